@@ -1,0 +1,1 @@
+//! Connections, the shell session, and every read of and write to a host.

@@ -1,0 +1,125 @@
+//! Source texts, and positions within them.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Diagnostic, Kind, Result};
+
+/// A text that the user wrote: a file, or a command-line argument under a descriptive name.
+pub struct SourceFile {
+    path: PathBuf,
+    text: String,
+    secret: bool,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), secret: false })
+    }
+
+    /// A decrypted text: diagnostics give positions in it but never quote it.
+    pub fn secret(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), secret: true })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.secret
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// Reads a file on the controller, with an error that names it.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|error| Diagnostic::io("read", path, &error))
+}
+
+/// Decodes a file as editors save it: UTF-8, or UTF-16 behind a byte-order mark.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let body = &bytes[mark..];
+    if let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(body) {
+        return Ok(text.into_owned());
+    }
+    let lossy = encoding.decode_without_bom_handling(body).0;
+    let start = lossy.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+    let span = Span::new(&SourceFile::new(path, lossy), start..start + 1);
+    Err(Diagnostic::new(Kind::Syntax, format!("the file is not valid {}", encoding.name()))
+        .at(&span)
+        .hint("save the file as UTF-8"))
+}
+
+/// A range of bytes in a source. The default is "nowhere", for values made at run time.
+#[derive(Clone, Default)]
+pub struct Span {
+    file: Option<Arc<SourceFile>>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The range is moved onto character boundaries within the text, so it is safe to slice with.
+    pub fn new(file: &Arc<SourceFile>, range: Range<usize>) -> Self {
+        let start = file.text.floor_char_boundary(range.start);
+        let end = file.text.ceil_char_boundary(range.end.clamp(start, file.text.len()));
+        let narrow = |offset: usize| u32::try_from(offset).unwrap_or(0);
+        Self { file: Some(file.clone()), start: narrow(start), end: narrow(end) }
+    }
+
+    pub fn file(&self) -> Option<&Arc<SourceFile>> {
+        self.file.as_ref()
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The line and column of the start, both counted from 1.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        let before = self.file.as_ref()?.text.get(..self.start as usize)?;
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Some((before.matches('\n').count() + 1, before[line_start..].chars().count() + 1))
+    }
+
+    /// The first occurrence of `word` in this span, or the whole span if it has none.
+    #[must_use]
+    pub fn narrowed_to(&self, word: &str) -> Span {
+        let found = self.file.as_ref().and_then(|file| {
+            let start = self.start as usize + file.text.get(self.range())?.find(word)?;
+            Some(Span::new(file, start..start + word.len()))
+        });
+        found.unwrap_or_else(|| self.clone())
+    }
+}
+
+/// `path:line:column`, or nothing for a span that is nowhere.
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line_and_column()) {
+            (Some(file), Some((line, column))) => {
+                write!(f, "{}:{line}:{column}", file.path.display())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,64 @@
+//! The channel for warnings to the user, and the rule for legacy forms.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::{Diagnostic, Result};
+
+/// Passes each distinct warning to a sink once. Clones share their memory.
+#[derive(Clone)]
+pub struct Warnings(Arc<Shared>);
+
+struct Shared {
+    legacy_forms: LegacyForms,
+    seen: Mutex<HashSet<String>>,
+    sink: Box<dyn Fn(Diagnostic) + Send + Sync>,
+}
+
+/// What to do with forms that Ansible 2.15 to 2.18 ran and 2.21 refuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LegacyForms {
+    Warn,
+    Refuse,
+}
+
+impl Warnings {
+    pub fn new(
+        legacy_forms: LegacyForms,
+        sink: impl Fn(Diagnostic) + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(Shared { legacy_forms, seen: Mutex::default(), sink: Box::new(sink) }))
+    }
+
+    /// Warnings that go into the returned list.
+    pub fn collected(legacy_forms: LegacyForms) -> (Self, Arc<Mutex<Vec<Diagnostic>>>) {
+        let list = Arc::new(Mutex::new(Vec::new()));
+        let sink = list.clone();
+        (Self::new(legacy_forms, move |warning| sink.lock().push(warning)), list)
+    }
+
+    pub fn warn(&self, warning: Diagnostic) {
+        let is_new = self.0.seen.lock().insert(warning.to_string());
+        if is_new {
+            (self.0.sink)(warning);
+        }
+    }
+
+    /// Reports a legacy form. On `Ok` the caller goes on the old way.
+    pub fn legacy(&self, form: Diagnostic) -> Result<()> {
+        match self.0.legacy_forms {
+            LegacyForms::Refuse => Err(form),
+            LegacyForms::Warn => {
+                self.warn(form.hint("ansible-core 2.21 refuses this form, and so does `--strict`"));
+                Ok(())
+            }
+        }
+    }
+
+    /// For the few legacy forms whose modern reading is another result rather than an error.
+    pub fn legacy_forms(&self) -> LegacyForms {
+        self.0.legacy_forms
+    }
+}

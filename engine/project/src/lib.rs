@@ -1,0 +1,1 @@
+//! Settings, inventory, playbooks and roles, loaded into typed plays.

@@ -1,0 +1,1 @@
+//! Scheduling, variable scopes and handlers.

@@ -1,0 +1,1 @@
+//! Derives a module's declaration from its parameter struct.
