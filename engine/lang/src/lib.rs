@@ -4,11 +4,13 @@
 //! wrote and may be evaluated; a [`Value`] is plain data and never is.
 
 pub mod diagnostic;
+pub mod library;
 pub mod node;
 pub mod scope;
 pub mod shell;
 pub mod source;
 pub mod value;
+pub mod vault;
 pub mod warnings;
 
 pub use diagnostic::{Diagnostic, Kind, Result};
