@@ -9,6 +9,7 @@ pub mod node;
 pub mod scope;
 pub mod shell;
 pub mod source;
+pub mod template;
 pub mod value;
 pub mod vault;
 pub mod warnings;

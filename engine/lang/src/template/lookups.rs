@@ -1,0 +1,42 @@
+//! The door through which templates reach files, commands and the environment.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Templar;
+use crate::{Diagnostic, Kind, Map, Result, SourceFile, Value};
+
+/// One use of `lookup()`, `query()` or `with_NAME`. `wantlist` and `errors` are not among the options.
+#[derive(Clone, Debug)]
+pub struct LookupCall {
+    /// As written, so perhaps with a collection's name in front.
+    pub name: String,
+    pub terms: Vec<Value>,
+    pub options: Map,
+    /// Whether this is a `with_NAME` loop.
+    pub from_loop: bool,
+}
+
+/// Everything outside the variables that a template may read. Calls may block.
+pub trait Lookups: Send + Sync {
+    fn lookup(&self, call: LookupCall, templar: &Templar) -> Result<Vec<Value>>;
+
+    /// The file for an `include`, `import` or `extends` in the template file `near`.
+    fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>>;
+}
+
+/// For places where templates have nothing but their variables.
+pub struct NoLookups;
+
+impl Lookups for NoLookups {
+    fn lookup(&self, call: LookupCall, _: &Templar) -> Result<Vec<Value>> {
+        Err(Diagnostic::new(
+            Kind::NotFound,
+            format!("the lookup `{}` cannot be used here", call.name),
+        ))
+    }
+
+    fn find_template(&self, _: &str, _: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
+        Ok(None)
+    }
+}
