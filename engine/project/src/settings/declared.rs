@@ -1,0 +1,291 @@
+//! Every setting that converge honours, declared once.
+
+use std::path::PathBuf;
+
+use converge_lang::{Result, Value};
+
+use super::GalaxyServer;
+use super::kinds::{
+    Gathering, GroupNames, HashBehaviour, Mismatch, ResultFormat, Setting, Written,
+};
+
+/// One setting, for loading, the `config` lookup and the reference page.
+pub struct Declaration {
+    /// The name that the `config` lookup takes.
+    pub name: &'static str,
+    /// `section.key` and environment variables, with spaces between. Later ones win.
+    pub sources: &'static str,
+    pub default: Option<&'static str>,
+    pub help: &'static str,
+    pub(super) set: fn(&mut Settings, &Written) -> Result<()>,
+    pub(super) get: fn(&Settings) -> Value,
+}
+
+macro_rules! settings {
+    ($(
+        #[doc = $help:literal]
+        $field:ident: $type:ty $(= $default:literal)?, $name:ident, $sources:literal;
+    )+) => {
+        /// What `ansible.cfg`, the environment and `converge.yaml` say. Paths are absolute.
+        #[derive(Clone)]
+        pub struct Settings {
+            /// The `ansible.cfg` that was read.
+            pub config_file: Option<PathBuf>,
+            /// The playbook that `converge.yaml` names.
+            pub playbook: Option<PathBuf>,
+            /// The servers of `galaxy_server_list`, in order, or else `galaxy_server`.
+            pub galaxy_servers: Vec<GalaxyServer>,
+            /// The variables to give the `sops` program.
+            pub sops_environment: Vec<(String, String)>,
+            /// Where each setting that is not at its default came from, by name.
+            pub(super) origins: Vec<(&'static str, String)>,
+            $(#[doc = $help] pub $field: $type,)+
+        }
+
+        impl Settings {
+            pub(super) fn blank() -> Self {
+                Self {
+                    config_file: None,
+                    playbook: None,
+                    galaxy_servers: Vec::new(),
+                    sops_environment: Vec::new(),
+                    origins: Vec::new(),
+                    $($field: Default::default(),)+
+                }
+            }
+        }
+
+        pub const DECLARATIONS: &[Declaration] = &[$(Declaration {
+            name: stringify!($name),
+            sources: $sources,
+            default: [$(Some($default),)? None][0],
+            help: $help.trim_ascii(),
+            set: |settings, written| {
+                settings.$field = Setting::parse(written)?;
+                Ok(())
+            },
+            get: |settings| settings.$field.to_value(),
+        },)+];
+    };
+}
+
+settings! {
+    /// The folder that the defaults written `$ANSIBLE_HOME` are under.
+    home: PathBuf = "~/.ansible", ANSIBLE_HOME, "defaults.home ANSIBLE_HOME";
+    /// Inventory sources, with commas between.
+    inventory: Vec<String>, DEFAULT_HOST_LIST, "defaults.inventory ANSIBLE_INVENTORY";
+    /// Folders of roles, with colons between.
+    roles_path: Vec<PathBuf> = "$ANSIBLE_HOME/roles:/usr/share/ansible/roles:/etc/ansible/roles",
+        DEFAULT_ROLES_PATH, "defaults.roles_path ANSIBLE_ROLES_PATH";
+    /// Folders that hold `ansible_collections`, with colons between.
+    collections_path: Vec<PathBuf> = "$ANSIBLE_HOME/collections:/usr/share/ansible/collections",
+        COLLECTIONS_PATHS, "defaults.collections_paths defaults.collections_path \
+        ANSIBLE_COLLECTIONS_PATHS ANSIBLE_COLLECTIONS_PATH";
+    /// Also use the collections that came with an installed Ansible.
+    collections_scan_sys_path: bool = "true", COLLECTIONS_SCAN_SYS_PATH,
+        "defaults.collections_scan_sys_path ANSIBLE_COLLECTIONS_SCAN_SYS_PATH";
+    /// Folders of your own modules, with colons between.
+    library: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/modules:/usr/share/ansible/plugins/modules",
+        DEFAULT_MODULE_PATH, "defaults.library ANSIBLE_LIBRARY";
+    /// Where commands without a playbook look for `group_vars`, `host_vars` and roles.
+    playbook_dir: Option<PathBuf>, PLAYBOOK_DIR, "defaults.playbook_dir ANSIBLE_PLAYBOOK_DIR";
+
+    /// How many hosts work at once.
+    forks: Option<usize>, DEFAULT_FORKS, "defaults.forks ANSIBLE_FORKS";
+    /// The connection for hosts that name none.
+    transport: String = "ssh", DEFAULT_TRANSPORT, "defaults.transport ANSIBLE_TRANSPORT";
+    /// The account to log in as.
+    remote_user: Option<String>, DEFAULT_REMOTE_USER, "defaults.remote_user ANSIBLE_REMOTE_USER";
+    /// The SSH port.
+    remote_port: Option<u16>, DEFAULT_REMOTE_PORT, "defaults.remote_port ANSIBLE_REMOTE_PORT";
+    /// The key to log in with.
+    private_key_file: Option<PathBuf>, DEFAULT_PRIVATE_KEY_FILE,
+        "defaults.private_key_file ANSIBLE_PRIVATE_KEY_FILE";
+    /// Seconds to wait for a connection.
+    timeout: u64 = "10", DEFAULT_TIMEOUT,
+        "defaults.timeout ssh_connection.timeout ANSIBLE_TIMEOUT ANSIBLE_SSH_TIMEOUT";
+    /// Refuse hosts whose key is unknown or has changed.
+    host_key_checking: bool = "true", HOST_KEY_CHECKING,
+        "defaults.host_key_checking ssh_connection.host_key_checking \
+        ANSIBLE_HOST_KEY_CHECKING ANSIBLE_SSH_HOST_KEY_CHECKING";
+    /// SSH options, as `ssh` takes them.
+    ssh_args: Option<String>, ssh_args, "ssh_connection.ssh_args ANSIBLE_SSH_ARGS";
+    /// More SSH options, unless a host sets `ansible_ssh_common_args`.
+    ssh_common_args: Option<String>, ssh_common_args,
+        "ssh_connection.ssh_common_args ANSIBLE_SSH_COMMON_ARGS";
+    /// More SSH options, unless a host sets `ansible_ssh_extra_args`.
+    ssh_extra_args: Option<String>, ssh_extra_args,
+        "ssh_connection.ssh_extra_args ANSIBLE_SSH_EXTRA_ARGS";
+    /// How many more times to try a connection that failed.
+    ssh_retries: u32 = "0", reconnection_retries,
+        "connection.retries ssh_connection.retries ANSIBLE_SSH_RETRIES";
+    /// Ask for the login password.
+    ask_pass: bool = "false", DEFAULT_ASK_PASS, "defaults.ask_pass ANSIBLE_ASK_PASS";
+    /// A file or script that gives the login password.
+    connection_password_file: Option<PathBuf>, CONNECTION_PASSWORD_FILE,
+        "defaults.connection_password_file ANSIBLE_CONNECTION_PASSWORD_FILE";
+    /// The shell of `shell` tasks.
+    executable: Option<String>, DEFAULT_EXECUTABLE, "defaults.executable ANSIBLE_EXECUTABLE";
+
+    /// Run tasks as `become_user`.
+    r#become: bool = "false", DEFAULT_BECOME, "privilege_escalation.become ANSIBLE_BECOME";
+    /// The account to become.
+    become_user: String = "root", DEFAULT_BECOME_USER,
+        "privilege_escalation.become_user ANSIBLE_BECOME_USER";
+    /// How to become it.
+    become_method: String = "sudo", DEFAULT_BECOME_METHOD,
+        "privilege_escalation.become_method ANSIBLE_BECOME_METHOD";
+    /// The method's flags.
+    become_flags: Option<String>, DEFAULT_BECOME_FLAGS,
+        "privilege_escalation.become_flags ANSIBLE_BECOME_FLAGS";
+    /// The method's program.
+    become_exe: Option<String>, DEFAULT_BECOME_EXE,
+        "privilege_escalation.become_exe ANSIBLE_BECOME_EXE";
+    /// Ask for the method's password.
+    become_ask_pass: bool = "false", DEFAULT_BECOME_ASK_PASS,
+        "privilege_escalation.become_ask_pass ANSIBLE_BECOME_ASK_PASS";
+    /// The method's password.
+    become_password: Option<String>, become_pass, "ANSIBLE_BECOME_PASS";
+    /// A file or script that gives the method's password.
+    become_password_file: Option<PathBuf>, BECOME_PASSWORD_FILE,
+        "defaults.become_password_file ANSIBLE_BECOME_PASSWORD_FILE";
+
+    /// When plays gather facts: `implicit`, `explicit` or `smart`.
+    gathering: Gathering = "implicit", DEFAULT_GATHERING, "defaults.gathering ANSIBLE_GATHERING";
+    /// Where facts are kept: `memory` or `jsonfile`.
+    fact_caching: String = "memory", CACHE_PLUGIN, "defaults.fact_caching ANSIBLE_CACHE_PLUGIN";
+    /// The folder of the `jsonfile` cache.
+    fact_caching_connection: Option<PathBuf>, CACHE_PLUGIN_CONNECTION,
+        "defaults.fact_caching_connection ANSIBLE_CACHE_PLUGIN_CONNECTION";
+    /// Seconds until cached facts expire, or 0 for never.
+    fact_caching_timeout: u64 = "86400", CACHE_PLUGIN_TIMEOUT,
+        "defaults.fact_caching_timeout ANSIBLE_CACHE_PLUGIN_TIMEOUT";
+    /// What the cache's file names start with.
+    fact_caching_prefix: String, CACHE_PLUGIN_PREFIX,
+        "defaults.fact_caching_prefix ANSIBLE_CACHE_PLUGIN_PREFIX";
+    /// Also give each fact as a variable, such as `ansible_hostname`.
+    inject_facts_as_vars: bool = "true", INJECT_FACTS_AS_VARS,
+        "defaults.inject_facts_as_vars ANSIBLE_INJECT_FACT_VARS";
+    /// Whether a mapping of higher precedence does `replace` or `merge` with a lower one.
+    hash_behaviour: HashBehaviour = "replace", DEFAULT_HASH_BEHAVIOUR,
+        "defaults.hash_behaviour ANSIBLE_HASH_BEHAVIOUR";
+    /// Hide a role's variables from the rest of the play.
+    private_role_vars: bool = "false", DEFAULT_PRIVATE_ROLE_VARS,
+        "defaults.private_role_vars ANSIBLE_PRIVATE_ROLE_VARS";
+    /// The text of the variable `ansible_managed` in templates.
+    ansible_managed: String = "Ansible managed", DEFAULT_MANAGED_STR, "defaults.ansible_managed";
+
+    /// The strategy of plays that name none.
+    strategy: String = "linear", DEFAULT_STRATEGY, "defaults.strategy ANSIBLE_STRATEGY";
+    /// Run notified handlers on hosts that failed.
+    force_handlers: bool = "false", DEFAULT_FORCE_HANDLERS,
+        "defaults.force_handlers ANSIBLE_FORCE_HANDLERS";
+    /// Stop every host when one fails.
+    any_errors_fatal: bool = "false", ANY_ERRORS_FATAL,
+        "defaults.any_errors_fatal ANSIBLE_ANY_ERRORS_FATAL";
+    /// Fail, rather than warn, when a task notifies a handler that does not exist.
+    error_on_missing_handler: bool = "true", ERROR_ON_MISSING_HANDLER,
+        "defaults.error_on_missing_handler ANSIBLE_ERROR_ON_MISSING_HANDLER";
+    /// Seconds that a task may take, or 0 for no limit.
+    task_timeout: u64 = "0", TASK_TIMEOUT, "defaults.task_timeout ANSIBLE_TASK_TIMEOUT";
+    /// Seconds between looks at an `async` task.
+    poll_interval: u64 = "15", DEFAULT_POLL_INTERVAL,
+        "defaults.poll_interval ANSIBLE_POLL_INTERVAL";
+    /// Run only tasks with these tags.
+    tags_run: Vec<String>, TAGS_RUN, "tags.run ANSIBLE_RUN_TAGS";
+    /// Skip tasks with these tags.
+    tags_skip: Vec<String>, TAGS_SKIP, "tags.skip ANSIBLE_SKIP_TAGS";
+    /// The module of ad hoc commands that name none.
+    module_name: String = "command", DEFAULT_MODULE_NAME, "defaults.module_name";
+
+    /// Hide every task's arguments and results.
+    no_log: bool = "false", DEFAULT_NO_LOG, "defaults.no_log ANSIBLE_NO_LOG";
+    /// Show diffs without `--diff`.
+    diff_always: bool = "false", DIFF_ALWAYS, "diff.always ANSIBLE_DIFF_ALWAYS";
+    /// Unchanged lines around each change in a diff.
+    diff_context: usize = "3", DIFF_CONTEXT, "diff.context ANSIBLE_DIFF_CONTEXT";
+    /// Show tasks that changed nothing.
+    display_ok_hosts: bool = "true", display_ok_hosts,
+        "defaults.display_ok_hosts ANSIBLE_DISPLAY_OK_HOSTS";
+    /// Show skipped tasks.
+    display_skipped_hosts: bool = "true", DISPLAY_SKIPPED_HOSTS,
+        "defaults.display_skipped_hosts ANSIBLE_DISPLAY_SKIPPED_HOSTS";
+    /// Show results as `json` or `yaml`.
+    result_format: ResultFormat = "json", result_format,
+        "defaults.callback_result_format ANSIBLE_CALLBACK_RESULT_FORMAT";
+    /// Use colour even without a terminal.
+    force_color: bool = "false", ANSIBLE_FORCE_COLOR, "defaults.force_color ANSIBLE_FORCE_COLOR";
+    /// Use no colour. `NO_COLOR` does the same.
+    nocolor: bool = "false", ANSIBLE_NOCOLOR, "defaults.nocolor ANSIBLE_NOCOLOR";
+    /// The number of `-v` flags to assume.
+    verbosity: u8 = "0", DEFAULT_VERBOSITY, "defaults.verbosity ANSIBLE_VERBOSITY";
+    /// Warn about forms that Ansible is dropping.
+    deprecation_warnings: bool = "true", DEPRECATION_WARNINGS,
+        "defaults.deprecation_warnings ANSIBLE_DEPRECATION_WARNINGS";
+
+    /// A file or script that gives the vault password.
+    vault_password_file: Option<PathBuf>, DEFAULT_VAULT_PASSWORD_FILE,
+        "defaults.vault_password_file ANSIBLE_VAULT_PASSWORD_FILE";
+    /// Vault ids, as `--vault-id` takes them, with commas between.
+    vault_identity_list: Vec<String>, DEFAULT_VAULT_IDENTITY_LIST,
+        "defaults.vault_identity_list ANSIBLE_VAULT_IDENTITY_LIST";
+    /// The label of passwords that have none.
+    vault_identity: String = "default", DEFAULT_VAULT_IDENTITY,
+        "defaults.vault_identity ANSIBLE_VAULT_IDENTITY";
+    /// The label of the password to encrypt with.
+    vault_encrypt_identity: Option<String>, DEFAULT_VAULT_ENCRYPT_IDENTITY,
+        "defaults.vault_encrypt_identity ANSIBLE_VAULT_ENCRYPT_IDENTITY";
+    /// Ask for the vault password.
+    ask_vault_pass: bool = "false", DEFAULT_ASK_VAULT_PASS,
+        "defaults.ask_vault_pass ANSIBLE_ASK_VAULT_PASS";
+    /// The editor of `converge vault edit`.
+    editor: String = "vi", EDITOR, "defaults.editor EDITOR ANSIBLE_EDITOR";
+    /// The program that decrypts SOPS files.
+    sops_binary: String = "sops", sops_binary, "community.sops.binary ANSIBLE_SOPS_BINARY";
+    /// Which of `host_group_vars` and `community.sops.sops` read `group_vars` and `host_vars`.
+    vars_plugins_enabled: Vec<String> = "host_group_vars", VARIABLE_PLUGINS_ENABLED,
+        "defaults.vars_plugins_enabled ANSIBLE_VARS_ENABLED";
+
+    /// The inventory formats to try, in order.
+    inventory_plugins: Vec<String> = "host_list, script, auto, yaml, ini, toml", INVENTORY_ENABLED,
+        "inventory.enable_plugins ANSIBLE_INVENTORY_ENABLED";
+    /// Endings of the files to pass over in an inventory folder.
+    inventory_ignore_extensions: Vec<String> =
+        ".pyc, .pyo, .swp, .bak, ~, .rpm, .md, .txt, .rst, .orig, .cfg, .retry",
+        INVENTORY_IGNORE_EXTS,
+        "defaults.inventory_ignore_extensions inventory.ignore_extensions ANSIBLE_INVENTORY_IGNORE";
+    /// Regular expressions for the names to pass over in an inventory folder.
+    inventory_ignore_patterns: Vec<String>, INVENTORY_IGNORE_PATTERNS,
+        "defaults.inventory_ignore_patterns inventory.ignore_patterns \
+        ANSIBLE_INVENTORY_IGNORE_REGEX";
+    /// Fail, rather than warn, when an inventory source is missing.
+    inventory_any_unparsed_is_failed: bool = "false", INVENTORY_ANY_UNPARSED_IS_FAILED,
+        "inventory.any_unparsed_is_failed ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED";
+    /// Fail when no inventory source was read.
+    inventory_unparsed_is_failed: bool = "false", INVENTORY_UNPARSED_IS_FAILED,
+        "inventory.unparsed_is_failed ANSIBLE_INVENTORY_UNPARSED_FAILED";
+    /// Warn when no inventory source was read.
+    inventory_unparsed_warning: bool = "true", INVENTORY_UNPARSED_WARNING,
+        "inventory.inventory_unparsed_warning ANSIBLE_INVENTORY_UNPARSED_WARNING";
+    /// Have `converge inventory` behave as with `--export`.
+    inventory_export: bool = "false", INVENTORY_EXPORT, "inventory.export ANSIBLE_INVENTORY_EXPORT";
+    /// What a pattern that matches nothing gives: `warning`, `error` or `ignore`.
+    host_pattern_mismatch: Mismatch = "warning", HOST_PATTERN_MISMATCH,
+        "inventory.host_pattern_mismatch ANSIBLE_HOST_PATTERN_MISMATCH";
+    /// Turn odd characters in group names into `_`: `always` or `silently`; `never` or `ignore`.
+    force_valid_group_names: GroupNames = "never", TRANSFORM_INVALID_GROUP_CHARS,
+        "defaults.force_valid_group_names ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS";
+
+    /// The Galaxy server, when `server_list` names none.
+    galaxy_server: String = "https://galaxy.ansible.com", GALAXY_SERVER,
+        "galaxy.server ANSIBLE_GALAXY_SERVER";
+    /// Names of `[galaxy_server.NAME]` sections, each with `url` and perhaps `token`.
+    galaxy_server_list: Vec<String>, GALAXY_SERVER_LIST,
+        "galaxy.server_list ANSIBLE_GALAXY_SERVER_LIST";
+    /// Accept any certificate from a Galaxy server.
+    galaxy_ignore_certs: bool = "false", GALAXY_IGNORE_CERTS,
+        "galaxy.ignore_certs ANSIBLE_GALAXY_IGNORE";
+    /// Seconds to wait for a Galaxy server.
+    galaxy_server_timeout: u64 = "60", GALAXY_SERVER_TIMEOUT,
+        "galaxy.server_timeout ANSIBLE_GALAXY_SERVER_TIMEOUT";
+}
