@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Part of `lab`: builds the images. Each is tagged with a hash of its recipe, and built only once.
+
+readonly RECIPE=$HERE/image
+
+# Prints the tag for an image such as `plain` or `reference+cron+acl`, building it if need be.
+image() {
+    local -a words
+    IFS=+ read -ra words <<<"$1"
+    local kind=${words[0]:-} packages=("${words[@]:1}") parent
+    if ((${#packages[@]})); then
+        parent=$(image "$kind")
+        layer "$kind-extra" "$parent" ./install.sh "${packages[@]}"
+        return
+    fi
+    parent=$(plain_image)
+    case $kind in
+    plain) echo "$parent" ;;
+    reference) layer reference "$parent" ./install.sh python3 python3-apt ;;
+    busybox) layer busybox "$parent" sh -c './install.sh busybox && ./busybox.sh' ;;
+    cache) layer cache "$parent" ./install.sh apt-cacher-ng ;;
+    *) die "there is no image '$kind'; use plain, reference or busybox" ;;
+    esac
+}
+
+plain_image() {
+    local tag
+    tag=converge-lab:plain-$(cat "$RECIPE"/* | digest)
+    build_once "$tag" build_plain
+}
+
+# layer NAME PARENT COMMAND...: the image that results from running the command in the parent.
+layer() {
+    local tag
+    tag=converge-lab:$1-$(echo "${*:2}" | digest)
+    build_once "$tag" commit_after "${@:2}"
+}
+
+digest() {
+    sha256sum | cut -c 1-12
+}
+
+# build_once TAG BUILDER ARG...: unless the image exists, runs `BUILDER TAG ARG...`. Prints the tag.
+# `set -e` does not reach the builder, which must check each of its steps.
+build_once() {
+    local tag=$1 log=$STATE/${1#*:}.log
+    has_image "$tag" || (
+        lock "${tag#*:}"
+        has_image "$tag" && exit
+        say "building the image $tag (once; this can take a few minutes)"
+        trap 'tail -n 20 "$log" >&2; say "could not build $tag; the whole log is $log"' EXIT
+        ("$2" "$tag" "${@:3}") >"$log" 2>&1 || exit
+        trap - EXIT
+        rm -f "$log"
+    ) || exit
+    echo "$tag"
+}
+
+has_image() {
+    docker image inspect "$1" >/dev/null 2>&1
+}
+
+build_plain() {
+    local root
+    root=converge-lab:root-$(cat "$RECIPE"/{base-packages,dpkg.conf} | digest)
+    has_image "$root" || bootstrap "$root" || pull_debian "$root"
+    commit_after "$1" "$root" ./provision.sh
+}
+
+# mmdebstrap needs no registry. For a user who is not root it needs user namespaces.
+bootstrap() {
+    command -v mmdebstrap >/dev/null || return
+    local archive=$STATE/root.$$.tar status=0
+    mmdebstrap --variant=minbase --format=tar --include="$(paste -sd, "$RECIPE/base-packages")" \
+        --dpkgopt="$RECIPE/dpkg.conf" bookworm - 'deb http://deb.debian.org/debian bookworm main' \
+        >"$archive" && docker import "$archive" "$1" || status=$?
+    rm -f "$archive"
+    return "$status"
+}
+
+pull_debian() {
+    docker pull debian:bookworm-slim ||
+        die "a Debian root is needed: install mmdebstrap and debian-archive-keyring, or let Docker pull debian:bookworm-slim"
+    docker tag debian:bookworm-slim "$1"
+}
+
+# commit_after TAG PARENT COMMAND...
+commit_after() {
+    local container
+    container=$(docker create --network host --hostname lab --workdir /usr/local/lib/lab "$2" "${@:3}") || return
+    # shellcheck disable=SC2064 # the variable is gone by the time the trap runs
+    trap "docker rm --force $container" EXIT
+    tar -C "$RECIPE" --owner=0 --group=0 --mode=755 --transform 's|^\.|usr/local/lib/lab|' -c . |
+        docker cp - "$container:/" || return
+    docker start --attach "$container" || return
+    docker commit --change 'WORKDIR /' --change 'CMD ["/usr/local/lib/lab/boot.sh"]' "$container" "$1"
+}
