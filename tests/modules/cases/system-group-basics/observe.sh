@@ -1,0 +1,2 @@
+#!/bin/sh
+getent group web retired

@@ -1,0 +1,2 @@
+#!/bin/sh
+groupadd --gid 2100 retired

@@ -1,0 +1,90 @@
+//! Lab hosts for tests, through the `tests/lab/lab` tool.
+
+use std::path::PathBuf;
+use std::process::{self, Command, Stdio};
+use std::{env, fs};
+
+use libtest_mimic::Trial;
+use serde_json::json;
+
+use crate::compare::differences;
+use crate::{Result, repository_path};
+
+/// A running lab. It is removed when dropped, or soon after this process is killed.
+pub struct Lab {
+    name: String,
+    inventory: PathBuf,
+}
+
+impl Lab {
+    pub fn up(image: &str, hosts: &[&str]) -> Result<Self> {
+        let owner = process::id().to_string();
+        let name = tool(&[&["up", "--image", image, "--owner", &owner], hosts].concat())?;
+        let name = name.trim().to_owned();
+        let inventory = tool(&["inventory", &name])?.trim().into();
+        Ok(Self { name, inventory })
+    }
+
+    pub fn inventory(&self) -> PathBuf {
+        self.inventory.clone()
+    }
+
+    /// One of the lab's own files: `key`, `key.pub`, `known_hosts` or `HOST.ecdsa.pub`.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.inventory.with_file_name(name)
+    }
+
+    pub fn address(&self, host: &str) -> Result<String> {
+        let (inventory, start) =
+            (fs::read_to_string(&self.inventory)?, format!("{host} ansible_host="));
+        let address = inventory.lines().find_map(|line| line.strip_prefix(&start));
+        Ok(address.ok_or(format!("the lab has no host {host}"))?.to_owned())
+    }
+
+    /// The start that the lab's addresses share, such as `198.19.7.`.
+    pub fn network(&self) -> Result<String> {
+        let known_hosts = fs::read_to_string(self.file("known_hosts"))?;
+        Ok(known_hosts.split_inclusive('.').take(3).collect())
+    }
+
+    /// Runs a script as root under `sh -eu`, without SSH, and returns what it printed.
+    pub fn sh(&self, host: &str, script: &str) -> Result<String> {
+        tool(&["exec", &self.name, host, "sh", "-euc", script])
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        if let Err(error) = tool(&["down", &self.name]) {
+            eprintln!("warning: {}", error.message().unwrap_or_default());
+        }
+    }
+}
+
+pub(crate) fn is_enabled() -> bool {
+    env::var_os("CONVERGE_LAB").is_some_and(|value| value == "1")
+}
+
+/// A test that needs the lab, and so is left out unless `CONVERGE_LAB=1`.
+pub fn trial(name: &str, test: impl FnOnce() -> Result + Send + 'static) -> Trial {
+    Trial::test(name, test).with_kind("lab").with_ignored_flag(!is_enabled())
+}
+
+/// Fails with `complaint` and the lines that differ, if any do.
+pub fn expect_same(complaint: &str, before: &[String], after: &[String]) -> Result {
+    match differences(&json!({complaint: before}), &json!({complaint: after})) {
+        lines if lines.is_empty() => Ok(()),
+        lines => Err(lines.join("\n").into()),
+    }
+}
+
+fn tool(arguments: &[&str]) -> Result<String> {
+    let mut command = Command::new(repository_path("tests/lab/lab"));
+    let result = command.args(arguments).stdin(Stdio::null()).output()?;
+    let printed = String::from_utf8_lossy(&result.stdout).into_owned();
+    if result.status.success() {
+        return Ok(printed);
+    }
+    let (asked, complaint) = (arguments.join(" "), String::from_utf8_lossy(&result.stderr));
+    Err(format!("`lab {asked:.200}` failed ({}):\n{printed}{complaint}", result.status).into())
+}

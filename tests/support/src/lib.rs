@@ -1,0 +1,52 @@
+//! What the tests in `tests/` share: running a playbook, comparing with a recording, and the lab.
+#![expect(clippy::print_stderr, reason = "a test harness talks to whoever runs it")]
+
+mod cases;
+mod compare;
+pub mod conformance;
+mod engine;
+pub mod lab;
+pub mod module_cases;
+mod output;
+mod sandbox;
+mod snapshot;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+pub use engine::Engine;
+use libtest_mimic::{Arguments, Failed, Trial};
+pub use output::Output;
+use rustix::fs::Mode;
+pub use sandbox::Sandbox;
+
+pub type Result<T = ()> = std::result::Result<T, Failed>;
+
+/// A path given relative to the top of the repository.
+pub fn repository_path(path: &str) -> PathBuf {
+    let support = Path::new(env!("CARGO_MANIFEST_DIR"));
+    support.ancestors().nth(2).unwrap_or(support).join(path)
+}
+
+/// The `main` of a test program.
+pub fn run_trials(list: impl FnOnce() -> Result<Vec<Trial>>) -> ExitCode {
+    // The recordings hold the modes of new files.
+    rustix::process::umask(Mode::from_raw_mode(0o022));
+    let arguments = Arguments::from_args();
+    let trials = match list() {
+        Ok(trials) => trials,
+        Err(error) => {
+            eprintln!("error: {}", error.message().unwrap_or_default());
+            return ExitCode::FAILURE;
+        }
+    };
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    if conclusion.num_ignored > 0 {
+        eprintln!(
+            "NOT RUN: the {} tests marked \"ignored\" above need lab hosts in Docker.\n\
+             NOT RUN: use `make test`, or set CONVERGE_LAB=1. See docs/testing.md.\n",
+            conclusion.num_ignored
+        );
+    }
+    conclusion.exit_code()
+}

@@ -1,0 +1,150 @@
+//! The temporary folders in which a playbook runs, cut off from the user's own settings.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tempfile::TempDir;
+
+use crate::cases::EXPECTED;
+use crate::{Engine, Output, Result};
+
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+
+pub struct Sandbox {
+    root: PathBuf,
+    engine: Engine,
+    /// Texts that differ from run to run, and what stands for each in a recording.
+    placeholders: Vec<(String, &'static str)>,
+    _remove_on_drop: TempDir,
+}
+
+impl Sandbox {
+    /// Makes a sandbox whose working folder is a copy of `folder`.
+    pub fn new(engine: &Engine, folder: &Path) -> Result<Self> {
+        let temporary = tempfile::Builder::new().prefix("converge-case.").tempdir()?;
+        let mut sandbox = Self {
+            root: temporary.path().canonicalize()?,
+            engine: engine.clone(),
+            placeholders: Vec::new(),
+            _remove_on_drop: temporary,
+        };
+        copy_folder(folder, &sandbox.case())?;
+        fs::create_dir(sandbox.out())?;
+        fs::create_dir(sandbox.home())?;
+        symlink(&engine.program, sandbox.root.join("ansible-playbook"))?;
+        sandbox.add_placeholder(sandbox.out().display().to_string(), "<OUT>");
+        sandbox.add_placeholder(sandbox.case().display().to_string(), "<CASE>");
+        Ok(sandbox)
+    }
+
+    pub fn case(&self) -> PathBuf {
+        self.root.join("case")
+    }
+
+    pub fn out(&self) -> PathBuf {
+        self.root.join("out")
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.root.join("home")
+    }
+
+    pub(crate) fn add_placeholder(&mut self, text: String, placeholder: &'static str) {
+        self.placeholders.push((text, placeholder));
+    }
+
+    pub(crate) fn with_placeholders(&self, text: &str) -> String {
+        self.placeholders.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
+    }
+
+    /// The engine under its own name.
+    pub fn command(&self) -> Command {
+        self.isolated(&self.engine.program)
+    }
+
+    /// `ansible-playbook play.yml -i INVENTORY -e out=OUT`.
+    pub(crate) fn play_command(&self, inventory: impl AsRef<OsStr>) -> Command {
+        let mut command = match self.engine.is_ansible {
+            true => self.command(),
+            false => self.isolated(&self.root.join("ansible-playbook")),
+        };
+        command.args(["play.yml", "-i"]).arg(inventory);
+        command.arg("-e").arg(format!("out={}", self.out().display()));
+        command
+    }
+
+    fn isolated(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        for (name, _) in env::vars_os() {
+            let text = name.to_string_lossy();
+            if ["ANSIBLE_", "CONVERGE_", "SSH_"].iter().any(|prefix| text.starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
+        command.current_dir(self.case()).env("PWD", self.case()).env("HOME", self.home());
+        command.envs([
+            ("ANSIBLE_PIPELINING", "true"),
+            ("ANSIBLE_PYTHON_INTERPRETER", "/usr/bin/python3"),
+            ("CONVERGE_STRICT", "1"),
+            ("LC_ALL", "C.UTF-8"),
+            ("TZ", "UTC"),
+        ]);
+        command
+    }
+
+    /// Runs a command to its end. With `--nocapture`, also shows what it printed.
+    pub fn run(&self, command: &mut Command) -> Result<Output> {
+        // A file rather than a pipe, which a daemon left by the playbook would hold open.
+        let path = self.root.join("output");
+        let log = File::create(&path)?;
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).process_group(0);
+        let exit = wait_within_limit(command.spawn()?);
+        let text = self.with_placeholders(&String::from_utf8_lossy(&fs::read(&path)?));
+        if env::args().any(|argument| argument == "--nocapture") {
+            eprintln!("{text}");
+        }
+        match exit {
+            Ok(exit) => Ok(Output::new(exit, &text)),
+            Err(why) => Err(format!("{why}\n{}", Output::new(0, &text).tail().join("\n")).into()),
+        }
+    }
+}
+
+fn wait_within_limit(mut child: Child) -> std::result::Result<i32, String> {
+    let group = Pid::from_child(&child);
+    let (sender, ended) = mpsc::channel();
+    thread::spawn(move || sender.send(child.wait()));
+    let Ok(status) = ended.recv_timeout(TIME_LIMIT) else {
+        _ = kill_process_group(group, Signal::KILL);
+        return Err(format!("no result within {TIME_LIMIT:?}"));
+    };
+    let status = status.map_err(|error| error.to_string())?;
+    status.code().ok_or_else(|| format!("the run ended with {status}"))
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (source, copy, about) = (entry.path(), to.join(entry.file_name()), entry.metadata()?);
+        if about.is_symlink() {
+            symlink(fs::read_link(source)?, copy)?;
+        } else if about.is_dir() {
+            copy_folder(&source, &copy)?;
+        } else if entry.file_name() != EXPECTED {
+            fs::copy(source, &copy)?;
+            // Git keeps only the executable bit, so the other bits must not matter.
+            let mode = if about.permissions().mode() & 0o100 == 0 { 0o644 } else { 0o755 };
+            fs::set_permissions(copy, Permissions::from_mode(mode))?;
+        }
+    }
+    Ok(())
+}
