@@ -3,9 +3,13 @@
 //! This crate knows no host. Two types keep code and data apart: a [`Node`] is what an author
 //! wrote and may be evaluated; a [`Value`] is plain data and never is.
 
+pub mod arguments;
 pub mod diagnostic;
+mod escapes;
+pub mod json;
 pub mod library;
 pub mod node;
+pub mod regex;
 pub mod scope;
 pub mod shell;
 pub mod source;
@@ -13,6 +17,7 @@ pub mod template;
 pub mod value;
 pub mod vault;
 pub mod warnings;
+pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Kind, Result};
 pub use node::{Node, NodeKind, NodeMap};
@@ -22,7 +27,28 @@ pub use warnings::Warnings;
 
 #[cfg(test)]
 pub(crate) mod testing {
+    use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
+
+    use crate::{Map, Value};
+
+    /// Nested values, with strings that look like syntax or like other types.
+    pub fn any_value() -> impl Strategy<Value = Value> {
+        let text = "([ -~\t\n\x01é😀]|yes|null|: |1:30|0x1F|2020-01-01|1e3){0,6}";
+        let scalar = prop_oneof![
+            any::<Option<bool>>().prop_map(Value::from),
+            any::<i64>().prop_map(Value::from),
+            any::<f64>().prop_map(Value::from),
+            text.prop_map(Value::from),
+        ];
+        scalar.prop_recursive(3, 16, 4, move |inner| {
+            let entries = prop::collection::vec((text, inner.clone()), 0..4);
+            prop_oneof![
+                prop::collection::vec(inner, 0..4).prop_map(Value::from),
+                entries.prop_map(|entries| Map::from_iter(entries).into()),
+            ]
+        })
+    }
 
     /// Property tests that try the same cases on every run.
     pub fn seeded(cases: u32) -> Config {

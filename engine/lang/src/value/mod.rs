@@ -3,6 +3,7 @@
 mod convert;
 mod map;
 mod repr;
+mod sorting;
 mod timestamp;
 
 use std::hash::{Hash, Hasher};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use map::Map;
 pub use repr::{float_text, quoted};
+pub use sorting::sorted_by;
 pub use timestamp::Timestamp;
 
 /// Data that is never evaluated as a template. Cloning is cheap.

@@ -1,0 +1,195 @@
+//! Values as YAML, byte for byte as Ansible's `to_yaml` and `to_nice_yaml` write them.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use base64::Engine;
+
+use super::STANDARD_TAG;
+use super::libyaml::{self, Event, Layout, Properties, Scalar, ScalarStyle};
+use super::scalar::Type;
+use crate::value::float_text;
+use crate::{Diagnostic, Map, Result, Value};
+
+/// The length of an escape such as `\U0001F600`.
+const ESCAPE_WIDTH: usize = 10;
+const BYTES_PER_BASE64_LINE: usize = 57;
+
+/// The default is `to_yaml`'s.
+#[derive(Clone, Debug)]
+pub struct Style {
+    pub indent: i32,
+    /// Where long lines are folded. Negative means never.
+    pub width: i32,
+    pub sort_keys: bool,
+    /// `None` writes collections of scalars in brackets and others as blocks.
+    pub layout: Option<Layout>,
+    pub scalars: Option<ScalarStyle>,
+    pub explicit_start: bool,
+    pub explicit_end: bool,
+    pub canonical: bool,
+    /// Whether a collection that occurs twice is written once, under an anchor.
+    pub anchors: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            indent: 2,
+            width: 80,
+            sort_keys: true,
+            layout: None,
+            scalars: None,
+            explicit_start: false,
+            explicit_end: false,
+            canonical: false,
+            anchors: true,
+        }
+    }
+}
+
+impl Style {
+    /// For people to read: blocks only, keys in their own order, no anchors and no folding.
+    pub fn readable() -> Self {
+        let layout = Some(Layout::Block);
+        Self { layout, width: -1, sort_keys: false, anchors: false, ..Self::default() }
+    }
+}
+
+pub fn dump(value: &Value, style: &Style) -> Result<String> {
+    let events = vec![Event::StreamStart, Event::DocumentStart { explicit: style.explicit_start }];
+    let mut writer = Writer { style, events, seen: HashSet::new(), anchors: HashMap::new() };
+    if style.anchors {
+        writer.name_shared(value);
+        writer.seen.clear();
+    }
+    writer.write(value);
+    writer.events.extend([Event::DocumentEnd { explicit: style.explicit_end }, Event::StreamEnd]);
+    let text = libyaml::emit(&writer.events, style.indent, style.width, style.canonical);
+    let text = text.ok_or_else(|| Diagnostic::invalid("the value cannot be written as YAML"))?;
+    Ok(escape_astral(&text))
+}
+
+struct Writer<'a> {
+    style: &'a Style,
+    events: Vec<Event>,
+    seen: HashSet<usize>,
+    anchors: HashMap<usize, String>,
+}
+
+impl Writer<'_> {
+    /// Numbers the anchors in the order in which collections are met for the second time.
+    fn name_shared(&mut self, value: &Value) {
+        let Some(address) = address_of(value) else { return };
+        if self.seen.insert(address) {
+            self.children(value).into_iter().for_each(|child| self.name_shared(child));
+        } else {
+            let name = format!("id{:03}", self.anchors.len() + 1);
+            self.anchors.entry(address).or_insert(name);
+        }
+    }
+
+    /// A list's items, or a mapping's keys and values in turn.
+    fn children<'v>(&self, value: &'v Value) -> Vec<&'v Value> {
+        let entries = |map: &'v Map| {
+            let sorted = if self.style.sort_keys { map.sorted_entries() } else { None };
+            sorted.unwrap_or_else(|| map.iter().collect())
+        };
+        match value {
+            Value::List(items) => items.iter().collect(),
+            Value::Map(map) => entries(map).into_iter().flat_map(|(k, v)| [k, v]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn write(&mut self, value: &Value) {
+        let Some(address) = address_of(value) else {
+            return self.events.push(scalar(value, self.style.scalars));
+        };
+        let anchor = self.anchors.get(&address).cloned();
+        if let Some(name) = anchor.clone().filter(|_| !self.seen.insert(address)) {
+            return self.events.push(Event::Alias(name));
+        }
+        let children = self.children(value);
+        let is_plain = |child: &&Value| {
+            self.style.scalars.is_none()
+                && !matches!(child, Value::List(_) | Value::Map(_) | Value::Bytes(_))
+        };
+        let fitting = if children.iter().all(is_plain) { Layout::Flow } else { Layout::Block };
+        let layout = self.style.layout.unwrap_or(fitting);
+        let given = |name| Properties { anchor, tag: Some(format!("{STANDARD_TAG}{name}")) };
+        let (start, end) = match value {
+            Value::List(_) => (Event::ListStart(given("seq"), layout), Event::ListEnd),
+            _ => (Event::MapStart(given("map"), layout), Event::MapEnd),
+        };
+        self.events.push(start);
+        children.into_iter().for_each(|child| self.write(child));
+        self.events.push(end);
+    }
+}
+
+fn address_of(value: &Value) -> Option<usize> {
+    match value {
+        Value::List(items) => Some(Arc::as_ptr(items).addr()),
+        Value::Map(map) => Some(Arc::as_ptr(map).addr()),
+        _ => None,
+    }
+}
+
+fn scalar(value: &Value, mut style: Option<ScalarStyle>) -> Event {
+    let (kind, text) = match value {
+        Value::Null => (Type::Null, "null".to_owned()),
+        Value::Bool(flag) => (Type::Bool, flag.to_string()),
+        Value::Int(number) => (Type::Int, number.to_string()),
+        Value::Float(number) => (Type::Float, float(*number)),
+        Value::Timestamp(moment) => (Type::Timestamp, moment.to_string()),
+        Value::Bytes(bytes) => {
+            style = Some(ScalarStyle::Literal);
+            let line = |chunk| base64::engine::general_purpose::STANDARD.encode(chunk) + "\n";
+            (Type::Binary, bytes.chunks(BYTES_PER_BASE64_LINE).map(line).collect())
+        }
+        Value::Str(text) if text.chars().any(is_astral) => {
+            style = Some(ScalarStyle::DoubleQuoted);
+            (Type::Str, widen_astral(text))
+        }
+        _ => (Type::Str, value.to_string()),
+    };
+    let tag = Some(format!("{STANDARD_TAG}{}", kind.tag()));
+    let (plain_implicit, quoted_implicit) = (Type::of(&text) == kind, kind == Type::Str);
+    let scalar = Scalar { text, style, plain_implicit, quoted_implicit };
+    Event::Scalar(Properties { anchor: None, tag }, scalar)
+}
+
+/// In YAML 1.1 a float needs a dot.
+fn float(number: f64) -> String {
+    match float_text(number) {
+        text if text.contains('.') => text,
+        text if number.is_finite() => text.replace('e', ".0e"),
+        text => text.replace("inf", ".inf").replace("nan", ".nan"),
+    }
+}
+
+/// Ansible escapes emoji and the like, which our emitter writes as they are.
+fn is_astral(character: char) -> bool {
+    character > '\u{ffff}'
+}
+
+/// Repeats each such character to the width of its escape, so that lines fold at the same places.
+fn widen_astral(text: &str) -> String {
+    let width = |c| if is_astral(c) { ESCAPE_WIDTH } else { 1 };
+    text.chars().flat_map(|c| std::iter::repeat_n(c, width(c))).collect()
+}
+
+fn escape_astral(widened: &str) -> String {
+    let mut text = String::with_capacity(widened.len());
+    let mut rest = widened.chars();
+    while let Some(character) = rest.next() {
+        if is_astral(character) {
+            text.push_str(&format!("\\U{:08X}", u32::from(character)));
+            rest.nth(ESCAPE_WIDTH - 2);
+        } else {
+            text.push(character);
+        }
+    }
+    text
+}

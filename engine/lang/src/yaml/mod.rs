@@ -1,0 +1,45 @@
+//! YAML 1.1 as Ansible reads and writes it.
+
+mod emit;
+mod hints;
+mod libyaml;
+mod load;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod timestamp;
+
+use std::sync::Arc;
+
+pub use emit::{Style, dump};
+pub use libyaml::{Layout, ScalarStyle};
+use load::Loader;
+
+use crate::{Diagnostic, Node, Result, SourceFile, Value, Warnings, json};
+
+/// The prefix that `!!` stands for.
+const STANDARD_TAG: &str = "tag:yaml.org,2002:";
+
+/// Reads a file of one document. An empty file gives null, and valid JSON is typed as JSON.
+pub fn parse(file: &Arc<SourceFile>, warnings: &Warnings) -> Result<Node> {
+    json::parse_source(file).or_else(|_| Loader::new(file, Some(warnings)).single_document())
+}
+
+/// Reads one document as plain data, as `from_yaml` does: no `!vault`, no `!unsafe`, no JSON typing.
+pub fn parse_data(text: &str) -> Result<Value> {
+    let file = SourceFile::new("", text);
+    Ok(Loader::new(&file, None).single_document().map_err(without_source)?.unrendered())
+}
+
+/// As [`parse_data`], for any number of documents.
+pub fn parse_all_data(text: &str) -> Result<Vec<Value>> {
+    let file = SourceFile::new("", text);
+    let documents = Loader::new(&file, None).documents().map_err(without_source)?;
+    Ok(documents.iter().map(Node::unrendered).collect())
+}
+
+/// Data has no file to point into, so the position moves into the message.
+pub(crate) fn without_source(error: Diagnostic) -> Diagnostic {
+    let (line, column) = error.span.line_and_column().unwrap_or((1, 1));
+    Diagnostic::invalid(format!("{} (line {line}, column {column} of the text)", error.message))
+}
