@@ -1,9 +1,13 @@
 //! Settings, inventory, playbooks and roles, loaded into typed plays.
 
+pub mod files;
 pub mod ini;
 pub mod paths;
+mod program;
+pub mod secrets;
 pub mod settings;
 
+pub use files::{Files, SearchPath};
 pub use settings::Settings;
 
 #[cfg(test)]
