@@ -82,20 +82,25 @@ unsafe fn owned<T>(pointer: *const T) -> Option<String> {
 
 pub struct Parser<'text> {
     state: *mut sys::yaml_parser_t,
+    /// The length of the byte-order mark, which libyaml leaves out of its offsets.
+    skipped: usize,
     text: PhantomData<&'text str>,
 }
 
 impl<'text> Parser<'text> {
-    pub fn new(text: &'text str) -> Self {
+    pub fn new(whole: &'text str) -> Self {
+        let text = whole.trim_start_matches('\u{feff}');
         let state = allocate();
         // SAFETY: the state is initialised first (which cannot fail), and the text outlives it.
         unsafe {
             let _ = sys::yaml_parser_initialize(state);
-            // With the encoding given, a byte-order mark counts in the offsets.
-            sys::yaml_parser_set_encoding(state, sys::YAML_UTF8_ENCODING);
             sys::yaml_parser_set_input_string(state, text.as_ptr(), text.len() as u64);
         }
-        Self { state, text: PhantomData }
+        Self { state, skipped: whole.len() - text.len(), text: PhantomData }
+    }
+
+    fn offset(&self, index: u64) -> usize {
+        self.skipped + index as usize
     }
 
     /// The next event, with its range of bytes.
@@ -107,8 +112,10 @@ impl<'text> Parser<'text> {
                 return Err(self.problem());
             }
             let raw = slot.assume_init_ref();
-            let read =
-                (copy_event(raw), raw.start_mark.index as usize..raw.end_mark.index as usize);
+            let read = (
+                copy_event(raw),
+                self.offset(raw.start_mark.index)..self.offset(raw.end_mark.index),
+            );
             sys::yaml_event_delete(slot.as_mut_ptr());
             Ok(read)
         }
@@ -123,8 +130,9 @@ impl<'text> Parser<'text> {
                 if is_unreadable { state.problem_offset } else { state.problem_mark.index };
             Problem {
                 message: owned(state.problem).unwrap_or_default(),
-                offset: offset as usize,
-                context: owned(state.context).map(|text| (text, state.context_mark.index as usize)),
+                offset: self.offset(offset),
+                context: owned(state.context)
+                    .map(|text| (text, self.offset(state.context_mark.index))),
             }
         }
     }
