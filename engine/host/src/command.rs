@@ -1,0 +1,201 @@
+//! Commands as argument vectors, and what they return.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use converge_lang::shell::{join, quote};
+
+use crate::{HostError, Result};
+
+/// A program to run on a host. No word of it is ever read by a shell as syntax.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Command {
+    script: Option<&'static str>,
+    argv: Vec<String>,
+    env: Vec<(String, String)>,
+    directory: Option<String>,
+    umask: Option<u32>,
+    stdin: Option<Vec<u8>>,
+}
+
+impl Command {
+    pub fn new<S: Into<String>>(argv: impl IntoIterator<Item = S>) -> Self {
+        Self::default().args(argv)
+    }
+
+    /// Fixed POSIX shell source, which gets the arguments as `$1`, `$2` and so on.
+    pub fn script(source: &'static str) -> Self {
+        Self { script: Some(source), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn arg(self, word: impl Into<String>) -> Self {
+        self.args([word])
+    }
+
+    #[must_use]
+    pub fn args<S: Into<String>>(mut self, words: impl IntoIterator<Item = S>) -> Self {
+        self.argv.extend(words.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds the word only if `condition` holds.
+    #[must_use]
+    pub fn flag(self, word: &str, condition: bool) -> Self {
+        self.args(condition.then_some(word))
+    }
+
+    /// Adds the word and the value, if there is a value.
+    #[must_use]
+    pub fn option(self, word: &str, value: Option<impl ToString>) -> Self {
+        self.args(value.into_iter().flat_map(|value| [word.to_owned(), value.to_string()]))
+    }
+
+    #[must_use]
+    pub fn env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    /// Asks for English messages, so that the output can be parsed.
+    #[must_use]
+    pub fn untranslated(self) -> Self {
+        self.env("LC_ALL", "C").env("LANGUAGE", "C")
+    }
+
+    #[must_use]
+    pub fn directory(mut self, path: impl Into<String>) -> Self {
+        self.directory = Some(path.into());
+        self
+    }
+
+    #[must_use]
+    pub fn umask(mut self, mask: u32) -> Self {
+        self.umask = Some(mask);
+        self
+    }
+
+    /// The input appears in no process's arguments, so it is the way to pass a secret.
+    #[must_use]
+    pub fn stdin(mut self, input: impl Into<Vec<u8>>) -> Self {
+        self.stdin = Some(input.into());
+        self
+    }
+
+    /// Puts a task's `environment` beneath the command's own.
+    pub(crate) fn under(mut self, environment: &[(String, String)]) -> Self {
+        self.env.splice(0..0, environment.iter().cloned());
+        self
+    }
+
+    /// The command as a subshell. It reports a [`StartFailure`] through `_cv_mark`.
+    pub(crate) fn to_shell(&self) -> String {
+        let mut source =
+            self.stdin.as_ref().map(|s| format!("{} | ", printf(s))).unwrap_or_default();
+        source.push_str("( ");
+        if let Some(path) = &self.directory {
+            let _ = write!(source, "CDPATH= cd -P {} || _cv_quit directory; ", operand(path));
+        }
+        if let Some(mask) = self.umask {
+            let _ = write!(source, "umask {mask:04o}; ");
+        }
+        let (exported, odd): (Vec<_>, Vec<_>) = self.env.iter().partition(|e| is_shell_name(&e.0));
+        for (name, value) in exported {
+            let _ = write!(source, "export {name}={}; ", quote(value));
+        }
+        let argv = join(&self.argv);
+        let _ = match self.script {
+            Some(script) => write!(source, "set -- {argv}; eval {} )", quote(script)),
+            None if odd.is_empty() => write!(source, "_cv_exec {argv} )"),
+            None => {
+                let pairs = join(odd.iter().map(|(name, value)| format!("{name}={value}")));
+                write!(source, "_cv_exec env -- {pairs} {argv} )")
+            }
+        };
+        source
+    }
+}
+
+/// The command as a person would type it, without its environment or input.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = if self.script.is_some() { "(script) " } else { "" };
+        write!(f, "{prefix}{}", join(&self.argv))
+    }
+}
+
+fn is_shell_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// A path that no program can mistake for an option.
+pub(crate) fn unambiguous(path: &str) -> Cow<'_, str> {
+    if path.starts_with('-') { format!("./{path}").into() } else { path.into() }
+}
+
+/// A path as one shell word that no program can mistake for an option.
+pub(crate) fn operand(path: &str) -> String {
+    quote(&unambiguous(path)).into_owned()
+}
+
+/// Shell source that prints exactly these bytes, using only the `printf` built-in.
+pub(crate) fn printf(bytes: &[u8]) -> String {
+    let mut source = String::from("printf '");
+    for (index, &byte) in bytes.iter().enumerate() {
+        let is_special = b"'\\%".contains(&byte) || (index == 0 && byte == b'-');
+        if (byte == b'\n' || (b' '..=b'~').contains(&byte)) && !is_special {
+            source.push(char::from(byte));
+        } else {
+            let _ = write!(source, "\\{byte:03o}");
+        }
+    }
+    source.push('\'');
+    source
+}
+
+/// Why a command never started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartFailure {
+    /// Its working directory could not be entered.
+    Directory,
+    /// The program was not found (status 127) or is not executable (126).
+    Program,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    pub status: i32,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub start_failure: Option<StartFailure>,
+}
+
+impl Output {
+    pub fn succeeded(&self) -> bool {
+        self.status == 0
+    }
+
+    pub fn stdout_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.stdout)
+    }
+
+    pub fn stderr_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.stderr)
+    }
+
+    /// The best short account of a failure: stderr, else stdout, else the status.
+    pub fn complaint(&self) -> String {
+        let texts = [self.stderr_text(), self.stdout_text()];
+        let said = texts.iter().map(|text| text.trim()).find(|text| !text.is_empty());
+        said.map_or_else(|| format!("exit status {}", self.status), str::to_owned)
+    }
+
+    /// An error of the form "cannot `action`: complaint", unless the command succeeded.
+    pub fn require(&self, action: impl fmt::Display) -> Result<&Self> {
+        if self.succeeded() {
+            return Ok(self);
+        }
+        Err(HostError::failed(format!("cannot {action}: {}", self.complaint())))
+    }
+}

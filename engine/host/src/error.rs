@@ -1,0 +1,33 @@
+//! The ways in which work on a host goes wrong.
+
+use crate::Output;
+
+pub type Result<T, E = HostError> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum HostError {
+    /// The host could not be reached, or the connection broke. The text says what to do.
+    #[error("{0}")]
+    Unreachable(String),
+    /// The host answered, and the operation failed.
+    #[error("{0}")]
+    Failed(String),
+    /// A file's `validate` command refused the new content, with this output.
+    #[error("failed to validate: {}", .0.complaint())]
+    Rejected(Box<Output>),
+}
+
+impl HostError {
+    pub fn unreachable(message: impl Into<String>) -> Self {
+        Self::Unreachable(message.into())
+    }
+
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::Failed(message.into())
+    }
+
+    /// A reply that does not have the shape that was asked for.
+    pub fn garbled(what: &str) -> Self {
+        Self::Failed(format!("the host's reply about {what} could not be understood"))
+    }
+}

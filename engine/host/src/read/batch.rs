@@ -1,0 +1,151 @@
+//! Turns reads into one request. Forks are the cost, so all the files that need `stat`, or the
+//! same checksum, share one process, and its output is dealt out again.
+
+use std::collections::{HashMap, HashSet};
+
+use converge_lang::shell::quote;
+
+use super::stat::{FIELDS, FORMAT};
+use super::{Algorithm, Read, Replies};
+use crate::Output;
+use crate::command::{operand, unambiguous};
+
+/// Keeps a command line well under the smallest limit on arguments.
+const FILES_PER_PROCESS: usize = 200;
+
+/// A program that takes many files and prints a line for each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shared {
+    Stat { follow: bool },
+    Digest(Algorithm),
+}
+
+pub(super) struct Batch {
+    scripts: Vec<String>,
+    /// The reads that each script answers.
+    groups: Vec<Vec<Read>>,
+}
+
+impl Batch {
+    pub fn new(reads: Vec<Read>, environment: &[(String, String)]) -> Self {
+        let mut seen = HashSet::new();
+        let mut groups: Vec<Vec<Read>> = Vec::new();
+        let mut open_groups: HashMap<Shared, usize> = HashMap::new();
+        for read in reads.into_iter().filter(|read| seen.insert(read.clone())) {
+            let program = shared(&read).filter(|(_, path)| is_one_line(path)).map(|found| found.0);
+            let open = program.and_then(|program| groups.get_mut(*open_groups.get(&program)?));
+            match open {
+                Some(group) if group.len() < FILES_PER_PROCESS => group.push(read),
+                _ => {
+                    open_groups.extend(program.map(|program| (program, groups.len())));
+                    groups.push(vec![read]);
+                }
+            }
+        }
+        Self { scripts: groups.iter().map(|group| script(group, environment)).collect(), groups }
+    }
+
+    pub fn scripts(&self) -> &[String] {
+        &self.scripts
+    }
+
+    pub fn distribute(self, outputs: Vec<Output>) -> Replies {
+        let mut replies = HashMap::new();
+        for (group, output) in self.groups.into_iter().zip(outputs) {
+            let shares = if group.len() == 1 { vec![output] } else { deal(&group, &output) };
+            replies.extend(group.into_iter().zip(shares));
+        }
+        Replies(replies)
+    }
+}
+
+fn shared(read: &Read) -> Option<(Shared, &str)> {
+    match read {
+        Read::Stat { path, follow } => Some((Shared::Stat { follow: *follow }, path)),
+        Read::Digest { path, algorithm } => Some((Shared::Digest(*algorithm), path)),
+        _ => None,
+    }
+}
+
+/// Whether every program prints the path as it is, so that its line can be found again.
+fn is_one_line(path: &str) -> bool {
+    !path.contains(['\n', '\r', '\\'])
+}
+
+fn script(group: &[Read], environment: &[(String, String)]) -> String {
+    let paths = group.iter().filter_map(shared).map(|(_, path)| operand(path));
+    let paths = paths.collect::<Vec<_>>().join(" ");
+    match group.first() {
+        Some(Read::Stat { follow, .. }) => {
+            format!("LC_ALL=C stat {}-c '{FORMAT}\t%n' {paths}", if *follow { "-L " } else { "" })
+        }
+        Some(Read::Digest { algorithm, .. }) => {
+            format!("_cv_digest {} {paths}", algorithm.program())
+        }
+        Some(Read::Link { path }) => format!(
+            "if [ -L {0} ]; then readlink {0}; printf '\\0'; readlink -f {0}; printf '\\0'; \
+             stat -L -c '{FORMAT}' {0} 2>/dev/null; :; fi",
+            operand(path)
+        ),
+        Some(Read::RealPath { path }) => {
+            format!("readlink -m {0} 2>/dev/null || readlink -f {0}", operand(path))
+        }
+        Some(Read::Access { path }) => {
+            format!(
+                "for _cv_test in r w x; do [ -$_cv_test {} ] && printf $_cv_test; done; :",
+                operand(path)
+            )
+        }
+        // A pipe would never end, and some devices neither.
+        Some(Read::Content { path }) => format!(
+            "if [ -p {0} ] || [ -b {0} ] || [ -c {0} ]; then ! echo 'not a regular file' >&2; \
+             else LC_ALL=C cat {0}; fi",
+            operand(path)
+        ),
+        // No path holds two slashes in a row, so they end a record whatever the name is.
+        Some(Read::Entries { path, depth, follow }) => format!(
+            "( export LC_ALL=C; CDPATH= cd -P {} && exec find {} . -mindepth 1 {} -exec stat -c '{FORMAT}\t%n//' {{}} + )",
+            operand(path),
+            if *follow { "-L" } else { "" },
+            depth.map(|depth| format!("-maxdepth {depth}")).unwrap_or_default(),
+        ),
+        Some(Read::Program { name }) => {
+            let path = environment.iter().rfind(|(name, _)| name == "PATH");
+            format!(
+                "_cv_which {} {}",
+                quote(name),
+                path.map_or("\"$PATH\"".into(), |p| quote(&p.1))
+            )
+        }
+        Some(Read::Account { database, key }) => format!("_cv_getent {database} {}", quote(key)),
+        Some(Read::Probe(command)) => command.clone().under(environment).untranslated().to_shell(),
+        None => ":".to_owned(),
+    }
+}
+
+/// Gives each file of a shared process the output that it would have had alone.
+fn deal(group: &[Read], output: &Output) -> Vec<Output> {
+    let files: Vec<_> = group.iter().filter_map(shared).collect();
+    let stdout = output.stdout_text();
+    let name_of = |line| match files.first()?.0 {
+        Shared::Stat { .. } => str::splitn(line, FIELDS + 1, '\t').nth(FIELDS),
+        Shared::Digest(_) => line.split_once("  ").map(|(_, name)| name),
+    };
+    let lines: HashMap<_, _> = stdout.lines().filter_map(|l| Some((name_of(l)?, l))).collect();
+    let stderr = output.stderr_text();
+    let share = |(_, path): &(Shared, &str)| match lines.get(&*unambiguous(path)) {
+        Some(line) => Output { stdout: (*line).into(), ..Output::default() },
+        None => Output {
+            status: output.status,
+            stderr: complaint_about(&unambiguous(path), &stderr).into(),
+            ..Output::default()
+        },
+    };
+    files.iter().map(share).collect()
+}
+
+/// The line that names the file. If quoting hides the name, all of them, to err on failing.
+fn complaint_about<'a>(path: &str, stderr: &'a str) -> &'a str {
+    let spellings = [format!(" '{path}': "), format!(": {path}: ")];
+    stderr.lines().find(|line| spellings.iter().any(|name| line.contains(name))).unwrap_or(stderr)
+}

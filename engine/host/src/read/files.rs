@@ -1,0 +1,240 @@
+//! Queries about files.
+
+use super::stat::FIELDS;
+use super::{Query, Read, Replies, SingleQuery, Stat};
+use crate::{HostError, Output, Result};
+
+/// Only the host's own word counts as "missing": a file that cannot be seen is an error.
+fn is_missing(output: &Output) -> bool {
+    let reasons = ["No such file or directory", "Not a directory"];
+    let stderr = output.stderr_text();
+    // BusyBox prints a name's line breaks as they are, so only lines that give a reason count.
+    let mut verdicts =
+        stderr.lines().filter_map(|line| line.rsplit_once("': ").or(line.rsplit_once(": ")));
+    !output.succeeded()
+        && stderr.trim_end().ends_with("directory")
+        && verdicts.all(|(_, reason)| reasons.contains(&reason))
+}
+
+/// A path's metadata, or `None` if nothing is there.
+pub struct StatOf {
+    path: String,
+    follow: bool,
+}
+
+impl StatOf {
+    /// The path itself, even if it is a link.
+    pub fn path(path: impl Into<String>) -> Self {
+        Self { path: path.into(), follow: false }
+    }
+
+    /// What the path leads to.
+    pub fn target(path: impl Into<String>) -> Self {
+        Self { path: path.into(), follow: true }
+    }
+}
+
+impl SingleQuery for StatOf {
+    type Answer = Option<Stat>;
+
+    fn read(&self) -> Read {
+        Read::Stat { path: self.path.clone(), follow: self.follow }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Option<Stat>> {
+        if is_missing(output) {
+            return Ok(None);
+        }
+        let line = output.require(format_args!("look at `{}`", self.path))?.stdout_text();
+        Stat::parse(&line).map(Some).ok_or_else(|| HostError::garbled(&self.path))
+    }
+}
+
+/// A path's own metadata and, if it is a symbolic link, where that leads.
+pub struct Inspect(pub String);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inspected {
+    pub stat: Option<Stat>,
+    pub link: Option<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// The link's own text.
+    pub text: String,
+    /// The absolute path at the end of the chain, unless a folder on the way is missing.
+    pub resolved: Option<String>,
+    /// `None` for a dangling link.
+    pub target: Option<Stat>,
+}
+
+impl Inspected {
+    /// The metadata of what the path leads to.
+    pub fn followed(&self) -> Option<&Stat> {
+        self.link.as_ref().map_or(self.stat.as_ref(), |link| link.target.as_ref())
+    }
+}
+
+impl Query for Inspect {
+    type Answer = Inspected;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        reads.extend([StatOf::path(&self.0).read(), LinkOf(&self.0).read()]);
+    }
+
+    fn answer(&self, replies: &Replies) -> Result<Inspected> {
+        let (stat, link) = (StatOf::path(&self.0), LinkOf(&self.0)).answer(replies)?;
+        Ok(Inspected { stat, link })
+    }
+}
+
+struct LinkOf<'a>(&'a str);
+
+impl SingleQuery for LinkOf<'_> {
+    type Answer = Option<Link>;
+
+    fn read(&self) -> Read {
+        Read::Link { path: self.0.to_owned() }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Option<Link>> {
+        let text = output.stdout_text();
+        let line = |part: &str| part.strip_suffix('\n').map(str::to_owned);
+        match text.split('\0').collect::<Vec<_>>()[..] {
+            [""] => Ok(None),
+            [text, resolved, target] => Ok(Some(Link {
+                text: line(text).ok_or_else(|| HostError::garbled(self.0))?,
+                resolved: line(resolved),
+                target: Stat::parse(target),
+            })),
+            _ => Err(HostError::garbled(self.0)),
+        }
+    }
+}
+
+/// The absolute path with every link resolved. BusyBox gives `None` below a missing folder.
+pub struct RealPath(pub String);
+
+impl SingleQuery for RealPath {
+    type Answer = Option<String>;
+
+    fn read(&self) -> Read {
+        Read::RealPath { path: self.0.clone() }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Option<String>> {
+        Ok(output.stdout_text().strip_suffix('\n').map(str::to_owned))
+    }
+}
+
+/// What the task's account may do with a path. Starts no process.
+pub struct Access(pub String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Permissions {
+    pub readable: bool,
+    pub writable: bool,
+    pub executable: bool,
+}
+
+impl SingleQuery for Access {
+    type Answer = Permissions;
+
+    fn read(&self) -> Read {
+        Read::Access { path: self.0.clone() }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Permissions> {
+        let [readable, writable, executable] = b"rwx".map(|bit| output.stdout.contains(&bit));
+        Ok(Permissions { readable, writable, executable })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Algorithm {
+    Md5,
+    Sha1,
+    Sha224,
+    Sha256,
+    Sha384,
+    Sha512,
+}
+
+impl Algorithm {
+    pub(super) fn program(self) -> String {
+        format!("{self:?}sum").to_lowercase()
+    }
+}
+
+/// The checksum, in hexadecimal, of what a path leads to; `None` unless that is a regular file.
+pub struct Digest(pub String, pub Algorithm);
+
+impl SingleQuery for Digest {
+    type Answer = Option<String>;
+
+    fn read(&self) -> Read {
+        Read::Digest { path: self.0.clone(), algorithm: self.1 }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Option<String>> {
+        let line = output.require(format_args!("read `{}`", self.0))?.stdout_text();
+        // GNU starts the line with a backslash when it has escaped the name.
+        Ok(line.trim_start_matches('\\').split_once(' ').map(|(digits, _)| digits.to_owned()))
+    }
+}
+
+/// A file's bytes, or `None` if it does not exist.
+pub struct Content(pub String);
+
+impl SingleQuery for Content {
+    type Answer = Option<Vec<u8>>;
+
+    fn read(&self) -> Read {
+        Read::Content { path: self.0.clone() }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Option<Vec<u8>>> {
+        if is_missing(output) {
+            return Ok(None);
+        }
+        Ok(Some(output.require(format_args!("read `{}`", self.0))?.stdout.clone()))
+    }
+}
+
+/// Everything below a folder, sorted by path. An error if the folder, or one in it, is unreadable.
+pub struct Entries {
+    pub path: String,
+    /// 1 lists the folder's own entries only.
+    pub depth: Option<u32>,
+    /// Whether to go into linked folders.
+    pub follow: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Relative to the folder.
+    pub path: String,
+    /// Of the entry itself, even if it is a link.
+    pub stat: Stat,
+}
+
+impl SingleQuery for Entries {
+    type Answer = Vec<Entry>;
+
+    fn read(&self) -> Read {
+        Read::Entries { path: self.path.clone(), depth: self.depth, follow: self.follow }
+    }
+
+    fn parse(&self, output: &Output) -> Result<Vec<Entry>> {
+        let listing = output.require(format_args!("list `{}`", self.path))?.stdout_text();
+        let entry = |record: &str| {
+            let path = record.splitn(FIELDS + 1, '\t').nth(FIELDS)?.strip_prefix("./")?;
+            Some(Entry { path: path.to_owned(), stat: Stat::parse(record)? })
+        };
+        let entries: Option<Vec<_>> = listing.split_terminator("//\n").map(entry).collect();
+        let mut entries = entries.ok_or_else(|| HostError::garbled(&self.path))?;
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(entries)
+    }
+}

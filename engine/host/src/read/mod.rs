@@ -1,0 +1,105 @@
+//! Reads are data. A module states everything it wants to know as one typed [`Query`], and gets
+//! every answer in one round trip.
+
+mod accounts;
+mod batch;
+mod files;
+mod query;
+mod stat;
+
+use std::sync::Arc;
+
+pub use accounts::{FindGroup, FindUser, Group, User};
+pub use files::{
+    Access, Algorithm, Content, Digest, Entries, Entry, Inspect, Inspected, Link, Permissions,
+    RealPath, StatOf,
+};
+pub use query::{Attempt, Probe, Program, Query, Replies, SingleQuery};
+pub use stat::{FileKind, Stat};
+
+use crate::session::Session;
+use crate::{Command, Endpoint, Login, Result};
+
+/// The primitive that queries are made of, and the key under which replies are kept.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Read {
+    Stat {
+        path: String,
+        follow: bool,
+    },
+    Link {
+        path: String,
+    },
+    RealPath {
+        path: String,
+    },
+    Access {
+        path: String,
+    },
+    Digest {
+        path: String,
+        algorithm: Algorithm,
+    },
+    Content {
+        path: String,
+    },
+    Entries {
+        path: String,
+        depth: Option<u32>,
+        follow: bool,
+    },
+    Program {
+        name: String,
+    },
+    Account {
+        database: &'static str,
+        key: String,
+    },
+    /// A command that its author declares to change nothing.
+    Probe(Command),
+}
+
+/// A read-only view of a host.
+#[derive(Clone)]
+pub struct Reader(pub(crate) Arc<Session>);
+
+impl Reader {
+    /// Answers a query, or a tuple, `Vec` or `Option` of queries, in at most one round trip.
+    pub async fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
+        let mut reads = Vec::new();
+        query.list_reads(&mut reads);
+        query.answer(&self.fetch(reads).await?)
+    }
+
+    /// The account that the task runs as. Costs no round trip once the shell is up.
+    pub async fn login(&self) -> Result<Arc<Login>> {
+        self.0.login().await
+    }
+
+    /// The task's `environment` keyword.
+    pub fn environment(&self) -> &[(String, String)] {
+        &self.0.environment
+    }
+
+    /// A variable as the task's commands would see it.
+    pub async fn variable(&self, name: &str) -> Result<Option<String>> {
+        match self.environment().iter().rfind(|(key, _)| key == name) {
+            Some((_, value)) => Ok(Some(value.clone())),
+            None => Ok(self.login().await?.env.get(name).cloned()),
+        }
+    }
+
+    pub fn endpoint(&self) -> &Endpoint {
+        self.0.connection.endpoint()
+    }
+
+    async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
+        if reads.is_empty() {
+            return Ok(Replies::default());
+        }
+        tracing::trace!(count = reads.len(), "read");
+        let batch = batch::Batch::new(reads, self.environment());
+        let outputs = self.0.request().await?.exchange(batch.scripts()).await?;
+        Ok(batch.distribute(outputs))
+    }
+}

@@ -1,0 +1,110 @@
+# shellcheck shell=sh
+# Functions that every session's shell gets once. `_cv_marker` is set anew by each request.
+# All names start with _cv_, since POSIX has no local variables.
+
+_cv_marker='' _cv_temporary=''
+
+# A staged file never outlives the session that wrote it.
+trap '[ -z "$_cv_temporary" ] || rm -f "$_cv_temporary"' EXIT
+trap 'exit 1' HUP PIPE TERM
+
+_cv_mark() { printf '%s:%s\n' "$_cv_marker" "$1"; }
+
+_cv_mark_both() { _cv_mark "$1"; _cv_mark "$1" >&2; }
+
+_cv_quit() { _cv_mark "$1"; exit 1; }
+
+# Marks a program that cannot start, to tell it from one that runs and exits with 127.
+_cv_exec() {
+    case $1 in */*) [ -f "$1" ] && [ -x "$1" ] ;; *) command -v -- "$1" >/dev/null ;; esac || {
+        _cv_mark program
+        case $1 in */*) [ -e "$1" ] && echo "$1: Permission denied" >&2 && exit 126 ;; esac
+        echo "$1: No such file or directory" >&2
+        exit 127
+    }
+    trap '_cv_mark program' EXIT
+    exec "$@"
+}
+
+# Copies a command's output in the background, so a daemon that keeps the pipe blocks nothing.
+_cv_relay() {
+    exec 4<&0
+    { cat; _cv_mark end; } <&4 &
+}
+
+# PROGRAM FILE...: checksums of those that are regular files; a device or pipe might never end.
+_cv_digest() {
+    _cv_program=$1
+    shift
+    for _cv_file do
+        shift
+        [ ! -f "$_cv_file" ] || set -- "$@" "$_cv_file"
+    done
+    [ $# -eq 0 ] || LC_ALL=C "$_cv_program" "$@"
+}
+
+# NAME: the path of a program, also in the sbin folders that a user's PATH leaves out.
+_cv_which() {
+    _cv_rest=$2:/sbin:/usr/sbin:/usr/local/sbin:
+    case $1 in */*) [ -f "$1" ] && [ -x "$1" ] && printf %s "$1"; return ;; esac
+    while [ -n "$_cv_rest" ]; do
+        _cv_file=${_cv_rest%%:*}/$1
+        _cv_rest=${_cv_rest#*:}
+        [ -f "$_cv_file" ] && [ -x "$_cv_file" ] && printf %s "$_cv_file" && return
+    done
+    return 1
+}
+
+# DATABASE KEY: an account's line. Status 2 means that there is none, as with getent.
+_cv_getent() {
+    if command -v getent >/dev/null; then
+        getent "$1" -- "$2"
+        return
+    fi
+    while IFS= read -r _cv_line; do
+        _cv_rest=${_cv_line#*:*:}
+        case $2 in "${_cv_line%%:*}" | "${_cv_rest%%:*}") printf '%s\n' "$_cv_line"; return ;; esac
+    done <"/etc/$1" || return
+    return 2
+}
+
+# PATH OWNER GROUP MODE: sets those that are given and differ. Some file systems refuse the rest.
+_cv_attributes() {
+    [ -n "$2$3$4" ] || return 0
+    _cv_now=$(stat -c ':%u:%U:/%g/%G/=%a=' "$1") || return
+    case $_cv_now in *":$2:"*) ;; *) [ -z "$2" ] || { chown -h -- "$2" "$1" || return; _cv_now=${_cv_now%%=*}; } ;; esac
+    case $_cv_now in *"/$3/"*) ;; *) [ -z "$3" ] || { chgrp -h -- "$3" "$1" || return; _cv_now=${_cv_now%%=*}; } ;; esac
+    # Without five digits GNU chmod would leave a folder's set-group-id bit alone.
+    case $_cv_now in *"=$4="*) ;; *) [ -z "$4" ] || chmod "00$4" "$1" ;; esac
+}
+
+# OLD NEW: gives a staged file the ACL, labels and extended attributes of the one it replaces.
+_cv_inherit() {
+    cp --attributes-only --preserve=all "$1" "$2" 2>/dev/null
+    touch "$2"
+}
+
+# FROM TO: a rename that never moves into a folder, or through a link to one.
+_cv_rename() {
+    if [ -d "$2" ]; then LC_ALL=C mv -fT "$1" "$2"; else LC_ALL=C mv -f "$1" "$2"; fi
+}
+
+# STAGED PATH OWNER GROUP MODE: replaces a file. A bind mount can only be overwritten.
+_cv_commit() {
+    sync "$1" 2>/dev/null
+    _cv_error=$(_cv_rename "$1" "$2" 2>&1) && _cv_temporary='' && return
+    case $_cv_error in
+        *busy*) _cv_overwrite "$@" ;;
+        *) printf '%s\n' "$_cv_error" >&2; return 1 ;;
+    esac
+}
+
+# STAGED PATH OWNER GROUP MODE
+_cv_overwrite() {
+    cat "$1" >"$2" && _cv_attributes "$2" "$3" "$4" "$5" && _cv_discard
+}
+
+_cv_discard() {
+    [ -z "$_cv_temporary" ] || rm -f "$_cv_temporary"
+    _cv_temporary=''
+}

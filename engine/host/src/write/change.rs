@@ -1,0 +1,92 @@
+//! Changes to files, as data: planned by modules, shown as diffs, and made by the [`Writer`].
+//!
+//! [`Writer`]: super::Writer
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::read::Stat;
+
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub path: String,
+    /// What is at the path now, without following a link.
+    pub before: Option<Stat>,
+    pub action: FileAction,
+}
+
+#[derive(Clone, Debug)]
+pub enum FileAction {
+    Write(Box<Write>),
+    /// The parent must exist, or be made by an earlier change.
+    MakeDirectory(Attributes),
+    /// Replaces whatever is there, except a folder that holds something.
+    Symlink {
+        target: String,
+        previous_target: Option<String>,
+    },
+    HardLink {
+        source: String,
+    },
+    /// With everything below it.
+    Remove,
+    SetAttributes(Attributes),
+    /// `None` leaves that time as it is.
+    SetTimes {
+        accessed: Option<Time>,
+        modified: Option<Time>,
+    },
+}
+
+/// New content for a file. It keeps the owner, mode, ACL and labels of the one that it replaces.
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub content: Source,
+    /// The content that is replaced, if the module has read it, for the diff.
+    pub previous: Option<Arc<[u8]>>,
+    pub attributes: Attributes,
+    /// A command that must accept the staged file first; `%s` in any word stands for its path.
+    pub validate: Option<Vec<String>>,
+    /// Where to keep a copy of the file that is replaced.
+    pub backup: Option<String>,
+    /// Overwrite the file in place if its folder takes no temporary file.
+    pub allow_in_place: bool,
+}
+
+impl Write {
+    pub fn new(content: Source) -> Self {
+        let attributes = Attributes::default();
+        Self {
+            content,
+            previous: None,
+            attributes,
+            validate: None,
+            backup: None,
+            allow_in_place: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Bytes(Arc<[u8]>),
+    /// A file on the controller, streamed.
+    Controller(PathBuf),
+    /// Another file on the host.
+    Host(String),
+}
+
+/// Each is left alone if `None`. Owner and group are a name or a number.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributes {
+    pub owner: Option<String>,
+    pub group: Option<String>,
+    pub mode: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Time {
+    /// By the host's clock.
+    Now,
+    Epoch(i64),
+}

@@ -1,0 +1,69 @@
+//! The changes that carry no content: folders, links, removals, attributes and times.
+
+use converge_lang::shell::quote;
+
+use super::{Attributes, FileAction, FileChange, Time, Writer, sibling};
+use crate::command::operand;
+use crate::{HostError, Result};
+
+/// Makes all the changes in one round trip.
+pub(super) async fn apply(host: &Writer, changes: &[FileChange]) -> Result<()> {
+    let mut script = String::from("( export LC_ALL=C\n");
+    for (index, change) in changes.iter().enumerate() {
+        script += &format!("{{ {}; }} || {{ echo {index}; exit 1; }}\n", step(change)?);
+    }
+    let output = host.script(script + ")").await?;
+    if output.succeeded() {
+        return Ok(());
+    }
+    let failed = output.stdout_text().trim().parse().ok().and_then(|i: usize| changes.get(i));
+    let path = failed.map_or("a file", |change| &change.path);
+    Err(HostError::failed(format!("cannot change `{path}`: {}", output.complaint())))
+}
+
+fn step(change: &FileChange) -> Result<String> {
+    let path = operand(&change.path);
+    Ok(match &change.action {
+        // Another host of the run may have made it meanwhile, on a shared file system.
+        FileAction::MakeDirectory(attributes) => format!(
+            "{{ mkdir {} {path} || [ -d {path} ]; }} && _cv_attributes {path} {}",
+            attributes.mode.map(|mode| format!("-m {mode:o}")).unwrap_or_default(),
+            words(attributes)
+        ),
+        FileAction::Symlink { target, .. } => link(change, &format!("ln -s -- {}", quote(target)))?,
+        FileAction::HardLink { source } => link(change, &format!("ln {}", operand(source)))?,
+        FileAction::Remove => format!("rm -rf {path}"),
+        FileAction::SetAttributes(attributes) => {
+            format!("_cv_attributes {path} {}", words(attributes))
+        }
+        FileAction::SetTimes { accessed, modified } => {
+            format!("{} && {}", touch("-a", *accessed, &path), touch("-m", *modified, &path))
+        }
+        FileAction::Write(_) => return Err(HostError::failed("content cannot be sent in a batch")),
+    })
+}
+
+/// Makes the link beside its place and renames it there, so the path is never missing.
+fn link(change: &FileChange, make: &str) -> Result<String> {
+    let (path, staged) = (operand(&change.path), operand(&sibling(&change.path)?));
+    let is_folder = change.before.as_ref().is_some_and(|before| before.is_directory());
+    let clear = if is_folder { format!("rmdir {path} && ") } else { String::new() };
+    Ok(format!(
+        "{make} {staged} && {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}"
+    ))
+}
+
+fn touch(which: &str, time: Option<Time>, path: &str) -> String {
+    match time {
+        None => ":".to_owned(),
+        Some(Time::Now) => format!("touch -c {which} {path}"),
+        Some(Time::Epoch(seconds)) => format!("touch -c {which} -d @{seconds} {path}"),
+    }
+}
+
+/// The last three arguments of `_cv_attributes`.
+pub(super) fn words(attributes: &Attributes) -> String {
+    let mode = attributes.mode.map(|mode| format!("{mode:o}"));
+    let given = [&attributes.owner, &attributes.group, &mode];
+    converge_lang::shell::join(given.map(|word| word.as_deref().unwrap_or_default()))
+}

@@ -1,0 +1,91 @@
+//! Everything that may change a host goes through the [`Writer`].
+
+mod change;
+mod metadata;
+mod replace;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use change::{Attributes, FileAction, FileChange, Source, Time, Write};
+
+use crate::session::Session;
+use crate::transport::Tunnel;
+use crate::{Command, HostError, Output, Reader, Result};
+
+/// Write access to a host. It can do all that a [`Reader`] can.
+#[derive(Clone)]
+pub struct Writer(Reader);
+
+impl Writer {
+    pub(crate) fn new(session: Session) -> Self {
+        Self(Reader(Arc::new(session)))
+    }
+
+    /// Runs a command to its end, with the task's environment.
+    pub async fn run(&self, command: Command) -> Result<Output> {
+        tracing::trace!("run");
+        let command = command.under(self.environment());
+        self.session().request().await?.run(&command).await
+    }
+
+    /// Makes the changes in order, and stops at the first that fails.
+    pub async fn change_files(&self, changes: &[FileChange]) -> Result<()> {
+        let is_write = |change: &FileChange| matches!(change.action, FileAction::Write(_));
+        for run in changes.chunk_by(|a, b| !is_write(a) && !is_write(b)) {
+            match run {
+                [change @ FileChange { action: FileAction::Write(write), .. }] => {
+                    replace::write_file(self, change, write).await?;
+                }
+                _ => metadata::apply(self, run).await?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens a TCP connection from the host's side of the network.
+    pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
+        self.session().connection.transport().await?.connect_tcp(host.to_owned(), port).await
+    }
+
+    /// Ends the shells of other accounts, which would keep `userdel` and `usermod` from working.
+    pub async fn release_accounts(&self) {
+        self.session().connection.close_idle_shells().await;
+    }
+
+    /// Starts a new shell for the next request, since a running one keeps its old groups.
+    pub async fn restart_shell(&self) {
+        self.session().drop_shell().await;
+    }
+
+    /// Drops the whole connection, so that the next request logs in afresh.
+    pub async fn reconnect(&self) {
+        self.session().drop_shell().await;
+        self.session().connection.reset().await;
+    }
+
+    fn session(&self) -> &Session {
+        &self.0.0
+    }
+
+    /// Runs one of our own scripts.
+    async fn script(&self, script: String) -> Result<Output> {
+        tracing::trace!("write");
+        let outputs = self.session().request().await?.exchange(&[script]).await?;
+        outputs.into_iter().next().ok_or_else(|| HostError::garbled("a write"))
+    }
+}
+
+impl Deref for Writer {
+    type Target = Reader;
+
+    fn deref(&self) -> &Reader {
+        &self.0
+    }
+}
+
+/// A fresh hidden name in the same folder as `path`, so that a rename to it is atomic.
+fn sibling(path: &str) -> Result<String> {
+    let folder = path.rfind('/').map_or("./", |slash| &path[..=slash]);
+    Ok(format!("{folder}.converge-{}", &crate::random_token()?[..12]))
+}

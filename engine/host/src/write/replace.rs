@@ -1,0 +1,127 @@
+//! The one way a file gets content: stage beside it, set attributes, validate, sync, rename.
+
+use std::path::Path;
+
+use super::metadata::words;
+use super::{Attributes, FileChange, Source, Write, Writer, sibling};
+use crate::command::{operand, printf};
+use crate::read::Access;
+use crate::{Command, HostError, Result};
+
+/// Content up to this size travels inside the request; bash is slow with more.
+const INLINE_LIMIT: usize = 16 * 1024;
+
+pub(super) async fn write_file(host: &Writer, change: &FileChange, write: &Write) -> Result<()> {
+    let in_place = write.allow_in_place && !folder_is_writable(host, &change.path).await?;
+    let staged = staging_path(change, write, in_place)?;
+    let outcome = stage_and_commit(host, change, write, &staged, in_place).await;
+    if let Err(HostError::Failed(_) | HostError::Rejected(_)) = outcome {
+        host.script(format!("_cv_temporary={}; _cv_discard", operand(&staged))).await?;
+    }
+    outcome
+}
+
+async fn stage_and_commit(
+    host: &Writer,
+    change: &FileChange,
+    write: &Write,
+    staged: &str,
+    in_place: bool,
+) -> Result<()> {
+    let action = format!("write `{}`", change.path);
+    let mut steps = Vec::new();
+    steps.extend(stage(host, &write.content, &operand(staged), &action).await?);
+    if !in_place {
+        steps.push(dress(host, change, &write.attributes, &operand(staged)).await?);
+    }
+    if let Some(validator) = &write.validate {
+        host.script(format!(": {}", and_then(&steps))).await?.require(&action)?;
+        steps.clear();
+        validate(host, validator, staged).await?;
+    }
+    let path = operand(&change.path);
+    steps.extend(write.backup.iter().map(|backup| format!("cp -p {path} {}", operand(backup))));
+    let commit = if in_place { "_cv_overwrite" } else { "_cv_commit" };
+    steps.push(format!("{commit} {} {path} {}", operand(staged), words(&write.attributes)));
+    host.script(format!(": {}", and_then(&steps))).await?.require(&action).map(drop)
+}
+
+fn and_then(steps: &[String]) -> String {
+    steps.iter().map(|step| format!("&& {{ {step}; }} ")).collect()
+}
+
+async fn folder_is_writable(host: &Writer, path: &str) -> Result<bool> {
+    let is_kernel_file = path.starts_with("/proc/") || path.starts_with("/sys/");
+    let folder = path.rfind('/').map_or(".", |slash| &path[..=slash]);
+    Ok(!is_kernel_file && host.read(Access(folder.to_owned())).await?.writable)
+}
+
+/// Some validators go by a file's extension, so it is kept for them and for nobody else.
+fn staging_path(change: &FileChange, write: &Write, in_place: bool) -> Result<String> {
+    let extension = Path::new(&change.path).extension().filter(|_| write.validate.is_some());
+    let extension = extension.and_then(|extension| extension.to_str()).unwrap_or("tmp");
+    Ok(format!("{}.{extension}", sibling(if in_place { "/tmp/" } else { &change.path })?))
+}
+
+/// Uploads large content now. For the rest, returns the step that writes it.
+async fn stage(
+    host: &Writer,
+    content: &Source,
+    staged: &str,
+    action: &str,
+) -> Result<Option<String>> {
+    let remember = format!("_cv_temporary={staged}");
+    // With `set -C` the file is created exclusively, and never through a planted link.
+    let open = format!("set -C; umask 077; command exec >{staged}");
+    let inline = |fill: String| Ok(Some(format!("{remember}; ( {open} && {fill} )")));
+    let (payload, size): (Box<dyn tokio::io::AsyncRead + Send + Unpin>, _) = match content {
+        Source::Host(path) => return inline(format!("cat {}", operand(path))),
+        Source::Bytes(bytes) if bytes.len() <= INLINE_LIMIT => return inline(printf(bytes)),
+        Source::Bytes(bytes) => (Box::new(&bytes[..]), bytes.len() as u64),
+        Source::Controller(path) => {
+            let unreadable =
+                |e| HostError::failed(format!("cannot read `{}`: {e}", path.display()));
+            let file = tokio::fs::File::open(path).await.map_err(unreadable)?;
+            let size = file.metadata().await.map_err(unreadable)?.len();
+            (Box::new(file), size)
+        }
+    };
+    let mut shell = host.session().request().await?;
+    shell.upload(&remember, &open, payload, size).await?.require(action)?;
+    Ok(None)
+}
+
+/// The step that gives the staged file its attributes. Only those that were asked for must work:
+/// a user cannot give a file away, and some file systems fix owner and mode.
+async fn dress(
+    host: &Writer,
+    change: &FileChange,
+    wanted: &Attributes,
+    staged: &str,
+) -> Result<String> {
+    let replaced = change.before.as_ref().filter(|before| before.is_file());
+    let default_mode = 0o666 & !host.login().await?.umask;
+    let implied = Attributes {
+        owner: replaced.filter(|_| wanted.owner.is_none()).map(|old| old.uid.to_string()),
+        group: replaced.filter(|_| wanted.group.is_none()).map(|old| old.gid.to_string()),
+        mode: None,
+    };
+    let mut steps = Vec::new();
+    if replaced.is_some() {
+        steps.push(format!("_cv_inherit {} {staged}", operand(&change.path)));
+        steps.push(format!("_cv_attributes {staged} {} 2>/dev/null", words(&implied)));
+    }
+    steps.push(format!("_cv_attributes {staged} {}", words(wanted)));
+    let mut script = steps.join("; ");
+    if wanted.mode.is_none() {
+        let mode = replaced.map_or(default_mode, |old| old.mode);
+        script += &format!(" && {{ _cv_attributes {staged} '' '' {mode:o} 2>/dev/null || :; }}");
+    }
+    Ok(script)
+}
+
+async fn validate(host: &Writer, validator: &[String], staged: &str) -> Result<()> {
+    let command = Command::new(validator.iter().map(|word| word.replace("%s", staged)));
+    let output = host.run(command).await?;
+    if output.succeeded() { Ok(()) } else { Err(HostError::Rejected(Box::new(output))) }
+}
