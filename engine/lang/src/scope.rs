@@ -57,3 +57,14 @@ impl Scope for Overlay {
         names
     }
 }
+
+/// Refuses a name that no template could read.
+pub fn check_variable_name(name: &str) -> crate::Result<()> {
+    let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_word && !["true", "True", "false", "False", "none", "None", "not"].contains(&name) {
+        return Ok(());
+    }
+    Err(crate::Diagnostic::invalid(format!("`{name}` is not a valid variable name"))
+        .hint("use letters, digits and underscores, and do not start with a digit"))
+}

@@ -1,0 +1,106 @@
+//! A plan: effects, a predicted outcome, and the steps that carry it out.
+
+use converge_host::write::FileChange;
+use converge_host::{Command, Writer};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+
+use super::{Effect, Failure, Outcome, Result};
+
+pub struct Plan {
+    /// What check mode reports, and what applying starts from.
+    pub predicted: Outcome,
+    effects: Vec<Effect>,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Files(Vec<FileChange>),
+    Custom(Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outcome>> + Send>),
+}
+
+impl Plan {
+    /// A plan that does nothing yet.
+    pub fn new(predicted: Outcome) -> Self {
+        Self { predicted, effects: Vec::new(), steps: Vec::new() }
+    }
+
+    /// Changes a file through the one write path. Marks the outcome as changed.
+    pub fn change_file(&mut self, change: FileChange) {
+        self.predicted.changed = true;
+        self.effects.push(Effect::File(change.clone()));
+        match self.steps.last_mut() {
+            Some(Step::Files(changes)) => changes.push(change),
+            _ => self.steps.push(Step::Files(vec![change])),
+        }
+    }
+
+    /// Runs a command that has these effects and must succeed. Marks the outcome as changed.
+    pub fn run(&mut self, effects: impl IntoIterator<Item = Effect>, command: Command) {
+        self.predicted.changed = true;
+        self.perform(effects, |host, outcome| async move {
+            let output = host.run(command.clone()).await?;
+            if output.succeeded() {
+                return Ok(outcome);
+            }
+            Err(Failure::new(output.complaint())
+                .with("cmd", command.to_string())
+                .with_output(&output))
+        });
+    }
+
+    /// Any other step. It gets the outcome so far and returns it, amended; `changed` is its own
+    /// business, both there and in the prediction.
+    pub fn perform<F>(
+        &mut self,
+        effects: impl IntoIterator<Item = Effect>,
+        step: impl FnOnce(Writer, Outcome) -> F + Send + 'static,
+    ) where
+        F: Future<Output = Result<Outcome>> + Send + 'static,
+    {
+        self.effects.extend(effects);
+        self.steps.push(Step::Custom(Box::new(|host, outcome| step(host, outcome).boxed())));
+    }
+
+    /// Something is missing that an earlier task may yet create, such as an owner or a folder.
+    /// A dry run goes on as if it were there; a real run fails before it changes anything.
+    pub fn lacks(&mut self, failure: Failure) {
+        self.predicted.changed = true;
+        self.steps.insert(0, Step::Custom(Box::new(|_, _| async { Err(failure) }.boxed())));
+    }
+
+    /// Adds another plan's effects and steps. Of its outcome only `changed` is kept.
+    pub fn append(&mut self, other: Plan) {
+        self.predicted.changed |= other.predicted.changed;
+        self.effects.extend(other.effects);
+        self.steps.extend(other.steps);
+    }
+
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
+    pub async fn apply(self, host: &Writer) -> Result<Outcome> {
+        let changes_accounts = self.effects.iter().any(Effect::changes_account);
+        if changes_accounts {
+            host.release_accounts().await;
+        }
+        let mut outcome = self.predicted;
+        for step in self.steps {
+            match step {
+                Step::Files(changes) => host.change_files(&changes).await?,
+                Step::Custom(step) => outcome = step(host.clone(), outcome).await?,
+            }
+        }
+        if changes_accounts {
+            host.restart_shell().await;
+        }
+        Ok(outcome)
+    }
+}
+
+impl From<Outcome> for Plan {
+    fn from(predicted: Outcome) -> Self {
+        Self::new(predicted)
+    }
+}

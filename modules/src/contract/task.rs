@@ -1,0 +1,77 @@
+//! What a module is given to plan with.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use converge_host::Reader;
+use converge_lang::template::Templar;
+use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings};
+use futures::future::BoxFuture;
+
+use super::Declaration;
+
+/// One task on one host. Cheap to clone, so that an apply step can keep it and plan again.
+#[derive(Clone)]
+pub struct Task {
+    pub host: Reader,
+    /// The host's name in the inventory.
+    pub host_name: Arc<str>,
+    pub templar: Templar,
+    pub controller: Arc<dyn Controller>,
+    /// Where the task is written.
+    pub span: Span,
+    /// Whether diffs are shown, and so whether a file's old content is worth reading.
+    pub wants_diff: bool,
+    pub verbosity: u8,
+    /// The `async` keyword.
+    pub background: Option<Background>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Background {
+    pub limit: Duration,
+    /// `None` is `poll: 0`: start the job and go on.
+    pub poll: Option<Duration>,
+}
+
+impl Task {
+    pub fn warnings(&self) -> &Warnings {
+        self.templar.engine().warnings()
+    }
+
+    pub fn warn(&self, message: impl Into<String>) {
+        self.warnings().warn(Diagnostic::invalid(message).at(&self.span));
+    }
+}
+
+/// The controller's side of a task: the project's files, and the user's terminal.
+pub trait Controller: Send + Sync {
+    /// Finds a file or folder from the task's role and playbook. `subfolder` is such as `files`.
+    fn find(&self, subfolder: &str, name: &str) -> Result<PathBuf>;
+
+    /// What relative destinations on the controller are relative to.
+    fn playbook_dir(&self) -> &Path;
+
+    /// A file's content, decrypted if it is a vault.
+    fn read(&self, path: &Path) -> Result<Arc<[u8]>>;
+
+    fn source(&self, path: &Path) -> Result<Arc<SourceFile>>;
+
+    fn variables(&self, path: &Path) -> Result<Arc<NodeMap>>;
+
+    /// `template_path`, `ansible_managed` and the like, for a template written as `name`.
+    fn template_variables(&self, name: &str, path: &Path, destination: &str) -> NodeMap;
+
+    /// The task's `module_defaults` for another module.
+    fn module_defaults(&self, module: &Declaration) -> Result<NodeMap>;
+
+    /// Asks the user. `None` if there is no terminal to ask on.
+    fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>>;
+}
+
+pub struct Prompt {
+    pub text: String,
+    /// Whether the answer is shown as it is typed.
+    pub echo: bool,
+}

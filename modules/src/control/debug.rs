@@ -1,0 +1,45 @@
+use converge_lang::{Kind, Node};
+
+use crate::prelude::*;
+
+/// Prints a message or the value of an expression.
+#[derive(Params)]
+#[module(name = "ansible.builtin.debug", on_controller, returns("msg"))]
+#[params(exclusive("msg", "var"))]
+pub struct Debug {
+    /// What to print.
+    msg: Option<Node>,
+    /// An expression to print, written without braces.
+    var: Option<Node>,
+    /// Print only with at least this many `-v`.
+    #[param(default = "0")]
+    verbosity: i64,
+}
+
+impl Module for Debug {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        let message = self.msg.map(|msg| task.templar.render_or_omit(&msg)).transpose()?.flatten();
+        if self.verbosity > task.verbosity.into() {
+            let reason = map! { "skipped_reason" => "Verbosity threshold not met." };
+            return Ok(Outcome::new(reason).skipped().into());
+        }
+        let values = match self.var {
+            Some(expression) => evaluate(&expression, task)?,
+            None => map! { "msg" => message.unwrap_or_else(|| "Hello world!".into()) },
+        };
+        Ok(Outcome { is_message: true, ..Outcome::new(values) }.into())
+    }
+}
+
+fn evaluate(expression: &Node, task: &Task) -> Result<Map> {
+    let label = task.templar.render(expression).unwrap_or_else(|_| expression.unrendered());
+    let value = match task.templar.evaluate(expression) {
+        Err(error) if error.kind == Kind::Undefined => {
+            let placeholder = format!("<< error 1 - {} >>", error.message);
+            task.warnings().warn(error);
+            placeholder.into()
+        }
+        value => value?,
+    };
+    Ok(map! { label.to_string() => value })
+}

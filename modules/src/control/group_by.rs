@@ -1,0 +1,24 @@
+use crate::contract::Update;
+use crate::prelude::*;
+
+/// Puts the host in a group, which is made if need be, for the rest of the run.
+#[derive(Params)]
+#[module(name = "ansible.builtin.group_by", on_controller, returns("add_group", "parent_groups"))]
+pub struct GroupBy {
+    /// The group's name. Spaces become dashes.
+    key: String,
+    /// The groups that it belongs to.
+    #[param(default = "all")]
+    parents: Vec<String>,
+}
+
+impl Module for GroupBy {
+    async fn plan(self, _: &Task) -> Result<Plan> {
+        let group = self.key.replace(' ', "-");
+        let parents: Vec<_> = self.parents.iter().map(|name| name.replace(' ', "-")).collect();
+        let mut outcome =
+            Outcome::new(map! { "add_group" => &group, "parent_groups" => parents.clone() });
+        outcome.updates.push(Update::JoinGroup { group, parents });
+        Ok(outcome.into())
+    }
+}

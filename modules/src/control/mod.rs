@@ -1,0 +1,21 @@
+//! Modules that act on the run, not on a host.
+
+mod add_host;
+mod assert;
+mod debug;
+mod fail;
+mod group_by;
+mod set_fact;
+
+use crate::prelude::*;
+
+pub fn modules() -> Vec<Declaration> {
+    vec![
+        declare::<add_host::AddHost>(),
+        declare::<assert::Assert>(),
+        declare::<debug::Debug>(),
+        declare::<fail::Fail>(),
+        declare::<group_by::GroupBy>(),
+        declare::<set_fact::SetFact>(),
+    ]
+}
