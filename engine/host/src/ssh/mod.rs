@@ -1,11 +1,29 @@
-//! The SSH transport.
+//! The SSH transport: one connection to a host, made the way `ssh` would make it.
+//!
+//! [`options`] works out the settings, [`link`] takes a connection through its steps ([`route`],
+//! [`trust`], [`login`]), and [`channels`] runs commands over it.
 
+mod algorithms;
+mod channels;
+mod identities;
+mod link;
+mod login;
+mod options;
+mod pattern;
+mod route;
+mod trust;
+
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use crate::transport::Transport;
 use crate::{HostError, Result};
+
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 /// How to reach a host, as the inventory and the settings give it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,6 +40,37 @@ pub struct SshOptions {
     pub arguments: Vec<String>,
 }
 
+/// Why there is no connection, in words that name the step and say what to do.
+#[derive(Debug)]
+enum Failure {
+    /// The network or the host may do better next time.
+    Transient(String),
+    /// Trying again cannot help, and could lock an account.
+    Permanent(String),
+}
+
 pub(crate) async fn connect(options: &SshOptions) -> Result<Arc<dyn Transport>> {
-    Err(HostError::unreachable(format!("cannot reach {}: SSH is not built in", options.host)))
+    let settings = options::resolve(options).await.map_err(HostError::Unreachable)?;
+    let mut retries = 0..options.retries.max(settings.attempts.saturating_sub(1));
+    loop {
+        match (link::open(&settings).await, retries.next()) {
+            (Ok(link), _) => return Ok(Arc::new(channels::Ssh(Arc::new(link)))),
+            (Err(Failure::Transient(reason)), Some(retry)) => {
+                tracing::info!("{reason}; trying again");
+                let pause = Duration::from_secs(2u64.saturating_pow(retry) - 1);
+                tokio::time::sleep(pause.min(LONGEST_PAUSE)).await;
+            }
+            (Err(Failure::Transient(reason) | Failure::Permanent(reason)), _) => {
+                return Err(HostError::Unreachable(reason));
+            }
+        }
+    }
+}
+
+/// Warns once, however many hosts share the cause.
+fn warn_once(warning: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().insert(warning.clone()) {
+        tracing::warn!("{warning}");
+    }
 }

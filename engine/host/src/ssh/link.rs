@@ -1,0 +1,138 @@
+//! Takes a connection through its steps: route, key exchange, host key, login.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use russh::Channel;
+use russh::client::{self, ChannelOpenHandle, Config, Handle, Msg, Session};
+use russh::keys::PublicKeyOrCertificate;
+use tokio::io::DuplexStream;
+use tokio::net::UnixStream;
+
+use super::options::Settings;
+use super::route::{self, Carrier};
+use super::trust::{Trust, Verdict};
+use super::{Failure, login};
+
+/// More than a host may send without an answer. The memory is taken only as it is needed.
+const TUNNEL_BUFFER: usize = 16 * 1024 * 1024;
+
+/// A connection that is logged in.
+pub(super) struct Link {
+    pub handle: Handle<Client>,
+    pub user: String,
+    pub environment: Vec<(String, String)>,
+    pub forwards_agent: bool,
+    _carrier: Carrier,
+}
+
+impl Link {
+    /// A TCP connection made by the host.
+    pub async fn tunnel(&self, host: &str, port: u16) -> Result<DuplexStream, russh::Error> {
+        let channel = self.handle.channel_open_direct_tcpip(host, port.into(), "127.0.0.1", 0);
+        let mut channel = channel.await?.into_stream();
+        // A task keeps reading while the user writes: an unread channel blocks the connection.
+        let (near, mut far) = tokio::io::duplex(TUNNEL_BUFFER);
+        tokio::spawn(async move { tokio::io::copy_bidirectional(&mut channel, &mut far).await });
+        Ok(near)
+    }
+}
+
+/// Boxed, since a jump host's link is opened on the way.
+pub(super) fn open(settings: &Settings) -> BoxFuture<'_, Result<Link, Failure>> {
+    async move {
+        let trust = Trust::load(settings).map_err(Failure::Permanent)?;
+        let config = Arc::new(Config {
+            preferred: trust.arrange(&settings.offer),
+            keepalive_interval: settings.keepalive,
+            keepalive_max: settings.keepalives_missed,
+            ..Config::default()
+        });
+        let verdict = Arc::new(OnceLock::new());
+        let client =
+            Client { trust, verdict: verdict.clone(), agent: settings.forwarded_agent.clone() };
+
+        let (stream, carrier) = route::open(settings).await?;
+        let handshake = client::connect_stream(config, stream, client).map(Ok);
+        let mut handle = match (route::within(settings.timeout, handshake).await, verdict.get()) {
+            (_, Some(Err(refusal))) => return Err(Failure::Permanent(refusal.clone())),
+            (Ok(Ok(handle)), _) => handle,
+            (Ok(Err(error)), _) => return Err(no_handshake(settings, error, carrier).await),
+            (Err(late), _) => return Err(no_handshake(settings, late.into(), carrier).await),
+        };
+        let is_trusted = verdict.get() == Some(&Ok(Verdict::Trusted));
+        let password = settings.password.as_deref().filter(|_| is_trusted);
+        login::log_in(&mut handle, settings, password).await?;
+        tracing::debug!("logged in to {} as {}", settings.place(), settings.user);
+        Ok(Link {
+            handle,
+            user: settings.user.clone(),
+            environment: settings.environment.clone(),
+            forwards_agent: is_trusted && settings.forwarded_agent.is_some(),
+            _carrier: carrier,
+        })
+    }
+    .boxed()
+}
+
+async fn no_handshake(settings: &Settings, error: russh::Error, carrier: Carrier) -> Failure {
+    let place = settings.place();
+    if let russh::Error::NoCommonAlgo { theirs, .. } = error {
+        return Failure::Permanent(format!(
+            "{place} offers only algorithms that are not enabled: {}. Allow an old one with an \
+             option such as `-o HostKeyAlgorithms=+ssh-rsa` or `-o KexAlgorithms=+NAME`",
+            theirs.join(", ")
+        ));
+    }
+    let said = carrier.complaint().await;
+    Failure::Transient(format!(
+        "the SSH handshake with {place} failed: {error}{said}. Check that sshd answers there"
+    ))
+}
+
+/// Answers what the host asks of its client.
+pub(super) struct Client {
+    trust: Trust,
+    verdict: Arc<OnceLock<Result<Verdict, String>>>,
+    agent: Option<PathBuf>,
+}
+
+impl client::Handler for Client {
+    type Error = russh::Error;
+
+    async fn check_server_key(
+        &mut self,
+        shown: &PublicKeyOrCertificate,
+    ) -> Result<bool, Self::Error> {
+        let verdict = self.trust.judge(shown);
+        let is_accepted = verdict.is_ok();
+        _ = self.verdict.set(verdict);
+        Ok(is_accepted)
+    }
+
+    /// Dropping `reply` refuses the channel.
+    async fn server_channel_open_agent_forward(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Self::Error> {
+        if let (Some(socket), Some(Ok(Verdict::Trusted))) = (&self.agent, self.verdict.get()) {
+            tokio::spawn(relay_agent(socket.clone(), channel, reply));
+        }
+        Ok(())
+    }
+}
+
+async fn relay_agent(
+    socket: PathBuf,
+    channel: Channel<Msg>,
+    reply: ChannelOpenHandle,
+) -> io::Result<()> {
+    let mut agent = UnixStream::connect(socket).await?;
+    reply.accept().await;
+    tokio::io::copy_bidirectional(&mut channel.into_stream(), &mut agent).await.map(drop)
+}

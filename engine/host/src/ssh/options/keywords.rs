@@ -1,0 +1,88 @@
+//! Every ssh_config keyword, and what converge does about it.
+
+use super::Result;
+use super::directives::{Directives, unquoted};
+use crate::ssh::warn_once;
+
+const HONOURED: &str = "AddressFamily CertificateFile Ciphers ConnectionAttempts ConnectTimeout \
+    ForwardAgent GlobalKnownHostsFile HashKnownHosts HostKeyAlgorithms HostKeyAlias Hostname \
+    IdentitiesOnly IdentityAgent IdentityFile IgnoreUnknown KbdInteractiveAuthentication KexAlgorithms \
+    MACs NoHostAuthenticationForLocalhost PasswordAuthentication Port PreferredAuthentications \
+    ProxyCommand ProxyJump PubkeyAcceptedAlgorithms PubkeyAuthentication SendEnv ServerAliveCountMax \
+    ServerAliveInterval SetEnv StrictHostKeyChecking User UserKnownHostsFile";
+
+const OLD_NAMES: [(&str, &str); 2] = [
+    ("ChallengeResponseAuthentication", "KbdInteractiveAuthentication"),
+    ("PubkeyAcceptedKeyTypes", "PubkeyAcceptedAlgorithms"),
+];
+
+/// These concern speed, terminals, or ways to log in whose absence shows in the login error.
+const HARMLESS: &str = "AddKeysToAgent BatchMode CanonicalDomains CanonicalizeFallbackLocal \
+    CanonicalizeMaxDots CanonicalizePermittedCNAMEs CASignatureAlgorithms ChannelTimeout CheckHostIP Cipher \
+    ClearAllForwardings Compression CompressionLevel ControlMaster ControlPath ControlPersist \
+    EnableEscapeCommandline EnableSSHKeysign EscapeChar ExitOnForwardFailure FingerprintHash ForwardX11 \
+    ForwardX11Timeout ForwardX11Trusted GatewayPorts GSSAPIAuthentication GSSAPIClientIdentity \
+    GSSAPIDelegateCredentials GSSAPIKexAlgorithms GSSAPIKeyExchange GSSAPIRenewalForcesRekey \
+    GSSAPIServerIdentity GSSAPITrustDns HostbasedAcceptedAlgorithms HostbasedAuthentication \
+    HostbasedKeyTypes IPQoS KbdInteractiveDevices LogLevel LogVerbose NumberOfPasswordPrompts \
+    ObscureKeystrokeTiming PermitLocalCommand PermitRemoteOpen Protocol RekeyLimit RequestTTY \
+    RequiredRSASize RSAAuthentication SecurityKeyProvider StreamLocalBindMask StreamLocalBindUnlink \
+    SyslogFacility Tag TCPKeepAlive TunnelDevice UpdateHostKeys UseKeychain UseRoaming VersionAddendum \
+    VisualHostKey WarnWeakCrypto XAuthLocation";
+
+/// Not supported. A user's ssh_config has them for interactive use, so there they only warn.
+const EXTRAS: &str = "DynamicForward ForkAfterAuthentication LocalCommand LocalForward PKCS11Provider \
+    RemoteCommand RemoteForward SessionType StdinNull Tunnel VerifyHostKeyDNS";
+
+/// Not supported, and going on without them could reach or trust the wrong host.
+const ESSENTIAL: &str = "BindAddress BindInterface CanonicalizeHostname KnownHostsCommand \
+    ProxyUseFdpass RefuseConnection RevokedHostKeys";
+
+/// Where a keyword was written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Arguments,
+    ConfigFile,
+    /// The output of `ssh -G`, which lists whatever that version of `ssh` knows.
+    Listing,
+}
+
+/// Adds a keyword that is honoured, passes over one that is harmless, and objects to any other.
+pub(super) fn add(
+    keyword: &str,
+    value: &str,
+    origin: Origin,
+    given: &mut Directives,
+) -> Result<()> {
+    if value.is_empty() {
+        return Err(format!("the SSH option {keyword} has no value"));
+    }
+    let among = |list: &'static str| {
+        list.split_whitespace().find(|name| name.eq_ignore_ascii_case(keyword))
+    };
+    let renamed = OLD_NAMES.iter().find_map(|(old, new)| among(old).and(Some(*new)));
+    if let Some(name) = renamed.or_else(|| among(HONOURED)) {
+        given.add(name, value);
+        return Ok(());
+    }
+    let is_off =
+        ["no", "false", "none", "default"].contains(&&*unquoted(value).to_ascii_lowercase());
+    let problem = match among(EXTRAS).or_else(|| among(ESSENTIAL)) {
+        Some(_) if is_off => return Ok(()),
+        Some("CanonicalizeHostname") if origin == Origin::Listing => return Ok(()),
+        Some(name) => format!("converge does not support the SSH option {name}"),
+        None if among(HARMLESS).is_some() || origin == Origin::Listing => return Ok(()),
+        None if is_ignored(keyword, given) => return Ok(()),
+        None => format!("converge does not know the SSH option {keyword}"),
+    };
+    if origin == Origin::Arguments || among(ESSENTIAL).is_some() {
+        return Err(format!("{problem}; remove it"));
+    }
+    warn_once(format!("{problem}, and goes on without it"));
+    Ok(())
+}
+
+fn is_ignored(keyword: &str, given: &Directives) -> bool {
+    let patterns = given.text("IgnoreUnknown").unwrap_or_default().to_ascii_lowercase();
+    crate::ssh::pattern::list_matches(patterns.split(','), &keyword.to_ascii_lowercase())
+}
