@@ -5,7 +5,7 @@
 
 pub mod arguments;
 pub mod diagnostic;
-mod escapes;
+pub mod escapes;
 pub mod json;
 pub mod library;
 pub mod node;

@@ -2,12 +2,14 @@
 
 pub mod files;
 pub mod ini;
+pub mod inventory;
 pub mod paths;
 mod program;
 pub mod secrets;
 pub mod settings;
 
 pub use files::{Files, SearchPath};
+pub use inventory::{HostName, Inventory};
 pub use settings::Settings;
 
 #[cfg(test)]
