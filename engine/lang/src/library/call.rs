@@ -49,6 +49,12 @@ impl Arguments {
         Argument { name, value: self.keywords.take(name) }
     }
 
+    /// Takes out every keyword argument but the `named` ones, as `**kwargs` does.
+    pub fn other_keywords(&mut self, named: &[&str]) -> Self {
+        let is_named = |key: &Value| key.as_str().is_some_and(|key| named.contains(&key));
+        Self::new(Vec::new(), self.keywords.extract_if(.., |key, _| !is_named(key)).collect())
+    }
+
     /// Takes out all positional arguments, as `*args` does.
     pub fn rest(&mut self) -> Vec<Value> {
         std::mem::take(&mut self.positional)
@@ -105,6 +111,12 @@ impl Argument {
 
     pub fn optional_int(&self) -> Result<Option<i128>> {
         self.given().map(|_| self.int()).transpose()
+    }
+
+    /// A whole number that is not negative.
+    pub fn optional_count(&self) -> Result<Option<usize>> {
+        let out_of_range = |_| Diagnostic::invalid(format!("`{}` is out of range", self.name));
+        self.optional_int()?.map(|number| usize::try_from(number).map_err(out_of_range)).transpose()
     }
 
     fn mismatch(&self, wanted: &str, value: &Value) -> Diagnostic {

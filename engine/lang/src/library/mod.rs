@@ -3,7 +3,30 @@
 //! Each theme has a file with its own table. Adding a filter is a function and a line there.
 
 mod call;
+mod combinatorics;
+mod digests;
+mod encoding;
+pub mod files;
+mod input;
+mod integer_set;
+mod network;
+pub mod numbers;
+pub mod password;
+pub mod paths;
+mod patterns;
+mod query;
+mod random;
+mod records;
+mod secrets;
+mod serial;
+mod sets;
+pub mod tables;
 mod text;
+pub mod time;
+mod truth;
+pub mod twister;
+mod urls;
+pub mod version;
 
 use std::sync::LazyLock;
 
@@ -15,10 +38,50 @@ pub type Filter = fn(Value, Arguments) -> Result<Value>;
 pub type Test = fn(Value, Arguments) -> Result<bool>;
 
 /// Every filter under its full name.
-pub static FILTERS: LazyLock<Vec<(&str, Filter)>> = LazyLock::new(|| [text::FILTERS].concat());
+pub static FILTERS: LazyLock<Vec<(&str, Filter)>> = LazyLock::new(|| {
+    [
+        combinatorics::FILTERS,
+        digests::FILTERS,
+        encoding::FILTERS,
+        files::FILTERS,
+        network::hardware::FILTERS,
+        network::queries::FILTERS,
+        network::subnets::FILTERS,
+        numbers::FILTERS,
+        paths::FILTERS,
+        patterns::FILTERS,
+        query::FILTERS,
+        random::FILTERS,
+        records::FILTERS,
+        secrets::FILTERS,
+        serial::FILTERS,
+        sets::FILTERS,
+        tables::FILTERS,
+        text::FILTERS,
+        time::FILTERS,
+        truth::FILTERS,
+        urls::FILTERS,
+        version::FILTERS,
+    ]
+    .concat()
+});
 
 /// Every test under its full name.
-pub static TESTS: LazyLock<Vec<(&str, Test)>> = LazyLock::new(|| [text::TESTS].concat());
+pub static TESTS: LazyLock<Vec<(&str, Test)>> = LazyLock::new(|| {
+    [
+        files::TESTS,
+        network::checks::TESTS,
+        network::hardware::TESTS,
+        numbers::TESTS,
+        paths::TESTS,
+        patterns::TESTS,
+        sets::TESTS,
+        truth::TESTS,
+        urls::TESTS,
+        version::TESTS,
+    ]
+    .concat()
+});
 
 /// Plugins that moved from Ansible into a collection, and are still found by their short names.
 const MOVED: &[&str] = &[
