@@ -9,6 +9,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use parking_lot::Mutex;
 use sha2::Sha256;
 
+use crate::library::twister::random_bytes;
 use crate::{Diagnostic, Result};
 
 const MAGIC: &str = "$ANSIBLE_VAULT";
@@ -89,10 +90,7 @@ pub fn label_of(armoured: &[u8]) -> Option<String> {
 
 /// Armoured text that ends in a newline: format 1.2 with a label, 1.1 without.
 pub fn encrypt(plain: &[u8], password: &[u8], label: Option<&str>) -> Result<String> {
-    let mut salt = [0; 32];
-    getrandom::fill(&mut salt)
-        .map_err(|error| Diagnostic::invalid(format!("cannot get random bytes: {error}")))?;
-    encrypt_with_salt(plain, password, label, &salt)
+    encrypt_with_salt(plain, password, label, &random_bytes::<32>()?)
 }
 
 /// As [`encrypt`], but the same input always gives the same text.

@@ -27,6 +27,9 @@ impl IntegerSet {
     }
 
     pub fn union(&self, other: &Self) -> Self {
+        if self.length == 0 {
+            return other.copy();
+        }
         let mut result = self.copy();
         result.make_room(other.length);
         other.iter().for_each(|number| result.insert(number));

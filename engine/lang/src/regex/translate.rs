@@ -14,15 +14,15 @@ pub fn translate(pattern: &str, flags: Flags) -> Result<(String, Vec<Option<Stri
         output: String::new(),
         names: vec![None],
         mode: Mode { multiline: flags.multiline, verbose: false, ascii: false },
-        outer_modes: Vec::new(),
-        can_repeat: false,
+        open_groups: Vec::new(),
+        last_atom: None,
     };
     translator.output.extend(flags.ignore_case.then_some("(?i)"));
     translator.output.extend(flags.dot_all.then_some("(?s)"));
     while let Some(character) = translator.next() {
         translator.token(character)?;
     }
-    if !translator.outer_modes.is_empty() {
+    if !translator.open_groups.is_empty() {
         return Err("a `(` is never closed".to_owned());
     }
     Ok((translator.output, translator.names))
@@ -41,9 +41,10 @@ struct Translator<'a> {
     output: String,
     names: Vec<Option<String>>,
     mode: Mode,
-    /// One for each open group.
-    outer_modes: Vec<Mode>,
-    can_repeat: bool,
+    /// For each open group, the mode outside it and where it starts in the output.
+    open_groups: Vec<(Mode, usize)>,
+    /// Where the last atom starts in the output, if a repeat may follow it.
+    last_atom: Option<usize>,
 }
 
 /// What an escape, or a member of a class, stands for.
@@ -81,14 +82,14 @@ impl<'a> Translator<'a> {
     }
 
     fn atom(&mut self, text: &str) {
+        self.last_atom = Some(self.output.len());
         self.output.push_str(text);
-        self.can_repeat = true;
     }
 
     /// Writes something that a repeat may not follow.
     fn mark(&mut self, text: &str) {
         self.output.push_str(text);
-        self.can_repeat = false;
+        self.last_atom = None;
     }
 
     fn token(&mut self, character: char) -> Result<()> {
@@ -111,8 +112,9 @@ impl<'a> Translator<'a> {
             '[' => self.class()?,
             '(' => self.group()?,
             ')' => {
-                self.mode = self.outer_modes.pop().ok_or("a `)` closes nothing")?;
-                self.atom(")");
+                let (outer, start) = self.open_groups.pop().ok_or("a `)` closes nothing")?;
+                self.output.push(')');
+                (self.mode, self.last_atom) = (outer, Some(start));
             }
             '\\' => self.escape()?,
             _ => self.atom(&Member::Character(character).text()),
@@ -121,8 +123,11 @@ impl<'a> Translator<'a> {
     }
 
     fn repeat(&mut self, text: &str) -> Result<()> {
-        if !self.can_repeat {
-            return Err(format!("`{text}` has nothing to repeat"));
+        let start = self.last_atom.ok_or_else(|| format!("`{text}` has nothing to repeat"))?;
+        // The engine refuses to repeat a bare assertion, but not an alternation that holds one.
+        if fancy_regex::Expr::parse_tree(&format!("{}*", &self.output[start..])).is_err() {
+            self.output.insert_str(start, "(?:");
+            self.output.push_str("|(?!))");
         }
         self.mark(text);
         let manner = ["?", "+"].into_iter().find(|manner| self.take(manner));
@@ -168,7 +173,7 @@ impl<'a> Translator<'a> {
         } else {
             self.capture(None)?
         };
-        self.outer_modes.push(outer);
+        self.open_groups.push((outer, self.output.len()));
         self.mark(&opening);
         Ok(())
     }

@@ -79,9 +79,10 @@ fn ipsubnet(value: Value, arguments: Arguments) -> Result<Value> {
     let index = index.given().is_some().then(|| number(index)).transpose()?;
     match (query.parse(), index) {
         _ if query.is_empty() => Ok(net.network().into()),
-        (Ok(prefix), _) if !net.is_network() => Ok(or_false(supernet(net, prefix, index))),
+        (Ok(prefix), _) if prefix > net.bits => Ok(false.into()),
+        (Ok(prefix), _) if net.is_single() => Ok(or_false(supernet(net, prefix, index))),
         (Ok(prefix), Some(index)) => Ok(or_false(subnet(net, prefix, index))),
-        (Ok(prefix), None) if (net.prefix..=net.bits).contains(&prefix) => {
+        (Ok(prefix), None) if prefix >= net.prefix => {
             Ok(net::count(net::ones(prefix - net.prefix)).to_string().into())
         }
         (Ok(prefix), None) => Err(Diagnostic::invalid(format!("`{net}` has no /{prefix} subnets"))),
