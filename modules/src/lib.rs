@@ -2,6 +2,7 @@
 //!
 //! [`contract`] says what a module is. Modules know no SSH, inventory or scheduler.
 
+mod commands;
 pub mod contract;
 mod control;
 pub mod registry;

@@ -9,6 +9,7 @@ use crate::Declaration;
 type Family = (&'static str, fn() -> Vec<Declaration>);
 
 const FAMILIES: &[Family] = &[
+    ("commands", crate::commands::modules),
     ("control", crate::control::modules),
     // One family a line, sorted.
 ];

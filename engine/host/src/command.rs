@@ -16,6 +16,7 @@ pub struct Command {
     directory: Option<String>,
     umask: Option<u32>,
     stdin: Option<Vec<u8>>,
+    ignores_task_environment: bool,
 }
 
 impl Command {
@@ -82,9 +83,16 @@ impl Command {
         self
     }
 
+    #[must_use]
+    pub fn without_task_environment(self) -> Self {
+        Self { ignores_task_environment: true, ..self }
+    }
+
     /// Puts a task's `environment` beneath the command's own.
     pub(crate) fn under(mut self, environment: &[(String, String)]) -> Self {
-        self.env.splice(0..0, environment.iter().cloned());
+        if !self.ignores_task_environment {
+            self.env.splice(0..0, environment.iter().cloned());
+        }
         self
     }
 

@@ -5,6 +5,8 @@ mod assert;
 mod debug;
 mod fail;
 mod group_by;
+mod include_vars;
+mod pause;
 mod set_fact;
 
 use crate::prelude::*;
@@ -16,6 +18,8 @@ pub fn modules() -> Vec<Declaration> {
         declare::<debug::Debug>(),
         declare::<fail::Fail>(),
         declare::<group_by::GroupBy>(),
+        declare::<include_vars::IncludeVars>(),
+        declare::<pause::Pause>(),
         declare::<set_fact::SetFact>(),
     ]
 }

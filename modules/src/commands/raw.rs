@@ -1,0 +1,41 @@
+use converge_host::{Command, Endpoint};
+
+use super::execution::{runs, untrimmed_result};
+use super::shell::configured_shell;
+use crate::prelude::*;
+
+/// Runs a command line as `ssh HOST COMMAND` would, and leaves its output untrimmed.
+#[derive(Params)]
+#[module(
+    name = "ansible.builtin.raw",
+    command_line = "free_form",
+    no_check_mode,
+    returns("rc", "stdout", "stderr")
+)]
+pub struct Raw {
+    /// The command line.
+    free_form: String,
+    /// The shell to run it with.
+    executable: Option<String>,
+}
+
+impl Module for Raw {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        if !task.host.environment().is_empty() {
+            task.warn("`raw` does not pass on the `environment` keyword");
+        }
+        let chosen = self.executable.filter(|path| !path.is_empty()).or(configured_shell(task)?);
+        let mut plan = Plan::new(Outcome::default());
+        plan.perform([runs(&self.free_form)], |host, _| async move {
+            let login = host.login().await?;
+            // sshd starts the account's own shell; sudo and the local connection start `sh`.
+            let is_ssh_login =
+                matches!(host.endpoint(), Endpoint::Ssh(_)) && !login.env.contains_key("SUDO_USER");
+            let own = login.env.get("SHELL").filter(|_| is_ssh_login);
+            let shell = chosen.as_ref().or(own).map_or("/bin/sh", String::as_str);
+            let command = Command::new([shell, "-c", &self.free_form]);
+            untrimmed_result(&host.run(command.without_task_environment()).await?)
+        });
+        Ok(plan)
+    }
+}
