@@ -5,6 +5,7 @@
 mod commands;
 pub mod contract;
 mod control;
+pub mod files;
 pub mod registry;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};

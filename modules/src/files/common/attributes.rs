@@ -1,0 +1,142 @@
+//! The parameters that every module with a file to its name takes, and how they differ from it.
+
+use converge_host::read::{FindGroup, FindUser, Stat};
+use converge_host::write::{Attributes, FileAction, FileChange};
+
+use super::Mode;
+use super::labels::{Labels, LabelsOf};
+use crate::prelude::*;
+
+const SET_USER_ID: u32 = 0o4000;
+const SET_GROUP_ID: u32 = 0o2000;
+
+/// Each is left as it is unless it is given.
+#[derive(Params, Clone, Debug, Default)]
+pub struct FileAttributes {
+    /// The permissions, in octal digits such as `'0644'` or in letters such as `u=rw,g=r`.
+    pub mode: Option<Mode>,
+    /// The owner's name or number.
+    pub owner: Option<String>,
+    /// The group's name or number.
+    pub group: Option<String>,
+    /// The user in the SELinux label; `_default` takes it from the policy.
+    pub seuser: Option<String>,
+    /// The role in the SELinux label; `_default` takes it from the policy.
+    pub serole: Option<String>,
+    /// The type in the SELinux label; `_default` takes it from the policy.
+    pub setype: Option<String>,
+    /// The level in the SELinux label; `_default` takes it from the policy.
+    pub selevel: Option<String>,
+    /// Flags for `chattr`: `+i` adds one, `-i` removes it, and `i` makes it the only one.
+    #[param(alias = "attr")]
+    pub attributes: Option<String>,
+    /// Overwrite the file in place if it cannot be replaced in one step.
+    pub unsafe_writes: bool,
+}
+
+impl FileAttributes {
+    /// Finds the numbers of the owner and group. The host is asked only about a name that none of
+    /// the `seen` files bears. An account that does not exist is something that the plan lacks.
+    pub async fn resolve(&self, task: &Task, plan: &mut Plan, seen: &[&Stat]) -> Result<Wanted> {
+        let (owner, group) = (given(&self.owner), given(&self.group));
+        let uid = known_id(owner, seen.iter().map(|stat| (&stat.owner, stat.uid)));
+        let gid = known_id(group, seen.iter().map(|stat| (&stat.group, stat.gid)));
+        let find_user = owner.filter(|_| uid.is_none()).map(|name| FindUser(name.into()));
+        let find_group = group.filter(|_| gid.is_none()).map(|name| FindGroup(name.into()));
+        let (found_user, found_group) = task.host.read((find_user, find_group)).await?;
+        let uid = uid.or(found_user.flatten().map(|user| user.uid));
+        let gid = gid.or(found_group.flatten().map(|group| group.gid));
+        if let (Some(name), None) = (group, gid) {
+            plan.lacks(Failure::new(format!("chgrp failed: failed to look up group {name}")));
+        }
+        if let (Some(name), None) = (owner, uid) {
+            plan.lacks(Failure::new(format!("chown failed: failed to look up user {name}")));
+        }
+        Ok(Wanted { given: self.clone(), uid, gid, umask: task.host.login().await?.umask })
+    }
+
+    /// The read of a path's flags and SELinux label. It asks nothing unless they are given.
+    pub fn labels_of(&self, path: &str) -> LabelsOf {
+        LabelsOf::new(self, path)
+    }
+}
+
+fn given(name: &Option<String>) -> Option<&str> {
+    name.as_deref().filter(|name| !name.is_empty())
+}
+
+fn known_id<'a>(
+    name: Option<&str>,
+    mut seen: impl Iterator<Item = (&'a Option<String>, u32)>,
+) -> Option<u32> {
+    let number = name?.trim().parse().ok();
+    number.or_else(|| seen.find(|(bearer, _)| bearer.as_deref() == name).map(|(_, id)| id))
+}
+
+/// Attributes that are ready to be compared with any number of files.
+#[derive(Clone)]
+pub struct Wanted {
+    pub given: FileAttributes,
+    uid: Option<u32>,
+    gid: Option<u32>,
+    umask: u32,
+}
+
+impl Wanted {
+    /// The same owner, group and labels with another mode.
+    #[must_use]
+    pub fn with_mode(&self, mode: Option<Mode>) -> Self {
+        Self { given: FileAttributes { mode, ..self.given.clone() }, ..self.clone() }
+    }
+
+    pub fn for_new_file(&self) -> Result<Attributes> {
+        self.for_new(0o666, false)
+    }
+
+    pub fn for_new_folder(&self) -> Result<Attributes> {
+        self.for_new(0o777, true)
+    }
+
+    fn for_new(&self, full_mode: u32, is_folder: bool) -> Result<Attributes> {
+        Ok(Attributes {
+            owner: given(&self.given.owner).map(String::from),
+            group: given(&self.given.group).map(String::from),
+            mode: self.mode(full_mode & !self.umask, is_folder)?,
+        })
+    }
+
+    /// What must be set on an existing path. A link has no mode of its own.
+    pub fn difference(&self, stat: &Stat) -> Result<Attributes> {
+        let owner = given(&self.given.owner).filter(|_| self.uid != Some(stat.uid));
+        let group = given(&self.given.group).filter(|_| self.gid != Some(stat.gid));
+        let is_given_away = owner.or(group).is_some() && !stat.is_directory();
+        let current = if is_given_away { after_chown(stat.mode) } else { stat.mode };
+        let mode = self.mode(current, stat.is_directory())?.unwrap_or(current);
+        Ok(Attributes {
+            owner: owner.map(String::from),
+            group: group.map(String::from),
+            mode: Some(mode).filter(|&mode| !stat.is_link() && [stat.mode, current] != [mode; 2]),
+        })
+    }
+
+    /// Plans whatever makes an existing path as wanted, and says whether there is anything.
+    pub fn adjust(&self, plan: &mut Plan, path: &str, stat: &Stat, now: &Labels) -> Result<bool> {
+        let difference = self.difference(stat).map_err(|failure| failure.with("path", path))?;
+        let differs = difference != Attributes::default();
+        if differs {
+            let action = FileAction::SetAttributes(difference);
+            plan.change_file(FileChange { path: path.into(), before: Some(stat.clone()), action });
+        }
+        Ok(now.adjust(plan, path, &self.given) | differs)
+    }
+
+    fn mode(&self, current: u32, is_folder: bool) -> Result<Option<u32>> {
+        self.given.mode.as_ref().map(|m| m.applied_to(current, is_folder, self.umask)).transpose()
+    }
+}
+
+/// The kernel takes a program's privileges away when it changes hands.
+fn after_chown(mode: u32) -> u32 {
+    let runs_as_group = mode & 0o010 != 0;
+    mode & !SET_USER_ID & if runs_as_group { !SET_GROUP_ID } else { !0 }
+}

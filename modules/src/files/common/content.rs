@@ -1,0 +1,25 @@
+//! What a file is to hold, wherever it comes from.
+
+use std::sync::Arc;
+
+use converge_host::write::Source;
+use sha2::{Digest, Sha256};
+
+#[derive(Clone, Debug)]
+pub struct FileContent {
+    pub source: Source,
+    /// In hexadecimal.
+    pub sha256: String,
+}
+
+impl FileContent {
+    pub fn bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
+        let bytes = bytes.into();
+        Self { sha256: hex::encode(Sha256::digest(&bytes)), source: Source::Bytes(bytes) }
+    }
+
+    /// Bytes that [`Found::text`](super::Found::text) could not decode are written back as they were.
+    pub fn text(text: &str) -> Self {
+        Self::bytes(super::text::encode(text))
+    }
+}
