@@ -2,6 +2,7 @@
 # Part of `lab`: builds the images. Each is tagged with a hash of its recipe, and built only once.
 
 readonly RECIPE=$HERE/image
+readonly ARCHIVE='deb http://deb.debian.org/debian bookworm main'
 
 # Prints the tag for an image such as `plain` or `reference+cron+acl`, building it if need be.
 image() {
@@ -68,14 +69,24 @@ build_plain() {
 }
 
 # mmdebstrap needs no registry. For a user who is not root it needs user namespaces.
-bootstrap() {
-    command -v mmdebstrap >/dev/null || return
-    local archive=$STATE/root.$$.tar status=0
+bootstrap() (
+    work=$(mktemp -d) || exit
+    trap 'rm -rf "$work"' EXIT
+    chmod 755 "$work"
+    cp "$RECIPE/dpkg.conf" "$work"
+    PATH=$PATH:$work/usr/bin
+    command -v mmdebstrap || (cd "$work" && unpack_mmdebstrap) || exit
     mmdebstrap --variant=minbase --format=tar --include="$(paste -sd, "$RECIPE/base-packages")" \
-        --dpkgopt="$RECIPE/dpkg.conf" bookworm - 'deb http://deb.debian.org/debian bookworm main' \
-        >"$archive" && docker import "$archive" "$1" || status=$?
-    rm -f "$archive"
-    return "$status"
+        --dpkgopt="$work/dpkg.conf" bookworm - "$ARCHIVE" >"$work/root.tar" &&
+        docker import "$work/root.tar" "$1"
+)
+
+# It is only scripts, so on Debian it can be had in the current folder without installing anything.
+unpack_mmdebstrap() {
+    local apt=(apt-get -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o Acquire::Check-Valid-Until=false)
+    echo "$ARCHIVE" >sources.list
+    mkdir -p lists/partial && "${apt[@]}" update && "${apt[@]}" download mmdebstrap && dpkg-deb -x mmdebstrap_*.deb .
 }
 
 pull_debian() {

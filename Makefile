@@ -1,0 +1,35 @@
+# docs/testing.md describes these targets.
+
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+# A folder with bin/ansible-playbook. The default one is installed when it is first needed.
+REFERENCE ?= $(TARGET)/reference
+# The binary that `make bench` times. The default one is built.
+CONVERGE ?= $(TARGET)/release/converge
+
+.PHONY: test lint demo record bench $(TARGET)/release/converge
+
+test:
+	tests/lab/lab image
+	CONVERGE_LAB=1 cargo test --locked --no-fail-fast
+
+lint:
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -- -D warnings
+	{ git ls-files '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- .ci scripts tests/lab/lab; } \
+		| xargs shellcheck --external-sources
+
+demo:
+	cargo build --locked --bin converge
+	scripts/demo $(TARGET)/debug/converge
+
+record: $(REFERENCE)/bin/ansible-playbook
+	RECORD_WITH=$< cargo run --locked -p converge-test-support -- $(CASES)
+
+bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
+	scripts/bench $(CONVERGE) $(REFERENCE) $(ROUNDS)
+
+$(TARGET)/release/converge:
+	cargo build --locked --release --bin converge
+
+$(TARGET)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
+	scripts/install-reference $(TARGET)/reference
