@@ -1,0 +1,212 @@
+//! Getting onto a host: host keys, credentials, routes and sudo.
+
+use std::fs;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use converge_test_support::{Output, Result};
+
+use crate::scene::{Expect, Scene};
+
+crate::tests![
+    unknown_and_changed_host_keys_are_refused,
+    keys_and_the_agent_log_in,
+    passwords_log_in,
+    ssh_config_and_jump_hosts_are_followed,
+    sudo_works_with_and_without_a_password,
+];
+
+const HOST: &str = "web1";
+const UNREACHABLE: i32 = 4;
+const NO_KEY: &str = "ansible_ssh_private_key_file=/no/key";
+
+/// Runs a play on `HOST` that prints `I am USER`, with these extra variables.
+fn whoami_command(scene: &Scene, variables: &[&str]) -> Command {
+    let mut command = scene.command(&["whoami.yaml", "--limit", HOST]);
+    command.args(variables.iter().flat_map(|variable| ["-e", variable]));
+    command
+}
+
+fn whoami(scene: &Scene, variables: &[&str]) -> Result<Output> {
+    scene.sandbox.run(&mut whoami_command(scene, variables))
+}
+
+/// Replaces the SSH options in the lab's inventory.
+fn ssh_arguments(arguments: &str) -> String {
+    serde_json::json!({"ansible_ssh_common_args": arguments}).to_string()
+}
+
+fn unknown_and_changed_host_keys_are_refused() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let (address, plain) = (scene.lab.address(HOST)?, ssh_arguments(""));
+    let accepting = ssh_arguments("-o StrictHostKeyChecking=accept-new");
+    let know = |key: &str| {
+        let key = fs::read_to_string(scene.lab.file(key))?;
+        scene.write(".ssh/known_hosts", &format!("{address} {key}"))
+    };
+
+    let unknown = whoami(&scene, &[&plain])?;
+    let fingerprint = "ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub | cut -d' ' -f2";
+    unknown.exits(UNREACHABLE).says("is not known").says(scene.lab.sh(HOST, fingerprint)?.trim());
+    whoami(&scene, &[&accepting])?.exits(0);
+    whoami(&scene, &[&plain])?.exits(0);
+
+    know("web1.ecdsa.pub")?;
+    whoami(&scene, &[&plain])?.exits(0);
+
+    know("key.pub")?;
+    for arguments in [&plain, &accepting] {
+        whoami(&scene, &[arguments])?.exits(UNREACHABLE).says("has changed").says("known_hosts:1");
+    }
+    let unchecked = "ansible_host_key_checking=false";
+    whoami(&scene, &[&plain, unchecked])?.exits(0).says("has changed");
+    let password = "ansible_user=lab-user ansible_password=lab-password";
+    whoami(&scene, &[&plain, unchecked, NO_KEY, password])?.exits(UNREACHABLE).says("withheld");
+    Ok(())
+}
+
+fn keys_and_the_agent_log_in() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let known_hosts = format!("-o UserKnownHostsFile={}", scene.lab.file("known_hosts").display());
+    let new_key = |name: &str, options: &[&str]| -> Result<String> {
+        let path = scene.sandbox.home().join(name).display().to_string();
+        Command::new("ssh-keygen").args(["-q", "-N", "", "-f", &path]).args(options).status()?;
+        Ok(path)
+    };
+    whoami(&scene, &[])?.exits(0).says("I am root");
+
+    let rsa = new_key("rsa", &["-t", "rsa", "-b", "2048", "-m", "PEM"])?;
+    let with_rsa = format!("ansible_ssh_private_key_file={rsa}");
+    whoami(&scene, &[&with_rsa])?.exits(UNREACHABLE).says(&format!("tried the key {rsa}"));
+    let public = fs::read_to_string(format!("{rsa}.pub"))?;
+    scene.lab.sh(HOST, &format!("echo '{public}' >>/etc/ssh/lab_keys/root"))?;
+    whoami(&scene, &[&with_rsa])?.exits(0);
+
+    let locked = new_key("locked", &["-t", "ed25519", "-N", "a passphrase"])?;
+    let with_locked = format!("ansible_ssh_private_key_file={locked}");
+    whoami(&scene, &[&with_locked])?.exits(UNREACHABLE).says("ssh-add");
+
+    let agent = Agent::holding_the_key_of(&scene)?;
+    let with_agent = |variables: &[&str]| {
+        scene.sandbox.run(whoami_command(&scene, variables).env("SSH_AUTH_SOCK", &agent.socket))
+    };
+    with_agent(&[NO_KEY, &ssh_arguments(&known_hosts)])?.exits(0).says("I am root");
+    // The lab's own options say IdentitiesOnly.
+    with_agent(&[NO_KEY])?.exits(UNREACHABLE);
+    let (forwarding, ask) = (ssh_arguments(&format!("{known_hosts} -A")), "question='ssh-add -L'");
+    with_agent(&[&forwarding, ask])?.exits(0).says("I am ssh-ed25519");
+    with_agent(&[ask])?.exits(2);
+    Ok(())
+}
+
+struct Agent {
+    process: Child,
+    socket: String,
+}
+
+impl Agent {
+    fn holding_the_key_of(scene: &Scene) -> Result<Self> {
+        let socket = scene.sandbox.home().join("agent").display().to_string();
+        let process =
+            Command::new("ssh-agent").args(["-D", "-a", &socket]).stdout(Stdio::null()).spawn()?;
+        let agent = Self { process, socket };
+        for _ in (0..100).take_while(|_| UnixStream::connect(&agent.socket).is_err()) {
+            sleep(Duration::from_millis(100));
+        }
+        let mut add = Command::new("ssh-add");
+        add.arg("-q").arg(scene.lab.file("key")).env("SSH_AUTH_SOCK", &agent.socket);
+        assert!(add.status()?.success());
+        Ok(agent)
+    }
+}
+
+impl Drop for Agent {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+fn passwords_log_in() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let with = |password: &str| {
+        whoami(&scene, &[NO_KEY, "ansible_user=lab-user", &format!("ansible_password={password}")])
+    };
+    with("lab-password")?.exits(0).says("I am lab-user");
+    with("mistyped")?.exits(UNREACHABLE).says("tried the password").never_says("mistyped");
+
+    scene.lab.sh(
+        HOST,
+        "cd /etc/ssh/sshd_config.d; echo PasswordAuthentication no >1.conf
+         echo KbdInteractiveAuthentication yes >>1.conf; systemctl restart ssh",
+    )?;
+    with("lab-password")?.exits(0).says("I am lab-user");
+    Ok(())
+}
+
+fn ssh_config_and_jump_hosts_are_followed() -> Result {
+    let scene = Scene::new(&[HOST, "gate"])?;
+    let (gate, file) =
+        (scene.lab.address("gate")?, |name| scene.lab.file(name).display().to_string());
+    let config = format!(
+        "Host gate\n HostName {gate}\n User lab-admin\nHost *\n IdentityFile {}\n UserKnownHostsFile {}\n",
+        file("key"),
+        file("known_hosts")
+    );
+    let path = scene.write(".ssh/config", &config)?;
+    let comes_through_the_gate = |arguments: &str| -> Result {
+        let run =
+            whoami(&scene, &[NO_KEY, &ssh_arguments(arguments), "question='printenv SSH_CLIENT'"])?;
+        run.exits(0).says(&format!("I am {gate} "));
+        Ok(())
+    };
+    comes_through_the_gate("-J gate")?;
+    comes_through_the_gate(&format!("-o ProxyCommand='ssh -F {path} -W %h:%p gate'"))?;
+
+    // More than the windows and buffers of both connections hold.
+    let large = scene.write("large", &"0123456789".repeat(2_000_000))?;
+    let upload = [
+        "upload.yaml",
+        "-t",
+        HOST,
+        "-e",
+        &ssh_arguments("-J gate"),
+        "-e",
+        &format!("file={large}"),
+    ];
+    scene.converge(&upload)?.exits(0);
+    assert_eq!(scene.lab.sh(HOST, "wc -c </srv/uploaded")?, "20000000\n");
+
+    let address = scene.lab.address(HOST)?;
+    scene.write(".ssh/config", &format!("{config}Match host {address}\n ProxyJump gate\n"))?;
+    comes_through_the_gate("")
+}
+
+fn sudo_works_with_and_without_a_password() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let sudo = |variables: &str| whoami(&scene, &["ansible_become=true", variables]);
+    whoami(&scene, &["ansible_user=lab-admin"])?.exits(0).says("I am lab-admin");
+    sudo("ansible_user=lab-admin")?.exits(0).says("I am root");
+    sudo("ansible_user=lab-admin ansible_become_password=unneeded")?
+        .exits(0)
+        .never_says("unneeded");
+    sudo("ansible_user=lab-user ansible_become_password=lab-password")?.exits(0).says("I am root");
+    sudo("ansible_user=lab-user")?.exits(2).says("Missing sudo password");
+    let wrong = sudo("ansible_user=lab-user ansible_become_password=mistyped")?;
+    wrong.exits(2).says("Incorrect sudo password").never_says("mistyped");
+
+    // From one unprivileged account to another, which must also be able to receive files.
+    let as_other = "ansible_user=lab-user ansible_become_password=lab-password \
+                    ansible_become=true ansible_become_user=lab-admin";
+    whoami(&scene, &[as_other])?.exits(0).says("I am lab-admin");
+    scene.lab.sh(HOST, "chown lab-admin /srv")?;
+    let file = scene.write("small", "content")?;
+    scene.converge(&["upload.yaml", "-e", as_other, "-e", &format!("file={file}")])?.exits(0);
+    assert_eq!(
+        scene.lab.sh(HOST, "stat -c %U /srv/uploaded; cat /srv/uploaded")?,
+        "lab-admin\ncontent"
+    );
+    Ok(())
+}

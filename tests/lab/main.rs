@@ -1,0 +1,25 @@
+//! Whole runs of converge against lab hosts. See docs/testing.md.
+
+mod fleet;
+mod logins;
+mod runs;
+mod scene;
+
+use std::process::ExitCode;
+
+use converge_test_support::{Result, lab, run_trials};
+
+type Test = (&'static str, fn() -> Result);
+
+/// Each function with its name.
+macro_rules! tests {
+    ($($test:ident),* $(,)?) => {
+        pub const TESTS: &[crate::Test] = &[$((stringify!($test), $test)),*];
+    };
+}
+use tests;
+
+fn main() -> ExitCode {
+    let tests = [runs::TESTS, fleet::TESTS, logins::TESTS].concat();
+    run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))
+}
