@@ -1,8 +1,11 @@
 //! Settings, inventory, playbooks and roles, loaded into typed plays.
 
 pub mod files;
+pub mod galaxy;
+mod http;
 pub mod ini;
 pub mod inventory;
+pub mod lookups;
 pub mod paths;
 mod program;
 pub mod secrets;
@@ -10,6 +13,7 @@ pub mod settings;
 
 pub use files::{Files, SearchPath};
 pub use inventory::{HostName, Inventory};
+pub use lookups::ControllerLookups;
 pub use settings::Settings;
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod search;
 pub(crate) mod sops;
 pub(crate) mod vars;
+mod write;
 
 use std::collections::HashMap;
 use std::fs::Metadata;
@@ -16,6 +17,7 @@ use converge_lang::{Diagnostic, Node, NodeMap, Result, SourceFile, Span, Warning
 use parking_lot::Mutex;
 pub use search::SearchPath;
 use sops::Sops;
+pub use write::write_atomically;
 
 use crate::Settings;
 

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use converge_lang::template::{Engine, NoLookups, Templar};
+use converge_lang::template::{Engine, Templar};
 use converge_lang::{Diagnostic, Node, NodeMap, Result, Value};
 
 use super::graph::HostId;
 use super::{Inventory, identifier, short_name};
+use crate::{ControllerLookups, SearchPath};
 
 const OPTIONS: &str =
     "plugin strict compose groups keyed_groups leading_separator use_vars_plugins use_extra_vars";
@@ -35,12 +36,14 @@ impl Inventory {
     pub(super) fn construct(
         &mut self,
         options: &NodeMap,
-        _path: &Path,
+        path: &Path,
         engine: &Arc<Engine>,
     ) -> Result<()> {
         self.warn_about_unknown(options, OPTIONS);
         let plugin = self.read_plugin(options)?;
-        let lookups = Arc::new(NoLookups);
+        let search = SearchPath::new(path.parent().map(Path::to_owned));
+        let files = Arc::new(self.files.clone());
+        let lookups = Arc::new(ControllerLookups::new(search, files, self.settings.clone()));
         let bare = Templar::new(engine.clone(), Arc::new(NodeMap::new()), lookups);
         for host in 0..self.graph.hosts.len() {
             self.construct_host(&plugin, host, &bare).map_err(|error| {

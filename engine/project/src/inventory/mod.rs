@@ -58,18 +58,37 @@ impl Inventory {
         engine: &Arc<Engine>,
         settings: &Settings,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut inventory = Self {
+        let mut inventory =
+            Self::empty(&files.clone().with_settings(settings), Arc::new(settings.clone()));
+        inventory.sources = sources.iter().map(|source| sources::resolve(source)).collect();
+        inventory.read_sources(engine)?;
+        Ok(inventory)
+    }
+
+    /// The hosts and groups in a value of `groups`, to match patterns against.
+    pub(crate) fn from_groups(groups: &Value, files: &Files, settings: Arc<Settings>) -> Self {
+        let mut inventory = Self::empty(files, settings);
+        for (name, hosts) in groups.as_map().into_iter().flatten() {
+            let group = inventory.graph.group(&name.to_string());
+            for host in hosts.as_list().unwrap_or_default() {
+                let host = inventory.graph.host(&host.to_string(), Host::default);
+                inventory.graph.join(host, group);
+            }
+        }
+        inventory
+    }
+
+    fn empty(files: &Files, settings: Arc<Settings>) -> Self {
+        Self {
             graph: Graph::new(settings.hash_behaviour == HashBehaviour::Merge),
-            sources: sources.iter().map(|source| sources::resolve(source)).collect(),
+            sources: Vec::new(),
             folders: Vec::new(),
             vars_folders: Arc::default(),
             groups: OnceLock::new(),
             additions: Vec::new(),
-            files: files.clone().with_settings(settings),
-            settings: Arc::new(settings.clone()),
-        };
-        inventory.read_sources(engine)?;
-        Ok(inventory)
+            files: files.clone(),
+            settings,
+        }
     }
 
     /// For `meta: refresh_inventory`: the sources read again, with what tasks have added.

@@ -20,7 +20,13 @@ pub struct Selection {
 impl Inventory {
     /// The hosts of a pattern, in order. Terms that match nothing are reported as settings say.
     pub fn select(&self, pattern: &str) -> Result<Vec<HostName>> {
-        let Selection { hosts, unmatched } = self.selection(pattern)?;
+        self.select_any(&[pattern])
+    }
+
+    /// As [`Inventory::select`], for a list of patterns such as a play's `hosts`.
+    pub fn select_any(&self, patterns: &[impl AsRef<str>]) -> Result<Vec<HostName>> {
+        let terms = patterns.iter().flat_map(|pattern| split(pattern.as_ref()));
+        let Selection { hosts, unmatched } = self.combine(terms.collect())?;
         for term in unmatched {
             match self.settings.host_pattern_mismatch {
                 Mismatch::Warning => self.files.warnings().warn(self.no_match(&term)),
@@ -39,8 +45,12 @@ impl Inventory {
 
     /// As [`Inventory::select`], but reports nothing. A term `@FILE` stands for the file's lines.
     pub fn selection(&self, pattern: &str) -> Result<Selection> {
+        self.combine(split(pattern))
+    }
+
+    fn combine(&self, written: Vec<&str>) -> Result<Selection> {
         let mut terms = Vec::new();
-        for term in split(pattern) {
+        for term in written {
             let Some(path) = term.strip_prefix('@').map(paths::expand_here) else {
                 terms.push(term.to_owned());
                 continue;

@@ -1,0 +1,155 @@
+//! Lookups: what templates can read on the controller.
+
+mod call;
+mod contents;
+mod lists;
+mod passwords;
+mod search;
+mod sequence;
+mod state;
+mod tables;
+mod template;
+mod url;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use call::Call;
+use converge_lang::template::{LookupCall, Lookups, Templar};
+use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value};
+pub use template::template_variables;
+use tokio::runtime::{Handle, RuntimeFlavor};
+
+use crate::{Files, SearchPath, Settings};
+
+struct Lookup {
+    full_name: &'static str,
+    run: fn(&Call) -> Result<Vec<Value>>,
+    /// The names of its options, with spaces between.
+    options: &'static str,
+    /// Whether it can wait for long: on a program, the network or a slow hash.
+    blocks: bool,
+}
+
+const fn quick(
+    full_name: &'static str,
+    run: fn(&Call) -> Result<Vec<Value>>,
+    options: &'static str,
+) -> Lookup {
+    Lookup { full_name, run, options, blocks: false }
+}
+
+impl Lookup {
+    const fn blocking(self) -> Self {
+        Self { blocks: true, ..self }
+    }
+
+    /// The name without its collection. Ansible knows `sops` only by its full name.
+    fn short_name(&self) -> Option<&'static str> {
+        self.full_name.rsplit('.').next().filter(|name| *name != "sops")
+    }
+}
+
+const LOOKUPS: &[Lookup] = &[
+    quick(
+        "ansible.builtin.config",
+        state::config,
+        "on_missing plugin_name plugin_type show_origin",
+    ),
+    quick("ansible.builtin.csvfile", tables::csvfile, "col default delimiter encoding file keycol"),
+    quick("ansible.builtin.dict", lists::dict, ""),
+    quick("ansible.builtin.env", state::env, "default"),
+    quick("ansible.builtin.file", contents::file, "lstrip rstrip"),
+    quick("ansible.builtin.fileglob", search::fileglob, ""),
+    quick("ansible.builtin.first_found", search::first_found, "files paths skip"),
+    quick("ansible.builtin.indexed_items", lists::indexed_items, ""),
+    quick("ansible.builtin.ini", tables::ini, tables::INI_OPTIONS),
+    quick("ansible.builtin.inventory_hostnames", state::inventory_hostnames, ""),
+    quick("ansible.builtin.items", lists::items, ""),
+    quick("ansible.builtin.lines", contents::lines, "").blocking(),
+    quick("ansible.builtin.list", lists::list, ""),
+    quick("ansible.builtin.nested", lists::nested, ""),
+    quick("ansible.builtin.password", passwords::password, "chars encrypt ident length seed")
+        .blocking(),
+    quick("ansible.builtin.pipe", contents::pipe, "").blocking(),
+    quick("ansible.builtin.random_choice", lists::random_choice, ""),
+    quick("ansible.builtin.sequence", sequence::sequence, "count end format start stride"),
+    quick("ansible.builtin.subelements", lists::subelements, "skip_missing"),
+    quick("ansible.builtin.template", template::template, template::OPTIONS),
+    quick("ansible.builtin.together", lists::together, ""),
+    quick("ansible.builtin.unvault", contents::unvault, ""),
+    quick("ansible.builtin.url", url::url, url::OPTIONS).blocking(),
+    quick("ansible.builtin.varnames", state::varnames, ""),
+    quick("ansible.builtin.vars", state::vars, "default"),
+    quick("community.general.cartesian", lists::cartesian, ""),
+    quick("community.general.filetree", search::filetree, "exclude"),
+    quick("community.general.flattened", lists::flattened, ""),
+    quick("community.general.random_string", passwords::random_string, passwords::STRING_OPTIONS),
+    quick("community.sops.sops", contents::sops, contents::SOPS_OPTIONS).blocking(),
+];
+
+/// Every lookup, by its short name and by its full name.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    LOOKUPS.iter().flat_map(|lookup| lookup.short_name().into_iter().chain([lookup.full_name]))
+}
+
+/// Succeeds if there is a lookup of this name. The error suggests others.
+pub fn check_name(name: &str) -> Result<()> {
+    find(name).map(drop)
+}
+
+fn find(name: &str) -> Result<&'static Lookup> {
+    let short = ["ansible.builtin.", "ansible.legacy."].iter().find_map(|p| name.strip_prefix(p));
+    let fits = |l: &&Lookup| l.full_name == name || l.short_name() == short.or(Some(name));
+    LOOKUPS.iter().find(fits).ok_or_else(|| {
+        Diagnostic::new(Kind::NotFound, format!("there is no lookup `{name}`"))
+            .suggest(name, names())
+    })
+}
+
+/// The lookups of one place in a playbook. Cheap to clone.
+#[derive(Clone)]
+pub struct ControllerLookups {
+    search: SearchPath,
+    files: Arc<Files>,
+    settings: Arc<Settings>,
+    /// Where `first_found` looks.
+    subfolder: &'static str,
+}
+
+impl ControllerLookups {
+    pub fn new(search: SearchPath, files: Arc<Files>, settings: Arc<Settings>) -> Self {
+        Self { search, files, settings, subfolder: "files" }
+    }
+
+    /// For a task with this action: `first_found` looks in `vars` for `include_vars`, and so on.
+    #[must_use]
+    pub fn for_action(self, action: &str) -> Self {
+        let subfolder = [("template", "templates"), ("var", "vars")]
+            .into_iter()
+            .find_map(|(word, subfolder)| action.contains(word).then_some(subfolder));
+        Self { subfolder: subfolder.unwrap_or("files"), ..self }
+    }
+}
+
+impl Lookups for ControllerLookups {
+    fn lookup(&self, written: LookupCall, templar: &Templar) -> Result<Vec<Value>> {
+        let lookup = find(&written.name)?;
+        let call = Call::new(lookup, written, self, templar);
+        let has_other_workers = || {
+            Handle::try_current().is_ok_and(|h| h.runtime_flavor() == RuntimeFlavor::MultiThread)
+        };
+        if lookup.blocks && has_other_workers() {
+            return tokio::task::block_in_place(|| (lookup.run)(&call));
+        }
+        (lookup.run)(&call)
+    }
+
+    fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
+        let folders = self.search.folders().iter().map(|folder| folder.as_path());
+        let folders = folders.chain(near.and_then(Path::parent));
+        let name = name.trim_start_matches('/');
+        let mut places = folders.flat_map(|at| [at.join("templates").join(name), at.join(name)]);
+        places.find(|place| place.is_file()).map(|path| self.files.source(&path)).transpose()
+    }
+}
