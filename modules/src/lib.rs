@@ -5,6 +5,7 @@
 mod commands;
 pub mod contract;
 mod control;
+mod facts;
 pub mod files;
 pub mod registry;
 

@@ -11,6 +11,7 @@ type Family = (&'static str, fn() -> Vec<Declaration>);
 const FAMILIES: &[Family] = &[
     ("commands", crate::commands::modules),
     ("control", crate::control::modules),
+    ("facts", crate::facts::modules),
     ("files", crate::files::modules),
     // One family a line, sorted.
 ];

@@ -1,0 +1,18 @@
+//! Facts about a host, all gathered in one round trip.
+//!
+//! A [`Collector`](collector::Collector) is data: the files, paths and commands that it needs, and
+//! a pure function from the [`Snapshot`](snapshot::Snapshot) of those to facts.
+
+mod collector;
+mod hardware;
+mod network;
+mod setup;
+mod snapshot;
+mod subsets;
+mod system;
+
+use crate::prelude::*;
+
+pub fn modules() -> Vec<Declaration> {
+    vec![declare::<setup::GatherFacts>(), declare::<setup::Setup>()]
+}

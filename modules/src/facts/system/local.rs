@@ -1,0 +1,79 @@
+//! `ansible_local`: the host's own `*.fact` files.
+
+use converge_lang::json;
+
+use crate::facts::collector::{Collector, base_name};
+use crate::facts::snapshot::Snapshot;
+use crate::prelude::*;
+
+/// Prints four fields for each file, each ended by NUL: path, text, complaints and status.
+const READ_ALL: &str = r#"for file in "$2"/*.fact; do
+    [ -f "$file" ] || continue
+    printf '%s\0' "$file"
+    reader=cat
+    [ ! -x "$file" ] || reader=
+    { complaint=$($reader "$file" 2>&1 >&3 3>&-); status=$?; } 3>&1
+    printf '\0%s\0%s\0' "$complaint" $status
+done"#;
+
+pub const LOCAL: Collector = Collector::new("local", local).commands(&[READ_ALL]);
+
+fn local(host: &Snapshot) -> Map {
+    let fields: Vec<_> = host.output(READ_ALL).split('\0').collect();
+    let fact = |&[path, text, complaint, status]: &[&str; 4]| {
+        let parsed = match status {
+            "0" => json::parse(text).ok().or_else(|| ini(text).map(Value::from)).ok_or_else(|| {
+                format!("error loading facts as JSON or ini - please check content: {path}")
+            }),
+            _ => Err(format!(
+                "Failure executing fact script ({path}), rc: {status}, err: {complaint}"
+            )),
+        };
+        let value = parsed.inspect_err(|problem| host.warn(problem)).unwrap_or_else(Value::from);
+        (base_name(path).replace(".fact", ""), value)
+    };
+    map! { "local" => fields.as_chunks().0.iter().map(fact).collect::<Map>() }
+}
+
+/// Sections of text values with lower-case names. Those of `[DEFAULT]` are in every section.
+fn ini(text: &str) -> Option<Map> {
+    let mut sections: Vec<(&str, Vec<(String, String)>)> = Vec::new();
+    let mut option_indent = usize::MAX;
+    for line in text.lines() {
+        let (content, indent) = (line.trim(), line.len() - line.trim_start().len());
+        if content.is_empty() || content.starts_with(['#', ';']) {
+            continue;
+        }
+        if indent > option_indent {
+            sections.last_mut()?.1.last_mut()?.1.extend(["\n", content]);
+        } else if let Some((name, _)) = content.strip_prefix('[').and_then(|s| s.rsplit_once(']')) {
+            sections.push((name, Vec::new()));
+            option_indent = usize::MAX;
+        } else {
+            let (name, value) = content.split_once(['=', ':'])?;
+            sections.last_mut()?.1.push((name.trim().to_lowercase(), value.trim().to_owned()));
+            option_indent = indent;
+        }
+    }
+    let (defaults, named): (Vec<_>, Vec<_>) = sections.into_iter().partition(|s| s.0 == "DEFAULT");
+    let defaults = defaults.into_iter().flat_map(|section| section.1);
+    let filled = |(name, own)| (name, defaults.clone().chain(own).collect::<Map>());
+    Some(named.into_iter().map(filled).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn an_ini_value_comes_back(noise in "[ \\[\\]=:a\n#]{0,12}", value in "[a-z]([a-z =:#]{0,6}[a-z])?") {
+            super::ini(&noise);
+            let parsed = super::ini(&format!("[main]\n  Key = {value}\n")).unwrap();
+            prop_assert_eq!(parsed.get("main").unwrap().get("key").unwrap().as_str(), Some(&*value));
+        }
+    }
+}

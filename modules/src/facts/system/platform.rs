@@ -1,0 +1,85 @@
+//! The kernel, the machine and its names; Python, if there is one.
+
+use crate::facts::collector::{Collector, words};
+use crate::facts::snapshot::Snapshot;
+use crate::prelude::*;
+
+const UNAME: &str = "exec uname -snrvm";
+const WORD_SIZE: &str = "exec getconf LONG_BIT";
+/// The names of the address that the host's own name resolves to.
+const NAMES: &str = r#"read -r name </proc/sys/kernel/hostname || name=$(uname -n)
+set -- $(exec getent ahosts "$name"); [ $# -gt 0 ] && exec getent hosts "$1""#;
+const INTERPRETER: &str = r#"[ -x /usr/bin/python3 ] && PATH=/usr/bin
+exec python3 -ISc 'import sys; print(*sys.version_info, sys.implementation.name, sys.executable)'"#;
+
+pub const PLATFORM: Collector = Collector::new("platform", platform)
+    .files("/var/lib/dbus/machine-id /etc/machine-id")
+    .commands(&[UNAME, WORD_SIZE, NAMES, INTERPRETER]);
+pub const PYTHON: Collector = Collector::new("python", python).commands(&[INTERPRETER]);
+
+fn platform(host: &Snapshot) -> Map {
+    let [system, node, kernel, .., machine] = words(host.output(UNAME))[..] else {
+        return Map::new();
+    };
+    // The kernel's version has double spaces in its date.
+    let line = host.output(UNAME).trim_end();
+    let kernel_version = line.splitn(4, ' ').nth(3).and_then(|rest| rest.strip_suffix(machine));
+    let fqdn = qualified_name(host.output(NAMES)).unwrap_or(node);
+    let is_old_intel = ["i386", "i486", "i586", "i686", "i86pc"].contains(&machine);
+    let bits = match host.output(WORD_SIZE).trim() {
+        "" if machine.contains("64") || machine == "s390x" => "64",
+        "" => "32",
+        bits => bits,
+    };
+    let mut facts = map! {
+        "system" => system,
+        "kernel" => kernel,
+        "kernel_version" => kernel_version.map(str::trim),
+        "machine" => machine,
+        "architecture" => if is_old_intel { "i386" } else { machine },
+        "userspace_bits" => bits,
+        "nodename" => node,
+        "hostname" => node.split('.').next(),
+        "fqdn" => fqdn,
+        "domain" => fqdn.split_once('.').map_or("", |(_, domain)| domain),
+    };
+    if is_old_intel || machine == "x86_64" {
+        facts.set("userspace_architecture", if bits == "64" { "x86_64" } else { "i386" });
+    }
+    if let Some(id) = host.value("/var/lib/dbus/machine-id").or(host.value("/etc/machine-id")) {
+        facts.set("machine_id", id.lines().next());
+    }
+    if let [major, minor, micro, ..] = words(host.output(INTERPRETER))[..] {
+        facts.set("python_version", format!("{major}.{minor}.{micro}"));
+    }
+    facts
+}
+
+/// The first name with a dot in a line of `getent hosts`, or else the first name.
+fn qualified_name(entry: &str) -> Option<&str> {
+    let mut names = entry.lines().next()?.split_whitespace().skip(1);
+    names.clone().find(|name| name.contains('.')).or(names.next())
+}
+
+fn python(host: &Snapshot) -> Map {
+    let [major, minor, micro, level, serial, kind, path] = words(host.output(INTERPRETER))[..]
+    else {
+        return Map::new();
+    };
+    let number = |text: &str| Value::from(text.parse::<i64>().ok());
+    let version = map! {
+        "major" => number(major),
+        "minor" => number(minor),
+        "micro" => number(micro),
+        "releaselevel" => level,
+        "serial" => number(serial),
+    };
+    let python = map! {
+        "version_info" => version.values().cloned().collect::<Value>(),
+        "version" => version,
+        "executable" => path,
+        "has_sslcontext" => true,
+        "type" => kind,
+    };
+    map! { "python" => python }
+}
