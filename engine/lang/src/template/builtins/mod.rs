@@ -1,0 +1,266 @@
+//! Jinja's filters, tests and functions, and those of Ansible's that see lazy or undefined values.
+//!
+//! Functions of plain values are in [`crate::library`], and are registered here as they are.
+
+mod functions;
+mod html;
+mod lookup;
+mod mappings;
+mod numbers;
+mod selection;
+mod sequences;
+mod tests;
+mod text;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+pub use functions::{Function, Namespace, global};
+pub use html::escaped;
+pub use lookup::LOOKUP_FUNCTIONS;
+
+use super::Templar;
+use super::object::{Args, Flattening, List, Object, Outcome, Shape, Stop, fail};
+use super::python::strings::PlainMethod;
+use crate::warnings::LegacyForms;
+use crate::{Diagnostic, Kind, Result, Span, Value, Warnings, library};
+
+/// What a filter or function can reach besides its arguments.
+pub struct Context<'a> {
+    pub templar: &'a Templar,
+    pub span: &'a dyn Fn() -> Span,
+}
+
+#[derive(Clone, Copy)]
+pub enum Filter {
+    /// Is not called if its input or an argument is a hole, which then is the result.
+    Strict(fn(Object, Args) -> Outcome<Object>),
+    /// Is called with holes too.
+    Tolerant(fn(Object, Args) -> Outcome<Object>),
+    /// Calls other filters or tests.
+    Higher(fn(Object, Args, &Context) -> Outcome<Object>),
+    /// Works on the text of its input, whatever type that has.
+    Text(PlainMethod),
+    Library(library::Filter),
+    /// A test that is written as a filter.
+    Test(Test),
+}
+
+#[derive(Clone, Copy)]
+pub enum Test {
+    Strict(fn(&Object, Args) -> Outcome<bool>),
+    Tolerant(fn(&Object) -> Outcome<bool>),
+    /// Asks what kind of thing a value is. Until 2.19 an undefined value simply was none of them.
+    Kind(fn(&Object) -> bool),
+    Library(library::Test),
+}
+
+static FILTERS: LazyLock<HashMap<String, Filter>> = LazyLock::new(|| {
+    let own = [
+        html::FILTERS,
+        mappings::FILTERS,
+        numbers::FILTERS,
+        selection::FILTERS,
+        sequences::FILTERS,
+        text::FILTERS,
+    ];
+    registry(
+        &own.concat(),
+        library::FILTERS.iter().map(|(name, filter)| (*name, Filter::Library(*filter))),
+    )
+});
+
+static TESTS: LazyLock<HashMap<String, Test>> = LazyLock::new(|| {
+    registry(tests::TESTS, library::TESTS.iter().map(|(name, test)| (*name, Test::Library(*test))))
+});
+
+fn registry<'a, T: Copy>(
+    own: &[(&str, T)],
+    library: impl Iterator<Item = (&'a str, T)>,
+) -> HashMap<String, T> {
+    let own = own.iter().map(|(name, plugin)| (format!("ansible.builtin.{name}"), *plugin));
+    let all = library.map(|(name, plugin)| (name.to_owned(), plugin)).chain(own);
+    all.flat_map(|(name, plugin)| {
+        library::names_of(&name).into_iter().map(move |name| (name, plugin))
+    })
+    .collect()
+}
+
+/// The name of a plugin without the collection, if that is Ansible's own.
+pub fn short_name(name: &str) -> &str {
+    name.strip_prefix("ansible.builtin.")
+        .or_else(|| name.strip_prefix("ansible.legacy."))
+        .unwrap_or(name)
+}
+
+pub fn filter(name: &str) -> Option<Filter> {
+    FILTERS.get(name).copied()
+}
+
+pub fn test(name: &str) -> Option<Test> {
+    TESTS.get(name).copied()
+}
+
+pub fn require_filter(name: &str, warnings: &Warnings, span: &dyn Fn() -> Span) -> Result<Filter> {
+    match (filter(name), test(name)) {
+        (Some(filter), _) => Ok(filter),
+        (None, Some(test)) => {
+            let form = Diagnostic::new(Kind::Syntax, format!("`{name}` is a test, not a filter"));
+            warnings
+                .legacy(form.hint(format!("write `is {name}`")).at(&span()))
+                .map(|()| Filter::Test(test))
+        }
+        (None, None) => Err(unknown("filter", name, FILTERS.keys()).at(&span())),
+    }
+}
+
+pub fn require_test(name: &str) -> Result<Test> {
+    test(name).ok_or_else(|| match filter(name) {
+        Some(_) => Diagnostic::new(Kind::Syntax, format!("`{name}` is a filter, not a test"))
+            .hint(format!("write `| {name}`")),
+        None => unknown("test", name, TESTS.keys()),
+    })
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Diagnostic {
+    let error = Diagnostic::new(Kind::Syntax, format!("unknown {what} `{name}`"));
+    let (collection, short) = name.rsplit_once('.').unwrap_or(("", name));
+    let known: Vec<_> =
+        known.map(|full| (full, full.rsplit_once('.').unwrap_or(("", full)))).collect();
+    match known
+        .iter()
+        .filter(|(_, (_, known))| *known == short)
+        .map(|(full, _)| full)
+        .min_by_key(|full| full.len())
+    {
+        Some(full) => error.hint(format!("did you mean `{full}`?")),
+        None => error.suggest(
+            short,
+            known.iter().filter(|(_, (of, _))| *of == collection).map(|(_, (_, short))| short),
+        ),
+    }
+}
+
+impl Context<'_> {
+    pub fn warnings(&self) -> &Warnings {
+        self.templar.engine().warnings()
+    }
+
+    pub fn legacy(&self, form: Diagnostic) -> Outcome<()> {
+        self.warnings().legacy(form.at(&(self.span)())).map_err(Stop::Error)
+    }
+
+    /// For legacy forms that ansible-core 2.21 does not refuse outright, but takes as undefined.
+    fn goes_the_old_way(&self, form: Diagnostic) -> bool {
+        self.warnings().legacy_forms() == LegacyForms::Warn && self.legacy(form).is_ok()
+    }
+
+    pub fn filter(&self, name: &str) -> Result<Filter> {
+        require_filter(name, self.warnings(), self.span)
+    }
+}
+
+impl Filter {
+    pub fn apply(
+        self,
+        name: &str,
+        input: Object,
+        args: Args,
+        context: &Context,
+    ) -> Outcome<Object> {
+        let run = || {
+            if !matches!(self, Self::Tolerant(_) | Self::Test(_)) {
+                input.present()?;
+                args.present()?;
+            }
+            match self {
+                Self::Strict(filter) | Self::Tolerant(filter) => filter(input, args),
+                Self::Higher(filter) => filter(input, args, context),
+                Self::Text(filter) => Ok(filter(&input.text()?, args.plain()?)?.into()),
+                Self::Library(filter) => {
+                    apply_library_filter(filter, short_name(name), &input, args)
+                }
+                Self::Test(test) => test.apply(name, input, args, context),
+            }
+        };
+        run().or_else(|stop| blamed(stop, "filter", name))
+    }
+}
+
+fn apply_library_filter(
+    filter: library::Filter,
+    name: &str,
+    input: &Object,
+    args: Args,
+) -> Outcome<Object> {
+    let mut flattening = Flattening { keeps_omit: true, ..Flattening::default() };
+    let value = flattening.value(input)?;
+    // Anything else would turn `omit` into ordinary text.
+    let takes_omit = if let Object::Omit = input {
+        ["bool", "quote"].contains(&name)
+    } else {
+        !name.starts_with("to_")
+    };
+    if flattening.met_omit && !takes_omit {
+        return fail("its input holds `omit`");
+    }
+    let result = filter(value, args.converted(|argument| flattening.value(argument))?)?;
+    // Plain values have no tuples, which differ from lists in `%`, in `==` and as keys.
+    let as_tuple = |value: &Value| match value {
+        Value::List(items) => List::from_data(Shape::Tuple, items.clone()).into(),
+        _ => Object::from(value.clone()),
+    };
+    Ok(match (name, result.as_list()) {
+        _ if flattening.met_omit => Object::with_omit_restored(result),
+        ("zip" | "zip_longest" | "product" | "permutations" | "combinations", Some(rows)) => {
+            rows.iter().map(as_tuple).collect()
+        }
+        ("splitext" | "win_splitdrive", _) => as_tuple(&result),
+        _ => result.into(),
+    })
+}
+
+impl Test {
+    /// A boolean, or the hole that the test met.
+    pub fn apply(
+        self,
+        name: &str,
+        input: Object,
+        args: Args,
+        context: &Context,
+    ) -> Outcome<Object> {
+        let asks_kind = matches!(self, Self::Kind(_)) || short_name(name) == "sameas";
+        if asks_kind && input.is_undefined() {
+            let form =
+                Diagnostic::invalid(format!("the test `{name}` is applied to an undefined value"));
+            if context.goes_the_old_way(form.hint("test with `is defined` first")) {
+                return Ok(false.into());
+            }
+        }
+        let run = || match self {
+            Self::Tolerant(test) => args.none().and_then(|()| test(&input)),
+            Self::Kind(test) => input.present().and_then(|input| args.none().map(|()| test(input))),
+            Self::Strict(test) => {
+                input.present().and(args.present()).and_then(|()| test(&input, args))
+            }
+            Self::Library(test) => Ok(test(input.plain()?, args.plain()?)?),
+        };
+        run().map(Object::Bool).or_else(|stop| blamed(stop, "test", name))
+    }
+}
+
+/// Says which plugin failed, unless one that it called was blamed already.
+fn blamed(stop: Stop, what: &str, name: &str) -> Outcome<Object> {
+    match stop {
+        Stop::Error(error)
+            if error.kind == Kind::Invalid
+                && error.span.file().is_none()
+                && !error.message.contains("` failed: ") =>
+        {
+            let blamed =
+                Diagnostic::invalid(format!("the {what} `{name}` failed: {}", error.message));
+            Err(Stop::Error(error.hints.iter().fold(blamed, Diagnostic::hint)))
+        }
+        _ => stop.passed_on(),
+    }
+}

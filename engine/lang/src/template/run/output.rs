@@ -1,0 +1,95 @@
+//! What a template prints, kept as objects so that a lone one keeps its type.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::template::authorship;
+use crate::template::compile::{Form, Reading};
+use crate::template::object::{Object, Outcome, Stop, list_size};
+use crate::template::place::Origin;
+
+#[derive(Default)]
+pub struct Output(Mutex<Pieces>);
+
+#[derive(Default)]
+struct Pieces {
+    all: Vec<Object>,
+    /// Where each macro, `set` block or other capture that is under way began.
+    captures: Vec<usize>,
+}
+
+impl Output {
+    pub fn push(&self, piece: Object) -> Outcome<()> {
+        let mut pieces = self.0.lock();
+        // Within a capture a hole becomes the result, which `default` may yet replace.
+        if pieces.captures.is_empty() {
+            piece.present()?;
+        }
+        pieces.all.push(piece);
+        list_size(pieces.all.len() as i128).map(drop)
+    }
+
+    /// What `{{ }}` does. Containers are copied, as the template may go on to change them.
+    pub fn print(&self, value: &Object) -> Outcome<()> {
+        match value {
+            Object::Null => Ok(()),
+            Object::List(list) => self.push(list.copy().into()),
+            Object::Dict(dict) => self.push(dict.copy().into()),
+            _ => self.push(value.clone()),
+        }
+    }
+
+    pub fn begin_capture(&self) -> usize {
+        let mut pieces = self.0.lock();
+        let start = pieces.all.len();
+        pieces.captures.push(start);
+        pieces.captures.len()
+    }
+
+    /// Ends the innermost capture, or the whole output.
+    pub fn finish(&self) -> Outcome<Object> {
+        let mut pieces = self.0.lock();
+        let start = pieces.captures.pop().unwrap_or(0).min(pieces.all.len());
+        let captured = pieces.all.split_off(start);
+        drop(pieces);
+        joined(captured).or_else(Stop::passed_on)
+    }
+
+    /// The output of `work`. If it fails, the captures that it left open end too.
+    pub fn capture(&self, work: impl FnOnce() -> Outcome<()>) -> Outcome<Object> {
+        let depth = self.begin_capture();
+        let outcome = work();
+        self.0.lock().captures.truncate(depth);
+        let captured = self.finish();
+        outcome.and(captured)
+    }
+}
+
+fn joined(mut pieces: Vec<Object>) -> Outcome<Object> {
+    if pieces.len() <= 1 {
+        return Ok(pieces.pop().unwrap_or(Object::Null));
+    }
+    let mut text = String::new();
+    pieces.iter().try_for_each(|piece| piece.print(&mut text))?;
+    let text = Arc::from(text);
+    authorship::note_assembled(&text, &pieces);
+    Ok(Object::Str(text))
+}
+
+/// Text ends with at least as many line ends as its template does.
+pub fn with_final_line_ends(result: Object, origin: &Origin, reading: &Reading) -> Object {
+    let count = |text: &str| text.len() - text.trim_end_matches('\n').len();
+    let (Some(text), Form::Inline | Form::File) = (result.as_str(), reading.form) else {
+        return result;
+    };
+    let newline = reading.options.as_ref().map_or("\n", |options| &options.newline_sequence);
+    match count(origin.text()).saturating_sub(count(text)) {
+        0 => result,
+        missing => {
+            let text = Arc::from(text.to_owned() + &newline.repeat(missing));
+            authorship::note_assembled(&text, [&result]);
+            Object::Str(text)
+        }
+    }
+}
