@@ -2,12 +2,16 @@
 //!
 //! [`contract`] says what a module is. Modules know no SSH, inventory or scheduler.
 
+mod accounts;
 mod commands;
 pub mod contract;
 mod control;
 mod facts;
 pub mod files;
+mod packages;
 pub mod registry;
+mod services;
+mod system;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
 
@@ -21,4 +25,21 @@ mod prelude {
     pub(crate) use crate::contract::{
         Declaration, Effect, Failure, HostPath, Module, Outcome, Plan, Result, Task, declare,
     };
+}
+
+#[cfg(test)]
+mod testing {
+    use converge_host::Output;
+    use proptest::test_runner::{Config, RngSeed};
+
+    /// What a command that succeeds with this text returns.
+    pub fn printed(stdout: &str) -> Output {
+        Output { stdout: stdout.into(), ..Output::default() }
+    }
+
+    /// Property tests that try the same cases on every run.
+    pub fn seeded(cases: u32) -> Config {
+        let rng_seed = RngSeed::Fixed(1);
+        Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
+    }
 }

@@ -9,10 +9,14 @@ use crate::Declaration;
 type Family = (&'static str, fn() -> Vec<Declaration>);
 
 const FAMILIES: &[Family] = &[
+    ("accounts", crate::accounts::modules),
     ("commands", crate::commands::modules),
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
+    ("packages", crate::packages::modules),
+    ("services", crate::services::modules),
+    ("system", crate::system::modules),
     // One family a line, sorted.
 ];
 

@@ -25,6 +25,33 @@ impl Plan {
         Self { predicted, effects: Vec::new(), steps: Vec::new() }
     }
 
+    /// For a module that must act before it knows, as in updating package lists. `replan` does
+    /// that, with the effects `first`, and plans afresh. A dry run shows `guess`, the plan by the
+    /// host as it is; if that failed, which acting may cure, it shows `fallback`.
+    pub fn replanned<F>(
+        guess: Result<Plan>,
+        fallback: Outcome,
+        first: impl IntoIterator<Item = Effect>,
+        replan: impl FnOnce(Writer) -> F + Send + 'static,
+    ) -> Result<Self>
+    where
+        F: Future<Output = Result<Plan>> + Send + 'static,
+    {
+        let (predicted, effects) = match guess {
+            Ok(guess) => (guess.predicted, guess.effects),
+            Err(failure) if failure.unreachable => return Err(failure),
+            Err(failure) => {
+                let doubt = format!("may fail, as it would now: {}", failure.message.trim_end());
+                (fallback, vec![Effect::unknown(doubt)])
+            }
+        };
+        let mut plan = Self::new(predicted);
+        plan.perform(first.into_iter().chain(effects), |host, _| async move {
+            replan(host.clone()).await?.apply(&host).await
+        });
+        Ok(plan)
+    }
+
     /// Changes a file through the one write path. Marks the outcome as changed.
     pub fn change_file(&mut self, change: FileChange) {
         self.predicted.changed = true;

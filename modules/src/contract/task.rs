@@ -40,6 +40,12 @@ impl Task {
         self.templar.engine().warnings()
     }
 
+    /// A fact that is text, such as `pkg_mgr`, if it has been gathered.
+    pub fn fact(&self, name: &str) -> Result<Option<String>> {
+        let facts = self.templar.variable("ansible_facts")?;
+        Ok(facts.and_then(|facts| Some(facts.get(name)?.as_str()?.to_owned())))
+    }
+
     pub fn warn(&self, message: impl Into<String>) {
         self.warnings().warn(Diagnostic::invalid(message).at(&self.span));
     }

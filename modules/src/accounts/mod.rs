@@ -1,0 +1,26 @@
+//! Users, groups and their SSH keys.
+
+mod group;
+mod records;
+mod tools;
+mod user;
+
+use crate::prelude::*;
+
+pub fn modules() -> Vec<Declaration> {
+    vec![declare::<group::Group>(), declare::<user::User>()]
+}
+
+#[derive(Choice, Clone, Copy, PartialEq, Eq)]
+enum State {
+    Absent,
+    Present,
+}
+
+/// `local` tools cannot be given the limits that replace those of `login.defs`.
+fn refuse_with_local(local: bool, given: &[(&str, bool)]) -> Result<()> {
+    match given.iter().find(|parameter| local && parameter.1) {
+        Some((name, _)) => Err(Failure::new(format!("'{name}' can not be used with 'local'"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,88 @@
+//! apt's package lists: their age, and updating them.
+
+use std::time::Duration;
+
+use converge_host::read::{Query, Read, Replies, SingleQuery, StatOf};
+use converge_host::{Command, HostError, Output, Writer};
+
+use crate::packages::debian::run_when_unlocked;
+use crate::prelude::*;
+
+/// How a failed update is repeated.
+#[derive(Params, Clone)]
+pub struct Retries {
+    /// How often to try to update the package lists.
+    #[param(default = "5")]
+    update_cache_retries: u32,
+    /// The longest pause between two tries, in seconds. Pauses double from one second.
+    #[param(default = "12")]
+    update_cache_retry_max_delay: u64,
+}
+
+impl Retries {
+    pub async fn update(&self, host: &Writer, task: &Task, lock_timeout: u64) -> Result<()> {
+        let command = Command::new(["apt-get", "update", "-q"]).untranslated();
+        let mut tries = 0;
+        loop {
+            let output = run_when_unlocked(host, task, command.clone(), lock_timeout).await?;
+            let Some(problem) = problem(&output) else { return Ok(()) };
+            let pause = 2_u64.saturating_pow(tries).min(self.update_cache_retry_max_delay);
+            tries += 1;
+            // Waiting gives nobody more rights.
+            if tries >= self.update_cache_retries || problem.contains("(13: Permission denied)") {
+                let message =
+                    format!("Failed to update apt cache after {tries} retries: {problem}");
+                return Err(Failure::new(message));
+            }
+            task.warn(format!(
+                "{}: updating apt's lists failed, retrying: {problem}",
+                task.host_name
+            ));
+            tokio::time::sleep(Duration::from_secs(pause)).await;
+        }
+    }
+}
+
+/// apt-get only warns about a server that it cannot reach.
+fn problem(output: &Output) -> Option<String> {
+    let is_partial = output.stderr_text().contains("Some index files failed to download");
+    (is_partial || !output.succeeded()).then(|| output.complaint().replace('\n', ", "))
+}
+
+/// When the lists were last updated, in seconds since the epoch. `None` if there are none.
+pub struct LastUpdate;
+
+impl LastUpdate {
+    fn stamps() -> (StatOf, StatOf) {
+        let stamp = StatOf::target("/var/lib/apt/periodic/update-success-stamp");
+        (stamp, StatOf::target("/var/lib/apt/lists"))
+    }
+}
+
+impl Query for LastUpdate {
+    type Answer = Option<f64>;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        Self::stamps().list_reads(reads);
+    }
+
+    fn answer(&self, replies: &Replies) -> converge_host::Result<Option<f64>> {
+        let (stamp, lists) = Self::stamps().answer(replies)?;
+        Ok(lists.map(|lists| stamp.unwrap_or(lists).modified))
+    }
+}
+
+/// The host's time, in seconds since the epoch.
+pub struct Clock;
+
+impl SingleQuery for Clock {
+    type Answer = f64;
+
+    fn read(&self) -> Read {
+        Read::Probe(Command::new(["date", "+%s"]))
+    }
+
+    fn parse(&self, output: &Output) -> converge_host::Result<f64> {
+        output.stdout_text().trim().parse().map_err(|_| HostError::garbled("the time"))
+    }
+}

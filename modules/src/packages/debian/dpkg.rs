@@ -1,0 +1,172 @@
+//! Queries about what is installed. They are quick, since they never start apt.
+
+use converge_host::read::{Read, SingleQuery};
+use converge_host::{Command, HostError, Output, Result};
+
+use super::split_architecture;
+
+const FORMAT: &str =
+    "${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Section}\\t${Provides}\\n";
+
+/// dpkg's records of the packages with these names, in any architecture. Wildcards work.
+pub struct DpkgPackages(pub Vec<String>);
+
+impl DpkgPackages {
+    pub fn all() -> Self {
+        Self(vec!["*".into()])
+    }
+}
+
+#[derive(Debug)]
+pub struct Database {
+    /// The host's own architecture.
+    pub native: String,
+    pub packages: Vec<Installed>,
+}
+
+#[derive(Debug)]
+#[expect(dead_code)]
+pub struct Installed {
+    pub name: String,
+    pub architecture: String,
+    /// `install`, `hold`, `deinstall`, `purge` or `unknown`.
+    pub selection: String,
+    pub status: Status,
+    pub version: String,
+    pub section: String,
+    pub provides: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Absent,
+    /// Removed, but not purged.
+    ConfigFiles,
+    /// Unpacked, half configured or waiting for triggers.
+    Unfinished,
+    Complete,
+}
+
+impl Installed {
+    /// Whether its programs are on the host, in whatever condition.
+    pub fn is_there(&self) -> bool {
+        matches!(self.status, Status::Unfinished | Status::Complete)
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        let fields: Vec<_> = line.split('\t').collect();
+        let [name, architecture, status, version, section, provides] = fields[..] else {
+            return None;
+        };
+        let (selection, status) = (status.split(' ').next()?, status.rsplit(' ').next()?);
+        Some(Self {
+            name: name.into(),
+            architecture: architecture.into(),
+            selection: selection.into(),
+            status: match status {
+                "not-installed" => Status::Absent,
+                "config-files" => Status::ConfigFiles,
+                "installed" => Status::Complete,
+                _ => Status::Unfinished,
+            },
+            version: version.into(),
+            section: section.into(),
+            provides: provides.into(),
+        })
+    }
+}
+
+impl Database {
+    /// A name as apt prints it: with an architecture only if that is a foreign one.
+    pub fn canonical<'a>(&self, name: &'a str) -> &'a str {
+        match split_architecture(name) {
+            (package, Some(architecture)) if self.is_native(architecture) => package,
+            _ => name,
+        }
+    }
+
+    pub fn name_of(&self, package: &Installed) -> String {
+        self.canonical(&format!("{}:{}", package.name, package.architecture)).to_owned()
+    }
+
+    /// The record of `name` or `name:architecture`, unless nothing of it is on the host.
+    pub fn find(&self, name: &str) -> Option<&Installed> {
+        let name = self.canonical(name);
+        let present = self.packages.iter().filter(|package| package.status != Status::Absent);
+        present.filter(|package| name.starts_with(&package.name)).find(|p| self.name_of(p) == name)
+    }
+
+    fn is_native(&self, architecture: &str) -> bool {
+        ["", "all", "native", &self.native].contains(&architecture)
+    }
+}
+
+impl SingleQuery for DpkgPackages {
+    type Answer = Database;
+
+    fn read(&self) -> Read {
+        // dpkg's own record tells the native architecture, and saves a process.
+        let names = self.0.iter().map(|name| split_architecture(name).0).filter(|n| !n.is_empty());
+        Read::Probe(Command::new(["dpkg-query", "-W", "-f", FORMAT, "--", "dpkg"]).args(names))
+    }
+
+    fn parse(&self, output: &Output) -> Result<Database> {
+        // Status 1 says that some name is unknown.
+        if output.status != 1 {
+            output.require("ask dpkg what is installed")?;
+        }
+        let packages: Option<Vec<_>> = output.stdout_text().lines().map(Installed::parse).collect();
+        let packages = packages.ok_or_else(|| HostError::garbled("packages"))?;
+        let dpkg = packages.iter().find(|package| package.name == "dpkg" && package.is_there());
+        let native = dpkg.ok_or_else(|| HostError::failed("dpkg does not manage this host"))?;
+        Ok(Database { native: native.architecture.clone(), packages })
+    }
+}
+
+/// Those of these packages that apt would remove once nothing needs them, as `name:architecture`.
+pub struct AutomaticallyInstalled(pub Vec<String>);
+
+impl SingleQuery for AutomaticallyInstalled {
+    type Answer = Vec<String>;
+
+    fn read(&self) -> Read {
+        let pattern = |name: &String| format!("-ePackage: {}", split_architecture(name).0);
+        let grep =
+            Command::new(["grep", "-sxF", "-A2", "-ePackage:"]).args(self.0.iter().map(pattern));
+        Read::Probe(grep.arg("/var/lib/apt/extended_states"))
+    }
+
+    fn parse(&self, output: &Output) -> Result<Vec<String>> {
+        let text = output.stdout_text();
+        let lines: Vec<_> = text.lines().collect();
+        let record = |lines: &[&str]| {
+            let [name, architecture, "Auto-Installed: 1"] = lines else { return None };
+            let name = name.strip_prefix("Package: ")?;
+            Some(format!("{name}:{}", architecture.strip_prefix("Architecture: ")?))
+        };
+        Ok(lines.windows(3).filter_map(record).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::printed;
+
+    #[test]
+    fn tells_architectures_and_conditions_apart() {
+        let output = printed(
+            "dpkg\tamd64\tinstall ok installed\t1.21\tadmin\t\n\
+             zlib\ti386\thold ok installed\t1\tlibs\t\n\
+             half\tall\tinstall ok half-configured\t2\t\t\n\
+             gone\t\tunknown ok not-installed\t\t\t\n",
+        );
+        let database = DpkgPackages::all().parse(&output).unwrap();
+        let status = |name| database.find(name).map(|package| package.status);
+        assert_eq!(status("zlib"), None);
+        assert_eq!(status("zlib:i386"), Some(Status::Complete));
+        assert_eq!(status("half:amd64"), Some(Status::Unfinished));
+        assert_eq!(status("gone"), None);
+        assert!(DpkgPackages::all().parse(&printed("nonsense\n")).is_err());
+    }
+}

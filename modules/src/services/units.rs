@@ -1,0 +1,89 @@
+//! Queries about systemd's units.
+
+use converge_host::read::{Read, SingleQuery};
+use converge_host::{Command, Output, Result};
+use converge_lang::Map;
+
+/// What `systemctl show` says about a unit. The command is `systemctl` with its options.
+pub struct UnitProperties(pub Command, pub String);
+
+pub enum Shown {
+    /// Empty in a chroot, where systemctl succeeds and does nothing.
+    Properties(Map),
+    /// systemd does not run, or the name is a template's.
+    Refused(Output),
+}
+
+impl SingleQuery for UnitProperties {
+    type Answer = Shown;
+
+    fn read(&self) -> Read {
+        Read::Probe(self.0.clone().args(["show", "--", &self.1]))
+    }
+
+    fn parse(&self, output: &Output) -> Result<Shown> {
+        let properties = properties(&output.stdout_text());
+        // Some versions print everything, and then stumble over a property that they do not know.
+        let is_answer = output.succeeded() || properties.contains_key("ActiveState");
+        Ok(if is_answer { Shown::Properties(properties) } else { Shown::Refused(output.clone()) })
+    }
+}
+
+fn properties(text: &str) -> Map {
+    let (mut properties, mut lines) = (Map::new(), text.lines());
+    while let Some(line) = lines.next() {
+        let Some((name, first)) = line.split_once('=') else { continue };
+        let mut value = first.to_owned();
+        // A command's arguments may hold line breaks.
+        while name.starts_with("Exec") && value.starts_with('{') && !value.trim_end().ends_with('}')
+        {
+            let Some(more) = lines.next() else { break };
+            value.extend(["\n", more]);
+        }
+        properties.set(name, value.trim());
+    }
+    properties
+}
+
+/// What `systemctl is-enabled` says. `show` is no substitute: systemd remembers `UnitFileState`,
+/// and misses links that something else has made or removed.
+pub struct UnitFileState(pub Command, pub String);
+
+pub struct Enablement {
+    /// Such as `enabled`, `static` or `masked`; empty if there is no such unit.
+    pub word: String,
+    pub is_enabled: bool,
+}
+
+impl SingleQuery for UnitFileState {
+    type Answer = Enablement;
+
+    fn read(&self) -> Read {
+        Read::Probe(self.0.clone().args(["is-enabled", "--full", "--", &self.1]))
+    }
+
+    fn parse(&self, output: &Output) -> Result<Enablement> {
+        let text = output.stdout_text();
+        // These count only when the lasting links that make them so are listed below.
+        let is_loose = ["enabled-runtime", "indirect", "alias"].contains(&text.trim());
+        let word = text.lines().next().filter(|word| *word != "not-found").unwrap_or_default();
+        Ok(Enablement { word: word.into(), is_enabled: output.succeeded() && !is_loose })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use converge_lang::map;
+
+    use super::*;
+
+    #[test]
+    fn keeps_a_command_of_several_lines_together() {
+        let text = "Description={ a\nExecStart={ argv[]=sh -c a\nId=b ; pid=0 }\nId=real\n";
+        let command = "{ argv[]=sh -c a\nId=b ; pid=0 }";
+        assert_eq!(
+            properties(text),
+            map! { "Description" => "{ a", "ExecStart" => command, "Id" => "real" }
+        );
+    }
+}
