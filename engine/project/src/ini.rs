@@ -46,7 +46,8 @@ impl Ini {
 
 /// Each line without its ending, and the position of what it says.
 pub(crate) fn lines(file: &Arc<SourceFile>) -> impl Iterator<Item = (&str, Span)> {
-    file.text().split_inclusive('\n').scan(0, |offset, line| {
+    let ending = if file.text().contains('\n') { '\n' } else { '\r' };
+    file.text().split_inclusive(ending).scan(0, |offset, line| {
         let start = *offset + line.len() - line.trim_start().len();
         *offset += line.len();
         Some((line.trim_end(), Span::new(file, start..start + line.trim().len())))

@@ -102,7 +102,7 @@ impl Files {
         let file = self.file(path)?;
         let load = || {
             let vars = file.yaml(path, &self.warnings)?.expect_map("a file of variables")?;
-            if sops::is_encrypted(&vars) { self.sops.vars(path) } else { Ok(vars) }
+            if sops::is_encrypted(&vars) { self.sops.vars(path, &self.warnings) } else { Ok(vars) }
         };
         file.vars.get_or_init(load).clone()
     }

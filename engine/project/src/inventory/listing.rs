@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Kind, Map, Node, NodeKind, NodeMap, Result, Value, map};
+use converge_lang::{Diagnostic, Kind, Map, Node, NodeKind, NodeMap, Result, Value, map, yaml};
 
 use super::graph::{ALL, GroupId, HostId, PRIORITY};
 use super::variables::Owner;
 use super::{HostName, Inventory};
+
+const VAULT: &str = "__ansible_vault";
 
 pub struct Listing<'a> {
     pub inventory: &'a Inventory,
@@ -150,6 +152,47 @@ impl Listing<'_> {
     }
 }
 
+/// A listing as YAML, with its encrypted values under the tag `!vault`.
+pub fn to_yaml(listing: &Value) -> Result<String> {
+    let mut vaults = Vec::new();
+    let marked = without_vaults(listing, &mut |text| {
+        vaults.push(text.to_string());
+        format!("{VAULT}{}", vaults.len() - 1)
+    });
+    let mut output = String::new();
+    for line in
+        yaml::dump(&marked, &yaml::Style { sort_keys: true, ..yaml::Style::readable() })?.lines()
+    {
+        let marker = line.rsplit_once(VAULT);
+        let Some((start, text)) =
+            marker.and_then(|(s, n)| Some((s, vaults.get(n.parse::<usize>().ok()?)?)))
+        else {
+            output.extend([line, "\n"]);
+            continue;
+        };
+        let key = start.trim_start_matches([' ', '-']);
+        let indent = " ".repeat(start.len() - key.len() + if key.is_empty() { 0 } else { 2 });
+        output.extend([start, "!vault |\n"]);
+        output.extend(text.lines().flat_map(|line| [&indent, line, "\n"]));
+    }
+    Ok(output)
+}
+
+fn without_vaults(value: &Value, stand_in: &mut dyn FnMut(&Value) -> String) -> Value {
+    match (value, value.get(VAULT)) {
+        (_, Some(text)) => stand_in(text).into(),
+        (Value::List(items), _) => {
+            items.iter().map(|item| without_vaults(item, stand_in)).collect()
+        }
+        (Value::Map(map), _) => map
+            .iter()
+            .map(|(k, v)| (k.clone(), without_vaults(v, stand_in)))
+            .collect::<Map>()
+            .into(),
+        _ => value.clone(),
+    }
+}
+
 fn without_empty(mut map: Map) -> Map {
     map.retain(|_, value| value.is_truthy());
     map
@@ -160,7 +203,10 @@ fn branch(depth: usize, text: &str) -> String {
 }
 
 fn draw_vars(depth: usize, vars: &NodeMap) -> Vec<String> {
-    let mut entries: Vec<_> = vars.unrendered().into_iter().collect();
+    let entry = |(name, node): (&Node, &Node)| {
+        (name.unrendered(), without_vaults(&node_value(node, false), &mut |_| "(encrypted)".into()))
+    };
+    let mut entries: Vec<_> = vars.entries().map(entry).collect();
     entries.sort_by_cached_key(|(name, _)| name.to_string());
     entries.iter().map(|(name, value)| branch(depth, &format!("{{{name} = {value}}}"))).collect()
 }
@@ -169,7 +215,9 @@ fn draw_vars(depth: usize, vars: &NodeMap) -> Vec<String> {
 /// that must not be a template is wrapped in `__ansible_unsafe`.
 fn to_value(vars: &NodeMap, marks_data: bool) -> Value {
     let entry = |(key, node): (&Node, &Node)| (key.unrendered(), node_value(node, marks_data));
-    vars.entries().map(entry).collect::<Map>().into()
+    let mut map: Map = vars.entries().map(entry).collect();
+    map.sort_by_cached_key(|key, _| key.to_string());
+    map.into()
 }
 
 fn node_value(node: &Node, marks_data: bool) -> Value {
@@ -178,7 +226,7 @@ fn node_value(node: &Node, marks_data: bool) -> Value {
     }
     match (&node.kind, node.as_map()) {
         (_, Some(map)) => to_value(&map, marks_data),
-        (NodeKind::Vault(text), _) => map! { "__ansible_vault" => text.clone() }.into(),
+        (NodeKind::Vault(text), _) => map! { VAULT => text.clone() }.into(),
         (NodeKind::Data(text @ Value::Str(_)), _) if marks_data => {
             map! { "__ansible_unsafe" => text.clone() }.into()
         }

@@ -19,7 +19,7 @@ pub use address::short_name;
 use converge_lang::template::Engine;
 use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Value};
 use graph::{ALL, Graph, GroupId, Host};
-pub use listing::Listing;
+pub use listing::{Listing, to_yaml};
 pub use pattern::Selection;
 
 use crate::settings::{GroupNames, HashBehaviour};

@@ -90,7 +90,7 @@ fn product(
 
 pub fn subelements(call: &Call) -> Result<Vec<Value>> {
     let (elements, path, flags) = match &call.terms[..] {
-        [elements, Value::Str(path)] => (elements, path, &call.options),
+        [elements, Value::Str(path)] => (elements, path, &Map::new()),
         [elements, Value::Str(path), Value::Map(flags)] => (elements, path, &**flags),
         _ => {
             return Err(

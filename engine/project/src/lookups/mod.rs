@@ -74,7 +74,7 @@ const LOOKUPS: &[Lookup] = &[
     quick("ansible.builtin.pipe", contents::pipe, "").blocking(),
     quick("ansible.builtin.random_choice", lists::random_choice, ""),
     quick("ansible.builtin.sequence", sequence::sequence, "count end format start stride"),
-    quick("ansible.builtin.subelements", lists::subelements, "skip_missing"),
+    quick("ansible.builtin.subelements", lists::subelements, ""),
     quick("ansible.builtin.template", template::template, template::OPTIONS),
     quick("ansible.builtin.together", lists::together, ""),
     quick("ansible.builtin.unvault", contents::unvault, ""),

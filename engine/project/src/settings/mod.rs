@@ -3,6 +3,8 @@
 mod declared;
 mod kinds;
 pub mod others;
+#[cfg(test)]
+mod reference;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -92,6 +94,10 @@ impl Settings {
             "DEFAULT_HOST_LIST" => {
                 let path = |item| written.path(item).to_string_lossy().into_owned();
                 self.inventory = written.items().map(path).collect();
+            }
+            "COLLECTIONS_PATHS" => {
+                let inner = |path: &&mut PathBuf| path.ends_with("ansible_collections");
+                self.collections_path.iter_mut().filter(inner).for_each(|path| _ = path.pop());
             }
             "VARIABLE_PLUGINS_ENABLED" => check_vars_plugins(&written)?,
             _ => {}

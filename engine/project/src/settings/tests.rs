@@ -54,7 +54,7 @@ fn nothing_is_silently_ignored() {
 
 #[test]
 fn bad_values_are_refused_with_their_line() {
-    for line in ["error_on_undefined_vars = no", "forks = many", "gathering = x", "no value"] {
+    for line in ["precedence = all_inventory", "forks = many", "gathering = x", "no value"] {
         let (settings, ..) = load(&[("ansible.cfg", &format!("[defaults]\n{line}\n"))], &[]);
         assert_eq!(settings.err().unwrap().span.line_and_column(), Some((2, 1)), "{line}");
     }
