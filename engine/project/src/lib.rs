@@ -7,6 +7,7 @@ pub mod ini;
 pub mod inventory;
 pub mod lookups;
 pub mod paths;
+pub mod playbook;
 mod program;
 pub mod secrets;
 pub mod settings;

@@ -25,8 +25,7 @@ impl Inventory {
 
     /// As [`Inventory::select`], for a list of patterns such as a play's `hosts`.
     pub fn select_any(&self, patterns: &[impl AsRef<str>]) -> Result<Vec<HostName>> {
-        let terms = patterns.iter().flat_map(|pattern| split(pattern.as_ref()));
-        let Selection { hosts, unmatched } = self.combine(terms.collect())?;
+        let Selection { hosts, unmatched } = self.selection_any(patterns)?;
         for term in unmatched {
             match self.settings.host_pattern_mismatch {
                 Mismatch::Warning => self.files.warnings().warn(self.no_match(&term)),
@@ -46,6 +45,11 @@ impl Inventory {
     /// As [`Inventory::select`], but reports nothing. A term `@FILE` stands for the file's lines.
     pub fn selection(&self, pattern: &str) -> Result<Selection> {
         self.combine(split(pattern))
+    }
+
+    /// As [`Inventory::selection`], for a list of patterns.
+    pub fn selection_any(&self, patterns: &[impl AsRef<str>]) -> Result<Selection> {
+        self.combine(patterns.iter().flat_map(|pattern| split(pattern.as_ref())).collect())
     }
 
     fn combine(&self, written: Vec<&str>) -> Result<Selection> {

@@ -1,0 +1,26 @@
+//! Playbooks and roles, loaded into typed plays.
+//!
+//! Imports and roles are resolved here; includes are left for the runner, which comes back through
+//! [`Project::include_tasks`] and [`Project::include_role`]. Loading goes on after a mistake, so
+//! that all of them are reported together.
+
+mod action;
+mod catalogue;
+mod collections;
+mod frame;
+mod includes;
+mod keywords;
+mod loader;
+mod model;
+mod plays;
+mod roles;
+mod tags;
+mod tasks;
+
+pub use action::{Action, Meta, ModuleCall};
+pub use frame::{Frame, Layers};
+pub use includes::{RoleRequest, TasksRequest};
+pub use keywords::Keyword;
+pub use loader::{Included, Project};
+pub use model::{Block, Loop, Play, Playbook, Role, Step, Task, VarPrompt};
+pub use tags::TagFilter;
