@@ -1,1 +1,21 @@
-//! Scheduling, variable scopes and handlers.
+//! Scheduling, variable scopes and handlers. It emits [`Event`]s and never prints.
+//!
+//! `runner` goes through the plays, `play` takes a batch of hosts through one in lock step, and
+//! `task` runs one task on one host.
+
+mod event;
+mod options;
+mod play;
+mod recap;
+mod result;
+mod runner;
+mod task;
+mod variables;
+
+pub use event::{Event, Observer, TaskInfo};
+pub use options::Options;
+pub use play::Preview;
+pub use recap::{Counters, Recap};
+pub use result::{Status, TaskResult};
+pub use runner::{Ending, Runner};
+pub use variables::ANSIBLE_VERSION;

@@ -19,7 +19,7 @@ impl Arguments {
         signature: &Signature,
         layers: &[&NodeMap],
         templar: &Templar,
-    ) -> Result<NodeMap> {
+    ) -> Result<NodeMap, Diagnostic> {
         let mut rendered = NodeMap::new();
         for layer in layers.iter().rev() {
             let above = rendered.clone();

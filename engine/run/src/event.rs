@@ -1,0 +1,72 @@
+//! What a run tells the outside world.
+
+use std::sync::Arc;
+
+use converge_lang::Span;
+use converge_modules::contract::Prompt;
+use converge_project::HostName;
+
+use crate::{Recap, TaskResult};
+
+pub trait Observer: Send + Sync {
+    /// Called from any thread, in order for each host.
+    fn notify(&self, event: Event<'_>);
+
+    /// Blocks until the user answers. `None` if there is no terminal to ask on.
+    fn ask(&self, prompt: &Prompt) -> Option<String>;
+}
+
+pub enum Event<'a> {
+    /// Once for each batch of a play with `serial`.
+    PlayStarted {
+        name: &'a str,
+        hosts: &'a [HostName],
+    },
+    NoHostsMatched,
+    TaskStarted {
+        task: &'a Arc<TaskInfo>,
+        hosts: &'a [HostName],
+    },
+    /// An attempt did not meet `until`.
+    Retrying {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        retries_left: i64,
+    },
+    ItemFinished {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        result: &'a TaskResult,
+    },
+    HostFinished {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        result: &'a TaskResult,
+    },
+    /// Every host named by `TaskStarted` is done with the task.
+    TaskFinished {
+        task: &'a Arc<TaskInfo>,
+    },
+    /// `what` is a file's path or a role's name.
+    Included {
+        what: &'a str,
+        hosts: &'a [HostName],
+        label: Option<&'a str>,
+    },
+    /// A failure stopped the hosts that were still well.
+    Halted {
+        reason: &'a str,
+    },
+    PlaybookFinished {
+        recap: &'a Recap,
+    },
+}
+
+/// One start of a task. Compared by address.
+pub struct TaskInfo {
+    /// Rendered, behind its role's name.
+    pub name: String,
+    pub action: String,
+    pub span: Span,
+    pub is_handler: bool,
+}

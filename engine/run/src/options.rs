@@ -1,0 +1,39 @@
+//! What the command line decides about a run, beyond the settings.
+
+use std::collections::HashSet;
+
+use converge_project::HostName;
+use converge_project::playbook::TagFilter;
+
+#[derive(Clone)]
+pub struct Options {
+    pub check: bool,
+    pub diff: bool,
+    pub verbosity: u8,
+    /// How many hosts work at once.
+    pub forks: usize,
+    pub tags: TagFilter,
+    /// Patterns that a host must all match: `--limit` and `--target`.
+    pub limits: Vec<String>,
+    pub start_at_task: Option<String>,
+    /// Ask before each task.
+    pub step: bool,
+    pub flush_cache: bool,
+    pub connection_password: Option<String>,
+    pub become_password: Option<String>,
+}
+
+impl Options {
+    /// Those of `hosts` that the limits allow.
+    pub(crate) fn limited(
+        &self,
+        mut hosts: Vec<HostName>,
+        inventory: &converge_project::Inventory,
+    ) -> converge_lang::Result<Vec<HostName>> {
+        for limit in &self.limits {
+            let allowed: HashSet<_> = inventory.selection(limit)?.hosts.into_iter().collect();
+            hosts.retain(|host| allowed.contains(host));
+        }
+        Ok(hosts)
+    }
+}

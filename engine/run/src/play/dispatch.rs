@@ -1,0 +1,231 @@
+//! Runs one task on its hosts at once, and books what comes back.
+
+use std::sync::Arc;
+
+use converge_lang::{Node, NodeMap, Value, map};
+use converge_modules::contract::Update;
+use converge_project::HostName;
+use converge_project::playbook::{Action, Keyword, Task};
+use futures::future::join_all;
+use tokio::sync::Semaphore;
+
+use super::batch::{Batch, Standing};
+use super::flow::Within;
+use super::{crashed, render_name};
+use crate::runner::Flow;
+use crate::task::{Finished, Inclusion, Keywords, Site};
+use crate::{Event, Status, TaskInfo, TaskResult};
+
+/// The keywords that concern all of a task's hosts. The first host's variables decide them.
+#[derive(Clone, Copy)]
+struct Sharing {
+    runs_once: bool,
+    errors_are_fatal: bool,
+    throttle: usize,
+}
+
+/// What the batch still has to act on after a host's result is booked.
+struct Booked {
+    host: HostName,
+    status: Status,
+    inclusions: Vec<Inclusion>,
+}
+
+impl Batch {
+    pub async fn run_task(
+        self: &Arc<Self>,
+        task: &Arc<Task>,
+        hosts: &[HostName],
+        within: Within,
+    ) -> Flow {
+        let Some(first) = hosts.first() else { return Ok(()) };
+        let variables = self.variables.at(&task.frame, task.action.name());
+        let templar = variables.templar(Some(first))?;
+        if !within.handler
+            && !self.runner().options.tags.selects(&task.frame.tags(|| templar.clone())?)
+        {
+            return Ok(());
+        }
+        let name = task.frame.own(Keyword::Name).map(|name| render_name(name, &templar));
+        let info = Arc::new(TaskInfo {
+            name: task.qualified(
+                &name.filter(|name| !name.is_empty()).unwrap_or_else(|| task.plain_name()),
+            ),
+            action: task.action.name().to_owned(),
+            span: task.span.clone(),
+            is_handler: within.handler,
+        });
+        let sharing = self.sharing(task, &Keywords::new(&task.frame, &templar))?;
+        drop(templar);
+        let site =
+            Arc::new(Site { runner: self.runner().clone(), task: task.clone(), variables, info });
+        if let Action::Meta(meta) = task.action {
+            return self.run_meta(meta, &site, hosts, within).await;
+        }
+        if !self.is_approved(&site.info.name).await {
+            return Ok(());
+        }
+        let is_single = sharing.runs_once || task.action.runs_once();
+        let booked = self
+            .run_everywhere(&site, if is_single { &hosts[..1] } else { hosts }, sharing, within)
+            .await?;
+        self.spread_failures(&booked, hosts, sharing, within);
+        let requests = booked.into_iter().map(|booked| (booked.host, booked.inclusions));
+        self.run_inclusions(&site, requests.collect(), within).await?;
+        self.enforce_max_fail_percentage();
+        Ok(())
+    }
+
+    fn sharing(&self, task: &Task, keywords: &Keywords) -> Flow<Sharing> {
+        let is_fatal = keywords.flag(Keyword::AnyErrorsFatal)?;
+        // A task that is skipped may name variables here that do not exist; one that runs reports it.
+        let throttle = keywords.number(Keyword::Throttle).unwrap_or(Some(1));
+        Ok(Sharing {
+            runs_once: !matches!(task.action, Action::Meta(_))
+                && keywords.flag(Keyword::RunOnce)? == Some(true),
+            errors_are_fatal: is_fatal.unwrap_or(self.runner().project.settings.any_errors_fatal),
+            throttle: throttle.and_then(|limit| usize::try_from(limit).ok()).unwrap_or(0),
+        })
+    }
+
+    async fn run_everywhere(
+        self: &Arc<Self>,
+        site: &Arc<Site>,
+        hosts: &[HostName],
+        sharing: Sharing,
+        within: Within,
+    ) -> Flow<Vec<Booked>> {
+        self.runner().notify(Event::TaskStarted { task: &site.info, hosts });
+        let limit =
+            if sharing.throttle == 0 { hosts.len() } else { sharing.throttle.min(hosts.len()) };
+        let places = Arc::new(Semaphore::new(limit));
+        let mut running = Vec::new();
+        for host in hosts {
+            // Taking the places here, and not in the tasks, starts the hosts in their order.
+            let place = places.clone().acquire_owned().await;
+            let fork = self.runner().forks.clone().acquire_owned().await;
+            if self.runner().is_interrupted() {
+                break;
+            }
+            let (batch, site, host) = (self.clone(), site.clone(), host.clone());
+            running.push(tokio::spawn(async move {
+                let finished = site.run(&host).await;
+                let booked = batch.book(&site, host, finished, sharing, within);
+                drop((place, fork));
+                booked
+            }));
+        }
+        let booked =
+            join_all(running).await.into_iter().map(|booked| booked.map_err(crashed)?).collect();
+        self.runner().notify(Event::TaskFinished { task: &site.info });
+        booked
+    }
+
+    fn book(
+        &self,
+        site: &Site,
+        host: HostName,
+        finished: Finished,
+        sharing: Sharing,
+        within: Within,
+    ) -> Flow<Booked> {
+        let Finished { mut result, registered, updates, notifications, inclusions } = finished;
+        let is_well = !result.failed && !result.unreachable;
+        let sharers = if sharing.runs_once { &self.hosts[..] } else { std::slice::from_ref(&host) };
+        if is_well {
+            for (delegate, update) in updates {
+                delegate
+                    .as_ref()
+                    .map_or(sharers, std::slice::from_ref)
+                    .iter()
+                    .for_each(|h| self.remember(h, &update));
+            }
+            self.notify_handlers(&host, &notifications)?;
+        }
+        if !registered.is_empty() {
+            sharers.iter().for_each(|host| self.runner().memory.set(host, &registered));
+        }
+        if let Some(role) = site.task.frame.role().filter(|_| !result.skipped) {
+            self.begin_role(&host, role);
+        }
+        let inclusions = if is_well { inclusions } else { Vec::new() };
+        if inclusions.is_empty() {
+            self.conclude(site, &host, &mut result, within);
+        }
+        let status = if result.ignored { Status::Ok } else { result.status() };
+        Ok(Booked { host, status, inclusions })
+    }
+
+    /// Counts and reports a host's result, and takes the host out if it must be.
+    pub fn conclude(&self, site: &Site, host: &HostName, result: &mut TaskResult, within: Within) {
+        match result.status() {
+            _ if result.ignored => {}
+            Status::Unreachable => self.lose(host),
+            Status::Failed => {
+                result.rescued = within.rescuable;
+                self.fail(std::slice::from_ref(host), within.rescuable);
+            }
+            _ => {}
+        }
+        if result.rescued {
+            self.runner().memory.set(host, &failure_variables(site, result));
+        }
+        self.runner().recap.lock().count(host, result);
+        self.runner().notify(Event::HostFinished { task: &site.info, host, result });
+    }
+
+    fn remember(&self, host: &HostName, update: &Update) {
+        let memory = &self.runner().memory;
+        match update {
+            Update::Facts(facts) => memory.add_facts(host, facts.clone()),
+            Update::Variables { values, cacheable } => {
+                memory.set(host, &NodeMap::from_data(values));
+                if *cacheable {
+                    memory.add_facts(host, values.clone());
+                }
+            }
+            Update::IncludedVariables { nodes, merge } => memory.include(host, nodes, *merge),
+            Update::AddHost { .. } | Update::JoinGroup { .. } => {}
+        }
+    }
+
+    /// `any_errors_fatal` and `run_once` make one host's failure everyone's.
+    fn spread_failures(
+        &self,
+        booked: &[Booked],
+        hosts: &[HostName],
+        sharing: Sharing,
+        within: Within,
+    ) {
+        let has = |status| booked.iter().any(|booked| booked.status == status);
+        if !(sharing.errors_are_fatal || sharing.runs_once)
+            || !(has(Status::Failed) || has(Status::Unreachable))
+        {
+            return;
+        }
+        if within.rescuable && !has(Status::Unreachable) {
+            self.fail(hosts, true);
+        } else if sharing.errors_are_fatal {
+            self.halt("a host failed, and `any_errors_fatal` is set");
+        } else if !self.among(&self.hosts, Standing::Active).is_empty() {
+            self.halt("a `run_once` task failed");
+        }
+    }
+}
+
+/// What a `rescue` section can read about the failure.
+fn failure_variables(site: &Site, result: &TaskResult) -> NodeMap {
+    let task = &site.task;
+    let name = task.frame.own(Keyword::Name).cloned().unwrap_or(Node::data(""));
+    let args = match &task.action {
+        Action::Module(call) => Value::from(call.args.unrendered()),
+        _ => Value::from(converge_lang::Map::new()),
+    };
+    let mut described =
+        NodeMap::from_data(&map! { "action" => task.action.name(), "args" => args });
+    described.set("name", name);
+    let mut variables = NodeMap::new();
+    variables.set("ansible_failed_task", Node::map(described, &task.span));
+    variables.set("ansible_failed_result", Node::data(result.to_value()));
+    variables
+}

@@ -1,0 +1,131 @@
+//! Notifications, and the handlers that answer them.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use converge_lang::{Diagnostic, Kind, Result, Span, Value};
+use converge_project::HostName;
+use converge_project::playbook::{Keyword, Task};
+
+use super::batch::{Batch, Standing};
+use super::flow::Within;
+use crate::runner::Flow;
+
+pub(super) struct Handlers {
+    /// In the order that they run. Included roles add theirs at the end.
+    tasks: Vec<Arc<Task>>,
+    /// What the first so many of them answer to.
+    labels: Vec<Labels>,
+    /// Kept as names until the flush, since a role that is included meanwhile may redefine one.
+    notified: HashMap<HostName, Vec<String>>,
+    due: HashMap<HostName, BTreeSet<usize>>,
+}
+
+struct Labels {
+    /// The plain name first, then with its role's.
+    names: Vec<String>,
+    topics: Vec<String>,
+}
+
+impl Handlers {
+    pub fn new(tasks: &[Arc<Task>]) -> Self {
+        let (labels, notified, due) = Default::default();
+        Self { tasks: tasks.to_vec(), labels, notified, due }
+    }
+
+    pub fn add(&mut self, tasks: Vec<Arc<Task>>) {
+        self.tasks.extend(tasks);
+    }
+
+    /// The last handler with this name, and the listeners, of which the last of each name counts.
+    fn answering(&self, notification: &str) -> Vec<usize> {
+        let has = |labels: &[String]| labels.iter().any(|label| label == notification);
+        let named = self.labels.iter().rposition(|labels| has(&labels.names));
+        let mut seen = HashSet::new();
+        let listeners = self.labels.iter().enumerate().rev().filter(|(_, labels)| {
+            has(&labels.topics) && labels.names.first().is_none_or(|name| seen.insert(name))
+        });
+        named.into_iter().chain(listeners.map(|(index, _)| index)).collect()
+    }
+
+    /// The first handler from `start` on that is due for any of `hosts`, with those hosts.
+    fn take_next(&mut self, hosts: &[HostName], start: usize) -> Option<(usize, Vec<HostName>)> {
+        for host in hosts {
+            let names = self.notified.remove(host).unwrap_or_default();
+            let answering: Vec<_> = names.iter().flat_map(|name| self.answering(name)).collect();
+            self.due.entry(host.clone()).or_default().extend(answering);
+        }
+        let next =
+            *hosts.iter().filter_map(|host| self.due.get(host)?.range(start..).next()).min()?;
+        let is_due =
+            |host: &&HostName| self.due.get_mut(*host).is_some_and(|due| due.remove(&next));
+        Some((next, hosts.iter().filter(is_due).cloned().collect()))
+    }
+}
+
+impl Batch {
+    pub fn notify_handlers(&self, host: &HostName, notifications: &[(String, Span)]) -> Result<()> {
+        for (name, span) in notifications {
+            let mut handlers = self.labelled_handlers()?;
+            if !handlers.answering(name).is_empty() {
+                handlers.notified.entry(host.clone()).or_default().push(name.clone());
+                continue;
+            }
+            let known =
+                handlers.labels.iter().flat_map(|labels| labels.names.iter().chain(&labels.topics));
+            let error = Diagnostic::new(
+                Kind::NotFound,
+                format!("no handler is named `{name}` or listens to it"),
+            );
+            let error = error.at(span).suggest(name, known);
+            if self.runner().project.settings.error_on_missing_handler {
+                return Err(error);
+            }
+            self.runner().project.warnings().warn(error);
+        }
+        Ok(())
+    }
+
+    pub async fn flush_handlers(self: &Arc<Self>, hosts: &[HostName], within: Within) -> Flow {
+        let mut start = 0;
+        while !self.runner().is_interrupted() {
+            let active = self.among(hosts, Standing::Active);
+            let (task, due) = {
+                let mut handlers = self.labelled_handlers()?;
+                let Some((index, due)) = handlers.take_next(&active, start) else { break };
+                start = index + 1;
+                (handlers.tasks[index].clone(), due)
+            };
+            Box::pin(self.run_task(&task, &due, Within { handler: true, ..within })).await?;
+        }
+        Ok(())
+    }
+
+    fn labelled_handlers(&self) -> Result<parking_lot::MutexGuard<'_, Handlers>> {
+        let mut handlers = self.handlers.lock();
+        while let Some(task) = handlers.tasks.get(handlers.labels.len()) {
+            let labels = self.labels(task)?;
+            handlers.labels.push(labels);
+        }
+        Ok(handlers)
+    }
+
+    /// A name is rendered without a host. One that needs a host leaves only the topics.
+    fn labels(&self, task: &Task) -> Result<Labels> {
+        let name = match task.frame.own(Keyword::Name) {
+            Some(name) if name.is_literal() => Some(name.unrendered()),
+            Some(name) => self.variables.at(&task.frame, "").templar(None)?.render(name).ok(),
+            None => None,
+        };
+        let mut names: Vec<_> = name.iter().map(Value::to_string).collect();
+        if let (Some(name), Some(role)) = (name, task.frame.role()) {
+            names.extend([role.short_name(), &role.name].map(|role| format!("{role} : {name}")));
+        }
+        let topics =
+            task.frame.own(Keyword::Listen).map(|topics| topics.one_or_many()).unwrap_or_default();
+        Ok(Labels {
+            names,
+            topics: topics.iter().map(|topic| topic.unrendered().to_string()).collect(),
+        })
+    }
+}

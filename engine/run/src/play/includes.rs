@@ -1,0 +1,96 @@
+//! Loads what hosts asked to include, and takes those that asked for the same through it together.
+
+use std::sync::Arc;
+
+use converge_lang::{Diagnostic, Kind};
+use converge_project::HostName;
+use converge_project::playbook::{Action, Included};
+
+use super::batch::{Batch, Standing};
+use super::flow::Within;
+use crate::runner::Flow;
+use crate::task::{Inclusion, Site, Subject};
+use crate::{Event, TaskResult};
+
+impl Batch {
+    pub async fn run_inclusions(
+        self: &Arc<Self>,
+        site: &Site,
+        requests: Vec<(HostName, Vec<Inclusion>)>,
+        within: Within,
+    ) -> Flow {
+        let mut loaded = Vec::new();
+        for (inclusion, hosts) in grouped(requests) {
+            match self.load(site, &inclusion) {
+                Ok(included) => loaded.push((self.admit(included, &inclusion, &hosts), hosts)),
+                Err(errors) if errors.iter().any(|error| error.kind == Kind::Syntax) => {
+                    return Err(errors);
+                }
+                Err(errors) => self.fail_inclusion(site, &errors, &hosts, within),
+            }
+        }
+        for (included, hosts) in loaded {
+            self.variables.add_roles(&included.roles);
+            self.run_steps(&included.steps, &hosts, within).await?;
+        }
+        Ok(())
+    }
+
+    fn load(&self, site: &Site, inclusion: &Inclusion) -> Flow<Included> {
+        let (project, task) = (&self.runner().project, &site.task);
+        match (&task.action, &inclusion.subject) {
+            (Action::IncludeTasks(request), Subject::File(name)) => {
+                let path =
+                    project.find_included(task, name).map_err(|e| e.at(&request.file.span))?;
+                project.include_tasks(task, request, &path, &inclusion.item)
+            }
+            (Action::IncludeRole(request), Subject::Role(options)) => {
+                project.include_role(task, request, options, &inclusion.item)
+            }
+            _ => Err(Diagnostic::invalid("the task includes nothing").into()),
+        }
+    }
+
+    /// Counts and announces an inclusion, and makes its handlers known.
+    fn admit(&self, mut included: Included, inclusion: &Inclusion, hosts: &[HostName]) -> Included {
+        self.handlers.lock().add(std::mem::take(&mut included.handlers));
+        hosts.iter().for_each(|host| self.runner().recap.lock().of(host).ok += 1);
+        self.runner().notify(Event::Included {
+            what: &included.name,
+            hosts,
+            label: inclusion.label.as_deref(),
+        });
+        included
+    }
+
+    fn fail_inclusion(
+        &self,
+        site: &Site,
+        errors: &[Diagnostic],
+        hosts: &[HostName],
+        within: Within,
+    ) {
+        let Some(error) = errors.first() else { return };
+        for host in self.among(hosts, Standing::Active) {
+            self.conclude(site, &host, &mut TaskResult::from(error.clone()), within);
+        }
+    }
+}
+
+/// Joins equal requests of different hosts, keeping each host's own order.
+fn grouped(requests: Vec<(HostName, Vec<Inclusion>)>) -> Vec<(Inclusion, Vec<HostName>)> {
+    let mut groups: Vec<(Inclusion, Vec<HostName>)> = Vec::new();
+    for (host, inclusions) in requests {
+        let mut next = 0;
+        for inclusion in inclusions {
+            let same = groups[next..].iter().position(|(other, _)| *other == inclusion);
+            next = same.map_or(groups.len(), |offset| next + offset);
+            if same.is_none() {
+                groups.push((inclusion, Vec::new()));
+            }
+            groups[next].1.push(host.clone());
+            next += 1;
+        }
+    }
+    groups
+}

@@ -1,0 +1,71 @@
+//! `meta` tasks, which steer the run and are not counted in the recap.
+
+use std::sync::Arc;
+
+use converge_project::HostName;
+use converge_project::playbook::Meta;
+
+use super::Stop;
+use super::batch::{Batch, Standing};
+use super::flow::Within;
+use crate::Event;
+use crate::runner::Flow;
+use crate::task::Site;
+
+impl Batch {
+    pub async fn run_meta(
+        self: &Arc<Self>,
+        meta: Meta,
+        site: &Site,
+        hosts: &[HostName],
+        within: Within,
+    ) -> Flow {
+        let runner = self.runner();
+        let chosen = self.chosen(meta, site, hosts)?;
+        if chosen.is_empty() {
+            return Ok(());
+        }
+        match meta {
+            Meta::Noop => {}
+            Meta::FlushHandlers => self.flush_handlers(&chosen, within).await?,
+            Meta::RefreshInventory => {
+                let fresh = runner.inventory.read().reload(&runner.project.engine)?;
+                *runner.inventory.write() = fresh;
+            }
+            Meta::ResetConnection => runner.connections.reset(&chosen).await,
+            Meta::ClearFacts => self.hosts.iter().for_each(|host| runner.memory.clear_facts(host)),
+            Meta::ClearHostErrors => {
+                let batch = self.variables.hosts.lock().batch.clone();
+                runner.lost.lock().retain(|host, _| !batch.contains(host));
+            }
+            Meta::EndRole => drop(self.shift(&chosen, Standing::Active, Standing::LeavingRole)),
+            Meta::EndHost => {
+                self.shift(&chosen, Standing::Active, Standing::Out);
+                self.variables.hosts.lock().ended.extend(chosen);
+            }
+            Meta::EndBatch => self.end(None),
+            Meta::EndPlay => self.end(Some(Stop::Play)),
+        }
+        Ok(())
+    }
+
+    /// The hosts whose `when` holds. For an action on the whole batch only the first is asked.
+    fn chosen(&self, meta: Meta, site: &Site, hosts: &[HostName]) -> Flow<Vec<HostName>> {
+        let is_per_host = matches!(
+            meta,
+            Meta::FlushHandlers | Meta::ResetConnection | Meta::EndRole | Meta::EndHost
+        );
+        let hosts = if is_per_host { hosts } else { &hosts[..hosts.len().min(1)] };
+        let (runner, task) = (self.runner(), &site.info);
+        runner.notify(Event::TaskStarted { task, hosts });
+        let mut chosen = Vec::new();
+        for host in hosts {
+            match site.skip_reason(&site.variables.templar(Some(host))?)? {
+                Some(result) => runner.notify(Event::HostFinished { task, host, result: &result }),
+                None => chosen.push(host.clone()),
+            }
+        }
+        runner.notify(Event::TaskFinished { task });
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,150 @@
+//! One play: its hosts, their batches, and the strategy that takes each batch through it.
+
+mod batch;
+mod dispatch;
+mod flow;
+mod handlers;
+mod hosts;
+mod includes;
+mod meta;
+mod prompts;
+
+use std::sync::Arc;
+
+use batch::Batch;
+use converge_lang::template::Templar;
+use converge_lang::{Diagnostic, Node, Result};
+use converge_project::HostName;
+use converge_project::playbook::{Keyword, Play, Step};
+use futures::future::join_all;
+use tokio::sync::Semaphore;
+
+use crate::runner::Flow;
+use crate::task::Keywords;
+use crate::variables::PlayVariables;
+use crate::{Event, Runner};
+
+/// What ends early, besides the batch itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stop {
+    Play,
+    Playbook,
+}
+
+pub struct Preview {
+    pub name: String,
+    pub patterns: Vec<String>,
+    pub hosts: Vec<HostName>,
+    pub templar: Templar,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Strategy {
+    Linear,
+    Free,
+    HostPinned,
+}
+
+pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
+    let (play, templar) = (&variables.play, variables.templar()?);
+    let patterns = hosts::patterns(play, &templar)?;
+    let hosts = hosts::select(&variables.runner, &patterns, &Keywords::new(&play.frame, &templar))?;
+    let name = match play.frame.own(Keyword::Name) {
+        Some(name) => render_name(name, &templar),
+        None => patterns.join(","),
+    };
+    Ok(Preview { name, patterns, hosts, templar })
+}
+
+pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<Stop>> {
+    let prompted = prompts::ask(runner, play).await?;
+    let Preview { name, patterns, hosts, templar } =
+        preview(&PlayVariables::new(runner, play, prompted.clone()))?;
+    // Only now is it known whether earlier plays made the groups that the patterns name.
+    runner.inventory.read().select_any(&patterns)?;
+    let keywords = Keywords::new(&play.frame, &templar);
+    let strategy = strategy(runner, play, &keywords)?;
+    if hosts.is_empty() {
+        runner.notify(Event::PlayStarted { name: &name, hosts: &[] });
+        runner.notify(Event::NoHostsMatched);
+    }
+    for members in hosts::batches(&hosts, keywords.value(Keyword::Serial)?, play)? {
+        runner.notify(Event::PlayStarted { name: &name, hosts: members });
+        if !contains_start(runner, play) {
+            continue;
+        }
+        let batch = Batch::new(
+            PlayVariables::new(runner, play, prompted.clone()),
+            &hosts,
+            members,
+            &keywords,
+        )?;
+        run_batch(&batch, strategy).await?;
+        match batch.stop() {
+            None if !runner.is_interrupted() => {}
+            stop => return Ok(stop),
+        }
+    }
+    Ok(None)
+}
+
+async fn run_batch(batch: &Arc<Batch>, strategy: Strategy) -> Flow {
+    if strategy == Strategy::Linear {
+        return batch.run_play(batch.hosts.clone()).await;
+    }
+    let limit =
+        if strategy == Strategy::HostPinned { batch.runner().options.forks } else { usize::MAX };
+    let places = Arc::new(Semaphore::new(limit.clamp(1, Semaphore::MAX_PERMITS)));
+    let alone = |host: &HostName| {
+        let (batch, host, places) = (batch.clone(), host.clone(), places.clone());
+        tokio::spawn(async move {
+            let _place = places.acquire().await;
+            batch.run_play(vec![host]).await
+        })
+    };
+    join_all(batch.hosts.iter().map(alone))
+        .await
+        .into_iter()
+        .try_for_each(|flow| flow.map_err(crashed)?)
+}
+
+fn crashed(error: tokio::task::JoinError) -> Vec<Diagnostic> {
+    Diagnostic::invalid(format!("internal error: {error}")).hint("this is a bug in converge").into()
+}
+
+fn strategy(runner: &Runner, play: &Play, keywords: &Keywords) -> Result<Strategy> {
+    let name = keywords
+        .text(Keyword::Strategy)?
+        .unwrap_or_else(|| runner.project.settings.strategy.clone());
+    let span = play.frame.own(Keyword::Strategy).map(|node| node.span.clone()).unwrap_or_default();
+    // Mitogen's strategies only make the plain ones faster.
+    match name.rsplit('.').next().unwrap_or_default().trim_start_matches("mitogen_") {
+        "linear" => Ok(Strategy::Linear),
+        "free" => Ok(Strategy::Free),
+        "host_pinned" => Ok(Strategy::HostPinned),
+        "debug" => {
+            let warning =
+                Diagnostic::invalid("there is no task debugger, so `debug` runs as `linear`");
+            runner.project.warnings().warn(warning.at(&span));
+            Ok(Strategy::Linear)
+        }
+        _ => Err(Diagnostic::invalid(format!("the strategy `{name}` is not supported"))
+            .at(&span)
+            .hint("use `linear`, `free` or `host_pinned`")),
+    }
+}
+
+/// False while `--start-at-task` waits for a task that is not in this play.
+fn contains_start(runner: &Runner, play: &Play) -> bool {
+    let Some(wanted) = runner.start_at.lock().clone() else { return true };
+    let mut is_found = flow::is_named(&play.gather_facts, &wanted);
+    for section in &play.sections {
+        Step::for_each_task(section, &mut |task| is_found |= flow::is_named(task, &wanted));
+    }
+    is_found
+}
+
+/// The text of a name, or the template itself if it cannot be rendered yet.
+fn render_name(name: &Node, templar: &Templar) -> String {
+    templar.render(name).unwrap_or_else(|_| name.unrendered()).to_string()
+}

@@ -1,0 +1,131 @@
+//! The result of a task, or of one item of its loop, on one host.
+
+use converge_lang::{Diagnostic, Map, Value, map};
+use converge_modules::{Effect, Failure, Outcome};
+
+const TRACEBACK: &str = "(traceback unavailable)";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Ok,
+    Changed,
+    Skipped,
+    Failed,
+    Unreachable,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TaskResult {
+    pub changed: bool,
+    pub failed: bool,
+    pub skipped: bool,
+    pub unreachable: bool,
+    /// The rest of what `register` gets.
+    pub values: Map,
+    /// What was done or, in check mode, would be.
+    pub effects: Vec<Effect>,
+    /// The mistake in the playbook that made it fail, if one did.
+    pub diagnostic: Option<Diagnostic>,
+    /// By `ignore_errors` or `ignore_unreachable`.
+    pub ignored: bool,
+    /// It failed within a block that has a `rescue`.
+    pub rescued: bool,
+    /// The values are shown even without `-v`.
+    pub is_message: bool,
+    /// It sums up a loop whose items were each reported.
+    pub is_summary: bool,
+    /// `no_log`: nothing but the status may be shown.
+    pub hidden: bool,
+    pub shows_diff: bool,
+    /// The module was called with check mode off.
+    pub was_applied: bool,
+    pub delegate: Option<String>,
+    /// How to name a loop's item.
+    pub label: Option<String>,
+}
+
+impl TaskResult {
+    pub fn status(&self) -> Status {
+        match self {
+            Self { failed: true, .. } => Status::Failed,
+            Self { unreachable: true, .. } => Status::Unreachable,
+            Self { skipped: true, .. } => Status::Skipped,
+            Self { changed: true, .. } => Status::Changed,
+            _ => Status::Ok,
+        }
+    }
+
+    /// As `register` stores it.
+    pub fn to_value(&self) -> Value {
+        let mut all = map! { "changed" => self.changed, "failed" => self.failed };
+        let flags = [("skipped", self.skipped), ("unreachable", self.unreachable)];
+        flags.into_iter().filter(|(_, is_set)| *is_set).for_each(|(name, _)| all.set(name, true));
+        if self.failed || self.unreachable {
+            all.set("exception", TRACEBACK);
+        }
+        for (name, value) in &self.values {
+            all.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        all.into()
+    }
+
+    pub(crate) fn skip(reason: &str) -> Self {
+        Self { skipped: true, values: map! { "skip_reason" => reason }, ..Self::default() }
+    }
+
+    /// Sets `failed` as `failed_when` says.
+    pub(crate) fn judge(&mut self, failed: bool) {
+        self.values.set("failed_when_result", failed);
+        match (self.failed, failed) {
+            (true, false) => self.values.set("failed_when_suppressed_exception", TRACEBACK),
+            (false, true) if !self.values.flag("msg") => self.values.set(
+                "msg",
+                "Task failed: Action failed: A 'failed_when' expression evaluated to 'True'.",
+            ),
+            _ => {}
+        }
+        self.failed = failed;
+    }
+
+    /// Fails it for a mistake in the playbook.
+    pub(crate) fn fail_with(&mut self, error: Diagnostic) {
+        self.failed = true;
+        self.values.set("msg", format!("Task failed: {}", error.message));
+        self.diagnostic = Some(error);
+    }
+
+    fn with_lines(mut self) -> Self {
+        for stream in ["stdout", "stderr"] {
+            if let Some(text) = self.values.get(stream).map(Value::to_string) {
+                let lines = converge_lang::value::split_lines(&text).collect();
+                self.values.entry(format!("{stream}_lines").into()).or_insert(lines);
+            }
+        }
+        self
+    }
+}
+
+impl From<Outcome> for TaskResult {
+    fn from(Outcome { changed, skipped, values, is_message, .. }: Outcome) -> Self {
+        Self { changed, skipped, values, is_message, ..Self::default() }.with_lines()
+    }
+}
+
+impl From<Failure> for TaskResult {
+    fn from(mut failure: Failure) -> Self {
+        let mut values = map! { "msg" => &failure.message };
+        values.extend(std::mem::take(&mut failure.values));
+        let (changed, unreachable) = (failure.changed, failure.unreachable);
+        let diagnostic = failure.diagnostic.take();
+        Self { changed, unreachable, failed: !unreachable, values, diagnostic, ..Self::default() }
+            .with_lines()
+    }
+}
+
+impl From<Diagnostic> for TaskResult {
+    fn from(error: Diagnostic) -> Self {
+        let mut result = Self::default();
+        result.fail_with(error);
+        result
+    }
+}

@@ -1,0 +1,139 @@
+//! A whole run: the plays in order, and the state that outlives each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use converge_lang::{Diagnostic, Result};
+use converge_modules::contract::Prompt;
+use converge_project::playbook::{Play, Playbook, Project};
+use converge_project::{HostName, Inventory};
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::Semaphore;
+
+use crate::play::{self, Stop};
+use crate::task::Connections;
+use crate::variables::{Memory, PlayVariables};
+use crate::{Event, Observer, Options, Recap};
+
+/// An error that ends the run at once, without a recap.
+pub(crate) type Flow<T = ()> = Result<T, Vec<Diagnostic>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Succeeded,
+    HostsFailed,
+    HostsUnreachable,
+    Interrupted,
+}
+
+/// Why a host takes no part in later plays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Loss {
+    Failed,
+    Unreachable,
+}
+
+pub struct Runner {
+    pub(crate) project: Arc<Project>,
+    pub(crate) options: Options,
+    pub(crate) inventory: RwLock<Inventory>,
+    pub(crate) memory: Memory,
+    pub(crate) connections: Connections,
+    pub(crate) recap: Mutex<Recap>,
+    pub(crate) lost: Mutex<HashMap<HostName, Loss>>,
+    /// The name that `--start-at-task` is still waiting for.
+    pub(crate) start_at: Mutex<Option<String>>,
+    pub(crate) stepping: AtomicBool,
+    pub(crate) forks: Arc<Semaphore>,
+    observer: Arc<dyn Observer>,
+    interrupted: AtomicBool,
+}
+
+impl Runner {
+    pub fn new(
+        project: Arc<Project>,
+        inventory: Inventory,
+        options: Options,
+        observer: Arc<dyn Observer>,
+    ) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            memory: Memory::new(&project, options.flush_cache)?,
+            inventory: RwLock::new(inventory),
+            connections: Connections::default(),
+            recap: Mutex::default(),
+            lost: Mutex::default(),
+            start_at: Mutex::new(options.start_at_task.clone()),
+            stepping: AtomicBool::new(options.step),
+            forks: Arc::new(Semaphore::new(options.forks.clamp(1, Semaphore::MAX_PERMITS))),
+            interrupted: AtomicBool::new(false),
+            project,
+            options,
+            observer,
+        }))
+    }
+
+    /// Runs the playbooks in order, and stops after the first in which a host was lost.
+    pub async fn run(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
+        for playbook in playbooks {
+            for play in &playbook.plays {
+                if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
+                    break;
+                }
+            }
+            self.notify(Event::PlaybookFinished { recap: &self.recap() });
+            if self.ending() != Ending::Succeeded {
+                break;
+            }
+        }
+        self.connections.log_round_trips();
+        Ok(self.ending())
+    }
+
+    /// Starts nothing new. Running tasks end, and the recap is given.
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Ordering::Relaxed);
+    }
+
+    pub fn recap(&self) -> Recap {
+        self.recap.lock().clone()
+    }
+
+    /// A play as it would start now: its name, its pattern, its hosts and the variables it has
+    /// without a host. Nothing is contacted.
+    pub fn preview(self: &Arc<Self>, play: &Arc<Play>) -> Result<play::Preview> {
+        play::preview(&PlayVariables::new(self, play, Arc::default()))
+    }
+
+    /// Reads the `group_vars` and `host_vars` that a play would, to find their mistakes early.
+    pub fn check_variables(&self, play: &Play, hosts: &[HostName]) -> Vec<Diagnostic> {
+        let (inventory, folders) = (self.inventory.read(), [play.frame.playbook_dir().to_owned()]);
+        hosts.iter().filter_map(|host| inventory.layers(host, &folders).err()).collect()
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn notify(&self, event: Event<'_>) {
+        self.observer.notify(event);
+    }
+
+    pub(crate) async fn ask(&self, prompt: Prompt) -> Option<String> {
+        let observer = self.observer.clone();
+        tokio::task::spawn_blocking(move || observer.ask(&prompt)).await.ok().flatten()
+    }
+
+    fn ending(&self) -> Ending {
+        let lost = self.lost.lock();
+        if self.is_interrupted() {
+            Ending::Interrupted
+        } else if lost.values().any(|loss| *loss == Loss::Unreachable) {
+            Ending::HostsUnreachable
+        } else if lost.is_empty() {
+            Ending::Succeeded
+        } else {
+            Ending::HostsFailed
+        }
+    }
+}

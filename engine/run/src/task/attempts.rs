@@ -1,0 +1,147 @@
+//! Judging a result with `changed_when` and `failed_when`, and trying again with `until`.
+
+use converge_lang::{Node, NodeMap, Result, Span, Value};
+use converge_modules::contract::Update;
+use converge_project::playbook::{Action, Keyword};
+
+use super::keywords::seconds;
+use super::{Finished, Inclusion, Job, Subject};
+use crate::Event;
+
+const DEFAULT_RETRIES: i64 = 3;
+const DEFAULT_DELAY: f64 = 5.0;
+
+impl Job<'_> {
+    pub(super) async fn attempt_until_done(&self) -> Result<Finished> {
+        let (keywords, runner) = (self.keywords(), &self.site.runner);
+        let has_until = !self.site.task.frame.accumulated(Keyword::Until).is_empty();
+        let retries = keywords.number(Keyword::Retries)?.unwrap_or(if has_until {
+            DEFAULT_RETRIES
+        } else {
+            0
+        });
+        let mut attempt = 1;
+        let mut finished = loop {
+            let mut finished = self.attempt((retries > 0).then_some(attempt)).await?;
+            if retries <= 0 || finished.result.unreachable {
+                break finished;
+            }
+            if self.holds(Keyword::Until, &finished)?.unwrap_or(!finished.result.failed) {
+                break finished;
+            }
+            if attempt > retries || runner.is_interrupted() {
+                finished.result.values.set("attempts", attempt.min(retries));
+                finished.result.failed = true;
+                break finished;
+            }
+            let retries_left = retries - attempt + 1;
+            runner.notify(Event::Retrying { task: &self.site.info, host: self.host, retries_left });
+            tokio::time::sleep(seconds(keywords.real(Keyword::Delay)?.unwrap_or(DEFAULT_DELAY)))
+                .await;
+            attempt += 1;
+        };
+        if finished.result.changed {
+            finished.notifications = self.notifications()?;
+        }
+        Ok(finished)
+    }
+
+    async fn attempt(&self, number: Option<i64>) -> Result<Finished> {
+        let mut finished = match &self.site.task.action {
+            Action::Module(call) => self.invoke(call).await?,
+            Action::Templated(written) => {
+                let name = self.templar.render(&written.name)?.to_string();
+                self.invoke(&self.site.runner.project.module_call(
+                    &name,
+                    written,
+                    &self.site.task.frame,
+                )?)
+                .await?
+            }
+            Action::IncludeTasks(request) => {
+                self.inclusion(Subject::File(self.templar.render(&request.file)?.to_string()))
+            }
+            Action::IncludeRole(request) => {
+                let options = self.templar.render(&request.options)?;
+                self.inclusion(Subject::Role(options.as_map().cloned().unwrap_or_default()))
+            }
+            Action::Meta(_) => Finished::default(),
+        };
+        number.into_iter().for_each(|number| finished.result.values.set("attempts", number));
+        if !finished.result.skipped && !finished.result.unreachable {
+            self.judge(&mut finished);
+        }
+        Ok(finished)
+    }
+
+    fn inclusion(&self, subject: Subject) -> Finished {
+        let inclusion = Inclusion { subject, item: self.item.clone(), label: None };
+        Finished { inclusions: vec![inclusion], ..Finished::default() }
+    }
+
+    fn judge(&self, finished: &mut Finished) {
+        for keyword in [Keyword::ChangedWhen, Keyword::FailedWhen] {
+            let verdict = self.holds(keyword, finished);
+            let result = &mut finished.result;
+            match verdict {
+                Ok(None) => {}
+                Ok(Some(failed)) if keyword == Keyword::FailedWhen => result.judge(failed),
+                Ok(Some(changed)) => {
+                    result.changed = changed;
+                    result.values.set("changed_when_result", changed);
+                }
+                Err(error) => {
+                    result.values.set(format!("{}_result", keyword.name()), &error.message);
+                    return result.fail_with(error);
+                }
+            }
+        }
+    }
+
+    /// Whether all of a keyword's conditions hold; `None` if it has none.
+    fn holds(&self, keyword: Keyword, finished: &Finished) -> Result<Option<bool>> {
+        let conditions = self.site.task.frame.accumulated(keyword);
+        if conditions.is_empty() {
+            return Ok(None);
+        }
+        let templar = self.seeing(&finished.result, &finished.variables());
+        for condition in &conditions {
+            if !templar.condition(condition)? {
+                return Ok(Some(false));
+            }
+        }
+        Ok(Some(true))
+    }
+
+    fn notifications(&self) -> Result<Vec<(String, Span)>> {
+        let mut notifications = Vec::new();
+        let written = self.site.task.frame.nearest_first(Keyword::Notify).next();
+        for node in written.map(Node::one_or_many).unwrap_or_default().iter() {
+            let value = self.templar.render_or_omit(node)?.unwrap_or_default();
+            let names = value
+                .as_list()
+                .unwrap_or(std::slice::from_ref(&value))
+                .iter()
+                .filter(|n| n.is_truthy());
+            notifications.extend(names.map(Value::to_string).map(|name| (name, node.span.clone())));
+        }
+        Ok(notifications)
+    }
+}
+
+impl Finished {
+    /// What it set, for its own conditions and the later items of its loop to see.
+    pub(super) fn variables(&self) -> NodeMap {
+        let mut variables = NodeMap::new();
+        for (_, update) in &self.updates {
+            match update {
+                Update::Variables { values, .. } | Update::Facts(values) => {
+                    variables.update(&NodeMap::from_data(values))
+                }
+                Update::IncludedVariables { nodes, .. } => variables.update(nodes),
+                Update::AddHost { .. } | Update::JoinGroup { .. } => {}
+            }
+        }
+        variables
+    }
+}

@@ -1,0 +1,89 @@
+//! The controller's side of a task, as modules see it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use converge_lang::template::Templar;
+use converge_lang::{Node, NodeMap, Result, SourceFile};
+use converge_modules::contract::{Controller, Prompt};
+use converge_modules::{Declaration, registry};
+use converge_project::lookups::template_variables;
+use converge_project::playbook::Keyword;
+use futures::FutureExt;
+use futures::future::BoxFuture;
+
+use super::Site;
+
+pub(super) struct TaskController {
+    pub site: Arc<Site>,
+    pub templar: Templar,
+}
+
+impl TaskController {
+    /// A mapping that may be written as one template.
+    fn mapping(&self, node: &Node, what: &str) -> Result<Arc<NodeMap>> {
+        match node.as_str() {
+            Some(_) => {
+                Node::data(self.templar.render_or_omit(node)?).at(&node.span).expect_map(what)
+            }
+            None => node.expect_map(what),
+        }
+    }
+}
+
+impl Controller for TaskController {
+    fn find(&self, subfolder: &str, name: &str) -> Result<PathBuf> {
+        self.site.task.frame.search_path().find(subfolder, name)
+    }
+
+    fn playbook_dir(&self) -> &Path {
+        self.site.task.frame.playbook_dir()
+    }
+
+    fn read(&self, path: &Path) -> Result<Arc<[u8]>> {
+        self.site.runner.project.files.read(path)
+    }
+
+    fn source(&self, path: &Path) -> Result<Arc<SourceFile>> {
+        self.site.runner.project.files.source(path)
+    }
+
+    fn variables(&self, path: &Path) -> Result<Arc<NodeMap>> {
+        self.site.runner.project.files.vars(path)
+    }
+
+    fn template_variables(&self, name: &str, path: &Path, destination: &str) -> NodeMap {
+        let (scope, settings) = (&**self.templar.scope(), &self.site.runner.project.settings);
+        // A template that cannot be looked at fails when it is read, with a better message.
+        template_variables(name, path, Some(destination), scope, settings).unwrap_or_default()
+    }
+
+    /// The nearest entry for the module replaces outer ones whole, over that for its group.
+    fn module_defaults(&self, module: &Declaration) -> Result<NodeMap> {
+        let (mut of_group, mut own) = (None, None);
+        for entry in self.site.task.frame.accumulated(Keyword::ModuleDefaults) {
+            for (key, arguments) in self.mapping(&entry, "`module_defaults`")?.entries() {
+                let name = key.as_str().unwrap_or_default();
+                let is_group = |group: &&str| {
+                    name.strip_prefix("group/").is_some_and(|name| {
+                        *group == name || group.rsplit('.').next() == Some(name)
+                    })
+                };
+                if module.about.groups.iter().any(is_group) {
+                    of_group = Some(arguments.clone());
+                } else if registry::find(name).is_some_and(|named| std::ptr::eq(named, module)) {
+                    own = Some(arguments.clone());
+                }
+            }
+        }
+        let mut defaults = NodeMap::new();
+        for arguments in of_group.iter().chain(&own) {
+            defaults.update(&*self.mapping(arguments, "a module's defaults")?);
+        }
+        Ok(defaults)
+    }
+
+    fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>> {
+        self.site.runner.ask(prompt).boxed()
+    }
+}

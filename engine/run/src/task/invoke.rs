@@ -1,0 +1,196 @@
+//! Calls a module: plans, and outside check mode applies.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use converge_host::Writer;
+use converge_lang::{Diagnostic, Kind, Map, NodeMap, Result, Value, map};
+use converge_modules::contract::{Arguments, Background, Update};
+use converge_modules::{Declaration, Effect, Failure, Outcome, Task};
+use converge_project::playbook::{Keyword, ModuleCall};
+
+use super::controller::TaskController;
+use super::{Finished, Job};
+use crate::TaskResult;
+
+impl Job<'_> {
+    /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
+    pub(super) async fn invoke(&self, call: &ModuleCall) -> Result<Finished> {
+        let module = call.module.ok_or_else(|| lacking(call))?;
+        let (keywords, options) = (self.keywords(), &self.site.runner.options);
+        let delegate = self.delegate()?;
+        let writer = self.access(module, delegate.as_ref())?;
+        let task = self.module_task(&writer)?;
+        let rendered = self.render_arguments(module, call, &task)?;
+        let checks = keywords.flag(Keyword::CheckMode)?.unwrap_or(options.check);
+        let limit = self.time_limit()?;
+
+        let (mut effects, mut secrets) = (Vec::new(), Vec::new());
+        let work = async {
+            let arguments = Arguments::bind(
+                &module.signature,
+                module.short_name(),
+                &rendered,
+                task.warnings(),
+            )?;
+            secrets = arguments.secrets().to_vec();
+            execute(module, arguments, &task, (!checks).then_some(&writer), &mut effects).await
+        };
+        let mut finished = match within(limit, work).await {
+            Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
+            Err(failure) => match failure.diagnostic.clone() {
+                Some(error) if error.kind == Kind::Undefined => return Err(error),
+                _ => Finished { result: failure.into(), ..Finished::default() },
+            },
+        };
+        let result = &mut finished.result;
+        result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
+        (result.effects, result.shows_diff) = (effects, task.wants_diff);
+        result.was_applied = !checks && !module.about.on_controller;
+        result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
+        mask(result, &secrets);
+        Ok(finished)
+    }
+
+    fn module_task(&self, writer: &Writer) -> Result<Task> {
+        let (keywords, runner) = (self.keywords(), &self.site.runner);
+        let whole_seconds =
+            |number: i64| u64::try_from(number).ok().filter(|n| *n > 0).map(Duration::from_secs);
+        let usual_poll = Duration::from_secs(runner.project.settings.poll_interval);
+        let poll = keywords.number(Keyword::Poll)?.map_or(Some(usual_poll), whole_seconds);
+        let limit = keywords.number(Keyword::Async)?.and_then(whole_seconds);
+        Ok(Task {
+            host: (**writer).clone(),
+            host_name: self.host.clone(),
+            templar: self.templar.clone(),
+            controller: Arc::new(TaskController {
+                site: self.site.clone(),
+                templar: self.templar.clone(),
+            }),
+            span: self.site.task.span.clone(),
+            wants_diff: keywords.flag(Keyword::Diff)?.unwrap_or(runner.options.diff),
+            verbosity: runner.options.verbosity,
+            background: limit.map(|limit| Background { limit, poll }),
+        })
+    }
+
+    fn render_arguments(
+        &self,
+        module: &Declaration,
+        call: &ModuleCall,
+        task: &Task,
+    ) -> Result<NodeMap> {
+        let mut layers = vec![task.controller.module_defaults(module)?];
+        for node in &call.templated_args {
+            match self.templar.render_or_omit(node)? {
+                Some(Value::Map(arguments)) => layers.push(NodeMap::from_data(&arguments)),
+                None | Some(Value::Null) => {}
+                Some(other) => {
+                    let message = format!(
+                        "the arguments of `{}` must be a mapping, not {}",
+                        call.name,
+                        other.describe()
+                    );
+                    return Err(Diagnostic::invalid(message).at(&node.span));
+                }
+            }
+        }
+        let layers: Vec<_> = layers.iter().chain([&*call.args]).collect();
+        Arguments::render(&module.signature, &layers, &self.templar)
+    }
+
+    fn time_limit(&self) -> Result<Option<u64>> {
+        let written = self
+            .keywords()
+            .number(Keyword::Timeout)?
+            .map(|limit| u64::try_from(limit).unwrap_or(0));
+        Ok(Some(written.unwrap_or(self.site.runner.project.settings.task_timeout))
+            .filter(|limit| *limit > 0))
+    }
+
+    /// Changes to the inventory are made at once, since they decide `changed`.
+    fn accept(
+        &self,
+        mut outcome: Outcome,
+        delegate: Option<&converge_project::HostName>,
+    ) -> Result<Finished> {
+        let moves_facts = self.keywords().flag(Keyword::DelegateFacts)? == Some(true);
+        let (inventory, mut updates) = (&self.site.runner.inventory, Vec::new());
+        for update in std::mem::take(&mut outcome.updates) {
+            match update {
+                Update::AddHost { name, groups, variables } => {
+                    outcome.changed |= inventory.write().add_host(
+                        &name,
+                        &groups,
+                        &NodeMap::from_data(&variables),
+                    )?;
+                }
+                Update::JoinGroup { group, parents } => {
+                    outcome.changed |= inventory.write().group_by(self.host, &group, &parents)?;
+                }
+                update => updates.push((delegate.filter(|_| moves_facts).cloned(), update)),
+            }
+        }
+        Ok(Finished { result: outcome.into(), updates, ..Finished::default() })
+    }
+}
+
+/// Without a `writer` this is check mode, and the plan's prediction is the outcome.
+async fn execute(
+    module: &Declaration,
+    arguments: Arguments,
+    task: &Task,
+    writer: Option<&Writer>,
+    effects: &mut Vec<Effect>,
+) -> Result<Outcome, Failure> {
+    let plan = module.plan(arguments, task).await?;
+    effects.extend_from_slice(plan.effects());
+    match writer {
+        Some(writer) => plan.apply(writer).await,
+        None if module.about.no_check_mode => {
+            let reason =
+                format!("remote module ({}) does not support check mode", module.short_name());
+            Ok(Outcome::new(map! { "msg" => reason }).skipped())
+        }
+        None => Ok(plan.predicted),
+    }
+}
+
+async fn within(
+    limit: Option<u64>,
+    work: impl Future<Output = Result<Outcome, Failure>>,
+) -> Result<Outcome, Failure> {
+    let Some(limit) = limit else { return work.await };
+    tokio::time::timeout(Duration::from_secs(limit), work).await.unwrap_or_else(|_| {
+        let failure = Failure::new(format!("Task failed: Timed out after {limit} second(s)."));
+        Err(failure.with("timedout", map! { "frame" => "", "period" => limit }))
+    })
+}
+
+fn lacking(call: &ModuleCall) -> Diagnostic {
+    Diagnostic::invalid(format!("converge has no module `{}`", call.name))
+        .at(&call.span)
+        .hint("`converge doc` lists the modules that it has, and `converge lint` every task that needs another")
+}
+
+/// Keeps the values of secret parameters out of what is registered and shown.
+fn mask(result: &mut TaskResult, secrets: &[String]) {
+    fn masked(value: &Value, secrets: &[String]) -> Value {
+        match value {
+            Value::Str(text) if secrets.iter().any(|secret| **secret == **text) => {
+                "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into()
+            }
+            Value::Str(text) => {
+                secrets.iter().fold(text.to_string(), |text, s| text.replace(s, "********")).into()
+            }
+            Value::List(items) => items.iter().map(|item| masked(item, secrets)).collect(),
+            Value::Map(map) => {
+                map.iter().map(|(k, v)| (k.clone(), masked(v, secrets))).collect::<Map>().into()
+            }
+            other => other.clone(),
+        }
+    }
+    if !secrets.is_empty() {
+        result.values.values_mut().for_each(|value| *value = masked(value, secrets));
+    }
+}

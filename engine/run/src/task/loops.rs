@@ -1,0 +1,227 @@
+//! `loop`, `with_*` and `loop_control`.
+
+use converge_lang::scope::check_variable_name;
+use converge_lang::template::Templar;
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Value, map, yaml};
+use converge_project::playbook::Loop;
+
+use super::keywords::{real, seconds};
+use super::{Finished, Job};
+use crate::{Event, TaskResult};
+
+/// `loop_control`, as far as it is the same for every item.
+struct Control {
+    item_name: String,
+    index_name: Option<String>,
+    pause: f64,
+    extended: bool,
+    with_all_items: bool,
+}
+
+impl Job<'_> {
+    pub(super) async fn run_loop(&self, repeat: &Loop) -> Finished {
+        let prepared =
+            self.items(repeat).and_then(|items| Ok((items, Control::new(repeat, &self.templar)?)));
+        let (mut finished, results) = match prepared {
+            Ok((items, control)) => self.run_items(repeat, &items, &control).await,
+            Err(error) => {
+                (Finished { result: self.unloopable(error), ..Finished::default() }, Vec::new())
+            }
+        };
+        if results.is_empty() {
+            self.classify(&mut finished.result);
+        }
+        finished.registered = self.register(&mut finished.result, results.last());
+        finished
+    }
+
+    /// A task that would be skipped anyway may loop over something undefined.
+    fn unloopable(&self, error: Diagnostic) -> TaskResult {
+        let skip = (error.kind == Kind::Undefined).then(|| self.site.skip_reason(&self.templar));
+        skip.and_then(Result::ok).flatten().unwrap_or_else(|| error.into())
+    }
+
+    fn items(&self, repeat: &Loop) -> Result<Vec<Node>> {
+        let written = repeat.terms.as_list().filter(|_| repeat.terms.is_literal());
+        let values = match (&repeat.lookup, written) {
+            // The author's own strings stay theirs, so that `that: "{{ item }}"` can evaluate them.
+            (None, Some(items)) => return Ok(items.to_vec()),
+            (Some(name), Some(items))
+                if name == "items" && items.iter().all(|i| i.as_list().is_none()) =>
+            {
+                return Ok(items.to_vec());
+            }
+            (Some(name), _) => self.templar.loop_lookup(name, &repeat.terms)?,
+            (None, None) => self.list(self.templar.render(&repeat.terms)?, &repeat.terms)?,
+        };
+        Ok(values.into_iter().map(Node::data).collect())
+    }
+
+    fn list(&self, value: Value, terms: &Node) -> Result<Vec<Value>> {
+        if let Some(items) = value.as_list() {
+            return Ok(items.to_vec());
+        }
+        let error = Diagnostic::invalid(format!("`loop` needs a list, not {}", value.describe()))
+            .at(&terms.span);
+        let spelled = value.as_str().filter(|text| text.trim_start().starts_with('['));
+        match spelled.and_then(|text| yaml::parse_data(text).ok()) {
+            Some(Value::List(items)) => {
+                let form = error
+                    .hint("build the list itself, not text that spells one, or add `| from_yaml`");
+                self.site.runner.project.warnings().legacy(form)?;
+                Ok(items.to_vec())
+            }
+            _ if value.as_map().is_some() => Err(error.hint("add `| dict2items`")),
+            _ => Err(error.hint("for a lookup, write `query(...)`, which always gives a list")),
+        }
+    }
+
+    async fn run_items(
+        &self,
+        repeat: &Loop,
+        items: &[Node],
+        control: &Control,
+    ) -> (Finished, Vec<TaskResult>) {
+        let (mut whole, mut results, mut carried) =
+            (Finished::default(), Vec::new(), NodeMap::new());
+        let all_items: Value =
+            items.iter().filter(|_| control.extended).map(Node::unrendered).collect();
+        for index in 0..items.len() {
+            if index > 0 && control.pause > 0.0 {
+                tokio::time::sleep(seconds(control.pause)).await;
+            }
+            let item = control.variables(items, index, &all_items);
+            let templar = self.templar.with_vars(carried.clone()).with_vars(item.clone());
+            let job = Job { site: self.site, host: self.host, templar, item };
+            let mut finished = job.run().await;
+            let goes_on = job.finish_item(repeat, &items[index], &mut finished);
+            if !finished.result.failed {
+                carried.update(&finished.variables());
+            }
+            carried.update(&job.register(&mut finished.result, None));
+            whole.updates.extend(finished.updates);
+            whole.notifications.extend(finished.notifications);
+            whole.inclusions.extend(finished.inclusions);
+            results.push(finished.result);
+            if !goes_on || self.site.runner.is_interrupted() {
+                break;
+            }
+        }
+        whole.result = summary(&results);
+        (whole, results)
+    }
+
+    /// Labels and reports an item. Returns whether the loop goes on.
+    fn finish_item(&self, repeat: &Loop, item: &Node, finished: &mut Finished) -> bool {
+        let label = repeat.control.get("label").map(|label| self.templar.render(label));
+        let breaks = self.breaks(repeat, finished);
+        let result = &mut finished.result;
+        let label = match label {
+            Some(Err(error)) if !result.skipped && !result.failed => {
+                result.fail_with(error);
+                self.classify(result);
+                None
+            }
+            label => label.and_then(Result::ok),
+        };
+        let label =
+            if result.hidden { Value::Null } else { label.unwrap_or_else(|| item.unrendered()) };
+        result.label = Some(label.to_string());
+        result.values.extend(self.item.unrendered());
+        if let Err(error) = &breaks {
+            result.fail_with(error.clone());
+        }
+        finished
+            .inclusions
+            .iter_mut()
+            .for_each(|inclusion| inclusion.label.clone_from(&result.label));
+        if finished.inclusions.is_empty() {
+            self.site.runner.notify(Event::ItemFinished {
+                task: &self.site.info,
+                host: self.host,
+                result,
+            });
+        }
+        breaks.is_ok_and(|breaks| !breaks)
+    }
+
+    fn breaks(&self, repeat: &Loop, finished: &Finished) -> Result<bool> {
+        let conditions =
+            repeat.control.get("break_when").map(Node::one_or_many).unwrap_or_default();
+        if conditions.is_empty() {
+            return Ok(false);
+        }
+        let templar = self.seeing(&finished.result, &finished.variables());
+        conditions.iter().try_fold(true, |all, condition| Ok(all && templar.condition(condition)?))
+    }
+}
+
+impl Control {
+    fn new(repeat: &Loop, templar: &Templar) -> Result<Self> {
+        let option =
+            |name| repeat.control.get(name).map_or(Ok(None), |node| templar.render_or_omit(node));
+        let name = |key| -> Result<Option<String>> {
+            let name = option(key)?.filter(Value::is_truthy).map(|name| name.to_string());
+            name.iter().try_for_each(|name| {
+                check_variable_name(name).map_err(|e| e.at(&repeat.terms.span))
+            })?;
+            Ok(name)
+        };
+        Ok(Self {
+            item_name: name("loop_var")?.unwrap_or_else(|| "item".into()),
+            index_name: name("index_var")?,
+            pause: option("pause")?.as_ref().and_then(real).unwrap_or(0.0),
+            extended: option("extended")?.and_then(|flag| flag.to_flag()).unwrap_or(false),
+            with_all_items: option("extended_allitems")?
+                .and_then(|flag| flag.to_flag())
+                .unwrap_or(true),
+        })
+    }
+
+    fn variables(&self, items: &[Node], index: usize, all_items: &Value) -> NodeMap {
+        let mut variables = NodeMap::from_data(&map! { "ansible_loop_var" => &self.item_name });
+        variables.set(&self.item_name, items[index].clone());
+        if let Some(name) = &self.index_name {
+            variables.set("ansible_index_var", Node::data(name));
+            variables.set(name, Node::data(index));
+        }
+        if self.extended {
+            let left = items.len() - index;
+            let mut about = map! {
+                "index" => index + 1, "index0" => index, "first" => index == 0, "last" => left == 1,
+                "length" => items.len(), "revindex" => left, "revindex0" => left - 1,
+            };
+            about.extend(self.with_all_items.then(|| ("allitems".into(), all_items.clone())));
+            about.extend(items.get(index + 1).map(|next| ("nextitem".into(), next.unrendered())));
+            about.extend(items[..index].last().map(|last| ("previtem".into(), last.unrendered())));
+            variables.set("ansible_loop", Node::data(about));
+        }
+        variables
+    }
+}
+
+fn summary(results: &[TaskResult]) -> TaskResult {
+    let any = |test: fn(&TaskResult) -> bool| results.iter().any(test);
+    let mut whole = TaskResult {
+        changed: any(|result| result.changed),
+        failed: any(|result| result.failed),
+        unreachable: any(|result| result.unreachable),
+        skipped: !any(|result| !result.skipped),
+        hidden: any(|result| result.hidden),
+        is_summary: !results.is_empty(),
+        ..TaskResult::default()
+    };
+    let is_troubled = whole.failed || whole.unreachable;
+    whole.ignored =
+        is_troubled && !any(|result| (result.failed || result.unreachable) && !result.ignored);
+    whole.values = match (results, is_troubled, whole.skipped) {
+        ([], ..) => {
+            map! { "skip_reason" => "No items in the list", "skipped_reason" => "No items in the list" }
+        }
+        (_, true, _) => map! { "msg" => "One or more items failed" },
+        (_, _, true) => map! { "msg" => "All items skipped" },
+        _ => map! { "msg" => "All items completed" },
+    };
+    whole.values.set("results", results.iter().map(TaskResult::to_value).collect::<Value>());
+    whole
+}

@@ -1,0 +1,134 @@
+//! One task on one host: its loop, its conditions, its retries, and the module itself.
+
+mod access;
+mod attempts;
+mod controller;
+mod invoke;
+mod keywords;
+mod loops;
+mod register;
+
+use std::sync::Arc;
+
+pub(crate) use access::Connections;
+use converge_lang::template::Templar;
+use converge_lang::{Map, NodeMap, Result, Span};
+use converge_modules::contract::Update;
+use converge_project::HostName;
+use converge_project::playbook::{Keyword, Task};
+pub(crate) use keywords::Keywords;
+
+use crate::variables::TaskVariables;
+use crate::{Runner, TaskInfo, TaskResult};
+
+/// A task about to run: all that its hosts share.
+pub(crate) struct Site {
+    pub runner: Arc<Runner>,
+    pub task: Arc<Task>,
+    pub variables: TaskVariables,
+    pub info: Arc<TaskInfo>,
+}
+
+/// A host's result, and what the batch is to do about it.
+#[derive(Default)]
+pub(crate) struct Finished {
+    pub result: TaskResult,
+    pub registered: NodeMap,
+    /// Each with the host that gets it instead, under `delegate_facts`.
+    pub updates: Vec<(Option<HostName>, Update)>,
+    pub notifications: Vec<(String, Span)>,
+    pub inclusions: Vec<Inclusion>,
+}
+
+pub(crate) struct Inclusion {
+    pub subject: Subject,
+    /// The loop's variables.
+    pub item: NodeMap,
+    pub label: Option<String>,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Subject {
+    File(String),
+    Role(Map),
+}
+
+impl PartialEq for Inclusion {
+    fn eq(&self, other: &Self) -> bool {
+        self.subject == other.subject && self.item.unrendered() == other.item.unrendered()
+    }
+}
+
+/// One item of a task, or the whole of one without a loop, on one host.
+struct Job<'a> {
+    site: &'a Arc<Site>,
+    host: &'a HostName,
+    templar: Templar,
+    /// The loop's variables.
+    item: NodeMap,
+}
+
+impl Site {
+    pub async fn run(self: &Arc<Self>, host: &HostName) -> Finished {
+        let templar = match self.variables.templar(Some(host)) {
+            Ok(templar) => templar,
+            Err(error) => return Finished { result: error.into(), ..Finished::default() },
+        };
+        let job = Job { site: self, host, templar, item: NodeMap::new() };
+        match &self.task.repeat {
+            Some(repeat) => job.run_loop(repeat).await,
+            None => {
+                let mut finished = job.run().await;
+                finished.registered = job.register(&mut finished.result, None);
+                finished
+            }
+        }
+    }
+
+    /// The result of a task whose `when` does not hold.
+    pub fn skip_reason(&self, templar: &Templar) -> Result<Option<TaskResult>> {
+        for condition in self.task.frame.accumulated(Keyword::When) {
+            if !templar.condition(&condition)? {
+                let mut result = TaskResult::skip("Conditional result was False");
+                result.values.set("false_condition", condition.unrendered());
+                return Ok(Some(result));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Job<'_> {
+    fn keywords(&self) -> Keywords<'_> {
+        Keywords::new(&self.site.task.frame, &self.templar)
+    }
+
+    async fn run(&self) -> Finished {
+        let mut finished = match self.site.skip_reason(&self.templar) {
+            Ok(None) => self.attempt_until_done().await.unwrap_or_else(Finished::from),
+            Ok(Some(result)) => Finished { result, ..Finished::default() },
+            Err(error) => error.into(),
+        };
+        self.classify(&mut finished.result);
+        finished
+    }
+
+    /// Applies `no_log`, `ignore_errors` and `ignore_unreachable`. In doubt: hide, and do not ignore.
+    fn classify(&self, result: &mut TaskResult) {
+        let keywords = self.keywords();
+        let by_default = self.site.runner.project.settings.no_log;
+        result.hidden =
+            keywords.flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default));
+        let excuse =
+            if result.unreachable { Keyword::IgnoreUnreachable } else { Keyword::IgnoreErrors };
+        if result.failed || result.unreachable {
+            result.ignored = keywords.flag(excuse).is_ok_and(|flag| flag == Some(true));
+        }
+    }
+}
+
+impl From<converge_lang::Diagnostic> for Finished {
+    fn from(error: converge_lang::Diagnostic) -> Self {
+        Self { result: error.into(), ..Self::default() }
+    }
+}

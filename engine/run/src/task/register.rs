@@ -1,0 +1,50 @@
+//! `register`, and the `_task` variable that conditions and projections read.
+
+use converge_lang::template::Templar;
+use converge_lang::{Node, NodeMap, Result, map};
+use converge_project::playbook::Keyword;
+
+use super::Job;
+use crate::TaskResult;
+
+impl Job<'_> {
+    /// The variables that `register` sets. `last_item` is given when `result` sums up a loop.
+    pub(super) fn register(
+        &self,
+        result: &mut TaskResult,
+        last_item: Option<&TaskResult>,
+    ) -> NodeMap {
+        let Some(register) = self.site.task.frame.own(Keyword::Register) else {
+            return NodeMap::new();
+        };
+        let whole = result.to_value();
+        let Some(projections) = register.as_map() else {
+            return NodeMap::from_data(&map! { register.unrendered() => whole });
+        };
+        let mut about = map! { "result" => last_item.map_or(whole.clone(), TaskResult::to_value) };
+        about.extend(last_item.map(|_| ("loop_result".into(), whole.clone())));
+        about.set("polymorphic_result", whole);
+        let templar = self.templar.with_vars(NodeMap::from_data(&map! { "_task" => about }));
+        let project = |(name, expression): (&Node, &Node)| {
+            Ok((name.clone(), Node::data(templar.evaluate(expression)?)))
+        };
+        match projections.entries().map(project).collect::<Result<_>>() {
+            Ok(projected) => projected,
+            Err(_) if result.skipped || result.failed => NodeMap::new(),
+            Err(error) => {
+                result.fail_with(error);
+                NodeMap::new()
+            }
+        }
+    }
+
+    /// For `changed_when`, `failed_when` and `until`, which see the result and what it set.
+    pub(super) fn seeing(&self, result: &TaskResult, set: &NodeMap) -> Templar {
+        let value = result.to_value();
+        let about = map! { "result" => value.clone(), "polymorphic_result" => value };
+        let mut variables = NodeMap::from_data(&map! { "_task" => about });
+        variables.update(set);
+        variables.update(&self.register(&mut result.clone(), None));
+        self.templar.with_vars(variables)
+    }
+}

@@ -1,0 +1,136 @@
+//! What the run has learnt about each host: facts, included variables, and results.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use converge_lang::{Map, Node, NodeMap, Result, Value};
+use converge_project::HostName;
+use converge_project::playbook::Project;
+use converge_project::settings::HashBehaviour;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+
+use super::fact_cache::FactCache;
+
+/// A fact never becomes one of these variables, or a host could redirect its own tasks.
+const CONNECTION_PREFIXES: [&str; 14] = [
+    "ssh_",
+    "become",
+    "sudo_",
+    "su_",
+    "host",
+    "port",
+    "user",
+    "password",
+    "connection",
+    "private_key",
+    "shell_",
+    "remote_",
+    "async_dir",
+    "timeout",
+];
+const HARMLESS_PREFIXES: [&str; 5] =
+    ["ssh_host_key_", "hostname", "hostnqn", "user_", "userspace_"];
+
+pub(crate) struct Memory {
+    hosts: Mutex<HashMap<HostName, Remembered>>,
+    cache: Option<FactCache>,
+    injects_facts: bool,
+    merges: bool,
+}
+
+#[derive(Default)]
+struct Remembered {
+    /// Under the names that modules return.
+    facts: Map,
+    layers: HostLayers,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct HostLayers {
+    /// `ansible_facts`, and each fact under its own name.
+    pub facts: Arc<NodeMap>,
+    pub included: Arc<NodeMap>,
+    /// From `set_fact` and `register`.
+    pub set: Arc<NodeMap>,
+}
+
+impl Memory {
+    pub fn new(project: &Project, flush_cache: bool) -> Result<Self> {
+        Ok(Self {
+            hosts: Mutex::default(),
+            cache: FactCache::new(project, flush_cache)?,
+            injects_facts: project.settings.inject_facts_as_vars,
+            merges: project.settings.hash_behaviour == HashBehaviour::Merge,
+        })
+    }
+
+    pub fn layers(&self, host: &HostName) -> HostLayers {
+        self.of(host).layers.clone()
+    }
+
+    pub fn has_gathered(&self, host: &HostName) -> bool {
+        let remembered = self.of(host);
+        remembered.facts.flag("module_setup") || remembered.facts.flag("_ansible_facts_gathered")
+    }
+
+    pub fn add_facts(&self, host: &HostName, facts: Map) {
+        let mut remembered = self.of(host);
+        remembered.facts.extend(facts);
+        remembered.layers.facts = self.fact_layer(&remembered.facts);
+        if let Some(cache) = &self.cache {
+            let facts = remembered.facts.clone();
+            drop(remembered);
+            cache.write(host, &facts.into());
+        }
+    }
+
+    pub fn clear_facts(&self, host: &HostName) {
+        self.cache.iter().for_each(|cache| cache.remove(host));
+        let mut remembered = self.of(host);
+        remembered.facts.clear();
+        remembered.layers.facts = self.fact_layer(&Map::new());
+    }
+
+    pub fn set(&self, host: &HostName, values: &NodeMap) {
+        Arc::make_mut(&mut self.of(host).layers.set).update(values);
+    }
+
+    pub fn include(&self, host: &HostName, nodes: &NodeMap, merge: Option<bool>) {
+        let lay = if merge.unwrap_or(self.merges) { NodeMap::merge } else { NodeMap::update };
+        lay(Arc::make_mut(&mut self.of(host).layers.included), nodes);
+    }
+
+    fn of(&self, host: &HostName) -> MappedMutexGuard<'_, Remembered> {
+        MutexGuard::map(self.hosts.lock(), |hosts| {
+            hosts.entry(host.clone()).or_insert_with(|| {
+                let facts =
+                    self.cache.as_ref().and_then(|cache| cache.read(host)).unwrap_or_default();
+                let layers = HostLayers { facts: self.fact_layer(&facts), ..HostLayers::default() };
+                Remembered { facts, layers }
+            })
+        })
+    }
+
+    fn fact_layer(&self, facts: &Map) -> Arc<NodeMap> {
+        let (mut layer, mut namespace) = (NodeMap::new(), Map::new());
+        for (name, value) in facts.iter().filter_map(|(name, value)| Some((name.as_str()?, value)))
+        {
+            let short = name.strip_prefix("ansible_").filter(|short| *short != "local");
+            namespace.set(short.unwrap_or(name), value.clone());
+            if name == "ansible_local"
+                || (self.injects_facts && !short.is_some_and(steers_connection))
+            {
+                layer.set(name, Node::data(value.clone()));
+            }
+        }
+        layer.set("ansible_facts", Node::data(Value::from(namespace)));
+        Arc::new(layer)
+    }
+}
+
+fn steers_connection(name: &str) -> bool {
+    let starts_with_any =
+        |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    name.ends_with("_interpreter")
+        || (starts_with_any(&CONNECTION_PREFIXES) && !starts_with_any(&HARMLESS_PREFIXES))
+}

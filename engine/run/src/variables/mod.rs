@@ -1,0 +1,93 @@
+//! Ansible's variable precedence, as a stack of shared layers that is searched and never merged.
+
+mod fact_cache;
+mod magic;
+mod memory;
+mod play;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use converge_lang::scope::{Binding, Scope, Scopes};
+use converge_lang::{Node, NodeMap, Result};
+use converge_project::HostName;
+use converge_project::playbook::Frame;
+use converge_project::settings::HashBehaviour;
+use indexmap::IndexSet;
+pub use magic::ANSIBLE_VERSION;
+pub(crate) use memory::Memory;
+pub(crate) use play::{PlayVariables, TaskVariables};
+
+use crate::Runner;
+
+/// The variables of one host, one task, or one task on one host.
+struct Variables {
+    runner: Arc<Runner>,
+    /// Lowest precedence first.
+    layers: Vec<Arc<NodeMap>>,
+    playbook_dir: Arc<Path>,
+    host: Option<HostName>,
+    /// `None` within `hostvars`.
+    place: Option<(Arc<PlayVariables>, Arc<Frame>)>,
+}
+
+impl Variables {
+    /// What `hostvars` holds for a host: nothing of the play.
+    fn of_host(runner: &Arc<Runner>, host: HostName, playbook_dir: &Arc<Path>) -> Result<Self> {
+        let remembered = runner.memory.layers(&host);
+        let mut layers = vec![runner.project.base_vars.clone()];
+        layers.extend(runner.inventory.read().layers(&host, &[playbook_dir.to_path_buf()])?);
+        layers.extend([remembered.facts, remembered.included, remembered.set]);
+        layers.push(runner.project.extra_vars.clone());
+        let (runner, playbook_dir) = (runner.clone(), playbook_dir.clone());
+        Ok(Self { runner, layers, playbook_dir, host: Some(host), place: None })
+    }
+
+    fn written(&self, name: &str) -> Option<Node> {
+        let mut found = self.layers.iter().filter_map(|layer| NodeMap::get(layer, name));
+        match self.runner.project.settings.hash_behaviour {
+            HashBehaviour::Replace => found.next_back().cloned(),
+            HashBehaviour::Merge => found.cloned().reduce(|low, high| low.merged_with(&high)),
+        }
+    }
+}
+
+impl Scope for Variables {
+    fn get(&self, name: &str) -> Option<Binding> {
+        if name == "hostvars" && self.place.is_some() {
+            let (runner, playbook_dir) = (self.runner.clone(), self.playbook_dir.clone());
+            return Some(Binding::Scopes(Arc::new(HostVars { runner, playbook_dir })));
+        }
+        let node = magic::fixed(self, name).or_else(|| self.written(name));
+        node.or_else(|| magic::fallback(self, name)).map(Binding::Node)
+    }
+
+    fn names(&self) -> Vec<Arc<str>> {
+        let mut names: IndexSet<_> = self.layers.iter().flat_map(|layer| layer.names()).collect();
+        let special = magic::names().chain(["hostvars"]).filter(|name| self.get(name).is_some());
+        names.extend(special.map(Arc::from));
+        names.into_iter().collect()
+    }
+}
+
+struct HostVars {
+    runner: Arc<Runner>,
+    playbook_dir: Arc<Path>,
+}
+
+impl Scopes for HostVars {
+    fn scope(&self, name: &str) -> Option<Arc<dyn Scope>> {
+        let host = self.runner.inventory.read().resolve(name)?;
+        match Variables::of_host(&self.runner, host, &self.playbook_dir) {
+            Ok(variables) => Some(Arc::new(variables)),
+            Err(error) => {
+                self.runner.project.warnings().warn(error);
+                None
+            }
+        }
+    }
+
+    fn names(&self) -> Vec<Arc<str>> {
+        self.runner.inventory.read().host_names().cloned().collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! The layers that a play and a task add to a host's own.
+
+use std::sync::Arc;
+
+use converge_lang::template::Templar;
+use converge_lang::{Kind, NodeMap, Result};
+use converge_project::HostName;
+use converge_project::lookups::ControllerLookups;
+use converge_project::playbook::{Frame, Layers, Play, Role};
+use converge_project::settings::HashBehaviour;
+use parking_lot::Mutex;
+
+use super::Variables;
+use crate::Runner;
+
+/// What all hosts and tasks of a play share.
+pub(crate) struct PlayVariables {
+    pub runner: Arc<Runner>,
+    pub play: Arc<Play>,
+    /// The answers to `vars_prompt`.
+    prompted: Arc<NodeMap>,
+    pub(super) roles: Mutex<PlayRoles>,
+    pub hosts: Mutex<PlayHosts>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct PlayRoles {
+    pub listed: Vec<Arc<Role>>,
+    /// Those of all public roles as one layer each, since a play may have hundreds.
+    defaults: Arc<NodeMap>,
+    vars: Arc<NodeMap>,
+}
+
+#[derive(Default)]
+pub(crate) struct PlayHosts {
+    pub all: Vec<HostName>,
+    pub batch: Vec<HostName>,
+    /// By `meta: end_host`.
+    pub ended: Vec<HostName>,
+}
+
+impl PlayVariables {
+    pub fn new(runner: &Arc<Runner>, play: &Arc<Play>, prompted: Arc<NodeMap>) -> Arc<Self> {
+        let (runner, play) = (runner.clone(), play.clone());
+        let (roles, hosts) = Default::default();
+        let variables = Arc::new(Self { runner, play, prompted, roles, hosts });
+        variables.add_roles(&variables.play.roles);
+        variables
+    }
+
+    pub fn add_roles(&self, added: &[Arc<Role>]) {
+        let lay = match self.runner.project.settings.hash_behaviour {
+            HashBehaviour::Replace => NodeMap::update,
+            HashBehaviour::Merge => NodeMap::merge,
+        };
+        let mut roles = self.roles.lock();
+        for role in added.iter().filter(|role| role.public).flat_map(Role::with_dependencies) {
+            role.defaults.iter().for_each(|layer| lay(Arc::make_mut(&mut roles.defaults), layer));
+            role.vars.iter().for_each(|layer| lay(Arc::make_mut(&mut roles.vars), layer));
+        }
+        roles.listed.extend(added.iter().cloned());
+    }
+
+    /// For a task whose action is called `action`.
+    pub fn at(self: &Arc<Self>, frame: &Arc<Frame>, action: &str) -> TaskVariables {
+        let lookups = ControllerLookups::clone(&self.runner.project.lookups(frame));
+        let lookups = Arc::new(lookups.for_action(action));
+        TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
+    }
+
+    /// For the play's own keywords.
+    pub fn templar(self: &Arc<Self>) -> Result<Templar> {
+        self.at(&self.play.frame, "").templar(None)
+    }
+}
+
+/// What all hosts share for one task.
+pub(crate) struct TaskVariables {
+    play: Arc<PlayVariables>,
+    frame: Arc<Frame>,
+    own: Layers,
+    lookups: Arc<ControllerLookups>,
+}
+
+impl TaskVariables {
+    pub fn templar(&self, host: Option<&HostName>) -> Result<Templar> {
+        let (runner, project) = (&self.play.runner, &self.play.runner.project);
+        let (role_defaults, role_vars) = {
+            let roles = self.play.roles.lock();
+            (roles.defaults.clone(), roles.vars.clone())
+        };
+        let remembered = host.map(|host| runner.memory.layers(host)).unwrap_or_default();
+        let mut below = vec![project.base_vars.clone(), role_defaults];
+        below.extend(self.own.defaults.iter().cloned());
+        if let Some(host) = host {
+            let folders = [self.frame.playbook_dir().to_owned()];
+            below.extend(runner.inventory.read().layers(host, &folders)?);
+        }
+        below.push(remembered.facts);
+        below.extend(self.frame.play_vars().into_iter().chain([&self.play.prompted]).cloned());
+        self.read_vars_files(&mut below, host)?;
+        below.push(role_vars);
+        below.extend(self.own.vars.iter().cloned().chain([remembered.included, remembered.set]));
+        below.extend(self.own.params.iter().cloned());
+        Ok(self.templar_over(below, host))
+    }
+
+    /// A name may use the variables beneath it. One that is not known yet is left for later.
+    fn read_vars_files(
+        &self,
+        layers: &mut Vec<Arc<NodeMap>>,
+        host: Option<&HostName>,
+    ) -> Result<()> {
+        for entry in &self.play.play.vars_files {
+            let names = match entry.is_literal() {
+                true => entry.unrendered(),
+                false => match self.templar_over(layers.clone(), host).render(entry) {
+                    Err(error) if error.kind == Kind::Undefined => continue,
+                    names => names?,
+                },
+            };
+            match Play::find_vars_file(&names, &self.frame) {
+                Ok(path) => layers.push(self.play.runner.project.files.vars(&path)?),
+                Err(_) if host.is_none() && !entry.is_literal() => {}
+                Err(error) => return Err(error.at(&entry.span)),
+            }
+        }
+        Ok(())
+    }
+
+    fn templar_over(&self, mut layers: Vec<Arc<NodeMap>>, host: Option<&HostName>) -> Templar {
+        let runner = self.play.runner.clone();
+        layers.push(runner.project.extra_vars.clone());
+        layers.retain(|layer| !layer.is_empty());
+        let engine = runner.project.engine.clone();
+        let place = Some((self.play.clone(), self.frame.clone()));
+        let playbook_dir = self.frame.playbook_dir().into();
+        let variables = Variables { runner, layers, playbook_dir, host: host.cloned(), place };
+        Templar::new(engine, Arc::new(variables), self.lookups.clone())
+    }
+}
