@@ -1,1 +1,5 @@
-fn main() {}
+//! The `converge` binary.
+
+fn main() -> std::process::ExitCode {
+    converge_cli::main()
+}

@@ -1,1 +1,15 @@
-//! Turns a run's events into output.
+//! Turns a run's events into output. Results go to stdout, and diagnostics to stderr.
+
+mod console;
+mod diagnostics;
+mod diff;
+mod dry_run;
+mod prompt;
+mod recap;
+mod reporter;
+mod result;
+mod views;
+
+pub use console::{Console, Tone};
+pub use reporter::{Format, Reporter};
+pub use result::Display;

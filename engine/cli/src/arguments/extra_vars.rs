@@ -1,0 +1,49 @@
+//! `--extra-vars`, in its three forms.
+
+use converge_lang::arguments::{self, FreeForm};
+use converge_lang::{Diagnostic, Kind, NodeMap, Result, SourceFile, Span, yaml};
+use converge_project::settings::HashBehaviour;
+use converge_project::{Files, Settings, paths};
+
+pub(crate) fn parse_extra_vars(
+    given: &[String],
+    files: &Files,
+    settings: &Settings,
+) -> Result<NodeMap> {
+    let lay = match settings.hash_behaviour {
+        HashBehaviour::Replace => NodeMap::update,
+        HashBehaviour::Merge => NodeMap::merge,
+    };
+    let mut all = NodeMap::new();
+    for text in given.iter().filter(|text| !text.trim().is_empty()) {
+        lay(&mut all, &parse_one(text, files)?);
+    }
+    Ok(all)
+}
+
+fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
+    if let Some(path) = text.strip_prefix('@') {
+        return Ok(NodeMap::clone(&*files.vars(&paths::from_argument(path))?));
+    }
+    // Secrets are often passed this way, so errors do not quote the text.
+    let source = SourceFile::secret("--extra-vars", text);
+    if text.trim_start().starts_with(['{', '[']) {
+        return Ok(NodeMap::clone(
+            &*yaml::parse(&source, files.warnings())?.expect_map("`--extra-vars`")?,
+        ));
+    }
+    let parsed = arguments::parse(text, &Span::new(&source, 0..text.len()), FreeForm::Words)?;
+    if parsed.rest.is_some() {
+        let problem =
+            Diagnostic::new(Kind::Usage, "`--extra-vars` has words that are not `key=value`");
+        if text.starts_with(['/', '.']) {
+            return Err(problem.hint("to read a file, put `@` before its path"));
+        }
+        files.warnings().warn(
+            problem.hint(
+                "they are left out; quote a value that has spaces, and put `@` before a file",
+            ),
+        );
+    }
+    Ok(parsed.named)
+}

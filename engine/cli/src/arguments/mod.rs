@@ -1,0 +1,9 @@
+//! The groups of flags that several commands take.
+
+mod connection;
+mod extra_vars;
+mod project;
+
+pub(crate) use connection::RunArgs;
+pub(crate) use extra_vars::parse_extra_vars;
+pub(crate) use project::ProjectArgs;

@@ -1,0 +1,128 @@
+//! `converge exec` and `ansible`: one task, with no playbook.
+
+use std::sync::Arc;
+
+use clap::Args;
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, json, map, shell};
+use converge_project::paths;
+use converge_project::playbook::Playbook;
+use converge_report::{Display, Format, Reporter, Tone};
+use converge_run::Runner;
+
+use crate::arguments::RunArgs;
+use crate::context::Context;
+use crate::exit::{Exit, Outcome};
+use crate::launch;
+use crate::program::{Invocation, Persona};
+
+#[derive(Args)]
+pub(crate) struct ExecArgs {
+    /// The hosts to work on [default: the target]
+    #[arg(required_unless_present = "target")]
+    pattern: Option<String>,
+    /// A command to run, word for word, instead of `--args`
+    #[arg(last = true, conflicts_with_all = ["args", "module_name"])]
+    command: Vec<String>,
+    /// The module to call [default: command]
+    #[arg(short, long, value_name = "MODULE")]
+    module_name: Option<String>,
+    /// The module's arguments: `key=value` words, JSON, or a command line
+    #[arg(short, long, allow_hyphen_values = true)]
+    args: Option<String>,
+    /// Print one line for each host
+    #[arg(short, long)]
+    one_line: bool,
+    /// Run it as a background job, for at most this long
+    #[arg(short = 'B', long, value_name = "SECONDS")]
+    background: Option<u32>,
+    /// How often to look at a background job; 0 does not wait for it
+    #[arg(short = 'P', long, value_name = "SECONDS")]
+    poll: Option<u32>,
+    /// Fail it after this long
+    #[arg(long, value_name = "SECONDS")]
+    task_timeout: Option<u32>,
+    /// Where to find roles, files, `group_vars` and `host_vars` [default: here]
+    #[arg(long, value_name = "FOLDER")]
+    playbook_dir: Option<String>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub(crate) struct AdHoc<'a> {
+    pub pattern: &'a str,
+    pub task: NodeMap,
+    pub format: Format,
+}
+
+/// There, `-t` names a folder for results, which we refuse rather than take for a target.
+pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
+    command
+        .about("Runs one module on hosts. This is converge, under Ansible's name.")
+        .mut_arg("target", |target| target.short(None).long("converge-target").hide(true))
+}
+
+pub(crate) fn run(args: &ExecArgs, invocation: &Invocation) -> Outcome {
+    let mut context = Context::for_run(invocation, &args.run)?;
+    if let Some(folder) = &args.playbook_dir {
+        context.settings.playbook_dir = Some(paths::from_argument(folder));
+    }
+    let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or_default();
+    let format = if args.one_line { Format::OneLine } else { Format::AdHoc };
+    run_task(AdHoc { pattern, task: task(args, &context)?, format }, &args.run, &context)
+}
+
+fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
+    let keywords =
+        map! { "async" => args.background, "poll" => args.poll, "timeout" => args.task_timeout };
+    let mut task =
+        NodeMap::from_data(&keywords.into_iter().filter(|(_, value)| !value.is_null()).collect());
+    let module = args.module_name.as_ref().unwrap_or(&context.settings.module_name);
+    let (module, arguments) =
+        match args.args.as_deref().map(|text| (text, SourceFile::new("--args", text))) {
+            Some((text, source)) if text.starts_with('{') && json::parse(text).is_ok() => {
+                (&**module, json::parse_source(&source)?)
+            }
+            Some((text, source)) => {
+                (&**module, Node::text(text, &Span::new(&source, 0..text.len())))
+            }
+            None if !args.command.is_empty() => {
+                ("shell", Node::data(map! { "cmd" => shell::join(&args.command) }))
+            }
+            None if ["command", "shell", "raw"].contains(&module.as_str()) => {
+                return Err(Diagnostic::new(Kind::Usage, "there is no command to run")
+                    .hint("write `-- uptime`, or `-a uptime`"));
+            }
+            None => (&**module, Node::data(None::<bool>)),
+        };
+    task.insert(Node::data(module), arguments);
+    Ok(task)
+}
+
+pub(crate) fn run_task(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outcome {
+    let mut options = context.options(args);
+    if !args.list_hosts {
+        context.add_passwords(&mut options)?;
+    }
+    let project = context.targeted_project(args)?;
+    let inventory = context.inventory(&args.project, &project)?;
+    launch::check_limits(args, &inventory)?;
+    let nothing_matches = inventory.no_match(ad_hoc.pattern);
+    let nowhere = Span::default();
+    let mut play = NodeMap::from_data(&map! { "hosts" => ad_hoc.pattern, "gather_facts" => false });
+    play.set("tasks", Node::list([Node::map(ad_hoc.task, &nowhere)], &nowhere));
+    let folder = context.settings.playbook_dir.clone().unwrap_or_else(|| paths::from_argument("."));
+    let play = Arc::new(project.load_play(&Node::map(play, &nowhere), &folder)?);
+    let reporter =
+        Reporter::new(context.console.clone(), ad_hoc.format, Display::new(&context.settings));
+    let runner = Runner::new(project, inventory, options, Arc::new(reporter))?;
+    let hosts = runner.preview(&play)?.hosts;
+    if args.list_hosts {
+        let lines: String = hosts.iter().map(|host| format!("\n    {host}")).collect();
+        context.console.say(Tone::Plain, &format!("  hosts ({}):{lines}", hosts.len()));
+        return Ok(Exit::Success);
+    }
+    if hosts.is_empty() && context.persona == Persona::Converge {
+        return Err(nothing_matches.into());
+    }
+    launch::drive(&runner, &[Playbook { name: String::new(), plays: vec![play] }], &context.console)
+}

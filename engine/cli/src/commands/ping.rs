@@ -1,0 +1,29 @@
+//! `converge ping`.
+
+use clap::Args;
+use converge_lang::{NodeMap, map};
+use converge_report::Format;
+
+use super::exec::{self, AdHoc};
+use crate::arguments::RunArgs;
+use crate::context::Context;
+use crate::exit::Outcome;
+use crate::program::Invocation;
+
+#[derive(Args)]
+pub(crate) struct PingArgs {
+    /// The hosts to try [default: the target, or all]
+    pattern: Option<String>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub(crate) fn run(args: &PingArgs, invocation: &Invocation) -> Outcome {
+    let task = NodeMap::from_data(&map! { "ansible.builtin.ping" => None::<bool> });
+    let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or("all");
+    exec::run_task(
+        AdHoc { pattern, task, format: Format::Ping },
+        &args.run,
+        &Context::for_run(invocation, &args.run)?,
+    )
+}

@@ -1,0 +1,166 @@
+//! `converge [PLAYBOOK...]` and `ansible-playbook`.
+
+mod listings;
+mod preflight;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::Args;
+use converge_lang::{Diagnostic, Kind, Result};
+use converge_project::playbook::{Playbook, Project, TagFilter};
+use converge_report::{Display, Format, Reporter};
+use converge_run::{Options, Recap, Runner};
+
+use crate::arguments::RunArgs;
+use crate::context::Context;
+use crate::exit::{Exit, Outcome};
+use crate::launch;
+use crate::program::{Invocation, Persona};
+
+const USUAL_PLAYBOOKS: [&str; 4] =
+    ["playbooks/site.yaml", "playbooks/site.yml", "site.yaml", "site.yml"];
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct PlaybookArgs {
+    /// The playbooks to run, in order [default: playbooks/site.yaml, then site.yaml]
+    #[arg(value_name = "PLAYBOOK")]
+    pub playbooks: Vec<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+    #[command(flatten)]
+    choice: TaskChoice,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Choosing tasks")]
+struct TaskChoice {
+    /// Run only the tasks with one of these tags
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    tags: Vec<String>,
+    /// Leave out the tasks with one of these tags
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    skip_tags: Vec<String>,
+    /// Skip everything before the task of this name
+    #[arg(long, value_name = "NAME")]
+    start_at_task: Option<String>,
+    /// Ask before each task
+    #[arg(long)]
+    step: bool,
+    /// Run notified handlers even on hosts that failed
+    #[arg(long)]
+    force_handlers: bool,
+    /// Load the playbooks, and stop
+    #[arg(long)]
+    syntax_check: bool,
+    /// List the tasks that would run, and stop
+    #[arg(long)]
+    list_tasks: bool,
+    /// List the tags, and stop
+    #[arg(long)]
+    list_tags: bool,
+}
+
+/// There, `-t` means tags and a playbook must be named.
+pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
+    command
+        .about("Runs playbooks. This is converge, under Ansible's name.")
+        .mut_arg("target", |target| target.short(None).long("converge-target").hide(true))
+        .mut_arg("tags", |tags| tags.short('t'))
+        .mut_arg("playbooks", |playbooks| {
+            playbooks.required(true).help("The playbooks to run, in order")
+        })
+}
+
+pub(crate) fn run(args: &PlaybookArgs, invocation: &Invocation) -> Outcome {
+    Ok(run_with(args, invocation, |reporter| reporter)?.0)
+}
+
+/// `adapt` may add to what is reported.
+pub(crate) fn run_with(
+    args: &PlaybookArgs,
+    invocation: &Invocation,
+    adapt: fn(Reporter) -> Reporter,
+) -> Outcome<(Exit, Recap)> {
+    let mut context = Context::for_run(invocation, &args.run)?;
+    context.settings.force_handlers |= args.choice.force_handlers;
+    let mut options = options(args, &context);
+    let listing = listings::Wanted::from(args);
+    if !listing.is_any() {
+        context.add_passwords(&mut options)?;
+    }
+    let project = context.targeted_project(&args.run)?;
+    let (playbooks, inventory) =
+        match (load(&args.playbooks, &project), context.inventory(&args.run.project, &project)) {
+            (Ok(playbooks), Ok(inventory)) => (playbooks, inventory),
+            (playbooks, inventory) => {
+                return Err(inventory.err().into_iter().chain(playbooks.err()).flatten().collect());
+            }
+        };
+    preflight::check_target_is_no_tag(args, invocation, &playbooks)?;
+    launch::check_limits(&args.run, &inventory)?;
+    let reporter = adapt(Reporter::new(
+        context.console.clone(),
+        format(&context, &options),
+        Display::new(&context.settings),
+    ));
+    let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
+    if listing.is_any() {
+        listings::print(listing, &playbooks, &runner, &options.tags, &context.console)?;
+        return Ok((Exit::Success, Recap::default()));
+    }
+    preflight::check(args, &context, &playbooks, &runner, &options.tags)?;
+    Ok((launch::drive(&runner, &playbooks, &context.console)?, runner.recap()))
+}
+
+fn options(args: &PlaybookArgs, context: &Context) -> Options {
+    let (choice, settings) = (&args.choice, &context.settings);
+    let joined = |flags: &[String], set: &[String]| {
+        set.iter().chain(flags).map(|tag| tag.trim().to_owned()).collect()
+    };
+    Options {
+        tags: TagFilter::new(
+            joined(&choice.tags, &settings.tags_run),
+            joined(&choice.skip_tags, &settings.tags_skip),
+        ),
+        start_at_task: choice.start_at_task.clone(),
+        step: choice.step,
+        ..context.options(&args.run)
+    }
+}
+
+fn format(context: &Context, options: &Options) -> Format {
+    let is_live = context.persona == Persona::Converge && options.verbosity == 0 && !options.step;
+    if is_live && context.console.is_interactive() { Format::Live } else { Format::Plain }
+}
+
+/// Loads them all, so that the mistakes of all are reported together.
+pub(crate) fn load(names: &[String], project: &Project) -> Outcome<Vec<Playbook>> {
+    let names = if names.is_empty() { vec![usual_playbook(project)?] } else { names.to_vec() };
+    let (mut playbooks, mut errors) = (Vec::new(), Vec::new());
+    for name in &names {
+        match project.load_playbook(name) {
+            Ok(playbook) => playbooks.push(playbook),
+            Err(found) => errors.extend(found),
+        }
+    }
+    if errors.is_empty() { Ok(playbooks) } else { Err(errors) }
+}
+
+fn usual_playbook(project: &Project) -> Result<String> {
+    let configured =
+        project.settings.playbook.as_ref().map(|path| path.to_string_lossy().into_owned());
+    let usual = USUAL_PLAYBOOKS
+        .iter()
+        .find(|path| Path::new(path).is_file())
+        .map(|path| (*path).to_owned());
+    configured.or(usual).ok_or_else(|| {
+        Diagnostic::new(
+            Kind::Usage,
+            "no playbook was named, and there is no `playbooks/site.yaml` or `site.yaml` here",
+        )
+        .hint(
+            "name one, or set `playbook` in `converge.yaml`; `converge --help` lists the commands",
+        )
+    })
+}

@@ -1,0 +1,110 @@
+//! Mistakes that can be found before any host is touched.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use converge_lang::warnings::LegacyForms;
+use converge_lang::{Diagnostic, Kind, Result};
+use converge_project::playbook::{Action, Keyword, Play, Playbook, Step, TagFilter, Task};
+use converge_run::{Preview, Runner};
+
+use super::PlaybookArgs;
+use crate::context::Context;
+use crate::exit::Outcome;
+use crate::program::{Invocation, Persona};
+
+/// In Ansible `-t` means tags, and running every task where a few were meant would be a disaster.
+pub(super) fn check_target_is_no_tag(
+    args: &PlaybookArgs,
+    invocation: &Invocation,
+    playbooks: &[Playbook],
+) -> Result<()> {
+    let is_spelled_out =
+        invocation.words.iter().any(|word| word.to_string_lossy().starts_with("--target"));
+    let Some(target) = args.run.target.as_ref().filter(|_| !is_spelled_out) else { return Ok(()) };
+    let mut tags = HashSet::new();
+    for section in plays(playbooks).flat_map(|play| &play.sections) {
+        Step::for_each_task(section, &mut |task| {
+            let written = task.frame.accumulated(Keyword::Tags);
+            let names =
+                written.iter().filter_map(|tag| tag.as_str()).flat_map(|text| text.split(','));
+            tags.extend(names.map(|name| name.trim().to_owned()));
+        });
+    }
+    match target.split(',').find(|name| tags.contains(name.trim())) {
+        None => Ok(()),
+        Some(tag) => Err(Diagnostic::new(
+            Kind::Usage,
+            format!("`{tag}` is a tag, and `-t` chooses hosts here"),
+        )
+        .hint(format!(
+            "write `--tags {target}` to choose tasks, or `--target {target}` to choose hosts"
+        ))),
+    }
+}
+
+pub(super) fn check(
+    args: &PlaybookArgs,
+    context: &Context,
+    playbooks: &[Playbook],
+    runner: &Arc<Runner>,
+    tags: &TagFilter,
+) -> Outcome<()> {
+    // Ansible fails only when it reaches a wrong parameter, and these two promise to do as it does.
+    let refuses_early = context.persona == Persona::Converge
+        && context.warnings.legacy_forms() == LegacyForms::Warn;
+    let (mut errors, mut is_covered) = (Vec::new(), false);
+    for play in plays(playbooks) {
+        // A play whose hosts depend on earlier plays may cover anything.
+        let preview = runner.preview(play).ok();
+        is_covered |= preview.as_ref().is_none_or(|preview| !preview.hosts.is_empty());
+        let Some(preview) = preview.filter(|preview| !preview.hosts.is_empty()) else { continue };
+        errors.extend(runner.check_variables(play, &preview.hosts));
+        for (mistake, is_certain) in wrong_parameters(play, &preview, tags) {
+            match is_certain && refuses_early {
+                true => errors.push(mistake.with_kind(Kind::Syntax)),
+                false => context.warnings.warn(mistake),
+            }
+        }
+    }
+    if let Some(target) = args.run.target.as_ref().filter(|_| !is_covered) {
+        let patterns: Vec<_> = plays(playbooks)
+            .filter_map(|play| runner.preview(play).ok())
+            .flat_map(|p| p.patterns)
+            .collect();
+        errors.push(
+            Diagnostic::new(Kind::Usage, format!("no play covers `{target}`"))
+                .hint(format!("the plays are for {}", patterns.join(", "))),
+        );
+    }
+    let mut seen = HashSet::new();
+    errors.retain(|error| seen.insert(error.to_string()));
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn plays(playbooks: &[Playbook]) -> impl Iterator<Item = &Arc<Play>> {
+    playbooks.iter().flat_map(|playbook| &playbook.plays)
+}
+
+/// Each with whether its task is sure to be reached and to fail its hosts.
+fn wrong_parameters(play: &Play, preview: &Preview, tags: &TagFilter) -> Vec<(Diagnostic, bool)> {
+    let mut found = Vec::new();
+    let mut visit = |task: &Arc<Task>| {
+        let Action::Module(call) = &task.action else { return };
+        let mistakes = call
+            .module
+            .map(|module| module.signature.unknown_keys(module.short_name(), &call.args));
+        for mistake in mistakes.into_iter().flatten() {
+            let is_selected =
+                task.frame.tags(|| preview.templar.clone()).is_ok_and(|own| tags.selects(&own));
+            let excuses =
+                [Keyword::When, Keyword::IgnoreErrors, Keyword::FailedWhen, Keyword::Rescue];
+            let is_excused =
+                excuses.iter().any(|keyword| task.frame.nearest_first(*keyword).next().is_some());
+            found.push((mistake, is_selected && !is_excused));
+        }
+    };
+    play.sections.iter().for_each(|section| Step::for_each_task(section, &mut visit));
+    play.handlers.iter().for_each(visit);
+    found
+}

@@ -1,0 +1,113 @@
+//! From flags and `ansible.cfg` to a project that is ready to load.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use converge_lang::template::Engine;
+use converge_lang::warnings::LegacyForms;
+use converge_lang::{Diagnostic, Result, Value, Warnings};
+use converge_project::playbook::Project;
+use converge_project::{Files, Inventory, Settings, secrets};
+use converge_report::Console;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::arguments::{ProjectArgs, parse_extra_vars};
+use crate::exit::Outcome;
+use crate::program::{Invocation, Persona};
+
+const USUAL_INVENTORIES: [&str; 2] = ["inventory/hosts.yaml", "inventory/hosts.yml"];
+
+/// The settings, and the channel for warnings.
+pub(crate) struct Context {
+    pub console: Arc<Console>,
+    pub persona: Persona,
+    pub warnings: Warnings,
+    pub settings: Settings,
+}
+
+impl Context {
+    pub fn new(invocation: &Invocation, args: &ProjectArgs) -> Result<Self> {
+        let console = invocation.console.clone();
+        Self::with_warnings(invocation, args, move |warning| console.warning(&warning))
+    }
+
+    pub fn with_warnings(
+        invocation: &Invocation,
+        args: &ProjectArgs,
+        sink: impl Fn(Diagnostic) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        let env: std::collections::HashMap<_, _> =
+            std::env::vars_os().map(|(k, v)| (lossy(k), lossy(v))).collect();
+        let is_strict = args.strict
+            || env.get("CONVERGE_STRICT").and_then(|text| Value::from(text).to_flag())
+                == Some(true);
+        let warnings =
+            Warnings::new(if is_strict { LegacyForms::Refuse } else { LegacyForms::Warn }, sink);
+        let here = std::env::current_dir()
+            .map_err(|error| Diagnostic::io("enter", Path::new("."), &error))?;
+        let mut settings = Settings::load(&here, &env, &warnings)?;
+        settings.verbosity = settings.verbosity.max(args.verbose);
+        let console = invocation.console.clone();
+        if settings.force_color || settings.nocolor {
+            console.set_colour(
+                settings.force_color && env.get("NO_COLOR").is_none_or(String::is_empty),
+            );
+        }
+        start_tracing(settings.verbosity);
+        Ok(Self { console, persona: invocation.persona, warnings, settings })
+    }
+
+    /// Asks for vault passwords if need be, and reads the extra variables.
+    pub fn project(&self, args: &ProjectArgs) -> Result<Project> {
+        let ask = |text: &str| self.console.ask_secret(text);
+        let keyring = Arc::new(secrets::keyring(
+            &args.vault.options(),
+            &self.settings,
+            &ask,
+            &self.warnings,
+        )?);
+        let files =
+            Files::new(keyring.clone(), self.warnings.clone()).with_settings(&self.settings);
+        let extra_vars = parse_extra_vars(&args.extra_vars, &files, &self.settings)?;
+        let engine = Engine::new(self.warnings.clone(), keyring);
+        let mut project = Project::new(Arc::new(self.settings.clone()), Arc::new(files), engine);
+        project.extra_vars = Arc::new(extra_vars);
+        Ok(project)
+    }
+
+    /// From `-i`, else the settings, else the usual place.
+    pub fn inventory(&self, args: &ProjectArgs, project: &Project) -> Outcome<Inventory> {
+        let usual: &[&str] = match self.persona {
+            Persona::Converge => &USUAL_INVENTORIES,
+            Persona::Ansible => &[],
+        };
+        let found =
+            usual.iter().chain(&["/etc/ansible/hosts"]).find(|path| Path::new(path).exists());
+        let fallback = found.map(|path| (*path).to_owned()).into_iter().collect();
+        let sources =
+            [&args.inventory, &self.settings.inventory].into_iter().find(|list| !list.is_empty());
+        Inventory::load(
+            sources.unwrap_or(&fallback),
+            &project.files,
+            &project.engine,
+            &self.settings,
+        )
+    }
+}
+
+fn start_tracing(verbosity: u8) {
+    let level = match verbosity {
+        0 => return,
+        1 => LevelFilter::WARN,
+        2 => LevelFilter::INFO,
+        3 => LevelFilter::DEBUG,
+        _ => LevelFilter::TRACE,
+    };
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = lines.with_timer(tracing_subscriber::fmt::time::uptime());
+    let ours = Targets::new().with_target("converge", level);
+    let _ = tracing_subscriber::registry().with(lines.with_filter(ours)).try_init();
+}

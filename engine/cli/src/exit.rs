@@ -1,0 +1,45 @@
+//! Exit codes: Ansible's, and one for drift.
+
+use converge_lang::{Diagnostic, Kind};
+use converge_report::Console;
+use converge_run::Ending;
+
+/// What a command returns. `?` also takes a single [`Diagnostic`].
+pub(crate) type Outcome<T = Exit> = Result<T, Vec<Diagnostic>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Exit {
+    Success = 0,
+    Error = 1,
+    HostFailed = 2,
+    UnreachableOrUnparsable = 4,
+    Drift = 6,
+    Interrupted = 99,
+    Bug = 250,
+}
+
+impl From<Ending> for Exit {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Succeeded => Self::Success,
+            Ending::HostsFailed => Self::HostFailed,
+            Ending::HostsUnreachable => Self::UnreachableOrUnparsable,
+            Ending::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+/// Prints the errors. The first decides the code, since Ansible would have stopped there.
+pub(crate) fn report(errors: &[Diagnostic], console: &Console) -> Exit {
+    for (index, error) in errors.iter().enumerate() {
+        if index > 0 {
+            console.remark("");
+        }
+        console.error(error);
+    }
+    match errors.first().map(|error| error.kind) {
+        Some(Kind::Syntax) => Exit::UnreachableOrUnparsable,
+        _ => Exit::Error,
+    }
+}

@@ -1,0 +1,139 @@
+//! What every command that works on hosts does: prepare a runner, and drive it to its end.
+
+use std::sync::Arc;
+
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
+use converge_project::playbook::{Playbook, Project, TagFilter};
+use converge_project::{Inventory, secrets};
+use converge_report::Console;
+use converge_run::{Options, Runner};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::STACK_SIZE;
+use crate::arguments::RunArgs;
+use crate::context::Context;
+use crate::exit::{Exit, Outcome};
+use crate::program::{Invocation, Persona};
+
+impl Context {
+    pub fn for_run(invocation: &Invocation, args: &RunArgs) -> Result<Self> {
+        let mut context = Self::new(invocation, &args.project)?;
+        args.amend(&mut context.settings);
+        if args.login.sftp_extra_args.is_some() {
+            let warning =
+                "options for `sftp` and `scp` have no effect: files travel through the shell";
+            context.warnings.warn(Diagnostic::invalid(warning));
+        }
+        Ok(context)
+    }
+
+    /// The project, with `target` among its variables.
+    pub fn targeted_project(&self, args: &RunArgs) -> Result<Arc<Project>> {
+        let mut project = self.project(&args.project)?;
+        let mut base_vars = NodeMap::new();
+        args.target.iter().for_each(|target| base_vars.set("target", Node::data(target)));
+        project.base_vars = Arc::new(base_vars);
+        Ok(Arc::new(project))
+    }
+
+    /// The options that all these commands share, without passwords.
+    pub fn options(&self, args: &RunArgs) -> Options {
+        let usual_forks = if self.persona == Persona::Ansible { 5 } else { 256 };
+        Options {
+            check: args.check,
+            diff: self.settings.diff_always,
+            verbosity: self.settings.verbosity,
+            forks: self.settings.forks.unwrap_or(usual_forks),
+            tags: TagFilter::new(self.settings.tags_run.clone(), self.settings.tags_skip.clone()),
+            limits: args
+                .project
+                .limit
+                .iter()
+                .chain(&args.target)
+                .filter(|p| !p.is_empty())
+                .cloned()
+                .collect(),
+            start_at_task: None,
+            step: false,
+            flush_cache: args.project.flush_cache,
+            connection_password: None,
+            become_password: None,
+        }
+    }
+
+    pub fn add_passwords(&self, options: &mut Options) -> Result<()> {
+        let settings = &self.settings;
+        let from_file = |path: &Option<std::path::PathBuf>| {
+            path.as_deref().map(secrets::password_from_file).transpose()
+        };
+        let asked =
+            settings.ask_pass.then(|| self.console.ask_secret("SSH password: ")).transpose()?;
+        let question = if asked.is_some() {
+            "BECOME password[defaults to SSH password]: "
+        } else {
+            "BECOME password: "
+        };
+        let for_sudo =
+            settings.become_ask_pass.then(|| self.console.ask_secret(question)).transpose()?;
+        let for_sudo = for_sudo
+            .and_then(|answer| if answer.is_empty() { asked.clone() } else { Some(answer) });
+        options.become_password = for_sudo
+            .or(from_file(&settings.become_password_file)?)
+            .or(settings.become_password.clone());
+        options.connection_password = asked.or(from_file(&settings.connection_password_file)?);
+        Ok(())
+    }
+}
+
+/// A misspelt `--target` or an empty `--limit` must never pass for "nothing to do".
+pub(crate) fn check_limits(args: &RunArgs, inventory: &Inventory) -> Result<()> {
+    if let Some(target) = &args.target {
+        let selection = inventory.selection(target)?;
+        if let Some(term) =
+            selection.unmatched.first().or(selection.hosts.is_empty().then_some(target))
+        {
+            let groups: Vec<_> = inventory.all_group_names().take(20).map(|name| &**name).collect();
+            return Err(inventory
+                .no_match(term)
+                .hint(format!("the groups are {}", groups.join(", "))));
+        }
+    }
+    let Some(limit) = args.project.limit.as_ref().filter(|limit| !limit.is_empty()) else {
+        return Ok(());
+    };
+    if inventory.select(limit)?.is_empty() && inventory.host_names().next().is_some() {
+        return Err(Diagnostic::new(
+            Kind::NotFound,
+            format!("`--limit {limit}` leaves no host to work on"),
+        ));
+    }
+    Ok(())
+}
+
+/// The first Ctrl-C or SIGTERM lets running tasks end; the second leaves at once.
+pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], console: &Console) -> Outcome {
+    let unusable = |error| Diagnostic::invalid(format!("cannot start the scheduler: {error}"));
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .thread_stack_size(STACK_SIZE)
+        .enable_all()
+        .build();
+    let runtime = runtime.map_err(unusable)?;
+    let outcome = runtime.block_on(async {
+        let mut interrupt = signal(SignalKind::interrupt()).map_err(unusable)?;
+        let mut terminate = signal(SignalKind::terminate()).map_err(unusable)?;
+        let mut next_signal = async || tokio::select! { _ = interrupt.recv() => (), _ = terminate.recv() => () };
+        let two_signals = async {
+            next_signal().await;
+            runner.interrupt();
+            console.remark("Stopping once the running tasks end. Interrupt again to leave them running and quit.");
+            next_signal().await;
+        };
+        tokio::select! {
+            ending = runner.run(playbooks) => ending.map(Exit::from),
+            () = two_signals => Ok(Exit::Interrupted),
+        }
+    });
+    runtime.shutdown_background();
+    console.end_progress();
+    outcome
+}

@@ -1,0 +1,127 @@
+//! Which command was asked for: by a subcommand, or by the name that the binary was called by.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use converge_report::Console;
+use converge_run::ANSIBLE_VERSION;
+
+use crate::commands::{exec, ping, playbook, verify};
+use crate::exit::{Exit, Outcome};
+
+/// Runs Ansible playbooks over SSH, with nothing installed on the hosts.
+///
+/// With no command it applies a playbook: `converge -t proxmox_sp`.
+#[derive(Parser)]
+#[command(
+    name = "converge",
+    version,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    max_term_width = 100
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    playbook: playbook::PlaybookArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(skip)]
+    Playbook(playbook::PlaybookArgs),
+    /// Show what a playbook would change, with diffs; exit 6 if anything would
+    Verify(playbook::PlaybookArgs),
+    /// Check that hosts can be logged in to
+    Ping(ping::PingArgs),
+    /// Run one command or module on hosts
+    Exec(exec::ExecArgs),
+}
+
+/// The name that the binary was called by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Persona {
+    Converge,
+    /// One of Ansible's commands, through a symbolic link.
+    Ansible,
+}
+
+/// What every command gets besides its flags.
+pub(crate) struct Invocation {
+    pub console: Arc<Console>,
+    pub persona: Persona,
+    pub words: Vec<OsString>,
+}
+
+pub(crate) fn run(words: Vec<OsString>, console: &Arc<Console>) -> Outcome {
+    let (persona, parsed) = match as_ansible(&words) {
+        Some(parsed) => (Persona::Ansible, parsed),
+        None => (Persona::Converge, as_converge(words.clone())),
+    };
+    let invocation = Invocation { console: console.clone(), persona, words };
+    match parsed {
+        Ok(Command::Playbook(args)) => playbook::run(&args, &invocation),
+        Ok(Command::Verify(args)) => verify::run(args, &invocation),
+        Ok(Command::Ping(args)) => ping::run(&args, &invocation),
+        Ok(Command::Exec(args)) => exec::run(&args, &invocation),
+        Err(usage) => {
+            let _ = usage.print();
+            Ok(match persona {
+                _ if !usage.use_stderr() => Exit::Success,
+                // Python's argument parser exits with 2.
+                Persona::Ansible => Exit::HostFailed,
+                Persona::Converge => Exit::Error,
+            })
+        }
+    }
+}
+
+/// `None` unless the binary was called by the name of one of Ansible's commands.
+fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
+    Some(match Path::new(words.first()?).file_name()?.to_str()? {
+        "ansible-playbook" => {
+            drop_in("ansible-playbook", words, playbook::as_ansible).map(Command::Playbook)
+        }
+        "ansible" => drop_in("ansible", words, exec::as_ansible).map(Command::Exec),
+        _ => return None,
+    })
+}
+
+fn as_converge(mut words: Vec<OsString>) -> clap::error::Result<Command> {
+    let cli = Cli::try_parse_from(&words)?;
+    // In `converge -t web verify` the command was taken for a playbook.
+    let is_command = |name: &&String| {
+        Cli::command().find_subcommand(name).is_some() && !Path::new(name).is_file()
+    };
+    let misplaced = cli.playbook.playbooks.first().filter(is_command);
+    if let Some(index) =
+        misplaced.and_then(|name| words.iter().rposition(|word| word == name.as_str()))
+    {
+        words[1..=index].rotate_right(1);
+        return Cli::try_parse_from(words).map(Cli::into_command);
+    }
+    Ok(cli.into_command())
+}
+
+impl Cli {
+    fn into_command(self) -> Command {
+        self.command.unwrap_or(Command::Playbook(self.playbook))
+    }
+}
+
+/// Parses a command's flags under Ansible's name for it, after `adapt` has made them Ansible's.
+fn drop_in<A: Args + FromArgMatches>(
+    name: &'static str,
+    words: &[OsString],
+    adapt: fn(clap::Command) -> clap::Command,
+) -> clap::error::Result<A> {
+    let (major, minor, revision) = ANSIBLE_VERSION;
+    let version =
+        format!("[core {major}.{minor}.{revision}]\n  converge {}", env!("CARGO_PKG_VERSION"));
+    let command = adapt(A::augment_args(clap::Command::new(name)));
+    let command = command.version(version).infer_long_args(true).args_override_self(true);
+    A::from_arg_matches(&command.try_get_matches_from(words)?)
+}

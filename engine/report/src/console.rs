@@ -1,0 +1,158 @@
+//! The one way out: colour, the progress line, and text that cannot steer the terminal.
+
+use std::borrow::Cow;
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use converge_lang::{Diagnostic, Result};
+use converge_modules::contract::Prompt;
+use indicatif::ProgressBar;
+use parking_lot::Mutex;
+
+use crate::diagnostics::{self, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Changed,
+    Bad,
+    Skipped,
+    Notice,
+}
+
+pub struct Console {
+    colours_results: AtomicBool,
+    colours_diagnostics: AtomicBool,
+    progress: Mutex<Option<ProgressBar>>,
+}
+
+impl Default for Console {
+    fn default() -> Self {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let allowed = !is_set("NO_COLOR") && std::env::var("TERM").as_deref() != Ok("dumb");
+        Self {
+            colours_results: (allowed && std::io::stdout().is_terminal()).into(),
+            colours_diagnostics: (allowed && std::io::stderr().is_terminal()).into(),
+            progress: Mutex::default(),
+        }
+    }
+}
+
+impl Console {
+    /// Overrides what was decided from the terminal.
+    pub fn set_colour(&self, is_on: bool) {
+        self.colours_results.store(is_on, Ordering::Relaxed);
+        self.colours_diagnostics.store(is_on, Ordering::Relaxed);
+    }
+
+    /// Whether a progress line can be drawn between the results.
+    pub fn is_interactive(&self) -> bool {
+        std::io::stdout().is_terminal()
+            && std::io::stderr().is_terminal()
+            && std::env::var("TERM").as_deref() != Ok("dumb")
+    }
+
+    /// The text made harmless, and coloured if results are. Each line carries its own colour.
+    pub fn paint(&self, tone: Tone, text: &str) -> String {
+        let text = harmless(text);
+        let style = console::Style::new().force_styling(true);
+        let style = match tone {
+            _ if !self.colours_results.load(Ordering::Relaxed) => return text.into_owned(),
+            Tone::Plain => return text.into_owned(),
+            Tone::Strong => style.bold(),
+            Tone::Faint => style.dim(),
+            Tone::Good => style.green(),
+            Tone::Changed => style.yellow(),
+            Tone::Bad => style.red(),
+            Tone::Skipped => style.cyan(),
+            Tone::Notice => style.magenta(),
+        };
+        let lines: Vec<_> = text.split('\n').map(|line| style.apply_to(line).to_string()).collect();
+        lines.join("\n")
+    }
+
+    pub fn say(&self, tone: Tone, text: &str) {
+        self.line(&self.paint(tone, text));
+    }
+
+    /// A line of results that is already painted, or is the user's own text.
+    pub fn line(&self, text: &str) {
+        self.bytes(format!("{text}\n").as_bytes());
+    }
+
+    /// A reader that has gone away does not stop a run midway.
+    pub fn bytes(&self, bytes: &[u8]) {
+        let mut stdout = std::io::stdout();
+        self.around_progress(|| drop(stdout.write_all(bytes).and_then(|()| stdout.flush())));
+    }
+
+    /// A line on stderr.
+    pub fn remark(&self, text: &str) {
+        self.to_stderr(&harmless(text));
+    }
+
+    pub fn warning(&self, warning: &Diagnostic) {
+        self.diagnostic(Severity::Warning, warning);
+    }
+
+    pub fn error(&self, error: &Diagnostic) {
+        self.diagnostic(Severity::Error, error);
+    }
+
+    /// Asks on the terminal. `None` if there is none.
+    pub fn ask(&self, prompt: &Prompt) -> Option<String> {
+        let progress = self.progress.lock().clone();
+        let ask = || crate::prompt::ask(&harmless(&prompt.text), prompt.echo);
+        progress.map_or_else(ask, |progress| progress.suspend(ask))
+    }
+
+    /// Asks without echo, on the terminal or else on standard input.
+    pub fn ask_secret(&self, text: &str) -> Result<String> {
+        let answer = self.ask(&Prompt { text: text.to_owned(), echo: false });
+        answer.or_else(crate::prompt::from_stdin).ok_or_else(|| {
+            Diagnostic::invalid(format!("there is no terminal to ask `{}` on", text.trim()))
+                .hint("give a password file instead")
+        })
+    }
+
+    /// Takes the progress line off the screen.
+    pub fn end_progress(&self) {
+        self.set_progress(None);
+    }
+
+    pub(crate) fn set_progress(&self, progress: Option<ProgressBar>) {
+        if let Some(old) = std::mem::replace(&mut *self.progress.lock(), progress) {
+            old.finish_and_clear();
+        }
+    }
+
+    fn diagnostic(&self, severity: Severity, diagnostic: &Diagnostic) {
+        let coloured = self.colours_diagnostics.load(Ordering::Relaxed);
+        self.to_stderr(&diagnostics::render(severity, diagnostic, coloured));
+    }
+
+    fn to_stderr(&self, text: &str) {
+        self.around_progress(|| drop(std::io::stderr().write_all(format!("{text}\n").as_bytes())));
+    }
+
+    fn around_progress(&self, write: impl FnOnce()) {
+        match self.progress.lock().clone() {
+            Some(progress) => progress.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+/// Spells out control characters, which text from a host could use to rewrite the screen.
+pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
+    let is_dangerous = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(is_dangerous) {
+        return text.into();
+    }
+    let spell =
+        |c: char| if is_dangerous(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
+}

@@ -1,0 +1,55 @@
+//! Draws a diagnostic: the message, the source that it points at, notes and hints.
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use converge_lang::{Diagnostic, Span};
+
+use crate::console::harmless;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+}
+
+pub(crate) fn render(severity: Severity, diagnostic: &Diagnostic, coloured: bool) -> String {
+    let level = match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
+    let title = Group::with_title(level.primary_title(harmless(&diagnostic.message)));
+    let mut groups = vec![with_source(title, &diagnostic.span)];
+    for (note, span) in &diagnostic.notes {
+        groups.push(with_source(
+            Group::with_title(Level::NOTE.secondary_title(harmless(note))),
+            span,
+        ));
+    }
+    let hints =
+        diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(harmless(hint)));
+    let last = groups.pop().map(|last| last.elements(hints));
+    groups.extend(last);
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&groups)
+}
+
+fn with_source<'a>(group: Group<'a>, span: &'a Span) -> Group<'a> {
+    let (Some(file), Some((line, column))) = (span.file(), span.line_and_column()) else {
+        return group;
+    };
+    let path = shortened(file.path());
+    if file.is_secret() || file.text().is_empty() {
+        return group.element(Origin::path(path).line(line).char_column(column));
+    }
+    // A span may cover a whole task: its first line is enough to find it by.
+    let range = span.range();
+    let first_line = file.text()[range.clone()].lines().next().unwrap_or_default().trim_end();
+    let annotation = AnnotationKind::Primary.span(range.start..range.start + first_line.len());
+    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(file.text());
+    group.element(snippet.path(path).annotation(annotation))
+}
+
+/// The path from the current folder, if it lies below it.
+pub(crate) fn shortened(path: &std::path::Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}

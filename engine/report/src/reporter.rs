@@ -1,0 +1,69 @@
+//! Hands a run's events to the view that was chosen.
+
+use std::sync::Arc;
+
+use converge_modules::contract::Prompt;
+use converge_run::{Event, Observer};
+use parking_lot::Mutex;
+
+use crate::dry_run::DryRun;
+use crate::views::{AdHoc, Live, Ping, Plain, View};
+use crate::{Console, Display};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Ansible's `PLAY`, `TASK` and `changed: [host]` lines.
+    Plain,
+    /// A progress line, with unchanged tasks folded.
+    Live,
+    /// As the `ansible` command prints, and as it does with `--one-line`.
+    AdHoc,
+    OneLine,
+    Ping,
+}
+
+pub struct Reporter {
+    console: Arc<Console>,
+    views: Mutex<Vec<Box<dyn View>>>,
+}
+
+impl Reporter {
+    pub fn new(console: Arc<Console>, format: Format, display: Display) -> Self {
+        let view: Box<dyn View> = match format {
+            Format::Plain => Box::new(Plain::new(display)),
+            Format::Live => Box::new(Live::new(display)),
+            Format::AdHoc | Format::OneLine => Box::new(AdHoc { display, format }),
+            Format::Ping => Box::new(Ping::default()),
+        };
+        Self { console, views: Mutex::new(vec![view]) }
+    }
+
+    /// Adds what `verify` says before the recap: what drifted, and what a dry run could not tell.
+    #[must_use]
+    pub fn with_dry_run_summary(self) -> Self {
+        self.views.lock().insert(0, Box::new(DryRun::default()));
+        self
+    }
+}
+
+impl Observer for Reporter {
+    fn notify(&self, event: Event<'_>) {
+        let mut views = self.views.lock();
+        if matches!(event, Event::PlaybookFinished { .. }) {
+            views.iter_mut().for_each(|view| view.settle(&self.console));
+        }
+        views.iter_mut().for_each(|view| view.show(&event, &self.console));
+        if let Event::HostFinished { result, .. } | Event::ItemFinished { result, .. } = event
+            && let Some(error) = result
+                .diagnostic
+                .as_ref()
+                .filter(|_| result.failed && !result.hidden && !result.ignored)
+        {
+            self.console.error(error);
+        }
+    }
+
+    fn ask(&self, prompt: &Prompt) -> Option<String> {
+        self.console.ask(prompt)
+    }
+}

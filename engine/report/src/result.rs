@@ -1,0 +1,100 @@
+//! What may be shown of a result, and how it is written.
+
+use converge_lang::{Map, Value, json, map, yaml};
+use converge_project::Settings;
+use converge_project::settings::ResultFormat;
+use converge_run::{Status, TaskResult};
+
+use crate::{Console, Tone, diff};
+
+const CENSORED: &str =
+    "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
+
+/// Flags that the status line already gives, and bookkeeping that only `register` needs.
+const UNSHOWN: [&str; 5] =
+    ["failed", "skipped", "exception", "failed_when_suppressed_exception", "changed_when_result"];
+const LOOP_KEYS: [&str; 3] = ["ansible_loop_var", "ansible_index_var", "ansible_loop"];
+
+/// The settings that shape output.
+#[derive(Clone, Copy)]
+pub struct Display {
+    pub verbosity: u8,
+    pub shows_ok: bool,
+    pub shows_skipped: bool,
+    diff_context: usize,
+    format: ResultFormat,
+}
+
+impl Display {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            verbosity: settings.verbosity,
+            shows_ok: settings.display_ok_hosts,
+            shows_skipped: settings.display_skipped_hosts,
+            diff_context: settings.diff_context,
+            format: settings.result_format,
+        }
+    }
+
+    /// What follows `=>`: on one line, unless it is meant to be read.
+    pub(crate) fn dump(&self, values: Map, is_readable: bool) -> String {
+        let value = Value::from(values);
+        let as_yaml = (self.format == ResultFormat::Yaml)
+            .then(|| yaml::dump(&value, &yaml::Style::readable()));
+        if let Some(Ok(text)) = as_yaml {
+            return text.lines().map(|line| format!("\n    {line}")).collect();
+        }
+        let layout = if is_readable || self.verbosity > 2 {
+            json::Style::indented(4)
+        } else {
+            json::Style::default()
+        };
+        json::dump(&value, &json::Style { sort_keys: true, ensure_ascii: false, ..layout })
+    }
+
+    /// The painted diff, if one was asked for and may be shown.
+    pub(crate) fn diff(&self, result: &TaskResult, console: &Console) -> Vec<String> {
+        if !result.shows_diff || result.hidden || !result.changed || result.failed {
+            return Vec::new();
+        }
+        diff::lines(&result.effects, self.diff_context, console)
+    }
+}
+
+/// The values that may be shown.
+pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
+    if result.hidden {
+        return map! { "censored" => CENSORED, "changed" => result.changed };
+    }
+    let mut values = result.to_value().as_map().cloned().unwrap_or_default();
+    UNSHOWN.iter().for_each(|key| drop(values.take(key)));
+    if action.rsplit('.').next() == Some("debug") && !result.failed {
+        let loop_variables = LOOP_KEYS.map(|key| values.take(key));
+        values.take("changed");
+        if values.contains_key("msg") {
+            loop_variables
+                .iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .for_each(|name| drop(values.take(name)));
+        }
+    }
+    values
+}
+
+/// `web` or `web -> db`.
+pub(crate) fn host_label(host: &str, result: &TaskResult) -> String {
+    result
+        .delegate
+        .as_ref()
+        .map_or_else(|| host.to_owned(), |delegate| format!("{host} -> {delegate}"))
+}
+
+pub(crate) fn tone(status: Status) -> Tone {
+    match status {
+        Status::Ok => Tone::Good,
+        Status::Changed => Tone::Changed,
+        Status::Skipped => Tone::Skipped,
+        Status::Failed | Status::Unreachable => Tone::Bad,
+    }
+}

@@ -1,0 +1,54 @@
+//! One result for each host, as the `ansible` command prints it.
+
+use converge_lang::Value;
+use converge_run::{Event, Status, TaskResult};
+
+use super::View;
+use crate::result::{tone, visible};
+use crate::{Console, Display, Format};
+
+const COMMAND_MODULES: [&str; 4] = ["command", "shell", "raw", "script"];
+
+pub(crate) struct AdHoc {
+    pub display: Display,
+    pub format: Format,
+}
+
+impl View for AdHoc {
+    fn show(&mut self, event: &Event<'_>, console: &Console) {
+        let Event::HostFinished { task, host, result } = *event else { return };
+        self.display.diff(result, console).iter().for_each(|line| console.line(line));
+        let is_command =
+            COMMAND_MODULES.contains(&task.action.rsplit('.').next().unwrap_or_default());
+        let word = match result.status() {
+            Status::Skipped => {
+                return console.say(tone(Status::Skipped), &format!("{host} | SKIPPED"));
+            }
+            Status::Ok => "SUCCESS",
+            Status::Changed => "CHANGED",
+            Status::Failed => "FAILED!",
+            Status::Unreachable => "UNREACHABLE!",
+        };
+        let text = match result.values.get("rc").filter(|_| is_command && !result.hidden) {
+            Some(rc) => format!("{} | rc={rc} {}", word.trim_end_matches('!'), self.output(result)),
+            None => format!(
+                "{word} => {}",
+                self.display.dump(visible(result, &task.action), self.format == Format::AdHoc)
+            ),
+        };
+        console.say(tone(result.status()), &format!("{host} | {text}"));
+    }
+}
+
+impl AdHoc {
+    fn output(&self, result: &TaskResult) -> String {
+        let [stdout, stderr, message] = ["stdout", "stderr", "msg"]
+            .map(|key| result.values.get(key).map(Value::to_string).unwrap_or_default());
+        if self.format == Format::AdHoc {
+            let parts = [stdout, stderr, message].into_iter().filter(|part| !part.is_empty());
+            return format!(">>\n{}", parts.collect::<Vec<_>>().join("\n").replace("\r\n", "\n"));
+        }
+        let stderr = if stderr.is_empty() { stderr } else { format!(" (stderr) {stderr}") };
+        format!("| (stdout) {stdout}{stderr}").replace('\n', "\\n")
+    }
+}

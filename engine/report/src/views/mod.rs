@@ -1,0 +1,32 @@
+//! The ways to show a run.
+
+mod ad_hoc;
+mod live;
+mod ping;
+mod plain;
+
+pub(crate) use ad_hoc::AdHoc;
+use converge_run::Event;
+pub(crate) use live::Live;
+pub(crate) use ping::Ping;
+pub(crate) use plain::Plain;
+
+use crate::Console;
+
+pub(crate) trait View: Send {
+    fn show(&mut self, event: &Event<'_>, console: &Console);
+
+    /// Prints what it has been holding back, since closing words follow.
+    fn settle(&mut self, _console: &Console) {}
+}
+
+/// The first few names, and how many more there are.
+pub(crate) fn some_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    const SHOWN: usize = 6;
+    let mut names = names.into_iter();
+    let first: Vec<_> = names.by_ref().take(SHOWN).map(|name| name.as_ref().to_owned()).collect();
+    match names.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}
