@@ -4,6 +4,7 @@
 //! wrote and may be evaluated; a [`Value`] is plain data and never is.
 
 pub mod arguments;
+pub mod charset;
 pub mod diagnostic;
 pub mod escapes;
 pub mod json;

@@ -3,7 +3,20 @@
 //! Modules of any family manage a file through [`ManagedFile`], and take the parameters `mode`,
 //! `owner` and so on by flattening [`FileAttributes`] into their own.
 
+mod assemble;
+mod blockinfile;
 mod common;
+mod copy;
+mod fetch;
+mod file;
+mod find;
+mod ini_file;
+mod lineinfile;
+mod replace;
+mod slurp;
+mod stat;
+mod tempfile;
+mod template;
 
 pub use common::{
     Changes, FileAttributes, FileContent, Found, Look, ManagedFile, Mode, describe, paths,
@@ -12,5 +25,19 @@ pub use common::{
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
-    vec![]
+    vec![
+        declare::<assemble::Assemble>(),
+        declare::<blockinfile::BlockInFile>(),
+        declare::<copy::Copy>(),
+        declare::<fetch::Fetch>(),
+        declare::<file::File>(),
+        declare::<find::Find>(),
+        declare::<ini_file::IniFile>(),
+        declare::<lineinfile::LineInFile>(),
+        declare::<replace::Replace>(),
+        declare::<slurp::Slurp>(),
+        declare::<stat::Stat>(),
+        declare::<tempfile::Tempfile>(),
+        declare::<template::Template>(),
+    ]
 }

@@ -1,6 +1,6 @@
 //! Queries about files.
 
-use super::stat::FIELDS;
+use super::stat::{FIELDS, FORMAT};
 use super::{Query, Read, Replies, SingleQuery, Stat};
 use crate::{HostError, Output, Result};
 
@@ -228,13 +228,41 @@ impl SingleQuery for Entries {
 
     fn parse(&self, output: &Output) -> Result<Vec<Entry>> {
         let listing = output.require(format_args!("list `{}`", self.path))?.stdout_text();
+        Entry::parse_all(&listing).ok_or_else(|| HostError::garbled(&self.path))
+    }
+}
+
+impl Entry {
+    /// For `stat -c`, in a script that finds its own paths. Each must start with `./`.
+    pub fn format() -> String {
+        format!("{FORMAT}\t%n//")
+    }
+
+    /// Reads what `stat` printed in [that format](Self::format), and sorts it by path.
+    pub fn parse_all(listing: &str) -> Option<Vec<Self>> {
         let entry = |record: &str| {
             let path = record.splitn(FIELDS + 1, '\t').nth(FIELDS)?.strip_prefix("./")?;
             Some(Entry { path: path.to_owned(), stat: Stat::parse(record)? })
         };
-        let entries: Option<Vec<_>> = listing.split_terminator("//\n").map(entry).collect();
-        let mut entries = entries.ok_or_else(|| HostError::garbled(&self.path))?;
+        let mut entries: Vec<_> =
+            listing.split_terminator("//\n").map(entry).collect::<Option<_>>()?;
         entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(entries)
+        Some(entries)
+    }
+}
+
+/// The [`Entries`] that can be seen, and a complaint about each folder that cannot be entered.
+pub struct VisibleEntries(pub Entries);
+
+impl SingleQuery for VisibleEntries {
+    type Answer = (Vec<Entry>, Vec<String>);
+
+    fn read(&self) -> Read {
+        self.0.read()
+    }
+
+    fn parse(&self, output: &Output) -> Result<Self::Answer> {
+        let entries = self.0.parse(&Output { status: 0, ..output.clone() })?;
+        Ok((entries, output.stderr_text().lines().map(String::from).collect()))
     }
 }

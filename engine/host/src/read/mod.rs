@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use accounts::{FindGroup, FindUser, Group, User};
 pub use files::{
     Access, Algorithm, Content, Digest, Entries, Entry, Inspect, Inspected, Link, Permissions,
-    RealPath, StatOf,
+    RealPath, StatOf, VisibleEntries,
 };
 pub use query::{Attempt, Probe, Program, Query, Replies, SingleQuery};
 pub use stat::{FileKind, Stat};

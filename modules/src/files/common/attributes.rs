@@ -1,17 +1,20 @@
 //! The parameters that every module with a file to its name takes, and how they differ from it.
 
+use std::sync::Arc;
+
+use converge_host::Login;
 use converge_host::read::{FindGroup, FindUser, Stat};
 use converge_host::write::{Attributes, FileAction, FileChange};
 
-use super::Mode;
 use super::labels::{Labels, LabelsOf};
+use super::{Mode, describe};
 use crate::prelude::*;
 
 const SET_USER_ID: u32 = 0o4000;
 const SET_GROUP_ID: u32 = 0o2000;
 
 /// Each is left as it is unless it is given.
-#[derive(Params, Clone, Debug, Default)]
+#[derive(Params, Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileAttributes {
     /// The permissions, in octal digits such as `'0644'` or in letters such as `u=rw,g=r`.
     pub mode: Option<Mode>,
@@ -38,7 +41,7 @@ impl FileAttributes {
     /// Finds the numbers of the owner and group. The host is asked only about a name that none of
     /// the `seen` files bears. An account that does not exist is something that the plan lacks.
     pub async fn resolve(&self, task: &Task, plan: &mut Plan, seen: &[&Stat]) -> Result<Wanted> {
-        let (owner, group) = (given(&self.owner), given(&self.group));
+        let (owner, group) = (self.owner.as_deref(), self.group.as_deref());
         let uid = known_id(owner, seen.iter().map(|stat| (&stat.owner, stat.uid)));
         let gid = known_id(group, seen.iter().map(|stat| (&stat.group, stat.gid)));
         let find_user = owner.filter(|_| uid.is_none()).map(|name| FindUser(name.into()));
@@ -46,23 +49,26 @@ impl FileAttributes {
         let (found_user, found_group) = task.host.read((find_user, find_group)).await?;
         let uid = uid.or(found_user.flatten().map(|user| user.uid));
         let gid = gid.or(found_group.flatten().map(|group| group.gid));
-        if let (Some(name), None) = (group, gid) {
-            plan.lacks(Failure::new(format!("chgrp failed: failed to look up group {name}")));
-        }
-        if let (Some(name), None) = (owner, uid) {
-            plan.lacks(Failure::new(format!("chown failed: failed to look up user {name}")));
-        }
-        Ok(Wanted { given: self.clone(), uid, gid, umask: task.host.login().await?.umask })
+        let wanted = Wanted { given: self.clone(), uid, gid, login: task.host.login().await? };
+        wanted.check_accounts().unwrap_or_else(|failure| plan.lacks(failure));
+        Ok(wanted)
+    }
+
+    /// Whether any path could differ from these attributes.
+    pub fn any(&self) -> bool {
+        *self != Self { unsafe_writes: self.unsafe_writes, ..Self::default() }
+    }
+
+    /// The same owner, group and labels with another mode.
+    #[must_use]
+    pub fn with_mode(&self, mode: Option<Mode>) -> Self {
+        Self { mode, ..self.clone() }
     }
 
     /// The read of a path's flags and SELinux label. It asks nothing unless they are given.
     pub fn labels_of(&self, path: &str) -> LabelsOf {
         LabelsOf::new(self, path)
     }
-}
-
-fn given(name: &Option<String>) -> Option<&str> {
-    name.as_deref().filter(|name| !name.is_empty())
 }
 
 fn known_id<'a>(
@@ -79,14 +85,14 @@ pub struct Wanted {
     pub given: FileAttributes,
     uid: Option<u32>,
     gid: Option<u32>,
-    umask: u32,
+    login: Arc<Login>,
 }
 
 impl Wanted {
     /// The same owner, group and labels with another mode.
     #[must_use]
     pub fn with_mode(&self, mode: Option<Mode>) -> Self {
-        Self { given: FileAttributes { mode, ..self.given.clone() }, ..self.clone() }
+        Self { given: self.given.with_mode(mode), ..self.clone() }
     }
 
     pub fn for_new_file(&self) -> Result<Attributes> {
@@ -99,16 +105,16 @@ impl Wanted {
 
     fn for_new(&self, full_mode: u32, is_folder: bool) -> Result<Attributes> {
         Ok(Attributes {
-            owner: given(&self.given.owner).map(String::from),
-            group: given(&self.given.group).map(String::from),
-            mode: self.mode(full_mode & !self.umask, is_folder)?,
+            owner: self.given.owner.clone(),
+            group: self.given.group.clone(),
+            mode: self.mode(full_mode & !self.login.umask, is_folder)?,
         })
     }
 
     /// What must be set on an existing path. A link has no mode of its own.
     pub fn difference(&self, stat: &Stat) -> Result<Attributes> {
-        let owner = given(&self.given.owner).filter(|_| self.uid != Some(stat.uid));
-        let group = given(&self.given.group).filter(|_| self.gid != Some(stat.gid));
+        let owner = self.given.owner.as_deref().filter(|_| self.uid != Some(stat.uid));
+        let group = self.given.group.as_deref().filter(|_| self.gid != Some(stat.gid));
         let is_given_away = owner.or(group).is_some() && !stat.is_directory();
         let current = if is_given_away { after_chown(stat.mode) } else { stat.mode };
         let mode = self.mode(current, stat.is_directory())?.unwrap_or(current);
@@ -121,7 +127,9 @@ impl Wanted {
 
     /// Plans whatever makes an existing path as wanted, and says whether there is anything.
     pub fn adjust(&self, plan: &mut Plan, path: &str, stat: &Stat, now: &Labels) -> Result<bool> {
-        let difference = self.difference(stat).map_err(|failure| failure.with("path", path))?;
+        let difference = self.check_accounts().and_then(|()| self.difference(stat));
+        let difference =
+            difference.map_err(|failure| describe::failed(failure, "path", path, Some(stat)))?;
         let differs = difference != Attributes::default();
         if differs {
             let action = FileAction::SetAttributes(difference);
@@ -130,8 +138,36 @@ impl Wanted {
         Ok(now.adjust(plan, path, &self.given) | differs)
     }
 
+    /// Plans the owner and group of a link that the plan makes.
+    pub fn dress_new_link(&self, plan: &mut Plan, path: &str) -> Result<()> {
+        let attributes = self.with_mode(None).for_new_file()?;
+        if attributes != Attributes::default() {
+            let action = FileAction::SetAttributes(attributes);
+            plan.change_file(FileChange { path: path.into(), before: None, action });
+        }
+        Ok(())
+    }
+
+    /// Whether a new file would have come out otherwise by itself.
+    pub fn differs_from_new_file(&self) -> bool {
+        let usual_mode = 0o666 & !self.login.umask;
+        self.mode(usual_mode, false).ok().flatten().is_some_and(|mode| mode != usual_mode)
+            || self.uid.is_some_and(|uid| uid != self.login.uid)
+            || self.gid.is_some_and(|gid| gid != self.login.gid)
+    }
+
+    fn check_accounts(&self) -> Result<()> {
+        let problem = match (&self.given.owner, self.uid, &self.given.group, self.gid) {
+            (Some(name), None, ..) => format!("chown failed: failed to look up user {name}"),
+            (.., Some(name), None) => format!("chgrp failed: failed to look up group {name}"),
+            _ => return Ok(()),
+        };
+        Err(Failure::new(problem))
+    }
+
     fn mode(&self, current: u32, is_folder: bool) -> Result<Option<u32>> {
-        self.given.mode.as_ref().map(|m| m.applied_to(current, is_folder, self.umask)).transpose()
+        let mode = self.given.mode.as_ref().filter(|mode| **mode != Mode::Symbolic(String::new()));
+        mode.map(|m| m.applied_to(current, is_folder, self.login.umask)).transpose()
     }
 }
 

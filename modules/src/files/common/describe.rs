@@ -24,6 +24,12 @@ pub fn once_applied(plan: &mut Plan, key: &'static str, value: Option<impl Into<
     }
 }
 
+/// A failure that names a path under `key`, and describes it.
+pub fn failed(mut failure: Failure, key: &str, path: &str, now: Option<&Stat>) -> Failure {
+    failure.values.extend(now.map(values).unwrap_or_default());
+    failure.with(key, path)
+}
+
 pub fn values(stat: &Stat) -> Map {
     map! {
         "uid" => stat.uid,

@@ -7,23 +7,28 @@ use super::attributes::Wanted;
 use super::paths;
 use crate::prelude::*;
 
+/// The folder and those above it that could be made, outermost first.
+pub fn on_the_way(folder: &str) -> impl Iterator<Item = &str> {
+    paths::lineage(folder).into_iter().filter(|path| ![".", ".."].contains(&paths::name(path)))
+}
+
 /// The folder and those above it that do not exist, outermost first.
 pub async fn missing(task: &Task, folder: &str) -> Result<Vec<String>> {
-    let lineage = paths::lineage(folder);
-    let stats =
-        task.host.read(Vec::from_iter(lineage.iter().map(|p| Attempt(StatOf::target(*p))))).await?;
+    let lineage: Vec<_> = on_the_way(folder).collect();
+    let query: Vec<_> = lineage.iter().map(|path| Attempt(StatOf::target(*path))).collect();
     let mut missing = Vec::new();
-    for (path, stat) in lineage.into_iter().zip(stats).rev() {
+    for (path, stat) in lineage.into_iter().zip(task.host.read(query).await?).rev() {
         match stat? {
             Some(stat) if stat.is_directory() => break,
-            Some(_) => {
-                return Err(Failure::new(format!("`{path}` exists, but is not a directory")));
-            }
-            None if [".", ".."].contains(&paths::name(path)) => {}
+            Some(_) => return Err(in_the_way(path)),
             None => missing.insert(0, path.to_owned()),
         }
     }
     Ok(missing)
+}
+
+pub fn in_the_way(path: &str) -> Failure {
+    Failure::new(format!("{path} exists, but is not a directory"))
 }
 
 /// Plans one folder, in a parent that exists or is planned.

@@ -168,6 +168,24 @@ impl Found {
         if self.file.follow { self.inspected.followed() } else { self.inspected.stat.as_ref() }
     }
 
+    /// With `false`, takes a link at the path as the thing to replace after all.
+    #[must_use]
+    pub(in crate::files) fn following(mut self, follow: bool) -> Self {
+        self.file.follow &= follow;
+        self
+    }
+
+    /// For a mode that is known only once the source has been seen.
+    #[must_use]
+    pub(in crate::files) fn with_mode(mut self, mode: Option<Mode>) -> Self {
+        self.file.attributes.mode = mode;
+        self
+    }
+
+    pub(in crate::files) fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
     pub fn exists(&self) -> bool {
         self.stat().is_some()
     }
@@ -249,7 +267,10 @@ impl Found {
             Some(_) => Err(Failure::new(format!("`{path}` exists, but is not a regular file"))),
         };
         let attributes = attributes.map_err(|failure| failure.with("path", &path))?;
-        let has_attributes = attributes != Attributes::default();
+        let has_attributes = match &before {
+            Some(_) => attributes != Attributes::default(),
+            None => wanted.differs_from_new_file(),
+        };
         let is_backed_up = self.file.backup && self.inspected.followed().is_some_and(Stat::is_file);
         let backup = is_backed_up.then(|| backup_path(&self.file.path));
         let write = Write {

@@ -3,14 +3,19 @@
 mod attributes;
 mod content;
 pub mod describe;
+pub mod edit;
 pub mod folders;
 mod labels;
+pub mod local;
 mod managed;
 mod mode;
 pub mod paths;
+pub mod report;
 pub mod text;
+pub mod walk;
 
-pub use attributes::FileAttributes;
+pub use attributes::{FileAttributes, Wanted};
 pub use content::FileContent;
+pub use labels::Labels;
 pub use managed::{Changes, Found, Look, ManagedFile};
 pub use mode::Mode;

@@ -17,6 +17,12 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// The mode for a copy of a source that has `bits`.
+    #[must_use]
+    pub fn for_copy_of(self, bits: u32) -> Self {
+        if self == Self::Preserve { Self::Bits(bits & PERMISSIONS) } else { self }
+    }
+
     /// The permission bits for a file or folder that now has `current`.
     pub fn applied_to(&self, current: u32, is_folder: bool, umask: u32) -> Result<u32> {
         let malformed = |clause: &str| {

@@ -1,5 +1,7 @@
 //! Any bytes as text that can be edited and turned back into the very same bytes.
 
+use converge_lang::regex::Regex;
+
 /// A byte that is not UTF-8 stands as this code point plus its value, in a private-use plane.
 const ESCAPE_BASE: u32 = 0x10_FF00;
 
@@ -32,6 +34,40 @@ pub fn encode(text: &str) -> Vec<u8> {
         }
     }
     bytes
+}
+
+/// A line without its line end.
+pub fn bare(line: &str) -> &str {
+    line.trim_end_matches(['\r', '\n'])
+}
+
+/// The line end that a file uses, going by its first line.
+pub fn line_end(text: &str) -> &'static str {
+    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) {
+        "\r\n"
+    } else {
+        "\n"
+    }
+}
+
+/// Patterns see a CRLF as a plain line end, so that `$` works, unless they ask for a `\r`.
+pub fn hides_carriage_returns(regex: &Regex, text: &str) -> bool {
+    text.contains("\r\n") && !regex.pattern().contains('\r') && !regex.pattern().contains("\\r")
+}
+
+/// The lines of a text, each with its own line end.
+pub fn lines(text: &str) -> Vec<String> {
+    text.split_inclusive('\n').map(String::from).collect()
+}
+
+/// Inserts lines, and first ends the line before them if it is the last and has no end.
+pub fn insert(lines: &mut Vec<String>, index: usize, new: Vec<String>, line_end: &str) {
+    let previous = index.checked_sub(1).and_then(|previous| lines.get_mut(previous));
+    if let Some(unended) = previous.filter(|line| !line.ends_with('\n')) {
+        unended.push_str(line_end);
+    }
+    let index = index.min(lines.len());
+    lines.splice(index..index, new);
 }
 
 #[cfg(test)]

@@ -1,0 +1,64 @@
+//! Character sets, by the names that Python gives them.
+
+use crate::{Diagnostic, Result};
+
+/// encoding_rs follows the web, which writes no UTF-16 and takes Latin-1 for Windows-1252.
+#[derive(Clone, Copy)]
+pub enum Charset {
+    /// One byte for each character up to this one.
+    UpTo(char),
+    Utf16WithMark,
+    Utf16Little,
+    Utf16Big,
+    Other(&'static encoding_rs::Encoding),
+}
+
+impl Charset {
+    pub fn named(name: &str) -> Result<Self> {
+        let name = name.to_lowercase().replace('_', "-");
+        Ok(match name.replace('-', "").as_str() {
+            "ascii" | "usascii" => Self::UpTo('\x7f'),
+            "utf8" => Self::Other(encoding_rs::UTF_8),
+            "latin1" | "iso88591" => Self::UpTo('\u{ff}'),
+            "utf16" => Self::Utf16WithMark,
+            "utf16le" => Self::Utf16Little,
+            "utf16be" => Self::Utf16Big,
+            _ => {
+                Self::Other(encoding_rs::Encoding::for_label(name.as_bytes()).ok_or_else(|| {
+                    Diagnostic::invalid(format!("unknown encoding `{name}`"))
+                        .suggest(&name, ["utf-8", "utf-16-le", "latin-1", "cp1252"])
+                })?)
+            }
+        })
+    }
+
+    /// `None` if the text has a character that the set lacks.
+    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        let units = text.encode_utf16();
+        match self {
+            Self::UpTo(last) => text.chars().map(|c| (c <= last).then_some(c as u8)).collect(),
+            Self::Utf16WithMark => Self::Utf16Little.encode(&format!("\u{feff}{text}")),
+            Self::Utf16Little => Some(units.flat_map(u16::to_le_bytes).collect()),
+            Self::Utf16Big => Some(units.flat_map(u16::to_be_bytes).collect()),
+            Self::Other(encoding) => {
+                let (bytes, _, is_lossy) = encoding.encode(text);
+                (!is_lossy).then(|| bytes.into_owned())
+            }
+        }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Option<String> {
+        let (encoding, bytes) = match (self, bytes) {
+            (Self::UpTo(last), _) => {
+                return bytes.iter().map(|b| Some(char::from(*b)).filter(|c| *c <= last)).collect();
+            }
+            (Self::Utf16WithMark, [0xfe, 0xff, rest @ ..]) | (Self::Utf16Big, rest) => {
+                (encoding_rs::UTF_16BE, rest)
+            }
+            (Self::Utf16WithMark, [0xff, 0xfe, rest @ ..])
+            | (Self::Utf16WithMark | Self::Utf16Little, rest) => (encoding_rs::UTF_16LE, rest),
+            (Self::Other(encoding), _) => (encoding, bytes),
+        };
+        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(Into::into)
+    }
+}

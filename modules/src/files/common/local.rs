@@ -1,0 +1,95 @@
+//! Files on the controller, as content for a host. Large ones are never held in memory.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::{fs, io};
+
+use converge_host::read::Algorithm;
+use converge_host::write::Source;
+use converge_lang::vault;
+use parking_lot::Mutex;
+use sha2::Digest;
+use tokio::sync::OnceCell;
+
+use super::FileContent;
+use crate::contract::Diff;
+use crate::prelude::*;
+
+/// The content of a regular file, and its mode.
+pub async fn load(task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
+    let (metadata, start) = blocking(path, |path| {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let mut start = Vec::new();
+        fs::File::open(path)?.take(Diff::MAX_SIZE + 1).read_to_end(&mut start)?;
+        Ok((metadata, start))
+    })
+    .await?;
+    let content = if decrypt && vault::is_encrypted(&start) {
+        FileContent::bytes(task.controller.read(path)?)
+    } else if start.len() as u64 <= Diff::MAX_SIZE {
+        FileContent::bytes(start)
+    } else {
+        let source = Source::Controller(path.to_owned());
+        FileContent { sha256: checksum(&source, Algorithm::Sha256).await?, source }
+    };
+    Ok((content, metadata.mode()))
+}
+
+/// The checksum of content that the controller has. A file is read once for all hosts.
+pub async fn checksum(source: &Source, algorithm: Algorithm) -> Result<String> {
+    type Version = (PathBuf, Algorithm, [i64; 4]);
+    static KNOWN: LazyLock<Mutex<HashMap<Version, Arc<OnceCell<String>>>>> =
+        LazyLock::new(Mutex::default);
+    let path = match source {
+        Source::Bytes(bytes) => return Ok(checksum_of(bytes, algorithm)),
+        Source::Controller(path) => path,
+        Source::Host(path) => return Err(Failure::new(format!("{path} is not on the controller"))),
+    };
+    let now = blocking(path, |path| fs::metadata(path)).await?;
+    let version = [now.ino() as i64, now.size() as i64, now.ctime(), now.ctime_nsec()];
+    let cell = KNOWN.lock().entry((path.clone(), algorithm, version)).or_default().clone();
+    let compute = || blocking(path, move |path| digest(fs::File::open(path)?, algorithm));
+    cell.get_or_try_init(compute).await.cloned()
+}
+
+pub fn checksum_of(bytes: &[u8], algorithm: Algorithm) -> String {
+    digest(bytes, algorithm).unwrap_or_default()
+}
+
+fn digest(input: impl Read, algorithm: Algorithm) -> io::Result<String> {
+    fn with<D: Digest>(mut input: impl Read) -> io::Result<String> {
+        let (mut hasher, mut buffer) = (D::new(), vec![0; 64 * 1024]);
+        loop {
+            match input.read(&mut buffer)? {
+                0 => return Ok(hex::encode(hasher.finalize())),
+                count => hasher.update(&buffer[..count]),
+            }
+        }
+    }
+    match algorithm {
+        Algorithm::Md5 => with::<md5::Md5>(input),
+        Algorithm::Sha1 => with::<sha1::Sha1>(input),
+        Algorithm::Sha224 => with::<sha2::Sha224>(input),
+        Algorithm::Sha256 => with::<sha2::Sha256>(input),
+        Algorithm::Sha384 => with::<sha2::Sha384>(input),
+        Algorithm::Sha512 => with::<sha2::Sha512>(input),
+    }
+}
+
+/// Works on a path of the controller without holding up other hosts.
+pub async fn blocking<T: Send + 'static>(
+    path: &Path,
+    work: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
+) -> Result<T> {
+    let owned = path.to_owned();
+    let done = tokio::task::spawn_blocking(move || work(&owned)).await;
+    done.unwrap_or_else(|stopped| Err(io::Error::other(stopped))).map_err(|error| {
+        Failure::new(format!("cannot use `{}` on the controller: {error}", path.display()))
+    })
+}

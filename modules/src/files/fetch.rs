@@ -1,0 +1,133 @@
+//! The `fetch` module.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use converge_host::read::{Algorithm, Attempt, Content, Digest, Inspect};
+use converge_host::write::Source;
+use converge_lang::library::files::expand_user;
+use converge_lang::library::paths::normalize;
+
+use super::common::{local, paths};
+use crate::contract::Subject;
+use crate::prelude::*;
+
+/// Copies a file from the host to the controller.
+#[derive(Params)]
+#[module(name = "ansible.builtin.fetch", no_check_mode)]
+#[module(returns("dest", "file", "checksum", "md5sum", "remote_checksum", "remote_md5sum"))]
+pub struct Fetch {
+    /// The file on the host.
+    src: HostPath,
+    /// A folder on the controller. The file goes to the host's name and its own path below it.
+    dest: String,
+    /// `dest` is the file itself, or with a final slash the folder that holds it.
+    flat: bool,
+    /// Fail if the file cannot be read.
+    #[param(default = "true")]
+    fail_on_missing: bool,
+    /// Fail if the file changes on its way.
+    #[param(default = "true")]
+    validate_checksum: bool,
+}
+
+impl Module for Fetch {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        let src = self.src.to_string();
+        let digests = [Algorithm::Sha256, Algorithm::Sha1].map(|a| Digest(src.clone(), a));
+        let query = Attempt((Inspect(src.clone()), Vec::from(digests)));
+        let (sha256, sha1) = match task.host.read(query).await? {
+            Err(error) => return self.give_up(error.to_string()),
+            Ok((inspected, digests)) => match (inspected.followed(), &digests[..]) {
+                (_, [Some(sha256), Some(sha1)]) => (sha256.clone(), sha1.clone()),
+                (None, _) => {
+                    return self.give_up(
+                        "the remote file does not exist, not transferring, ignored".into(),
+                    );
+                }
+                (Some(stat), _) if stat.is_directory() => {
+                    return self.give_up(
+                        "remote file is a directory, fetch cannot work on directories".into(),
+                    );
+                }
+                _ => return self.give_up("remote file is not a regular file".into()),
+            },
+        };
+        let dest = self.destination(task)?;
+        let values =
+            map! { "file" => &src, "dest" => dest.display().to_string(), "checksum" => &sha1 };
+        let mut plan = Plan::new(Outcome::new(values));
+        let copy = Source::Controller(dest.clone());
+        let old = local::checksum(&copy, Algorithm::Sha256).await.ok();
+        if old.as_ref() == Some(&sha256) {
+            plan.predicted.values.set("md5sum", local::checksum(&copy, Algorithm::Md5).await?);
+            return Ok(plan);
+        }
+        let [before, after] =
+            [old, Some(sha256)].map(|sum| sum.map(|sum| map! { "sha256" => sum }));
+        let effect =
+            Effect::state(Subject::Other("controller file"), dest.to_string_lossy(), before, after);
+        plan.predicted.changed = true;
+        plan.perform([effect], move |host, outcome| async move {
+            let bytes = host.read(Content(src.clone())).await?;
+            let bytes = bytes.ok_or_else(|| Failure::new(format!("{src} has disappeared")))?;
+            let checksum = local::checksum_of(&bytes, Algorithm::Sha1);
+            if self.validate_checksum && checksum != sha1 {
+                return Err(Failure::new("checksum mismatch")
+                    .with("checksum", checksum)
+                    .with("remote_checksum", sha1));
+            }
+            let outcome = outcome
+                .with("md5sum", local::checksum_of(&bytes, Algorithm::Md5))
+                .with("checksum", checksum);
+            local::blocking(&dest, move |dest| store(dest, &bytes)).await?;
+            Ok(outcome.with("remote_checksum", sha1).with("remote_md5sum", Value::Null))
+        });
+        Ok(plan)
+    }
+}
+
+impl Fetch {
+    fn give_up(&self, problem: String) -> Result<Plan> {
+        const IGNORED: &str = ", not transferring, ignored";
+        if self.fail_on_missing {
+            return Err(Failure::new(problem));
+        }
+        let message = format!("{}{IGNORED}", problem.trim_end_matches(IGNORED));
+        Ok(Outcome::new(map! { "msg" => message, "file" => &*self.src }).into())
+    }
+
+    /// `src` may be made of what a host said, so it must not lead out of its folder.
+    fn destination(&self, task: &Task) -> Result<PathBuf> {
+        let dest = paths::join(
+            &task.controller.playbook_dir().to_string_lossy(),
+            &expand_user(&self.dest),
+        );
+        let path = match (self.flat, self.dest.ends_with('/')) {
+            (true, false) if Path::new(&dest).is_dir() => {
+                return Err(Failure::new(
+                    "dest is an existing directory, use a trailing slash if you want to fetch src into that directory",
+                ));
+            }
+            (true, false) => dest,
+            (true, true) => below(&dest, paths::name(&self.src))?,
+            (false, _) => below(&below(&dest, &task.host_name)?, &self.src)?,
+        };
+        Ok(path.into())
+    }
+}
+
+fn below(folder: &str, path: &str) -> Result<String> {
+    let inner = normalize(path.trim_start_matches('/'));
+    if [".", ".."].contains(&inner.split('/').next().unwrap_or_default()) {
+        return Err(Failure::new(format!(
+            "Detected directory traversal, expected to be contained in '{folder}' but got '{path}'"
+        )));
+    }
+    Ok(paths::join(folder, &inner))
+}
+
+fn store(dest: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    dest.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(dest, bytes)
+}

@@ -1,0 +1,184 @@
+//! The `file` module: what kind of thing is at a path, and its attributes.
+
+mod folder;
+mod links;
+mod times;
+
+use converge_host::read::{Attempt, Inspect, Inspected, Stat};
+use converge_host::write::{FileAction, FileChange};
+
+use self::times::{TimeParams, Times};
+use super::common::{FileAttributes, FileContent, Found, ManagedFile, describe, paths, walk};
+use crate::prelude::*;
+
+/// Makes or removes a folder, a link or an empty file, and sets a path's attributes.
+#[derive(Params)]
+#[module(name = "ansible.builtin.file")]
+#[module(returns("path", "dest", "src", "state", "owner", "group", "uid", "gid", "mode", "size"))]
+pub struct File {
+    /// The path to manage.
+    #[param(alias = "dest", alias = "name")]
+    path: HostPath,
+    /// What is to be there. By default it is what is there now, and `file` never creates one.
+    state: Option<State>,
+    /// What a link leads to.
+    src: Option<HostPath>,
+    /// Also set the attributes of everything in the folder.
+    recurse: bool,
+    /// Make a link even if it replaces a file or an empty folder, or leads nowhere.
+    force: bool,
+    /// Set the attributes of what a link leads to, and not of the link.
+    #[param(default = "true")]
+    follow: bool,
+    #[param(flatten)]
+    times: TimeParams,
+    #[param(flatten)]
+    attributes: FileAttributes,
+}
+
+#[derive(Choice, Clone, Copy, PartialEq, Eq)]
+enum State {
+    Absent,
+    Directory,
+    File,
+    Hard,
+    Link,
+    Touch,
+}
+
+/// A task's parameters, with what is at its path.
+struct Subject<'a> {
+    file: &'a File,
+    task: &'a Task,
+    found: Found,
+    times: Times,
+}
+
+impl Module for File {
+    async fn plan(mut self, task: &Task) -> Result<Plan> {
+        let (times, link_source) = (self.times.query(self.state)?, self.link_source());
+        let entries = self.recurse.then(|| Attempt(walk::listing(&self.path)));
+        let inside = self.hard_link_inside().map(|path| Attempt(self.managed(&path).inspect()));
+        let query = (self.managed(&self.path).inspect(), inside, times, link_source, entries);
+        let (mut found, inside, times, source, entries) = task.host.read(query).await?;
+        if let Some(inside) = inside.filter(|_| found.stat().is_some_and(Stat::is_directory)) {
+            (self.path, found) = (HostPath(self.hard_link_inside().unwrap_or_default()), inside?);
+        }
+        let subject = Subject { file: &self, task, found, times };
+        match subject.state()? {
+            State::Absent => Ok(subject.absent()),
+            State::Directory => subject.folder(entries).await,
+            State::File => subject.regular_file().await,
+            State::Hard => subject.hard_link(source).await,
+            State::Link => subject.symbolic_link(source).await,
+            State::Touch => subject.touch().await,
+        }
+    }
+}
+
+impl File {
+    fn managed(&self, path: &str) -> ManagedFile {
+        ManagedFile::new(path).attributes(&self.attributes).follow(self.follow)
+    }
+
+    /// A symbolic link's text is relative to the link, and a hard link's source is not.
+    fn link_source(&self) -> Option<Attempt<Inspect>> {
+        let src = self.src.as_deref()?;
+        let folder = if self.state == Some(State::Hard) { "" } else { paths::parent(&self.path) };
+        Some(Attempt(Inspect(paths::join(folder, src))))
+    }
+
+    /// Where a hard link goes if its path turns out to be a folder.
+    fn hard_link_inside(&self) -> Option<String> {
+        let src = self.src.as_deref().filter(|_| self.state == Some(State::Hard))?;
+        Some(paths::join(&self.path, paths::name(src)))
+    }
+}
+
+impl Subject<'_> {
+    /// What is at the path itself, even if it is a link.
+    fn own(&self) -> Option<&Stat> {
+        self.found.inspected.stat.as_ref()
+    }
+
+    fn failure(&self, message: impl Into<String>) -> Failure {
+        describe::failed(Failure::new(message), "path", &self.file.path, self.own())
+    }
+
+    fn change(&self, plan: &mut Plan, action: FileAction) {
+        let (path, before) = (self.file.path.to_string(), self.own().cloned());
+        plan.change_file(FileChange { path, before, action });
+    }
+
+    fn state(&self) -> Result<State> {
+        let state = self.file.state.unwrap_or(match self.own().map(describe::state) {
+            Some("directory") => State::Directory,
+            Some("link") => State::Link,
+            Some("hard") => State::Hard,
+            None if self.file.recurse => State::Directory,
+            _ => State::File,
+        });
+        if self.file.recurse && state != State::Directory {
+            return Err(self.failure("recurse option requires state to be 'directory'"));
+        }
+        let has_source = self.file.src.as_ref().is_some_and(|src| !src.is_empty());
+        if has_source && ![State::Link, State::Hard].contains(&state) {
+            // Roles often pass `src` along with a `state` that may be `absent`.
+            let message = "src option requires state to be 'link' or 'hard'";
+            self.task
+                .warnings()
+                .legacy(converge_lang::Diagnostic::invalid(message).at(&self.task.span))
+                .map_err(|_| self.failure(message))?;
+        }
+        Ok(state)
+    }
+
+    /// Plans the attributes and times of something that exists.
+    async fn adjust(&self, plan: &mut Plan, found: &Found) -> Result<()> {
+        found.keep(self.task, plan).await?;
+        found.stat().into_iter().for_each(|stat| self.times.adjust(plan, found.path(), Some(stat)));
+        Ok(())
+    }
+
+    fn absent(&self) -> Plan {
+        let mut plan = Plan::new(Outcome::new(map! { "path" => &*self.file.path }));
+        match self.own() {
+            Some(stat) => {
+                self.change(&mut plan, FileAction::Remove);
+                let gone = Outcome::new(plan.predicted.values.clone()).with("state", "absent");
+                plan.predicted.values.extend(describe::values(stat));
+                plan.perform([], |_, _| async { Ok(gone.changed(true)) });
+            }
+            None => plan.predicted.values.set("state", "absent"),
+        }
+        plan
+    }
+
+    async fn regular_file(&self) -> Result<Plan> {
+        let (path, stat) = (self.found.path(), self.found.stat());
+        let state = stat.map_or("absent", describe::state);
+        if !["file", "hard"].contains(&state) {
+            let failure = Failure::new(format!("file ({path}) is {state}, cannot continue"));
+            return Err(describe::failed(failure, "path", path, stat).with("state", state));
+        }
+        let mut plan = Plan::new(Outcome::new(map! { "path" => path }));
+        self.adjust(&mut plan, &self.found).await?;
+        describe::path(&mut plan, path, stat);
+        Ok(plan)
+    }
+
+    async fn touch(&self) -> Result<Plan> {
+        let mut plan = Plan::new(Outcome::new(map! { "dest" => &*self.file.path }));
+        if self.found.exists() {
+            self.adjust(&mut plan, &self.found).await?;
+        } else {
+            self.found.write(self.task, &mut plan, FileContent::bytes([])).await?;
+            self.times.adjust(&mut plan, self.found.path(), None);
+        }
+        describe::path(&mut plan, &self.file.path, self.own());
+        Ok(plan)
+    }
+}
+
+/// What was read about `src`, if it is given.
+type LinkSource = Option<converge_host::Result<Inspected>>;
