@@ -109,5 +109,6 @@ impl Engine {
                 Notice::Legacy(_) | Notice::Deprecated(_) => {}
             }
         }
+        findings.errors.sort_by_key(|error| error.span.range().start);
     }
 }

@@ -21,6 +21,11 @@ pub struct LookupCall {
 pub trait Lookups: Send + Sync {
     fn lookup(&self, call: LookupCall, templar: &Templar) -> Result<Vec<Value>>;
 
+    /// Fails if there is no such lookup, which `errors='ignore'` must not hide.
+    fn check_name(&self, _name: &str) -> Result<()> {
+        Ok(())
+    }
+
     /// The file for an `include`, `import` or `extends` in the template file `near`.
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>>;
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use converge_lang::template::{FileOptions, Templar};
 use converge_lang::warnings::LegacyForms;
-use converge_lang::{Node, NodeMap, Result, SourceFile, Span, Value, Warnings, json};
+use converge_lang::{Node, NodeMap, Result, SourceFile, Value, Warnings, json};
 
 use crate::support;
 
@@ -20,9 +20,7 @@ fn cases(file: &NodeMap, section: &str) -> Vec<Value> {
 }
 
 fn outcome(templar: &Templar, section: &str, case: &Value) -> Result<Option<Value>> {
-    let node = case
-        .as_str()
-        .map_or_else(|| Node::data(case.clone()), |text| Node::text(text, &Span::default()));
+    let node = case.as_str().map_or_else(|| Node::data(case.clone()), support::text);
     match section {
         "templates" => templar.render_or_omit(&node),
         "conditions" => templar.condition(&node).map(|holds| Some(holds.into())),

@@ -27,6 +27,10 @@ impl Lookups for TestLookups {
         }
     }
 
+    fn check_name(&self, name: &str) -> Result<()> {
+        if name == "vars" { Ok(()) } else { Err(Diagnostic::invalid("there is no such lookup")) }
+    }
+
     fn find_template(&self, name: &str, _: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
         let text = self.0.as_ref().and_then(|files| files.get(name));
         Ok(text.map(|text| SourceFile::new(name, text.to_string())))
@@ -45,4 +49,36 @@ pub fn variables(name: &str, text: &str) -> Arc<NodeMap> {
 pub fn templar(variables: Arc<NodeMap>, warnings: Warnings) -> Templar {
     let lookups = Arc::new(TestLookups(variables.get("includes").map(Node::unrendered)));
     Templar::new(Engine::new(warnings, Arc::default()), variables as Arc<dyn Scope>, lookups)
+}
+
+/// A YAML file whose entries are both the variables and the nodes to render.
+pub struct Fixture {
+    pub templar: Templar,
+    nodes: Arc<NodeMap>,
+    warnings: Arc<parking_lot::Mutex<Vec<Diagnostic>>>,
+}
+
+impl Fixture {
+    pub fn new(legacy_forms: LegacyForms, text: &str) -> Self {
+        let (nodes, (sink, warnings)) =
+            (variables("vars.yaml", text), Warnings::collected(legacy_forms));
+        Self { templar: templar(nodes.clone(), sink), nodes, warnings }
+    }
+
+    pub fn node(&self, name: &str) -> &Node {
+        self.nodes.get(name).expect("a variable of the fixture")
+    }
+
+    pub fn render(&self, template: &str) -> Result<Value> {
+        self.templar.render(&text(template))
+    }
+
+    /// The messages since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.lock().drain(..).map(|warning| warning.message.clone()).collect()
+    }
+}
+
+pub fn text(text: &str) -> Node {
+    Node::text(text, &converge_lang::Span::default())
 }

@@ -145,6 +145,10 @@ impl Lookups for ControllerLookups {
         (lookup.run)(&call)
     }
 
+    fn check_name(&self, name: &str) -> Result<()> {
+        check_name(name)
+    }
+
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
         let folders = self.search.folders().iter().map(|folder| folder.as_path());
         let folders = folders.chain(near.and_then(Path::parent));

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::{Context, lookup};
 use crate::Value;
+use crate::library::time::strftime;
 use crate::template::object::{
     Args, Dict, Hole, List, Object, Outcome, Shape, Special, fail, list_size,
 };
@@ -75,7 +76,7 @@ fn now(args: Args) -> Outcome<Object> {
     let [in_utc, pattern] = args.plain()?.bind(["utc", "fmt"])?;
     let now = time::now(in_utc.flag(false));
     let pattern = pattern.optional_text()?.filter(|pattern| !pattern.is_empty());
-    Ok(pattern.map_or(Object::Time(now), |pattern| time::strftime(now, &pattern).into()))
+    Ok(pattern.map_or(Object::Time(now), |pattern| strftime(&now, &pattern).into()))
 }
 
 fn undefined(args: Args) -> Outcome<Object> {

@@ -19,6 +19,7 @@ pub fn call(mut args: Args, is_query: bool, context: &Context) -> Outcome<Object
     let values = match context.templar.lookups().lookup(call, context.templar) {
         Ok(values) => values,
         Err(error) => {
+            context.templar.lookups().check_name(name)?;
             tolerate(error, &errors, context)?;
             return Ok(if wants_list {
                 Object::from_iter([Object::Null; 0])
@@ -51,10 +52,9 @@ fn terms(name: &str, terms: Vec<Object>, context: &Context) -> Outcome<Vec<Value
     Ok(terms.as_list().unwrap_or_default().to_vec())
 }
 
-/// Applies `errors=`. It does not cover what is undefined, or a lookup that does not exist.
+/// Applies `errors=`. It does not cover what is undefined.
 fn tolerate(error: Diagnostic, errors: &str, context: &Context) -> Result<()> {
-    let is_covered =
-        error.kind != Kind::Undefined && !error.message.starts_with("there is no lookup");
+    let is_covered = error.kind != Kind::Undefined;
     match errors {
         "ignore" if is_covered => {}
         "warn" if is_covered => context.warnings().warn(error.at(&(context.span)())),

@@ -2,6 +2,7 @@
 //!
 //! Functions of plain values are in [`crate::library`], and are registered here as they are.
 
+mod adapter;
 mod functions;
 mod html;
 mod lookup;
@@ -20,10 +21,10 @@ pub use html::escaped;
 pub use lookup::LOOKUP_FUNCTIONS;
 
 use super::Templar;
-use super::object::{Args, Flattening, List, Object, Outcome, Shape, Stop, fail};
+use super::object::{Args, Object, Outcome, Stop};
 use super::python::strings::PlainMethod;
 use crate::warnings::LegacyForms;
-use crate::{Diagnostic, Kind, Result, Span, Value, Warnings, library};
+use crate::{Diagnostic, Kind, Result, Span, Warnings, library};
 
 /// What a filter or function can reach besides its arguments.
 pub struct Context<'a> {
@@ -177,47 +178,12 @@ impl Filter {
                 Self::Strict(filter) | Self::Tolerant(filter) => filter(input, args),
                 Self::Higher(filter) => filter(input, args, context),
                 Self::Text(filter) => Ok(filter(&input.text()?, args.plain()?)?.into()),
-                Self::Library(filter) => {
-                    apply_library_filter(filter, short_name(name), &input, args)
-                }
+                Self::Library(filter) => adapter::filter(filter, short_name(name), &input, args),
                 Self::Test(test) => test.apply(name, input, args, context),
             }
         };
         run().or_else(|stop| blamed(stop, "filter", name))
     }
-}
-
-fn apply_library_filter(
-    filter: library::Filter,
-    name: &str,
-    input: &Object,
-    args: Args,
-) -> Outcome<Object> {
-    let mut flattening = Flattening { keeps_omit: true, ..Flattening::default() };
-    let value = flattening.value(input)?;
-    // Anything else would turn `omit` into ordinary text.
-    let takes_omit = if let Object::Omit = input {
-        ["bool", "quote"].contains(&name)
-    } else {
-        !name.starts_with("to_")
-    };
-    if flattening.met_omit && !takes_omit {
-        return fail("its input holds `omit`");
-    }
-    let result = filter(value, args.converted(|argument| flattening.value(argument))?)?;
-    // Plain values have no tuples, which differ from lists in `%`, in `==` and as keys.
-    let as_tuple = |value: &Value| match value {
-        Value::List(items) => List::from_data(Shape::Tuple, items.clone()).into(),
-        _ => Object::from(value.clone()),
-    };
-    Ok(match (name, result.as_list()) {
-        _ if flattening.met_omit => Object::with_omit_restored(result),
-        ("zip" | "zip_longest" | "product" | "permutations" | "combinations", Some(rows)) => {
-            rows.iter().map(as_tuple).collect()
-        }
-        ("splitext" | "win_splitdrive", _) => as_tuple(&result),
-        _ => result.into(),
-    })
 }
 
 impl Test {
@@ -243,7 +209,7 @@ impl Test {
             Self::Strict(test) => {
                 input.present().and(args.present()).and_then(|()| test(&input, args))
             }
-            Self::Library(test) => Ok(test(input.plain()?, args.plain()?)?),
+            Self::Library(test) => adapter::test(test, short_name(name), &input, args),
         };
         run().map(Object::Bool).or_else(|stop| blamed(stop, "test", name))
     }

@@ -9,7 +9,7 @@ use crate::value::quoted;
 use crate::{Diagnostic, Result, Value};
 
 pub const FILTERS: &[(&str, Filter)] = &[
-    ("string", Strict(|input, args| args.none().and(input.text()).map(Object::Str))),
+    ("string", Strict(string)),
     ("lower", Text(|text, args| bare(args, text.to_lowercase()))),
     ("upper", Text(|text, args| bare(args, text.to_uppercase()))),
     ("capitalize", Text(|text, args| bare(args, capitalized(text)))),
@@ -24,6 +24,11 @@ pub const FILTERS: &[(&str, Filter)] = &[
     ("wordwrap", Strict(word_wrap)),
     ("pprint", Strict(pretty_print)),
 ];
+
+fn string(input: Object, args: Args) -> Outcome<Object> {
+    args.none()?;
+    if input.as_str().is_some() { Ok(input) } else { input.text().map(Object::Str) }
+}
 
 fn title(text: &str, args: Arguments) -> Result<Value> {
     let words =

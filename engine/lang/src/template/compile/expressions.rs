@@ -92,8 +92,7 @@ impl Rewriter<'_> {
         let operands = operands.into_iter().map(|operand| self.expression(operand));
         let mut operands = operands.collect::<Rewritten<Vec<_>>>()?;
         if matches!(operation, Operation::List | Operation::Tuple | Operation::Dict) {
-            // These may have no items, and a filter needs an input.
-            operands.insert(0, "0".into());
+            operands = vec![format!("[{}]", operands.join(","))];
         }
         Ok(self.operation_on(operation, range, &operands))
     }

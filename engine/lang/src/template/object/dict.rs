@@ -25,6 +25,8 @@ struct Shared {
 enum Source {
     #[default]
     None,
+    /// Written within a template. See [`Object::handed_over`].
+    Literal,
     Data(Arc<Map>),
     Nodes(Arc<NodeMap>, Templar),
     Variables(Templar),
@@ -41,7 +43,7 @@ struct State {
 impl Source {
     fn slot(&self, key: &Value) -> Option<Slot> {
         match self {
-            Self::None => None,
+            Self::None | Self::Literal => None,
             Self::Data(map) => map.get(key).cloned().map(Slot::Data),
             Self::Nodes(map, templar) => {
                 Some(Slot::Node(map.get_by(key)?.clone(), templar.clone()))
@@ -64,7 +66,7 @@ impl Source {
             names.into_iter().map(|name| (name.clone().into(), slot(name))).collect()
         };
         match self {
-            Self::None => Entries::new(),
+            Self::None | Self::Literal => Entries::new(),
             Self::Data(map) => {
                 map.iter().map(|(k, v)| (k.clone(), Slot::Data(v.clone()))).collect()
             }
@@ -90,6 +92,15 @@ impl Dict {
 
     pub fn from_nodes(map: Arc<NodeMap>, templar: Templar) -> Self {
         Self::new(Source::Nodes(map, templar), State::default())
+    }
+
+    pub fn literal(pairs: Vec<(Value, Object)>) -> Self {
+        let entries = pairs.into_iter().map(|(key, value)| (key, Slot::Ready(value))).collect();
+        Self::new(Source::Literal, State { entries, is_complete: true })
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.0.source, Source::Literal)
     }
 
     pub fn of_variables(templar: Templar) -> Self {

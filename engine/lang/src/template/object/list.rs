@@ -13,6 +13,8 @@ pub struct List(Arc<Shared>);
 
 struct Shared {
     shape: Shape,
+    /// See [`Object::handed_over`].
+    is_literal: bool,
     items: Mutex<Items>,
 }
 
@@ -67,7 +69,16 @@ impl List {
     }
 
     fn new(shape: Shape, items: Items) -> Self {
-        Self(Arc::new(Shared { shape, items: Mutex::new(items) }))
+        Self(Arc::new(Shared { shape, is_literal: false, items: Mutex::new(items) }))
+    }
+
+    pub fn literal(shape: Shape, items: Vec<Object>) -> Self {
+        let items = Mutex::new(Items::Slots(items.into_iter().map(Slot::Ready).collect()));
+        Self(Arc::new(Shared { shape, is_literal: true, items }))
+    }
+
+    pub fn is_literal(&self) -> bool {
+        self.0.is_literal
     }
 
     pub fn shape(&self) -> &Shape {

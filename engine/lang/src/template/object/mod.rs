@@ -25,6 +25,7 @@ pub use list::{List, Shape};
 pub use plain::Flattening;
 pub use slot::Slot;
 
+use super::trail;
 use crate::Value;
 use crate::value::Timestamp;
 
@@ -125,6 +126,22 @@ impl Object {
     /// Fails for a hole. Whatever needs the value itself calls this first.
     pub fn present(&self) -> Outcome<&Self> {
         if let Self::Hole(hole) = self { Err(hole.clone().into()) } else { Ok(self) }
+    }
+
+    /// The object as a call takes or gives it. Ansible copies a list or mapping that is written
+    /// within the template at that point, and shares all others.
+    pub fn handed_over(self) -> Outcome<Self> {
+        match self {
+            Self::List(list) if list.is_literal() => trail::deeper(|| {
+                let items = list.iter().map(Self::handed_over).collect::<Outcome<Vec<_>>>()?;
+                Ok(List::shaped(list.shape().clone(), items).into())
+            }),
+            Self::Dict(dict) if dict.is_literal() => trail::deeper(|| {
+                let entries = dict.iter().map(|(key, value)| Ok((key, value.handed_over()?)));
+                entries.collect::<Outcome<Dict>>().map(Self::Dict)
+            }),
+            shared => Ok(shared),
+        }
     }
 
     pub fn is_truthy(&self) -> Outcome<bool> {

@@ -21,6 +21,8 @@ pub struct Flattening {
     pub drops_undefined: bool,
     pub renders_keys: bool,
     pub met_omit: bool,
+    /// If set, a hole in a mapping is replaced by text, which is known here by its address.
+    pub stand_ins: Option<Vec<(Arc<str>, Object)>>,
     /// Something that ansible-core 2.21 refuses in a result, and older versions converted.
     pub met_legacy: Option<Diagnostic>,
 }
@@ -60,6 +62,35 @@ impl Flattening {
         })
     }
 
+    fn entry(&mut self, value: Object) -> Outcome<Value> {
+        let (Object::Hole(_), Some(stand_ins)) = (&value, &mut self.stand_ins) else {
+            return self.value(&value);
+        };
+        let text = Arc::<str>::from("<<Undefined>>");
+        stand_ins.push((text.clone(), value));
+        Ok(Value::Str(text))
+    }
+
+    /// The object for a value that a function made from this flattening's values.
+    pub fn restore(&self, value: Value) -> Object {
+        let stand_ins = self.stand_ins.as_deref().unwrap_or_default();
+        match value {
+            _ if !self.met_omit && stand_ins.is_empty() => value.into(),
+            Value::List(items) => items.iter().map(|item| self.restore(item.clone())).collect(),
+            Value::Map(map) => Dict::from_iter(
+                map.iter().map(|(key, value)| (key.clone(), self.restore(value.clone()))),
+            )
+            .into(),
+            Value::Str(text)
+                if let Some(found) =
+                    stand_ins.iter().find(|(known, _)| Arc::ptr_eq(known, &text)) =>
+            {
+                found.1.clone()
+            }
+            scalar => scalar.into(),
+        }
+    }
+
     fn legacy(&mut self, message: &str, hint: &str) {
         self.met_legacy = Some(Diagnostic::invalid(message).hint(hint));
     }
@@ -95,7 +126,7 @@ impl Flattening {
         for (key, value) in dict.iter() {
             if self.keeps(&value) {
                 let key = if self.renders_keys { dict.rendered_key(&key).key()? } else { key };
-                map.insert(key, self.value(&value)?);
+                map.insert(key, self.entry(value)?);
             }
         }
         Ok(map.into())
@@ -106,19 +137,6 @@ impl Object {
     /// The value as an argument for a function of plain values.
     pub fn plain(&self) -> Outcome<Value> {
         Flattening { keeps_omit: true, ..Flattening::default() }.value(self)
-    }
-
-    /// The object for a value that was made from objects with `omit` in them.
-    pub fn with_omit_restored(value: Value) -> Self {
-        match value {
-            Value::List(items) => items.iter().cloned().map(Self::with_omit_restored).collect(),
-            Value::Map(map) => {
-                let restored =
-                    |(k, v): (&Value, &Value)| (k.clone(), Self::with_omit_restored(v.clone()));
-                map.iter().map(restored).collect::<Dict>().into()
-            }
-            scalar => scalar.into(),
-        }
     }
 
     /// The object as the key of a mapping.

@@ -35,7 +35,7 @@ pub const DICT_METHODS: &[(&str, Method<Dict>)] = &[
         args.none().map(|()| dict.keys().into_iter().map(Object::from_key).collect())
     }),
     ("values", |dict, args| {
-        args.none().and(dict.pairs()).map(|pairs| pairs.into_iter().map(|p| p.1).collect())
+        args.none().and(dict.pairs())?.into_iter().map(|(_, value)| value.handed_over()).collect()
     }),
     ("items", |dict, args| args.none().and(item_pairs(dict))),
     ("update", update),
@@ -79,11 +79,10 @@ pub const INNER_METHODS: &[(&str, Method<Object>)] = &[
 
 /// A mapping's entries, as a list of tuples.
 pub fn item_pairs(dict: &Dict) -> Outcome<Object> {
-    Ok(dict
-        .pairs()?
-        .into_iter()
-        .map(|(key, value)| Object::tuple([Object::from_key(key), value]))
-        .collect())
+    let pair = |(key, value): (Value, Object)| {
+        Ok(Object::tuple([Object::from_key(key), value.handed_over()?]))
+    };
+    dict.pairs()?.into_iter().map(pair).collect()
 }
 
 /// The entries that `dict(...)` and `update(...)` are given: a mapping or pairs, then keywords.

@@ -1,7 +1,7 @@
 //! Python's `str.format`.
 
 use super::spec::{Spec, converted};
-use super::time;
+use crate::library::time::strftime;
 use crate::template::object::{Dict, Object, Outcome, fail, text_size};
 
 struct Formatter<'a> {
@@ -56,7 +56,7 @@ impl Formatter<'_> {
         };
         match (&value, &*self.fill(spec, depth + 1)?) {
             (_, "") => Ok(value.text()?.to_string()),
-            (Object::Time(moment), pattern) => Ok(time::strftime(*moment, pattern)),
+            (Object::Time(moment), pattern) => Ok(strftime(moment, pattern)),
             (_, spec) => Spec::parse(spec)?.apply(&value),
         }
     }

@@ -1,13 +1,12 @@
 //! Python's `date`, `datetime`, `time` and `timedelta`.
 
-use std::fmt::Write;
-
 use chrono::{
     DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta,
     TimeZone, Timelike, Utc,
 };
 
 use super::{Method, strptime};
+use crate::library::time::strftime;
 use crate::template::object::{Args, List, Object, Operator, Outcome, Shape, Special, fail};
 use crate::value::Timestamp;
 
@@ -16,14 +15,14 @@ const FIELDS: [&str; 7] = ["year", "month", "day", "hour", "minute", "second", "
 
 pub const DATE_METHODS: &[(&str, Method<Timestamp>)] = &[
     ("strftime", |moment, args| {
-        Ok(strftime(*moment, args.require(["format"])?[0].expect_str()?).into())
+        Ok(strftime(moment, args.require(["format"])?[0].expect_str()?).into())
     }),
     ("strptime", |_, args| {
         args.require(["text", "format"])
             .and_then(|[text, format]| strptime(text.expect_str()?, format.expect_str()?))
     }),
     ("isoformat", iso_format),
-    ("ctime", |moment, args| args.none().map(|()| strftime(*moment, "%c").into())),
+    ("ctime", |moment, args| args.none().map(|()| strftime(moment, "%c").into())),
     ("weekday", |moment, args| {
         args.none().map(|()| local(*moment).weekday().num_days_from_monday().into())
     }),
@@ -75,7 +74,7 @@ pub const DATETIME_METHODS: &[(&str, Method<Timestamp>)] = &[
 pub const CLOCK_METHODS: &[(&str, Method<NaiveTime>)] = &[
     ("isoformat", |clock, args| args.none().map(|()| clock_text(*clock).into())),
     ("strftime", |clock, args| {
-        Ok(strftime(on_any_day(*clock), args.require(["format"])?[0].expect_str()?).into())
+        Ok(strftime(&on_any_day(*clock), args.require(["format"])?[0].expect_str()?).into())
     }),
 ];
 
@@ -206,7 +205,7 @@ pub fn attribute(owner: &Object, name: &str) -> Option<Object> {
 }
 
 pub fn clock_text(clock: NaiveTime) -> String {
-    strftime(on_any_day(clock), if clock.nanosecond() < 1000 { "%T" } else { "%T.%f" })
+    strftime(&on_any_day(clock), if clock.nanosecond() < 1000 { "%T" } else { "%T.%f" })
 }
 
 pub fn duration_text(duration: TimeDelta) -> String {
@@ -252,29 +251,6 @@ pub fn repr(object: &Object) -> String {
     format!("datetime.{}({arguments})", object.type_name())
 }
 
-/// Directives that are not known stay as they are.
-pub fn strftime(moment: Timestamp, pattern: &str) -> String {
-    let (mut out, mut rest) = (String::new(), pattern);
-    while let Some(start) = rest.find('%') {
-        let flags = rest[start + 1..].bytes().take_while(|byte| b"-_0^:".contains(byte)).count();
-        let (directive, after) =
-            rest[start..].split_at(rest[start..].ceil_char_boundary(flags + 2));
-        out.push_str(&rest[..start]);
-        let mut text = String::new();
-        let written = match (directive, zone(moment)) {
-            ("%f", _) => write!(text, "{:06}", fields(moment)[6]),
-            ("%z" | "%:z" | "%Z", None) => Ok(()),
-            ("%Z", Some(zone)) => write!(text, "{}", zone.name()),
-            ("%s" | "%z" | "%:z", _) => write!(text, "{}", zoned(moment).format(directive)),
-            _ => write!(text, "{}", local(moment).format(&directive.replace('^', ""))),
-        };
-        let text = if directive.contains('^') { text.to_uppercase() } else { text };
-        out.push_str(if written.is_ok() { &text } else { directive });
-        rest = after;
-    }
-    out + rest
-}
-
 fn iso_format(moment: &Timestamp, args: Args) -> Outcome<Object> {
     let [separator, precision] = args.plain()?.bind(["sep", "timespec"])?;
     let Ok(separator) = separator.text_or("T")?.parse() else {
@@ -289,7 +265,7 @@ fn iso_format(moment: &Timestamp, args: Args) -> Outcome<Object> {
         (_, "microseconds") => 15,
         (_, other) => return fail(format!("`{other}` is not a valid `timespec`")),
     };
-    let [date, clock, zone] = ["%F", "%T.%f", "%:z"].map(|pattern| strftime(*moment, pattern));
+    let [date, clock, zone] = ["%F", "%T.%f", "%:z"].map(|pattern| strftime(moment, pattern));
     Ok(format!("{date}{separator}{}{zone}", &clock[..length]).into())
 }
 
@@ -304,7 +280,7 @@ fn from_iso_format(text: &str) -> Outcome<Object> {
 
 fn named(moment: Timestamp, pattern: &str, names: &'static [&'static str]) -> Object {
     let numbers = Vec::from_iter(
-        strftime(moment, pattern).split(' ').filter_map(|n| n.parse().ok().map(Object::Int)),
+        strftime(&moment, pattern).split(' ').filter_map(|n| n.parse().ok().map(Object::Int)),
     );
     List::shaped(Shape::Named(names), numbers).into()
 }

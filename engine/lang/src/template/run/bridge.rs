@@ -34,6 +34,10 @@ pub fn receive(value: &Value) -> Object {
     }
 }
 
+pub fn receive_all(list: &Value) -> Vec<Object> {
+    list.try_iter().into_iter().flatten().map(|item| receive(&item)).collect()
+}
+
 pub fn is_silence(value: &Value) -> bool {
     value.downcast_object_ref::<Silence>().is_some()
 }

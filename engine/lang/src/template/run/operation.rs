@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use minijinja::{State, Value};
 
-use super::bridge::{Silence, carry, is_silence, receive};
+use super::bridge::{Silence, carry, is_silence, receive, receive_all};
 use super::loops::Loop;
 use super::macros::Macro;
 use super::{Inclusion, LoopStep, Signature, Step};
 use crate::scope::Binding;
 use crate::template::builtins::{self, Context, Filter, Function, Namespace, Test};
 use crate::template::object::{
-    Args, Comparison, Dict, Hole, Object, Operator, Outcome, Stop, fail,
+    Args, Comparison, Dict, Hole, List, Object, Operator, Outcome, Shape, Stop, fail,
 };
 use crate::template::{authorship, python};
 use crate::{Diagnostic, NodeKind};
@@ -22,6 +22,7 @@ pub enum Operation {
     Embedded(Arc<str>),
     /// Its operand is the local of that name, if there is one.
     Variable(Arc<str>),
+    /// The operand of these three is a list of minijinja's, which has no limit on its length.
     List,
     Tuple,
     Dict,
@@ -80,6 +81,14 @@ impl Step<'_> {
             Operation::Loop(step) => self.step_loop(*step, state, &receive(first), rest.first())?,
             Operation::Find(inclusion) => return self.find(&receive(first), *inclusion),
             Operation::Module(inclusion) => self.module(first, *inclusion)?,
+            Operation::List => List::literal(Shape::List, receive_all(first)).into(),
+            Operation::Tuple => List::literal(Shape::Tuple, receive_all(first)).into(),
+            Operation::Dict => {
+                let items = receive_all(first);
+                let entries =
+                    items.as_chunks().0.iter().map(|[key, value]| Ok((key.key()?, value.clone())));
+                Dict::literal(entries.collect::<Outcome<_>>()?).into()
+            }
             _ if is_silence(first) || rest.iter().any(is_silence) => {
                 self.on_silence(state, first, rest)?
             }
@@ -134,13 +143,7 @@ impl Step<'_> {
                 .templar
                 .render_text(text, &self.span())
                 .unwrap_or_else(Stop::deferred)),
-            Operation::List => Ok(rest.into_iter().collect()),
-            Operation::Tuple => Ok(Object::tuple(rest)),
-            Operation::Dict => {
-                let entries =
-                    rest.as_chunks().0.iter().map(|[key, value]| Ok((key.key()?, value.clone())));
-                entries.collect::<Outcome<Dict>>().map(Object::Dict)
-            }
+
             Operation::Attribute(name) => self.attribute(&first, name),
             Operation::Item => first.item(second),
             Operation::Slice => first.slice(&rest),
@@ -151,20 +154,22 @@ impl Step<'_> {
             Operation::Compare(comparisons) => compare(comparisons, &first, &rest),
             Operation::Filter(filter, name, passing) => self.context(|context| {
                 let filter = filter.map_or_else(|| context.filter(name), Ok)?;
-                filter.apply(name, first, arguments(passing, rest)?, context)
+                filter.apply(name, first.handed_over()?, arguments(passing, rest)?, context)
             }),
             Operation::Test(test, name, passing) => self.context(|context| {
                 let test = test.map_or_else(|| builtins::require_test(name), Ok)?;
                 test.apply(name, first, arguments(passing, rest)?, context)
             }),
-            Operation::Call(passing) => {
-                self.call(state, &first, arguments(passing, rest)?).or_else(Stop::passed_on)
-            }
+            Operation::Call(passing) => self
+                .call(state, &first, arguments(passing, rest)?)
+                .and_then(Object::handed_over)
+                .or_else(Stop::passed_on),
             Operation::Text(text) => {
                 authorship::note_part(text);
                 output.push(Object::Str(text.clone())).map(done)
             }
-            Operation::Print => output.print(&first).map(done),
+            Operation::Print if first.is_null() => Ok(first),
+            Operation::Print => output.push(first.handed_over()?).map(done),
             Operation::Give => output.push(first).map(done),
             Operation::BeginCapture => Ok(output.begin_capture().into()),
             Operation::EndCapture => output.finish(),
@@ -262,6 +267,7 @@ fn compare(comparisons: &[Comparison], first: &Object, rest: &[Object]) -> Outco
 fn arguments(passing: &[Passing], values: Vec<Object>) -> Outcome<Args> {
     let mut args = Args::default();
     for (how, value) in passing.iter().zip(values) {
+        let value = value.handed_over()?;
         match how {
             Passing::Position => args.positional.push(value),
             Passing::Keyword(name) => args.add_keyword(name.clone(), value)?,

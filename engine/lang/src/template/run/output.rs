@@ -30,16 +30,6 @@ impl Output {
         list_size(pieces.all.len() as i128).map(drop)
     }
 
-    /// What `{{ }}` does. Containers are copied, as the template may go on to change them.
-    pub fn print(&self, value: &Object) -> Outcome<()> {
-        match value {
-            Object::Null => Ok(()),
-            Object::List(list) => self.push(list.copy().into()),
-            Object::Dict(dict) => self.push(dict.copy().into()),
-            _ => self.push(value.clone()),
-        }
-    }
-
     pub fn begin_capture(&self) -> usize {
         let mut pieces = self.0.lock();
         let start = pieces.all.len();

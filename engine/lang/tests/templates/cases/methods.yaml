@@ -90,9 +90,7 @@ templates: !unsafe |
 differences: !unsafe
   # Letters that have a title case of their own.
   - "{{ [s.upper(), s.lower(), s.title(), s.capitalize(), s.swapcase(), 'ß'.casefold(), \"it's a1b ǆ\".title()] }}"
-  # What is printed does not change afterwards, and `combine` always makes a new mapping.
-  - "{{ l.sort() }}{{ l }} {{ l.sort(reverse=true) }}{{ l }} {{ l.reverse() }}{{ l }} {{ l.clear() }}{{ l }}"
-  - "{{ d.popitem() }} {{ d }} {{ d.clear() }}{{ d }}"
+  # `combine` always makes a new mapping.
   - "{% set c = d | combine({}) %}{{ c.b.append('y') }}{{ c.update(z=1) }}{{ c }} {{ d }}"
   # These need no extension to be turned on.
   - "{% do l.append(4) %}{{ l }}"

@@ -124,5 +124,3 @@ differences: !unsafe
   # Not in minijinja's grammar.
   - "{% set loop = 1 %}{{ loop }}"
   - "{% print word %}"
-  # A macro is given the list itself.
-  - "{% macro m(a) %}{{ a.append(1) }}{% endmacro %}{% set x = [] %}{{ m(x) }}{{ x }}"
