@@ -8,6 +8,7 @@ pub mod contract;
 mod control;
 mod facts;
 pub mod files;
+pub mod network;
 mod packages;
 pub mod registry;
 mod services;

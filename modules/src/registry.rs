@@ -14,6 +14,7 @@ const FAMILIES: &[Family] = &[
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
+    ("network", crate::network::modules),
     ("packages", crate::packages::modules),
     ("services", crate::services::modules),
     ("system", crate::system::modules),

@@ -18,6 +18,7 @@ pub use query::{Attempt, Probe, Program, Query, Replies, SingleQuery};
 pub use stat::{FileKind, Stat};
 
 use crate::session::Session;
+use crate::transport::Tunnel;
 use crate::{Command, Endpoint, Login, Result};
 
 /// The primitive that queries are made of, and the key under which replies are kept.
@@ -87,6 +88,12 @@ impl Reader {
             Some((_, value)) => Ok(Some(value.clone())),
             None => Ok(self.login().await?.env.get(name).cloned()),
         }
+    }
+
+    /// Opens a TCP connection from the host's side of the network. As with a [`Probe`], its user
+    /// declares that nothing changes: a plan may download, and leaves other requests to its steps.
+    pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
+        self.0.connection.transport().await?.connect_tcp(host.to_owned(), port).await
     }
 
     pub fn endpoint(&self) -> &Endpoint {

@@ -10,7 +10,6 @@ use std::sync::Arc;
 pub use change::{Attributes, FileAction, FileChange, Source, Time, Write};
 
 use crate::session::Session;
-use crate::transport::Tunnel;
 use crate::{Command, HostError, Output, Reader, Result};
 
 /// Write access to a host. It can do all that a [`Reader`] can.
@@ -41,11 +40,6 @@ impl Writer {
             }
         }
         Ok(())
-    }
-
-    /// Opens a TCP connection from the host's side of the network.
-    pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
-        self.session().connection.transport().await?.connect_tcp(host.to_owned(), port).await
     }
 
     /// Ends the shells of other accounts, which would keep `userdel` and `usermod` from working.
