@@ -105,7 +105,7 @@ impl<'a> Translator<'a> {
             '|' => self.mark("|"),
             '.' => self.atom("."),
             '*' | '+' | '?' => self.repeat(&character.to_string())?,
-            '{' => match self.counts() {
+            '{' => match self.counts()? {
                 Some(counts) => self.repeat(&counts)?,
                 None => self.atom(r"\{"),
             },
@@ -136,14 +136,17 @@ impl<'a> Translator<'a> {
     }
 
     /// The rest of `{2,5}`. Any other brace is a literal.
-    fn counts(&mut self) -> Option<String> {
-        let (inside, after) = self.rest.split_once('}')?;
+    fn counts(&mut self) -> Result<Option<String>> {
+        let (inside, after) = self.rest.split_once('}').unwrap_or_default();
         let (least, most) = inside.split_once(',').unwrap_or((inside, inside));
         if inside.is_empty() || !least.bytes().chain(most.bytes()).all(|b| b.is_ascii_digit()) {
-            return None;
+            return Ok(None);
+        }
+        if least.parse().unwrap_or(0) > most.parse().unwrap_or(u64::MAX) {
+            return Err(format!("in `{{{inside}}}` the smaller count must come first"));
         }
         self.rest = after;
-        Some(format!("{{{least:0>1},{most}}}"))
+        Ok(Some(format!("{{{least:0>1},{most}}}")))
     }
 
     fn group(&mut self) -> Result<()> {

@@ -174,10 +174,10 @@ fn is_astral(character: char) -> bool {
     character > '\u{ffff}'
 }
 
-/// Repeats each such character to the width of its escape, so that lines fold at the same places.
+/// Pads each such character to the width of its escape, so that lines fold at the same places.
 fn widen_astral(text: &str) -> String {
-    let width = |c| if is_astral(c) { ESCAPE_WIDTH } else { 1 };
-    text.chars().flat_map(|c| std::iter::repeat_n(c, width(c))).collect()
+    let padding = |c| std::iter::repeat_n('_', if is_astral(c) { ESCAPE_WIDTH - 1 } else { 0 });
+    text.chars().flat_map(|c| std::iter::once(c).chain(padding(c))).collect()
 }
 
 fn escape_astral(widened: &str) -> String {

@@ -17,8 +17,10 @@ pub const TESTS: &[(&str, Test)] = &[
     ("ansible.utils.ip_address", |v, a| is_address(&v, a, |_| true)),
     ("ansible.utils.ipv4", |v, a| is_network(&v, a, |net| net.bits == V4)),
     ("ansible.utils.ipv4_address", |v, a| is_address(&v, a, |ip| ip.bits == V4)),
-    ("ansible.utils.ipv4_hostmask", |v, a| is_address(&v, a, |ip| is_v4(ip, Net::as_hostmask))),
-    ("ansible.utils.ipv4_netmask", |v, a| is_address(&v, a, |ip| is_v4(ip, Net::as_netmask))),
+    ("ansible.utils.ipv4_hostmask", |v, a| {
+        is_address(&v, a, |ip| is_v4_mask(ip, Net::as_hostmask))
+    }),
+    ("ansible.utils.ipv4_netmask", |v, a| is_address(&v, a, |ip| is_v4_mask(ip, Net::as_netmask))),
     ("ansible.utils.ipv6", |v, a| is_network(&v, a, |net| net.bits == V6)),
     ("ansible.utils.ipv6_address", |v, a| is_address(&v, a, |ip| ip.bits == V6)),
     ("ansible.utils.ipv6_ipv4_mapped", |v, a| is_address(&v, a, |ip| ip.is_in(IPV4_MAPPED))),
@@ -51,8 +53,9 @@ fn is_address(value: &Value, arguments: Arguments, holds: fn(Net) -> bool) -> Re
     Ok(value.as_str().and_then(Net::parse_address).is_some_and(holds))
 }
 
-fn is_v4(address: Net, as_mask: fn(Net) -> Option<u32>) -> bool {
-    address.bits == V4 && as_mask(address).is_some()
+/// Ansible knows no mask of zeros, and none shorter than 7 bits.
+fn is_v4_mask(address: Net, as_mask: fn(Net) -> Option<u32>) -> bool {
+    address.bits == V4 && address.address != 0 && as_mask(address) >= Some(7)
 }
 
 fn is_private(address: Net) -> bool {

@@ -36,17 +36,21 @@ impl Net {
         Some(Self { bits, address, prefix: bits })
     }
 
-    /// Also reads an address written as one number. Its version is `bits`, or the first that fits.
+    /// Also reads an address written as one number. `bits` admits only one version.
     pub fn parse_or_number(text: &str, bits: Option<u32>) -> Option<Self> {
+        let is_wanted = |net: &Self| bits.is_none_or(|bits| bits == net.bits);
         let (number, prefix) = text.split_once('/').map_or((text, None), |(n, p)| (n, Some(p)));
         let Some(address) = number.parse().ok().filter(|_| !number.starts_with('+')) else {
-            return Self::parse(text).filter(|net| bits.is_none_or(|bits| bits == net.bits));
+            return Self::parse(text).filter(is_wanted);
         };
-        let mut versions = [V4, V6].into_iter().filter(|own| bits.is_none_or(|bits| bits == *own));
-        versions.find_map(|bits| {
+        let in_version = |bits| {
             let prefix = prefix.map_or(Some(bits), |prefix| prefix.parse().ok())?;
             Self { bits, address: 0, prefix: 0 }.at(address)?.with_prefix(prefix)
-        })
+        };
+        match bits {
+            Some(bits) if prefix.is_none() => in_version(bits),
+            _ => in_version(V4).or_else(|| in_version(V6)).filter(is_wanted),
+        }
     }
 
     pub fn of(value: &Value) -> Option<Self> {

@@ -11,7 +11,7 @@ pub const FILTERS: &[(&str, Filter)] = &[
     ("ansible.utils.ipmath", ipmath),
     ("ansible.utils.ipsubnet", ipsubnet),
     ("ansible.utils.ipv6form", ipv6form),
-    ("ansible.utils.network_in_network", |v, a| encloses(&v, a, Net::contains)),
+    ("ansible.utils.network_in_network", |v, a| encloses(&v, a, covers)),
     ("ansible.utils.network_in_usable", |v, a| encloses(&v, a, is_all_usable)),
     ("ansible.utils.next_nth_usable", |v, a| nth_usable(&v, a, 1)),
     ("ansible.utils.nthhost", nthhost),
@@ -53,6 +53,14 @@ fn nth_usable(value: &Value, arguments: Arguments, direction: i128) -> Result<Va
     Ok(or_false(Net::of(value).map(nth)))
 }
 
+/// Ansible takes a network to end at its broadcast address, and one of two addresses has none.
+fn covers(outer: Net, inner: Net) -> bool {
+    let shortened = |net: Net| {
+        if net.hostmask() == 1 { Net { prefix: net.bits, ..net.network() } } else { net }
+    };
+    shortened(outer).contains(shortened(inner))
+}
+
 fn is_all_usable(outer: Net, inner: Net) -> bool {
     let is_usable = |address| outer.is_single() || outer.is_usable(address);
     outer.contains(inner) && is_usable(inner.first()) && is_usable(inner.last())
@@ -67,7 +75,7 @@ fn encloses(value: &Value, arguments: Arguments, holds: fn(Net, Net) -> bool) ->
 fn reduce_on_network(value: Value, arguments: Arguments) -> Result<Value> {
     let [network] = arguments.bind(["network"])?;
     let network = Net::of(&network.required()?);
-    let is_inside = |item: &&Value| network.zip(Net::of(item)).is_some_and(|(a, b)| a.contains(b));
+    let is_inside = |item: &&Value| network.zip(Net::of(item)).is_some_and(|(a, b)| covers(a, b));
     Ok(input::list(&value)?.iter().filter(is_inside).cloned().collect())
 }
 
@@ -101,7 +109,7 @@ fn supernet(net: Net, prefix: u32, index: Option<i128>) -> Option<Net> {
 }
 
 fn subnet(net: Net, prefix: u32, index: i128) -> Option<Net> {
-    let first = net.with_prefix(prefix)?;
+    let first = net.with_prefix(prefix).filter(|_| prefix >= net.prefix || index == 0)?;
     let place = net::position(index, net::ones(prefix.saturating_sub(net.prefix)))?;
     first.at(net.first() + place.checked_shl(net.bits - prefix).unwrap_or(0))
 }
