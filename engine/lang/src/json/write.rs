@@ -49,8 +49,11 @@ impl Writer<'_> {
         match value {
             Value::List(items) => self.members(['[', ']'], items.iter().map(|v| (None, v)), depth),
             Value::Map(map) => {
-                let sorted = if self.style.sort_keys { map.sorted_entries() } else { None };
-                let entries = sorted.unwrap_or_else(|| map.iter().collect());
+                let mut entries: Vec<_> = map.iter().collect();
+                if self.style.sort_keys {
+                    // Ansible turns the keys into text first, so 10 comes before 9.
+                    entries.sort_by_cached_key(|(key, _)| unquoted(key));
+                }
                 self.members(['{', '}'], entries.into_iter().map(|(k, v)| (Some(k), v)), depth);
             }
             Value::Str(text) => self.string(text),

@@ -1,15 +1,12 @@
 //! Values as YAML, byte for byte as Ansible's `to_yaml` and `to_nice_yaml` write them.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-
 use base64::Engine;
 
 use super::STANDARD_TAG;
 use super::libyaml::{self, Event, Layout, Properties, Scalar, ScalarStyle};
 use super::scalar::Type;
 use crate::value::float_text;
-use crate::{Diagnostic, Map, Result, Value};
+use crate::{Diagnostic, Result, Value};
 
 /// The length of an escape such as `\U0001F600`.
 const ESCAPE_WIDTH: usize = 10;
@@ -28,8 +25,6 @@ pub struct Style {
     pub explicit_start: bool,
     pub explicit_end: bool,
     pub canonical: bool,
-    /// Whether a collection that occurs twice is written once, under an anchor.
-    pub anchors: bool,
 }
 
 impl Default for Style {
@@ -43,97 +38,56 @@ impl Default for Style {
             explicit_start: false,
             explicit_end: false,
             canonical: false,
-            anchors: true,
         }
     }
 }
 
 impl Style {
-    /// For people to read: blocks only, keys in their own order, no anchors and no folding.
+    /// For people to read: blocks only, keys in their own order, and no folding.
     pub fn readable() -> Self {
         let layout = Some(Layout::Block);
-        Self { layout, width: -1, sort_keys: false, anchors: false, ..Self::default() }
+        Self { layout, width: -1, sort_keys: false, ..Self::default() }
     }
 }
 
+/// A collection that occurs twice is written out twice, never as an anchor and an alias.
 pub fn dump(value: &Value, style: &Style) -> Result<String> {
-    let events = vec![Event::StreamStart, Event::DocumentStart { explicit: style.explicit_start }];
-    let mut writer = Writer { style, events, seen: HashSet::new(), anchors: HashMap::new() };
-    if style.anchors {
-        writer.name_shared(value);
-        writer.seen.clear();
-    }
-    writer.write(value);
-    writer.events.extend([Event::DocumentEnd { explicit: style.explicit_end }, Event::StreamEnd]);
-    let text = libyaml::emit(&writer.events, style.indent, style.width, style.canonical);
+    let mut events =
+        vec![Event::StreamStart, Event::DocumentStart { explicit: style.explicit_start }];
+    write(value, style, &mut events);
+    events.extend([Event::DocumentEnd { explicit: style.explicit_end }, Event::StreamEnd]);
+    let text = libyaml::emit(&events, style.indent, style.width, style.canonical);
     let text = text.ok_or_else(|| Diagnostic::invalid("the value cannot be written as YAML"))?;
     Ok(escape_astral(&text))
 }
 
-struct Writer<'a> {
-    style: &'a Style,
-    events: Vec<Event>,
-    seen: HashSet<usize>,
-    anchors: HashMap<usize, String>,
+fn write(value: &Value, style: &Style, events: &mut Vec<Event>) {
+    let children: Vec<&Value> = match value {
+        Value::List(items) => items.iter().collect(),
+        Value::Map(map) => {
+            let sorted = if style.sort_keys { map.sorted_entries() } else { None };
+            let entries = sorted.unwrap_or_else(|| map.iter().collect());
+            entries.into_iter().flat_map(|(key, value)| [key, value]).collect()
+        }
+        _ => return events.push(scalar(value, style.scalars)),
+    };
+    let is_plain = |child: &&Value| {
+        style.scalars.is_none()
+            && !matches!(child, Value::List(_) | Value::Map(_) | Value::Bytes(_))
+    };
+    let fitting = if children.iter().all(is_plain) { Layout::Flow } else { Layout::Block };
+    let layout = style.layout.unwrap_or(fitting);
+    let (start, end) = match value {
+        Value::List(_) => (Event::ListStart(tagged("seq"), layout), Event::ListEnd),
+        _ => (Event::MapStart(tagged("map"), layout), Event::MapEnd),
+    };
+    events.push(start);
+    children.into_iter().for_each(|child| write(child, style, events));
+    events.push(end);
 }
 
-impl Writer<'_> {
-    /// Numbers the anchors in the order in which collections are met for the second time.
-    fn name_shared(&mut self, value: &Value) {
-        let Some(address) = address_of(value) else { return };
-        if self.seen.insert(address) {
-            self.children(value).into_iter().for_each(|child| self.name_shared(child));
-        } else {
-            let name = format!("id{:03}", self.anchors.len() + 1);
-            self.anchors.entry(address).or_insert(name);
-        }
-    }
-
-    /// A list's items, or a mapping's keys and values in turn.
-    fn children<'v>(&self, value: &'v Value) -> Vec<&'v Value> {
-        let entries = |map: &'v Map| {
-            let sorted = if self.style.sort_keys { map.sorted_entries() } else { None };
-            sorted.unwrap_or_else(|| map.iter().collect())
-        };
-        match value {
-            Value::List(items) => items.iter().collect(),
-            Value::Map(map) => entries(map).into_iter().flat_map(|(k, v)| [k, v]).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    fn write(&mut self, value: &Value) {
-        let Some(address) = address_of(value) else {
-            return self.events.push(scalar(value, self.style.scalars));
-        };
-        let anchor = self.anchors.get(&address).cloned();
-        if let Some(name) = anchor.clone().filter(|_| !self.seen.insert(address)) {
-            return self.events.push(Event::Alias(name));
-        }
-        let children = self.children(value);
-        let is_plain = |child: &&Value| {
-            self.style.scalars.is_none()
-                && !matches!(child, Value::List(_) | Value::Map(_) | Value::Bytes(_))
-        };
-        let fitting = if children.iter().all(is_plain) { Layout::Flow } else { Layout::Block };
-        let layout = self.style.layout.unwrap_or(fitting);
-        let given = |name| Properties { anchor, tag: Some(format!("{STANDARD_TAG}{name}")) };
-        let (start, end) = match value {
-            Value::List(_) => (Event::ListStart(given("seq"), layout), Event::ListEnd),
-            _ => (Event::MapStart(given("map"), layout), Event::MapEnd),
-        };
-        self.events.push(start);
-        children.into_iter().for_each(|child| self.write(child));
-        self.events.push(end);
-    }
-}
-
-fn address_of(value: &Value) -> Option<usize> {
-    match value {
-        Value::List(items) => Some(Arc::as_ptr(items).addr()),
-        Value::Map(map) => Some(Arc::as_ptr(map).addr()),
-        _ => None,
-    }
+fn tagged(name: &str) -> Properties {
+    Properties { anchor: None, tag: Some(format!("{STANDARD_TAG}{name}")) }
 }
 
 fn scalar(value: &Value, mut style: Option<ScalarStyle>) -> Event {
@@ -154,10 +108,10 @@ fn scalar(value: &Value, mut style: Option<ScalarStyle>) -> Event {
         }
         _ => (Type::Str, value.to_string()),
     };
-    let tag = Some(format!("{STANDARD_TAG}{}", kind.tag()));
+
     let (plain_implicit, quoted_implicit) = (Type::of(&text) == kind, kind == Type::Str);
     let scalar = Scalar { text, style, plain_implicit, quoted_implicit };
-    Event::Scalar(Properties { anchor: None, tag }, scalar)
+    Event::Scalar(tagged(kind.tag()), scalar)
 }
 
 /// In YAML 1.1 a float needs a dot.
