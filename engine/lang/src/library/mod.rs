@@ -122,3 +122,51 @@ pub fn names_of(full_name: &str) -> Vec<String> {
     }
     names
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Map, map};
+
+    /// Slow even on small input.
+    const SLOW: [&str; 3] =
+        ["ansible.builtin.permutations", "ansible.builtin.password_hash", "ansible.builtin.vault"];
+
+    fn extreme() -> impl Strategy<Value = Value> {
+        let texts = ["", "é", "%é%", "//[é", "::/0", "0.0.0.0/0", "ffff::/16", "é:é", "`é", "1é"];
+        let mut values: Vec<Value> = texts.map(Value::from).into();
+        values.extend([0, 1, -1, 128, i128::MAX, i128::MIN].map(Value::Int));
+        values.extend([f64::NAN, f64::INFINITY, -1e300].map(Value::Float));
+        values.extend([Value::Null, Value::from_bytes(vec![0xff]), map! {1 => 1, "a" => 2}.into()]);
+        let scalar = prop::sample::select(values);
+        prop_oneof![3 => scalar.clone(), 1 => prop::collection::vec(scalar, 0..4).prop_map(Value::from)]
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn nothing_panics(input in extreme(), given in prop::collection::vec(extreme(), 0..3)) {
+            let arguments = Arguments::new(given, Map::new());
+            for (_, filter) in FILTERS.iter().filter(|(name, _)| !SLOW.contains(name)) {
+                let _ = filter(input.clone(), arguments.clone());
+            }
+            for (_, test) in TESTS.iter() {
+                let _ = test(input.clone(), arguments.clone());
+            }
+        }
+    }
+
+    #[test]
+    fn deep_queries_do_not_exhaust_the_stack() {
+        let (_, query) = FILTERS.iter().find(|(name, _)| name.ends_with("json_query")).unwrap();
+        let nested = |depth| {
+            let text = format!("{}@{}", "[".repeat(depth), "]".repeat(depth));
+            query(1.into(), Arguments::new(vec![text.into()], Map::new()))
+        };
+        assert!(nested(200).is_ok());
+        assert!(nested(100_000).is_err());
+    }
+}
