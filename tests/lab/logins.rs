@@ -179,6 +179,9 @@ fn ssh_config_and_jump_hosts_are_followed() -> Result {
     scene.converge(&upload)?.exits(0);
     assert_eq!(scene.lab.sh(HOST, "wc -c </srv/uploaded")?, "20000000\n");
 
+    scene.write(".ssh/config", &format!("{config} LocalForward 8080 localhost:80\n"))?;
+    whoami(&scene, &[&ssh_arguments("")])?.exits(0).says("LocalForward, and goes on without it");
+
     let address = scene.lab.address(HOST)?;
     scene.write(".ssh/config", &format!("{config}Match host {address}\n ProxyJump gate\n"))?;
     comes_through_the_gate("")

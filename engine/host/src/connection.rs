@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use converge_lang::Warnings;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -27,6 +28,7 @@ pub enum Endpoint {
 
 pub struct Connection {
     endpoint: Endpoint,
+    warnings: Warnings,
     transport: tokio::sync::Mutex<Option<Arc<dyn Transport>>>,
     /// Shells that no task is using, oldest first.
     idle: Mutex<Vec<(Account, Shell)>>,
@@ -35,13 +37,14 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(endpoint: Endpoint) -> Arc<Self> {
+    pub fn new(endpoint: Endpoint, warnings: Warnings) -> Arc<Self> {
         let slots = match endpoint {
             Endpoint::Local(_) => MAX_LOCAL_SHELLS,
             Endpoint::Ssh(_) => MAX_SSH_SHELLS,
         };
         Arc::new(Self {
             endpoint,
+            warnings,
             transport: tokio::sync::Mutex::default(),
             idle: Mutex::default(),
             slots: Arc::new(Semaphore::new(slots)),
@@ -84,7 +87,7 @@ impl Connection {
         }
         let fresh: Arc<dyn Transport> = match &self.endpoint {
             Endpoint::Local(directory) => Arc::new(Local { directory: directory.clone() }),
-            Endpoint::Ssh(options) => ssh::connect(options).await?,
+            Endpoint::Ssh(options) => ssh::connect(options, &self.warnings).await?,
         };
         Ok(current.insert(fresh).clone())
     }

@@ -7,6 +7,7 @@ use std::{fs, path::Path};
 use converge_host::read::*;
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
 use converge_host::{Account, Command, Connection, Endpoint, HostError, StartFailure, Writer};
+use converge_lang::{LegacyForms, Warnings};
 use tempfile::TempDir;
 
 const AWKWARD_NAMES: [&str; 7] = ["plain", "a b", "-n", "it's", "$(id)", "two\nlines", "back\\é"];
@@ -14,7 +15,8 @@ const AWKWARD_NAMES: [&str; 7] = ["plain", "a b", "-n", "it's", "$(id)", "two\nl
 #[cfg(test)]
 fn host() -> (TempDir, Arc<Connection>, Writer) {
     let folder = TempDir::new().unwrap();
-    let connection = Connection::new(Endpoint::Local(folder.path().into()));
+    let (warnings, _) = Warnings::collected(LegacyForms::Warn);
+    let connection = Connection::new(Endpoint::Local(folder.path().into()), warnings);
     let writer = connection.access(Account::Login, vec![("WORD".into(), "it's".into())]);
     (folder, connection, writer)
 }

@@ -13,12 +13,11 @@ mod pattern;
 mod route;
 mod trust;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use converge_lang::Warnings;
 
 use crate::transport::Transport;
 use crate::{HostError, Result};
@@ -49,8 +48,11 @@ enum Failure {
     Permanent(String),
 }
 
-pub(crate) async fn connect(options: &SshOptions) -> Result<Arc<dyn Transport>> {
-    let settings = options::resolve(options).await.map_err(HostError::Unreachable)?;
+pub(crate) async fn connect(
+    options: &SshOptions,
+    warnings: &Warnings,
+) -> Result<Arc<dyn Transport>> {
+    let settings = options::resolve(options, warnings).await.map_err(HostError::Unreachable)?;
     let mut retries = 0..options.retries.max(settings.attempts.saturating_sub(1));
     loop {
         match (link::open(&settings).await, retries.next()) {
@@ -64,13 +66,5 @@ pub(crate) async fn connect(options: &SshOptions) -> Result<Arc<dyn Transport>> 
                 return Err(HostError::Unreachable(reason));
             }
         }
-    }
-}
-
-/// Warns once, however many hosts share the cause.
-fn warn_once(warning: String) {
-    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if GIVEN.lock().insert(warning.clone()) {
-        tracing::warn!("{warning}");
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use converge_host::ssh::SshOptions;
 use converge_host::{Account, Become, Connection, Endpoint, Writer};
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, Result, Value, shell};
+use converge_lang::{Diagnostic, Kind, Result, Value, Warnings, shell};
 use converge_modules::Declaration;
 use converge_project::playbook::Keyword;
 use converge_project::{HostName, Settings, paths};
@@ -21,12 +21,12 @@ use crate::Options;
 pub(crate) struct Connections(Mutex<HashMap<(HostName, Endpoint), Arc<Connection>>>);
 
 impl Connections {
-    fn get(&self, host: &HostName, endpoint: Endpoint) -> Arc<Connection> {
+    fn get(&self, host: &HostName, endpoint: Endpoint, warnings: &Warnings) -> Arc<Connection> {
         let owner =
             if matches!(endpoint, Endpoint::Local(_)) { "localhost".into() } else { host.clone() };
         let mut open = self.0.lock();
         open.entry((owner, endpoint))
-            .or_insert_with_key(|key| Connection::new(key.1.clone()))
+            .or_insert_with_key(|key| Connection::new(key.1.clone(), warnings.clone()))
             .clone()
     }
 
@@ -64,7 +64,10 @@ impl Job<'_> {
         let (runner, frame) = (&self.site.runner, &self.site.task.frame);
         let local = Endpoint::Local(frame.playbook_dir().to_owned());
         if module.about.on_controller {
-            return Ok(runner.connections.get(self.host, local).access(Account::Login, Vec::new()));
+            return Ok(runner
+                .connections
+                .get(self.host, local, runner.project.warnings())
+                .access(Account::Login, Vec::new()));
         }
         let templar = match delegate {
             Some(delegate) => {
@@ -79,7 +82,7 @@ impl Job<'_> {
             if route.is_local()? { local } else { Endpoint::Ssh(Box::new(route.ssh()?)) };
         Ok(runner
             .connections
-            .get(host, endpoint)
+            .get(host, endpoint, runner.project.warnings())
             .access(route.account()?, self.environment(module)?))
     }
 

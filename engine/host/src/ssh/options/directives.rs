@@ -6,22 +6,26 @@ use converge_lang::shell;
 
 use super::Result;
 
-/// Keywords are spelled as in [`super::keywords`].
 #[derive(Debug, Default)]
-pub(super) struct Directives(pub Vec<(&'static str, String)>);
+pub(super) struct Directives {
+    /// Keywords are spelled as in [`super::keywords`].
+    values: Vec<(&'static str, String)>,
+    /// A warning for each option that was left out.
+    pub passed_over: Vec<String>,
+}
 
 impl Directives {
     pub fn add(&mut self, keyword: &'static str, value: impl ToString) {
-        self.0.push((keyword, value.to_string()));
+        self.values.push((keyword, value.to_string()));
     }
 
     pub fn add_if(&mut self, keyword: &'static str, value: Option<impl ToString>) {
-        self.0.extend(value.map(|value| (keyword, value.to_string())));
+        self.values.extend(value.map(|value| (keyword, value.to_string())));
     }
 
     /// Every value of a keyword that may be repeated.
     pub fn all(&self, keyword: &str) -> Vec<&str> {
-        let found = self.0.iter().filter(|(name, _)| *name == keyword);
+        let found = self.values.iter().filter(|(name, _)| *name == keyword);
         found.map(|(_, value)| value.as_str()).collect()
     }
 
@@ -54,7 +58,7 @@ impl Directives {
     /// Whichever of `ProxyJump` and `ProxyCommand` came first, unless it says `none`.
     pub fn proxy(&self) -> Option<(&'static str, &str)> {
         let (keyword, value) =
-            self.0.iter().find(|(name, _)| ["ProxyJump", "ProxyCommand"].contains(name))?;
+            self.values.iter().find(|(name, _)| ["ProxyJump", "ProxyCommand"].contains(name))?;
         let value = if *keyword == "ProxyJump" { unquoted(value) } else { value };
         (!value.eq_ignore_ascii_case("none")).then_some((keyword, value))
     }

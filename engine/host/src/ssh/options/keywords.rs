@@ -2,7 +2,6 @@
 
 use super::Result;
 use super::directives::{Directives, unquoted};
-use crate::ssh::warn_once;
 
 const HONOURED: &str = "AddressFamily CertificateFile Ciphers ConnectionAttempts ConnectTimeout \
     ForwardAgent GlobalKnownHostsFile HashKnownHosts HostKeyAlgorithms HostKeyAlias Hostname \
@@ -78,7 +77,7 @@ pub(super) fn add(
     if origin == Origin::Arguments || among(ESSENTIAL).is_some() {
         return Err(format!("{problem}; remove it"));
     }
-    warn_once(format!("{problem}, and goes on without it"));
+    given.passed_over.push(format!("{problem}, and goes on without it"));
     Ok(())
 }
 

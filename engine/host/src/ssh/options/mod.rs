@@ -9,6 +9,7 @@ mod settings;
 mod tests;
 mod tokens;
 
+use converge_lang::{Diagnostic, Warnings};
 use directives::Directives;
 pub(super) use settings::{Route, Settings, Strictness};
 
@@ -18,7 +19,7 @@ const MOST_JUMPS: usize = 8;
 
 type Result<T> = std::result::Result<T, String>;
 
-pub(super) async fn resolve(options: &SshOptions) -> Result<Settings> {
+pub(super) async fn resolve(options: &SshOptions, warnings: &Warnings) -> Result<Settings> {
     // As with `ssh`, the first value given for a keyword is the one that counts.
     let mut given = Directives::default();
     given.add_if("User", options.user.as_ref());
@@ -27,7 +28,8 @@ pub(super) async fn resolve(options: &SshOptions) -> Result<Settings> {
     let config = arguments::read(&options.arguments, &mut given)?;
     given.add_if("StrictHostKeyChecking", (!options.host_key_checking).then_some("no"));
     given.add("ConnectTimeout", options.timeout.as_secs());
-    let mut settings = for_host(&options.host, given, config.as_deref(), MOST_JUMPS).await?;
+    let mut settings =
+        for_host(&options.host, given, config.as_deref(), MOST_JUMPS, warnings).await?;
     settings.password = options.password.clone();
     Ok(settings)
 }
@@ -37,15 +39,17 @@ async fn for_host(
     mut given: Directives,
     config: Option<&str>,
     jumps_left: usize,
+    warnings: &Warnings,
 ) -> Result<Settings> {
     tokens::check_name(alias)?;
     config_file::read(alias, config, &mut given).await?;
-    let mut settings = Settings::new(alias, &given)?;
+    given.passed_over.iter().for_each(|warning| warnings.warn(Diagnostic::invalid(warning)));
+    let mut settings = Settings::new(alias, &given, warnings)?;
     if let Some(("ProxyJump", hops)) = given.proxy() {
         let jumps_left = jumps_left.checked_sub(1).ok_or("the ProxyJump hosts form a loop")?;
         let (jump_alias, mut for_jump) = last_hop(&settings.tokens.expand(hops)?);
         for_jump.add("ConnectTimeout", settings.timeout.as_secs());
-        let jump = Box::pin(for_host(&jump_alias, for_jump, config, jumps_left)).await?;
+        let jump = Box::pin(for_host(&jump_alias, for_jump, config, jumps_left, warnings)).await?;
         settings.route = Route::Jump(Box::new(jump));
     }
     Ok(settings)

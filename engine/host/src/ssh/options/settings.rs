@@ -4,6 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use converge_lang::Warnings;
 use russh::{MethodKind, Preferred};
 
 use super::Result;
@@ -53,6 +54,7 @@ pub(in crate::ssh) struct Settings {
     pub forwarded_agent: Option<PathBuf>,
     pub environment: Vec<(String, String)>,
 
+    pub warnings: Warnings,
     pub(super) tokens: Tokens,
 }
 
@@ -74,7 +76,7 @@ pub(in crate::ssh) enum Strictness {
 }
 
 impl Settings {
-    pub(super) fn new(alias: &str, given: &Directives) -> Result<Self> {
+    pub(super) fn new(alias: &str, given: &Directives, warnings: &Warnings) -> Result<Self> {
         let host =
             Tokens(vec![('h', alias.into())]).expand(given.text("Hostname").unwrap_or("%h"))?;
         let port = given.number("Port")?.unwrap_or(22u16);
@@ -135,6 +137,7 @@ impl Settings {
             },
             agent,
             environment: environment(given)?,
+            warnings: warnings.clone(),
             tokens,
         })
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::testing::seeded;
-use converge_lang::shell;
+use converge_lang::{LegacyForms, shell};
 use proptest::prelude::*;
 
 use super::*;
@@ -25,7 +25,7 @@ fn options(arguments: &str) -> SshOptions {
 
 fn resolved(options: &SshOptions) -> Result<Settings> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    runtime.block_on(resolve(options))
+    runtime.block_on(resolve(options, &Warnings::collected(LegacyForms::Warn).0))
 }
 
 fn with(arguments: &str) -> Settings {

@@ -11,14 +11,13 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use converge_lang::shell;
+use converge_lang::{Diagnostic, Warnings, shell};
 use known_hosts::{Entry, Role};
 use russh::Preferred;
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{Algorithm, Certificate, HashAlg, PublicKey, PublicKeyOrCertificate};
 
 use super::options::{Settings, Strictness};
-use super::warn_once;
 
 /// What the known_hosts files say about one host, and what to do when it is not enough.
 pub(super) struct Trust {
@@ -32,6 +31,7 @@ pub(super) struct Trust {
     is_exempt: bool,
     add_to: Option<PathBuf>,
     hashes: bool,
+    warnings: Warnings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +58,7 @@ impl Trust {
             is_exempt: settings.trusts_loopback && is_loopback,
             add_to: settings.user_known_hosts.first().cloned(),
             hashes: settings.hashes_known_hosts,
+            warnings: settings.warnings.clone(),
         };
         for file in settings.user_known_hosts.iter().chain(&settings.global_known_hosts) {
             match fs::read(file) {
@@ -118,7 +119,7 @@ impl Trust {
                     "the host key of {name} has changed: it is now {described}, unlike {place}"
                 );
                 if strictness == Strictness::Off {
-                    warn_once(format!(
+                    self.warn(format!(
                         "{changed}; going on, without passwords or agent forwarding"
                     ));
                     return Ok(Verdict::Doubtful);
@@ -167,11 +168,15 @@ impl Trust {
             && certificate.validate_at(now, &authorities).is_ok()
     }
 
+    fn warn(&self, warning: String) {
+        self.warnings.warn(Diagnostic::invalid(warning));
+    }
+
     fn remember(&self, key: &PublicKey) {
         let Some(file) = &self.add_to else { return };
         match self.append(file, key) {
             Ok(()) => tracing::info!("added the host key of {} to {}", self.name(), file.display()),
-            Err(error) => warn_once(format!("cannot add host keys to {}: {error}", file.display())),
+            Err(error) => self.warn(format!("cannot add host keys to {}: {error}", file.display())),
         }
     }
 

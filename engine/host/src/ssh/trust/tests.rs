@@ -24,6 +24,7 @@ fn trust(host: &str, port: u16, text: &str) -> Trust {
         is_exempt: false,
         add_to: None,
         hashes: false,
+        warnings: Warnings::collected(converge_lang::LegacyForms::Warn).0,
     };
     let names = [(" KEY", KEY), (" OTHER", OTHER), (" CA", AUTHORITY), (" P256", ECDSA)];
     let spell = |text: String, (name, key)| text.replace(name, &format!(" {key}"));
