@@ -4,6 +4,8 @@ use converge_lang::{Diagnostic, Kind};
 use converge_report::Console;
 use converge_run::Ending;
 
+use crate::program::{Invocation, Persona};
+
 /// What a command returns. `?` also takes a single [`Diagnostic`].
 pub(crate) type Outcome<T = Exit> = Result<T, Vec<Diagnostic>>;
 
@@ -14,6 +16,7 @@ pub(crate) enum Exit {
     Error = 1,
     HostFailed = 2,
     UnreachableOrUnparsable = 4,
+    BadOptions = 5,
     Drift = 6,
     Interrupted = 99,
     Bug = 250,
@@ -27,6 +30,18 @@ impl From<Ending> for Exit {
             Ending::HostsUnreachable => Self::UnreachableOrUnparsable,
             Ending::Interrupted => Self::Interrupted,
         }
+    }
+}
+
+/// Ends a command whose namesake in Ansible has an exit code for flags that do not fit together.
+pub(crate) fn conclude(result: converge_lang::Result<()>, invocation: &Invocation) -> Outcome {
+    match result {
+        Ok(()) => Ok(Exit::Success),
+        Err(error) if error.kind == Kind::Usage && invocation.persona == Persona::Ansible => {
+            invocation.console.error(&error);
+            Ok(Exit::BadOptions)
+        }
+        Err(error) => Err(error.into()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which command was asked for: by a subcommand, or by the name that the binary was called by.
 
+use std::convert::identity;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use converge_report::Console;
 use converge_run::ANSIBLE_VERSION;
 
-use crate::commands::{exec, ping, playbook, verify};
+use crate::commands::{exec, galaxy, inventory, ping, playbook, vault, verify};
 use crate::exit::{Exit, Outcome};
 
 /// Runs Ansible playbooks over SSH, with nothing installed on the hosts.
@@ -39,6 +40,12 @@ enum Command {
     Ping(ping::PingArgs),
     /// Run one command or module on hosts
     Exec(exec::ExecArgs),
+    /// Show the inventory's hosts, groups and variables
+    Inventory(inventory::InventoryArgs),
+    /// Encrypt, show and edit secrets
+    Vault(vault::VaultCommand),
+    /// Install and list roles and collections
+    Galaxy(galaxy::GalaxyArgs),
 }
 
 /// The name that the binary was called by.
@@ -67,6 +74,9 @@ pub(crate) fn run(words: Vec<OsString>, console: &Arc<Console>) -> Outcome {
         Ok(Command::Verify(args)) => verify::run(args, &invocation),
         Ok(Command::Ping(args)) => ping::run(&args, &invocation),
         Ok(Command::Exec(args)) => exec::run(&args, &invocation),
+        Ok(Command::Inventory(args)) => inventory::run(&args, &invocation),
+        Ok(Command::Vault(args)) => vault::run(&args, &invocation),
+        Ok(Command::Galaxy(args)) => galaxy::run(&args, &invocation),
         Err(usage) => {
             let _ = usage.print();
             Ok(match persona {
@@ -86,6 +96,11 @@ fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
             drop_in("ansible-playbook", words, playbook::as_ansible).map(Command::Playbook)
         }
         "ansible" => drop_in("ansible", words, exec::as_ansible).map(Command::Exec),
+        "ansible-galaxy" => drop_in("ansible-galaxy", words, identity).map(Command::Galaxy),
+        "ansible-inventory" => {
+            drop_in("ansible-inventory", words, identity).map(Command::Inventory)
+        }
+        "ansible-vault" => drop_in("ansible-vault", words, identity).map(Command::Vault),
         _ => return None,
     })
 }

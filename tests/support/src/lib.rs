@@ -5,11 +5,13 @@ mod cases;
 mod compare;
 pub mod conformance;
 mod engine;
+mod file_server;
 pub mod lab;
 pub mod module_cases;
 mod output;
 mod sandbox;
 mod snapshot;
+pub mod transcripts;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

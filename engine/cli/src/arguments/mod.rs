@@ -6,4 +6,4 @@ mod project;
 
 pub(crate) use connection::RunArgs;
 pub(crate) use extra_vars::parse_extra_vars;
-pub(crate) use project::ProjectArgs;
+pub(crate) use project::{ProjectArgs, VaultArgs};

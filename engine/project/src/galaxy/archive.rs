@@ -98,10 +98,14 @@ pub fn install(
     let run = || {
         let parent = to.parent().unwrap_or(to);
         fs::create_dir_all(parent)?;
+        let (from, parent) = (&from.canonicalize()?, &parent.canonicalize()?);
+        if from.starts_with(parent.join(to.file_name().unwrap_or_default())) {
+            return Err(io::Error::other("that would replace its own sources"));
+        }
         let stage = tempfile::Builder::new().prefix(".installing").tempdir_in(parent)?;
         let (new, old) = (stage.path().join("new"), stage.path().join("old"));
-        copy(from, &new, keep)?;
-        check_links(&new.canonicalize()?)?;
+        copy(from, &new, &|path| keep(path) && from.join(path) != *parent)?;
+        check_links(&new)?;
         let (name, text) = note;
         // The note may replace a link, and must not be written through it.
         let _ = fs::remove_file(new.join(name));
@@ -147,6 +151,15 @@ mod tests {
             builder.append(&header, io::empty()).unwrap();
         }
         builder.into_inner().unwrap()
+    }
+
+    #[test]
+    fn sources_are_never_replaced_by_their_copy() {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("own"), "").unwrap();
+        assert!(install(root.path(), root.path(), &|_| false, ("note", "")).is_err());
+        install(root.path(), &root.path().join("in/x"), &|_| true, ("note", "")).unwrap();
+        assert!(["own", "in/x/own"].iter().all(|name| root.path().join(name).exists()));
     }
 
     #[test]

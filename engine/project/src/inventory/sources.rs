@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use converge_lang::regex::{Flags, Regex};
 use converge_lang::template::Engine;
-use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, yaml};
 
 use super::Inventory;
 use super::formats::{self, Statement};
@@ -68,7 +68,9 @@ impl Inventory {
     fn read_source(&mut self, source: &str, engine: &Arc<Engine>) -> Result<bool> {
         if is_host_list(source) {
             let statements = formats::host_list(source, self.is_enabled("advanced_host_list"))?;
-            return self.apply(statements, &origin(Some(source), None)).map(|()| true);
+            // Ansible gives this word, which keeps `{{ inventory_dir }}/x` from meaning `/x`.
+            let origin = origin(Some(source), Some(Path::new("None")));
+            return self.apply(statements, &origin).map(|()| true);
         }
         let path = Path::new(source);
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
@@ -135,7 +137,7 @@ impl Inventory {
             return formats::toml(&file, self.files.warnings()).map(Content::Statements);
         }
         let may_be_yaml = extension.as_deref().is_none_or(|e| ["yml", "yaml", "json"].contains(&e));
-        let as_yaml = may_be_yaml.then(|| self.read_yaml(path));
+        let as_yaml = may_be_yaml.then(|| self.read_yaml(&file));
         if let Some(Ok(content)) = as_yaml {
             return Ok(content);
         }
@@ -154,13 +156,13 @@ impl Inventory {
         })
     }
 
-    fn read_yaml(&self, path: &Path) -> Result<Content> {
-        let top = self.files.yaml(path)?.expect_map("an inventory")?;
+    fn read_yaml(&self, file: &Arc<SourceFile>) -> Result<Content> {
+        let top = yaml::parse(file, self.files.warnings())?.expect_map("an inventory")?;
         if top.get("plugin").is_some_and(|plugin| plugin.as_str().is_some()) {
             return Ok(Content::Plugin(top));
         }
         if !self.is_enabled("yaml") {
-            return Err(not_enabled("yaml", path));
+            return Err(not_enabled("yaml", file.path()));
         }
         formats::yaml(&top, self.files.warnings()).map(Content::Statements)
     }
