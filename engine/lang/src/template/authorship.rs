@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::object::Object;
 use super::trail::{self, OnLeaving};
+use crate::{Node, Span, Value};
 
 thread_local! {
     static WATCHED: RefCell<Option<Texts>> = const { RefCell::new(None) };
@@ -30,6 +31,23 @@ pub enum Author {
 }
 
 impl Texts {
+    /// The value as data, but for the strings that the author wrote. None of those has a template.
+    pub fn node_of(&self, value: &Value, span: &Span) -> Node {
+        match value {
+            Value::Str(text) if self.written.contains(text) => Node::text(text.clone(), span),
+            Value::List(items) if !self.written.is_empty() => {
+                Node::list(Vec::from_iter(items.iter().map(|item| self.node_of(item, span))), span)
+            }
+            Value::Map(map) if !self.written.is_empty() => {
+                let entry = |(key, value): (&Value, _)| {
+                    (Node::data(key.clone()), self.node_of(value, span))
+                };
+                Node::map(map.iter().map(entry).collect(), span)
+            }
+            _ => Node::data(value.clone()).at(span),
+        }
+    }
+
     pub fn author_of(&self, text: &str) -> Author {
         if self.written.contains(text) || is_variable_path(text.trim()) {
             Author::Proven

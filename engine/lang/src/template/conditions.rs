@@ -25,6 +25,16 @@ impl Templar {
         self.decide(node).map_err(|stop| needed_at(stop.diagnostic(), &node.span))
     }
 
+    /// The conditions in `assert`'s `that`, which may be one template that gives a list of them.
+    pub fn assertions(&self, that: &Node) -> Result<Arc<[Node]>> {
+        match &that.kind {
+            NodeKind::Text(text) if is_wrapped(text.trim()) => {
+                Ok(self.render_loop(that)?.as_list().unwrap_or_else(|| that.one_or_many()))
+            }
+            _ => Ok(that.one_or_many()),
+        }
+    }
+
     /// A bare expression, or a template that gives one.
     pub fn evaluate(&self, node: &Node) -> Result<Value> {
         let evaluated = match &node.kind {
@@ -114,9 +124,7 @@ impl Engine {
         if !has_template(text) {
             return Ok(Wording::Expression);
         }
-        let is_wrapped = ["{{", "{%", "{#"].iter().any(|start| text.starts_with(start))
-            && ["}}", "%}", "#}"].iter().any(|end| text.ends_with(end));
-        if is_wrapped {
+        if is_wrapped(text) {
             return Ok(Wording::Template);
         }
         match self.program(&Origin::Node(text.clone(), span.clone()), &Form::Condition.into()) {
@@ -124,6 +132,11 @@ impl Engine {
             Err(_) => self.warnings().legacy(assembled(span)).map(|()| Wording::Template),
         }
     }
+}
+
+fn is_wrapped(text: &str) -> bool {
+    ["{{", "{%", "{#"].iter().any(|start| text.starts_with(start))
+        && ["}}", "%}", "#}"].iter().any(|end| text.ends_with(end))
 }
 
 pub(super) fn not_boolean(found: &str, span: &Span) -> Diagnostic {

@@ -50,9 +50,11 @@ impl Templar {
         self.result(&self.object(node), Flattening::default(), &node.span)
     }
 
-    /// The value of a task's `loop`. Ansible renders the keys that `dict2items` puts into its items.
-    pub fn render_loop(&self, node: &Node) -> Result<Value> {
-        trail::in_loop(|| self.render(node))
+    /// The value of a task's `loop`, in which the author's own plain strings are still text, so
+    /// that they can serve as conditions. Keys that `dict2items` gives are rendered, as in Ansible.
+    pub fn render_loop(&self, node: &Node) -> Result<Node> {
+        let (value, texts) = authorship::watch(|| trail::in_loop(|| self.render(node)));
+        Ok(texts.node_of(&value?, &node.span))
     }
 
     /// A variable's value. `None` if there is no such variable, or it is `omit`.

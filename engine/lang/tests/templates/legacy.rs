@@ -100,3 +100,18 @@ fn text_from_a_host_is_never_an_expression() {
     assert!(fixture.templar.condition(&text("'{{ reply }}' == reply")).unwrap());
     assert!(fixture.templar.condition(&text("'{{ nested }}' != 1")).unwrap());
 }
+
+#[test]
+fn a_list_of_conditions_keeps_its_authors() {
+    let fixture = Fixture::new(Warn, VARIABLES);
+    let outcomes = |that| {
+        let conditions = fixture.templar.assertions(&text(that)).unwrap();
+        Vec::from_iter(conditions.iter().map(|entry| fixture.templar.condition(entry).ok()))
+    };
+    assert_eq!(outcomes("{{ checks }}"), [Some(true), Some(false)]);
+    assert_eq!(
+        outcomes("{{ [checks[0], reply, nested, n > 1] }}"),
+        [Some(true), None, None, Some(false)]
+    );
+    assert_eq!(outcomes("{{ checks[1] }}"), [Some(false)]);
+}

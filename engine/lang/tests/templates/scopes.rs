@@ -101,5 +101,5 @@ fn loops_drop_undefined_files_and_render_keys() {
     assert_eq!(items("items", fixture.node("files")).unwrap_err().kind, Kind::Undefined);
     assert_eq!(items("dict", fixture.node("keyed")).unwrap(), "[{'a': 1}]");
     let entries = fixture.templar.render_loop(&text("{{ keyed | dict2items }}")).unwrap();
-    assert_eq!(entries.to_string(), "[{'key': 'a', 'value': 1}]");
+    assert_eq!(entries.unrendered().to_string(), "[{'key': 'a', 'value': 1}]");
 }
