@@ -70,6 +70,15 @@ impl Value {
         if let Self::List(items) = self { Some(items) } else { None }
     }
 
+    /// A list's items, nothing for null, and anything else as the only item.
+    pub fn one_or_many(&self) -> &[Value] {
+        match self {
+            Self::List(items) => items,
+            Self::Null => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     pub fn as_map(&self) -> Option<&Map> {
         if let Self::Map(map) = self { Some(map) } else { None }
     }

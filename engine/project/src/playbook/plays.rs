@@ -317,7 +317,7 @@ impl Play {
     pub fn find_vars_file(names: &converge_lang::Value, frame: &Frame) -> Result<PathBuf> {
         let search = crate::SearchPath::new([frame.playbook_dir().to_owned()]);
         let mut found = Err(Diagnostic::invalid("an entry of `vars_files` is empty"));
-        for name in names.as_list().unwrap_or(std::slice::from_ref(names)) {
+        for name in names.one_or_many() {
             found = found.or_else(|_| search.find("vars", &name.to_string()));
         }
         found

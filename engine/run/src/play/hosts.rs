@@ -18,7 +18,7 @@ pub(super) fn patterns(play: &Play, templar: &Templar) -> Result<Vec<String>> {
             let error = error.with_kind(Kind::Syntax);
             if needs_target { error.hint("name the hosts with `--target`") } else { error }
         })?;
-        let items = value.as_list().unwrap_or(std::slice::from_ref(&value));
+        let items = value.one_or_many();
         patterns.extend(items.iter().filter(|item| !item.is_null()).map(Value::to_string));
     }
     Ok(patterns)
@@ -57,7 +57,7 @@ pub(super) fn batches<'a>(
     play: &Play,
 ) -> Result<Vec<&'a [HostName]>> {
     let serial = serial.unwrap_or_default();
-    let written = serial.as_list().unwrap_or(std::slice::from_ref(&serial));
+    let written = serial.one_or_many();
     let sizes = written
         .iter()
         .map(|size| batch_size(size, hosts.len(), play))

@@ -99,12 +99,7 @@ impl Job<'_> {
                 }
                 value => value?.unwrap_or_default(),
             };
-            for part in value
-                .as_list()
-                .unwrap_or(std::slice::from_ref(&value))
-                .iter()
-                .filter(|p| p.is_truthy())
-            {
+            for part in value.one_or_many().iter().filter(|p| p.is_truthy()) {
                 let wrong = || {
                     Diagnostic::invalid(format!(
                         "`environment` must be a mapping, not {}",

@@ -118,11 +118,7 @@ impl Job<'_> {
         let written = self.site.task.frame.nearest_first(Keyword::Notify).next();
         for node in written.map(Node::one_or_many).unwrap_or_default().iter() {
             let value = self.templar.render_or_omit(node)?.unwrap_or_default();
-            let names = value
-                .as_list()
-                .unwrap_or(std::slice::from_ref(&value))
-                .iter()
-                .filter(|n| n.is_truthy());
+            let names = value.one_or_many().iter().filter(|n| n.is_truthy());
             notifications.extend(names.map(Value::to_string).map(|name| (name, node.span.clone())));
         }
         Ok(notifications)
