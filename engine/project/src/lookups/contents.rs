@@ -70,7 +70,11 @@ pub fn sops(call: &Call) -> Result<Vec<Value>> {
     let tolerates = call.flag("empty_on_not_exist", false)?;
     call.each(|name| match call.find_file(name) {
         Err(error) if error.kind == Kind::NotFound && tolerates => Ok("".into()),
-        path if encodes => Ok(BASE64_STANDARD.encode(sops.decrypt(&path?, &flags)?).into()),
-        path => Ok(stripped(&sops.decrypt(&path?, &flags)?, false, strips)),
+        path => {
+            let plain = sops.decrypt(&path?, &flags)?;
+            let plain = if strips { plain.trim_ascii_end() } else { &plain };
+            let bytes = if encodes { BASE64_STANDARD.encode(plain).into() } else { plain.to_vec() };
+            Ok(Value::from_bytes(bytes))
+        }
     })
 }
