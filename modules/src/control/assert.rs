@@ -24,7 +24,7 @@ pub struct Assert {
 
 impl Module for Assert {
     async fn plan(self, task: &Task) -> Result<Plan> {
-        for condition in self.that.one_or_many().iter() {
+        for condition in task.templar.assertions(&self.that)?.iter() {
             if !task.templar.condition(condition)? {
                 return Err(Failure::new(self.fail_msg.to_string())
                     .with("assertion", condition.unrendered())

@@ -25,6 +25,7 @@ impl Module for Debug {
         }
         let values = match self.var {
             Some(expression) => evaluate(&expression, task)?,
+            None if message.as_ref().is_some_and(Value::is_null) => Map::new(),
             None => map! { "msg" => message.unwrap_or_else(|| "Hello world!".into()) },
         };
         Ok(Outcome { is_message: true, ..Outcome::new(values) }.into())

@@ -5,7 +5,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "ansible.builtin.group_by", on_controller, returns("add_group", "parent_groups"))]
 pub struct GroupBy {
-    /// The group's name. Spaces become dashes.
+    /// The group's name.
     key: String,
     /// The groups that it belongs to.
     #[param(default = "all")]
@@ -14,8 +14,7 @@ pub struct GroupBy {
 
 impl Module for GroupBy {
     async fn plan(self, _: &Task) -> Result<Plan> {
-        let group = self.key.replace(' ', "-");
-        let parents: Vec<_> = self.parents.iter().map(|name| name.replace(' ', "-")).collect();
+        let Self { key: group, parents } = self;
         let mut outcome =
             Outcome::new(map! { "add_group" => &group, "parent_groups" => parents.clone() });
         outcome.updates.push(Update::JoinGroup { group, parents });

@@ -44,6 +44,18 @@ pub struct ModuleCall {
     pub args: Arc<NodeMap>,
     /// Templates that each give a whole mapping of arguments, beneath `args`.
     pub templated_args: Vec<Node>,
+    /// Words that the module has no use for. They fail the task if it is reached.
+    pub stray_words: Option<Diagnostic>,
+}
+
+impl ModuleCall {
+    /// What is wrong with the arguments, as far as that shows without variables.
+    pub fn mistakes(&self) -> Vec<Diagnostic> {
+        let unknown = self
+            .module
+            .map(|module| module.signature.unknown_keys(module.short_name(), &self.args));
+        unknown.into_iter().flatten().chain(self.stray_words.clone()).collect()
+    }
 }
 
 /// An action's name and arguments, before it is known what they mean.
@@ -110,7 +122,7 @@ impl Project {
         let module = self.find_module(name, &span, frame)?;
         let free_form = module.and_then(|module| module.about.free_form);
         let mut written = written.clone();
-        let mut templated_args = Vec::new();
+        let (mut templated_args, mut stray_words) = (Vec::new(), None);
         if frame.own(super::Keyword::Args).is_some_and(|args| args.as_str().is_some()) {
             templated_args.push(written.args.remove(0));
         }
@@ -124,15 +136,23 @@ impl Project {
         for words in bare {
             match free_form {
                 Some((param, _)) => args.set(param, words),
-                None if words.is_literal() => return Err(stray_words(name, &words)),
+                None if words.as_str().is_some_and(|text| text.trim().is_empty()) => {}
+                None if words.is_literal() => stray_words = Some(no_use_for(name, &words)),
                 None => templated_args.push(words),
             }
         }
-        Ok(ModuleCall { name: name.to_owned(), span, module, args: Arc::new(args), templated_args })
+        Ok(ModuleCall {
+            name: name.to_owned(),
+            span,
+            module,
+            args: Arc::new(args),
+            templated_args,
+            stray_words,
+        })
     }
 }
 
-fn stray_words(module: &str, words: &Node) -> Diagnostic {
+fn no_use_for(module: &str, words: &Node) -> Diagnostic {
     Diagnostic::syntax(
         format!("`{module}` takes no free-form words: `{}`", words.unrendered()),
         &words.span,

@@ -12,8 +12,9 @@ impl Project {
         playbook_dir: &Path,
     ) -> Option<PathBuf> {
         let (namespace, name) = collection.split_once('.')?;
-        let beside = playbook_dir.join("collections");
-        let roots = [&beside].into_iter().chain(&self.settings.collections_path);
+        let mut beside = self.collections_beside.lock();
+        beside.insert(playbook_dir.join("collections"));
+        let roots = beside.iter().chain(&self.settings.collections_path);
         let trees = roots.map(|root| match root.ends_with("ansible_collections") {
             true => root.clone(),
             false => root.join("ansible_collections"),

@@ -82,6 +82,11 @@ impl Frame {
         written.iter().rev().flat_map(|node| node.one_or_many().to_vec()).collect()
     }
 
+    /// Whether both are in the same list of tasks.
+    pub fn is_sibling_of(&self, other: &Frame) -> bool {
+        self.parent.as_ref().zip(other.parent.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
     /// The role that it belongs to.
     pub fn role(&self) -> Option<&Arc<Role>> {
         self.roles.last()

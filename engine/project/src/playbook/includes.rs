@@ -177,7 +177,14 @@ impl Loader<'_> {
 impl Project {
     /// Where an include's file is.
     pub fn find_included(&self, task: &Task, name: &str) -> Result<PathBuf> {
-        find_tasks(name, &task.frame)
+        // Unlike an import, an include looks in the role's own folder before the including file's.
+        let in_role = task.frame.role().map(|role| paths::absolute(&role.path.join("tasks"), name));
+        let is_task =
+            |_: &PathBuf| task.frame.folder().is_some_and(|folder| !folder.ends_with("handlers"));
+        in_role
+            .filter(is_task)
+            .filter(|path| path.is_file())
+            .map_or_else(|| find_tasks(name, &task.frame), Ok)
     }
 
     /// `item` holds the loop's variables.
@@ -190,6 +197,9 @@ impl Project {
     ) -> Result<Included, Vec<Diagnostic>> {
         let mut loader = Loader::new(self);
         let frame = loader.include_frame(task, item, &request.apply)?;
+        let file = self.files.yaml(path)?;
+        // Unlike other mistakes in the file, this one fails the host and not the run.
+        file.expect_list("a file of tasks").map_err(|error| error.with_kind(Kind::Invalid))?;
         let steps = loader.tasks_file(path, &frame)?;
         loader.finish(path.display().to_string(), steps)
     }

@@ -1,11 +1,12 @@
 //! What loading needs, and what it collects on the way.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use converge_lang::scope::check_variable_name;
 use converge_lang::template::{Engine, Templar};
 use converge_lang::{Diagnostic, Node, NodeMap, Result, Value, Warnings};
+use indexmap::IndexSet;
 use parking_lot::Mutex;
 
 use super::catalogue::Libraries;
@@ -25,12 +26,14 @@ pub struct Project {
     /// Variables beneath all others, such as `target`.
     pub base_vars: Arc<NodeMap>,
     pub(super) libraries: Mutex<Libraries>,
+    /// The `collections` folders beside the playbooks read so far.
+    pub(super) collections_beside: Mutex<IndexSet<PathBuf>>,
 }
 
 impl Project {
     pub fn new(settings: Arc<Settings>, files: Arc<Files>, engine: Arc<Engine>) -> Self {
-        let (extra_vars, base_vars, libraries) = Default::default();
-        Self { settings, files, engine, extra_vars, base_vars, libraries }
+        let (extra_vars, base_vars, libraries, collections_beside) = Default::default();
+        Self { settings, files, engine, extra_vars, base_vars, libraries, collections_beside }
     }
 
     pub fn warnings(&self) -> &Warnings {
@@ -118,7 +121,7 @@ impl<'a> Loader<'a> {
         };
         for (key, _) in vars.entries() {
             let named = check_variable_name(&key.unrendered().to_string());
-            named.map_err(|error| error.with_kind(converge_lang::Kind::Syntax).at(&key.span))?;
+            named.map_err(|error| error.at(&key.span))?;
         }
         Ok(vars)
     }

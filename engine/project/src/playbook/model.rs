@@ -90,8 +90,13 @@ pub struct Role {
 impl Play {
     /// Its name or, failing that, its hosts.
     pub fn title(&self) -> Node {
-        let title = self.frame.own(Keyword::Name).or(self.frame.own(Keyword::Hosts));
-        title.cloned().unwrap_or(Node::data(""))
+        let hosts = self.frame.own(Keyword::Hosts).cloned().unwrap_or(Node::data(""));
+        let joined = |list: Arc<[Node]>| {
+            Node::data(
+                list.iter().map(|host| host.unrendered().to_string()).collect::<Vec<_>>().join(","),
+            )
+        };
+        self.frame.own(Keyword::Name).cloned().or(hosts.as_list().map(joined)).unwrap_or(hosts)
     }
 }
 

@@ -9,7 +9,7 @@ use converge_project::playbook::{Action, Keyword, Task};
 use futures::future::join_all;
 use tokio::sync::Semaphore;
 
-use super::batch::{Batch, Standing};
+use super::batch::Batch;
 use super::flow::Within;
 use super::{crashed, render_name};
 use crate::runner::Flow;
@@ -140,7 +140,9 @@ impl Batch {
                     .iter()
                     .for_each(|h| self.remember(h, &update));
             }
-            self.notify_handlers(&host, &notifications)?;
+            if result.changed {
+                self.notify_handlers(&host, &notifications)?;
+            }
         }
         if !registered.is_empty() {
             sharers.iter().for_each(|host| self.runner().memory.set(host, &registered));
@@ -150,24 +152,24 @@ impl Batch {
         }
         let inclusions = if is_well { inclusions } else { Vec::new() };
         if inclusions.is_empty() {
-            self.conclude(site, &host, &mut result, within);
+            result.rescued = within.rescuable && result.failed && !result.ignored;
+            self.conclude(site, &host, &result, within);
         }
         let status = if result.ignored { Status::Ok } else { result.status() };
         Ok(Booked { host, status, inclusions })
     }
 
     /// Counts and reports a host's result, and takes the host out if it must be.
-    pub fn conclude(&self, site: &Site, host: &HostName, result: &mut TaskResult, within: Within) {
+    pub fn conclude(&self, site: &Site, host: &HostName, result: &TaskResult, within: Within) {
         match result.status() {
             _ if result.ignored => {}
             Status::Unreachable => self.lose(host),
             Status::Failed => {
-                result.rescued = within.rescuable;
                 self.fail(std::slice::from_ref(host), within.rescuable);
             }
             _ => {}
         }
-        if result.rescued {
+        if within.rescuable && result.failed && !result.ignored {
             self.runner().memory.set(host, &failure_variables(site, result));
         }
         self.runner().recap.lock().count(host, result);
@@ -203,12 +205,13 @@ impl Batch {
         {
             return;
         }
-        if within.rescuable && !has(Status::Unreachable) {
+        if !sharing.errors_are_fatal {
+            // A rescue is only for the host that ran the task.
+            self.fail(if within.rescuable { hosts } else { &self.hosts }, false);
+        } else if within.rescuable && !has(Status::Unreachable) {
             self.fail(hosts, true);
-        } else if sharing.errors_are_fatal {
+        } else {
             self.halt("a host failed, and `any_errors_fatal` is set");
-        } else if !self.among(&self.hosts, Standing::Active).is_empty() {
-            self.halt("a `run_once` task failed");
         }
     }
 }

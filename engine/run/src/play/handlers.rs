@@ -37,15 +37,26 @@ impl Handlers {
         self.tasks.extend(tasks);
     }
 
-    /// The last handler with this name, and the listeners, of which the last of each name counts.
+    /// The handler with this name, and the listeners, of which one of each name counts.
     fn answering(&self, notification: &str) -> Vec<usize> {
         let has = |labels: &[String]| labels.iter().any(|label| label == notification);
-        let named = self.labels.iter().rposition(|labels| has(&labels.names));
+        let named = self.by_rank().find(|index| has(&self.labels[*index].names));
         let mut seen = HashSet::new();
-        let listeners = self.labels.iter().enumerate().rev().filter(|(_, labels)| {
-            has(&labels.topics) && labels.names.first().is_none_or(|name| seen.insert(name))
+        let listeners = self.by_rank().filter(|index| {
+            let Labels { names, topics } = &self.labels[*index];
+            has(topics) && names.first().is_none_or(|name| seen.insert(name))
         });
-        named.into_iter().chain(listeners.map(|(index, _)| index)).collect()
+        named.into_iter().chain(listeners).collect()
+    }
+
+    /// Later lists of handlers outrank earlier ones, but within a list the first one wins.
+    fn by_rank(&self) -> impl Iterator<Item = usize> {
+        let mut end = self.labels.len();
+        let lists = self.tasks[..end].chunk_by(|a, b| a.frame.is_sibling_of(&b.frame));
+        lists.rev().flat_map(move |list| {
+            end -= list.len();
+            end..end + list.len()
+        })
     }
 
     /// The first handler from `start` on that is due for any of `hosts`, with those hosts.

@@ -24,15 +24,12 @@ pub(super) fn patterns(play: &Play, templar: &Templar) -> Result<Vec<String>> {
     Ok(patterns)
 }
 
-pub(super) fn select(
-    runner: &Runner,
-    patterns: &[String],
-    keywords: &Keywords,
-) -> Result<Vec<HostName>> {
-    let mut hosts = {
-        let inventory = runner.inventory.read();
-        runner.options.limited(inventory.selection_any(patterns)?.hosts, &inventory)?
-    };
+pub(super) fn select(runner: &Runner, patterns: &[String]) -> Result<Vec<HostName>> {
+    let inventory = runner.inventory.read();
+    runner.options.limited(inventory.selection_any(patterns)?.hosts, &inventory)
+}
+
+pub(super) fn ordered(mut hosts: Vec<HostName>, keywords: &Keywords) -> Result<Vec<HostName>> {
     match keywords.text(Keyword::Order)?.as_deref() {
         None | Some("inventory") => {}
         Some("reverse_inventory") => hosts.reverse(),

@@ -72,7 +72,8 @@ impl Batch {
     ) {
         let Some(error) = errors.first() else { return };
         for host in self.among(hosts, Standing::Active) {
-            self.conclude(site, &host, &mut TaskResult::from(error.clone()), within);
+            // Ansible counts it as failed even where a rescue follows.
+            self.conclude(site, &host, &TaskResult::from(error.clone()), within);
         }
     }
 }

@@ -48,7 +48,7 @@ enum Strategy {
 pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
     let (play, templar) = (&variables.play, variables.templar()?);
     let patterns = hosts::patterns(play, &templar)?;
-    let hosts = hosts::select(&variables.runner, &patterns, &Keywords::new(&play.frame, &templar))?;
+    let hosts = hosts::select(&variables.runner, &patterns)?;
     let name = match play.frame.own(Keyword::Name) {
         Some(name) => render_name(name, &templar),
         None => patterns.join(","),
@@ -68,7 +68,8 @@ pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<S
         runner.notify(Event::PlayStarted { name: &name, hosts: &[] });
         runner.notify(Event::NoHostsMatched);
     }
-    for members in hosts::batches(&hosts, keywords.value(Keyword::Serial)?, play)? {
+    let ordered = hosts::ordered(hosts.clone(), &keywords)?;
+    for members in hosts::batches(&ordered, keywords.value(Keyword::Serial)?, play)? {
         runner.notify(Event::PlayStarted { name: &name, hosts: members });
         if !contains_start(runner, play) {
             continue;

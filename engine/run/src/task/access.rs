@@ -149,7 +149,7 @@ impl Route<'_> {
         ];
         Ok(SshOptions {
             host: self.text(&["ssh_host", "host"])?.unwrap_or_else(|| self.host.to_string()),
-            port: self.number(&["ssh_port", "port"])?,
+            port: self.port()?,
             user: self.text(&["ssh_user", "user"])?,
             password: self
                 .text(&["ssh_password", "ssh_pass", "password"])?
@@ -164,6 +164,16 @@ impl Route<'_> {
             retries: self.number(&["ssh_retries"])?.unwrap_or(settings.ssh_retries),
             arguments: arguments.into_iter().flatten().collect(),
         })
+    }
+
+    fn port(&self) -> Result<Option<u16>> {
+        if let Some(port) = self.number(&["ssh_port", "port"])? {
+            return Ok(Some(port));
+        }
+        let wrong = |_| self.keywords.mismatch(Keyword::Port, "a number up to 65535");
+        let written =
+            self.keywords.number(Keyword::Port)?.map(u16::try_from).transpose().map_err(wrong)?;
+        Ok(written.or(self.settings.remote_port))
     }
 
     fn account(&self) -> Result<Account> {

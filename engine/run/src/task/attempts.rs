@@ -40,7 +40,8 @@ impl Job<'_> {
                 .await;
             attempt += 1;
         };
-        if finished.result.changed {
+        // An item that changed nothing notifies too, if another item of its loop changed.
+        if !finished.result.skipped && (finished.result.changed || !self.item.is_empty()) {
             finished.notifications = self.notifications()?;
         }
         Ok(finished)

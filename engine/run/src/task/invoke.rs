@@ -17,6 +17,7 @@ impl Job<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
     pub(super) async fn invoke(&self, call: &ModuleCall) -> Result<Finished> {
         let module = call.module.ok_or_else(|| lacking(call))?;
+        call.stray_words.clone().map_or(Ok(()), Err)?;
         let (keywords, options) = (self.keywords(), &self.site.runner.options);
         let delegate = self.delegate()?;
         let writer = self.access(module, delegate.as_ref())?;

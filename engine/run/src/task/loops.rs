@@ -1,8 +1,10 @@
 //! `loop`, `with_*` and `loop_control`.
 
+use std::sync::Arc;
+
 use converge_lang::scope::check_variable_name;
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Value, map, yaml};
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, map, yaml};
 use converge_project::playbook::Loop;
 
 use super::keywords::{real, seconds};
@@ -41,31 +43,34 @@ impl Job<'_> {
         skip.and_then(Result::ok).flatten().unwrap_or_else(|| error.into())
     }
 
+    /// The author's own strings stay theirs, so that `that: "{{ item }}"` can evaluate them.
     fn items(&self, repeat: &Loop) -> Result<Vec<Node>> {
-        let written = repeat.terms.as_list().filter(|_| repeat.terms.is_literal());
-        let values = match (&repeat.lookup, written) {
-            // The author's own strings stay theirs, so that `that: "{{ item }}"` can evaluate them.
-            (None, Some(items)) => return Ok(items.to_vec()),
-            (Some(name), Some(items))
-                if name == "items" && items.iter().all(|i| i.as_list().is_none()) =>
-            {
-                return Ok(items.to_vec());
+        let is_flat = |items: &Arc<[Node]>| items.iter().all(|item| item.as_list().is_none());
+        let plain =
+            repeat.terms.as_list().filter(|items| repeat.terms.is_literal() && is_flat(items));
+        match (repeat.lookup.as_deref(), plain) {
+            (None | Some("items"), Some(items)) => Ok(items.to_vec()),
+            (Some(name), _) => Ok(self
+                .templar
+                .loop_lookup(name, &repeat.terms)?
+                .into_iter()
+                .map(Node::data)
+                .collect()),
+            (None, None) => {
+                self.list(&self.templar.render_loop(&repeat.terms)?, &repeat.terms.span)
             }
-            (Some(name), _) => self.templar.loop_lookup(name, &repeat.terms)?,
-            (None, None) => self.list(self.templar.render(&repeat.terms)?, &repeat.terms)?,
-        };
-        Ok(values.into_iter().map(Node::data).collect())
+        }
     }
 
-    fn list(&self, value: Value, terms: &Node) -> Result<Vec<Value>> {
+    fn list(&self, value: &Node, span: &Span) -> Result<Vec<Node>> {
         if let Some(items) = value.as_list() {
             return Ok(items.to_vec());
         }
-        let error = Diagnostic::invalid(format!("`loop` needs a list, not {}", value.describe()))
-            .at(&terms.span);
+        let error =
+            Diagnostic::invalid(format!("`loop` needs a list, not {}", value.describe())).at(span);
         let spelled = value.as_str().filter(|text| text.trim_start().starts_with('['));
-        match spelled.and_then(|text| yaml::parse_data(text).ok()) {
-            Some(Value::List(items)) => {
+        match spelled.and_then(|text| Node::data(yaml::parse_data(text).ok()?).as_list()) {
+            Some(items) => {
                 let form = error
                     .hint("build the list itself, not text that spells one, or add `| from_yaml`");
                 self.site.runner.project.warnings().legacy(form)?;
@@ -98,7 +103,7 @@ impl Job<'_> {
             if !finished.result.failed {
                 carried.update(&finished.variables());
             }
-            carried.update(&job.register(&mut finished.result, None));
+            carried.update(&job.register(&mut finished.result.clone(), None));
             whole.updates.extend(finished.updates);
             whole.notifications.extend(finished.notifications);
             whole.inclusions.extend(finished.inclusions);
@@ -211,10 +216,8 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         is_summary: !results.is_empty(),
         ..TaskResult::default()
     };
-    let is_troubled = whole.failed || whole.unreachable;
-    whole.ignored =
-        is_troubled && !any(|result| (result.failed || result.unreachable) && !result.ignored);
-    whole.values = match (results, is_troubled, whole.skipped) {
+    whole.ignored = any(|result| result.ignored);
+    whole.values = match (results, whole.failed, whole.skipped) {
         ([], ..) => {
             map! { "skip_reason" => "No items in the list", "skipped_reason" => "No items in the list" }
         }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use converge_lang::{Node, Value, map};
 use converge_project::HostName;
-use converge_project::inventory::short_name;
 use converge_project::playbook::{Frame, Keyword, Role};
 
 use super::play::PlayHosts;
@@ -18,9 +17,6 @@ type Magic<T> = (&'static str, fn(&Variables) -> Option<T>);
 
 /// These outrank everything, extra variables too.
 const FIXED: &[Magic<Value>] = &[
-    ("inventory_hostname", |v| v.host.clone().map(Value::from)),
-    ("inventory_hostname_short", |v| Some(short_name(v.host.as_ref()?).into())),
-    ("group_names", |v| Some(v.runner.inventory.read().group_names(v.host.as_ref()?).into())),
     ("groups", |v| Some(v.runner.inventory.read().groups())),
     ("playbook_dir", |v| Some(path(&v.playbook_dir))),
     ("ansible_config_file", |v| {
@@ -70,8 +66,8 @@ const FALLBACKS: &[Magic<Node>] = &[
     }),
     ("ansible_user", |v| v.written("ansible_ssh_user").or_else(|| v.user())),
     ("ansible_ssh_user", |v| v.written("ansible_user").or_else(|| v.user())),
-    ("ansible_port", |v| v.written("ansible_ssh_port").or_else(|| v.port())),
-    ("ansible_ssh_port", |v| v.written("ansible_port").or_else(|| v.port())),
+    ("ansible_port", |v| v.written("ansible_ssh_port")),
+    ("ansible_ssh_port", |v| v.written("ansible_port")),
 ];
 
 pub(super) fn fixed(variables: &Variables, name: &str) -> Option<Node> {
@@ -156,9 +152,5 @@ impl Variables {
 
     fn user(&self) -> Option<Node> {
         self.connection(Keyword::RemoteUser, self.runner.project.settings.remote_user.as_ref())
-    }
-
-    fn port(&self) -> Option<Node> {
-        self.connection(Keyword::Port, self.runner.project.settings.remote_port)
     }
 }

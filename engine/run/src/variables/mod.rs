@@ -9,8 +9,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use converge_lang::scope::{Binding, Scope, Scopes};
-use converge_lang::{Node, NodeMap, Result};
+use converge_lang::{Node, NodeMap, Result, map};
 use converge_project::HostName;
+use converge_project::inventory::short_name;
 use converge_project::playbook::Frame;
 use converge_project::settings::HashBehaviour;
 use indexmap::IndexSet;
@@ -36,7 +37,7 @@ impl Variables {
     fn of_host(runner: &Arc<Runner>, host: HostName, playbook_dir: &Arc<Path>) -> Result<Self> {
         let remembered = runner.memory.layers(&host);
         let mut layers = vec![runner.project.base_vars.clone()];
-        layers.extend(runner.inventory.read().layers(&host, &[playbook_dir.to_path_buf()])?);
+        layers.extend(inventory_layers(runner, &host, playbook_dir)?);
         layers.extend([remembered.facts, remembered.included, remembered.set]);
         layers.push(runner.project.extra_vars.clone());
         let (runner, playbook_dir) = (runner.clone(), playbook_dir.clone());
@@ -50,6 +51,22 @@ impl Variables {
             HashBehaviour::Merge => found.cloned().reduce(|low, high| low.merged_with(&high)),
         }
     }
+}
+
+/// The host's variables from the inventory, and over them its name and groups.
+fn inventory_layers(
+    runner: &Runner,
+    host: &HostName,
+    playbook_dir: &Path,
+) -> Result<Vec<Arc<NodeMap>>> {
+    let inventory = runner.inventory.read();
+    let mut layers = inventory.layers(host, &[playbook_dir.to_owned()])?;
+    layers.push(Arc::new(NodeMap::from_data(&map! {
+        "inventory_hostname" => host.clone(),
+        "inventory_hostname_short" => short_name(host),
+        "group_names" => inventory.group_names(host),
+    })));
+    Ok(layers)
 }
 
 impl Scope for Variables {

@@ -10,7 +10,7 @@ use converge_project::playbook::{Frame, Layers, Play, Role};
 use converge_project::settings::HashBehaviour;
 use parking_lot::Mutex;
 
-use super::Variables;
+use super::{Variables, inventory_layers};
 use crate::Runner;
 
 /// What all hosts and tasks of a play share.
@@ -93,8 +93,7 @@ impl TaskVariables {
         let mut below = vec![project.base_vars.clone(), role_defaults];
         below.extend(self.own.defaults.iter().cloned());
         if let Some(host) = host {
-            let folders = [self.frame.playbook_dir().to_owned()];
-            below.extend(runner.inventory.read().layers(host, &folders)?);
+            below.extend(inventory_layers(runner, host, self.frame.playbook_dir())?);
         }
         below.push(remembered.facts);
         below.extend(self.frame.play_vars().into_iter().chain([&self.play.prompted]).cloned());
@@ -122,7 +121,12 @@ impl TaskVariables {
             match Play::find_vars_file(&names, &self.frame) {
                 Ok(path) => layers.push(self.play.runner.project.files.vars(&path)?),
                 Err(_) if host.is_none() && !entry.is_literal() => {}
-                Err(error) => return Err(error.at(&entry.span)),
+                Err(error) => {
+                    let warning = error
+                        .at(&entry.span)
+                        .hint("it is left out, as ansible-core 2.21 leaves it out");
+                    self.play.runner.project.warnings().warn(warning);
+                }
             }
         }
         Ok(())

@@ -91,10 +91,7 @@ fn wrong_parameters(play: &Play, preview: &Preview, tags: &TagFilter) -> Vec<(Di
     let mut found = Vec::new();
     let mut visit = |task: &Arc<Task>| {
         let Action::Module(call) = &task.action else { return };
-        let mistakes = call
-            .module
-            .map(|module| module.signature.unknown_keys(module.short_name(), &call.args));
-        for mistake in mistakes.into_iter().flatten() {
+        for mistake in call.mistakes() {
             let is_selected =
                 task.frame.tags(|| preview.templar.clone()).is_ok_and(|own| tags.selects(&own));
             let excuses =

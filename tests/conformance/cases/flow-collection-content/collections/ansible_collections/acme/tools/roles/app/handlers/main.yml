@@ -1,0 +1,2 @@
+- name: done
+  shell: echo "done" >> {{ out }}/{{ inventory_hostname }}

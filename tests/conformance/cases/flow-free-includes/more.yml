@@ -1,0 +1,1 @@
+- {fail: , when: inventory_hostname == 'a'}

@@ -1,0 +1,2 @@
+- name: imported
+  shell: echo "imported {{ wanted }}" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,2 @@
+- name: of role
+  shell: echo "handler {{ word | default('-') }} $MARK" >> {{ out }}/{{ inventory_hostname }}

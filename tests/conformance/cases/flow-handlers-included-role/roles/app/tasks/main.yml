@@ -1,0 +1,1 @@
+- {debug: {msg: .}, changed_when: true, notify: of role}

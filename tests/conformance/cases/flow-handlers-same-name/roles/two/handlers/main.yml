@@ -1,0 +1,3 @@
+- name: only roles
+  shell: echo "two only" >> {{ out }}/{{ inventory_hostname }}
+  listen: topic

@@ -1,0 +1,1 @@
+- shell: echo "included by a handler" >> {{ out }}/{{ inventory_hostname }}

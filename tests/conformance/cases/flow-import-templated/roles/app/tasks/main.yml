@@ -1,0 +1,1 @@
+- import_tasks: "{{ part }}.yml"

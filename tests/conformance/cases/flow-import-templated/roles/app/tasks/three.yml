@@ -1,0 +1,1 @@
+- shell: echo "three" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,2 @@
+- set_fact: {flag: true}
+- shell: echo "{{ how }}" >> {{ out }}/{{ inventory_hostname }}

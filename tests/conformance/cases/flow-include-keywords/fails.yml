@@ -1,0 +1,2 @@
+- fail:
+- shell: echo "went on {{ word | default('-') }}" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "deep same" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,3 @@
+- include_tasks: deep/first.yml
+- include_tasks: top.yml
+- import_tasks: tasks/same.yml

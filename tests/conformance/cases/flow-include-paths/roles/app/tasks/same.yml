@@ -1,0 +1,1 @@
+- shell: echo "role same" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "sub inner" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,4 @@
+- include_tasks: inner.yml
+- import_tasks: sub/inner.yml
+- include_tasks: top.yml
+- shell: echo "{{ lookup('file', 'note.txt') }}" >> {{ out }}/{{ inventory_hostname }}

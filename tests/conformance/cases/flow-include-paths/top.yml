@@ -1,0 +1,1 @@
+- shell: echo "top" >> {{ out }}/{{ inventory_hostname }}

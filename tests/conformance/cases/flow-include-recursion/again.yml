@@ -1,0 +1,2 @@
+- set_fact: {count: "{{ count | default(0) + 1 }}"}
+- {include_tasks: again.yml, when: count < 12}

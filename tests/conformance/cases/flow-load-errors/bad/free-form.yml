@@ -1,0 +1,1 @@
+- {hosts: localhost, gather_facts: false, tasks: [{debug: stray words}]}

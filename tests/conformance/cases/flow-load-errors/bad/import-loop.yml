@@ -1,0 +1,1 @@
+- {hosts: localhost, tasks: [{import_tasks: empty.yml, loop: [1]}]}

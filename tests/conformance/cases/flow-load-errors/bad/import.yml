@@ -1,0 +1,1 @@
+- {hosts: localhost, tasks: [{import_tasks: absent.yml}]}

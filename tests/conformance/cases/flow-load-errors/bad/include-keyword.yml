@@ -1,0 +1,1 @@
+- {hosts: localhost, tasks: [{include_tasks: x.yml, become: true}]}

@@ -1,0 +1,1 @@
+- {hosts: localhost, gather_facts: false, tasks: [{meta: unknown}]}

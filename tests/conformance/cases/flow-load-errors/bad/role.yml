@@ -1,0 +1,1 @@
+- {hosts: localhost, roles: [absent]}

@@ -1,0 +1,1 @@
+- {meta: end_role, when: inventory_hostname == 'a'}

@@ -1,0 +1,4 @@
+argument_specs:
+  Checked:
+    options:
+      port: {type: int, required: true}

@@ -1,0 +1,1 @@
+- shell: echo "{{ port | type_debug }} {{ mode | default('no default') }}" >> {{ out }}/{{ inventory_hostname }}

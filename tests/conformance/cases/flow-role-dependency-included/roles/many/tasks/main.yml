@@ -1,0 +1,1 @@
+- shell: echo "many" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "once" >> {{ out }}/{{ inventory_hostname }}

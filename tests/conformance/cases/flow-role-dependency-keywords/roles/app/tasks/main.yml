@@ -1,0 +1,1 @@
+- shell: echo "app {{ word | default('-') }}" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "base {{ word | default('-') }} $MARK" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,2 @@
+- name: extra
+  shell: echo "extra" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "main {{ a }} {{ b }} {{ v }}" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "{{ word }}" >> {{ out }}/{{ inventory_hostname }}

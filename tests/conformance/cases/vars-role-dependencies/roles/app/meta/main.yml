@@ -1,0 +1,1 @@
+dependencies: [{role: base, own: base-param}]

@@ -1,0 +1,1 @@
+- shell: echo "app {{ default }} {{ var }} {{ own | default('-') }}" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "base {{ default }} {{ var }} {{ param }} {{ own }} {{ ansible_parent_role_names | default('-') }}" >> {{ out }}/{{ inventory_hostname }}

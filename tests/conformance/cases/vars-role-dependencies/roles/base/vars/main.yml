@@ -1,0 +1,2 @@
+var: base
+only_base: exported

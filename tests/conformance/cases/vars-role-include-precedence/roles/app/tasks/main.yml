@@ -1,0 +1,2 @@
+- shell: echo "{{ var }} {{ task }} {{ fact }}" >> {{ out }}/{{ inventory_hostname }}
+  vars: {task: task}

@@ -1,0 +1,2 @@
+default: inner
+crossed: inner-default

@@ -1,0 +1,1 @@
+- shell: echo "{{ default }} {{ var }} {{ crossed }} {{ param }} {{ keyword }} {{ ansible_parent_role_names }} {{ lookup('file', 'note.txt') }}" >> {{ out }}/{{ inventory_hostname }}

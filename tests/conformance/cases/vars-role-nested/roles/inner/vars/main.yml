@@ -1,0 +1,3 @@
+var: inner
+param: inner-var
+keyword: inner-var

@@ -1,0 +1,2 @@
+var: outer
+crossed: outer-var

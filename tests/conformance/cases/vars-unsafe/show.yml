@@ -1,0 +1,1 @@
+- shell: echo "{{ item }} {{ copied }}" >> {{ out }}/{{ inventory_hostname }}
