@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
-use converge_project::{Inventory, secrets};
+use converge_project::{HostName, Inventory, secrets};
 use converge_report::Console;
 use converge_run::{Options, Runner};
 use tokio::signal::unix::{SignalKind, signal};
@@ -101,7 +101,8 @@ pub(crate) fn check_limits(args: &RunArgs, inventory: &Inventory) -> Result<()> 
     let Some(limit) = args.project.limit.as_ref().filter(|limit| !limit.is_empty()) else {
         return Ok(());
     };
-    if inventory.select(limit)?.is_empty() && inventory.host_names().next().is_some() {
+    let is_listed = |host: &HostName| !inventory.is_implicit(host);
+    if !inventory.select(limit)?.iter().any(is_listed) && inventory.host_names().next().is_some() {
         return Err(Diagnostic::new(
             Kind::NotFound,
             format!("`--limit {limit}` leaves no host to work on"),

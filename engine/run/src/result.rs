@@ -90,7 +90,8 @@ impl TaskResult {
     /// Fails it for a mistake in the playbook.
     pub(crate) fn fail_with(&mut self, error: Diagnostic) {
         self.failed = true;
-        self.values.set("msg", format!("Task failed: {}", error.message));
+        // Playbooks search this for Ansible's words, as in "'name' is undefined".
+        self.values.set("msg", format!("Task failed: {}", error.message.replace('`', "'")));
         self.diagnostic = Some(error);
     }
 

@@ -58,7 +58,8 @@ impl Arguments {
             // An alias wins over the name itself, whichever comes first.
             let is_outranked =
                 key.as_str() == Some(param.name) && arguments.declared.contains(param.name);
-            if (param.required || !value.is_null()) && !is_outranked {
+            let keeps_null = param.required || param.kind == ParamKind::Expression;
+            if (keeps_null || !value.is_null()) && !is_outranked {
                 arguments.declared.set(param.name, value.clone());
             }
             if param.secret {

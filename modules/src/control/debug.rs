@@ -23,7 +23,7 @@ impl Module for Debug {
             let reason = map! { "skipped_reason" => "Verbosity threshold not met." };
             return Ok(Outcome::new(reason).skipped().into());
         }
-        let values = match self.var {
+        let values = match self.var.filter(|var| !var.is_null()) {
             Some(expression) => evaluate(&expression, task)?,
             None if message.as_ref().is_some_and(Value::is_null) => Map::new(),
             None => map! { "msg" => message.unwrap_or_else(|| "Hello world!".into()) },

@@ -77,23 +77,24 @@ fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
     let mut task =
         NodeMap::from_data(&keywords.into_iter().filter(|(_, value)| !value.is_null()).collect());
     let module = args.module_name.as_ref().unwrap_or(&context.settings.module_name);
-    let (module, arguments) =
-        match args.args.as_deref().map(|text| (text, SourceFile::new("--args", text))) {
-            Some((text, source)) if text.starts_with('{') && json::parse(text).is_ok() => {
-                (&**module, json::parse_source(&source)?)
-            }
-            Some((text, source)) => {
-                (&**module, Node::text(text, &Span::new(&source, 0..text.len())))
-            }
-            None if !args.command.is_empty() => {
-                ("shell", Node::data(map! { "cmd" => shell::join(&args.command) }))
-            }
-            None if ["command", "shell", "raw"].contains(&module.as_str()) => {
-                return Err(Diagnostic::new(Kind::Usage, "there is no command to run")
-                    .hint("write `-- uptime`, or `-a uptime`"));
-            }
-            None => (&**module, Node::data(None::<bool>)),
-        };
+    let (module, arguments) = match args
+        .args
+        .as_deref()
+        .map(|text| (text, SourceFile::new("--args", text)))
+    {
+        Some((text, source)) if text.starts_with('{') && json::parse(text).is_ok() => {
+            (&**module, json::parse_source(&source)?)
+        }
+        Some((text, source)) => (&**module, Node::text(text, &Span::new(&source, 0..text.len()))),
+        None if !args.command.is_empty() => {
+            ("shell", Node::data(map! { "cmd" => shell::join(&args.command) }))
+        }
+        None if ["command", "shell", "raw"].contains(&module.as_str()) && !args.run.list_hosts => {
+            return Err(Diagnostic::new(Kind::Usage, "there is no command to run")
+                .hint("write `-- uptime`, or `-a uptime`"));
+        }
+        None => (&**module, Node::data(None::<bool>)),
+    };
     task.insert(Node::data(module), arguments);
     Ok(task)
 }

@@ -97,12 +97,12 @@ impl Files {
         self.file(path)?.yaml(path, &self.warnings)
     }
 
-    /// A file of variables. Those that SOPS encrypted are decrypted, and are never templates.
+    /// A file of variables. Those that SOPS encrypted are decrypted.
     pub fn vars(&self, path: &Path) -> Result<Arc<NodeMap>> {
         let file = self.file(path)?;
         let load = || {
             let vars = file.yaml(path, &self.warnings)?.expect_map("a file of variables")?;
-            if sops::is_encrypted(&vars) { self.sops.vars(path, &self.warnings) } else { Ok(vars) }
+            if sops::is_encrypted(&vars) { self.sops.vars(path) } else { Ok(vars) }
         };
         file.vars.get_or_init(load).clone()
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Node, NodeMap, Result, Warnings, json};
+use converge_lang::{Diagnostic, Node, NodeMap, Result, SourceFile, json};
 
 use crate::{Settings, program};
 
@@ -31,19 +31,13 @@ impl Sops {
             .map_err(|error| error.hint(format!("`{}` is encrypted with SOPS", path.display())))
     }
 
-    pub fn vars(&self, path: &Path, warnings: &Warnings) -> Result<Arc<NodeMap>> {
+    pub fn vars(&self, path: &Path) -> Result<Arc<NodeMap>> {
         // JSON is YAML too, and asking for it keeps a quoted `yes` a string.
         let flags = ["--input-type", "yaml", "--output-type", "json"].map(String::from);
         let is_json = path.extension().is_some_and(|extension| extension == "json");
         let plain = self.decrypt(path, &flags[if is_json { 2 } else { 0 }..])?;
         let not_json = |_| Diagnostic::invalid("`sops` did not print JSON");
-        let plain = String::from_utf8_lossy(&plain);
-        let value = json::parse(&plain).map_err(not_json)?;
-        if plain.contains("{{") {
-            let message = format!("a value in `{}` looks like a template", path.display());
-            let hint = "values from SOPS are used as they are, although Ansible would render them";
-            warnings.warn(Diagnostic::invalid(message).hint(hint));
-        }
-        Node::data(value).expect_map("a file of variables")
+        let source = SourceFile::secret(path, String::from_utf8_lossy(&plain));
+        json::parse_source(&source).map_err(not_json)?.expect_map("a file of variables")
     }
 }

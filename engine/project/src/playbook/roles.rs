@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, Map, Node, NodeMap, Result, Span, Value};
+use indexmap::IndexSet;
 
 use super::collections::{collection_of, split_full_name};
 use super::includes::check_keys;
@@ -262,11 +263,11 @@ impl Loader<'_> {
         if let Some(path) = places.find(|place| !name.is_empty() && place.is_dir()) {
             return Ok((name.clone(), path));
         }
-        let listed: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+        let listed: IndexSet<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
         Err(Diagnostic::new(Kind::NotFound, format!("cannot find the role `{name}`"))
             .at(&entry.span)
             .suggest(name, folders.iter().flat_map(|folder| names_in(folder).unwrap_or_default()))
-            .hint(format!("looked in {}", listed.join(", "))))
+            .hint(format!("looked in {}", Vec::from_iter(listed).join(", "))))
     }
 }
 

@@ -121,7 +121,8 @@ impl Job<'_> {
             keywords.flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default));
         let excuse =
             if result.unreachable { Keyword::IgnoreUnreachable } else { Keyword::IgnoreErrors };
-        if result.failed || result.unreachable {
+        // Ansible excuses nothing when it cannot even tell where the task was to run.
+        if (result.failed || result.unreachable) && self.delegate().is_ok() {
             result.ignored = keywords.flag(excuse).is_ok_and(|flag| flag == Some(true));
         }
     }

@@ -91,7 +91,10 @@ fn describe(
                 .collect()
         };
         let tags = task.frame.tags(|| preview.templar.clone()).unwrap_or_else(|_| as_written());
-        if filter.selects(&tags) {
+        // With no `--tags`, the list of tags also has those that only ever run on request.
+        let is_on_request =
+            wanted.tags && filter.only == ["all"] && tags.iter().any(|tag| tag == "never");
+        if filter.selects(&tags) || is_on_request {
             let tags = BTreeSet::from_iter(tags);
             let name = task.plain_name();
             let name =

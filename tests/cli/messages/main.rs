@@ -1,0 +1,8 @@
+//! What converge says in its own words, as snapshots of whole commands on the local connection.
+#![cfg(test)]
+
+mod legacy;
+mod mistakes;
+mod project;
+mod runs;
+mod targets;

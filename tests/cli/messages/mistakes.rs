@@ -1,0 +1,85 @@
+//! Each mistake shows its file, line and source, and a suggestion.
+
+use insta::assert_snapshot;
+
+use crate::project::Project;
+
+const START: &str = "\
+- hosts: edge
+  gather_facts: false
+  vars: {listen_port: 80}
+  tasks:
+    - command: touch touched
+";
+
+#[test]
+fn all_load_errors_come_together_and_first() {
+    let project = Project::new(&format!(
+        "{START}    - tempalte: {{src: a, dest: b}}
+    - debug:
+      whne: true
+    - file:
+      path: /x
+    - import_tasks: setpu.yaml
+  roles: [comon]
+"
+    ));
+    let project = project.with("setup.yaml", "").with("roles/common/tasks/main.yaml", "");
+    let ran = project.run(&[]);
+    assert!(!project.has("touched"));
+    assert_snapshot!(ran);
+}
+
+#[test]
+fn an_unknown_parameter_is_refused_before_any_task_runs() {
+    let project = Project::new(&format!("{START}    - file: {{path: x, onwer: root}}\n"));
+    let ran = project.run(&[]);
+    assert!(!project.has("touched"));
+    assert_snapshot!(ran);
+}
+
+#[test]
+fn an_unknown_parameter_under_a_condition_is_only_a_warning() {
+    let project =
+        Project::new(&format!("{START}    - {{file: {{path: x, onwer: root}}, when: false}}\n"));
+    let ran = project.run(&[]);
+    assert!(ran.exit == 0 && project.has("touched") && ran.stderr.starts_with("warning"), "{ran}");
+}
+
+#[test]
+fn an_undefined_variable() {
+    let site = format!("{START}    - debug:\n        msg: \"port {{{{ listen_prot }}}}\"\n");
+    assert_snapshot!(Project::new(&site).run(&[]));
+}
+
+#[test]
+fn an_undefined_variable_in_a_template_file() {
+    let project =
+        Project::new(&format!("{START}    - template: {{src: app.j2, dest: app.conf}}\n"));
+    let ran = project.with("templates/app.j2", "[app]\nport = {{ listen_prot }}\n").run(&[]);
+    assert_snapshot!(ran.stderr);
+}
+
+#[test]
+fn broken_variables_of_a_later_play_stop_the_first() {
+    let project = Project::new(&format!("{START}- hosts: proxmox_sp\n"));
+    let project = project.with("inventory/group_vars/proxmox_sp.yaml", "motd: {{ name }} here\n");
+    let ran = project.run(&[]);
+    assert!(!project.has("touched"));
+    assert_snapshot!(ran);
+}
+
+#[test]
+fn a_module_that_we_lack_fails_only_when_reached() {
+    let site = format!(
+        "{START}    - {{win_ping: , when: false}}\n    - community.general.zypper_repository:\n"
+    );
+    assert_snapshot!(Project::new(&site).run(&[]));
+}
+
+#[test]
+fn endless_recursion_is_an_error() {
+    let project = Project::new(&format!("{START}    - include_tasks: again.yaml\n"));
+    let ran = project.with("again.yaml", "- include_tasks: again.yaml\n").run(&[]);
+    assert!(ran.exit == 2 && ran.stderr.contains("nested too deeply"), "{}", ran.stderr);
+}
