@@ -8,4 +8,4 @@ files() {
 }
 
 files -type d -printf '%p %m %U:%G\n' -o -printf '%p %y %m %U:%G %T@ %l\n' | sort
-files -type f -exec md5sum {} + | sort -k 2
+files -type f -exec cksum {} + | sort -k 3

@@ -35,7 +35,7 @@ fn check_mode_leaves_a_host_as_it_was() -> Result {
     let scene = Scene::new(&[HOST])?;
     scene.lab.sh(HOST, "echo old >/etc/changed; touch /etc/removed /etc/chmodded; useradd gone")?;
     let before = scene.every_file(HOST)?;
-    assert!(before.iter().any(|line| line.ends_with("  /etc/resolv.conf")));
+    assert!(before.iter().any(|line| line.ends_with(" /etc/resolv.conf")));
 
     let check = |arguments: &[&str]| scene.converge(&[arguments, &["--check", "--diff"]].concat());
     check(&["every-change.yaml"])?.exits(0).counts(HOST, "ok=13 changed=13 skipped=1");
