@@ -7,7 +7,7 @@ use std::{fs, path::Path};
 use converge_host::read::*;
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
 use converge_host::{Account, Command, Connection, Endpoint, HostError, StartFailure, Writer};
-use converge_lang::{LegacyForms, Warnings};
+use converge_lang::warnings::{LegacyForms, Warnings};
 use tempfile::TempDir;
 
 const AWKWARD_NAMES: [&str; 7] = ["plain", "a b", "-n", "it's", "$(id)", "two\nlines", "back\\é"];

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::testing::seeded;
-use converge_lang::{LegacyForms, shell};
+use converge_lang::shell;
+use converge_lang::warnings::LegacyForms;
 use proptest::prelude::*;
 
 use super::*;

@@ -1,6 +1,7 @@
 //! Host keys against known_hosts. The keys, the hashed name and the certificates are ssh-keygen's.
 
 use crate::testing::seeded;
+use converge_lang::warnings::LegacyForms;
 use proptest::prelude::*;
 
 use super::*;
@@ -24,7 +25,7 @@ fn trust(host: &str, port: u16, text: &str) -> Trust {
         is_exempt: false,
         add_to: None,
         hashes: false,
-        warnings: Warnings::collected(converge_lang::LegacyForms::Warn).0,
+        warnings: Warnings::collected(LegacyForms::Warn).0,
     };
     let names = [(" KEY", KEY), (" OTHER", OTHER), (" CA", AUTHORITY), (" P256", ECDSA)];
     let spell = |text: String, (name, key)| text.replace(name, &format!(" {key}"));
