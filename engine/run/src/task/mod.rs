@@ -104,7 +104,7 @@ impl Job<'_> {
     }
 
     async fn run(&self) -> Finished {
-        let mut finished = match self.site.skip_reason(&self.templar) {
+        let mut finished = match self.delegate().and_then(|_| self.site.skip_reason(&self.templar)) {
             Ok(None) => self.attempt_until_done().await.unwrap_or_else(Finished::from),
             Ok(Some(result)) => Finished { result, ..Finished::default() },
             Err(error) => error.into(),
@@ -121,8 +121,7 @@ impl Job<'_> {
             keywords.flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default));
         let excuse =
             if result.unreachable { Keyword::IgnoreUnreachable } else { Keyword::IgnoreErrors };
-        // Ansible excuses nothing when it cannot even tell where the task was to run.
-        if (result.failed || result.unreachable) && self.delegate().is_ok() {
+        if result.failed || result.unreachable {
             result.ignored = keywords.flag(excuse).is_ok_and(|flag| flag == Some(true));
         }
     }

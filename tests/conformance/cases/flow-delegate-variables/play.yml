@@ -6,7 +6,7 @@
       delegate_to: other
     - {ping: , delegate_to: gone, ignore_unreachable: true}
     - {ping: , delegate_to: "{{ absent | default(omit) }}"}
-    - {debug: , delegate_to: "{{ absent }}", when: false}
+    - {debug: , delegate_to: "{{ absent }}", when: false, ignore_errors: true}
     - {debug: , delegate_to: "{{ absent }}", ignore_errors: true}
 
 - hosts: gone
