@@ -3,5 +3,6 @@
 set -eu
 
 find /srv /etc/site-* -printf '%p %y %m %u:%g %l\n' | sort
-find /srv /etc/site-ports -type f -exec sha256sum {} + | sort -k 2
+# The configuration names the host, in which twins differ.
+find /srv /etc/site-ports -type f | sort | xargs grep '' | sed "s/\\b$(hostname)\\b/HOST/"
 cut -d= -f1 /etc/site-ports | xargs getent passwd
