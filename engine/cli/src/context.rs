@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use converge_lang::template::Engine;
+use converge_lang::vault::Keyring;
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Result, Value, Warnings};
 use converge_project::playbook::Project;
@@ -62,15 +63,24 @@ impl Context {
 
     /// Asks for vault passwords if need be, and reads the extra variables.
     pub fn project(&self, args: &ProjectArgs) -> Result<Project> {
+        self.project_with(args, self.keyring(args)?, |files| files)
+    }
+
+    pub fn keyring(&self, args: &ProjectArgs) -> Result<Keyring> {
         let ask = |text: &str| self.console.ask_secret(text);
-        let keyring = Arc::new(secrets::keyring(
-            &args.vault.options(),
-            &self.settings,
-            &ask,
-            &self.warnings,
-        )?);
+        secrets::keyring(&args.vault.options(), &self.settings, &ask, &self.warnings)
+    }
+
+    /// `adapt` may change how files are read.
+    pub fn project_with(
+        &self,
+        args: &ProjectArgs,
+        keyring: Keyring,
+        adapt: fn(Files) -> Files,
+    ) -> Result<Project> {
+        let keyring = Arc::new(keyring);
         let files =
-            Files::new(keyring.clone(), self.warnings.clone()).with_settings(&self.settings);
+            adapt(Files::new(keyring.clone(), self.warnings.clone()).with_settings(&self.settings));
         let extra_vars = parse_extra_vars(&args.extra_vars, &files, &self.settings)?;
         let engine = Engine::new(self.warnings.clone(), keyring);
         let mut project = Project::new(Arc::new(self.settings.clone()), Arc::new(files), engine);
@@ -78,8 +88,17 @@ impl Context {
         Ok(project)
     }
 
-    /// From `-i`, else the settings, else the usual place.
     pub fn inventory(&self, args: &ProjectArgs, project: &Project) -> Outcome<Inventory> {
+        Inventory::load(
+            &self.inventory_sources(args),
+            &project.files,
+            &project.engine,
+            &self.settings,
+        )
+    }
+
+    /// From `-i`, else the settings, else the usual place.
+    pub fn inventory_sources(&self, args: &ProjectArgs) -> Vec<String> {
         let usual: &[&str] = match self.persona {
             Persona::Converge => &USUAL_INVENTORIES,
             Persona::Ansible => &[],
@@ -89,12 +108,7 @@ impl Context {
         let fallback = found.map(|path| (*path).to_owned()).into_iter().collect();
         let sources =
             [&args.inventory, &self.settings.inventory].into_iter().find(|list| !list.is_empty());
-        Inventory::load(
-            sources.unwrap_or(&fallback),
-            &project.files,
-            &project.engine,
-            &self.settings,
-        )
+        sources.cloned().unwrap_or(fallback)
     }
 }
 

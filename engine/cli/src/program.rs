@@ -9,7 +9,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use converge_report::Console;
 use converge_run::ANSIBLE_VERSION;
 
-use crate::commands::{exec, galaxy, inventory, ping, playbook, vault, verify};
+use crate::commands::{doc, exec, galaxy, inventory, lint, ping, playbook, vault, verify};
 use crate::exit::{Exit, Outcome};
 
 /// Runs Ansible playbooks over SSH, with nothing installed on the hosts.
@@ -40,6 +40,10 @@ enum Command {
     Ping(ping::PingArgs),
     /// Run one command or module on hosts
     Exec(exec::ExecArgs),
+    /// Find what would stop a playbook, without contacting any host
+    Lint(lint::LintArgs),
+    /// List the modules, or describe one
+    Doc(doc::DocArgs),
     /// Show the inventory's hosts, groups and variables
     Inventory(inventory::InventoryArgs),
     /// Encrypt, show and edit secrets
@@ -74,6 +78,8 @@ pub(crate) fn run(words: Vec<OsString>, console: &Arc<Console>) -> Outcome {
         Ok(Command::Verify(args)) => verify::run(args, &invocation),
         Ok(Command::Ping(args)) => ping::run(&args, &invocation),
         Ok(Command::Exec(args)) => exec::run(&args, &invocation),
+        Ok(Command::Lint(args)) => lint::run(&args, &invocation),
+        Ok(Command::Doc(args)) => doc::run(&args, &invocation),
         Ok(Command::Inventory(args)) => inventory::run(&args, &invocation),
         Ok(Command::Vault(args)) => vault::run(&args, &invocation),
         Ok(Command::Galaxy(args)) => galaxy::run(&args, &invocation),

@@ -5,6 +5,7 @@ pub mod galaxy;
 mod http;
 pub mod ini;
 pub mod inventory;
+pub mod lint;
 pub mod lookups;
 pub mod paths;
 pub mod playbook;

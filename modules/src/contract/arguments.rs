@@ -97,7 +97,12 @@ impl Arguments {
     }
 }
 
-fn check_treatment(param: &Param, key: &Node, value: &Node, warnings: &Warnings) -> Result<()> {
+pub(super) fn check_treatment(
+    param: &Param,
+    key: &Node,
+    value: &Node,
+    warnings: &Warnings,
+) -> Result<()> {
     let about = |verdict: &str| {
         Diagnostic::invalid(format!("the parameter `{}` {verdict}", param.name))
             .at(&key.span)

@@ -15,6 +15,7 @@ mod plan;
 mod signature;
 mod task;
 mod types;
+mod unrendered;
 
 pub use arguments::Arguments;
 pub use declaration::{About, Declaration, Described, Module, declare};

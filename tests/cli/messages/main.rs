@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod legacy;
+mod lint;
 mod mistakes;
 mod project;
 mod runs;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compile::{Form, Notice};
+use super::compile::{Form, Notice, Reading};
 use super::conditions::{Wording, not_boolean};
 use super::place::Origin;
 use super::run::Operation;
@@ -15,6 +15,10 @@ pub struct Findings {
     pub errors: Vec<crate::Diagnostic>,
     /// The lookups that are called by a literal name.
     pub lookups: Vec<(String, Span)>,
+    /// The filters that there are none of. Each has an error at the same place.
+    pub unknown_filters: Vec<(String, Span)>,
+    /// The same for tests.
+    pub unknown_tests: Vec<(String, Span)>,
 }
 
 impl Engine {
@@ -27,7 +31,7 @@ impl Engine {
                 NodeKind::Text(text) if is_template(text) => {
                     self.check(
                         &Origin::Node(text.clone(), node.span.clone()),
-                        Form::Inline,
+                        Form::Inline.into(),
                         &mut findings,
                     );
                 }
@@ -56,7 +60,7 @@ impl Engine {
         };
         match form {
             Ok(Some((text, form))) => {
-                self.check(&Origin::Node(text, node.span.clone()), form, &mut findings)
+                self.check(&Origin::Node(text, node.span.clone()), form.into(), &mut findings)
             }
             Ok(None) => {}
             Err(error) => findings.errors.push(error),
@@ -64,33 +68,28 @@ impl Engine {
         findings
     }
 
-    /// A template file with the usual delimiters, or those of its `#jinja2:` line.
-    pub fn check_file(&self, file: &Arc<SourceFile>) -> Findings {
+    /// A template file with these delimiters, or those of its `#jinja2:` line.
+    pub fn check_file(&self, file: &Arc<SourceFile>, options: &FileOptions) -> Findings {
         let mut findings = Findings::default();
-        if FileOptions::default().finds_template(file.text()) {
-            self.check(&Origin::File(file.clone()), Form::File, &mut findings);
+        if options.finds_template(file.text()) {
+            let reading = Reading { options: Some(Arc::new(options.clone())), ..Form::File.into() };
+            self.check(&Origin::File(file.clone()), reading, &mut findings);
         }
         findings
     }
 
-    fn check(&self, origin: &Origin, form: Form, findings: &mut Findings) {
-        let program = match self.program(origin, &form.into()) {
+    fn check(&self, origin: &Origin, reading: Reading, findings: &mut Findings) {
+        let program = match self.program(origin, &reading) {
             Ok(program) => program,
             Err(error) => return findings.errors.push(error),
-        };
-        let filter = |name: &str, span: Span| {
-            builtins::require_filter(name, self.warnings(), &|| span.clone()).err()
-        };
-        let test = |name: &str, span: Span| {
-            builtins::require_test(name).err().map(|error| error.at(&span))
         };
         for site in &program.sites {
             let span = || origin.span(site.range.clone());
             match &site.operation {
-                Operation::Filter(None, name, _) => findings.errors.extend(filter(name, span())),
-                Operation::Test(None, name, _) => findings.errors.extend(test(name, span())),
+                Operation::Filter(None, name, _) => self.check_filter(name, span(), findings),
+                Operation::Test(None, name, _) => check_test(name, span(), findings),
                 Operation::Embedded(text) => {
-                    self.check(&Origin::Node(text.clone(), span()), Form::Inline, findings)
+                    self.check(&Origin::Node(text.clone(), span()), Form::Inline.into(), findings)
                 }
                 _ => {}
             }
@@ -98,10 +97,10 @@ impl Engine {
         for notice in &program.notices {
             match notice {
                 Notice::FilterName(name, range) => {
-                    findings.errors.extend(filter(name, origin.span(range.clone())))
+                    self.check_filter(name, origin.span(range.clone()), findings)
                 }
                 Notice::TestName(name, range) => {
-                    findings.errors.extend(test(name, origin.span(range.clone())))
+                    check_test(name, origin.span(range.clone()), findings)
                 }
                 Notice::Lookup(name, range) => {
                     findings.lookups.push((name.clone(), origin.span(range.clone())))
@@ -110,5 +109,19 @@ impl Engine {
             }
         }
         findings.errors.sort_by_key(|error| error.span.range().start);
+    }
+
+    fn check_filter(&self, name: &str, span: Span, findings: &mut Findings) {
+        if let Err(error) = builtins::require_filter(name, self.warnings(), &|| span.clone()) {
+            findings.errors.push(error);
+            findings.unknown_filters.push((name.to_owned(), span));
+        }
+    }
+}
+
+fn check_test(name: &str, span: Span, findings: &mut Findings) {
+    if let Err(error) = builtins::require_test(name) {
+        findings.errors.push(error.at(&span));
+        findings.unknown_tests.push((name.to_owned(), span));
     }
 }

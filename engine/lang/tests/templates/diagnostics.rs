@@ -87,7 +87,10 @@ bare: x is uniqe
     assert_eq!(fixture.take_warnings(), ["`changed` is a test, not a filter"]);
     assert_eq!(parts(&engine.check_condition(fixture.node("bare"))), ["uniqe"]);
     assert_eq!(
-        parts(&engine.check_file(&SourceFile::new("t", "{% if x %}{{ x | nope }}{% endif %}"))),
+        parts(&engine.check_file(
+            &SourceFile::new("t", "{% if x %}{{ x | nope }}{% endif %}"),
+            &FileOptions::default()
+        )),
         ["nope"]
     );
 }

@@ -5,7 +5,7 @@ pub(crate) mod sops;
 pub(crate) mod vars;
 mod write;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -31,6 +31,8 @@ pub struct Files {
     warnings: Warnings,
     pub(crate) sops: Sops,
     cache: Arc<Mutex<HashMap<PathBuf, Cached>>>,
+    /// The encrypted files that were taken as empty, if that is allowed.
+    unread: Option<Arc<Mutex<BTreeSet<PathBuf>>>>,
 }
 
 #[derive(Clone)]
@@ -71,7 +73,23 @@ impl Stamp {
 
 impl Files {
     pub fn new(keyring: Arc<Keyring>, warnings: Warnings) -> Self {
-        Self { keyring, warnings, sops: Sops::new(&Settings::default()), cache: Arc::default() }
+        let sops = Sops::new(&Settings::default());
+        Self { keyring, warnings, sops, cache: Arc::default(), unread: None }
+    }
+
+    /// Takes SOPS files, and vaults that no password opens, as empty. Never for a run.
+    #[must_use]
+    pub fn passing_over_secrets(self) -> Self {
+        Self { unread: Some(Arc::default()), ..self }
+    }
+
+    /// The encrypted files that were passed over.
+    pub fn unread(&self) -> Vec<PathBuf> {
+        self.unread.iter().flat_map(|paths| paths.lock().clone()).collect()
+    }
+
+    fn passes_over(&self, path: &Path) -> bool {
+        self.unread.as_ref().map(|paths| paths.lock().insert(path.to_owned())).is_some()
     }
 
     /// Uses the `sops` program and keys that the settings name.
@@ -102,7 +120,11 @@ impl Files {
         let file = self.file(path)?;
         let load = || {
             let vars = file.yaml(path, &self.warnings)?.expect_map("a file of variables")?;
-            if sops::is_encrypted(&vars) { self.sops.vars(path) } else { Ok(vars) }
+            match sops::is_encrypted(&vars) {
+                true if self.passes_over(path) => Ok(Arc::default()),
+                true => self.sops.vars(path),
+                false => Ok(vars),
+            }
         };
         file.vars.get_or_init(load).clone()
     }
@@ -138,7 +160,10 @@ impl Files {
         let mut bytes = source::read_bytes(path)?;
         let was_encrypted = vault::is_encrypted(&bytes);
         if was_encrypted {
-            bytes = self.keyring.decrypt(&bytes).map_err(|e| e.at(&first_line(path, &bytes)))?;
+            bytes = match self.keyring.decrypt(&bytes) {
+                Err(_) if self.passes_over(path) => Vec::new(),
+                plain => plain.map_err(|error| error.at(&first_line(path, &bytes)))?,
+            };
         }
         Ok(Arc::new(File {
             bytes: bytes.into(),

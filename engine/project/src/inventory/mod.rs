@@ -21,6 +21,7 @@ use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Value};
 use graph::{ALL, Graph, GroupId, Host};
 pub use listing::{Listing, to_yaml};
 pub use pattern::Selection;
+pub(crate) use sources::is_script;
 
 use crate::settings::{GroupNames, HashBehaviour};
 use crate::{Files, Settings};

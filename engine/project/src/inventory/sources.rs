@@ -129,7 +129,7 @@ impl Inventory {
     /// Tries YAML and then INI. If neither fits, the error is that of the likelier one.
     fn read_file(&self, path: &Path) -> Result<Content> {
         let extension = path.extension().map(|extension| extension.to_string_lossy());
-        if self.is_enabled("script") && paths::is_executable(path) && is_program(path) {
+        if self.is_enabled("script") && is_script(path) {
             return formats::script(path).map(Content::Statements);
         }
         let file = self.files.source(path)?;
@@ -210,10 +210,10 @@ impl Inventory {
 }
 
 /// Inventories that are executable by accident are common, and must not be handed to a shell.
-fn is_program(path: &Path) -> bool {
+pub(crate) fn is_script(path: &Path) -> bool {
     let mut start = [0; 4];
     let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && (start.starts_with(b"#!") || &start == b"\x7fELF")
+    paths::is_executable(path) && read.is_ok() && (start.starts_with(b"#!") || &start == b"\x7fELF")
 }
 
 fn looks_like_yaml(text: &str) -> bool {

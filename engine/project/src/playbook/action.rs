@@ -44,6 +44,8 @@ pub struct ModuleCall {
     pub args: Arc<NodeMap>,
     /// Templates that each give a whole mapping of arguments, beneath `args`.
     pub templated_args: Vec<Node>,
+    /// The arguments as they were written, which is all that is known if we lack the module.
+    pub(crate) written: Vec<Node>,
     /// Words that the module has no use for. They fail the task if it is reached.
     pub stray_words: Option<Diagnostic>,
 }
@@ -63,7 +65,7 @@ impl ModuleCall {
 pub struct Written {
     pub name: Node,
     /// Lowest first: the `args` keyword, then what follows the name.
-    pub(super) args: Vec<Node>,
+    pub(crate) args: Vec<Node>,
 }
 
 impl Written {
@@ -147,6 +149,7 @@ impl Project {
             module,
             args: Arc::new(args),
             templated_args,
+            written: written.args,
             stray_words,
         })
     }

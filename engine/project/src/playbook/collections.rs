@@ -6,7 +6,7 @@ use super::{Frame, Keyword, Project};
 
 impl Project {
     /// The folder of `namespace.name`, beside the playbook or on the collections path.
-    pub(super) fn collection_folder(
+    pub(crate) fn collection_folder(
         &self,
         collection: &str,
         playbook_dir: &Path,
@@ -24,7 +24,7 @@ impl Project {
 }
 
 /// `a.b.rest` as `("a.b", "rest")`.
-pub(super) fn split_full_name(name: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_full_name(name: &str) -> Option<(&str, &str)> {
     let (second_dot, _) = name.match_indices('.').nth(1)?;
     let (collection, rest) = (&name[..second_dot], &name[second_dot + 1..]);
     (!name.contains('/') && !rest.is_empty()).then_some((collection, rest))

@@ -12,14 +12,14 @@ use crate::SearchPath;
 #[derive(Clone)]
 pub struct Frame {
     pub(super) parent: Option<Arc<Frame>>,
-    pub(super) keywords: Vec<(Keyword, Node)>,
+    pub(crate) keywords: Vec<(Keyword, Node)>,
     pub(super) vars: Option<Arc<NodeMap>>,
     /// Whether `vars` are an include's, which outrank `set_fact`.
     pub(super) is_include: bool,
     /// The roles around it, outermost first.
     pub(super) roles: Arc<[Arc<Role>]>,
     /// Where it is written.
-    pub(super) span: Span,
+    pub(crate) span: Span,
     pub(super) playbook_dir: Arc<Path>,
     pub(super) depth: usize,
 }
@@ -63,6 +63,11 @@ impl Frame {
             playbook_dir,
             depth: self.depth + 1,
         }
+    }
+
+    /// What a file of this role would descend from, wherever it is included.
+    pub(crate) fn in_role(self: &Arc<Self>, role: &Arc<Role>) -> Arc<Self> {
+        Arc::new(Self { roles: Arc::new([role.clone()]), ..self.child(&self.span) })
     }
 
     /// A keyword written on this frame itself. Null counts as not written.
@@ -134,7 +139,7 @@ impl Frame {
         layers
     }
 
-    pub(super) fn ancestry(&self) -> impl Iterator<Item = &Frame> {
+    pub(crate) fn ancestry(&self) -> impl Iterator<Item = &Frame> {
         std::iter::successors(Some(self), |frame| frame.parent.as_deref())
     }
 

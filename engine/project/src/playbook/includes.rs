@@ -7,7 +7,7 @@ use converge_lang::arguments::FreeForm;
 use converge_lang::{Diagnostic, Kind, Map, Node, NodeMap, Result};
 
 use super::keywords::{self, Level};
-use super::loader::Loader;
+use super::loader::{Loader, Partly, whole};
 use super::roles::RoleEntry;
 use super::tasks::Draft;
 use super::{Action, Frame, Included, Keyword, Project, Step, Task};
@@ -28,13 +28,13 @@ const ROLE_OPTIONS: [&str; 10] = [
 
 pub struct TasksRequest {
     pub file: Node,
-    apply: Vec<(Keyword, Node)>,
+    pub(crate) apply: Vec<(Keyword, Node)>,
 }
 
 pub struct RoleRequest {
     /// `name`, `tasks_from` and the other arguments, as a mapping to render.
     pub options: Node,
-    apply: Vec<(Keyword, Node)>,
+    pub(crate) apply: Vec<(Keyword, Node)>,
 }
 
 impl Loader<'_> {
@@ -195,13 +195,11 @@ impl Project {
         path: &Path,
         item: &NodeMap,
     ) -> Result<Included, Vec<Diagnostic>> {
-        let mut loader = Loader::new(self);
-        let frame = loader.include_frame(task, item, &request.apply)?;
+        let frame = Loader::new(self).include_frame(task, item, &request.apply)?;
         let file = self.files.yaml(path)?;
         // Unlike other mistakes in the file, this one fails the host and not the run.
         file.expect_list("a file of tasks").map_err(|error| error.with_kind(Kind::Invalid))?;
-        let steps = loader.tasks_file(path, &frame)?;
-        loader.finish(path.display().to_string(), steps)
+        whole(self.tasks_partly(path, &frame)?)
     }
 
     pub fn include_role(
@@ -211,12 +209,42 @@ impl Project {
         options: &Map,
         item: &NodeMap,
     ) -> Result<Included, Vec<Diagnostic>> {
+        whole(self.include_role_partly(task, request, options, item)?)
+    }
+
+    pub(crate) fn include_role_partly(
+        &self,
+        task: &Task,
+        request: &RoleRequest,
+        options: &Map,
+        item: &NodeMap,
+    ) -> Result<Partly<Included>> {
         let mut loader = Loader::new(self);
         let frame = loader.include_frame(task, item, &request.apply)?;
         let entry =
             RoleEntry::from_options(options, frame.parent.as_deref().unwrap_or(&frame), false)?;
         let steps = loader.role_steps(&entry, &frame)?;
-        loader.finish(entry.name, steps)
+        Ok(loader.finish(entry.name, steps))
+    }
+
+    pub(crate) fn tasks_partly(
+        &self,
+        path: &Path,
+        parent: &Arc<Frame>,
+    ) -> Result<Partly<Included>> {
+        let mut loader = Loader::new(self);
+        let steps = loader.tasks_file(path, parent)?;
+        Ok(loader.finish(path.display().to_string(), steps))
+    }
+
+    pub(crate) fn handlers_partly(
+        &self,
+        path: &Path,
+        parent: &Arc<Frame>,
+    ) -> Result<Partly<Included>> {
+        let mut loader = Loader::new(self);
+        loader.add_handlers(Some(&self.files.yaml(path)?), parent);
+        Ok(loader.finish(path.display().to_string(), Vec::new()))
     }
 }
 

@@ -58,6 +58,13 @@ pub struct Included {
     pub roles: Vec<Arc<Role>>,
 }
 
+/// What could be loaded, and the mistakes that kept the rest out.
+pub(crate) type Partly<T> = (T, Vec<Diagnostic>);
+
+pub(super) fn whole<T>((loaded, errors): Partly<T>) -> Result<T, Vec<Diagnostic>> {
+    if errors.is_empty() { Ok(loaded) } else { Err(errors) }
+}
+
 /// Loads one play or one include, and goes on after a mistake.
 pub(super) struct Loader<'a> {
     pub project: &'a Project,
@@ -81,11 +88,8 @@ impl<'a> Loader<'a> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
-    pub fn finish(self, name: String, steps: Vec<Step>) -> Result<Included, Vec<Diagnostic>> {
-        if !self.errors.is_empty() {
-            return Err(self.errors);
-        }
-        Ok(Included { name, steps, handlers: self.handlers, roles: self.roles })
+    pub fn finish(self, name: String, steps: Vec<Step>) -> Partly<Included> {
+        (Included { name, steps, handlers: self.handlers, roles: self.roles }, self.errors)
     }
 
     /// Gives the frame its keywords, and with them its variables.

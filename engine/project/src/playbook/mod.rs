@@ -13,14 +13,18 @@ mod keywords;
 mod loader;
 mod model;
 mod plays;
+mod plugins;
 mod roles;
 mod tags;
 mod tasks;
 
 pub use action::{Action, Meta, ModuleCall};
+pub(crate) use collections::split_full_name;
 pub use frame::{Frame, Layers};
 pub use includes::{RoleRequest, TasksRequest};
 pub use keywords::Keyword;
+pub(crate) use loader::Partly;
 pub use loader::{Included, Project};
 pub use model::{Block, Loop, Play, Playbook, Role, Step, Task, VarPrompt};
+pub use plugins::{BecomeMethod, Strategy, Transport};
 pub use tags::TagFilter;

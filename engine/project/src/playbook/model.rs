@@ -124,6 +124,18 @@ impl Task {
         name.filter(|name| !name.is_empty()).unwrap_or_else(|| self.action.name().to_owned())
     }
 
+    /// What a handler of this name answers to: the plain name first, then with its role's.
+    pub fn handler_names(&self, name: &str) -> Vec<String> {
+        let roles = self.frame.role().into_iter().flat_map(|role| [role.short_name(), &role.name]);
+        [name.to_owned()].into_iter().chain(roles.map(|role| format!("{role} : {name}"))).collect()
+    }
+
+    /// The topics that a handler listens to.
+    pub fn topics(&self) -> Vec<String> {
+        let topics = self.frame.own(Keyword::Listen).map(Node::one_or_many).unwrap_or_default();
+        topics.iter().map(|topic| topic.unrendered().to_string()).collect()
+    }
+
     /// `name` behind the role's, as in `common : Install packages`.
     pub fn qualified(&self, name: &str) -> String {
         self.frame.role().map_or_else(|| name.to_owned(), |role| format!("{} : {name}", role.name))

@@ -11,7 +11,7 @@ use super::catalogue::core_name;
 use super::collections::split_full_name;
 use super::includes::check_keys;
 use super::keywords::{self, Level};
-use super::loader::Loader;
+use super::loader::{Loader, Partly, whole};
 use super::tasks::Draft;
 use super::{Action, Frame, Keyword, Play, Playbook, Project, Step, Task, VarPrompt};
 use crate::paths;
@@ -37,6 +37,10 @@ struct Loaded {
 impl Project {
     /// Loads a playbook named by its path, or as `namespace.collection.name`.
     pub fn load_playbook(&self, name: &str) -> Result<Playbook, Vec<Diagnostic>> {
+        whole(self.load_playbook_partly(name)?)
+    }
+
+    pub(crate) fn load_playbook_partly(&self, name: &str) -> Result<Partly<Playbook>> {
         let mut loaded = Loaded::default();
         let path = self.find_playbook(name, &paths::from_argument("."))?;
         self.read_playbook(&path, &Imports::default(), &mut loaded)?;
@@ -44,14 +48,18 @@ impl Project {
         // A role that is used twice would report its mistakes twice.
         let mut seen = std::collections::HashSet::new();
         errors.retain(|error| seen.insert(error.to_string()));
-        if errors.is_empty() { Ok(Playbook { name: name.to_owned(), plays }) } else { Err(errors) }
+        Ok((Playbook { name: name.to_owned(), plays }, errors))
     }
 
     /// Loads a play that was put together in memory, for an ad hoc command.
     pub fn load_play(&self, node: &Node, folder: &Path) -> Result<Play, Vec<Diagnostic>> {
+        whole(self.load_play_partly(node, folder)?)
+    }
+
+    pub(crate) fn load_play_partly(&self, node: &Node, folder: &Path) -> Result<Partly<Play>> {
         let mut loader = Loader::new(self);
         let play = loader.play(node, folder, &Imports::default())?;
-        if loader.errors.is_empty() { Ok(play) } else { Err(loader.errors) }
+        Ok((play, loader.errors))
     }
 
     fn find_playbook(&self, name: &str, folder: &Path) -> Result<PathBuf> {

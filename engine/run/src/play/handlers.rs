@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Kind, Result, Span, Value};
+use converge_lang::{Diagnostic, Kind, Result, Span};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
 
@@ -128,15 +128,7 @@ impl Batch {
             Some(name) => self.variables.at(&task.frame, "").templar(None)?.render(name).ok(),
             None => None,
         };
-        let mut names: Vec<_> = name.iter().map(Value::to_string).collect();
-        if let (Some(name), Some(role)) = (name, task.frame.role()) {
-            names.extend([role.short_name(), &role.name].map(|role| format!("{role} : {name}")));
-        }
-        let topics =
-            task.frame.own(Keyword::Listen).map(|topics| topics.one_or_many()).unwrap_or_default();
-        Ok(Labels {
-            names,
-            topics: topics.iter().map(|topic| topic.unrendered().to_string()).collect(),
-        })
+        let names = name.map(|name| task.handler_names(&name.to_string()));
+        Ok(Labels { names: names.unwrap_or_default(), topics: task.topics() })
     }
 }

@@ -15,7 +15,7 @@ use batch::Batch;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Node, Result};
 use converge_project::HostName;
-use converge_project::playbook::{Keyword, Play, Step};
+use converge_project::playbook::{Keyword, Play, Step, Strategy};
 use futures::future::join_all;
 use tokio::sync::Semaphore;
 
@@ -36,13 +36,6 @@ pub struct Preview {
     pub patterns: Vec<String>,
     pub hosts: Vec<HostName>,
     pub templar: Templar,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Strategy {
-    Linear,
-    Free,
-    HostPinned,
 }
 
 pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
@@ -118,21 +111,7 @@ fn strategy(runner: &Runner, play: &Play, keywords: &Keywords) -> Result<Strateg
         .text(Keyword::Strategy)?
         .unwrap_or_else(|| runner.project.settings.strategy.clone());
     let span = play.frame.own(Keyword::Strategy).map(|node| node.span.clone()).unwrap_or_default();
-    // Mitogen's strategies only make the plain ones faster.
-    match name.rsplit('.').next().unwrap_or_default().trim_start_matches("mitogen_") {
-        "linear" => Ok(Strategy::Linear),
-        "free" => Ok(Strategy::Free),
-        "host_pinned" => Ok(Strategy::HostPinned),
-        "debug" => {
-            let warning =
-                Diagnostic::invalid("there is no task debugger, so `debug` runs as `linear`");
-            runner.project.warnings().warn(warning.at(&span));
-            Ok(Strategy::Linear)
-        }
-        _ => Err(Diagnostic::invalid(format!("the strategy `{name}` is not supported"))
-            .at(&span)
-            .hint("use `linear`, `free` or `host_pinned`")),
-    }
+    Strategy::named(&name, &span, runner.project.warnings())
 }
 
 /// False while `--start-at-task` waits for a task that is not in this play.

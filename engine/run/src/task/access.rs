@@ -9,7 +9,7 @@ use converge_host::{Account, Become, Connection, Endpoint, Writer};
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Kind, Result, Value, Warnings, shell};
 use converge_modules::Declaration;
-use converge_project::playbook::Keyword;
+use converge_project::playbook::{BecomeMethod, Keyword, Transport};
 use converge_project::{HostName, Settings, paths};
 use parking_lot::Mutex;
 
@@ -129,12 +129,7 @@ struct Route<'a> {
 impl Route<'_> {
     fn is_local(&self) -> Result<bool> {
         let name = self.text(&["connection"])?.unwrap_or_else(|| self.settings.transport.clone());
-        match name.trim_start_matches("ansible.builtin.").trim_start_matches("ansible.legacy.") {
-            "local" => Ok(true),
-            "ssh" | "smart" | "paramiko" | "paramiko_ssh" => Ok(false),
-            _ => Err(Diagnostic::invalid(format!("the connection `{name}` is not supported"))
-                .hint("use `ssh` or `local`")),
-        }
+        Ok(Transport::named(&name)? == Transport::Local)
     }
 
     fn ssh(&self) -> Result<SshOptions> {
@@ -190,12 +185,7 @@ impl Route<'_> {
         };
         let method = choice(&["become_method"], Keyword::BecomeMethod)?
             .unwrap_or_else(|| settings.become_method.clone());
-        if method.trim_start_matches("ansible.builtin.") != "sudo" {
-            return Err(Diagnostic::invalid(format!(
-                "the become method `{method}` is not supported"
-            ))
-            .hint("use `sudo`"));
-        }
+        let BecomeMethod::Sudo = BecomeMethod::named(&method)?;
         let flags = choice(&["sudo_flags", "become_flags"], Keyword::BecomeFlags)?
             .or(settings.become_flags.clone());
         let flags = flags.map(|flags| shell::split(&flags)).transpose();

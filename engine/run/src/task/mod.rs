@@ -104,7 +104,8 @@ impl Job<'_> {
     }
 
     async fn run(&self) -> Finished {
-        let mut finished = match self.delegate().and_then(|_| self.site.skip_reason(&self.templar)) {
+        let mut finished = match self.delegate().and_then(|_| self.site.skip_reason(&self.templar))
+        {
             Ok(None) => self.attempt_until_done().await.unwrap_or_else(Finished::from),
             Ok(Some(result)) => Finished { result, ..Finished::default() },
             Err(error) => error.into(),

@@ -147,7 +147,7 @@ pub(crate) fn load(names: &[String], project: &Project) -> Outcome<Vec<Playbook>
     if errors.is_empty() { Ok(playbooks) } else { Err(errors) }
 }
 
-fn usual_playbook(project: &Project) -> Result<String> {
+pub(crate) fn usual_playbook(project: &Project) -> Result<String> {
     let configured =
         project.settings.playbook.as_ref().map(|path| path.to_string_lossy().into_owned());
     let usual = USUAL_PLAYBOOKS

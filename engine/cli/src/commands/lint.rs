@@ -1,0 +1,114 @@
+//! `converge lint`: what would stop a playbook, found without a host.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::Args;
+use converge_lang::{Diagnostic, Kind};
+use converge_project::Files;
+use converge_project::lint::{self, Report};
+use converge_report::{Console, Tone};
+use parking_lot::Mutex;
+
+use super::playbook::usual_playbook;
+use crate::arguments::ProjectArgs;
+use crate::context::Context;
+use crate::exit::{Exit, Outcome};
+use crate::program::Invocation;
+
+#[derive(Args)]
+pub(crate) struct LintArgs {
+    /// Playbooks, or the folders of roles [default: playbooks/site.yaml, then site.yaml]
+    #[arg(value_name = "PLAYBOOK|ROLE")]
+    targets: Vec<String>,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub(crate) fn run(args: &LintArgs, invocation: &Invocation) -> Outcome {
+    let warnings = Arc::new(Mutex::new(Vec::new()));
+    let sink = warnings.clone();
+    let context =
+        Context::with_warnings(invocation, &args.project, move |found| sink.lock().push(found))?;
+    let report = check(args, &context);
+    let (console, warnings) = (&context.console, warnings.lock());
+    for warning in warnings.iter() {
+        console.warning(warning);
+        console.remark("");
+    }
+    let report = report?;
+    for error in report.lacking.iter().map(|lack| &lack.error).chain(&report.errors) {
+        console.error(error);
+        console.remark("");
+    }
+    list_unread(&report, console);
+    list_lacking(&report, console);
+    Ok(conclude(&report, warnings.len(), console))
+}
+
+fn check(args: &LintArgs, context: &Context) -> Outcome<Report> {
+    let flags = &args.project;
+    if flags.limit.is_some() || flags.flush_cache {
+        let warning = "`--limit` and `--flush-cache` have no effect here: no host is chosen";
+        context.warnings.warn(Diagnostic::invalid(warning));
+    }
+    let keyring = context.keyring(flags).unwrap_or_else(|error| {
+        context.warnings.warn(error.hint("going on without a vault password"));
+        Default::default()
+    });
+    let project = context.project_with(flags, keyring, Files::passing_over_secrets)?;
+    let targets = match args.targets.is_empty() {
+        true => vec![usual_playbook(&project)?],
+        false => args.targets.clone(),
+    };
+    Ok(lint::check(&project, &targets, &context.inventory_sources(flags)))
+}
+
+fn list_unread(report: &Report, console: &Console) {
+    if report.unread.is_empty() {
+        return;
+    }
+    console.say(Tone::Strong, "Not read, being encrypted or a script:");
+    let here = std::env::current_dir().unwrap_or_default();
+    for path in &report.unread {
+        let path: &Path = path.strip_prefix(&here).unwrap_or(path);
+        console.say(Tone::Plain, &format!("  {}", path.display()));
+    }
+    console.line("");
+}
+
+fn list_lacking(report: &Report, console: &Console) {
+    let mut uses = BTreeMap::new();
+    for lack in &report.lacking {
+        let name = lack.name.trim_start_matches("ansible.builtin.");
+        *uses.entry((lack.kind, name)).or_insert(0) += 1;
+    }
+    let Some(width) = uses.keys().map(|(_, name)| name.len()).max() else { return };
+    console.say(Tone::Strong, "Used here, and not in converge:");
+    for ((kind, name), count) in uses {
+        console.say(Tone::Plain, &format!("  {kind:6}  {name:width$}  {}", counted(count, "use")));
+    }
+    console.line("");
+}
+
+fn conclude(report: &Report, warnings: usize, console: &Console) -> Exit {
+    let exit = match &report.errors[..] {
+        [] if report.lacking.is_empty() => Exit::Success,
+        errors if errors.iter().any(|e| e.kind == Kind::Syntax) => Exit::UnreachableOrUnparsable,
+        _ => Exit::Error,
+    };
+    let summary = format!(
+        "Checked {}: {}, {} of what converge lacks, {}.",
+        counted(report.tasks, "task"),
+        counted(report.errors.len(), "error"),
+        counted(report.lacking.len(), "use"),
+        counted(warnings, "warning"),
+    );
+    console.say(if exit == Exit::Success { Tone::Good } else { Tone::Bad }, &summary);
+    exit
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,1 @@
+# Stands for a filter plugin that defines 'shout'.

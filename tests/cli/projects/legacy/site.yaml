@@ -1,0 +1,5 @@
+- hosts: all
+  tasks:
+    - command: "true"
+      args: {warn: false}
+    - debug: {msg: "{{ result | changed }}"}

@@ -1,0 +1,2 @@
+- name: Restart web
+  service: {name: web, sate: restarted}

@@ -1,0 +1,1 @@
+- apt: {nmae: nginx}

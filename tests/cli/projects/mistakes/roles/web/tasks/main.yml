@@ -1,0 +1,2 @@
+- include_tasks: "{{ ansible_facts.os_family }}.yml"
+- template: {src: site.cnf.j2, dest: /a}

@@ -1,0 +1,2 @@
+- include_tasks: again.yml
+  when: more

@@ -1,0 +1,1 @@
+- template: {src: rules.j2, dest: /a, variable_start_string: "[[", variable_end_string: "]]"}
