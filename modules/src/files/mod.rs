@@ -3,6 +3,7 @@
 //! Modules of any family manage a file through [`ManagedFile`], and take the parameters `mode`,
 //! `owner` and so on by flattening [`FileAttributes`] into their own.
 
+mod archives;
 mod assemble;
 mod blockinfile;
 mod common;
@@ -26,6 +27,8 @@ use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
     vec![
+        declare::<archives::Archive>(),
+        declare::<archives::Unarchive>(),
         declare::<assemble::Assemble>(),
         declare::<blockinfile::BlockInFile>(),
         declare::<copy::Copy>(),

@@ -2,7 +2,7 @@
 //!
 //! Modules of any family get a URL through [`download`].
 
-mod checksum;
+pub(crate) mod checksum;
 mod download;
 mod get_url;
 mod http;

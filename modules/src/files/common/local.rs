@@ -11,11 +11,11 @@ use converge_host::read::Algorithm;
 use converge_host::write::Source;
 use converge_lang::vault;
 use parking_lot::Mutex;
-use sha2::Digest;
 use tokio::sync::OnceCell;
 
 use super::FileContent;
 use crate::contract::Diff;
+use crate::network::checksum::of as digest;
 use crate::prelude::*;
 
 /// The content of a regular file, and its mode.
@@ -60,26 +60,6 @@ pub async fn checksum(source: &Source, algorithm: Algorithm) -> Result<String> {
 
 pub fn checksum_of(bytes: &[u8], algorithm: Algorithm) -> String {
     digest(bytes, algorithm).unwrap_or_default()
-}
-
-fn digest(input: impl Read, algorithm: Algorithm) -> io::Result<String> {
-    fn with<D: Digest>(mut input: impl Read) -> io::Result<String> {
-        let (mut hasher, mut buffer) = (D::new(), vec![0; 64 * 1024]);
-        loop {
-            match input.read(&mut buffer)? {
-                0 => return Ok(hex::encode(hasher.finalize())),
-                count => hasher.update(&buffer[..count]),
-            }
-        }
-    }
-    match algorithm {
-        Algorithm::Md5 => with::<md5::Md5>(input),
-        Algorithm::Sha1 => with::<sha1::Sha1>(input),
-        Algorithm::Sha224 => with::<sha2::Sha224>(input),
-        Algorithm::Sha256 => with::<sha2::Sha256>(input),
-        Algorithm::Sha384 => with::<sha2::Sha384>(input),
-        Algorithm::Sha512 => with::<sha2::Sha512>(input),
-    }
 }
 
 /// Works on a path of the controller without holding up other hosts.

@@ -18,7 +18,7 @@ impl Subject<'_> {
         if let Some(src) = self.file.src.as_deref().filter(|_| target.is_none() && !self.file.force)
         {
             let message = format!(
-                "src file does not exist, use \"force=yes\" if you really want to create the link: {}",
+                "src file does not exist, use 'force=yes' if you really want to create the link: {}",
                 paths::join(paths::parent(path), src)
             );
             return Err(Failure::new(message).with("path", path).with("src", src));

@@ -4,7 +4,7 @@ mod folder;
 mod links;
 mod times;
 
-use converge_host::read::{Attempt, Inspect, Inspected, Stat};
+use converge_host::read::{Attempt, Inspect, Inspected, Stat, StatOf};
 use converge_host::write::{FileAction, FileChange};
 
 use self::times::{TimeParams, Times};
@@ -66,7 +66,7 @@ impl Module for File {
         }
         let subject = Subject { file: &self, task, found, times };
         match subject.state()? {
-            State::Absent => Ok(subject.absent()),
+            State::Absent => subject.absent().await,
             State::Directory => subject.folder(entries).await,
             State::File => subject.regular_file().await,
             State::Hard => subject.hard_link(source).await,
@@ -140,7 +140,23 @@ impl Subject<'_> {
         Ok(())
     }
 
-    fn absent(&self) -> Plan {
+    async fn absent(&self) -> Result<Plan> {
+        // `rm -r link/` would empty the folder that the link leads to, and leave the link.
+        let path = &*self.file.path;
+        let bare =
+            (path.ends_with('/') && self.own().is_some()).then(|| paths::without_final_slash(path));
+        if self
+            .task
+            .host
+            .read(bare.map(StatOf::path))
+            .await?
+            .flatten()
+            .is_some_and(|stat| stat.is_link())
+        {
+            return Err(
+                self.failure(format!("{path} is a link; leave out the final slash to remove it"))
+            );
+        }
         let mut plan = Plan::new(Outcome::new(map! { "path" => &*self.file.path }));
         match self.own() {
             Some(stat) => {
@@ -151,7 +167,7 @@ impl Subject<'_> {
             }
             None => plan.predicted.values.set("state", "absent"),
         }
-        plan
+        Ok(plan)
     }
 
     async fn regular_file(&self) -> Result<Plan> {

@@ -1,0 +1,21 @@
+# shellcheck shell=sh
+# Writes a new private archive. The members' names come on standard input, one on each line.
+output=$1 root=$2 kind=$3 compressor=$4
+umask 077
+case $output in /*) ;; *) output=$PWD/$output ;; esac
+CDPATH='' cd -P -- "$root" || exit
+
+# POSIX has no pipefail, so a failure of tar leaves a mark.
+tar_of_members() {
+    case $(tar --version 2>/dev/null) in *GNU*) set -- --verbatim-files-from --no-unquote ;; *) set -- ;; esac
+    tar -c --no-recursion "$@" -f - -T - || : >"$output.failed"
+}
+
+case $kind in
+    zip) LC_ALL=C.UTF-8 zip -q -nw "$output.zip" -@ && mv "$output.zip" "$output" ;;
+    tar) tar_of_members | "$compressor" >"$output" && [ ! -e "$output.failed" ] ;;
+    file) IFS= read -r name && "$compressor" <"./$name" >"$output" ;;
+esac || {
+    rm -f "$output" "$output.zip" "$output.failed"
+    exit 1
+}

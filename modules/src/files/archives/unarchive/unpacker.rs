@@ -1,0 +1,187 @@
+//! Compares an archive with its folder, and unpacks it.
+
+use converge_host::read::{Attempt, Entry, Inspect, Stat};
+use converge_host::{Command, Writer};
+
+use super::{Unarchive, Unpacker};
+use crate::contract::Subject;
+use crate::files::archives::survey::{Survey, Surveyed};
+use crate::files::common::{describe, paths};
+use crate::prelude::*;
+
+/// How many of the differences a diff shows.
+const DIFFERENCES_SHOWN: usize = 20;
+
+impl Unpacker {
+    /// Plans for an archive on the host, or predicts for one whose `bytes` are not there yet.
+    pub(super) async fn plan(&self, archive: &str, bytes: Option<Vec<u8>>) -> Result<Plan> {
+        let (params, dest) = (&self.params, &*self.params.dest);
+        let source = bytes.is_none().then(|| Inspect(archive.into()));
+        let survey = Attempt(Survey { bytes, wants_differences: true, ..self.survey(archive) });
+        let (folder, source, surveyed) =
+            self.task.host.read((Inspect(dest.into()), source, survey)).await?;
+        self.require_folder(folder.followed())?;
+        if source.is_some_and(|source| source.followed().is_none()) {
+            return Err(Failure::new(format!("Source '{archive}' does not exist")));
+        }
+        let unreadable = |why: &str| {
+            Failure::new(format!("Failed to find handler for \"{}\": {why}", params.src))
+        };
+        let surveyed = surveyed.map_err(|error| unreadable(&error.to_string()))?;
+        if surveyed.members.is_empty() && params.exclude.is_empty() {
+            return Err(unreadable("it holds no files"));
+        }
+        let mut plan = Plan::new(Outcome::new(map! { "dest" => dest }));
+        plan.predicted
+            .values
+            .extend(map! { "handler" => handler(&surveyed.kind), "src" => archive });
+        if params.list_files {
+            plan.predicted.values.set("files", surveyed.members.clone());
+        }
+        let differences = self.differences(&surveyed).await?;
+        if differences.is_empty() {
+            self.adjust(&mut plan, &surveyed.unpacked).await?;
+        } else {
+            self.plan_extraction(&mut plan, archive, surveyed.kind == "zip", &differences).await?;
+        }
+        describe::path(&mut plan, dest, folder.stat.as_ref());
+        Ok(if surveyed.kind == "zip" { plan } else { skipped_in_check_mode(plan) })
+    }
+
+    pub(super) fn require_folder(&self, stat: Option<&Stat>) -> Result<()> {
+        let problem =
+            || Failure::new(format!("dest '{}' must be an existing dir", self.params.dest));
+        stat.filter(|stat| stat.is_directory()).map(drop).ok_or_else(problem)
+    }
+
+    fn survey(&self, archive: &str) -> Survey {
+        let Unarchive { extra_opts, include, exclude, .. } = &*self.params;
+        let excluded = exclude.iter().map(|pattern| format!("--exclude={pattern}"));
+        let zip_excluded =
+            (!exclude.is_empty()).then(|| "-x".to_owned()).into_iter().chain(exclude.clone());
+        Survey {
+            archive: archive.into(),
+            folder: self.params.dest.to_string(),
+            wants_metadata: self.params.attributes.any(),
+            tar_words: extra_opts
+                .iter()
+                .cloned()
+                .chain(excluded)
+                .chain(["--".into()])
+                .chain(include.clone())
+                .collect(),
+            zip_words: include.iter().cloned().chain(zip_excluded).collect(),
+            ..Survey::default()
+        }
+    }
+
+    /// Those that unpacking would mend: not what the task sets itself, nor owners unless for root.
+    async fn differences(&self, surveyed: &Surveyed) -> Result<Vec<String>> {
+        let (attributes, options) = (&self.params.attributes, &self.params.extra_opts);
+        let keeps_owners = self.task.host.login().await?.uid == 0
+            && !options.iter().any(|word| word == "--no-same-owner");
+        let counts = |line: &&String| match line.rsplit(": ").next() {
+            Some("Uid differs") => keeps_owners && attributes.owner.is_none(),
+            Some("Gid differs") => keeps_owners && attributes.group.is_none(),
+            Some("Mode differs") => attributes.mode.is_none(),
+            _ => true,
+        };
+        Ok(surveyed.differences.iter().filter(counts).cloned().collect())
+    }
+
+    async fn adjust(&self, plan: &mut Plan, unpacked: &[Entry]) -> Result<()> {
+        let attributes = &self.params.attributes;
+        let path =
+            |entry: &Entry| paths::join(&self.params.dest, entry.path.trim_start_matches('/'));
+        let labels = unpacked.iter().map(|entry| attributes.labels_of(&path(entry)));
+        let labels = self.task.host.read(labels.collect::<Vec<_>>()).await?;
+        let seen: Vec<_> = unpacked.iter().map(|entry| &entry.stat).collect();
+        let wanted = attributes.resolve(&self.task, plan, &seen).await?;
+        for (entry, labels) in unpacked.iter().zip(&labels) {
+            wanted.adjust(plan, &path(entry), &entry.stat, labels)?;
+        }
+        Ok(())
+    }
+
+    async fn plan_extraction(
+        &self,
+        plan: &mut Plan,
+        archive: &str,
+        is_zip: bool,
+        differences: &[String],
+    ) -> Result<()> {
+        self.params.attributes.resolve(&self.task, plan, &[]).await?.for_new_file()?;
+        let before = map! { "differs" => differences.iter().take(DIFFERENCES_SHOWN).cloned().collect::<Vec<_>>().join("\n") };
+        let after = map! { "unpacked from" => &self.params.src };
+        let effect =
+            Effect::state(Subject::Other("folder"), &*self.params.dest, Some(before), Some(after));
+        let archive = paths::join(&self.task.host.login().await?.directory, archive);
+        let this = self.clone();
+        plan.predicted.changed = true;
+        plan.perform([effect], move |host, outcome| async move {
+            let results = this.extract(&host, &archive, is_zip).await?;
+            let mut attributes = Plan::new(outcome.with("extract_results", results));
+            if this.params.attributes.any() {
+                this.adjust(&mut attributes, &host.read(this.survey(&archive)).await?.unpacked)
+                    .await?;
+            }
+            attributes.apply(&host).await
+        });
+        Ok(())
+    }
+
+    async fn extract(&self, host: &Writer, archive: &str, is_zip: bool) -> Result<Map> {
+        let (params, survey) = (&self.params, self.survey(archive));
+        let words =
+            |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
+        let argv = match (is_zip, params.keep_newer) {
+            (true, keep) => [
+                words(&["unzip", if keep { "-uo" } else { "-o" }]),
+                params.extra_opts.clone(),
+                words(&[archive]),
+                survey.zip_words,
+            ]
+            .concat(),
+            (false, true) => {
+                [words(&["tar", "-x", "--keep-newer-files", "-f", archive]), survey.tar_words]
+                    .concat()
+            }
+            (false, false) => [words(&["tar", "-x", "-f", archive]), survey.tar_words].concat(),
+        };
+        let command = Command::new(&argv).directory(&*params.dest).env("LC_ALL", "C.UTF-8");
+        let output = host.run(command).await?;
+        let results = map! {
+            "cmd" => argv,
+            "rc" => output.status,
+            "out" => &*output.stdout_text(),
+            "err" => &*output.stderr_text(),
+        };
+        if output.succeeded() {
+            return Ok(results);
+        }
+        let message =
+            format!("failed to unpack {} to {}: {}", params.src, params.dest, output.complaint());
+        Err(Failure::new(message).with("extract_results", results))
+    }
+}
+
+/// As Ansible counts any archive but a zip. The effects are still shown.
+pub(super) fn skipped_in_check_mode(mut plan: Plan) -> Plan {
+    let changed = std::mem::take(&mut plan.predicted.changed);
+    plan.predicted.skipped = true;
+    plan.perform([], move |_, outcome| async move {
+        Ok(Outcome { skipped: false, changed, ..outcome })
+    });
+    plan
+}
+
+fn handler(kind: &str) -> &'static str {
+    match kind {
+        "zip" => "ZipArchive",
+        "gz" => "TgzArchive",
+        "bz2" => "TarBzipArchive",
+        "xz" => "TarXzArchive",
+        "zstd" => "TarZstdArchive",
+        _ => "TarArchive",
+    }
+}
