@@ -106,14 +106,10 @@ impl Module for Find {
         let (mut found, mut skipped, mut examined) = (Vec::new(), Map::new(), 0);
         for (folder, (inspected, (mut entries, complaints))) in self.paths.iter().zip(listings) {
             let is_folder = inspected.is_ok_and(|i| i.followed().is_some_and(Stat::is_directory));
-            let problem = if is_folder {
-                complaints.join("; ")
+            if is_folder {
+                skipped.extend(complaints.iter().map(|line| unreadable(folder, line)));
             } else {
-                format!("'{folder}' is not a directory")
-            };
-            if !problem.is_empty() {
-                task.warn(format!("`find` has skipped all or part of {folder}: {problem}"));
-                skipped.set(&**folder, problem);
+                skipped.set(&**folder, format!("'{folder}' is not a directory"));
             }
             examined += entries.len();
             entries.sort_by_cached_key(walking_order);
@@ -123,7 +119,8 @@ impl Module for Find {
                 }
             }
         }
-        let mut found = self.keep_containing(task, found, limit).await?;
+        let mut found = self.keep_containing(task, found, limit, &mut skipped).await?;
+        skipped.iter().for_each(|(path, why)| task.warn(format!("`find` skipped {path}: {why}")));
         found.truncate(limit);
         let message = match () {
             () if found.len() == limit => "Limit of matches reached",
@@ -139,6 +136,13 @@ impl Module for Find {
         };
         Ok(Outcome::new(values).into())
     }
+}
+
+/// The path and the reason in a line such as `find: './a': Permission denied`.
+fn unreadable(folder: &str, complaint: &str) -> (Value, Value) {
+    let (subject, reason) = complaint.rsplit_once(": ").unwrap_or(("", complaint));
+    let inner = subject.split_once("./").map(|(_, path)| path.trim_end_matches('\''));
+    (inner.map_or(folder.into(), |path| paths::join(folder, path)).into(), reason.into())
 }
 
 /// A folder's files, then its subfolders, and only then what those hold.
@@ -223,6 +227,7 @@ impl Find {
         task: &Task,
         found: Vec<Entry>,
         limit: usize,
+        skipped: &mut Map,
     ) -> Result<Vec<Entry>> {
         let Some(pattern) = self.contains.as_deref().filter(|_| self.file_type == FileType::File)
         else {
@@ -238,9 +243,14 @@ impl Find {
                 let Ok(Some(bytes)) = bytes else { continue };
                 let text =
                     charset.map_or_else(|| Some(text::decode(&bytes)), |set| set.decode(&bytes));
-                let undecodable =
-                    || Failure::new(format!("{} is not in the given encoding", file.path));
-                if self.is_in(&regex, &text.ok_or_else(undecodable)?.replace("\r\n", "\n"))? {
+                let Some(text) = text else {
+                    skipped.set(
+                        paths::parent(&file.path),
+                        format!("{} is in another encoding", file.path),
+                    );
+                    continue;
+                };
+                if self.is_in(&regex, &text.replace("\r\n", "\n"))? {
                     kept.push(file.clone());
                 }
             }

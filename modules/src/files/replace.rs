@@ -28,6 +28,10 @@ pub struct Replace {
 impl Module for Replace {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let regex = Regex::new(&self.regexp, Flags::MULTILINE)?;
+        // A faulty replacement is an error even where nothing matches.
+        regex.substitute("", &self.replace, 0).map_err(|problem| {
+            Failure::new(format!("Unable to process replace due to error: {}", problem.message))
+        })?;
         let opened = self.file.open(task).await?;
         let old = opened.text.as_deref().ok_or_else(|| self.file.missing("Path"))?;
         let view = View::new(old, &regex);
@@ -94,14 +98,11 @@ impl<'a> View<'a> {
         regex: &Regex,
         template: &str,
     ) -> Result<(String, usize)> {
-        let unusable = |problem: converge_lang::Diagnostic| {
-            Failure::new(format!("Unable to process replace due to error: {}", problem.message))
-        };
         let line_end = if self.shortened.is_empty() { "\n" } else { text::line_end(self.original) };
         let matches = regex.find_all(self.text.get(section.clone()).unwrap_or_default())?;
         let (mut new, mut position) = (String::new(), 0);
         for found in &matches {
-            let replacement = found.expand(template).map_err(unusable)?;
+            let replacement = found.expand(template)?;
             if replacement != found.as_str() {
                 new += self.original_text(position..section.start + found.range().start);
                 new += &replacement.replace('\n', line_end);

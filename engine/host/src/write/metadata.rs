@@ -36,6 +36,10 @@ fn step(change: &FileChange) -> Result<String> {
         FileAction::SetAttributes(attributes) => {
             format!("_cv_attributes {path} {}", words(attributes))
         }
+        // Only this form is open to anyone who may write the file, and not to its owner alone.
+        FileAction::SetTimes { accessed: Some(Time::Now), modified: Some(Time::Now) } => {
+            format!("touch -c {path}")
+        }
         FileAction::SetTimes { accessed, modified } => {
             format!("{} && {}", touch("-a", *accessed, &path), touch("-m", *modified, &path))
         }

@@ -123,12 +123,7 @@ impl Subject<'_> {
         }
         let has_source = self.file.src.as_ref().is_some_and(|src| !src.is_empty());
         if has_source && ![State::Link, State::Hard].contains(&state) {
-            // Roles often pass `src` along with a `state` that may be `absent`.
-            let message = "src option requires state to be 'link' or 'hard'";
-            self.task
-                .warnings()
-                .legacy(converge_lang::Diagnostic::invalid(message).at(&self.task.span))
-                .map_err(|_| self.failure(message))?;
+            return Err(self.failure("src option requires state to be 'link' or 'hard'"));
         }
         Ok(state)
     }
