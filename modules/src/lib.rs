@@ -3,6 +3,7 @@
 //! [`contract`] says what a module is. Modules know no SSH, inventory or scheduler.
 
 mod accounts;
+mod background;
 mod commands;
 pub mod contract;
 mod control;

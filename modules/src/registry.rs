@@ -10,6 +10,7 @@ type Family = (&'static str, fn() -> Vec<Declaration>);
 
 const FAMILIES: &[Family] = &[
     ("accounts", crate::accounts::modules),
+    ("background", crate::background::modules),
     ("commands", crate::commands::modules),
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),

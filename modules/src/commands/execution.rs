@@ -4,6 +4,7 @@ use converge_host::{Command, Output, StartFailure};
 
 use super::guards::{Guards, Verdict, in_directory};
 use super::timing::{Stopwatch, delta_text};
+use crate::background::Launch;
 use crate::prelude::*;
 
 const NO_DIRECTORY: &str = "Unable to change directory before execution.";
@@ -92,6 +93,11 @@ impl Execution {
     fn plan(self, predicted: Outcome) -> Plan {
         let text = self.written.as_str().map_or_else(|| self.command.to_string(), str::to_owned);
         let mut plan = Plan::new(predicted);
+        plan.launch = Some(Launch {
+            command: self.command.clone(),
+            written: self.written.clone(),
+            strip_empty_ends: self.strip_empty_ends,
+        });
         plan.perform([runs(&text)], |host, _| async move {
             let watch = Stopwatch::start();
             let output = host.run(self.command.clone()).await?;

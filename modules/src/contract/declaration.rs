@@ -6,6 +6,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::{Arguments, Params, Plan, Result, Signature, Task, paths};
+use crate::background;
 
 pub trait Module: Params + Described + Send + 'static {
     /// Looks at the host, in one round trip if nothing is to change, and says what would happen.
@@ -131,7 +132,11 @@ impl Declaration {
         Arguments::bind(&self.signature, self.short_name(), &rendered, task.warnings())
     }
 
-    pub async fn plan(&self, mut arguments: Arguments, task: &Task) -> Result<Plan> {
+    pub fn plan<'a>(&'a self, arguments: Arguments, task: &'a Task) -> BoxFuture<'a, Result<Plan>> {
+        async move { background::adapt(self.plan_in_foreground(arguments, task).await?, task).await }.boxed()
+    }
+
+    async fn plan_in_foreground(&self, mut arguments: Arguments, task: &Task) -> Result<Plan> {
         paths::expand_all(&self.signature, &mut arguments, &task.host).await?;
         (self.planner)(arguments, task).await
     }
@@ -139,6 +144,7 @@ impl Declaration {
     /// Plans this module on behalf of another, as `package` does with `apt`.
     pub async fn plan_with(&self, given: &Map, task: &Task) -> Result<Plan> {
         let defaults = task.controller.module_defaults(self)?;
-        self.plan(self.arguments(&[&defaults, &NodeMap::from_data(given)], task)?, task).await
+        let arguments = self.arguments(&[&defaults, &NodeMap::from_data(given)], task)?;
+        self.plan_in_foreground(arguments, task).await
     }
 }

@@ -6,10 +6,13 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::{Effect, Failure, Outcome, Result};
+use crate::background::Launch;
 
 pub struct Plan {
     /// What check mode reports, and what applying starts from.
     pub predicted: Outcome,
+    /// Lets `poll: 0` leave the plan's one command to the host.
+    pub(crate) launch: Option<Launch>,
     effects: Vec<Effect>,
     steps: Vec<Step>,
 }
@@ -22,7 +25,7 @@ enum Step {
 impl Plan {
     /// A plan that does nothing yet.
     pub fn new(predicted: Outcome) -> Self {
-        Self { predicted, effects: Vec::new(), steps: Vec::new() }
+        Self { predicted, launch: None, effects: Vec::new(), steps: Vec::new() }
     }
 
     /// For a module that must act before it knows, as in updating package lists. `replan` does

@@ -17,6 +17,8 @@ pub struct Task {
     pub host: Reader,
     /// The host's name in the inventory.
     pub host_name: Arc<str>,
+    /// The name in `delegate_to`, whose connection `host` then is.
+    pub delegate: Option<Arc<str>>,
     pub templar: Templar,
     pub controller: Arc<dyn Controller>,
     /// Where the task is written.

@@ -5,9 +5,15 @@
 pub(crate) mod checksum;
 mod download;
 mod get_url;
+mod git;
 mod http;
+mod reboot;
+mod sockets;
+mod synchronize;
 mod uri;
 mod uri_body;
+mod wait_for;
+mod wait_for_connection;
 
 pub use download::{Download, download, is_url};
 pub use http::HttpOptions;
@@ -15,5 +21,13 @@ pub use http::HttpOptions;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
-    vec![declare::<get_url::GetUrl>(), declare::<uri::Uri>()]
+    vec![
+        declare::<get_url::GetUrl>(),
+        declare::<git::Git>(),
+        declare::<reboot::Reboot>(),
+        declare::<synchronize::Synchronize>(),
+        declare::<uri::Uri>(),
+        declare::<wait_for::WaitFor>(),
+        declare::<wait_for_connection::WaitForConnection>(),
+    ]
 }

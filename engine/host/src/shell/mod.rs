@@ -20,7 +20,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use crate::transport::{Channel, Transport};
 use crate::{Command, HostError, Output, Result, random_token};
 
-const PRELUDE: &str = include_str!("prelude.sh");
+pub(crate) const PRELUDE: &str = include_str!("prelude.sh");
 
 /// How long a finished command's children may go on writing, as in Ansible.
 const LINGER: Duration = Duration::from_secs(1);

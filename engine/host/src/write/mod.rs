@@ -1,6 +1,7 @@
 //! Everything that may change a host goes through the [`Writer`].
 
 mod change;
+mod job;
 mod metadata;
 mod replace;
 
@@ -8,22 +9,26 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use change::{Attributes, FileAction, FileChange, Source, Time, Write};
+pub use job::Job;
 
 use crate::session::Session;
 use crate::{Command, HostError, Output, Reader, Result};
 
 /// Write access to a host. It can do all that a [`Reader`] can.
 #[derive(Clone)]
-pub struct Writer(Reader);
+pub struct Writer(Reader, Option<Job>);
 
 impl Writer {
     pub(crate) fn new(session: Session) -> Self {
-        Self(Reader(Arc::new(session)))
+        Self(Reader(Arc::new(session)), None)
     }
 
     /// Runs a command to its end, with the task's environment.
     pub async fn run(&self, command: Command) -> Result<Output> {
         tracing::trace!("run");
+        if let Some(job) = &self.1 {
+            return self.run_detached(job, command).await;
+        }
         let command = command.under(self.environment());
         self.session().request().await?.run(&command).await
     }

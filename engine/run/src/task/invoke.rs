@@ -63,6 +63,7 @@ impl Job<'_> {
         Ok(Task {
             host: (**writer).clone(),
             host_name: self.host.clone(),
+            delegate: self.delegate()?,
             templar: self.templar.clone(),
             controller: Arc::new(TaskController {
                 site: self.site.clone(),

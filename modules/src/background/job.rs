@@ -1,0 +1,131 @@
+//! Turns any module's plan into one that runs as a job.
+
+use std::time::{Duration, Instant};
+
+use converge_host::write::Job;
+use converge_host::{Command, Writer};
+use converge_lang::json;
+
+use crate::commands::timing::Stopwatch;
+use crate::prelude::*;
+
+/// The id that a dry run gives every job.
+pub const NEVER_STARTED: &str = "check-mode";
+
+const WRITE_RESULT: &str = include_str!("result.sh");
+const SAVE: &str = r#"mkdir -p "${1%/*}" && umask 077 && cat >"$1""#;
+/// A job's own supervisor is quicker to say that time is up, and kills it too.
+const GRACE: Duration = Duration::from_secs(15);
+
+/// A plan that is one command, which the host can finish and report on by itself.
+pub struct Launch {
+    pub command: Command,
+    /// The result's `cmd`.
+    pub written: Value,
+    pub strip_empty_ends: bool,
+}
+
+pub async fn results_file(task: &Task, id: &str) -> Result<String> {
+    let chosen = task.templar.variable("ansible_async_dir")?.map(|folder| folder.to_string());
+    let folder = chosen.or(std::env::var("ANSIBLE_ASYNC_DIR").ok());
+    let folder =
+        HostPath::expand(&task.host, folder.as_deref().unwrap_or("~/.ansible_async")).await?;
+    Ok(format!("{}/{id}", folder.trim_end_matches('/')))
+}
+
+pub fn state(id: &str, file: &str, is_finished: bool) -> Map {
+    map! { "ansible_job_id" => id, "results_file" => file, "started" => true, "finished" => is_finished }
+}
+
+/// Leaves the plan as it is unless the task has `async`.
+pub async fn adapt(mut plan: Plan, task: &Task) -> Result<Plan> {
+    let Some(background) = task.background.clone() else { return Ok(plan) };
+    let id = format!("j{}", &converge_host::random_token()?[..16]);
+    let file = results_file(task, &id).await?;
+    let mut outer = Plan::new(plan.predicted.clone());
+    outer.predicted.values.extend(state(NEVER_STARTED, &file, background.poll.is_some()));
+    let (effects, launch) = (plan.effects().to_vec(), plan.launch.take());
+    if background.poll.is_none() && launch.is_none() && !effects.is_empty() {
+        task.warn(
+            "only `command` and `shell` go on in the background with `poll: 0`; this task is \
+             finished before the next begins, and `async_status` then has its result",
+        );
+    }
+    outer.perform(effects, move |host, _| async move {
+        let job = Job { stem: file.clone(), deadline: Instant::now() + background.limit };
+        if background.poll.is_some() {
+            return with_values(finish(plan, &host, job).await, state(&id, &file, true));
+        }
+        match launch {
+            Some(launch) => launch.start(&host, &job, &id).await?,
+            None => save(&host, &file, record(finish(plan, &host, job).await)?).await?,
+        }
+        Ok(Outcome::new(state(&id, &file, false)).changed(true))
+    });
+    Ok(outer)
+}
+
+async fn finish(plan: Plan, host: &Writer, job: Job) -> Result<Outcome> {
+    let last_moment = job.deadline + GRACE;
+    let detached = host.detached(job);
+    let applied = tokio::time::timeout_at(last_moment.into(), plan.apply(&detached)).await;
+    applied.unwrap_or_else(|_| Err(Failure::new("Timeout exceeded")))
+}
+
+fn with_values(mut result: Result<Outcome>, values: Map) -> Result<Outcome> {
+    match &mut result {
+        Ok(outcome) => outcome.values.extend(values),
+        Err(failure) => failure.values.extend(values),
+    }
+    result
+}
+
+/// A result as its file holds it.
+fn record(result: Result<Outcome>) -> Result<Map> {
+    let (mut record, values) = match result {
+        Ok(outcome) => (map! { "changed" => outcome.changed }, outcome.values),
+        Err(failure) if failure.unreachable => return Err(failure),
+        Err(failure) => (
+            map! { "changed" => failure.changed, "failed" => true, "msg" => &failure.message },
+            failure.values.clone(),
+        ),
+    };
+    record.extend(values);
+    Ok(record)
+}
+
+async fn save(host: &Writer, file: &str, record: Map) -> Result<()> {
+    let text = json::dump(&record.into(), &json::Style::default());
+    host.run(Command::script(SAVE).arg(file).stdin(text))
+        .await?
+        .require(format!("write `{file}`"))?;
+    Ok(())
+}
+
+impl Launch {
+    async fn start(self, host: &Writer, job: &Job, id: &str) -> Result<()> {
+        save(
+            host,
+            &job.stem,
+            map! { "started" => true, "finished" => false, "ansible_job_id" => id },
+        )
+        .await?;
+        let trim = if self.strip_empty_ends { r"s/\(\\u000[ad]\)*$//" } else { "" };
+        let afterwards = Command::script(WRITE_RESULT).args([
+            job.stem.clone(),
+            json::dump(&self.written, &json::Style::default()),
+            Stopwatch::start().moments().0,
+            escaping_script(),
+            trim.to_owned(),
+        ]);
+        Ok(host.start_job(job, self.command, afterwards).await?)
+    }
+}
+
+/// For `sed`. Every escape has the form `\u00XX`, so that none can be mistaken for part of another.
+fn escaping_script() -> String {
+    let special = ['"'].into_iter().chain('\x01'..' ').filter(|character| *character != '\n');
+    let rules =
+        special.map(|character| format!(r"s/{character}/\\u{:04x}/g;", u32::from(character)));
+    format!(r"s/\\/\\u005c/g;{}$!s/$/\\u000a/", rules.collect::<String>())
+}

@@ -1,0 +1,48 @@
+//! Packing a clone's version into a file.
+
+use converge_host::Command;
+use converge_host::read::StatOf;
+use converge_host::write::{FileAction, FileChange, Source, Write};
+
+use super::Git;
+use super::state::State;
+use crate::files::paths;
+use crate::prelude::*;
+
+impl Git {
+    pub(super) fn archive_format(&self) -> Option<&'static str> {
+        let path = self.archive.as_deref()?;
+        let formats = [(".zip", "zip"), (".gz", "tar.gz"), (".tgz", "tgz"), (".tar", "tar")];
+        formats.into_iter().find(|(end, _)| path.ends_with(end)).map(|(_, format)| format)
+    }
+
+    pub(super) fn plan_archive(&self, plan: &mut Plan, git: &Command, state: &State) {
+        self.pack(plan, git, !state.archive_is_current);
+    }
+
+    /// git packs it beside its place, and the one write path puts it there.
+    pub(super) fn pack(&self, plan: &mut Plan, git: &Command, is_needed: bool) {
+        let Some(path) = self.archive.clone().filter(|_| is_needed) else { return };
+        let packed = format!("{}/.converge-{}", paths::parent(&path), paths::name(&path));
+        let command = git
+            .clone()
+            .args(["archive", "--output", &packed])
+            .option("--format", self.archive_format())
+            .option("--prefix", self.archive_prefix.as_ref())
+            .arg(if self.bare { &self.version } else { "HEAD" })
+            .directory(self.folder());
+        plan.predicted.changed = true;
+        plan.perform(
+            [Effect::unknown(format!("packs {} into {path}", self.folder()))],
+            |host, outcome| async move {
+                host.run(command).await?.require("pack the archive")?;
+                let before = host.read(StatOf::path(&*path)).await?;
+                let write = FileAction::Write(Box::new(Write::new(Source::Host(packed.clone()))));
+                let tidy = FileChange { path: packed, before: None, action: FileAction::Remove };
+                host.change_files(&[FileChange { path: path.0, before, action: write }, tidy])
+                    .await?;
+                Ok(outcome.changed(true))
+            },
+        );
+    }
+}

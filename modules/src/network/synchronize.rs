@@ -1,0 +1,259 @@
+use converge_host::read::Probe;
+use converge_host::{Account, Command, Connection, Endpoint, Output, Reader};
+use converge_lang::shell;
+
+use crate::prelude::*;
+
+const MARK: &str = "<<CHANGED>>";
+
+/// Copies a tree with rsync, which both ends must have. The near end is the controller, or the
+/// host that the task is delegated to.
+#[derive(Params)]
+#[module(name = "ansible.posix.synchronize", returns("cmd", "rc", "msg", "stdout_lines"))]
+pub struct Synchronize {
+    /// What to copy. A final slash copies a folder's content, not the folder.
+    src: String,
+    /// Where to put it.
+    dest: String,
+    /// Whether the near end sends or receives.
+    #[param(default = "push")]
+    mode: Direction,
+    /// Turns on `recursive`, `links`, `perms`, `times`, `owner` and `group`, and copies devices.
+    #[param(default = "true")]
+    archive: bool,
+    /// Go into folders.
+    recursive: Option<bool>,
+    /// Copy links as links.
+    links: Option<bool>,
+    /// Keep modes.
+    perms: Option<bool>,
+    /// Keep modification times.
+    times: Option<bool>,
+    /// Keep owners.
+    owner: Option<bool>,
+    /// Keep groups.
+    group: Option<bool>,
+    /// Compare by content, not by size and time.
+    checksum: bool,
+    /// Compress on the way.
+    #[param(default = "true")]
+    compress: bool,
+    /// Copy what links lead to.
+    copy_links: bool,
+    /// Put all files in place at the end.
+    #[param(default = "true")]
+    delay_updates: bool,
+    /// Remove what `src` does not have.
+    delete: bool,
+    /// Copy folders without going into them.
+    dirs: bool,
+    /// Create no new files.
+    existing_only: bool,
+    /// Keep a file that was sent in part.
+    partial: bool,
+    /// Folders with files to link to instead of copying.
+    link_dest: Vec<String>,
+    /// More options for rsync.
+    rsync_opts: Vec<String>,
+    /// The command that starts rsync at the far end.
+    rsync_path: Option<String>,
+    /// Seconds of silence after which to give up; 0 never does.
+    #[param(default = "0")]
+    rsync_timeout: u32,
+    /// The far end's SSH port.
+    dest_port: Option<u16>,
+    /// The key to log in with.
+    private_key: Option<String>,
+    /// Log in as the inventory's user, not as ssh_config says.
+    #[param(default = "true")]
+    set_remote_user: bool,
+    /// Let ssh use a shared connection.
+    ssh_connection_multiplexing: bool,
+    /// Give ssh the inventory's `ssh_args`, `ssh_common_args` and `ssh_extra_args`.
+    use_ssh_args: bool,
+    /// Have ssh check the far end's host key.
+    verify_host: bool,
+}
+
+#[derive(Choice, Clone, Copy, PartialEq)]
+enum Direction {
+    Push,
+    Pull,
+}
+
+/// How ssh reaches the task's own host.
+#[derive(Default)]
+struct FarEnd {
+    host: String,
+    user: Option<String>,
+    port: Option<String>,
+    key: Option<String>,
+    password: Option<String>,
+    arguments: Vec<String>,
+    becomes: Option<String>,
+}
+
+impl Module for Synchronize {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        let is_remote = matches!(task.host.endpoint(), Endpoint::Ssh(_));
+        let controller = (is_remote && task.delegate.is_none()).then(|| {
+            let here = Connection::new(
+                Endpoint::Local(task.controller.playbook_dir().to_owned()),
+                task.warnings().clone(),
+            );
+            here.access(Account::Login, task.host.environment().to_vec())
+        });
+        let near: &Reader = controller.as_deref().unwrap_or(&task.host);
+        let far = FarEnd::find(task).await?;
+        let paths = self.paths(task, near, far.as_ref()).await?;
+        let command = self.command(far.as_ref())?;
+        let trial = command.clone().arg("--dry-run").args(paths.clone());
+        let mut plan = Plan::new(result(&trial, &near.read(Probe(trial.clone())).await?)?);
+        if plan.predicted.changed || self.rsync_opts.iter().any(|o| o.starts_with("--remove-s")) {
+            let command = command.args(paths);
+            let changes =
+                plan.predicted.values.get("msg").map(Value::to_string).unwrap_or_default();
+            let effects: Vec<_> =
+                changes.lines().map(|line| Effect::unknown(format!("rsync {line}"))).collect();
+            plan.perform(effects, |host, _| async move {
+                result(&command, &controller.unwrap_or(host).run(command.clone()).await?)
+            });
+        }
+        Ok(plan)
+    }
+}
+
+impl FarEnd {
+    /// `None` if both ends are one machine.
+    async fn find(task: &Task) -> Result<Option<Self>> {
+        let variable =
+            |name| Ok::<_, Failure>(task.templar.variable(name)?.map(|value| value.to_string()));
+        Ok(match (task.host.endpoint(), &task.delegate) {
+            (Endpoint::Ssh(options), None) => {
+                let login = task.host.login().await?;
+                Some(Self {
+                    host: options.host.clone(),
+                    user: options.user.clone(),
+                    port: options.port.map(|port| port.to_string()),
+                    key: options.private_key_file.as_ref().map(|path| path.display().to_string()),
+                    password: options.password.clone(),
+                    arguments: options.arguments.clone(),
+                    becomes: login.env.contains_key("SUDO_USER").then(|| login.user.clone()),
+                })
+            }
+            (_, Some(delegate)) if *delegate != task.host_name => {
+                let is_here = matches!(task.host.endpoint(), Endpoint::Local(_));
+                let is_local = variable("ansible_connection")?.as_deref() == Some("local");
+                let far = Self {
+                    host: variable("ansible_host")?.unwrap_or(task.host_name.to_string()),
+                    user: variable("ansible_user")?,
+                    port: variable("ansible_port")?,
+                    key: variable("ansible_ssh_private_key_file")?.filter(|_| is_here),
+                    password: variable("ansible_password")?,
+                    arguments: variable("ansible_ssh_common_args")?.into_iter().collect(),
+                    becomes: None,
+                };
+                Some(far).filter(|_| !(is_here && is_local))
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Synchronize {
+    /// The source and the destination, as rsync takes them.
+    async fn paths(&self, task: &Task, near: &Reader, far: Option<&FarEnd>) -> Result<[String; 3]> {
+        let is_pushed = self.mode == Direction::Push;
+        let (own, other) =
+            if is_pushed { (&self.src, &self.dest) } else { (&self.dest, &self.src) };
+        let mut own = HostPath::expand(near, own).await?.0;
+        let found = task.controller.find("files", &own).ok();
+        if let Some(found) = found.filter(|_| matches!(near.endpoint(), Endpoint::Local(_))) {
+            let slash = if own.ends_with('/') { "/" } else { "" };
+            own = format!("{}{slash}", found.to_string_lossy().trim_end_matches('/'));
+        }
+        let is_served = [&self.src, &self.dest].iter().any(|path| path.starts_with("rsync://"));
+        let other = match far.filter(|_| !is_served) {
+            Some(FarEnd { host, user, .. }) => {
+                let user =
+                    user.as_ref().filter(|_| self.set_remote_user).map(|user| format!("{user}@"));
+                let host = if host.contains(':') { format!("[{host}]") } else { host.clone() };
+                format!("{}{host}:{other}", user.unwrap_or_default())
+            }
+            None => HostPath::expand(near, other).await?.0,
+        };
+        Ok(if is_pushed { ["--".into(), own, other] } else { ["--".into(), other, own] })
+    }
+
+    fn command(&self, far: Option<&FarEnd>) -> Result<Command> {
+        let kept = [
+            ("recursive", self.recursive),
+            ("links", self.links),
+            ("perms", self.perms),
+            ("times", self.times),
+            ("owner", self.owner),
+            ("group", self.group),
+        ];
+        let exceptions = kept.iter().filter(|(_, wanted)| *wanted == Some(!self.archive));
+        let prefix = if self.archive { "--no-" } else { "--" };
+        let sudo = far
+            .and_then(|far| far.becomes.as_ref())
+            .map(|user| format!("sudo -u {} rsync", shell::quote(user)));
+        let start = match far.and_then(|far| far.password.as_ref()) {
+            Some(password) => Command::new(["sshpass", "-e", "rsync"]).env("SSHPASS", password),
+            None => Command::new(["rsync"]),
+        };
+        Ok(start
+            .flag("--delay-updates", self.delay_updates)
+            .flag("-F", self.delay_updates)
+            .flag("--compress", self.compress)
+            .args((self.rsync_timeout > 0).then(|| format!("--timeout={}", self.rsync_timeout)))
+            .flag("--delete-after", self.delete)
+            .flag("--existing", self.existing_only)
+            .flag("--checksum", self.checksum)
+            .flag("--copy-links", self.copy_links)
+            .flag("--archive", self.archive)
+            .args(exceptions.map(|(name, _)| format!("{prefix}{name}")))
+            .flag("--dirs", self.dirs)
+            .args(far.map(|far| self.remote_shell(far)).transpose()?)
+            .args(self.rsync_path.clone().or(sudo).map(|path| format!("--rsync-path={path}")))
+            .args(self.rsync_opts.iter().filter(|option| !option.is_empty()))
+            .flag("--partial", self.partial)
+            .flag("-H", !self.link_dest.is_empty())
+            .args(self.link_dest.iter().map(|folder| format!("--link-dest={folder}")))
+            .arg(format!("--out-format={MARK}%i %n%L")))
+    }
+
+    fn remote_shell(&self, far: &FarEnd) -> Result<String> {
+        let port = self.dest_port.map(|port| port.to_string()).or(far.port.clone());
+        let own = if self.use_ssh_args { far.arguments.join(" ") } else { String::new() };
+        let unchecked = ["-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null"];
+        let ssh = Command::new(["ssh"])
+            .option("-S", (!self.ssh_connection_multiplexing).then_some("none"))
+            .option("-i", self.private_key.as_ref().or(far.key.as_ref()))
+            .option("-o", port.map(|port| format!("Port={port}")))
+            .args(unchecked.into_iter().filter(|_| !self.verify_host))
+            .args(
+                shell::split(&own)
+                    .map_err(|error| Failure::new(format!("in ssh's arguments, {error}")))?,
+            );
+        Ok(format!("--rsh={ssh}"))
+    }
+}
+
+fn result(command: &Command, output: &Output) -> Result<Outcome> {
+    if !output.succeeded() {
+        return Err(Failure::new(output.complaint())
+            .with("cmd", command.to_string())
+            .with("rc", output.status));
+    }
+    let text = output.stdout_text();
+    let listing = text.replace(MARK, "");
+    let values = map! {
+        "cmd" => command.to_string(),
+        "rc" => 0,
+        "stdout_lines" => listing.lines().filter(|line| !line.is_empty()).collect::<Value>(),
+        "msg" => listing,
+    };
+    Ok(Outcome::new(values).changed(text.contains(MARK)))
+}

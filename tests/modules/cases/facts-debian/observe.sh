@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+ls /etc/ansible/facts.d

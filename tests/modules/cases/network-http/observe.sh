@@ -1,0 +1,3 @@
+# shellcheck shell=sh
+cd /srv/got || exit
+stat -c "%n %a %s" ./*
