@@ -4,6 +4,7 @@
 # STEM SECONDS COMMAND AFTERWARDS: STEM.status appears last, with a number or `timeout`.
 _cv_supervise() {
     _cv_stem=$1
+    # shellcheck disable=SC2317 # The command calls it.
     _cv_mark() { echo "$1" >"$_cv_stem.start"; }
     # A command that signals its whole group must not leave the job unfinished for ever.
     trap - EXIT

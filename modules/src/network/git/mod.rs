@@ -38,7 +38,7 @@ pub struct Git {
     remote: String,
     /// More to fetch, for a version that no branch or tag leads to.
     refspec: Option<String>,
-    /// Throw away changes to tracked files, and local commits.
+    /// Throw away changes to tracked files.
     force: bool,
     /// Clone if there is no clone.
     #[param(default = "true")]
@@ -101,7 +101,7 @@ impl Module for Git {
         if state.is_clone && !self.update {
             plan.predicted.values.set("after", before);
         } else if state.is_clone || self.clone {
-            return self.plan_update(plan, git, state);
+            return self.plan_update(plan, git, state, task);
         } else {
             plan.predicted =
                 plan.predicted.with("after", state.target(&self)?.commit).changed(true);
@@ -183,7 +183,7 @@ impl Git {
         Ok(command.untranslated().env("GIT_TERMINAL_PROMPT", "0"))
     }
 
-    fn plan_update(self, mut plan: Plan, git: Command, state: State) -> Result<Plan> {
+    fn plan_update(self, mut plan: Plan, git: Command, state: State, task: &Task) -> Result<Plan> {
         if state.is_dirty && !self.force {
             let message = format!(
                 "Local modifications exist in the destination: {} (force=no).",
@@ -192,6 +192,15 @@ impl Git {
             return Err(Failure::new(message).with_outcome(plan.predicted));
         }
         let target = state.target(&self)?;
+        let own = target.branch.iter().find(|name| state.has_own_commits(&self.remote, name));
+        if let Some(branch) =
+            own.filter(|_| !self.force && !self.bare && target.commit != state.head)
+        {
+            task.warn(format!(
+                "any local commits on `{branch}` in {} are left only in git's reflog",
+                self.folder()
+            ));
+        }
         let url_changes = state.is_clone && !state.has_url(&self.repo);
         let moves = target.commit.is_none() || target.commit != state.head;
         plan.predicted.values.set("after", target.commit.as_ref().unwrap_or(&self.version));

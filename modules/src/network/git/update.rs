@@ -120,18 +120,6 @@ impl Update<'_> {
                 .await
                 .map(drop);
         };
-        let remote = &self.wanted.remote;
-        if !self.wanted.force && self.state.has_own_commits(remote, branch) {
-            let own = format!("refs/heads/{branch}");
-            let lost = self
-                .require(self.inside(["rev-list", "-n1", &own, "--not", "--remotes"]), None)
-                .await?;
-            if !lost.stdout.is_empty() && self.wanted.depth.is_none() {
-                return Err(Failure::new(format!(
-                    "Unable to advance to {remote}/{branch} because local commits will be lost. Use `force: true` to overwrite them."
-                )));
-            }
-        }
         self.require(
             self.inside(["checkout", "--force", "-B", branch, revision, "--"]),
             Some(&failed),

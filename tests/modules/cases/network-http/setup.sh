@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # A web server of a few lines on port 8000, and OpenSSL's with a self-signed certificate on 8443.
 mkdir -p /srv/www /srv/got
-cd /srv/www
+cd /srv/www || exit
 echo hello >file
 sha256sum file >sums
 head -c 3000000 /dev/zero >large
