@@ -75,15 +75,16 @@ impl Linter<'_> {
             let root = folders.find_map(|base| self.project.collection_folder(collection, base))?;
             return Some(defines(root.join(format!("plugins/{kind}")), short));
         }
-        let moved = match kind {
+        let in_ansible = match kind {
             PluginKind::Filter => MOVED_FILTERS,
             PluginKind::Lookup => MOVED_LOOKUPS,
-            PluginKind::Module | PluginKind::Test => "",
+            PluginKind::Test => "vault_encrypted",
+            PluginKind::Module => "",
         };
         let usual = [format!("{kind}_plugins"), format!("plugins/{kind}")];
         let has_own = |base: &Path| usual.iter().any(|folder| defines(base.join(folder), short));
         let is_own = folders.any(|base| has_own(base)) || has_own(Path::new("."));
-        Some(is_own || moved.split_whitespace().any(|moved| moved == short))
+        Some(is_own || in_ansible.split_whitespace().any(|known| known == short))
     }
 }
 

@@ -260,7 +260,11 @@ impl Loader<'_> {
         folders.extend([base.to_owned()].into_iter().chain(std::env::current_dir().ok()));
         let mut places =
             folders.iter().map(|folder| paths::absolute(folder, paths::expand_here(name)));
-        if let Some(path) = places.find(|place| !name.is_empty() && place.is_dir()) {
+        if let Some(path) = places.find(|place| place.is_dir()) {
+            if name.is_empty() {
+                let warning = format!("the role's name is empty, so it is `{}`", path.display());
+                self.project.warnings().warn(Diagnostic::invalid(warning).at(&entry.span));
+            }
             return Ok((name.clone(), path));
         }
         let listed: IndexSet<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
