@@ -118,7 +118,7 @@ impl Template {
     }
 
     fn encode(&self, text: &str) -> Result<FileContent> {
-        let name = &self.output_encoding;
+        let name = if self.output_encoding.is_empty() { "utf-8" } else { &self.output_encoding };
         let lacking = || Failure::new(format!("the result has a character that {name} lacks"));
         Charset::named(name)?.encode(text).map(FileContent::bytes).ok_or_else(lacking)
     }

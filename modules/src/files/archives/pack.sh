@@ -7,8 +7,11 @@ CDPATH='' cd -P -- "$root" || exit
 
 # POSIX has no pipefail, so a failure of tar leaves a mark.
 tar_of_members() {
-    case $(tar --version 2>/dev/null) in *GNU*) set -- --verbatim-files-from --no-unquote ;; *) set -- ;; esac
-    tar -c --no-recursion "$@" -f - -T - || : >"$output.failed"
+    case $(tar --version 2>/dev/null) in
+        *GNU*) set -- --verbatim-files-from --no-unquote -T - ;;
+        *) set -- -- && while IFS= read -r name; do set -- "$@" "$name"; done ;;
+    esac
+    tar -c --no-recursion -f - "$@" || : >"$output.failed"
 }
 
 case $kind in

@@ -14,11 +14,11 @@ CDPATH='' cd -P -- "$folder" && [ -f "$archive" ] || exit
 
 case $(od -An -tx1 -N4 "$archive") in
     ' 50 4b 0'*) kind=zip ;;
-    ' 1f 8b'*) kind=gz ;;
-    ' 42 5a 68'*) kind=bz2 ;;
-    ' fd 37 7a 58') kind=xz ;;
-    ' 28 b5 2f fd') kind=zstd ;;
-    *) kind=tar ;;
+    ' 1f 8b'*) kind=gz option=-z ;;
+    ' 42 5a 68'*) kind=bz2 option=-j ;;
+    ' fd 37 7a 58') kind=xz option=-J ;;
+    ' 28 b5 2f fd') kind=zstd option=--zstd ;;
+    *) kind=tar option='' ;;
 esac
 
 if [ $kind = zip ]; then
@@ -28,7 +28,7 @@ if [ $kind = zip ]; then
     members=$(LC_ALL=C.UTF-8 unzip -qq -l "$archive" "$@") || exit
     members=$(printf '%s\n' "$members" | sed -n 's/^ *[0-9][0-9]*  *[0-9-]* [0-9:]*   //p')
 else
-    eval "set -- $tar_words"
+    eval "set -- $option $tar_words"
     case $(tar --version 2>/dev/null) in *GNU*) tool=gnu ;; *) tool=busybox ;; esac
     if [ $tool = gnu ]; then
         members=$(tar -t -f "$archive" --quoting-style=literal --show-transformed-names "$@") || exit

@@ -97,7 +97,7 @@ pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member])
 }
 
 pub fn not_a_file(path: &str) -> Failure {
-    Failure::new(format!("Source {path} is not a regular file"))
+    Failure::new(format!("Cannot copy invalid source '{path}': not a file"))
 }
 
 async fn write_all(task: &Task, plan: &mut Plan, pending: Vec<Pending<'_>>) -> Result<()> {

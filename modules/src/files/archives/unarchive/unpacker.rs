@@ -42,7 +42,7 @@ impl Unpacker {
         if differences.is_empty() {
             self.adjust(&mut plan, &surveyed.unpacked).await?;
         } else {
-            self.plan_extraction(&mut plan, archive, surveyed.kind == "zip", &differences).await?;
+            self.plan_extraction(&mut plan, archive, surveyed.kind.clone(), &differences).await?;
         }
         describe::path(&mut plan, dest, folder.stat.as_ref());
         Ok(if surveyed.kind == "zip" { plan } else { skipped_in_check_mode(plan) })
@@ -107,7 +107,7 @@ impl Unpacker {
         &self,
         plan: &mut Plan,
         archive: &str,
-        is_zip: bool,
+        kind: String,
         differences: &[String],
     ) -> Result<()> {
         self.params.attributes.resolve(&self.task, plan, &[]).await?.for_new_file()?;
@@ -119,7 +119,7 @@ impl Unpacker {
         let this = self.clone();
         plan.predicted.changed = true;
         plan.perform([effect], move |host, outcome| async move {
-            let results = this.extract(&host, &archive, is_zip).await?;
+            let results = this.extract(&host, &archive, &kind).await?;
             let mut attributes = Plan::new(outcome.with("extract_results", results));
             if this.params.attributes.any() {
                 this.adjust(&mut attributes, &host.read(this.survey(&archive)).await?.unpacked)
@@ -130,23 +130,17 @@ impl Unpacker {
         Ok(())
     }
 
-    async fn extract(&self, host: &Writer, archive: &str, is_zip: bool) -> Result<Map> {
+    async fn extract(&self, host: &Writer, archive: &str, kind: &str) -> Result<Map> {
         let (params, survey) = (&self.params, self.survey(archive));
         let words =
             |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
-        let argv = match (is_zip, params.keep_newer) {
-            (true, keep) => [
-                words(&["unzip", if keep { "-uo" } else { "-o" }]),
-                params.extra_opts.clone(),
-                words(&[archive]),
-                survey.zip_words,
-            ]
-            .concat(),
-            (false, true) => {
-                [words(&["tar", "-x", "--keep-newer-files", "-f", archive]), survey.tar_words]
-                    .concat()
-            }
-            (false, false) => [words(&["tar", "-x", "-f", archive]), survey.tar_words].concat(),
+        let argv = if kind == "zip" {
+            let unzip = words(&["unzip", if params.keep_newer { "-uo" } else { "-o" }]);
+            [unzip, params.extra_opts.clone(), words(&[archive]), survey.zip_words].concat()
+        } else {
+            let options = [tar_option(kind), params.keep_newer.then_some("--keep-newer-files")];
+            let options: Vec<_> = options.into_iter().flatten().collect();
+            [words(&["tar", "-x", "-f", archive]), words(&options), survey.tar_words].concat()
         };
         let command = Command::new(&argv).directory(&*params.dest).env("LC_ALL", "C.UTF-8");
         let output = host.run(command).await?;
@@ -173,6 +167,12 @@ pub(super) fn skipped_in_check_mode(mut plan: Plan) -> Plan {
         Ok(Outcome { skipped: false, changed, ..outcome })
     });
     plan
+}
+
+/// BusyBox's tar may not tell the compression by itself.
+fn tar_option(kind: &str) -> Option<&'static str> {
+    let options = [("gz", "-z"), ("bz2", "-j"), ("xz", "-J"), ("zstd", "--zstd")];
+    options.into_iter().find(|(name, _)| *name == kind).map(|(_, option)| option)
 }
 
 fn handler(kind: &str) -> &'static str {
