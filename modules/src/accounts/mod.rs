@@ -1,6 +1,9 @@
 //! Users, groups and their SSH keys.
 
+mod authorized_key;
+mod getent;
 mod group;
+mod home;
 mod records;
 mod tools;
 mod user;
@@ -8,7 +11,12 @@ mod user;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
-    vec![declare::<group::Group>(), declare::<user::User>()]
+    vec![
+        declare::<authorized_key::AuthorizedKey>(),
+        declare::<getent::Getent>(),
+        declare::<group::Group>(),
+        declare::<user::User>(),
+    ]
 }
 
 #[derive(Choice, Clone, Copy, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod init_scripts;
 mod service;
+mod service_facts;
 mod systemd_service;
 mod units;
 
@@ -9,7 +10,11 @@ use crate::contract::Subject;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
-    vec![declare::<service::Service>(), declare::<systemd_service::SystemdService>()]
+    vec![
+        declare::<service::Service>(),
+        declare::<service_facts::ServiceFacts>(),
+        declare::<systemd_service::SystemdService>(),
+    ]
 }
 
 #[derive(Choice, Clone, Copy, PartialEq, Eq)]

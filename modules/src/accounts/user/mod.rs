@@ -3,15 +3,14 @@
 mod apply;
 mod busybox;
 mod edits;
-mod home;
 mod ssh_key;
 
 use converge_host::Reader;
 use converge_host::read::{self, Attempt, FindUser, Group};
 
 use self::edits::Edits;
-use self::home::{Home, HomeExists};
 use self::ssh_key::KeyOptions;
+use super::home::{self, Home, HomeExists};
 use super::records::{AllGroups, IsLocal, ShadowOf};
 use super::{State, refuse_with_local};
 use crate::contract::Subject;

@@ -3,7 +3,7 @@
 use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, HostError, Output};
 
-use super::home::{Home, find_home};
+use crate::accounts::home::{Home, find_home};
 use crate::contract::Subject;
 use crate::prelude::*;
 

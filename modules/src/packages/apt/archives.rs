@@ -8,7 +8,9 @@ use converge_host::{Command, HostError, Output, Writer};
 use super::printed;
 use super::relations::{self, Relation};
 use super::transaction::AptGet;
+use crate::network::{HttpOptions, download, is_url};
 use crate::packages::debian::{Database, DpkgPackages, Providers, Status, version};
+use crate::packages::staged::Staged;
 use crate::packages::version_change;
 use crate::prelude::*;
 
@@ -17,19 +19,12 @@ const FIELDS_BY_URL: &str = r#"
 if command -v curl >/dev/null; then curl -fsSL --connect-timeout 10 -- "$1"; else wget -qO- -T10 -- "$1"; fi |
     dpkg-deb --field /dev/stdin"#;
 
-const DOWNLOAD: &str = r#"
-if command -v curl >/dev/null; then curl -fsSL -o "$2" -- "$1"; else wget -nv -O "$2" -- "$1"; fi"#;
-
 /// The control fields of the package file at a path or URL.
 struct ArchiveAt(String);
 
 struct Archive {
     place: String,
     fields: HashMap<String, String>,
-}
-
-fn is_url(place: &str) -> bool {
-    place.contains("://")
 }
 
 impl SingleQuery for ArchiveAt {
@@ -130,18 +125,16 @@ fn after_download(apt_get: &AptGet, url: &str, foreseen: Option<Plan>) -> Plan {
     let (mut plan, apt_get, url) =
         (Plan::new(predicted), apt_get.clone().unsimulated(), url.to_owned());
     plan.perform(effects, |host, _| async move {
-        let folder = host.run(Command::new(["mktemp", "-d"])).await?;
-        let folder = folder.require("make a temporary folder")?.stdout_text().trim_end().to_owned();
-        let result = install_from(&host, &apt_get, &url, format!("{folder}/package.deb")).await;
-        host.run(Command::new(["rm", "-rf", "--", &folder])).await?;
+        let download = download(&host, &url, HttpOptions::default()).await?;
+        let staged = Staged::new(&host, &apt_get.task, download.content().await?).await?;
+        let result = install(&host, &apt_get, staged.path()).await;
+        staged.remove(&host).await?;
         result
     });
     plan
 }
 
-async fn install_from(host: &Writer, apt_get: &AptGet, url: &str, path: String) -> Result<Outcome> {
-    let download = host.run(Command::script(DOWNLOAD).args([url, &path])).await?;
-    download.require(format_args!("download {url}"))?;
+async fn install(host: &Writer, apt_get: &AptGet, path: String) -> Result<Outcome> {
     let (archive, database) = host.read((ArchiveAt(path), DpkgPackages::all())).await?;
     plan_archives(apt_get, vec![archive], &database).await?.apply(host).await
 }

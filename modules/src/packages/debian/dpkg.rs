@@ -25,7 +25,6 @@ pub struct Database {
 }
 
 #[derive(Debug)]
-#[expect(dead_code)]
 pub struct Installed {
     pub name: String,
     pub architecture: String,

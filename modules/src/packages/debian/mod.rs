@@ -3,6 +3,7 @@
 mod dpkg;
 mod lock;
 mod policy;
+pub mod sources;
 pub mod version;
 
 pub use dpkg::{AutomaticallyInstalled, Database, DpkgPackages, Installed, Status};

@@ -1,0 +1,173 @@
+use converge_host::read::{Content, Probe, Read, SingleQuery};
+use converge_host::{Command, Output};
+
+use super::{Goal, run_and_report, version_change};
+use crate::contract::Subject;
+use crate::prelude::*;
+
+/// Installs, upgrades and removes Alpine's packages.
+#[derive(Params, Clone)]
+#[module(
+    name = "community.general.apk",
+    returns("msg", "packages", "stderr", "stdout"),
+    stand_in = "tested against a script in place of apk"
+)]
+#[params(one_of("name", "update_cache", "upgrade"), exclusive("name", "upgrade"))]
+pub struct Apk {
+    /// The packages, perhaps with a version as in `curl=8.5.0-r0`.
+    name: Vec<String>,
+    /// What should become of them.
+    #[param(default = "present")]
+    state: Goal,
+    /// Update the package lists first.
+    update_cache: bool,
+    /// Upgrade everything.
+    upgrade: bool,
+    /// While upgrading, replace packages that no repository has any more.
+    available: bool,
+    /// Use no cache on the host.
+    no_cache: bool,
+    /// Repositories to use in place of the host's own.
+    repository: Vec<String>,
+    /// The file that lists the packages that were asked for by name.
+    #[param(default = "/etc/apk/world")]
+    world: String,
+}
+
+/// Each installed package's name and version.
+pub struct ApkPackages;
+
+impl SingleQuery for ApkPackages {
+    type Answer = Vec<(String, String)>;
+
+    fn read(&self) -> Read {
+        Read::Probe(Command::new(["apk", "info", "-v"]))
+    }
+
+    fn parse(&self, output: &Output) -> converge_host::Result<Self::Answer> {
+        let package = |line: &str| {
+            let (at, _) = line.rmatch_indices('-').nth(1)?;
+            Some((line.get(..at)?.into(), line.get(at + 1..)?.into()))
+        };
+        Ok(output
+            .require("list apk's packages")?
+            .stdout_text()
+            .lines()
+            .filter_map(package)
+            .collect())
+    }
+}
+
+impl Module for Apk {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        let by_old_lists = self.plan_packages(task).await;
+        if !self.update_cache {
+            return by_old_lists;
+        }
+        let (task, effect) = (task.clone(), Effect::unknown("updates the package lists"));
+        Plan::replanned(
+            by_old_lists,
+            Outcome::default().changed(true),
+            [effect],
+            |host| async move {
+                host.run(self.apk(&["update"])).await?.require("update the package lists")?;
+                self.plan_packages(&task).await
+            },
+        )
+    }
+}
+
+impl Apk {
+    fn apk(&self, words: &[&str]) -> Command {
+        (Command::new(["apk"]).flag("--no-cache", self.no_cache))
+            .args(self.repository.iter().map(|address| format!("--repository={address}")))
+            .flag("--repositories-file=/dev/null", !self.repository.is_empty())
+            .args(words.iter().copied())
+    }
+
+    async fn plan_packages(&self, task: &Task) -> Result<Plan> {
+        let names: Vec<_> =
+            self.name.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
+        let (command, verb) = match self.state {
+            _ if self.upgrade => {
+                (self.apk(&["upgrade"]).flag("--available", self.available), "upgrade")
+            }
+            _ if names.is_empty() => {
+                return Ok(Outcome::default()
+                    .with("msg", "updated repository indexes")
+                    .changed(self.update_cache)
+                    .into());
+            }
+            Goal::Absent => (self.apk(&["del", "--purge"]), "remove"),
+            Goal::Latest => (self.apk(&["add", "--upgrade"]), "install"),
+            Goal::Present => (self.apk(&["add"]), "install"),
+        };
+        // apk is quick, and alone knows what provides a name.
+        let simulation =
+            Probe(command.clone().args(["--simulate", "--"]).args(names.iter().copied()));
+        let (installed, world, simulated) =
+            task.host.read((ApkPackages, Content(self.world.clone()), simulation)).await?;
+        let complaint = format!(
+            "failed to {verb} {}",
+            if self.upgrade { "packages".into() } else { names.join(" ") }
+        );
+        let is_installed = |name: &&str| installed.iter().any(|package| package.0 == *name);
+        let is_idle_removal = verb == "remove" && !names.iter().any(is_installed);
+        if !simulated.succeeded() && !is_idle_removal {
+            return Err(Failure::new(complaint)
+                .with("packages", Vec::<Value>::new())
+                .with_output(&simulated));
+        }
+        let text = simulated.stdout_text();
+        let (packages, mut effects): (Vec<_>, Vec<_>) = text.lines().filter_map(step).unzip();
+        let world = String::from_utf8_lossy(world.as_deref().unwrap_or_default());
+        let is_chosen = |name: &str| {
+            world.split_whitespace().any(|word| {
+                word == name || word.split(['=', '<', '>', '~', '@']).next() == Some(name)
+            })
+        };
+        let unchosen = names.iter().filter(|name| {
+            verb == "install"
+                && !is_chosen(name)
+                && !name.ends_with(".apk")
+                && !packages.contains(name)
+        });
+        let choice = |chosen: bool| Some(map! { "explicit" => chosen });
+        effects.extend(
+            unchosen
+                .map(|name| Effect::state(Subject::Package, *name, choice(false), choice(true))),
+        );
+
+        let mut plan = Plan::new(Outcome::default());
+        if effects.is_empty() {
+            let message = match verb {
+                "upgrade" => "packages already upgraded",
+                "remove" => "package(s) already removed",
+                _ => "package(s) already installed",
+            };
+            plan.predicted
+                .values
+                .extend(self.upgrade.then(|| ("packages".into(), packages.into())));
+            plan.predicted.values.set("msg", message);
+            return Ok(plan);
+        }
+        let message = format!("{}ed {} package(s)", verb.trim_end_matches('e'), names.join(" "));
+        plan.predicted.values =
+            map! { "msg" => message, "packages" => packages, "stderr" => "", "stdout" => &*text };
+        run_and_report(&mut plan, effects, command.arg("--").args(names), complaint);
+        Ok(plan)
+    }
+}
+
+/// From a line such as `(1/2) Upgrading curl (8.4-r0 -> 8.5-r0)`.
+fn step(line: &str) -> Option<(&str, Effect)> {
+    let mut words = line.strip_prefix('(')?.split_once(") ")?.1.splitn(3, ' ');
+    let (verb, name, versions) =
+        (words.next()?, words.next()?, words.next()?.trim_matches(['(', ')']));
+    let (old, new) = match versions.split_once(" -> ") {
+        Some((old, new)) => (Some(old), Some(new)),
+        None if verb == "Purging" => (Some(versions), None),
+        None => (None, Some(versions)),
+    };
+    Some((name, version_change(name, old, new)))
+}

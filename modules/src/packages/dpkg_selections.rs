@@ -1,0 +1,48 @@
+use converge_host::Command;
+
+use super::debian::DpkgPackages;
+use crate::contract::Subject;
+use crate::prelude::*;
+
+/// Sets what dpkg is to do with a package, such as holding it. It installs and removes nothing.
+#[derive(Params)]
+#[module(name = "ansible.builtin.dpkg_selections", returns("after", "before"))]
+pub struct DpkgSelections {
+    /// The package.
+    name: String,
+    /// `hold` keeps it at its version, and `install` lets it be upgraded again.
+    selection: Selection,
+}
+
+#[derive(Choice, Clone, Copy)]
+enum Selection {
+    Install,
+    Hold,
+    Deinstall,
+    Purge,
+}
+
+impl Module for DpkgSelections {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        let (name, after) = (&self.name, self.selection.to_string());
+        let database = task.host.read(DpkgPackages(vec![name.clone()])).await?;
+        let mut known = database.packages.iter().filter(|package| package.selection != "unknown");
+        let Some(package) =
+            known.find(|package| database.name_of(package) == database.canonical(name))
+        else {
+            return Err(Failure::new(format!(
+                "Failed to find package '{name}' to perform selection '{after}'."
+            )));
+        };
+        let mut plan =
+            Plan::new(Outcome::new(map! { "after" => &after, "before" => &package.selection }));
+        if package.selection != after {
+            let state = |selection: &str| Some(map! { "selection" => selection });
+            let effect =
+                Effect::state(Subject::Package, name, state(&package.selection), state(&after));
+            let line = format!("{name} {after}\n");
+            plan.run([effect], Command::new(["dpkg", "--set-selections"]).stdin(line));
+        }
+        Ok(plan)
+    }
+}
