@@ -268,8 +268,16 @@ impl Loader<'_> {
             return Ok((name.clone(), path));
         }
         let listed: IndexSet<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
-        Err(Diagnostic::new(Kind::NotFound, format!("cannot find the role `{name}`"))
-            .at(&entry.span)
+        let error = Diagnostic::new(Kind::NotFound, format!("cannot find the role `{name}`"))
+            .at(&entry.span);
+        let absent = split_full_name(name)
+            .filter(|(collection, _)| self.project.collection_folder(collection, base).is_none());
+        if let Some((collection, _)) = absent {
+            return Err(
+                error.hint(format!("run `converge galaxy collection install {collection}`"))
+            );
+        }
+        Err(error
             .suggest(name, folders.iter().flat_map(|folder| names_in(folder).unwrap_or_default()))
             .hint(format!("looked in {}", Vec::from_iter(listed).join(", "))))
     }
