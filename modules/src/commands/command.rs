@@ -2,6 +2,7 @@ use converge_host::Command;
 use converge_lang::shell;
 
 use super::execution::Options;
+use crate::files::describe;
 use crate::prelude::*;
 
 /// Runs a program, without a shell: `|`, `>` and `*` are ordinary characters.
@@ -20,9 +21,8 @@ pub struct RunCommand {
     /// Replace `$NAME` and a leading `~` in each word, where the host knows the name.
     #[param(default = "true")]
     expand_argument_vars: bool,
-    /// Only `shell` starts a shell that could be chosen.
-    #[param(ignored)]
-    _executable: Option<String>,
+    /// Gives a warning and has no effect: only `shell` starts a shell that could be chosen.
+    executable: Option<String>,
     #[param(flatten)]
     options: Options,
 }
@@ -41,6 +41,12 @@ impl Module for RunCommand {
         for word in words.iter_mut().filter(|_| self.expand_argument_vars) {
             *word = HostPath::expand(&task.host, word).await?.0;
         }
-        self.options.plan(Command::new(words), written.into(), task).await
+        let mut plan = self.options.plan(Command::new(words), written.into(), task).await?;
+        if self.executable.is_some_and(|path| !path.is_empty()) {
+            let warning = "`executable` is no longer supported by `command`; use `shell`";
+            task.warn(warning);
+            describe::once_applied(&mut plan, "warnings", Some(vec![warning]));
+        }
+        Ok(plan)
     }
 }

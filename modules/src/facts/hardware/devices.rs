@@ -12,7 +12,7 @@ pub const DEVICES: Collector = Collector::new("hardware", devices)
          /sys/block/*/*[0-9]/size /sys/block/*/queue/rotational /sys/block/*/queue/scheduler \
          /sys/block/*/queue/logical_block_size /sys/block/*/queue/discard_granularity \
          /sys/block/*/device/vendor /sys/block/*/device/model /sys/block/*/device/serial \
-         /sys/block/*/serial /sys/block/*/device/sas_address /sys/block/*/device/sas_device_handle",
+         /sys/block/*/device/sas_address /sys/block/*/device/sas_device_handle",
     )
     .paths(
         "/dev/disk/by-id/* /dev/disk/by-uuid/* /dev/disk/by-label/* /sys/block/*/slaves/* \
@@ -96,7 +96,7 @@ fn disk(host: &Snapshot, links: &Links, name: &str) -> Map {
         "partitions" => partitions.collect::<Map>(),
     });
     let wwn = links.names("ids", name).into_iter().find_map(|id| id.strip_prefix("wwn-"));
-    let optional = [("serial", read("device/serial").or(read("serial"))), ("wwn", wwn)];
+    let optional = [("serial", read("device/serial")), ("wwn", wwn)];
     facts.extend(optional.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))));
     facts
 }

@@ -14,13 +14,13 @@ exec curl -q -sS --globoff --config /dev/fd/3 "$@" 3<<END
 $settings
 END"#;
 
-/// BusyBox's wget, which has no `--version`, checks no certificates.
-const WGET: &str = r#"[ "$1" = lax ] || wget --version >/dev/null 2>&1 || {
-    echo "this wget cannot check certificates: install curl" >&2
-    exit 1
-}
-shift
-exec wget -q -S -O - "$@""#;
+/// BusyBox's wget, which has no `--version`, checks no certificates, and some builds crash on `-T`.
+const WGET: &str = r#"checking=$1 seconds=$2
+shift 2
+wget --version >/dev/null 2>&1 && exec wget -q -S -O - --tries=1 -T "$seconds" "$@"
+[ "$checking" = strict ] || exec wget -q -S -O - "$@"
+echo "this wget cannot check certificates: install curl" >&2
+exit 1"#;
 
 pub async fn exchange(
     client: &Client<'_>,
@@ -94,10 +94,11 @@ fn wget_command(client: &Client, request: &Request, url: &Url, proxy: Option<Url
     let headers = request.headers.iter().map(|(name, value)| format!("--header={name}: {value}"));
     Command::script(WGET)
         .arg(if checks { "strict" } else { "lax" })
+        .arg(client.options.patience().as_secs().to_string())
         .flag("--no-check-certificate", !client.options.validate_certs)
         .option("--ca-certificate", client.ca_path)
         .args(headers)
-        .args(["--tries=1", "-T", &client.options.patience().as_secs().to_string(), url.as_str()])
+        .arg(url.as_str())
         .env(format!("{}_proxy", url.scheme()), proxy.map(String::from).unwrap_or_default())
 }
 

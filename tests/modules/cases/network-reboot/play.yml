@@ -12,7 +12,11 @@
     - name: Wait for the host
       wait_for_connection:
     - name: Run a job that cuts every connection
-      shell: sleep 2; pkill -f '^sshd. root'; sleep 1; echo yes >/srv/survived
+      shell: |
+        sleep 2
+        kill $(ss -Htnp state established sport = :22 | grep -o 'pid=[0-9]*' | cut -d= -f2) || exit
+        sleep 1
+        echo yes >/srv/survived
       async: 120
       poll: 5
       vars: {ansible_ssh_retries: 3}
