@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use converge_lang::Node;
 use converge_lang::template::FileOptions;
 
 use super::Linter;
@@ -44,8 +45,7 @@ impl Linter<'_> {
                 if !is_yaml || !self.seen.files.insert(path.clone()) {
                     continue;
                 }
-                // Roles keep other YAML there too.
-                if self.project.files.yaml(&path).is_ok_and(|node| node.as_list().is_none()) {
+                if self.project.files.yaml(&path).is_ok_and(|node| !holds_tasks(&node)) {
                     continue;
                 }
                 let loaded = match part {
@@ -75,4 +75,10 @@ impl Linter<'_> {
         let is_wanted = |name: &str, path: &Path| !name.starts_with('.') && path.exists();
         self.noting(vars::walk(folder.to_owned(), &is_wanted)).unwrap_or_default()
     }
+}
+
+/// Roles keep variables and playbooks among their task files too.
+fn holds_tasks(file: &Node) -> bool {
+    let is_play = |entry: &Node| entry.as_map().is_some_and(|keys| keys.contains("hosts"));
+    file.as_list().is_some_and(|entries| !entries.iter().any(is_play))
 }
