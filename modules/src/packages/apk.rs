@@ -120,6 +120,12 @@ impl Apk {
         }
         let text = simulated.stdout_text();
         let (packages, mut effects): (Vec<_>, Vec<_>) = text.lines().filter_map(step).unzip();
+        // apk succeeds in leaving a package that another needs.
+        if verb == "remove"
+            && names.iter().any(|name| is_installed(name) && !packages.contains(name))
+        {
+            return Err(Failure::new(complaint).with("packages", packages).with_output(&simulated));
+        }
         let world = String::from_utf8_lossy(world.as_deref().unwrap_or_default());
         let is_chosen = |name: &str| {
             world.split_whitespace().any(|word| {

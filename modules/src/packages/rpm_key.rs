@@ -17,7 +17,7 @@ pub struct RpmKey {
     /// Whether rpm should trust it.
     #[param(default = "present")]
     state: Presence,
-    /// Fail unless the key has one of these fingerprints.
+    /// Import it only if it has one of these fingerprints.
     fingerprint: Vec<String>,
     /// Check the certificate of the server that has the key.
     #[param(default = "true")]
@@ -34,9 +34,6 @@ impl Module for RpmKey {
         let primary =
             offered.iter().filter(|key| key.is_primary).map(|key| key.fingerprint.clone());
         let wants = self.state == Presence::Present;
-        if wants && material.is_some() {
-            self.verify(&offered)?;
-        }
         let find =
             |id: &str| trusted.iter().find(|key| key.fingerprint.ends_with(id) || key.id == id);
         let wrong: Vec<_> =
@@ -52,6 +49,7 @@ impl Module for RpmKey {
         } else if !wrong.is_empty() {
             let material = material
                 .ok_or_else(|| Failure::new("When importing a key, a valid file must be given"))?;
+            self.verify(&offered)?;
             let task = task.clone();
             plan.perform(
                 wrong.iter().map(|id| openpgp::trust_change(id, true)),
