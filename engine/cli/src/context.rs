@@ -57,6 +57,9 @@ impl Context {
                 settings.force_color && env.get("NO_COLOR").is_none_or(String::is_empty),
             );
         }
+        if !settings.deprecation_warnings {
+            warnings.mute_deprecations();
+        }
         start_tracing(settings.verbosity);
         Ok(Self { console, persona: invocation.persona, warnings, settings })
     }

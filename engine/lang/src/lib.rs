@@ -15,6 +15,7 @@ pub mod scope;
 pub mod shell;
 pub mod source;
 pub mod template;
+pub mod text;
 pub mod value;
 pub mod vault;
 pub mod warnings;

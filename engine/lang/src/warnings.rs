@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 
@@ -13,6 +14,7 @@ pub struct Warnings(Arc<Shared>);
 
 struct Shared {
     legacy_forms: LegacyForms,
+    mutes_deprecations: AtomicBool,
     seen: Mutex<HashSet<String>>,
     sink: Box<dyn Fn(Diagnostic) + Send + Sync>,
 }
@@ -29,7 +31,12 @@ impl Warnings {
         legacy_forms: LegacyForms,
         sink: impl Fn(Diagnostic) + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(Shared { legacy_forms, seen: Mutex::default(), sink: Box::new(sink) }))
+        Self(Arc::new(Shared {
+            legacy_forms,
+            mutes_deprecations: false.into(),
+            seen: Mutex::default(),
+            sink: Box::new(sink),
+        }))
     }
 
     /// Warnings that go into the returned list.
@@ -44,6 +51,17 @@ impl Warnings {
         if is_new {
             (self.0.sink)(warning);
         }
+    }
+
+    /// Warns of a form that ansible-core 2.21 still runs, and means to drop.
+    pub fn deprecated(&self, form: Diagnostic) {
+        if !self.0.mutes_deprecations.load(Ordering::Relaxed) {
+            self.warn(form);
+        }
+    }
+
+    pub fn mute_deprecations(&self) {
+        self.0.mutes_deprecations.store(true, Ordering::Relaxed);
     }
 
     /// Reports a legacy form. On `Ok` the caller goes on the old way.

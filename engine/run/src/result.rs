@@ -98,7 +98,7 @@ impl TaskResult {
     fn with_lines(mut self) -> Self {
         for stream in ["stdout", "stderr"] {
             if let Some(text) = self.values.get(stream).map(Value::to_string) {
-                let lines = converge_lang::value::split_lines(&text).collect();
+                let lines = converge_lang::text::lines(&text, false).into();
                 self.values.entry(format!("{stream}_lines").into()).or_insert(lines);
             }
         }

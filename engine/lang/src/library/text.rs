@@ -65,18 +65,6 @@ fn split(value: Value, arguments: Arguments) -> Result<Value> {
     match separator.optional_text()?.as_deref() {
         Some("") => Err(Diagnostic::invalid("the separator is empty")),
         Some(separator) => Ok(text.splitn(pieces, separator).collect()),
-        None => Ok(split_words(text, pieces).into()),
+        None => Ok(crate::text::words(text, pieces, false).into()),
     }
-}
-
-fn split_words(text: &str, most: usize) -> Vec<&str> {
-    let is_space = |c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c);
-    let (mut words, mut rest) = (Vec::new(), text.trim_start_matches(is_space));
-    while !rest.is_empty() {
-        let parts = rest.split_once(is_space).filter(|_| words.len() + 1 < most);
-        let (word, after) = parts.unwrap_or((rest, ""));
-        words.push(word);
-        rest = after.trim_start_matches(is_space);
-    }
-    words
 }

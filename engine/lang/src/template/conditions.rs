@@ -73,7 +73,7 @@ impl Templar {
                         let (result, was_expression) =
                             self.indirect(&Node::text(text, span), Form::Condition)?;
                         if !was_expression {
-                            self.engine().warnings().warn(needless_braces(span));
+                            self.engine().warnings().deprecated(needless_braces(span));
                         }
                         result
                     }

@@ -11,7 +11,7 @@ use super::compile::{Notice, Problem, Program, Reading, compile};
 use super::place::Origin;
 use super::run;
 use crate::vault::Keyring;
-use crate::{Result, Warnings};
+use crate::{Result, Value, Warnings};
 
 type Compiled = Result<Arc<Program>, Problem>;
 
@@ -24,6 +24,8 @@ pub struct Engine {
     outbox: Arc<Mutex<HashMap<String, String>>>,
     programs: RwLock<HashMap<Reading, HashMap<Box<str>, Compiled>>>,
     count: AtomicUsize,
+    /// Each `!vault` value is opened once, so its text is known again by its address.
+    opened: Mutex<HashMap<Arc<str>, Value>>,
 }
 
 impl Engine {
@@ -32,8 +34,8 @@ impl Engine {
         let mut environment = run::environment();
         let inbox = outbox.clone();
         environment.set_loader(move |name| Ok(inbox.lock().remove(name)));
-        let (programs, count) = Default::default();
-        Arc::new(Self { warnings, keyring, environment, outbox, programs, count })
+        let (programs, count, opened) = Default::default();
+        Arc::new(Self { warnings, keyring, environment, outbox, programs, count, opened })
     }
 
     pub fn warnings(&self) -> &Warnings {
@@ -42,6 +44,19 @@ impl Engine {
 
     pub fn keyring(&self) -> &Arc<Keyring> {
         &self.keyring
+    }
+
+    pub(super) fn open_vault(&self, armoured: &Arc<str>) -> Result<Value> {
+        let plain = Value::from_bytes(self.keyring.decrypt(armoured.as_bytes())?);
+        Ok(self.opened.lock().entry(armoured.clone()).or_insert(plain).clone())
+    }
+
+    pub(super) fn is_from_vault(&self, text: &Arc<str>) -> bool {
+        self.opened
+            .lock()
+            .values()
+            .filter_map(Value::as_shared_str)
+            .any(|known| Arc::ptr_eq(known, text))
     }
 
     pub(super) fn environment(&self) -> &Environment<'static> {
@@ -55,7 +70,7 @@ impl Engine {
         for notice in &program.notices {
             match notice {
                 Notice::Legacy(form) => self.warnings.legacy(form.clone().at(&origin.whole()))?,
-                Notice::Deprecated(problem) => self.warnings.warn(locate(problem.clone())),
+                Notice::Deprecated(problem) => self.warnings.deprecated(locate(problem.clone())),
                 _ => {}
             }
         }

@@ -143,9 +143,8 @@ impl Templar {
                 authorship::note_written(text);
                 Object::Str(text.clone())
             }
-            NodeKind::Vault(armoured) => match self.0.engine.keyring().decrypt(armoured.as_bytes())
-            {
-                Ok(plain) => Value::from_bytes(plain).into(),
+            NodeKind::Vault(armoured) => match self.0.engine.open_vault(armoured) {
+                Ok(plain) => plain.into(),
                 Err(error) => Object::Hole(error.at(&node.span).into()),
             },
             NodeKind::List(items) => {

@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use map::Map;
-pub use repr::{float_text, quoted, split_lines};
+pub use repr::{float_text, quoted};
 pub use sorting::sorted_by;
 pub use timestamp::Timestamp;
 

@@ -81,16 +81,3 @@ fn is_printable(character: char) -> bool {
     let invisible = matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}');
     character == ' ' || !(character.is_control() || character.is_whitespace() || invisible)
 }
-
-/// Python's `splitlines`.
-pub fn split_lines(text: &str) -> impl Iterator<Item = &str> {
-    let is_break =
-        |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let (line, after) = rest.split_at(rest.find(is_break).unwrap_or(rest.len()));
-        let had_text = !rest.is_empty();
-        rest = after.strip_prefix("\r\n").or(after.strip_prefix(is_break)).unwrap_or(after);
-        had_text.then_some(line)
-    })
-}

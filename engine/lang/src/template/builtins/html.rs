@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Filter::{self, Strict, Text};
 use crate::library::Arguments;
 use crate::template::object::{Args, Object, Outcome, fail, text_size};
-use crate::template::python::strings::{bare, is_space};
+use crate::template::python::strings::bare;
+use crate::text::is_space;
 use crate::{Result, Value, json};
 
 const ESCAPE: Filter = Strict(|input, args| args.none().and(escaped(&input)).map(Object::Markup));

@@ -1,5 +1,7 @@
 //! `lookup()` and `query()`.
 
+use std::sync::Arc;
+
 use super::{Context, short_name};
 use crate::template::LookupCall;
 use crate::template::object::{Args, Flattening, Object, Outcome, Stop};
@@ -14,6 +16,10 @@ pub fn call(mut args: Args, is_query: bool, context: &Context) -> Outcome<Object
     let errors = args.take_keyword("errors").map_or(Ok("strict".into()), |errors| errors.text())?;
     args.take_keyword("allow_unsafe");
     let terms = terms(name, args.take_positional(), context)?;
+    // `default=undef()` makes a missing entry an error, and does no harm to one that is there.
+    let default =
+        args.keywords.iter_mut().find(|(name, value)| &**name == "default" && value.is_undefined());
+    let no_default = default.map(|(_, value)| std::mem::replace(value, missing().into()));
     let call =
         LookupCall { name: name.into(), terms, options: args.plain()?.keywords, from_loop: false };
     let values = match context.templar.lookups().lookup(call, context.templar) {
@@ -28,12 +34,20 @@ pub fn call(mut args: Args, is_query: bool, context: &Context) -> Outcome<Object
             });
         }
     };
+    if let Some(undefined) = no_default.filter(|_| values.contains(&missing())) {
+        return Ok(undefined);
+    }
     let texts: Option<Vec<_>> = values.iter().map(Value::as_str).collect();
     Ok(match (&values[..], texts) {
         ([only], _) if !wants_list => only.clone().into(),
         ([_, ..], Some(texts)) if !wants_list => texts.join(",").into(),
         _ => values.into_iter().collect(),
     })
+}
+
+/// Stands in for an undefined default. No text, and so no real entry, equals it.
+fn missing() -> Value {
+    Value::Bytes(Arc::new([0xff]))
 }
 
 fn terms(name: &str, terms: Vec<Object>, context: &Context) -> Outcome<Vec<Value>> {

@@ -53,6 +53,8 @@ pub enum Test {
     Tolerant(fn(&Object) -> Outcome<bool>),
     /// Asks what kind of thing a value is. Until 2.19 an undefined value simply was none of them.
     Kind(fn(&Object) -> bool),
+    /// Asks where a value came from.
+    Origin(fn(&Object, &Context) -> Outcome<bool>),
     Library(library::Test),
 }
 
@@ -209,6 +211,7 @@ impl Test {
             Self::Strict(test) => {
                 input.present().and(args.present()).and_then(|()| test(&input, args))
             }
+            Self::Origin(test) => args.none().and_then(|()| test(&input, context)),
             Self::Library(test) => adapter::test(test, short_name(name), &input, args),
         };
         run().map(Object::Bool).or_else(|stop| blamed(stop, "test", name))

@@ -1,6 +1,7 @@
 //! Jinja's tests, such as `is defined` and `is string`.
 
-use super::Test::{self, Kind, Strict, Tolerant};
+use super::Context;
+use super::Test::{self, Kind, Origin, Strict, Tolerant};
 use crate::template::object::{Args, Comparison, Object, Operator, Outcome};
 use crate::template::python::strings::{is_lower, is_upper};
 
@@ -27,6 +28,7 @@ pub const TESTS: &[(&str, Test)] = &[
     ("iterable", Kind(Object::is_iterable)),
     ("escaped", Kind(|value| matches!(value, Object::Markup(_)))),
     ("callable", Kind(is_callable)),
+    ("vault_encrypted", Origin(is_vault_encrypted)),
     ("lower", Strict(|value, args| args.none().and(value.text()).map(|text| is_lower(&text)))),
     ("upper", Strict(|value, args| args.none().and(value.text()).map(|text| is_upper(&text)))),
     ("odd", Strict(|value, args| args.none().and_then(|()| leaves(value, &2.into(), 1)))),
@@ -64,6 +66,12 @@ pub const TESTS: &[(&str, Test)] = &[
 /// A variable whose template fails is neither defined nor undefined.
 fn is_defined(value: &Object) -> Outcome<bool> {
     if value.is_undefined() { Ok(false) } else { Ok(!matches!(value.present()?, Object::Blank)) }
+}
+
+fn is_vault_encrypted(value: &Object, context: &Context) -> Outcome<bool> {
+    Ok(
+        matches!(value.present()?, Object::Str(text) if context.templar.engine().is_from_vault(text)),
+    )
 }
 
 fn is_callable(value: &Object) -> bool {

@@ -4,7 +4,8 @@ use super::Filter::{self, Strict, Text};
 use crate::library::Arguments;
 use crate::template::object::{Args, Object, Outcome, fail, text_size};
 use crate::template::python::percent;
-use crate::template::python::strings::{self, bare, capitalized, is_space, lines};
+use crate::template::python::strings::{self, bare, capitalized};
+use crate::text::{is_space, lines};
 use crate::value::quoted;
 use crate::{Diagnostic, Result, Value};
 

@@ -1,8 +1,8 @@
 //! Numbers from text, as Python's `int` and `float` read them, and their few methods.
 
 use super::Method;
-use super::strings::is_space;
 use crate::template::object::{Outcome, fail};
+use crate::text::is_space;
 
 pub const INT_METHODS: &[(&str, Method<i128>)] = &[
     ("bit_length", |number, args| {

@@ -6,6 +6,7 @@ use super::number::digit_value;
 use super::{Method, format};
 use crate::library::{Argument, Arguments};
 use crate::template::object::{Args, Dict, Object, Outcome, fail, text_size};
+use crate::text::{is_space, lines, words};
 use crate::{Diagnostic, Result, Value};
 
 /// A method that needs nothing but plain values.
@@ -109,10 +110,6 @@ pub const BYTES_METHODS: &[(&str, Method<[u8]>)] = &[
     }),
 ];
 
-pub fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\x1c'..='\x1f')
-}
-
 pub fn is_lower(text: &str) -> bool {
     text.contains(char::is_lowercase) && !text.contains(char::is_uppercase)
 }
@@ -178,44 +175,6 @@ fn split(text: &str, args: Arguments, from_end: bool) -> Result<Value> {
         parts.reverse();
     }
     Ok(parts.into())
-}
-
-fn words(mut text: &str, count: usize, from_end: bool) -> Vec<&str> {
-    let mut words = vec![];
-    loop {
-        text = if from_end {
-            text.trim_end_matches(is_space)
-        } else {
-            text.trim_start_matches(is_space)
-        };
-        let next = if from_end {
-            text.rsplit_once(is_space).map(|(a, b)| (b, a))
-        } else {
-            text.split_once(is_space)
-        };
-        let Some((word, rest)) = next.filter(|_| words.len() + 1 < count) else { break };
-        words.push(word);
-        text = rest;
-    }
-    words.extend(Some(text).filter(|last| !last.is_empty()));
-    words
-}
-
-pub fn lines(mut text: &str, keeps_ends: bool) -> Vec<&str> {
-    let is_break =
-        |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let mut lines = vec![];
-    while !text.is_empty() {
-        let end = text.find(is_break).unwrap_or(text.len());
-        let next = if text[end..].starts_with("\r\n") {
-            end + 2
-        } else {
-            text.ceil_char_boundary(end + 1)
-        };
-        lines.push(&text[..if keeps_ends { next } else { end }]);
-        text = &text[next..];
-    }
-    lines
 }
 
 pub fn replaced(text: &str, old: &str, new: &str, count: Option<i128>) -> Result<Value> {

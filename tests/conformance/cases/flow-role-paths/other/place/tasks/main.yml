@@ -1,0 +1,1 @@
+- shell: echo "{{ role_name }} {{ role_path }} {{ word | default('-') }}" >> {{ out }}/{{ inventory_hostname }}

@@ -1,0 +1,1 @@
+- shell: echo "{{ role_name }} {{ role_path }}" >> {{ out }}/{{ inventory_hostname }}
