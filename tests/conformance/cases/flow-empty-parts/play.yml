@@ -6,18 +6,12 @@
   roles: [empty]
   pre_tasks:
   handlers:
-  tags:
   environment:
   tasks:
-    - block:
     - block: []
-      always:
-        - shell: echo "always" >> {{ out }}/{{ inventory_hostname }}
     - name:
       debug:
       when:
-      tags:
       vars:
       notify:
       args:
-      loop_control:
