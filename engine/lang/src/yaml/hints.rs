@@ -14,6 +14,8 @@ const QUOTE_COLON: &str = "a value that holds `: ` or ends in `:` must be in quo
 const QUOTE_WHOLE: &str =
     "a value that starts with a quotation mark must end with it; quote the whole value";
 const NO_TABS: &str = "YAML is indented with spaces; replace the tab";
+const NO_BREAK_SPACE: &str =
+    "this line or the one above has a no-break space, as text from a web page does; retype it";
 const ALIGN: &str =
     "check the indentation: the keys of a mapping, and the dashes of a list, start in one column";
 const BACKSLASH: &str =
@@ -47,8 +49,16 @@ fn guess(text: &str, offset: usize, problem: &Problem) -> Option<&'static str> {
     let context = problem.context.as_ref().map_or("", |(context, _)| context);
     let says = |words: &str| problem.message.contains(words) || context.contains(words);
     let is_mid_line = !before.trim_start_matches([' ', '-']).is_empty();
+    // The parser often stumbles only on the line after one.
+    let nearby =
+        text[..text.floor_char_boundary(offset)].rsplit('\n').nth(1).into_iter().chain([&*line]);
+    let is_misplaced = |line: &str| {
+        line.contains(":\u{a0}") || line.trim_start_matches([' ', '-']).starts_with('\u{a0}')
+    };
+    let has_no_break_space = nearby.into_iter().any(is_misplaced);
     Some(match () {
         () if after.starts_with('\t') || says("tab character") => NO_TABS,
+        () if has_no_break_space => NO_BREAK_SPACE,
         () if says("control characters") => "remove the invisible character at this position",
         () if says("escape") || says("hexdecimal") => BACKSLASH,
         () if says("quoted scalar") => "the quotation mark is never closed",

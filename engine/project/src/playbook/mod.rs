@@ -8,6 +8,7 @@ mod action;
 mod catalogue;
 mod collections;
 mod frame;
+mod implicit;
 mod includes;
 mod keywords;
 mod loader;

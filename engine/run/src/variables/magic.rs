@@ -59,6 +59,7 @@ const FALLBACKS: &[Magic<Node>] = &[
         Some(Node::list(v.frame()?.accumulated(Keyword::Environment), &Default::default()))
     }),
     ("ansible_playbook_python", |_| Some(Node::data("python3"))),
+    ("ansible_shell_executable", |v| v.runner.project.settings.executable.as_ref().map(Node::data)),
     ("ansible_host", |v| v.address("ansible_ssh_host")),
     ("ansible_ssh_host", |v| v.address("ansible_host")),
     ("ansible_connection", |v| {
