@@ -19,6 +19,8 @@ pub enum Kind {
     Undefined,
     /// A command-line argument that is wrong.
     Usage,
+    /// Something that Ansible can do and converge cannot.
+    Unsupported,
     /// Anything else.
     Invalid,
 }

@@ -54,10 +54,9 @@ impl Observer for Reporter {
         }
         views.iter_mut().for_each(|view| view.show(&event, &self.console));
         if let Event::HostFinished { result, .. } | Event::ItemFinished { result, .. } = event
-            && let Some(error) = result
-                .diagnostic
-                .as_ref()
-                .filter(|_| result.failed && !result.hidden && !result.ignored)
+            && let Some(error) = result.diagnostic.as_ref().filter(|_| {
+                result.failed && !(result.hidden || result.ignored || result.is_summary)
+            })
         {
             self.console.error(error);
         }

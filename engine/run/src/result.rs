@@ -1,6 +1,6 @@
 //! The result of a task, or of one item of its loop, on one host.
 
-use converge_lang::{Diagnostic, Map, Value, map};
+use converge_lang::{Diagnostic, Kind, Map, Value, map};
 use converge_modules::{Effect, Failure, Outcome};
 
 const TRACEBACK: &str = "(traceback unavailable)";
@@ -67,6 +67,12 @@ impl TaskResult {
             all.entry(name.clone()).or_insert_with(|| value.clone());
         }
         all.into()
+    }
+
+    /// Whether `ignore_errors` and `rescue` apply. They were not written for work that Ansible
+    /// would have done and converge cannot: passing over that would be a wrong "ok".
+    pub(crate) fn is_excusable(&self) -> bool {
+        self.diagnostic.as_ref().is_none_or(|error| error.kind != Kind::Unsupported)
     }
 
     pub(crate) fn skip(reason: &str) -> Self {

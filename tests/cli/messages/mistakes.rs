@@ -78,6 +78,15 @@ fn a_module_that_we_lack_fails_only_when_reached() {
 }
 
 #[test]
+fn nothing_excuses_a_module_that_we_lack() {
+    let task = "{win_ping: , ignore_errors: true, failed_when: false, loop: [1]}";
+    let site = format!("{START}    - {{block: [{task}], rescue: [command: touch rescued]}}\n");
+    let project = Project::new(&site);
+    assert_eq!(project.run(&[]).exit, 2);
+    assert!(!project.has("rescued"));
+}
+
+#[test]
 fn endless_recursion_is_an_error() {
     let project = Project::new(&format!("{START}    - include_tasks: again.yaml\n"));
     let ran = project.with("again.yaml", "- include_tasks: again.yaml\n").run(&[]);

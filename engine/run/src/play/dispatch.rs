@@ -130,6 +130,7 @@ impl Batch {
         within: Within,
     ) -> Flow<Booked> {
         let Finished { mut result, registered, updates, notifications, inclusions } = finished;
+        let within = Within { rescuable: within.rescuable && result.is_excusable(), ..within };
         let is_well = !result.failed && !result.unreachable;
         let sharers = if sharing.runs_once { &self.hosts[..] } else { std::slice::from_ref(&host) };
         if is_well {

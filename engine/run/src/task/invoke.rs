@@ -40,7 +40,9 @@ impl Job<'_> {
         let mut finished = match within(limit, work).await {
             Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
             Err(failure) => match failure.diagnostic.clone() {
-                Some(error) if error.kind == Kind::Undefined => return Err(error),
+                Some(error) if matches!(error.kind, Kind::Undefined | Kind::Unsupported) => {
+                    return Err(error);
+                }
                 _ => Finished { result: failure.into(), ..Finished::default() },
             },
         };
@@ -170,7 +172,7 @@ async fn within(
 }
 
 fn lacking(call: &ModuleCall) -> Diagnostic {
-    Diagnostic::invalid(format!("converge has no module `{}`", call.name))
+    Diagnostic::new(Kind::Unsupported, format!("converge has no module `{}`", call.name))
         .at(&call.span)
         .hint("`converge doc` lists the modules that it has, and `converge lint` every task that needs another")
 }

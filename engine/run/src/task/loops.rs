@@ -216,7 +216,11 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         is_summary: !results.is_empty(),
         ..TaskResult::default()
     };
-    whole.ignored = any(|result| result.ignored);
+    whole.diagnostic = results
+        .iter()
+        .find(|result| !result.is_excusable())
+        .and_then(|result| result.diagnostic.clone());
+    whole.ignored = any(|result| result.ignored) && whole.is_excusable();
     whole.values = match (results, whole.failed, whole.skipped) {
         ([], ..) => {
             map! { "skip_reason" => "No items in the list", "skipped_reason" => "No items in the list" }

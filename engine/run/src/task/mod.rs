@@ -122,7 +122,7 @@ impl Job<'_> {
             keywords.flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default));
         let excuse =
             if result.unreachable { Keyword::IgnoreUnreachable } else { Keyword::IgnoreErrors };
-        if result.failed || result.unreachable {
+        if (result.failed || result.unreachable) && result.is_excusable() {
             result.ignored = keywords.flag(excuse).is_ok_and(|flag| flag == Some(true));
         }
     }
