@@ -1,6 +1,6 @@
 //! The connections, become methods and strategies that there are, by their names.
 
-use converge_lang::{Diagnostic, Result, Span, Warnings};
+use converge_lang::{Diagnostic, Kind, Result, Span, Warnings};
 
 use super::catalogue::core_name;
 
@@ -61,5 +61,5 @@ impl Strategy {
 }
 
 fn unsupported(what: &str, name: &str) -> Diagnostic {
-    Diagnostic::invalid(format!("the {what} `{name}` is not supported"))
+    Diagnostic::new(Kind::Unsupported, format!("the {what} `{name}` is not supported"))
 }
