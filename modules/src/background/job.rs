@@ -26,8 +26,7 @@ pub struct Launch {
 }
 
 pub async fn results_file(task: &Task, id: &str) -> Result<String> {
-    let chosen = task.templar.variable("ansible_async_dir")?.map(|folder| folder.to_string());
-    let folder = chosen.or(std::env::var("ANSIBLE_ASYNC_DIR").ok());
+    let folder = task.templar.variable("ansible_async_dir")?.map(|folder| folder.to_string());
     let folder =
         HostPath::expand(&task.host, folder.as_deref().unwrap_or("~/.ansible_async")).await?;
     Ok(format!("{}/{id}", folder.trim_end_matches('/')))

@@ -1,7 +1,7 @@
 //! A task's arguments, checked against a signature and filed under their parameters' own names.
 
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, Map, Node, NodeMap, Span, Value, Warnings};
+use converge_lang::{Diagnostic, Map, Node, NodeMap, Span, Value, Warnings};
 
 use super::{Failure, Param, ParamKind, ParamType, Result, Signature, Treatment};
 
@@ -120,7 +120,7 @@ pub(super) fn check_treatment(
         Treatment::Ignored if asks_for_something() => warnings.warn(about("has no effect")),
         Treatment::Legacy => warnings.legacy(about("was removed from Ansible"))?,
         Treatment::Refused if asks_for_something() => {
-            return Err(about("is not supported").with_kind(Kind::Unsupported).into());
+            return Err(about("is not supported").into());
         }
         _ => {}
     }

@@ -212,8 +212,11 @@ impl Inventory {
 /// Inventories that are executable by accident are common, and must not be handed to a shell.
 pub(crate) fn is_script(path: &Path) -> bool {
     let mut start = [0; 4];
-    let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    paths::is_executable(path) && read.is_ok() && (start.starts_with(b"#!") || &start == b"\x7fELF")
+    // Reading a pipe would use up its first bytes, so the mode is looked at first.
+    let mut read = || std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    paths::is_executable(path)
+        && read().is_ok()
+        && (start.starts_with(b"#!") || &start == b"\x7fELF")
 }
 
 fn looks_like_yaml(text: &str) -> bool {

@@ -126,6 +126,8 @@ settings! {
         "defaults.connection_password_file ANSIBLE_CONNECTION_PASSWORD_FILE";
     /// The shell of `shell` tasks.
     executable: Option<String>, DEFAULT_EXECUTABLE, "defaults.executable ANSIBLE_EXECUTABLE";
+    /// The folder on hosts for the results of `async` jobs.
+    async_dir: Option<String>, ASYNC_DIR, "defaults.async_dir ANSIBLE_ASYNC_DIR";
 
     /// Run tasks as `become_user`.
     r#become: bool = "false", DEFAULT_BECOME, "privilege_escalation.become ANSIBLE_BECOME";

@@ -7,7 +7,7 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
     (
         "defaults",
         "action_plugins action_warnings admin_users allow_broken_conditionals \
-         allow_embedded_templates allow_unsafe_lookups allow_world_readable_tmpfiles async_dir \
+         allow_embedded_templates allow_unsafe_lookups allow_world_readable_tmpfiles \
          become_plugins bin_ansible_callbacks cache_plugins callback_format_pretty \
          callback_plugins callback_result_indentation callback_result_yaml_line_width \
          callback_whitelist callbacks_enabled check_mode_markers cliconf_plugins \
@@ -59,7 +59,7 @@ pub const HARMLESS_SECTIONS: &[&str] =
 /// Harmless environment variables, without their `ANSIBLE_`.
 pub const HARMLESS_VARIABLES: &str = "\
     ACTION_PLUGINS ACTION_WARNINGS ADMIN_USERS AGNOSTIC_BECOME_PROMPT ALLOW_BROKEN_CONDITIONALS \
-    ALLOW_EMBEDDED_TEMPLATES ASYNC_DIR BECOME_PLUGINS CACHE_PLUGINS CALLBACKS_ENABLED \
+    ALLOW_EMBEDDED_TEMPLATES BECOME_PLUGINS CACHE_PLUGINS CALLBACKS_ENABLED \
     CALLBACK_FORMAT_PRETTY CALLBACK_PLUGINS CALLBACK_RESULT_INDENTATION CALLBACK_YAML_LINE_WIDTH \
     CHECK_MODE_MARKERS CLICONF_PLUGINS COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH \
     COMMON_REMOTE_GROUP CONNECTION_PATH CONNECTION_PLUGINS COW_ACCEPTLIST COW_PATH COW_SELECTION \

@@ -40,7 +40,7 @@ impl Job<'_> {
         let mut finished = match within(limit, work).await {
             Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
             Err(failure) => match failure.diagnostic.clone() {
-                Some(error) if matches!(error.kind, Kind::Undefined | Kind::Unsupported) => {
+                Some(error) if error.kind == Kind::Undefined => {
                     return Err(error);
                 }
                 _ => Finished { result: failure.into(), ..Finished::default() },

@@ -60,6 +60,7 @@ const FALLBACKS: &[Magic<Node>] = &[
     }),
     ("ansible_playbook_python", |_| Some(Node::data("python3"))),
     ("ansible_shell_executable", |v| v.runner.project.settings.executable.as_ref().map(Node::data)),
+    ("ansible_async_dir", |v| v.runner.project.settings.async_dir.as_ref().map(Node::data)),
     ("ansible_host", |v| v.address("ansible_ssh_host")),
     ("ansible_ssh_host", |v| v.address("ansible_host")),
     ("ansible_connection", |v| {

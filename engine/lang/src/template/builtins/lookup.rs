@@ -16,9 +16,10 @@ pub fn call(mut args: Args, is_query: bool, context: &Context) -> Outcome<Object
     let errors = args.take_keyword("errors").map_or(Ok("strict".into()), |errors| errors.text())?;
     args.take_keyword("allow_unsafe");
     let terms = terms(name, args.take_positional(), context)?;
-    // `default=undef()` makes a missing entry an error, and does no harm to one that is there.
+    // `default=undef()` makes a missing environment variable an error, and does no harm otherwise.
     let default =
         args.keywords.iter_mut().find(|(name, value)| &**name == "default" && value.is_undefined());
+    let default = default.filter(|_| short_name(name) == "env");
     let no_default = default.map(|(_, value)| std::mem::replace(value, missing().into()));
     let call =
         LookupCall { name: name.into(), terms, options: args.plain()?.keywords, from_loop: false };
