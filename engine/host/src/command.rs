@@ -26,7 +26,13 @@ impl Command {
 
     /// Fixed POSIX shell source, which gets the arguments as `$1`, `$2` and so on.
     pub fn script(source: &'static str) -> Self {
-        Self { script: Some(source), ..Self::default() }
+        Self::default().through_script(source)
+    }
+
+    /// Hands the command's words to fixed shell source, as `"$@"`, instead of running them.
+    #[must_use]
+    pub fn through_script(self, source: &'static str) -> Self {
+        Self { script: Some(source), ..self }
     }
 
     #[must_use]

@@ -59,7 +59,12 @@ impl SingleQuery for UnitFileState {
     type Answer = Enablement;
 
     fn read(&self) -> Read {
-        Read::Probe(self.0.clone().args(["is-enabled", "--full", "--", &self.1]))
+        // `--full` takes twice as long, and only the loose states need it.
+        let script = r#"
+            word=$("$@" -- "$UNIT"); status=$?
+            case $word in enabled-runtime | indirect | alias) exec "$@" --full -- "$UNIT" ;; esac
+            printf '%s\n' "$word"; exit $status"#;
+        Read::Probe(self.0.clone().arg("is-enabled").env("UNIT", &self.1).through_script(script))
     }
 
     fn parse(&self, output: &Output) -> Result<Enablement> {
