@@ -1,0 +1,2 @@
+#!/bin/sh
+find /usr/local/lib /opt -iname 't_*.dist-info' -printf '%p %m\n' | sort

@@ -1,0 +1,2 @@
+#!/bin/sh
+grep -r "" /srv/apk /srv/snap /etc/apk/world | sort
