@@ -236,6 +236,7 @@ impl Run<'_> {
         let effects =
             foreseen.iter().map(|(name, old)| version_change(name, Some(old), None)).collect();
         self.commit(command.flag("--nosave", nosave), names, &foreseen, effects);
+        self.changed = foreseen.iter().map(|(name, old)| format!("{name}-{old}")).collect();
         Ok(())
     }
 

@@ -1,0 +1,3 @@
+#!/bin/sh
+pacman -Q
+pacman -Qqd
