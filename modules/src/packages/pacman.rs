@@ -144,6 +144,9 @@ impl Pacman {
             let extra = words_of("upgrade_extra_args", self.upgrade_extra_args.as_deref())?;
             run.add(self.pacman(&["--sync", "--sysupgrade"]).args(extra), &[], Goal::Latest)
                 .await?;
+            if run.changed.is_empty() {
+                return Ok(Outcome::default().with("msg", "Nothing to upgrade").into());
+            }
         } else if names.is_empty() {
             return Ok(run.plan);
         } else if self.state == Goal::Absent {
