@@ -9,7 +9,10 @@ image() {
     local -a words
     IFS=+ read -ra words <<<"$1"
     local kind=${words[0]:-} packages=("${words[@]:1}") parent
-    if ((${#packages[@]})); then
+    if [[ +$1+ == *+docker+* && $kind != docker ]]; then
+        with_docker "$kind" "${packages[@]}"
+        return
+    elif ((${#packages[@]})); then
         parent=$(image "$kind")
         layer "$kind-extra" "$parent" ./install.sh "${packages[@]}"
         return
@@ -22,6 +25,18 @@ image() {
     cache) layer cache "$parent" ./install.sh apt-cacher-ng ;;
     *) die "there is no image '$kind'; use plain, reference or busybox" ;;
     esac
+}
+
+# with_docker KIND PACKAGE...: among the packages, `docker` stands for the recipe in that folder.
+with_docker() {
+    local parent tag package others=()
+    parent=$(image "$1")
+    tag=converge-lab:$1-docker-$(cat - "$HERE"/docker/* <<<"$parent" | digest)
+    tag=$(build_once "$tag" commit_recipe "$parent" docker ./install.sh)
+    for package in "${@:2}"; do
+        [[ $package == docker ]] || others+=("$package")
+    done
+    if ((${#others[@]})); then layer "$1-extra" "$tag" ./install.sh "${others[@]}"; else echo "$tag"; fi
 }
 
 plain_image() {
@@ -97,11 +112,17 @@ pull_debian() {
 
 # commit_after TAG PARENT COMMAND...
 commit_after() {
-    local container
-    container=$(docker create --network host --hostname lab --workdir /usr/local/lib/lab "$2" "${@:3}") || return
+    commit_recipe "$1" "$2" image "${@:3}"
+}
+
+# commit_recipe TAG PARENT FOLDER COMMAND...: the command runs in a copy of that folder of the lab.
+commit_recipe() {
+    local container place=usr/local/lib/lab
+    [[ $3 == image ]] || place+=-$3
+    container=$(docker create --network host --hostname lab --workdir "/$place" "$2" "${@:4}") || return
     # shellcheck disable=SC2064 # the variable is gone by the time the trap runs
     trap "docker rm --force $container" EXIT
-    tar -C "$RECIPE" --owner=0 --group=0 --mode=755 --transform 's|^\.|usr/local/lib/lab|' -c . |
+    tar -C "$HERE/$3" --owner=0 --group=0 --mode=755 --transform "s|^\.|$place|" -c . |
         docker cp - "$container:/" || return
     docker start --attach "$container" || return
     docker commit --change 'WORKDIR /' --change 'CMD ["/usr/local/lib/lab/boot.sh"]' "$container" "$1"
