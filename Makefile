@@ -6,11 +6,14 @@ REFERENCE ?= $(TARGET)/reference
 # The binary that `make bench` times. The default one is built.
 CONVERGE ?= $(TARGET)/release/converge
 
-.PHONY: test lint demo record bench $(TARGET)/release/converge
+.PHONY: test test-vm lint demo record bench $(TARGET)/release/converge
 
 test:
 	tests/lab/lab image
 	CONVERGE_LAB=1 cargo test --locked --no-fail-fast
+
+test-vm:
+	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm-
 
 lint:
 	cargo fmt --all --check

@@ -18,8 +18,17 @@ pub struct Lab {
 
 impl Lab {
     pub fn up(image: &str, hosts: &[&str]) -> Result<Self> {
+        Self::start(&["--image", image], hosts)
+    }
+
+    /// Like [`Lab::up`], but each host is a virtual machine.
+    pub fn up_vms(image: &str, hosts: &[&str]) -> Result<Self> {
+        Self::start(&["--vm", "--image", image], hosts)
+    }
+
+    fn start(options: &[&str], hosts: &[&str]) -> Result<Self> {
         let owner = process::id().to_string();
-        let name = tool(&[&["up", "--image", image, "--owner", &owner], hosts].concat())?;
+        let name = tool(&[&["up", "--owner", &owner], options, hosts].concat())?;
         let name = name.trim().to_owned();
         let inventory = tool(&["inventory", &name])?.trim().into();
         Ok(Self { name, inventory })
@@ -47,7 +56,7 @@ impl Lab {
         Ok(known_hosts.split_inclusive('.').take(3).collect())
     }
 
-    /// Runs a script as root under `sh -eu`, without SSH, and returns what it printed.
+    /// Runs a script as root under `sh -eu`, and returns what it printed.
     pub fn sh(&self, host: &str, script: &str) -> Result<String> {
         tool(&["exec", &self.name, host, "sh", "-euc", script])
     }
@@ -61,13 +70,18 @@ impl Drop for Lab {
     }
 }
 
-pub(crate) fn is_enabled() -> bool {
-    env::var_os("CONVERGE_LAB").is_some_and(|value| value == "1")
+/// A test says by its name that it needs a virtual machine.
+pub(crate) fn needs_vm(test: &str) -> bool {
+    test.starts_with("vm-")
 }
 
-/// A test that needs the lab, and so is left out unless `CONVERGE_LAB=1`.
+/// A test that needs the lab, and so is left out unless `CONVERGE_LAB=1`, or for a virtual
+/// machine `CONVERGE_VM=1`.
 pub fn trial(name: &str, test: impl FnOnce() -> Result + Send + 'static) -> Trial {
-    Trial::test(name, test).with_kind("lab").with_ignored_flag(!is_enabled())
+    let (kind, switch) =
+        if needs_vm(name) { ("vm", "CONVERGE_VM") } else { ("lab", "CONVERGE_LAB") };
+    let is_enabled = env::var_os(switch).is_some_and(|value| value == "1");
+    Trial::test(name, test).with_kind(kind).with_ignored_flag(!is_enabled)
 }
 
 /// Fails with `complaint` and the lines that differ, if any do.

@@ -14,13 +14,14 @@ pub fn trials(engine: &Engine) -> Result<Vec<Trial>> {
     let cases = Case::all_in("tests/modules/cases", engine)?.into_iter();
     let trials = cases.map(|case| lab::trial(&case.name.clone(), move || run(&case)));
     // Whoever names an Ansible to run the cases has asked for the lab.
-    let wanted = engine.is_ansible || lab::is_enabled();
-    Ok(trials.map(|trial| trial.with_ignored_flag(!wanted)).collect())
+    let asked_for = |trial: Trial| trial.with_ignored_flag(false);
+    Ok(if engine.is_ansible { trials.map(asked_for).collect() } else { trials.collect() })
 }
 
 fn run(case: &Case) -> Result {
     let observer = case.optional_file("observe.sh")?.ok_or("the case has no observe.sh")?;
-    let lab = Lab::up(&image(case)?, &[HOST])?;
+    let up = if lab::needs_vm(&case.name) { Lab::up_vms } else { Lab::up };
+    let lab = up(&image(case)?, &[HOST])?;
     if let Some(script) = case.optional_file("setup.sh")? {
         lab.sh(HOST, &script)?;
     }
