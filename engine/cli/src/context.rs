@@ -17,6 +17,8 @@ use tracing_subscriber::prelude::*;
 use crate::arguments::{ProjectArgs, parse_extra_vars};
 use crate::exit::Outcome;
 use crate::program::{Invocation, Persona};
+use crate::recording::EarlySignals;
+use crate::supplied::Supplied;
 
 const USUAL_INVENTORIES: [&str; 2] = ["inventory/hosts.yaml", "inventory/hosts.yml"];
 
@@ -26,6 +28,8 @@ pub(crate) struct Context {
     pub persona: Persona,
     pub warnings: Warnings,
     pub settings: Settings,
+    pub supplied: Arc<Supplied>,
+    pub early_signals: EarlySignals,
 }
 
 impl Context {
@@ -60,8 +64,17 @@ impl Context {
         if !settings.deprecation_warnings {
             warnings.mute_deprecations();
         }
-        start_tracing(settings.verbosity);
-        Ok(Self { console, persona: invocation.persona, warnings, settings })
+        start_tracing(settings.verbosity, console.clone());
+        let (supplied, early_signals) =
+            (invocation.supplied.clone(), invocation.early_signals.clone());
+        Ok(Self {
+            console,
+            persona: invocation.persona,
+            warnings,
+            settings,
+            supplied,
+            early_signals,
+        })
     }
 
     /// Asks for vault passwords if need be, and reads the extra variables.
@@ -71,7 +84,7 @@ impl Context {
 
     pub fn keyring(&self, args: &ProjectArgs) -> Result<Keyring> {
         let ask = |text: &str| self.console.ask_secret(text);
-        secrets::keyring(&args.vault.options(), &self.settings, &ask, &self.warnings)
+        secrets::keyring(&args.vault.options(&self.supplied), &self.settings, &ask, &self.warnings)
     }
 
     /// `adapt` may change how files are read.
@@ -115,7 +128,21 @@ impl Context {
     }
 }
 
-fn start_tracing(verbosity: u8) {
+/// Takes each line of the log to the console, which all output passes.
+struct LogLine(Arc<Console>);
+
+impl std::io::Write for LogLine {
+    fn write(&mut self, line: &[u8]) -> std::io::Result<usize> {
+        self.0.remark(String::from_utf8_lossy(line).trim_end_matches('\n'));
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+fn start_tracing(verbosity: u8, console: Arc<Console>) {
     let level = match verbosity {
         0 => return,
         1 => LevelFilter::WARN,
@@ -123,7 +150,8 @@ fn start_tracing(verbosity: u8) {
         3 => LevelFilter::DEBUG,
         _ => LevelFilter::TRACE,
     };
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let writer = move || LogLine(console.clone());
+    let lines = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);
     let lines = lines.with_timer(tracing_subscriber::fmt::time::uptime());
     let ours = Targets::new().with_target("converge", level);
     let _ = tracing_subscriber::registry().with(lines.with_filter(ours)).try_init();

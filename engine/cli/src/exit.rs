@@ -10,16 +10,31 @@ use crate::program::{Invocation, Persona};
 pub(crate) type Outcome<T = Exit> = Result<T, Vec<Diagnostic>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
 pub(crate) enum Exit {
-    Success = 0,
-    Error = 1,
-    HostFailed = 2,
-    UnreachableOrUnparsable = 4,
-    BadOptions = 5,
-    Drift = 6,
-    Interrupted = 99,
-    Bug = 250,
+    Success,
+    Error,
+    HostFailed,
+    Unreachable,
+    Unparsable,
+    BadOptions,
+    Drift,
+    Interrupted,
+    Bug,
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Error => 1,
+            Self::HostFailed => 2,
+            Self::Unreachable | Self::Unparsable => 4,
+            Self::BadOptions => 5,
+            Self::Drift => 6,
+            Self::Interrupted => 99,
+            Self::Bug => 250,
+        }
+    }
 }
 
 impl From<Ending> for Exit {
@@ -27,7 +42,7 @@ impl From<Ending> for Exit {
         match ending {
             Ending::Succeeded => Self::Success,
             Ending::HostsFailed => Self::HostFailed,
-            Ending::HostsUnreachable => Self::UnreachableOrUnparsable,
+            Ending::HostsUnreachable => Self::Unreachable,
             Ending::Interrupted => Self::Interrupted,
         }
     }
@@ -54,7 +69,7 @@ pub(crate) fn report(errors: &[Diagnostic], console: &Console) -> Exit {
         console.error(error);
     }
     match errors.first().map(|error| error.kind) {
-        Some(Kind::Syntax) => Exit::UnreachableOrUnparsable,
+        Some(Kind::Syntax) => Exit::Unparsable,
         _ => Exit::Error,
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
-use converge_report::Console;
 use converge_run::{Options, Runner};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -19,6 +18,10 @@ impl Context {
     pub fn for_run(invocation: &Invocation, args: &RunArgs) -> Result<Self> {
         let mut context = Self::new(invocation, &args.project)?;
         args.amend(&mut context.settings);
+        context.supplied.hand_to_ssh()?;
+        if args.list_hosts {
+            args.reports.check_allows_listing()?;
+        }
         if args.login.sftp_extra_args.is_some() {
             let warning =
                 "options for `sftp` and `scp` have no effect: files travel through the shell";
@@ -112,7 +115,8 @@ pub(crate) fn check_limits(args: &RunArgs, inventory: &Inventory) -> Result<()> 
 }
 
 /// The first Ctrl-C or SIGTERM lets running tasks end; the second leaves at once.
-pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], console: &Console) -> Outcome {
+pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Context) -> Outcome {
+    let console = &context.console;
     let unusable = |error| Diagnostic::invalid(format!("cannot start the scheduler: {error}"));
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .thread_stack_size(STACK_SIZE)
@@ -122,6 +126,7 @@ pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], console: &Cons
     let outcome = runtime.block_on(async {
         let mut interrupt = signal(SignalKind::interrupt()).map_err(unusable)?;
         let mut terminate = signal(SignalKind::terminate()).map_err(unusable)?;
+        context.early_signals.hand_over();
         let mut next_signal = async || tokio::select! { _ = interrupt.recv() => (), _ = terminate.recv() => () };
         let two_signals = async {
             next_signal().await;
@@ -136,5 +141,6 @@ pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], console: &Cons
     });
     runtime.shutdown_background();
     console.end_progress();
+    console.record_recap(&runner.recap());
     outcome
 }

@@ -5,22 +5,24 @@ mod commands;
 mod context;
 mod exit;
 mod launch;
+mod process;
 mod program;
+mod recording;
+mod supplied;
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use converge_report::Console;
+pub use commands::init::{StarterContent, StarterFile};
 
 /// Deeply nested playbooks and templates recurse; untouched stack costs nothing.
 const STACK_SIZE: usize = 64 << 20;
 
-pub fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(|| {
-        let console = Arc::new(Console::default());
-        program::run(std::env::args_os().collect(), &console)
-            .unwrap_or_else(|errors| exit::report(&errors, &console))
-    });
-    let exit = worker.ok().and_then(|worker| worker.join().ok());
-    ExitCode::from(exit.unwrap_or(exit::Exit::Bug) as u8)
+/// To be called before any thread is started. `starter` is what `converge init` writes.
+pub fn main(starter: &'static [StarterFile]) -> ExitCode {
+    let supplied = process::prepare();
+    let worker = std::thread::Builder::new()
+        .stack_size(STACK_SIZE)
+        .spawn(move || program::run(std::env::args_os().collect(), supplied, starter));
+    let code = worker.ok().and_then(|worker| worker.join().ok());
+    ExitCode::from(code.unwrap_or(exit::Exit::Bug.code()))
 }

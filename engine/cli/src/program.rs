@@ -6,11 +6,32 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use converge_report::Console;
+use converge_report::{Console, RunKind};
 use converge_run::ANSIBLE_VERSION;
 
-use crate::commands::{doc, exec, galaxy, inventory, lint, ping, playbook, vault, verify};
-use crate::exit::{Exit, Outcome};
+use crate::StarterFile;
+use crate::arguments::RunArgs;
+use crate::commands::{
+    completions, doc, exec, galaxy, init, inventory, lint, man, ping, playbook, vault, verify,
+};
+use crate::exit::{self, Exit, Outcome};
+use crate::recording::{self, EarlySignals};
+use crate::supplied::Supplied;
+
+const CLOSING_HELP: &str = "\
+Environment:
+  CONVERGE_SSH_KEY         A private key to log in with: its content, not a path
+  CONVERGE_KNOWN_HOSTS     More lines of known_hosts
+  CONVERGE_VAULT_PASSWORD  A vault password
+  NO_COLOR                 Print no colours
+
+Exit codes:
+  0   Fine
+  1   An error, such as a missing file, role or target
+  2   A host failed
+  4   A host was unreachable, or a file could not be parsed
+  6   `verify` found drift
+  99  Interrupted";
 
 /// Runs Ansible playbooks over SSH, with nothing installed on the hosts.
 ///
@@ -21,7 +42,8 @@ use crate::exit::{Exit, Outcome};
     version,
     args_conflicts_with_subcommands = true,
     args_override_self = true,
-    max_term_width = 100
+    max_term_width = 100,
+    after_long_help = CLOSING_HELP
 )]
 struct Cli {
     #[command(subcommand)]
@@ -50,6 +72,12 @@ enum Command {
     Vault(vault::VaultCommand),
     /// Install and list roles and collections
     Galaxy(galaxy::GalaxyArgs),
+    /// Write a starter repository: a fleet's inventory, playbooks, roles and CI jobs
+    Init(init::InitArgs),
+    /// Print a script that makes a shell complete commands and flags
+    Completions(completions::CompletionsArgs),
+    /// Write the manual pages into a folder
+    Man(man::ManArgs),
 }
 
 /// The name that the binary was called by.
@@ -65,33 +93,75 @@ pub(crate) struct Invocation {
     pub console: Arc<Console>,
     pub persona: Persona,
     pub words: Vec<OsString>,
+    pub supplied: Arc<Supplied>,
+    pub starter: &'static [StarterFile],
+    pub early_signals: EarlySignals,
 }
 
-pub(crate) fn run(words: Vec<OsString>, console: &Arc<Console>) -> Outcome {
+/// Returns the exit code.
+pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [StarterFile]) -> u8 {
     let (persona, parsed) = match as_ansible(&words) {
         Some(parsed) => (Persona::Ansible, parsed),
         None => (Persona::Converge, as_converge(words.clone())),
     };
-    let invocation = Invocation { console: console.clone(), persona, words };
-    match parsed {
-        Ok(Command::Playbook(args)) => playbook::run(&args, &invocation),
-        Ok(Command::Verify(args)) => verify::run(args, &invocation),
-        Ok(Command::Ping(args)) => ping::run(&args, &invocation),
-        Ok(Command::Exec(args)) => exec::run(&args, &invocation),
-        Ok(Command::Lint(args)) => lint::run(&args, &invocation),
-        Ok(Command::Doc(args)) => doc::run(&args, &invocation),
-        Ok(Command::Inventory(args)) => inventory::run(&args, &invocation),
-        Ok(Command::Vault(args)) => vault::run(&args, &invocation),
-        Ok(Command::Galaxy(args)) => galaxy::run(&args, &invocation),
-        Err(usage) => {
-            let _ = usage.print();
-            Ok(match persona {
-                _ if !usage.use_stderr() => Exit::Success,
-                // Python's argument parser exits with 2.
-                Persona::Ansible => Exit::HostFailed,
-                Persona::Converge => Exit::Error,
-            })
+    let command = match parsed {
+        Ok(command) => command,
+        Err(usage) => return explain_usage(&usage, persona).code(),
+    };
+    let (console, early_signals) = Default::default();
+    let invocation =
+        Invocation { console, persona, words, supplied: supplied.into(), starter, early_signals };
+    let work = || {
+        command.run(&invocation).unwrap_or_else(|errors| exit::report(&errors, &invocation.console))
+    };
+    match command.on_hosts() {
+        Some((kind, args)) => recording::around(work, kind, args, &invocation),
+        None => work().code(),
+    }
+}
+
+/// The commands and flags, for completions and the manual.
+pub(crate) fn declaration() -> clap::Command {
+    Cli::command()
+}
+
+impl Command {
+    fn run(&self, invocation: &Invocation) -> Outcome {
+        match self {
+            Self::Playbook(args) => playbook::run(args, invocation),
+            Self::Verify(args) => verify::run(args.clone(), invocation),
+            Self::Ping(args) => ping::run(args, invocation),
+            Self::Exec(args) => exec::run(args, invocation),
+            Self::Lint(args) => lint::run(args, invocation),
+            Self::Doc(args) => doc::run(args, invocation),
+            Self::Inventory(args) => inventory::run(args, invocation),
+            Self::Vault(args) => vault::run(args, invocation),
+            Self::Galaxy(args) => galaxy::run(args, invocation),
+            Self::Init(args) => init::run(args, invocation),
+            Self::Completions(args) => completions::run(args, invocation),
+            Self::Man(args) => man::run(args),
         }
+    }
+
+    /// `Some` for the commands that work on hosts.
+    fn on_hosts(&self) -> Option<(RunKind, &RunArgs)> {
+        match self {
+            Self::Playbook(args) => Some((RunKind::Apply, &args.run)),
+            Self::Verify(args) => Some((RunKind::Verify, &args.run)),
+            Self::Ping(args) => Some((RunKind::Ping, &args.run)),
+            Self::Exec(args) => Some((RunKind::Exec, &args.run)),
+            _ => None,
+        }
+    }
+}
+
+fn explain_usage(usage: &clap::Error, persona: Persona) -> Exit {
+    let _ = usage.print();
+    match persona {
+        _ if !usage.use_stderr() => Exit::Success,
+        // Python's argument parser exits with 2.
+        Persona::Ansible => Exit::HostFailed,
+        Persona::Converge => Exit::Error,
     }
 }
 

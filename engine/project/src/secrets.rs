@@ -8,13 +8,15 @@ use converge_lang::{Diagnostic, Result, Warnings, source};
 
 use crate::{Settings, paths, program};
 
-/// What the command line says about vault passwords.
-#[derive(Clone, Debug, Default)]
+/// What the command line and the environment say about vault passwords.
+#[derive(Clone, Default)]
 pub struct VaultOptions {
     /// `LABEL@SOURCE` or `SOURCE`, where a source is a file, a script or `prompt`.
     pub ids: Vec<String>,
     pub password_files: Vec<String>,
     pub ask: bool,
+    /// A password itself. It stands in for the question that `ask_vault_pass` would ask.
+    pub supplied: Option<Vec<u8>>,
 }
 
 /// Shows a prompt such as `Vault password: ` and reads a line without echo.
@@ -31,7 +33,8 @@ pub fn keyring(
     let mut sources: Vec<_> = ids.map(|id| split_id(id, &settings.vault_identity)).collect();
     let configured = settings.vault_password_file.as_ref().map(|path| path.to_string_lossy());
     let files = options.password_files.iter().map(String::as_str).chain(configured.as_deref());
-    let asked = (options.ask || settings.ask_vault_pass).then_some("prompt");
+    let always_asks = settings.ask_vault_pass && options.supplied.is_none();
+    let asked = (options.ask || always_asks).then_some("prompt");
     sources.extend(files.chain(asked).map(|source| (settings.vault_identity.as_str(), source)));
 
     let (mut keyring, mut errors) = (Keyring::default(), Vec::new());
@@ -41,6 +44,7 @@ pub fn keyring(
             Err(error) => errors.push(error),
         }
     }
+    options.supplied.iter().for_each(|password| keyring.add(&settings.vault_identity, &**password));
     let fatal = errors.pop_if(|_| keyring.is_empty());
     errors.into_iter().for_each(|error| warnings.warn(error));
     fatal.map_or(Ok(keyring), Err)

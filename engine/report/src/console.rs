@@ -1,4 +1,5 @@
-//! The one way out: colour, the progress line, and text that cannot steer the terminal.
+//! The one way out, for text, diagnostics and records alike: colour, the progress line, and text
+//! that cannot steer the terminal.
 
 use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
@@ -6,10 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use converge_lang::{Diagnostic, Result};
 use converge_modules::contract::Prompt;
+use converge_run::Recap;
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
 
 use crate::diagnostics::{self, Severity};
+use crate::record::{Destinations, Outcome, Record, Recorder, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -27,6 +30,7 @@ pub struct Console {
     colours_results: AtomicBool,
     colours_diagnostics: AtomicBool,
     progress: Mutex<Option<ProgressBar>>,
+    recorder: Mutex<Option<Recorder>>,
 }
 
 impl Default for Console {
@@ -37,6 +41,7 @@ impl Default for Console {
             colours_results: (allowed && std::io::stdout().is_terminal()).into(),
             colours_diagnostics: (allowed && std::io::stderr().is_terminal()).into(),
             progress: Mutex::default(),
+            recorder: Mutex::default(),
         }
     }
 }
@@ -53,6 +58,11 @@ impl Console {
         std::io::stdout().is_terminal()
             && std::io::stderr().is_terminal()
             && std::env::var("TERM").as_deref() != Ok("dumb")
+    }
+
+    /// Whether someone is there to answer a playbook's questions.
+    pub fn is_attended(&self) -> bool {
+        std::io::stdin().is_terminal() && crate::prompt::terminal().is_some()
     }
 
     /// The text made harmless, and coloured if results are. Each line carries its own colour.
@@ -96,10 +106,12 @@ impl Console {
 
     pub fn warning(&self, warning: &Diagnostic) {
         self.diagnostic(Severity::Warning, warning);
+        self.record(Record::Warning(warning.into()));
     }
 
     pub fn error(&self, error: &Diagnostic) {
         self.diagnostic(Severity::Error, error);
+        self.record(Record::Error(error.into()));
     }
 
     /// Asks on the terminal. `None` if there is none.
@@ -114,7 +126,7 @@ impl Console {
         let answer = self.ask(&Prompt { text: text.to_owned(), echo: false });
         answer.or_else(crate::prompt::from_stdin).ok_or_else(|| {
             Diagnostic::invalid(format!("there is no terminal to ask `{}` on", text.trim()))
-                .hint("give a password file instead")
+                .hint("give a password file instead; the vault's may be in CONVERGE_VAULT_PASSWORD")
         })
     }
 
@@ -129,7 +141,7 @@ impl Console {
         }
     }
 
-    fn diagnostic(&self, severity: Severity, diagnostic: &Diagnostic) {
+    pub(crate) fn diagnostic(&self, severity: Severity, diagnostic: &Diagnostic) {
         let coloured = self.colours_diagnostics.load(Ordering::Relaxed);
         self.to_stderr(&diagnostics::render(severity, diagnostic, coloured));
     }
@@ -143,6 +155,60 @@ impl Console {
             Some(progress) => progress.suspend(write),
             None => write(),
         }
+    }
+}
+
+/// A run's records, from which JSON, JUnit and the summary are all made.
+impl Console {
+    /// Opens the files at once, so that a wrong path stops the run before it touches a host.
+    pub fn start_recording(
+        &self,
+        run: Run,
+        destinations: &Destinations,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let mut slot = self.recorder.lock();
+        let recorder = slot.insert(Recorder::new(&run, destinations.json)?);
+        self.publish(recorder, Record::RunStarted(run));
+        let errors = recorder.open_files(destinations);
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    pub fn record_recap(&self, recap: &Recap) {
+        self.record(recap.into());
+    }
+
+    /// Writes the files and the last record. Returns the exit code, which is not 0 if a file is lost.
+    pub fn finish_recording(&self, mut outcome: Outcome, mut exit_code: u8) -> u8 {
+        // Taken out, so that a task that is still running adds nothing after the last record.
+        let Some(mut recorder) = self.recorder.lock().take() else { return exit_code };
+        for error in recorder.write_files(outcome, exit_code) {
+            self.diagnostic(Severity::Error, &error);
+            self.publish(&mut recorder, Record::Error((&error).into()));
+            if exit_code == 0 {
+                (outcome, exit_code) = (Outcome::Error, 1);
+            }
+        }
+        let seconds = recorder.seconds();
+        self.publish(&mut recorder, Record::RunFinished { outcome, exit_code, seconds });
+        exit_code
+    }
+
+    pub(crate) fn is_recording(&self) -> bool {
+        self.recorder.lock().is_some()
+    }
+
+    pub(crate) fn prints_json(&self) -> bool {
+        self.recorder.lock().as_ref().is_some_and(Recorder::prints_json)
+    }
+
+    pub(crate) fn record(&self, record: Record) {
+        if let Some(recorder) = self.recorder.lock().as_mut() {
+            self.publish(recorder, record);
+        }
+    }
+
+    fn publish(&self, recorder: &mut Recorder, record: Record) {
+        recorder.add(record).iter().for_each(|line| self.line(line));
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use converge_modules::Effect;
 use converge_run::Event;
 use indexmap::IndexMap;
 
 use crate::recap::banner;
+use crate::result::is_unknown;
 use crate::views::View;
 use crate::{Console, Tone};
 
@@ -26,11 +26,9 @@ impl View for DryRun {
         match event {
             Event::HostFinished { task, host, result }
             | Event::ItemFinished { task, host, result } => {
-                let is_unknown =
-                    result.effects.iter().any(|effect| matches!(effect, Effect::Unknown(_)));
                 let verdicts = [
                     (&mut self.drifted, result.changed),
-                    (&mut self.unknown, is_unknown && !result.was_applied && !result.changed),
+                    (&mut self.unknown, is_unknown(result)),
                     (&mut self.applied, result.was_applied),
                 ];
                 for (findings, _) in verdicts.into_iter().filter(|(_, applies)| *applies) {

@@ -6,10 +6,12 @@ mod diff;
 mod dry_run;
 mod prompt;
 mod recap;
+mod record;
 mod reporter;
 mod result;
 mod views;
 
 pub use console::{Console, Tone};
+pub use record::{Destinations, Outcome, Run, RunKind};
 pub use reporter::{Format, Reporter};
 pub use result::Display;

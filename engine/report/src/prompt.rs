@@ -2,12 +2,17 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
+const PIPE_PATIENCE: Duration = Duration::from_secs(3);
+
 /// Programs that answer prompts watch `/dev/tty`, and need each in one write with echo already off.
 pub(crate) fn ask(text: &str, echo: bool) -> Option<String> {
-    let mut terminal = File::options().read(true).write(true).open("/dev/tty").ok()?;
+    let mut terminal = terminal()?;
     let usual = tcgetattr(&terminal).ok()?;
     let mut asking = usual.clone();
     asking.local_modes.set(LocalModes::ECHO, echo);
@@ -19,8 +24,15 @@ pub(crate) fn ask(text: &str, echo: bool) -> Option<String> {
     answer
 }
 
+pub(crate) fn terminal() -> Option<File> {
+    File::options().read(true).write(true).open("/dev/tty").ok()
+}
+
+/// A line that was piped in. A CI job's input is often a pipe that stays open and silent.
 pub(crate) fn from_stdin() -> Option<String> {
-    line(std::io::stdin().lock())
+    let (sender, answer) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(line(std::io::stdin().lock()))).ok()?;
+    answer.recv_timeout(PIPE_PATIENCE).ok()?
 }
 
 fn line(input: impl BufRead) -> Option<String> {

@@ -6,8 +6,9 @@ use converge_modules::contract::Prompt;
 use converge_run::{Event, Observer};
 use parking_lot::Mutex;
 
+use crate::diagnostics::Severity;
 use crate::dry_run::DryRun;
-use crate::views::{AdHoc, Live, Ping, Plain, View};
+use crate::views::{AdHoc, Live, Ping, Plain, Records, View};
 use crate::{Console, Display};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,13 +36,20 @@ impl Reporter {
             Format::AdHoc | Format::OneLine => Box::new(AdHoc { display, format }),
             Format::Ping => Box::new(Ping::default()),
         };
-        Self { console, views: Mutex::new(vec![view]) }
+        let mut views = if console.prints_json() { Vec::new() } else { vec![view] };
+        if console.is_recording() {
+            let is_ad_hoc = matches!(format, Format::AdHoc | Format::OneLine);
+            views.push(Box::new(Records::new(display, is_ad_hoc || display.verbosity > 0)));
+        }
+        Self { console, views: Mutex::new(views) }
     }
 
     /// Adds what `verify` says before the recap: what drifted, and what a dry run could not tell.
     #[must_use]
     pub fn with_dry_run_summary(self) -> Self {
-        self.views.lock().insert(0, Box::new(DryRun::default()));
+        if !self.console.prints_json() {
+            self.views.lock().insert(0, Box::new(DryRun::default()));
+        }
         self
     }
 }
@@ -58,11 +66,11 @@ impl Observer for Reporter {
                 result.failed && !(result.hidden || result.ignored || result.is_summary)
             })
         {
-            self.console.error(error);
+            self.console.diagnostic(Severity::Error, error);
         }
     }
 
     fn ask(&self, prompt: &Prompt) -> Option<String> {
-        self.console.ask(prompt)
+        self.console.is_attended().then(|| self.console.ask(prompt))?
     }
 }

@@ -1,10 +1,12 @@
 //! What may be shown of a result, and how it is written.
 
 use converge_lang::{Map, Value, json, map, yaml};
+use converge_modules::Effect;
 use converge_project::Settings;
 use converge_project::settings::ResultFormat;
 use converge_run::{Status, TaskResult};
 
+use crate::record::Difference;
 use crate::{Console, Tone, diff};
 
 const CENSORED: &str =
@@ -54,10 +56,15 @@ impl Display {
 
     /// The painted diff, if one was asked for and may be shown.
     pub(crate) fn diff(&self, result: &TaskResult, console: &Console) -> Vec<String> {
+        diff::lines(&self.differences(result), console)
+    }
+
+    /// The diffs, if they were asked for and may be shown.
+    pub(crate) fn differences(&self, result: &TaskResult) -> Vec<Difference> {
         if !result.shows_diff || result.hidden || !result.changed || result.failed {
             return Vec::new();
         }
-        diff::lines(&result.effects, self.diff_context, console)
+        diff::of(result, self.diff_context)
     }
 }
 
@@ -67,6 +74,7 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
         return map! { "censored" => CENSORED, "changed" => result.changed };
     }
     let mut values = result.to_value().as_map().cloned().unwrap_or_default();
+    result.secrets.mask_values(&mut values);
     UNSHOWN.iter().for_each(|key| drop(values.take(key)));
     if action.rsplit('.').next() == Some("debug") && !result.failed {
         let loop_variables = LOOP_KEYS.map(|key| values.take(key));
@@ -80,6 +88,17 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
         }
     }
     values
+}
+
+/// How to name a loop's item.
+pub(crate) fn item_label(result: &TaskResult) -> Option<String> {
+    result.label.as_deref().map(|label| result.secrets.mask(label))
+}
+
+/// Whether a dry run left it out because it cannot tell what it would do.
+pub(crate) fn is_unknown(result: &TaskResult) -> bool {
+    let is_unknown = |effect| matches!(effect, &Effect::Unknown(_));
+    result.effects.iter().any(is_unknown) && !result.was_applied && !result.changed
 }
 
 /// `web` or `web -> db`.

@@ -20,6 +20,9 @@ pub enum Event<'a> {
     /// Once for each batch of a play with `serial`.
     PlayStarted {
         name: &'a str,
+        span: &'a Span,
+        /// Counted from 1.
+        batch: usize,
         hosts: &'a [HostName],
     },
     NoHostsMatched,
@@ -49,6 +52,7 @@ pub enum Event<'a> {
     },
     /// `what` is a file's path or a role's name.
     Included {
+        task: &'a Arc<TaskInfo>,
         what: &'a str,
         hosts: &'a [HostName],
         label: Option<&'a str>,

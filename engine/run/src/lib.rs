@@ -9,6 +9,7 @@ mod play;
 mod recap;
 mod result;
 mod runner;
+mod secrets;
 mod task;
 mod variables;
 
@@ -18,4 +19,5 @@ pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use result::{Status, TaskResult};
 pub use runner::{Ending, Runner};
+pub use secrets::Secrets;
 pub use variables::ANSIBLE_VERSION;

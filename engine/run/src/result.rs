@@ -1,7 +1,11 @@
 //! The result of a task, or of one item of its loop, on one host.
 
+use std::time::Duration;
+
 use converge_lang::{Diagnostic, Kind, Map, Value, map};
 use converge_modules::{Effect, Failure, Outcome};
+
+use crate::Secrets;
 
 const TRACEBACK: &str = "(traceback unavailable)";
 
@@ -42,6 +46,9 @@ pub struct TaskResult {
     pub delegate: Option<String>,
     /// How to name a loop's item.
     pub label: Option<String>,
+    /// What secret parameters held. A diff or a loop's item may still quote it.
+    pub secrets: Secrets,
+    pub elapsed: Duration,
 }
 
 impl TaskResult {

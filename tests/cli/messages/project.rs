@@ -1,9 +1,12 @@
 //! A scratch repository to run the binary in.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
+
+pub const CONVERGE: &str = env!("CARGO_BIN_EXE_converge");
 
 const INVENTORY: &str = "\
 all:
@@ -40,21 +43,33 @@ impl Project {
         self.0.path().join(name).exists()
     }
 
-    /// One host at a time, so that the order of lines is fixed.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Ran {
+        self.ran(self.command(CONVERGE).args(arguments).output().unwrap())
+    }
+
+    /// One host at a time, so that the order of lines is fixed.
+    pub fn command(&self, program: &str) -> Command {
+        let (mut command, folder) = (Command::new(program), self.0.path().canonicalize().unwrap());
+        command.current_dir(&folder).env_clear().env("ANSIBLE_FORKS", "1");
+        command.envs([("PATH", Path::new("/usr/bin:/bin")), ("HOME", &folder)]);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// A signal gives the exit code that a shell would show.
+    pub fn ran(&self, Output { status, stdout, stderr }: Output) -> Ran {
         let folder = self.0.path().canonicalize().unwrap();
-        let output = Command::new(env!("CARGO_BIN_EXE_converge"))
-            .args(arguments)
-            .current_dir(&folder)
-            .env_clear()
-            .envs([("PATH", Path::new("/usr/bin:/bin")), ("HOME", &folder)])
-            .env("ANSIBLE_FORKS", "1")
-            .stdin(Stdio::null())
-            .output()
-            .unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).replace(folder.to_str().unwrap(), ".");
-        let exit = output.status.code().unwrap();
-        Ran { exit, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        let exit = status.code().unwrap_or_else(|| 128 + status.signal().unwrap());
+        Ran { exit, stdout: text(&stdout), stderr: text(&stderr) }
     }
 }
 

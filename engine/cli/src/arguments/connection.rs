@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use converge_project::{Settings, paths};
 
-use super::ProjectArgs;
+use super::{ProjectArgs, ReportArgs};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Running")]
@@ -32,6 +32,8 @@ pub(crate) struct RunArgs {
     pub project: ProjectArgs,
     #[command(flatten)]
     pub login: LoginArgs,
+    #[command(flatten)]
+    pub reports: ReportArgs,
 }
 
 #[derive(Args, Clone, Default)]

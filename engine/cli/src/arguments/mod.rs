@@ -3,7 +3,9 @@
 mod connection;
 mod extra_vars;
 mod project;
+mod reports;
 
 pub(crate) use connection::RunArgs;
 pub(crate) use extra_vars::parse_extra_vars;
 pub(crate) use project::{ProjectArgs, VaultArgs};
+pub(crate) use reports::ReportArgs;

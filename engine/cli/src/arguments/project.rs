@@ -3,6 +3,8 @@
 use clap::{ArgAction, Args};
 use converge_project::secrets::VaultOptions;
 
+use crate::supplied::Supplied;
+
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Inventory and variables")]
 pub(crate) struct ProjectArgs {
@@ -43,11 +45,12 @@ pub(crate) struct VaultArgs {
 }
 
 impl VaultArgs {
-    pub fn options(&self) -> VaultOptions {
+    pub fn options(&self, supplied: &Supplied) -> VaultOptions {
         VaultOptions {
             ids: self.vault_id.clone(),
             password_files: self.vault_password_file.clone(),
             ask: self.ask_vault_password,
+            supplied: supplied.vault_password(),
         }
     }
 }

@@ -45,7 +45,7 @@ pub(crate) struct ExecArgs {
     #[arg(long, value_name = "FOLDER")]
     playbook_dir: Option<String>,
     #[command(flatten)]
-    run: RunArgs,
+    pub run: RunArgs,
 }
 
 pub(crate) struct AdHoc<'a> {
@@ -125,5 +125,5 @@ pub(crate) fn run_task(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outc
     if hosts.is_empty() && context.persona == Persona::Converge {
         return Err(nothing_matches.into());
     }
-    launch::drive(&runner, &[Playbook { name: String::new(), plays: vec![play] }], &context.console)
+    launch::drive(&runner, &[Playbook { name: String::new(), plays: vec![play] }], context)
 }

@@ -95,7 +95,7 @@ fn list_lacking(report: &Report, console: &Console) {
 fn conclude(report: &Report, warnings: usize, console: &Console) -> Exit {
     let exit = match &report.errors[..] {
         [] if report.lacking.is_empty() => Exit::Success,
-        errors if errors.iter().any(|e| e.kind == Kind::Syntax) => Exit::UnreachableOrUnparsable,
+        errors if errors.iter().any(|e| e.kind == Kind::Syntax) => Exit::Unparsable,
         _ => Exit::Error,
     };
     let summary = format!(

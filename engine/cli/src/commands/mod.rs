@@ -1,10 +1,13 @@
 //! One file for each command.
 
+pub mod completions;
 pub mod doc;
 pub mod exec;
 pub mod galaxy;
+pub mod init;
 pub mod inventory;
 pub mod lint;
+pub mod man;
 pub mod ping;
 pub mod playbook;
 pub mod vault;

@@ -15,7 +15,7 @@ pub(crate) struct PingArgs {
     /// The hosts to try [default: the target, or all]
     pattern: Option<String>,
     #[command(flatten)]
-    run: RunArgs,
+    pub run: RunArgs,
 }
 
 pub(crate) fn run(args: &PingArgs, invocation: &Invocation) -> Outcome {

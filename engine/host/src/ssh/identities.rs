@@ -10,6 +10,7 @@ use russh::keys::agent::AgentIdentity;
 use russh::keys::{self, Certificate, PrivateKey, PublicKey};
 
 use super::options::Settings;
+use super::supplied;
 
 pub(super) struct Identity {
     /// How messages name it.
@@ -28,6 +29,12 @@ pub(super) fn gather(
     in_agent: &[AgentIdentity],
 ) -> (Vec<Identity>, Vec<String>) {
     let (mut identities, mut problems) = (Vec::new(), Vec::new());
+    identities.extend(supplied::key().map(|secret| Identity {
+        label: format!("the key in {}", supplied::KEY_VARIABLE),
+        key: secret.public_key().clone(),
+        certificate: None,
+        secret: Some(secret.clone()),
+    }));
     let mut others: Vec<_> = in_agent.iter().map(held_by_agent).collect();
     let mut certificates = Vec::new();
     for path in &settings.certificate_files {

@@ -11,6 +11,7 @@ mod login;
 mod options;
 mod pattern;
 mod route;
+pub mod supplied;
 mod trust;
 
 use std::path::PathBuf;

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{View, some_of};
 use crate::console::harmless;
-use crate::result::{host_label, tone, visible};
+use crate::result::{host_label, item_label, tone, visible};
 use crate::{Console, Display, Tone, recap};
 
 const INDENT: &str = "      ";
@@ -29,7 +29,7 @@ pub(crate) struct Live {
 impl View for Live {
     fn show(&mut self, event: &Event<'_>, console: &Console) {
         match *event {
-            Event::PlayStarted { name, hosts } => {
+            Event::PlayStarted { name, hosts, .. } => {
                 self.unfold(console);
                 let hosts =
                     if hosts.is_empty() { "no hosts matched".into() } else { some_of(hosts) };
@@ -125,7 +125,7 @@ impl Live {
             );
             self.announced = Some(task.clone());
         }
-        let item = result.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
+        let item = item_label(result).map(|label| format!(" ({label})")).unwrap_or_default();
         let excuse = if result.ignored {
             ", ignored"
         } else if result.rescued {

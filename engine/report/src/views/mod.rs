@@ -4,12 +4,14 @@ mod ad_hoc;
 mod live;
 mod ping;
 mod plain;
+mod records;
 
 pub(crate) use ad_hoc::AdHoc;
 use converge_run::Event;
 pub(crate) use live::Live;
 pub(crate) use ping::Ping;
 pub(crate) use plain::Plain;
+pub(crate) use records::Records;
 
 use crate::Console;
 

@@ -6,7 +6,7 @@ use converge_run::{Event, Status, TaskInfo, TaskResult};
 
 use super::View;
 use crate::recap::{self, banner};
-use crate::result::{host_label, tone, visible};
+use crate::result::{host_label, item_label, tone, visible};
 use crate::{Console, Display, Tone};
 
 pub(crate) struct Plain {
@@ -43,7 +43,7 @@ impl View for Plain {
                     console.say(Tone::Skipped, "...ignoring");
                 }
             }
-            Event::Included { what, hosts, label } => {
+            Event::Included { what, hosts, label, .. } => {
                 let item = label.map(|label| format!(" => (item={label})")).unwrap_or_default();
                 console.say(
                     Tone::Skipped,
@@ -97,7 +97,8 @@ impl Plain {
 }
 
 fn status_line(host: &str, result: &TaskResult) -> String {
-    let word = match (result.status(), &result.label) {
+    let label = item_label(result);
+    let word = match (result.status(), &label) {
         (Status::Failed, None) => return format!("fatal: [{host}]: FAILED!"),
         (Status::Unreachable, None) => return format!("fatal: [{host}]: UNREACHABLE!"),
         (Status::Failed | Status::Unreachable, Some(item)) => {
@@ -107,6 +108,6 @@ fn status_line(host: &str, result: &TaskResult) -> String {
         (Status::Changed, _) => "changed",
         (Status::Skipped, _) => "skipping",
     };
-    let item = result.label.as_ref().map(|item| format!(" => (item={item})"));
+    let item = label.map(|item| format!(" => (item={item})"));
     format!("{word}: [{host}]{}", item.unwrap_or_default())
 }

@@ -1,6 +1,7 @@
 //! Runs one task on its hosts at once, and books what comes back.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use converge_lang::{Node, NodeMap, Value, map};
 use converge_modules::contract::Update;
@@ -109,7 +110,9 @@ impl Batch {
             }
             let (batch, site, host) = (self.clone(), site.clone(), host.clone());
             running.push(tokio::spawn(async move {
-                let finished = site.run(&host).await;
+                let started = Instant::now();
+                let mut finished = site.run(&host).await;
+                finished.result.elapsed = started.elapsed();
                 let booked = batch.book(&site, host, finished, sharing, within);
                 drop((place, fork));
                 booked

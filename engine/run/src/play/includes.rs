@@ -22,7 +22,9 @@ impl Batch {
         let mut loaded = Vec::new();
         for (inclusion, hosts) in grouped(requests) {
             match self.load(site, &inclusion) {
-                Ok(included) => loaded.push((self.admit(included, &inclusion, &hosts), hosts)),
+                Ok(included) => {
+                    loaded.push((self.admit(site, included, &inclusion, &hosts), hosts))
+                }
                 Err(errors) if errors.iter().any(|error| error.kind == Kind::Syntax) => {
                     return Err(errors);
                 }
@@ -52,10 +54,17 @@ impl Batch {
     }
 
     /// Counts and announces an inclusion, and makes its handlers known.
-    fn admit(&self, mut included: Included, inclusion: &Inclusion, hosts: &[HostName]) -> Included {
+    fn admit(
+        &self,
+        site: &Site,
+        mut included: Included,
+        inclusion: &Inclusion,
+        hosts: &[HostName],
+    ) -> Included {
         self.handlers.lock().add(std::mem::take(&mut included.handlers));
         hosts.iter().for_each(|host| self.runner().recap.lock().of(host).ok += 1);
         self.runner().notify(Event::Included {
+            task: &site.info,
             what: &included.name,
             hosts,
             label: inclusion.label.as_deref(),

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use converge_host::Writer;
-use converge_lang::{Diagnostic, Kind, Map, NodeMap, Result, Value, map};
+use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
 use converge_modules::contract::{Arguments, Background, Update};
 use converge_modules::{Declaration, Effect, Failure, Outcome, Task};
 use converge_project::playbook::{Keyword, ModuleCall};
 
 use super::controller::TaskController;
 use super::{Finished, Job};
-use crate::TaskResult;
+use crate::Secrets;
 
 impl Job<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
@@ -47,11 +47,14 @@ impl Job<'_> {
             },
         };
         let result = &mut finished.result;
-        result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
+        let secrets = Secrets::new(secrets);
+        result.diagnostic =
+            result.diagnostic.take().map(|error| secrets.mask_error(&error).at(&call.span));
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
         result.was_applied = !checks && !module.about.on_controller;
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
-        mask(result, &secrets);
+        secrets.mask_values(&mut result.values);
+        result.secrets = secrets;
         Ok(finished)
     }
 
@@ -175,26 +178,4 @@ fn lacking(call: &ModuleCall) -> Diagnostic {
     Diagnostic::new(Kind::Unsupported, format!("converge has no module `{}`", call.name))
         .at(&call.span)
         .hint("`converge doc` lists the modules that it has, and `converge lint` every task that needs another")
-}
-
-/// Keeps the values of secret parameters out of what is registered and shown.
-fn mask(result: &mut TaskResult, secrets: &[String]) {
-    fn masked(value: &Value, secrets: &[String]) -> Value {
-        match value {
-            Value::Str(text) if secrets.iter().any(|secret| **secret == **text) => {
-                "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into()
-            }
-            Value::Str(text) => {
-                secrets.iter().fold(text.to_string(), |text, s| text.replace(s, "********")).into()
-            }
-            Value::List(items) => items.iter().map(|item| masked(item, secrets)).collect(),
-            Value::Map(map) => {
-                map.iter().map(|(k, v)| (k.clone(), masked(v, secrets))).collect::<Map>().into()
-            }
-            other => other.clone(),
-        }
-    }
-    if !secrets.is_empty() {
-        result.values.values_mut().for_each(|value| *value = masked(value, secrets));
-    }
 }

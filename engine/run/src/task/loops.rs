@@ -1,6 +1,7 @@
 //! `loop`, `with_*` and `loop_control`.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use converge_lang::scope::check_variable_name;
 use converge_lang::template::Templar;
@@ -98,7 +99,9 @@ impl Job<'_> {
             let item = control.variables(items, index, &all_items);
             let templar = self.templar.with_vars(carried.clone()).with_vars(item.clone());
             let job = Job { site: self.site, host: self.host, templar, item };
+            let started = Instant::now();
             let mut finished = job.run().await;
+            finished.result.elapsed = started.elapsed();
             let goes_on = job.finish_item(repeat, &items[index], &mut finished);
             if !finished.result.failed {
                 carried.update(&finished.variables());
@@ -213,6 +216,7 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         unreachable: any(|result| result.unreachable),
         skipped: !any(|result| !result.skipped),
         hidden: any(|result| result.hidden),
+        secrets: results.iter().map(|result| &result.secrets).collect(),
         is_summary: !results.is_empty(),
         ..TaskResult::default()
     };

@@ -86,7 +86,10 @@ pub(crate) fn run_with(
     context.settings.force_handlers |= args.choice.force_handlers;
     let mut options = options(args, &context);
     let listing = listings::Wanted::from(args);
-    if !listing.is_any() {
+    if listing.is_any() {
+        args.run.reports.check_allows_listing()?;
+    } else {
+        preflight::check_steps_can_be_asked(&options, &context)?;
         context.add_passwords(&mut options)?;
     }
     let project = context.targeted_project(&args.run)?;
@@ -110,7 +113,7 @@ pub(crate) fn run_with(
         return Ok((Exit::Success, Recap::default()));
     }
     preflight::check(args, &context, &playbooks, &runner, &options.tags)?;
-    Ok((launch::drive(&runner, &playbooks, &context.console)?, runner.recap()))
+    Ok((launch::drive(&runner, &playbooks, &context)?, runner.recap()))
 }
 
 fn options(args: &PlaybookArgs, context: &Context) -> Options {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_project::playbook::{Action, Keyword, Play, Playbook, Step, TagFilter, Task};
-use converge_run::{Preview, Runner};
+use converge_run::{Options, Preview, Runner};
 
 use super::PlaybookArgs;
 use crate::context::Context;
@@ -41,6 +41,15 @@ pub(super) fn check_target_is_no_tag(
             "write `--tags {target}` to choose tasks, or `--target {target}` to choose hosts"
         ))),
     }
+}
+
+/// With nobody to say yes, every task would be passed over and the run would look fine.
+pub(super) fn check_steps_can_be_asked(options: &Options, context: &Context) -> Result<()> {
+    if options.step && !context.console.is_attended() {
+        return Err(Diagnostic::new(Kind::Usage, "`--step` needs a terminal to ask on")
+            .hint("choose tasks with `--tags` or `--start-at-task`"));
+    }
+    Ok(())
 }
 
 pub(super) fn check(

@@ -81,7 +81,7 @@ impl Passwords<'_> {
 
     /// Asks for a password if none is given.
     fn keyring(&self, prompt: Prompt) -> Result<Keyring> {
-        let mut options = self.keys.vault.options();
+        let mut options = self.keys.vault.options(&self.context.supplied);
         let keyring =
             secrets::keyring(&options, &self.context.settings, prompt, &self.context.warnings)?;
         if !keyring.is_empty() {

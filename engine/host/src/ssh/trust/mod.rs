@@ -18,6 +18,7 @@ use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{Algorithm, Certificate, HashAlg, PublicKey, PublicKeyOrCertificate};
 
 use super::options::{Settings, Strictness};
+use super::supplied::{self, KNOWN_HOSTS_VARIABLE};
 
 /// What the known_hosts files say about one host, and what to do when it is not enough.
 pub(super) struct Trust {
@@ -60,6 +61,7 @@ impl Trust {
             hashes: settings.hashes_known_hosts,
             warnings: settings.warnings.clone(),
         };
+        trust.learn(Path::new(KNOWN_HOSTS_VARIABLE), supplied::known_hosts());
         for file in settings.user_known_hosts.iter().chain(&settings.global_known_hosts) {
             match fs::read(file) {
                 Ok(bytes) => trust.learn(file, &String::from_utf8_lossy(&bytes)),
@@ -124,20 +126,24 @@ impl Trust {
                     ));
                     return Ok(Verdict::Doubtful);
                 }
-                let forget =
-                    shell::join(["ssh-keygen", "-f", &file.to_string_lossy(), "-R", &name]);
+                let remedy = if file == Path::new(KNOWN_HOSTS_VARIABLE) {
+                    "replace that line".to_owned()
+                } else {
+                    let forget = ["ssh-keygen", "-f", &file.to_string_lossy(), "-R", &name];
+                    format!("forget the old key with: {}", shell::join(forget))
+                };
                 Err(format!(
                     "{changed}. Someone may be intercepting the connection. If you know why it \
-                     changed, forget the old key with: {forget}"
+                     changed, {remedy}"
                 ))
             }
             (None, Strictness::Strict) => Err(format!(
                 "the host key of {name} is not known ({described}). If that fingerprint is right, \
-                 trust it by logging in once with `ssh`{}, or accept every new host with \
-                 --ssh-extra-args='-o StrictHostKeyChecking=accept-new'",
+                 trust it by logging in once with `ssh` or adding it to {}{KNOWN_HOSTS_VARIABLE}, or \
+                 accept every new host with --ssh-extra-args='-o StrictHostKeyChecking=accept-new'",
                 self.add_to
                     .as_ref()
-                    .map_or(String::new(), |file| format!(" or adding it to {}", file.display()))
+                    .map_or(String::new(), |file| format!("{} or ", file.display()))
             )),
             (None, _) => {
                 self.remember(&key);

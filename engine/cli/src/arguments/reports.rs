@@ -1,0 +1,51 @@
+//! The flags that report a run to programs.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use converge_lang::{Diagnostic, Kind, Result};
+use converge_report::Destinations;
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Reports")]
+pub(crate) struct ReportArgs {
+    /// Print text, or one JSON event a line
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
+    output: OutputFormat,
+    /// Write a JUnit XML report to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Append a Markdown summary to this file, such as $GITHUB_STEP_SUMMARY
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
+enum OutputFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+impl ReportArgs {
+    /// `None` if only text is wanted.
+    pub fn destinations(&self) -> Option<Destinations> {
+        let Self { output, junit, summary } = self.clone();
+        let json = output == OutputFormat::Json;
+        (json || junit.is_some() || summary.is_some()).then_some(Destinations {
+            json,
+            junit,
+            summary,
+        })
+    }
+
+    /// A listing is text, which must not get among lines of JSON.
+    pub fn check_allows_listing(&self) -> Result<()> {
+        if self.output == OutputFormat::Json {
+            let message = "`--output json` reports a run, and has no form for `--list-...` or `--syntax-check`";
+            return Err(Diagnostic::new(Kind::Usage, message)
+                .hint("`converge inventory --list` gives the hosts as JSON"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Events as records, which hold no more than the text would show.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use converge_project::HostName;
+use converge_run::{Event, TaskInfo, TaskResult};
+
+use super::View;
+use crate::record::{HostResult, Position, Record, json_of, seconds};
+use crate::result::{is_unknown, item_label, visible};
+use crate::{Console, Display};
+
+pub(crate) struct Records {
+    display: Display,
+    /// Values may be secrets, such as those of `include_vars`, so usually few results give theirs.
+    shows_all_values: bool,
+    plays: usize,
+    /// Each task's number by its address. Holding the task keeps the address its own.
+    tasks: HashMap<usize, (usize, Arc<TaskInfo>)>,
+}
+
+impl View for Records {
+    fn show(&mut self, event: &Event<'_>, console: &Console) {
+        console.record(match *event {
+            Event::PlayStarted { name, span, batch, hosts } => {
+                self.plays += usize::from(batch == 1);
+                let (name, position) = (name.to_owned(), Position::of(span));
+                Record::PlayStarted { play: self.plays, batch, name, position, hosts: names(hosts) }
+            }
+            Event::TaskStarted { task, hosts } => Record::TaskStarted {
+                task: self.number(task),
+                play: self.plays,
+                name: task.name.clone(),
+                action: task.action.clone(),
+                handler: task.is_handler,
+                position: Position::of(&task.span),
+                hosts: names(hosts),
+            },
+            Event::Retrying { task, host, retries_left } => {
+                Record::Retrying { task: self.number(task), host: host.to_string(), retries_left }
+            }
+            Event::ItemFinished { task, host, result } => {
+                Record::ItemFinished(self.result(task, host, result))
+            }
+            Event::HostFinished { task, host, result } => {
+                Record::HostFinished(self.result(task, host, result))
+            }
+            Event::TaskFinished { task } => Record::TaskFinished { task: self.number(task) },
+            Event::Included { task, what, hosts, label } => Record::Included {
+                task: self.number(task),
+                what: what.to_owned(),
+                item: label.map(str::to_owned),
+                hosts: names(hosts),
+            },
+            Event::Halted { reason } => Record::Halted { reason: reason.to_owned() },
+            Event::NoHostsMatched | Event::PlaybookFinished { .. } => return,
+        });
+    }
+}
+
+impl Records {
+    pub fn new(display: Display, shows_all_values: bool) -> Self {
+        Self { display, shows_all_values, plays: 0, tasks: HashMap::new() }
+    }
+
+    fn number(&mut self, task: &Arc<TaskInfo>) -> usize {
+        let next = self.tasks.len() + 1;
+        self.tasks.entry(Arc::as_ptr(task).addr()).or_insert_with(|| (next, task.clone())).0
+    }
+
+    fn result(&mut self, task: &Arc<TaskInfo>, host: &str, result: &TaskResult) -> HostResult {
+        let is_wanted =
+            self.shows_all_values || result.is_message || result.failed || result.unreachable;
+        // A loop's items have each given their own.
+        let shows_values = is_wanted && !result.hidden && !result.is_summary;
+        let error = result.diagnostic.as_ref().filter(|_| shows_values && result.failed);
+        HostResult {
+            task: self.number(task),
+            name: task.name.clone(),
+            host: host.to_owned(),
+            delegate: result.delegate.clone(),
+            item: item_label(result).filter(|_| !result.hidden),
+            status: result.status().into(),
+            changed: result.changed,
+            ignored: result.ignored,
+            rescued: result.rescued,
+            applied: result.was_applied,
+            unknown: is_unknown(result),
+            hidden: result.hidden,
+            seconds: seconds(result.elapsed),
+            values: shows_values.then(|| json_of(&visible(result, &task.action))),
+            diffs: self.display.differences(result),
+            error: error.map(Into::into),
+        }
+    }
+}
+
+fn names(hosts: &[HostName]) -> Vec<String> {
+    hosts.iter().map(ToString::to_string).collect()
+}

@@ -1,0 +1,31 @@
+# Verifies a merge request, and deploys the default branch.
+#
+# Variables, of the type "Variable" and not expanded: VM_IP, CONVERGE_SSH_KEY, CONVERGE_KNOWN_HOSTS,
+# SSH_USER (default: root), CONVERGE_URL with CONVERGE_SHA256, and CONVERGE_VAULT_PASSWORD if there is a vault.
+# A pipeline that is started by hand may give another VM_IP and CONVERGE_KNOWN_HOSTS.
+
+default:
+  image: buildpack-deps:bookworm-curl
+  before_script:
+    - ci/install
+  artifacts:
+    when: always
+    paths: [reports/]
+    reports:
+      junit: reports/converge.xml
+
+verify:
+  rules:
+    - if: $VM_IP && $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - ci/run verify
+  # Drift is what a merge request is for: it shows as a warning.
+  allow_failure:
+    exit_codes: [6]
+
+deploy:
+  rules:
+    - if: $VM_IP && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  resource_group: deploy
+  script:
+    - ci/run deploy

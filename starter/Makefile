@@ -1,0 +1,1 @@
+include playbooks/fleet.mk

@@ -1,0 +1,82 @@
+//! Without a terminal nothing waits. The lab's tests cover keys, host keys and sudo.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::project::{CONVERGE, Project, Ran};
+
+const SITE: &str = "\
+- hosts: edge
+  gather_facts: false
+  vars_prompt: [{name: colour, default: green, private: false}]
+  tasks:
+    - pause: {prompt: Go on?}
+    - debug: {msg: 'it is {{ colour }}'}
+";
+
+/// Its input stays open after `typed`, as a CI job's may.
+fn with_open_input(project: &Project, command: &mut Command, typed: &str) -> Ran {
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(typed.as_bytes()).unwrap();
+    project.ran(child.wait_with_output().unwrap())
+}
+
+fn without_terminal(arguments: &[&str], typed: &str) -> Ran {
+    let project = Project::new(SITE);
+    let mut command = project.command("timeout");
+    with_open_input(&project, command.args(["60", "setsid", "-w", CONVERGE]).args(arguments), typed)
+}
+
+fn on_terminal(rest: &str, typed: &str) -> Ran {
+    let (project, line) = (Project::new(SITE), format!("\"$CONVERGE\" {rest}"));
+    let mut command = project.command("timeout");
+    command.args(["60", "script", "-qec", &line, "/dev/null"]).env("CONVERGE", CONVERGE);
+    with_open_input(&project, &mut command, typed)
+}
+
+#[test]
+fn a_password_is_not_waited_for() {
+    let asking = [
+        &["-J"][..],
+        &["--vault-id", "a@prompt"],
+        &["-K"],
+        &["ping", "-k"],
+        &["vault", "encrypt", "site.yaml"],
+    ];
+    std::thread::scope(|scope| {
+        for arguments in asking {
+            scope.spawn(|| {
+                let ran = without_terminal(arguments, "");
+                assert!(ran.exit == 1 && ran.stderr.contains("there is no terminal"), "{ran}");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_password_may_be_piped_in() {
+    assert_eq!(without_terminal(&["ping", "-K"], "secret\n").exit, 0);
+}
+
+#[test]
+fn a_playbook_goes_on_without_its_answers() {
+    for ran in [without_terminal(&[], ""), on_terminal("</dev/null", "")] {
+        let said = ran.to_string();
+        assert!(ran.exit == 0 && said.contains("it is green"), "{ran}");
+        assert_eq!(said.matches("there is no terminal").count(), 2, "{ran}");
+    }
+}
+
+#[test]
+fn step_is_refused_rather_than_passing_over_every_task() {
+    for ran in [without_terminal(&["--step"], ""), on_terminal("--step </dev/null", "")] {
+        assert!(ran.exit == 1 && ran.to_string().contains("`--step` needs a terminal"), "{ran}");
+    }
+}
+
+#[test]
+fn a_terminal_is_still_asked() {
+    let ran = on_terminal("--step", "blue\nc\n\n");
+    assert!(ran.exit == 0 && ran.stdout.contains("it is blue"), "{ran}");
+}
