@@ -6,7 +6,7 @@ REFERENCE ?= $(TARGET)/reference
 # The binary that `make bench` times. The default one is built.
 CONVERGE ?= $(TARGET)/release/converge
 
-.PHONY: test test-vm lint demo record bench $(TARGET)/release/converge
+.PHONY: test test-vm lint demo record bench dist $(TARGET)/release/converge
 
 test:
 	tests/lab/lab image
@@ -18,7 +18,7 @@ test-vm:
 lint:
 	cargo fmt --all --check
 	cargo clippy --locked --all-targets -- -D warnings
-	{ git ls-files '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- .ci scripts tests/lab/lab; } \
+	{ git ls-files '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- .ci scripts starter tests/lab/lab; } \
 		| xargs shellcheck --external-sources
 
 demo:
@@ -30,6 +30,12 @@ record: $(REFERENCE)/bin/ansible-playbook
 
 bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
 	scripts/bench $(CONVERGE) $(REFERENCE) $(ROUNDS)
+
+# Naming the target keeps the flag away from macros and build scripts, which cannot be static.
+dist: HOST_TRIPLE = $(shell rustc --print host-tuple)
+dist:
+	RUSTFLAGS='-C target-feature=+crt-static' cargo build --locked --release --target $(HOST_TRIPLE) --bin converge
+	scripts/package $(TARGET)/$(HOST_TRIPLE)/release/converge $(TARGET)/dist
 
 $(TARGET)/release/converge:
 	cargo build --locked --release --bin converge

@@ -1,7 +1,9 @@
 //! Whole runs of converge against lab hosts. See docs/testing.md.
 
+mod ci;
 mod fleet;
 mod logins;
+mod packages;
 mod runs;
 mod scene;
 
@@ -20,6 +22,6 @@ macro_rules! tests {
 use tests;
 
 fn main() -> ExitCode {
-    let tests = [runs::TESTS, fleet::TESTS, logins::TESTS].concat();
+    let tests = [ci::TESTS, packages::TESTS, runs::TESTS, fleet::TESTS, logins::TESTS].concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))
 }
