@@ -5,6 +5,7 @@
 mod accounts;
 mod background;
 mod commands;
+mod containers;
 pub mod contract;
 mod control;
 mod facts;

@@ -12,6 +12,7 @@ const FAMILIES: &[Family] = &[
     ("accounts", crate::accounts::modules),
     ("background", crate::background::modules),
     ("commands", crate::commands::modules),
+    ("containers", crate::containers::modules),
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),

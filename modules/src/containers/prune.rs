@@ -1,0 +1,125 @@
+use converge_host::Writer;
+
+use super::engine::{ApiConnection, Docker, Json, Request, json};
+use crate::prelude::*;
+
+/// Removes Docker's unused containers, images, networks, volumes and build cache.
+#[derive(Params)]
+#[module(name = "community.docker.docker_prune", group = "community.docker.docker", no_check_mode)]
+#[module(returns(
+    "builder_cache_caches_deleted",
+    "builder_cache_space_reclaimed",
+    "containers",
+    "containers_space_reclaimed",
+    "images",
+    "images_space_reclaimed",
+    "networks",
+    "volumes",
+    "volumes_space_reclaimed"
+))]
+pub struct Prune {
+    /// Remove stopped containers.
+    containers: bool,
+    /// Which of them, as in `until: 24h`. Any filter takes a list too.
+    containers_filters: Map,
+    /// Remove images that have neither a tag nor a container.
+    images: bool,
+    /// Which of them. `dangling: false` takes in unused images that have a tag.
+    images_filters: Map,
+    /// Remove unused networks.
+    networks: bool,
+    /// Which of them.
+    networks_filters: Map,
+    /// Remove unused volumes.
+    volumes: bool,
+    /// Which of them. Since Docker 23, named volumes go only with `all: true`.
+    volumes_filters: Map,
+    /// Remove the build cache that nothing refers to.
+    builder_cache: bool,
+    /// Remove the rest of the build cache too.
+    builder_cache_all: bool,
+    /// Which of it.
+    builder_cache_filters: Map,
+    /// How much of it to keep, such as `1G`.
+    builder_cache_keep_storage: Option<String>,
+    #[param(flatten)]
+    connection: ApiConnection,
+}
+
+/// One kind of thing to prune.
+struct Sweep {
+    /// Its parameter, which also begins its keys in the result.
+    name: &'static str,
+    /// The key under which the engine lists what it removed.
+    removed: &'static str,
+    request: Request,
+}
+
+impl Module for Prune {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        let docker = self.connection.open(task).await?.patiently();
+        let mut plan = Plan::new(Outcome::default());
+        for sweep in self.sweeps()? {
+            let (docker, effect) = (docker.clone(), format!("prunes Docker's {}", sweep.name));
+            plan.perform([Effect::unknown(effect)], |host, outcome| {
+                sweep.run(host, docker, outcome)
+            });
+        }
+        Ok(plan)
+    }
+}
+
+impl Prune {
+    fn sweeps(&self) -> Result<Vec<Sweep>> {
+        let kept = self.builder_cache_keep_storage.as_deref().map(json::size).transpose();
+        let kept = kept
+            .map_err(|problem| Failure::new(format!("`builder_cache_keep_storage` {problem}")))?;
+        // Docker 28 renamed `keep-storage`.
+        let cache = pruning("build", &self.builder_cache_filters)
+            .query("all", self.builder_cache_all.then_some(true))
+            .query("keep-storage", kept)
+            .query("reserved-space", kept);
+        let sweep =
+            |name, removed, filters| Sweep { name, removed, request: pruning(name, filters) };
+        let all = [
+            (self.containers, sweep("containers", "ContainersDeleted", &self.containers_filters)),
+            (self.images, sweep("images", "ImagesDeleted", &self.images_filters)),
+            (self.networks, sweep("networks", "NetworksDeleted", &self.networks_filters)),
+            (self.volumes, sweep("volumes", "VolumesDeleted", &self.volumes_filters)),
+            (
+                self.builder_cache,
+                Sweep { name: "builder_cache", removed: "CachesDeleted", request: cache },
+            ),
+        ];
+        Ok(all.into_iter().filter_map(|(is_wanted, sweep)| is_wanted.then_some(sweep)).collect())
+    }
+}
+
+fn pruning(kind: &str, filters: &Map) -> Request {
+    // A null or an empty list is sent as text, which the engine refuses or finds nothing for. Left
+    // out, it would widen the sweep to everything.
+    let texts = |value: &Value| match value.as_list() {
+        Some(items @ [_, ..]) => Value::from_iter(items.iter().map(json::spell)),
+        _ => vec![json::spell(value)].into(),
+    };
+    let filters =
+        Map::from_iter(filters.iter().map(|(name, value)| (name.to_string(), texts(value))));
+    Request::post(format!("/{kind}/prune")).query("filters", Some(json::dump(filters)))
+}
+
+impl Sweep {
+    async fn run(self, host: Writer, docker: Docker, mut outcome: Outcome) -> Result<Outcome> {
+        let name = self.name;
+        let report = docker.call(&host, self.request, &format!("prune the {name}")).await?;
+        let (removed, space) = (report.at(self.removed), report.at("SpaceReclaimed"));
+        outcome.changed |= removed.is_truthy() || space.is_truthy();
+        match name {
+            "builder_cache" => outcome.values.set("builder_cache_caches_deleted", removed.clone()),
+            _ => outcome.values.set(name, removed.one_or_many().to_vec()),
+        }
+        if name != "networks" {
+            outcome.values.set(format!("{name}_space_reclaimed"), space.clone());
+        }
+        Ok(outcome)
+    }
+}
