@@ -21,7 +21,7 @@ pub(crate) fn prepare() -> Supplied {
 }
 
 /// A static glibc would load the plugins that nsswitch.conf names, and with them the machine's
-/// own glibc, which crashes unless the two are the same version.
+/// own glibc. That can crash even where the two are the same version, as it does with `myhostname`.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn use_built_in_name_services() {
     use std::ffi::{c_char, c_int};
