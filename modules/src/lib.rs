@@ -10,10 +10,12 @@ pub mod contract;
 mod control;
 mod facts;
 pub mod files;
+mod kernel;
 pub mod network;
 mod packages;
 pub mod registry;
 mod services;
+mod storage;
 mod system;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};

@@ -16,9 +16,11 @@ const FAMILIES: &[Family] = &[
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
+    ("kernel", crate::kernel::modules),
     ("network", crate::network::modules),
     ("packages", crate::packages::modules),
     ("services", crate::services::modules),
+    ("storage", crate::storage::modules),
     ("system", crate::system::modules),
     // One family a line, sorted.
 ];

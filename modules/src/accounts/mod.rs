@@ -8,6 +8,7 @@ mod records;
 mod tools;
 mod user;
 
+pub(crate) use self::tools::sbin;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {

@@ -19,8 +19,10 @@ mod stat;
 mod tempfile;
 mod template;
 
+pub use common::edit::{Presence, refuse_all_but_files};
 pub use common::{
-    Changes, FileAttributes, FileContent, Found, Look, ManagedFile, Mode, describe, paths,
+    Changes, FileAttributes, FileContent, Found, Look, ManagedFile, Mode, describe, folders, paths,
+    text,
 };
 
 use crate::prelude::*;

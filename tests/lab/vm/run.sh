@@ -35,18 +35,19 @@ hand_over_address
 if [ "$LAB_ACCEL" != tcg ] && kvm_works; then
     set -- -accel kvm -cpu host
 else
-    set -- -accel tcg
+    set -- -accel tcg -cpu qemu64,+rdrand
 fi
-for disk in nvme0 nvme1 nvme2; do
+for disk in nvme0 nvme1 nvme2 root; do
     set -- "$@" -drive "id=$disk,file=/disks/$disk,format=raw,if=none,cache=unsafe,discard=unmap" \
         -device "nvme,drive=$disk,serial=lab-$disk"
 done
-options='root=/dev/vda rw console=ttyS0 quiet net.ifnames=0 mitigations=off fsck.mode=skip'
+# The kernel has NVMe and ext4 built in, so it needs no initrd. The last line drops what is slowest to emulate.
+options='root=/dev/nvme3n1 rootwait rw console=ttyS0 quiet net.ifnames=0'
+options="$options mitigations=off norandmaps init_on_alloc=0 cryptomgr.notests fsck.mode=skip audit=0 SYSTEMD_SECCOMP=0"
 [ ! -f /guest/etc/selinux/config ] || options="$options security=selinux enforcing=0"
 mac=$(printf '52:54:00:00:00:%02x' "${LAB_ADDRESS##*.}")
 
 echo "qemu $*"
 exec qemu-system-x86_64 "$@" -m 1536 -nodefaults -display none -serial stdio \
-    -kernel /guest/boot/vmlinuz-* -initrd /guest/boot/initrd.img-* -append "$options" \
-    -drive file=/disks/root,format=raw,if=virtio,cache=unsafe -device virtio-rng-pci \
+    -kernel /guest/boot/vmlinuz-* -append "$options" \
     -nic "tap,ifname=tap0,script=no,downscript=no,model=virtio-net-pci,mac=$mac"

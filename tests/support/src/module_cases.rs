@@ -26,6 +26,9 @@ fn run(case: &Case) -> Result {
         lab.sh(HOST, &script)?;
     }
     let mut sandbox = Sandbox::new(&case.engine, &case.folder)?;
+    if lab::needs_vm(&case.name) {
+        sandbox.time_limit *= 3;
+    }
     sandbox.add_placeholder(lab.network()?, "<NET>.");
     let observe = || -> Result<Vec<String>> {
         // A command that fails, as on a file that is not there yet, is part of the description.

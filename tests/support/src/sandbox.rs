@@ -23,6 +23,8 @@ pub struct Sandbox {
     engine: Engine,
     /// Texts that differ from run to run, and what stands for each in a recording.
     placeholders: Vec<(String, &'static str)>,
+    /// For each run.
+    pub(crate) time_limit: Duration,
     _remove_on_drop: TempDir,
 }
 
@@ -34,6 +36,7 @@ impl Sandbox {
             root: temporary.path().canonicalize()?,
             engine: engine.clone(),
             placeholders: Vec::new(),
+            time_limit: TIME_LIMIT,
             _remove_on_drop: temporary,
         };
         copy_folder(folder, &sandbox.case())?;
@@ -106,7 +109,7 @@ impl Sandbox {
         let path = self.root.join("output");
         let log = File::create(&path)?;
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).process_group(0);
-        let exit = wait_within_limit(command.spawn()?);
+        let exit = wait_within(self.time_limit, command.spawn()?);
         let text = self.with_placeholders(&String::from_utf8_lossy(&fs::read(&path)?));
         if env::args().any(|argument| argument == "--nocapture") {
             eprintln!("{text}");
@@ -118,13 +121,13 @@ impl Sandbox {
     }
 }
 
-fn wait_within_limit(mut child: Child) -> std::result::Result<i32, String> {
+fn wait_within(limit: Duration, mut child: Child) -> std::result::Result<i32, String> {
     let group = Pid::from_child(&child);
     let (sender, ended) = mpsc::channel();
     thread::spawn(move || sender.send(child.wait()));
-    let Ok(status) = ended.recv_timeout(TIME_LIMIT) else {
+    let Ok(status) = ended.recv_timeout(limit) else {
         _ = kill_process_group(group, Signal::KILL);
-        return Err(format!("no result within {TIME_LIMIT:?}"));
+        return Err(format!("no result within {limit:?}"));
     };
     let status = status.map_err(|error| error.to_string())?;
     status.code().ok_or_else(|| format!("the run ended with {status}"))

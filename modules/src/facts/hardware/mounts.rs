@@ -4,6 +4,7 @@ use super::devices::names_by;
 use crate::facts::collector::{Collector, base_name, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
+use crate::storage::unescape;
 
 /// A server may never answer, so each of its mounts is asked alone, against the clock.
 const USAGE: &str = r#"limit=$1 format='%S %b %a %c %d %n'
@@ -70,9 +71,4 @@ fn usage(report: &str, path: &str) -> Option<Map> {
         "inode_available" => free,
         "inode_used" => inodes - free,
     })
-}
-
-fn unescape(text: &str) -> String {
-    let escapes = [("\\040", " "), ("\\011", "\t"), ("\\012", "\n"), ("\\134", "\\")];
-    escapes.iter().fold(text.to_owned(), |text, (code, plain)| text.replace(code, plain))
 }
