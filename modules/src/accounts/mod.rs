@@ -4,6 +4,8 @@ mod authorized_key;
 mod getent;
 mod group;
 mod home;
+mod known_hosts;
+mod openssh_keypair;
 mod records;
 mod tools;
 mod user;
@@ -16,6 +18,8 @@ pub fn modules() -> Vec<Declaration> {
         declare::<authorized_key::AuthorizedKey>(),
         declare::<getent::Getent>(),
         declare::<group::Group>(),
+        declare::<known_hosts::KnownHosts>(),
+        declare::<openssh_keypair::OpensshKeypair>(),
         declare::<user::User>(),
     ]
 }

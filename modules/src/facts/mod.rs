@@ -11,6 +11,7 @@ mod snapshot;
 mod subsets;
 mod system;
 
+pub use self::system::QualifiedName;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {

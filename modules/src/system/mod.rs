@@ -1,9 +1,23 @@
 //! The operating system's own settings.
 
+mod alternatives;
+mod cron;
+mod hostname;
+mod iptables;
+mod locale_gen;
 mod timezone;
+mod ufw;
 
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
-    vec![declare::<timezone::Timezone>()]
+    vec![
+        declare::<alternatives::Alternatives>(),
+        declare::<cron::Cron>(),
+        declare::<hostname::Hostname>(),
+        declare::<iptables::Iptables>(),
+        declare::<locale_gen::LocaleGen>(),
+        declare::<timezone::Timezone>(),
+        declare::<ufw::Ufw>(),
+    ]
 }

@@ -20,6 +20,7 @@ use std::time::Duration;
 
 use converge_lang::Warnings;
 
+pub use self::trust::known_hosts::{hashed_host, names_host};
 use crate::transport::Transport;
 use crate::{HostError, Result};
 

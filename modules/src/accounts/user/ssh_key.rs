@@ -4,6 +4,7 @@ use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, HostError, Output};
 
 use crate::accounts::home::{Home, find_home};
+use crate::accounts::openssh_keypair::keygen::keygen;
 use crate::contract::Subject;
 use crate::prelude::*;
 
@@ -18,19 +19,20 @@ printf '\0'
 cat -- "$file.pub""#
 );
 
-/// USER FILE COMMENT OPTION...: without a terminal, ssh-keygen reads the passphrase from its input.
-const GENERATE: &str = r#"
-owner=$(id -u -- "$1"):$(id -g -- "$1") file=$2 folder=${2%/*}
+/// USER FILE COMMENT OPTION...
+const GENERATE: &str = concat!(
+    keygen!(),
+    r#"owner=$(id -u -- "$1"):$(id -g -- "$1") file=$2 folder=${2%/*}
 comment=${3:-ansible-generated on $(uname -n)}
 shift 3
 [ -d "$folder" ] || { mkdir -m 700 -- "$folder" && chown -h "$owner" "$folder"; } || exit
 new=$(mktemp -d) || exit
 trap 'rm -rf "$new"' EXIT
-unset DISPLAY WAYLAND_DISPLAY
-SSH_ASKPASS_REQUIRE=never setsid ssh-keygen -q -C "$comment" -f "$new/key" "$@" >/dev/null &&
+keygen -q -C "$comment" -f "$new/key" "$@" >/dev/null &&
     chown "$owner" "$new/key" "$new/key.pub" &&
     mv -fT "$new/key" "$file" && mv -fT "$new/key.pub" "$file.pub" || exit
-! command -v restorecon >/dev/null || restorecon "$folder" "$file" "$file.pub""#;
+! command -v restorecon >/dev/null || restorecon "$folder" "$file" "$file.pub""#
+);
 
 #[derive(Params, Clone)]
 pub struct KeyOptions {

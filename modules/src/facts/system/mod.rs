@@ -10,6 +10,7 @@ mod platform;
 mod security;
 mod virtualization;
 
+pub use self::platform::QualifiedName;
 use super::collector::Collector;
 use crate::prelude::*;
 

@@ -1,5 +1,8 @@
 //! The kernel, the machine and its names; Python, if there is one.
 
+use converge_host::Command;
+use converge_host::read::{Probe, Query, Read, Replies};
+
 use crate::facts::collector::{Collector, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
@@ -59,6 +62,29 @@ fn platform(host: &Snapshot) -> Map {
 fn qualified_name(entry: &str) -> Option<&str> {
     let mut names = entry.lines().next()?.split_whitespace().skip(1);
     names.clone().find(|name| name.contains('.')).or(names.next())
+}
+
+/// The fact `fqdn` alone.
+pub struct QualifiedName;
+
+impl QualifiedName {
+    fn probes() -> (Probe, Probe) {
+        (Probe(Command::script(NAMES)), Probe(Command::new(["uname", "-n"])))
+    }
+}
+
+impl Query for QualifiedName {
+    type Answer = String;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        Self::probes().list_reads(reads);
+    }
+
+    fn answer(&self, replies: &Replies) -> converge_host::Result<String> {
+        let (names, node) = Self::probes().answer(replies)?;
+        let (names, node) = (names.stdout_text(), node.stdout_text());
+        Ok(qualified_name(&names).unwrap_or(node.trim_end()).to_owned())
+    }
 }
 
 fn python(host: &Snapshot) -> Map {

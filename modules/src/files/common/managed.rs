@@ -132,6 +132,7 @@ impl Query for Look {
 }
 
 /// A [`ManagedFile`] as it is now.
+#[derive(Clone)]
 pub struct Found {
     file: ManagedFile,
     pub inspected: Inspected,
@@ -177,7 +178,7 @@ impl Found {
 
     /// For a mode that is known only once the source has been seen.
     #[must_use]
-    pub(in crate::files) fn with_mode(mut self, mode: Option<Mode>) -> Self {
+    pub fn with_mode(mut self, mode: Option<Mode>) -> Self {
         self.file.attributes.mode = mode;
         self
     }

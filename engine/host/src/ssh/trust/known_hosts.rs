@@ -6,6 +6,7 @@ use russh::keys::{PublicKey, parse_public_key_base64};
 use sha1::Sha1;
 
 use crate::ssh::pattern;
+use crate::{HostError, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
@@ -42,15 +43,23 @@ fn entry(text: &str, line: usize, name: &str) -> Option<Entry> {
         hosts => (Role::HostKey, hosts),
     };
     let key = words.nth(1)?;
-    names(hosts, name).then(|| Entry { role, key: parse_public_key_base64(key).ok(), line })
+    names_host(hosts, name).then(|| Entry { role, key: parse_public_key_base64(key).ok(), line })
 }
 
-fn names(hosts: &str, name: &str) -> bool {
+/// Whether the first field of a line, a list of patterns or a hash, stands for this name.
+pub fn names_host(hosts: &str, name: &str) -> bool {
     let Some(salted) = hosts.strip_prefix("|1|") else {
         return pattern::list_matches(hosts.to_lowercase().split(','), name);
     };
     let salt = salted.split_once('|').and_then(|(salt, _)| BASE64_STANDARD.decode(salt).ok());
     salt.and_then(|salt| hashed(name, &salt)).is_some_and(|hashed| hashed == hosts)
+}
+
+/// A name as the first field of a line, hidden with a fresh salt.
+pub fn hashed_host(name: &str) -> Result<String> {
+    let mut salt = [0; 20];
+    let hashed = getrandom::fill(&mut salt).ok().and_then(|()| hashed(name, &salt));
+    hashed.ok_or_else(|| HostError::failed("no randomness to hash a host's name with"))
 }
 
 fn hashed(name: &str, salt: &[u8]) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Decides whether the key that a host shows is the one it should have.
 
-mod known_hosts;
+pub(super) mod known_hosts;
 #[cfg(test)]
 mod tests;
 

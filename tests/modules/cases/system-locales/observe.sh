@@ -1,0 +1,3 @@
+#!/bin/sh
+cat -A /etc/locale.gen
+locale -a
