@@ -6,6 +6,7 @@ mod logins;
 mod packages;
 mod runs;
 mod scene;
+mod system;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,8 @@ macro_rules! tests {
 use tests;
 
 fn main() -> ExitCode {
-    let tests = [ci::TESTS, packages::TESTS, runs::TESTS, fleet::TESTS, logins::TESTS].concat();
+    let tests =
+        [ci::TESTS, packages::TESTS, runs::TESTS, fleet::TESTS, logins::TESTS, system::TESTS]
+            .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))
 }

@@ -13,9 +13,13 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(hosts: &[&str]) -> Result<Self> {
+        Self::on("plain", hosts)
+    }
+
+    pub fn on(image: &str, hosts: &[&str]) -> Result<Self> {
         let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
         let sandbox = Sandbox::new(&engine, &repository_path("tests/lab/plays"))?;
-        Ok(Self { lab: Lab::up("plain", hosts)?, sandbox })
+        Ok(Self { lab: Lab::up(image, hosts)?, sandbox })
     }
 
     /// `converge ARGUMENTS -i INVENTORY`, with the lab's inventory.

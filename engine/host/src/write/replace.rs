@@ -40,7 +40,9 @@ async fn stage_and_commit(
         validate(host, validator, staged).await?;
     }
     let path = operand(&change.path);
-    steps.extend(write.backup.iter().map(|backup| format!("cp -p {path} {}", operand(backup))));
+    // Where owner and mode cannot be set, a backup with the content will do.
+    let back_up = |backup: String| format!("cp -p {path} {backup} || cmp -s {path} {backup}");
+    steps.extend(write.backup.as_deref().map(operand).map(back_up));
     let commit = if in_place { "_cv_overwrite" } else { "_cv_commit" };
     steps.push(format!("{commit} {} {path} {}", operand(staged), words(&write.attributes)));
     host.script(format!(": {}", and_then(&steps))).await?.require(&action).map(drop)
