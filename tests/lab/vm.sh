@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # `name` and `folder` are set by `lab`
 # Part of `lab`: hosts with a kernel and disks of their own. Each is a QEMU machine inside a container,
 # whose place on the lab's network it takes.
 
