@@ -39,8 +39,8 @@ impl Module for ImagePull {
             self.platform.as_ref().map(|text| Platform::wanted(text, answers.of(&Object::Version)));
         let fits =
             |image: &Value| wanted.as_ref().is_none_or(|wanted| *wanted == Platform::of(image));
-        let outcome =
-            Outcome::new(map! { "actions" => Vec::<String>::new(), "image" => Map::new() });
+        let image = before.clone().unwrap_or_else(|| Map::new().into());
+        let outcome = Outcome::new(map! { "actions" => Vec::<String>::new(), "image" => image });
         if self.pull == When::NotPresent && before.as_ref().is_some_and(fits) {
             return Ok(outcome.into());
         }

@@ -19,6 +19,8 @@ const WORK: &[&str] = &[
 /// The statuses of an image's layer that really is fetched.
 const FETCHING: &[&str] = &["Pulling fs layer", "Downloading", "Extracting", "Pull complete"];
 
+const WARNING: &str = " level=warning msg=";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
     pub what: &'static str,
@@ -30,9 +32,17 @@ pub fn parse(progress: &str) -> Vec<Event> {
     progress.lines().filter_map(Event::parse).collect()
 }
 
+/// Whether all that Compose said is known to mean that there is nothing to do.
+pub fn is_idle(progress: &str) -> bool {
+    let is_running = |line| Event::parse(line).is_some_and(|event| event.status == "Running");
+    progress
+        .lines()
+        .all(|line| line.trim().is_empty() || line.contains(WARNING) || is_running(line))
+}
+
 /// The warnings among the progress lines, as in `time="…" level=warning msg="…"`.
 pub fn warnings(progress: &str) -> impl Iterator<Item = String> {
-    let messages = progress.lines().filter_map(|line| line.split_once(" level=warning msg="));
+    let messages = progress.lines().filter_map(|line| line.split_once(WARNING));
     messages.map(|(_, message)| {
         let words = converge_lang::shell::split(message).unwrap_or_default();
         words.into_iter().next().unwrap_or_else(|| message.into())

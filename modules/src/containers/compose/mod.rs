@@ -103,7 +103,8 @@ impl Module for Compose {
         let project = self.project.clone().open(task).await?;
         let rehearsal = Probe(self.first_command(&project, &["--dry-run"], &["--no-start"]));
         let services = project.command(["config", "--services", "--"]).args(&self.services);
-        let services = (self.state == State::Present).then_some(Probe(services));
+        let services =
+            matches!(self.state, State::Present | State::Stopped).then_some(Probe(services));
         let query = (project.files(), project.survey(), rehearsal, services);
         let ((), holdings, rehearsal, services) = task.host.read(query).await?;
         let services = services.as_ref().map(|listed| listed.require("read the Compose project"));
@@ -121,7 +122,8 @@ impl Module for Compose {
             outcome.changed = true;
         }
         let mut plan = Plan::new(outcome);
-        if !effects.is_empty() || self.has_unforeseen_work(&holdings) {
+        let is_idle = effects.is_empty() && events::is_idle(&rehearsal.stderr_text());
+        if !is_idle || self.has_unforeseen_work(&holdings) {
             let task = task.clone();
             plan.perform(
                 effects,
@@ -171,17 +173,19 @@ impl Compose {
             .args(self.scale.iter().map(|(service, count)| format!("--scale={service}={count}")))
     }
 
+    fn names(&self, service: &str) -> bool {
+        self.services.is_empty() || self.services.iter().any(|named| named == service)
+    }
+
     fn for_services(&self, command: Command) -> Command {
         command.option("--timeout", self.timeout).arg("--").args(&self.services)
     }
 
     /// The dry run stops short of starting: it would wait for ever on a service that must complete,
     /// and fail on a stopped one that must be healthy. So starts and stops are worked out here.
-    fn foresee(&self, rehearsal: &Output, holdings: &Holdings, started: &[&str]) -> Vec<Event> {
+    fn foresee(&self, rehearsal: &Output, holdings: &Holdings, active: &[&str]) -> Vec<Event> {
         let mut events = events::parse(&rehearsal.stderr_text());
         events.retain(Event::is_work);
-        let is_named =
-            |service: &str| self.services.is_empty() || self.services.iter().any(|s| s == service);
         let is_touched =
             |name: &str| events.iter().any(|event| event.what == "container" && event.id == name);
         let mut later = Vec::new();
@@ -190,13 +194,13 @@ impl Compose {
             let (name, service) = (container.text("Name"), container.text("Service"));
             let is_one_off =
                 container.at("Labels").get("com.docker.compose.oneoff") == Some(&"True".into());
-            let is_wanted = started.contains(&service) && (self.dependencies || is_named(service));
+            let is_wanted = self.dependencies || self.names(service);
             match self.state {
-                _ if is_one_off => {}
+                _ if is_one_off || !active.contains(&service) => {}
                 State::Present if is_wanted && container.text("State") != "running" => {
                     later.push(Event::starting(name));
                 }
-                State::Stopped if is_named(service) && is_up(container) => {
+                State::Stopped if self.names(service) && is_up(container) => {
                     later.push(Event { status: "Stopping".into(), ..Event::starting(name) });
                 }
                 _ => {}
@@ -231,9 +235,7 @@ impl Compose {
         let mut command = self.first_command(project, &[], &starting);
         let mut outputs = vec![host.run(command.clone()).await?];
         let mut holdings = host.read(project.survey()).await?;
-        let is_named = |found: &&Value| {
-            self.services.is_empty() || self.services.iter().any(|s| s == found.text("Service"))
-        };
+        let is_named = |found: &&Value| self.names(found.text("Service"));
         let has_to_stop =
             self.state == State::Stopped && holdings.containers.iter().filter(is_named).any(is_up);
         if has_to_stop && outputs.iter().all(Output::succeeded) {

@@ -58,10 +58,12 @@ impl ProjectOptions {
         }
         let docker =
             self.connection.open(task, self.docker_cli.as_deref(), self.cli_context.as_deref());
+        // As written: through a link, `.` would give the project another name and other paths.
+        let folder = self.project_src.as_deref().filter(|folder| folder.starts_with('/'));
         let compose = (docker.await?.command(["compose", "--ansi", "never"]))
             .env("COMPOSE_PROGRESS", "plain")
             .env("COMPOSE_STATUS_STDOUT", "false")
-            .args(["--project-directory", "."])
+            .args(["--project-directory", folder.unwrap_or(".")])
             .option("--project-name", self.project_name.as_ref())
             .args(self.files.iter().map(|file| format!("--file={file}")))
             .args(self.env_files.iter().map(|file| format!("--env-file={file}")))

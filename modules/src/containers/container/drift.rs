@@ -55,6 +55,9 @@ impl Comparison<'_> {
                 self.add_update(&mut drift, setting, found);
             } else if setting.name == "detach" {
                 drift.replace(setting.name, !found.is_truthy(), !expected.is_truthy());
+            } else if setting.shape == Shape::Set {
+                // Variables that stay as they are may be secrets, and need not be shown.
+                drift.replace(setting.name, only_in(&found, &expected), only_in(&expected, &found));
             } else {
                 drift.replace(setting.name, found, expected);
             }
@@ -143,6 +146,10 @@ impl Comparison<'_> {
             Value::from(self.wanted.body()).at("HostConfig").at(key).clone(),
         );
     }
+}
+
+fn only_in(these: &Value, others: &Value) -> Value {
+    these.one_or_many().iter().filter(|one| !others.one_or_many().contains(one)).cloned().collect()
 }
 
 fn keys(object: &Value, place: &str) -> Value {

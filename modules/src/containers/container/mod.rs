@@ -16,7 +16,7 @@ use converge_host::read::Content;
 use self::compare::Rules;
 use self::decide::{Decision, Situation};
 use self::networks::Endpoint;
-use self::steps::{Manners, Worker};
+use self::steps::{Manners, Step, Worker};
 use self::table::Settings;
 use super::engine::{Answers, ApiConnection, Docker, ImageName, Json, Object};
 use crate::prelude::*;
@@ -151,6 +151,9 @@ struct Seen {
 
 impl Module for Container {
     async fn plan(mut self, task: &Task) -> Result<Plan> {
+        if self.state == State::Present && self.image.is_none() {
+            return Err(super::lacking("state is present", "image"));
+        }
         self.image.take_if(|name| name.is_empty());
         let docker = self.connection.open(task).await?;
         if self.state == State::Absent {
@@ -238,14 +241,12 @@ impl Container {
         let decision = situation.decide()?;
 
         // Found out later, this would cost the container that is being replaced.
-        let is_missing =
-            |network: &&Endpoint| answers.of(&Object::Network(network.name.clone())).is_none();
-        let missing = self
-            .networks
-            .iter()
-            .flatten()
-            .find(is_missing)
-            .filter(|_| !decision.effects.is_empty());
+        let is_replaced = decision.steps.iter().any(|step| matches!(step, Step::Remove));
+        let is_missing = |network: &&Endpoint| {
+            network.name != "default"
+                && answers.of(&Object::Network(network.name.clone())).is_none()
+        };
+        let missing = self.networks.iter().flatten().find(is_missing).filter(|_| is_replaced);
         let mut plan = self.carry_out(docker, container, decision);
         if let Some(Endpoint { name, .. }) = missing {
             plan.lacks(Failure::new(format!(

@@ -190,21 +190,22 @@ impl Worker {
         started.require("start the container")?;
         let status = ended.require("wait for the container")?.at("StatusCode").clone();
         let driver = made.text("HostConfig.LogConfig.Type");
-        let (container, output) = if made.at("HostConfig.AutoRemove").is_truthy() {
-            (None, "Cannot retrieve result as auto_remove is enabled".into())
+        let output = if made.at("HostConfig.AutoRemove").is_truthy() {
+            "Cannot retrieve result as auto_remove is enabled".into()
         } else if READABLE_LOGS.contains(&driver) {
-            (self.describe().await?, self.docker.logs(&self.host, &made).await?)
+            self.docker.logs(&self.host, &made).await?
         } else {
-            (self.describe().await?, format!("Result logged using `{driver}` driver"))
+            format!("Result logged using `{driver}` driver")
         };
         if self.manners.cleanup {
             self.remove(true).await?;
         }
+        let container = self.describe().await?;
         let mut container = container.as_ref().and_then(Value::as_map).cloned().unwrap_or_default();
         container.set("Output", &output);
         let mut outcome = outcome.with("status", status.clone()).with("container", container);
         if status.is_truthy() {
-            return Err(Failure::new(output).with_outcome(outcome.changed(false)));
+            return Err(Failure::new(output).with_outcome(outcome));
         }
         if self.manners.output_logs {
             outcome.values.set("stdout", output);

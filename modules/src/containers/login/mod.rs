@@ -13,7 +13,10 @@ use crate::prelude::*;
 /// helper which that names. A new one is tried against the registry, in check mode too.
 #[derive(Params)]
 #[module(name = "community.docker.docker_login", group = "community.docker.docker")]
-#[module(returns("login_result"), stand_in = "credential helpers")]
+#[module(
+    returns("login_result"),
+    stand_in = "tested against a script in place of a credential helper"
+)]
 pub struct Login {
     /// The registry.
     #[param(alias = "registry", alias = "url", default = "https://index.docker.io/v1/")]
@@ -43,7 +46,9 @@ impl Module for Login {
         let is_stored = store.credentials == wanted;
         let result = match &wanted {
             None => Map::new().into(),
-            Some(wanted) if is_stored && !self.reauthorize => store.describe(wanted).into(),
+            Some(wanted) if is_stored && !self.reauthorize && store.is_file() => {
+                store.describe(wanted).into()
+            }
             Some(wanted) => self.authenticate(task, wanted).await?,
         };
         let mut plan = Plan::new(Outcome::default().with("login_result", result));

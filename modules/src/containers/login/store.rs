@@ -48,7 +48,11 @@ impl Store {
         Ok(Self { registry: registry.into(), file, config, helper, credentials })
     }
 
-    /// The `login_result` of a login that is already stored.
+    pub fn is_file(&self) -> bool {
+        self.helper.is_none()
+    }
+
+    /// The `login_result` of a login that is already in the file.
     pub fn describe(&self, stored: &Credentials) -> Map {
         let (username, registry) = (&stored.username, &self.registry);
         map! { "username" => username, "email" => Value::Null, "serveraddress" => registry }
