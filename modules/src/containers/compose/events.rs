@@ -83,7 +83,7 @@ impl Event {
             }
             _ => return None,
         };
-        Some(Self { what, id: id.trim_matches('"').into(), status })
+        Some(Self { what, id: (*id).into(), status })
     }
 
     pub fn starting(container: &str) -> Self {
