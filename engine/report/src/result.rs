@@ -12,9 +12,16 @@ use crate::{Console, Tone, diff};
 const CENSORED: &str =
     "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
 
-/// Flags that the status line already gives, and bookkeeping that only `register` needs.
-const UNSHOWN: [&str; 5] =
-    ["failed", "skipped", "exception", "failed_when_suppressed_exception", "changed_when_result"];
+/// What the status line, a diff or a warning already gives, and bookkeeping that only `register` needs.
+const UNSHOWN: [&str; 7] = [
+    "failed",
+    "skipped",
+    "diff",
+    "warnings",
+    "exception",
+    "failed_when_suppressed_exception",
+    "changed_when_result",
+];
 const LOOP_KEYS: [&str; 3] = ["ansible_loop_var", "ansible_index_var", "ansible_loop"];
 
 /// The settings that shape output.

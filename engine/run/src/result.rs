@@ -86,6 +86,14 @@ impl TaskResult {
         Self { skipped: true, values: map! { "skip_reason" => reason }, ..Self::default() }
     }
 
+    /// A result without warnings has no such key.
+    pub(crate) fn add_warnings(&mut self, warnings: impl Iterator<Item = Value>) {
+        let warnings: Vec<_> = warnings.collect();
+        if !warnings.is_empty() {
+            self.values.set("warnings", warnings);
+        }
+    }
+
     /// Sets `failed` as `failed_when` says.
     pub(crate) fn judge(&mut self, failed: bool) {
         self.values.set("failed_when_result", failed);

@@ -2,7 +2,6 @@ use converge_host::Command;
 use converge_lang::shell;
 
 use super::execution::Options;
-use crate::files::describe;
 use crate::prelude::*;
 
 /// Runs a program, without a shell: `|`, `>` and `*` are ordinary characters.
@@ -41,11 +40,9 @@ impl Module for RunCommand {
         for word in words.iter_mut().filter(|_| self.expand_argument_vars) {
             *word = HostPath::expand(&task.host, word).await?.0;
         }
-        let mut plan = self.options.plan(Command::new(words), written.into(), task).await?;
+        let plan = self.options.plan(Command::new(words), written.into(), task).await?;
         if self.executable.is_some_and(|path| !path.is_empty()) {
-            let warning = "`executable` is no longer supported by `command`; use `shell`";
-            task.warn(warning);
-            describe::once_applied(&mut plan, "warnings", Some(vec![warning]));
+            task.warn("`executable` is no longer supported by `command`; use `shell`");
         }
         Ok(plan)
     }

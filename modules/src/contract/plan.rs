@@ -18,6 +18,7 @@ pub struct Plan {
 }
 
 enum Step {
+    Lack(Failure),
     Files(Vec<FileChange>),
     Custom(Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outcome>> + Send>),
 }
@@ -96,7 +97,11 @@ impl Plan {
     /// A dry run goes on as if it were there; a real run fails before it changes anything.
     pub fn lacks(&mut self, failure: Failure) {
         self.predicted.changed = true;
-        self.steps.insert(0, Step::Custom(Box::new(|_, _| async { Err(failure) }.boxed())));
+        self.steps.insert(0, Step::Lack(failure));
+    }
+
+    pub fn is_lacking(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Lack(_)))
     }
 
     /// Adds another plan's effects and steps. Of its outcome only `changed` is kept.
@@ -118,6 +123,7 @@ impl Plan {
         let mut outcome = self.predicted;
         for step in self.steps {
             match step {
+                Step::Lack(failure) => return Err(failure),
                 Step::Files(changes) => host.change_files(&changes).await?,
                 Step::Custom(step) => outcome = step(host.clone(), outcome).await?,
             }

@@ -8,6 +8,7 @@ use converge_host::Reader;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings};
 use futures::future::BoxFuture;
+use parking_lot::Mutex;
 
 use super::Declaration;
 
@@ -28,6 +29,8 @@ pub struct Task {
     pub verbosity: u8,
     /// The `async` keyword.
     pub background: Option<Background>,
+    /// What [`Task::warn`] has said, for the result's `warnings`.
+    pub warned: Arc<Mutex<Vec<String>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +52,12 @@ impl Task {
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        self.warnings().warn(Diagnostic::invalid(message).at(&self.span));
+        let message = message.into();
+        self.warnings().warn(Diagnostic::invalid(&message).at(&self.span));
+        let mut warned = self.warned.lock();
+        if !warned.contains(&message) {
+            warned.push(message);
+        }
     }
 }
 

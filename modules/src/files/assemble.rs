@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use converge_host::read::{Algorithm, Entry, Inspect, Probe};
 use converge_host::{Command, HostError, Output};
 use converge_lang::escapes;
 use converge_lang::regex::{Flags, Regex};
 
-use super::common::{FileAttributes, FileContent, ManagedFile, describe, local};
+use super::common::{FileAttributes, FileContent, ManagedFile, describe, local, result_diff};
 use crate::prelude::*;
 
 /// FOLDER FORMAT: the metadata of its regular files, a NUL, and then all their bytes by name.
@@ -83,9 +84,9 @@ impl Module for Assemble {
             let src = folder.display().to_string();
             (src, task.host.read(file.compare()).await?, self.local_fragments(task, folder).await?)
         };
-        let whole = self.join(fragments)?;
+        let whole = Arc::<[u8]>::from(self.join(fragments)?);
         let mut plan = Plan::new(Outcome::new(map! {
-            "src" => src,
+            "src" => &src,
             "dest" => &*self.dest,
             "checksum" => local::checksum_of(&whole, Algorithm::Sha1),
             "md5sum" => local::checksum_of(&whole, Algorithm::Md5),
@@ -93,7 +94,13 @@ impl Module for Assemble {
         if self.remote_src {
             plan.predicted.values.set("msg", "OK");
         }
-        let changes = found.write(task, &mut plan, FileContent::bytes(whole)).await?;
+        let content = FileContent::bytes(whole.clone());
+        let changes = found.write(task, &mut plan, content).await?;
+        if task.wants_diff && !self.remote_src {
+            let diff = result_diff::replacement(plan.effects(), found.path(), &src)
+                .unwrap_or_else(|| result_diff::unchanged(&whole, found.path(), &src));
+            plan.predicted.values.set("diff", diff);
+        }
         describe::once_applied(&mut plan, "backup_file", changes.backup);
         describe::path(&mut plan, &self.dest, found.stat());
         Ok(plan)

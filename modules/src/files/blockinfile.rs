@@ -54,7 +54,9 @@ impl Module for BlockInFile {
             Some(_) => "Block removed",
         };
         let new = self.edit(opened.text.as_deref().unwrap_or_default())?;
-        opened.save(task, Some(&new), message, "backup_file").await
+        let mut plan = opened.save(task, Some(&new), message, "backup_file").await?;
+        opened.add_diff(task, &mut plan, Some(&new)).await?;
+        Ok(plan)
     }
 }
 

@@ -67,6 +67,7 @@ impl Module for LineInFile {
         };
         let new = (!message.is_empty()).then(|| lines.concat());
         let mut plan = opened.save(task, new.as_deref(), &message, "backup").await?;
+        opened.add_diff(task, &mut plan, new.as_deref()).await?;
         plan.predicted.values.extend(values);
         Ok(plan)
     }

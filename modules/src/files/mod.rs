@@ -22,7 +22,7 @@ mod template;
 pub use common::edit::{Presence, refuse_all_but_files};
 pub use common::{
     Changes, FileAttributes, FileContent, Found, Look, ManagedFile, Mode, describe, folders, paths,
-    text,
+    result_diff, text,
 };
 
 use crate::prelude::*;

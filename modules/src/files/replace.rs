@@ -5,7 +5,7 @@ use std::ops::Range;
 use converge_lang::regex::{Flags, Regex};
 
 use super::common::edit::EditedFile;
-use super::common::text;
+use super::common::{result_diff, text};
 use crate::prelude::*;
 
 /// Replaces every match of a regular expression in a file.
@@ -52,6 +52,9 @@ impl Module for Replace {
         let message = format!("{count} replacements made");
         let mut plan = opened.save(task, Some(&new), &message, "backup_file").await?;
         plan.predicted.values.set("rc", 0);
+        if task.wants_diff && new != old {
+            plan.predicted.values.set("diff", result_diff::texts(&self.file.path, old, &new));
+        }
         Ok(plan)
     }
 }

@@ -71,6 +71,7 @@ impl Module for AptRepository {
         }
         let (added, removed) = self.plan_files(task, &mut plan, &before, &after).await?;
         plan.predicted.values = map! {
+            "diff" => if task.wants_diff { diff(&before, &after) } else { Vec::new() },
             "repo" => &self.repo,
             "sources_added" => added,
             "sources_removed" => removed,
@@ -87,6 +88,22 @@ impl Module for AptRepository {
         }
         Ok(plan)
     }
+}
+
+/// The result's `diff`: an entry for each list that changes.
+fn diff(before: &[SourceList], after: &[SourceList]) -> Vec<Map> {
+    let entry = |list: &SourceList| {
+        let old = before.iter().find(|old| old.path == list.path).map(SourceList::text);
+        let (old, new) = (old.unwrap_or_default(), list.text());
+        let header = |text: &str| if text.is_empty() { "/dev/null" } else { &list.path };
+        (old != new).then(|| {
+            map! {
+                "before" => &old, "after" => &new,
+                "before_header" => header(&old), "after_header" => header(&new),
+            }
+        })
+    };
+    after.iter().filter_map(entry).collect()
 }
 
 impl AptRepository {

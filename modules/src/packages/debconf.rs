@@ -84,9 +84,15 @@ impl Module for Debconf {
             Effect::state(Subject::Other("debconf question"), question, before, Some(after));
         answers.entry(question.into()).or_insert("".into());
         let current = map! { question => &wanted };
+        let diff = task.wants_diff.then(|| {
+            let mut after = answers.clone();
+            after.extend(current.clone());
+            map! { "before" => answers.clone(), "after" => after }
+        });
         let mut plan = Plan::new(Outcome::new(
             map! { "current" => current, "msg" => "", "previous" => answers },
         ));
+        plan.predicted.values.extend(diff.map(|diff| ("diff".into(), diff.into())));
         let line = format!("{} {question} {kind} {wanted}\n", self.name);
         plan.run(
             [effect],

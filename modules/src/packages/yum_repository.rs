@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Presence;
-use crate::files::{FileAttributes, FileContent, ManagedFile, paths};
+use crate::files::{FileAttributes, FileContent, ManagedFile, paths, result_diff};
 use crate::prelude::*;
 
 /// Writes or removes a repository's section in one of dnf's `.repo` files.
@@ -137,7 +137,11 @@ impl Module for YumRepository {
         let mut plan = Plan::new(Outcome::new(
             map! { "repo" => &self.name, "state" => self.state.to_string() },
         ));
-        if place.clone().and_then(|place| text.get(place)).map(settings_in) == wanted {
+        let old = place.clone().and_then(|place| text.get(place)).map(settings_in);
+        let [before, after] = [&old, &wanted]
+            .map(|settings| settings.as_ref().map(|s| written(&self.name, s)).unwrap_or_default());
+        plan.predicted.values.set("diff", result_diff::texts(found.path(), &before, &after));
+        if old == wanted {
             found.keep(task, &mut plan).await?;
             return Ok(plan);
         }

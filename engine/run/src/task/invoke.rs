@@ -53,6 +53,7 @@ impl Job<'_> {
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
         result.was_applied = !checks && !module.about.on_controller;
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
+        result.add_warnings(task.warned.lock().iter().map(Value::from));
         secrets.mask_values(&mut result.values);
         result.secrets = secrets;
         Ok(finished)
@@ -78,6 +79,7 @@ impl Job<'_> {
             wants_diff: keywords.flag(Keyword::Diff)?.unwrap_or(runner.options.diff),
             verbosity: runner.options.verbosity,
             background: limit.map(|limit| Background { limit, poll }),
+            warned: Arc::default(),
         })
     }
 

@@ -233,6 +233,8 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         (_, _, true) => map! { "msg" => "All items skipped" },
         _ => map! { "msg" => "All items completed" },
     };
+    let warnings = results.iter().filter_map(|result| result.values.get("warnings"));
+    whole.add_warnings(warnings.flat_map(Value::one_or_many).cloned());
     whole.values.set("results", results.iter().map(TaskResult::to_value).collect::<Value>());
     whole
 }

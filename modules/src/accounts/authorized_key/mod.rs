@@ -9,7 +9,7 @@ use converge_host::{HostError, Output};
 use self::line::KeyLine;
 use super::State;
 use super::home::{Home, find_home};
-use crate::files::{FileAttributes, FileContent, ManagedFile, Mode, paths};
+use crate::files::{FileAttributes, FileContent, ManagedFile, Mode, paths, result_diff};
 use crate::network::{HttpOptions, download, is_url};
 use crate::prelude::*;
 
@@ -101,6 +101,11 @@ impl Module for AuthorizedKey {
         let mut plan = Plan::new(self.outcome(&path));
         let before = lines?;
         let after = self.edited(before.clone(), &keys);
+        if task.wants_diff && after != before {
+            let [old, new] = [&before, &after]
+                .map(|lines| String::from_utf8_lossy(&lines.concat()).into_owned());
+            plan.predicted.values.set("diff", result_diff::texts(&path, &old, &new));
+        }
         match user {
             _ if after == before => {}
             Some(user) => self.plan_file(task, &mut plan, &path, &user, after).await?,

@@ -36,10 +36,14 @@ pub fn values(stat: &Stat) -> Map {
         "gid" => stat.gid,
         "owner" => stat.owner.clone().unwrap_or(stat.uid.to_string()),
         "group" => stat.group.clone().unwrap_or(stat.gid.to_string()),
-        "mode" => format!("0{:03o}", stat.mode),
+        "mode" => octal(stat.mode),
         "state" => state(stat),
         "size" => stat.size,
     }
+}
+
+pub fn octal(mode: u32) -> String {
+    format!("0{mode:03o}")
 }
 
 /// The kind of a path, by the names that the `file` module's `state` has.

@@ -3,6 +3,7 @@
 use converge_host::read::Stat;
 use converge_lang::charset::Charset;
 
+use super::result_diff::{self, Properties};
 use super::{FileAttributes, FileContent, Found, ManagedFile, describe, text};
 use crate::prelude::*;
 
@@ -31,6 +32,8 @@ pub enum Presence {
 }
 
 pub struct Opened {
+    /// As the task wrote it.
+    path: String,
     found: Found,
     /// `None` if the file does not exist.
     pub text: Option<String>,
@@ -51,7 +54,7 @@ impl EditedFile {
             (Some(charset), Some(bytes)) => Some(charset.decode(bytes).ok_or_else(undecodable)?),
             _ => found.text(),
         };
-        Ok(Opened { found, text, charset })
+        Ok(Opened { path: self.path.to_string(), found, text, charset })
     }
 
     pub fn missing(&self, noun: &str) -> Failure {
@@ -92,6 +95,20 @@ impl Opened {
         describe::once_applied(&mut plan, "msg", changes.content.then_some(whole));
         describe::once_applied(&mut plan, backup_key, changes.backup);
         Ok(plan)
+    }
+
+    /// Gives the result a `diff` of two entries, for the content and for the attributes.
+    pub async fn add_diff(&self, task: &Task, plan: &mut Plan, new: Option<&str>) -> Result<()> {
+        let (path, old) = (&self.path, self.text.as_deref().unwrap_or_default());
+        let texts = result_diff::texts_if_wanted(
+            task,
+            &format!("{path} (content)"),
+            old,
+            new.unwrap_or(old),
+        );
+        let properties = Properties::of(task, plan.effects(), self.found.path()).await?;
+        plan.predicted.values.set("diff", vec![texts, properties.with_headers(path)]);
+        Ok(())
     }
 
     fn encode(&self, new: &str) -> Result<FileContent> {

@@ -11,6 +11,7 @@ mod managed;
 mod mode;
 pub mod paths;
 pub mod report;
+pub mod result_diff;
 pub mod text;
 pub mod walk;
 

@@ -2,6 +2,7 @@
 
 use converge_host::read::{Algorithm, Attempt, Stat};
 
+use crate::files::common::result_diff::{self, Properties};
 use crate::files::common::{
     FileAttributes, FileContent, Found, Look, ManagedFile, Mode, describe, local, paths,
 };
@@ -57,6 +58,9 @@ impl Placement {
             self.verify(&checksum).unwrap_or_else(|failure| plan.lacks(failure));
         }
         let changes = found.write(task, &mut plan, original.content).await?;
+        let source_name = original.src.as_deref().unwrap_or(&dest);
+        let diff = diff(task, plan.effects(), found.path(), source_name).await?;
+        plan.predicted.values.set("diff", diff);
         if changes.content {
             let md5sum = local::checksum(&source, Algorithm::Md5).await?;
             let src = original.src.unwrap_or(dest.clone());
@@ -125,4 +129,15 @@ impl Placement {
             .with("expected_checksum", expected)),
         }
     }
+}
+
+/// The result's `diff`: a list for new content, and otherwise what `file` would give.
+async fn diff(task: &Task, effects: &[Effect], path: &str, source: &str) -> Result<Value> {
+    if !task.wants_diff {
+        return Ok(Vec::<Map>::new().into());
+    }
+    Ok(match result_diff::replacement(effects, path, source) {
+        Some(replacement) => vec![replacement].into(),
+        None => Properties::of(task, effects, path).await?.with_path(path).into(),
+    })
 }

@@ -2,6 +2,7 @@
 
 mod folder;
 mod links;
+mod result;
 mod times;
 
 use converge_host::read::{Attempt, Inspect, Inspected, Stat, StatOf};
@@ -65,14 +66,24 @@ impl Module for File {
             (self.path, found) = (HostPath(self.hard_link_inside().unwrap_or_default()), inside?);
         }
         let subject = Subject { file: &self, task, found, times };
-        match subject.state()? {
+        let state = subject.state()?;
+        let planned = match state {
             State::Absent => subject.absent().await,
             State::Directory => subject.folder(entries).await,
             State::File => subject.regular_file().await,
             State::Hard => subject.hard_link(source).await,
             State::Link => subject.symbolic_link(source).await,
             State::Touch => subject.touch().await,
+        };
+        if planned.as_ref().map_or_else(|failure| !failure.unreachable, Plan::is_lacking) {
+            subject.warn_of_missing_accounts().await?;
         }
+        let mut plan = planned?;
+        if task.wants_diff {
+            let diff = subject.diff(plan.effects(), state).await?;
+            plan.predicted.values.extend(diff.map(|diff| ("diff".into(), diff.into())));
+        }
+        Ok(plan)
     }
 }
 
@@ -156,9 +167,12 @@ impl Subject<'_> {
         match self.own() {
             Some(stat) => {
                 self.change(&mut plan, FileAction::Remove);
-                let gone = Outcome::new(plan.predicted.values.clone()).with("state", "absent");
-                plan.predicted.values.extend(describe::values(stat));
-                plan.perform([], |_, _| async { Ok(gone.changed(true)) });
+                let described = describe::values(stat);
+                plan.predicted.values.extend(described.clone());
+                plan.perform([], |_, mut outcome| async move {
+                    outcome.values.retain(|key, _| !described.contains_key(key));
+                    Ok(outcome.with("state", "absent"))
+                });
             }
             None => plan.predicted.values.set("state", "absent"),
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use self::section::Section;
 use super::common::edit::{Presence, refuse_all_but_files};
-use super::common::{FileAttributes, FileContent, ManagedFile, describe, text};
+use super::common::{FileAttributes, FileContent, ManagedFile, describe, result_diff, text};
 use crate::prelude::*;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -102,6 +102,10 @@ impl Module for IniFile {
         let old = found.text().unwrap_or_default();
         let (new, message) = self.edit(&old);
         let mut plan = Plan::new(Outcome::new(map! { "msg" => message, "path" => &*self.path }));
+        let header = format!("{} (content)", self.path);
+        let diff =
+            result_diff::texts_if_wanted(task, &header, &old, new.as_deref().unwrap_or(&old));
+        plan.predicted.values.set("diff", diff);
         let own = found.inspected.stat.clone();
         let changes = match new.filter(|new| *new != old) {
             Some(new) => {

@@ -91,7 +91,7 @@ impl Run {
         self
     }
 
-    fn judge(&self, output: &Output, so_far: Outcome) -> Result<Outcome> {
+    fn judge(&self, task: &Task, output: &Output, so_far: Outcome) -> Result<Outcome> {
         let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
         if !output.succeeded() {
             let message = format!("'apt-get {}' failed: {stderr}", self.words.join(" "));
@@ -101,8 +101,19 @@ impl Run {
         }
         let mut outcome = so_far.changed((self.is_change)(&stdout));
         outcome.values.extend(printed(&stdout, &stderr).values);
+        let diff = task.wants_diff.then(|| map! { "prepared" => summary(&stdout) });
+        outcome.values.set("diff", diff.unwrap_or_default());
         Ok(if self.has_message { outcome.with("msg", &*stdout) } else { outcome })
     }
+}
+
+/// The lines in which apt-get lists and counts the packages that it is about to change.
+fn summary(printed: &str) -> String {
+    let lines: Vec<_> = printed.lines().collect();
+    let start = lines.iter().position(|line| *line == "Reading state information...");
+    let end = lines.iter().position(|line| line.contains(" upgraded, "));
+    let range = start.map_or(0, |start| start + 1)..end.map_or(lines.len(), |end| end + 1);
+    lines.get(range).unwrap_or_default().join("\n")
 }
 
 fn has_work(printed: &str) -> bool {
@@ -229,9 +240,10 @@ impl AptGet {
 
     async fn plan(&self, run: Run, so_far: Outcome) -> Result<Plan> {
         let (predicted, mut effects) = match self.simulate(&run).await? {
-            Some(output) => {
-                (run.judge(&output, so_far)?, simulation::effects(&output.stdout_text()))
-            }
+            Some(output) => (
+                run.judge(&self.task, &output, so_far)?,
+                simulation::effects(&output.stdout_text()),
+            ),
             None => (so_far.changed(true), Vec::new()),
         };
         if effects.is_empty() && predicted.changed {
@@ -240,7 +252,7 @@ impl AptGet {
         let (mut plan, this) = (Plan::new(predicted), self.clone());
         if !effects.is_empty() {
             plan.perform(effects, |host, so_far| async move {
-                run.judge(&this.execute(&host, this.words(&run, None)).await?, so_far)
+                run.judge(&this.task, &this.execute(&host, this.words(&run, None)).await?, so_far)
             });
         }
         Ok(plan)

@@ -91,6 +91,10 @@ impl SourceList {
         FileContent::bytes(self.lines.concat())
     }
 
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.lines.concat()).into_owned()
+    }
+
     pub fn has(&self, spellings: &[String]) -> bool {
         self.lines.iter().any(|line| matching(line, spellings).is_some())
     }
