@@ -18,8 +18,8 @@ pub enum Diff {
 }
 
 impl Diff {
-    /// Files above this size are not read for a diff, nor shown in one.
-    pub const MAX_SIZE: u64 = 100 * 1024;
+    /// Files above this size, which is Ansible's limit, are not read for a diff, nor shown in one.
+    pub const MAX_SIZE: u64 = 102 * 1024;
 }
 
 impl Effect {
