@@ -112,6 +112,9 @@ impl Module for Find {
                 skipped.set(&**folder, format!("'{folder}' is not a directory"));
             }
             examined += entries.len();
+            entries.retain(|entry| {
+                self.depth().is_none_or(|depth| entry.path.split('/').count() <= depth as usize)
+            });
             entries.sort_by_cached_key(walking_order);
             for Entry { path, stat } in entries {
                 if self.accepts_name(paths::name(&path))? && self.accepts(&stat, &bounds) {
@@ -162,8 +165,14 @@ impl Find {
         }
     }
 
+    fn depth(&self) -> Option<u32> {
+        self.depth.filter(|depth| *depth > 0)
+    }
+
+    /// Ansible's `examined` counts the level below `depth` too.
     fn listing(&self, folder: &str) -> VisibleEntries {
-        let depth = if self.recurse { self.depth.filter(|depth| *depth > 0) } else { Some(1) };
+        let depth =
+            if self.recurse { self.depth().map(|depth| depth.saturating_add(1)) } else { Some(1) };
         VisibleEntries(Entries { path: folder.into(), depth, follow: self.follow && self.recurse })
     }
 
@@ -244,10 +253,7 @@ impl Find {
                 let text =
                     charset.map_or_else(|| Some(text::decode(&bytes)), |set| set.decode(&bytes));
                 let Some(text) = text else {
-                    skipped.set(
-                        paths::parent(&file.path),
-                        format!("{} is in another encoding", file.path),
-                    );
+                    skipped.extend([self.undecodable(&file.path)]);
                     continue;
                 };
                 if self.is_in(&regex, &text.replace("\r\n", "\n"))? {
@@ -259,6 +265,16 @@ impl Find {
             }
         }
         Ok(kept)
+    }
+
+    /// The entry of `skipped_paths`, under the folder that the task named.
+    fn undecodable(&self, path: &str) -> (Value, Value) {
+        let folder = self.paths.iter().find(|folder| path.starts_with(&paths::join(folder, "")));
+        let encoding = self.encoding.as_deref().unwrap_or_default();
+        let reason = format!(
+            "Failed to read the file {path} due to an encoding error. current encoding: {encoding}"
+        );
+        (folder.map_or(path, |folder| folder).into(), reason.into())
     }
 
     fn is_in(&self, regex: &Regex, text: &str) -> Result<bool> {
