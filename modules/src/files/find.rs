@@ -271,9 +271,7 @@ impl Find {
     fn undecodable(&self, path: &str) -> (Value, Value) {
         let folder = self.paths.iter().find(|folder| path.starts_with(&paths::join(folder, "")));
         let encoding = self.encoding.as_deref().unwrap_or_default();
-        let reason = format!(
-            "Failed to read the file {path} due to an encoding error. current encoding: {encoding}"
-        );
+        let reason = format!("Failed to decode the file '{path}' with encoding: {encoding}");
         (folder.map_or(path, |folder| folder).into(), reason.into())
     }
 

@@ -121,7 +121,8 @@ impl Job<'_> {
 
     /// Labels and reports an item. Returns whether the loop goes on.
     fn finish_item(&self, repeat: &Loop, item: &Node, finished: &mut Finished) -> bool {
-        let label = repeat.control.get("label").map(|label| self.templar.render(label));
+        let render = |label| self.seeing(&finished.result, &finished.variables()).render(label);
+        let label = repeat.control.get("label").map(render);
         let breaks = self.breaks(repeat, finished);
         let result = &mut finished.result;
         let label = match label {
