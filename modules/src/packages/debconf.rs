@@ -85,9 +85,8 @@ impl Module for Debconf {
         answers.entry(question.into()).or_insert("".into());
         let current = map! { question => &wanted };
         let diff = task.wants_diff.then(|| {
-            let mut after = answers.clone();
-            after.extend(current.clone());
-            map! { "before" => answers.clone(), "after" => after }
+            let before = map! { question => answers.get(question.as_str()).cloned() };
+            map! { "before" => before, "after" => current.clone() }
         });
         let mut plan = Plan::new(Outcome::new(
             map! { "current" => current, "msg" => "", "previous" => answers },
