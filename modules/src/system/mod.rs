@@ -5,6 +5,7 @@ mod cron;
 mod hostname;
 mod iptables;
 mod locale_gen;
+mod pamd;
 mod timezone;
 mod ufw;
 
@@ -17,6 +18,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<hostname::Hostname>(),
         declare::<iptables::Iptables>(),
         declare::<locale_gen::LocaleGen>(),
+        declare::<pamd::Pamd>(),
         declare::<timezone::Timezone>(),
         declare::<ufw::Ufw>(),
     ]
