@@ -1,19 +1,24 @@
-# docs/testing.md describes these targets.
+# docs/testing.md describes these targets, and playbooks/fleet.mk has those for the fleet.
 
-TARGET := $(or $(CARGO_TARGET_DIR),target)
+BUILD := $(or $(CARGO_TARGET_DIR),target)
 # A folder with bin/ansible-playbook. The default one is installed when it is first needed.
-REFERENCE ?= $(TARGET)/reference
-# The binary that `make bench` times. The default one is built.
-CONVERGE ?= $(TARGET)/release/converge
+REFERENCE ?= $(BUILD)/reference
+# The binary that `make bench` times and the fleet's targets run. The default one is built.
+CONVERGE ?= $(BUILD)/release/converge
+# For `make test-slow`. The default one is installed with micromamba.
+TRAEFIK ?= $(BUILD)/traefik/bin/traefik
 
-.PHONY: test test-vm lint demo record bench dist $(TARGET)/release/converge
+.PHONY: test test-vm test-slow lint demo record bench dist $(BUILD)/release/converge
 
 test:
 	tests/lab/lab image
 	CONVERGE_LAB=1 cargo test --locked --no-fail-fast
 
 test-vm:
-	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm-
+	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab -- vm- vm_
+
+test-slow: test-vm $(TRAEFIK)
+	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test lab slow_
 
 lint:
 	cargo fmt --all --check
@@ -23,7 +28,7 @@ lint:
 
 demo:
 	cargo build --locked --bin converge
-	scripts/demo $(TARGET)/debug/converge
+	scripts/demo $(BUILD)/debug/converge
 
 record: $(REFERENCE)/bin/ansible-playbook
 	RECORD_WITH=$< cargo run --locked -p converge-test-support -- $(CASES)
@@ -35,10 +40,16 @@ bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
 dist: HOST_TRIPLE = $(shell rustc --print host-tuple)
 dist:
 	RUSTFLAGS='-C target-feature=+crt-static' cargo build --locked --release --target $(HOST_TRIPLE) --bin converge
-	scripts/package $(TARGET)/$(HOST_TRIPLE)/release/converge $(TARGET)/dist
+	scripts/package $(BUILD)/$(HOST_TRIPLE)/release/converge $(BUILD)/dist
 
-$(TARGET)/release/converge:
+$(BUILD)/release/converge:
 	cargo build --locked --release --bin converge
 
-$(TARGET)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
-	scripts/install-reference $(TARGET)/reference
+$(BUILD)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
+	scripts/install-reference $(BUILD)/reference
+
+$(BUILD)/traefik/bin/traefik:
+	micromamba create --yes --prefix $(abspath $(BUILD))/traefik --channel conda-forge traefik=3.6
+
+include playbooks/fleet.mk
+$(FLEET_TARGETS): $(filter $(BUILD)/release/converge,$(CONVERGE))

@@ -14,8 +14,15 @@ all:
 
     servers:
       hosts:
-        apps.example:
         backup.example:
+      children:
+        # These run the application, behind Traefik.
+        apps:
+          hosts:
+            apps.example:
+          vars:
+            traefik_routes:
+              - {name: app, host: app.example, servers: ["http://127.0.0.1:8080"]}
 
     proxmox:
       children:
@@ -34,7 +41,15 @@ all:
 
     # The Proxmox nodes that also hold replicated storage.
     linstor_sp:
+      vars:
+        linstor_role: satellite
+        linstor_interface: eno2
+        linstor_nvme_devices: [/dev/disk/by-id/nvme-EXAMPLE]
       hosts:
         pve-sp-1.example:
+          linstor_role: controller_primary
+          linstor_ip: 192.0.2.11
         pve-sp-2.example:
+          linstor_ip: 192.0.2.12
         pve-sp-3.example:
+          linstor_ip: 192.0.2.13

@@ -1,0 +1,53 @@
+# The fleet's commands.
+#
+#   make configure   apply site.yaml               make pve-upgrade       upgrade Proxmox, one node at a time
+#   make verify      its dry run                   make pve-cleanup-boot  purge old kernels
+#   make status      ping every host               make pve-nvidia        install the driver; REBOOT=1 allows a reboot
+#   make deploy      release the application       make pve-linstor       set up replicated storage
+#
+#   TARGET=HOST|GROUP  the hosts; pve-* need it    VM_IP=ADDRESS  deploy there, with no inventory
+#   CHECK=1            only show what would change SSH_USER=NAME  the account to log in as
+#   INVENTORY=FILE     another fleet               TAG=TAG        the image's tag to deploy
+#   ARGS='...'         more flags for converge
+
+CONVERGE ?= converge
+FLEET := $(dir $(lastword $(MAKEFILE_LIST)))
+
+NODE_TARGETS := pve-upgrade pve-cleanup-boot pve-nvidia pve-linstor
+FLEET_TARGETS := configure verify status deploy $(NODE_TARGETS)
+.PHONY: fleet-help $(FLEET_TARGETS)
+
+# First, so that a bare `make` changes no host.
+fleet-help:
+	@sed -n '3,/^$$/s/^#//p' $(FLEET)fleet.mk
+
+# The value of a variable as one word for the shell, with nothing in it expanded.
+word-of = '$(subst ','\'',$(value $1))'
+# $(call option,FLAG,VARIABLE): nothing if the variable is empty.
+option = $(if $(value $2),$1 $(call word-of,$2))
+# A switch that is spelled in some other way must not be taken for "off".
+is-on = $(if $(filter-out 0 no false,$($1)),$(or $(filter 1 yes true,$($1)),$(error $1 must be 1 or 0)))
+
+run = $(CONVERGE) $(if $(call is-on,CHECK),verify)
+login = $(call option,--user,SSH_USER)
+hosts = $(call option,-i,INVENTORY) $(call option,-t,TARGET) $(login)
+needs-target = $(if $(value TARGET),,$(error name the nodes: make $@ TARGET=<host|group>))
+
+configure:
+	$(strip $(run) $(FLEET)site.yaml) $(hosts) $(ARGS)
+
+verify:
+	$(CONVERGE) verify $(FLEET)site.yaml $(hosts) $(ARGS)
+
+status:
+	$(CONVERGE) ping $(hosts) $(ARGS)
+
+one-host = -i $(call word-of,VM_IP), -t all $(login) -e compose_check_from_controller=true
+
+deploy:
+	$(strip $(run) $(FLEET)deploy.yaml) $(if $(value VM_IP),$(one-host),$(hosts)) \
+		$(if $(value TAG),-e compose_image_tag=$(call word-of,TAG)) $(ARGS)
+
+$(NODE_TARGETS): pve-%:
+	$(needs-target)$(strip $(run) $(FLEET)proxmox/$*.yaml) $(hosts) \
+		$(if $(call is-on,REBOOT),-e nvidia_allow_reboot=true) $(ARGS)

@@ -1,0 +1,63 @@
+# Each step is noted before it is taken, so that return.yaml undoes exactly what runs have done, and leaves alone
+# a maintenance mode or a noout flag that an operator set.
+- name: Make the folder for the node's state
+  ansible.builtin.file:
+    path: "{{ pve_state }}"
+    state: directory
+    mode: "0755"
+
+- name: Describe the storage and the network
+  ansible.builtin.script: describe.sh
+  register: pve_description
+  changed_when: false
+
+- name: Keep that description, to compare with afterwards
+  ansible.builtin.copy:
+    content: "{{ pve_description.stdout_lines | join('\n') }}\n"
+    dest: "{{ pve_state }}/before"
+    force: false
+    mode: "0644"
+
+- name: Note that the node is drained
+  ansible.builtin.set_fact:
+    pve_drained: true
+
+- name: Tell the other nodes that this one is drained
+  ansible.builtin.copy:
+    content: "{{ pve_node }}\n"
+    dest: "{{ pve_drained_file }}"
+    owner: root
+    group: www-data
+    mode: "0640"
+
+- name: Look at HA and Ceph
+  ansible.builtin.shell: |
+    set -e
+    [ ! -e /etc/pve/corosync.conf ] || ha-manager status
+    [ ! -e /etc/pve/ceph.conf ] || ceph osd dump
+  register: pve_cluster
+  changed_when: false
+
+- name: Move the HA guests away
+  when: pve_cluster.stdout is search('(?m)^service ')
+  block:
+    - name: Put the node into maintenance
+      ansible.builtin.shell: >-
+        touch {{ pve_state }}/ha-maintenance &&
+        ha-manager crm-command node-maintenance enable {{ pve_node | quote }}
+      when: pve_cluster.stdout is not search('(?m)^lrm ' ~ pve_node | regex_escape ~ ' .maintenance')
+
+    # The status says "maintenance" before they have left.
+    - name: Wait until the HA guests have left
+      ansible.builtin.script: check-empty.sh {{ pve_node | quote }}
+      register: pve_empty
+      until: pve_empty.rc == 0
+      retries: "{{ pve_drain_timeout | int // pve_poll_interval | int }}"
+      delay: "{{ pve_poll_interval }}"
+      changed_when: false
+
+- name: Keep Ceph from rebalancing
+  ansible.builtin.shell: touch {{ pve_state }}/ceph-noout && ceph osd set noout
+  when:
+    - pve_cluster.stdout is search('(?m)^flags')
+    - pve_cluster.stdout is not search('(?m)^flags.*noout')

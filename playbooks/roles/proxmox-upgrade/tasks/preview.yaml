@@ -1,0 +1,13 @@
+- name: Find apt's sources
+  ansible.builtin.include_role:
+    name: apt-sources
+
+- name: Preview the new repositories
+  ansible.builtin.import_tasks: rewrite-sources.yaml
+
+- name: Say what a real run would do
+  ansible.builtin.debug:
+    msg: >-
+      A real run {{ 'starts' if pve_stage == 'not-started' else 'continues, at the stage `' ~ pve_stage ~ '`,' }}
+      the upgrade from {{ pve_current_suite }} to {{ pve_target_suite }}: it drains the node, upgrades every package and reboots.
+  changed_when: true
