@@ -9,12 +9,9 @@ image() {
     local -a words
     IFS=+ read -ra words <<<"$1"
     local kind=${words[0]:-} packages=("${words[@]:1}") parent
-    if [[ +$1+ == *+docker+* && $kind != docker ]]; then
-        with_docker "$kind" "${packages[@]}"
-        return
-    elif ((${#packages[@]})); then
+    if ((${#packages[@]})); then
         parent=$(image "$kind")
-        layer "$kind-extra" "$parent" ./install.sh "${packages[@]}"
+        extend "$kind" "$parent" "${packages[@]}"
         return
     fi
     parent=$(plain_image)
@@ -27,14 +24,21 @@ image() {
     esac
 }
 
-# with_docker KIND PACKAGE...: among the packages, `docker` stands for the recipe in that folder.
-with_docker() {
-    local parent tag package others=()
-    parent=$(image "$1")
-    tag=converge-lab:$1-docker-$(cat - "$HERE"/docker/* <<<"$parent" | digest)
-    tag=$(build_once "$tag" commit_recipe "$parent" docker ./install.sh)
-    for package in "${@:2}"; do
-        [[ $package == docker ]] || others+=("$package")
+# extend NAME PARENT PACKAGE...: among the packages, `docker` and `vendors` stand for the recipes in those folders.
+extend() {
+    local tag=$2 package recipe needed others=()
+    for package in "${@:3}"; do
+        if [[ $package == docker || $package == vendors ]]; then
+            # In a layer of their own, since they take long and seldom change.
+            if [[ -e $HERE/$package/packages ]]; then
+                mapfile -t needed <"$HERE/$package/packages"
+                tag=$(layer "$1-extra" "$tag" ./install.sh "${needed[@]}")
+            fi
+            recipe=$({ echo "$tag" && find "$HERE/$package" -type f -print0 | sort -z | xargs -0 cat; } | digest)
+            tag=$(build_once "converge-lab:$1-$package-$recipe" commit_recipe "$tag" "$package" ./install.sh)
+        else
+            others+=("$package")
+        fi
     done
     if ((${#others[@]})); then layer "$1-extra" "$tag" ./install.sh "${others[@]}"; else echo "$tag"; fi
 }

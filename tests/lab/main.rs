@@ -4,6 +4,7 @@ mod ci;
 mod fleet;
 mod logins;
 mod packages;
+mod roles;
 mod runs;
 mod scene;
 mod system;
@@ -23,8 +24,15 @@ macro_rules! tests {
 use tests;
 
 fn main() -> ExitCode {
-    let tests =
-        [ci::TESTS, packages::TESTS, runs::TESTS, fleet::TESTS, logins::TESTS, system::TESTS]
-            .concat();
+    let tests = [
+        &roles::tests()[..],
+        ci::TESTS,
+        packages::TESTS,
+        runs::TESTS,
+        fleet::TESTS,
+        logins::TESTS,
+        system::TESTS,
+    ]
+    .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))
 }

@@ -17,9 +17,13 @@ impl Scene {
     }
 
     pub fn on(image: &str, hosts: &[&str]) -> Result<Self> {
+        Self::around(Lab::up(image, hosts)?)
+    }
+
+    pub fn around(lab: Lab) -> Result<Self> {
         let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
         let sandbox = Sandbox::new(&engine, &repository_path("tests/lab/plays"))?;
-        Ok(Self { lab: Lab::up(image, hosts)?, sandbox })
+        Ok(Self { lab, sandbox })
     }
 
     /// `converge ARGUMENTS -i INVENTORY`, with the lab's inventory.

@@ -11,7 +11,7 @@ vm_image() {
     IFS=+ read -ra words <<<"$1"
     local guest runner
     guest=$(image "${words[0]:-}+linux-image-cloud-amd64+udev+kmod+e2fsprogs")
-    ((${#words[@]} == 1)) || guest=$(layer vm-guest "$guest" ./install.sh "${words[@]:1}")
+    guest=$(extend vm-guest "$guest" "${words[@]:1}")
     runner=$(image plain+qemu-system-x86+e2fsprogs)
     build_once "converge-lab:vm-$(echo "$guest $runner" | digest)" embed_guest "$runner" "$guest"
 }

@@ -26,7 +26,7 @@ hand_over_address() {
 # Inside another virtual machine /dev/kvm may open and yet be unable to run a kernel. Given no root, one that runs panics.
 kvm_works() {
     [ -c /dev/kvm ] && timeout 10 qemu-system-x86_64 -accel kvm -cpu host -nodefaults -display none -serial stdio \
-        -no-reboot -kernel /guest/boot/vmlinuz-* -append 'console=ttyS0 quiet panic=-1' 2>&1 | grep -q 'Kernel panic'
+        -no-reboot -kernel /guest/boot/vmlinuz-*-amd64 -append 'console=ttyS0 quiet panic=-1' 2>&1 | grep -q 'Kernel panic'
 }
 
 make_disks
@@ -49,5 +49,5 @@ mac=$(printf '52:54:00:00:00:%02x' "${LAB_ADDRESS##*.}")
 
 echo "qemu $*"
 exec qemu-system-x86_64 "$@" -m 1536 -nodefaults -display none -serial stdio \
-    -kernel /guest/boot/vmlinuz-* -append "$options" \
+    -kernel /guest/boot/vmlinuz-*-amd64 -append "$options" \
     -nic "tap,ifname=tap0,script=no,downscript=no,model=virtio-net-pci,mac=$mac"

@@ -1,7 +1,7 @@
 //! The program that runs the cases: converge, or real Ansible.
 
 use std::env;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use crate::Result;
 
@@ -16,6 +16,10 @@ pub struct Engine {
 impl Engine {
     pub fn converge(program: &str) -> Self {
         Self { program: program.into(), is_ansible: false, records: false }
+    }
+
+    pub fn program(&self) -> &Path {
+        &self.program
     }
 
     /// Real Ansible if the environment names it, and otherwise converge.

@@ -26,6 +26,11 @@ impl Lab {
         Self::start(&["--vm", "--image", image], hosts)
     }
 
+    /// Like [`Lab::up`], but `folder` is one and the same on every host.
+    pub fn up_sharing(folder: &str, image: &str, hosts: &[&str]) -> Result<Self> {
+        Self::start(&["--share", folder, "--image", image], hosts)
+    }
+
     fn start(options: &[&str], hosts: &[&str]) -> Result<Self> {
         let owner = process::id().to_string();
         let name = tool(&[&["up", "--owner", &owner], options, hosts].concat())?;
@@ -72,14 +77,17 @@ impl Drop for Lab {
 
 /// A test says by its name that it needs a virtual machine.
 pub(crate) fn needs_vm(test: &str) -> bool {
-    test.starts_with("vm-")
+    test.starts_with("vm-") || test.starts_with("vm_")
 }
 
 /// A test that needs the lab, and so is left out unless `CONVERGE_LAB=1`, or for a virtual
-/// machine `CONVERGE_VM=1`.
+/// machine `CONVERGE_VM=1`, or if its name says that it is slow `CONVERGE_SLOW=1`.
 pub fn trial(name: &str, test: impl FnOnce() -> Result + Send + 'static) -> Trial {
-    let (kind, switch) =
-        if needs_vm(name) { ("vm", "CONVERGE_VM") } else { ("lab", "CONVERGE_LAB") };
+    let (kind, switch) = match name {
+        _ if needs_vm(name) => ("vm", "CONVERGE_VM"),
+        _ if name.starts_with("slow_") => ("slow", "CONVERGE_SLOW"),
+        _ => ("lab", "CONVERGE_LAB"),
+    };
     let is_enabled = env::var_os(switch).is_some_and(|value| value == "1");
     Trial::test(name, test).with_kind(kind).with_ignored_flag(!is_enabled)
 }

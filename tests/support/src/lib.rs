@@ -46,7 +46,7 @@ pub fn run_trials(list: impl FnOnce() -> Result<Vec<Trial>>) -> ExitCode {
     if conclusion.num_ignored > 0 {
         eprintln!(
             "NOT RUN: the {} tests marked \"ignored\" above need lab hosts in Docker.\n\
-             NOT RUN: `make test` runs those marked [lab], and `make test-vm` those marked [vm].\n\
+             NOT RUN: `make test` runs those marked [lab], and `make test-slow` the others.\n\
              NOT RUN: see docs/testing.md.\n",
             conclusion.num_ignored
         );

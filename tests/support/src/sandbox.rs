@@ -84,7 +84,8 @@ impl Sandbox {
         command
     }
 
-    fn isolated(&self, program: &Path) -> Command {
+    /// Any program, in the environment that the engine gets.
+    pub fn isolated(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
             let text = name.to_string_lossy();

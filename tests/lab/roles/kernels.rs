@@ -1,0 +1,93 @@
+//! The roles `proxmox-cleanup-boot` and `nvidia-driver`.
+
+use converge_test_support::Result;
+
+use super::{DRIFT, Fleet, HOST_FAILED};
+use crate::scene::Expect;
+
+crate::tests![
+    cleanup_purges_only_kernels_that_nothing_needs,
+    nvidia_follows_the_card_and_the_kernel
+];
+
+const OWN: &str = "/var/lib/stand-in";
+
+fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    let packages = || fleet.sh("pve1", "dpkg --get-selections 'proxmox-*' | cut -f 1");
+    fleet.sh(
+        "pve1",
+        &format!("cd {OWN}; echo 6.8.4-2-pve >manual-kernels; echo 6.8.8-1-pve >pinned-kernel"),
+    )?;
+    let before = packages()?;
+
+    let dry_run = fleet.make("pve-cleanup-boot TARGET=pve1 CHECK=1")?;
+    dry_run.exits(DRIFT).says("proxmox-kernel-6.5.11-8-pve-signed");
+    assert_eq!(packages()?, before);
+
+    fleet.make("pve-cleanup-boot TARGET=pve1")?.exits(0);
+    let after = packages()?;
+    let gone: Vec<_> =
+        before.lines().filter(|name| !after.lines().any(|kept| kept == *name)).collect();
+    assert_eq!(gone, ["proxmox-headers-6.5.11-8-pve", "proxmox-kernel-6.5.11-8-pve-signed"]);
+    fleet.is_quiet("pve-cleanup-boot TARGET=pve1")?;
+
+    fleet.sh("pve1", &format!("cd {OWN}; rm manual-kernels pinned-kernel"))?;
+    fleet.make("pve-cleanup-boot TARGET=pve1 ARGS=-epve_keep_newest_kernels=0")?.exits(HOST_FAILED);
+    fleet.make("pve-cleanup-boot TARGET=pve1")?.exits(0);
+    let kernels = fleet.sh("pve1", "ls -v /boot | sed 's/vmlinuz-//; s/-pve//' | xargs")?;
+    assert_eq!(kernels, "6.2.16-20 6.5.13-6 6.8.12-4 6.8.12-9 6.8.12-11");
+    Ok(())
+}
+
+fn nvidia_follows_the_card_and_the_kernel() -> Result {
+    const NVIDIA: &str = "pve-nvidia TARGET=pve1";
+    let fleet = Fleet::proxmox(&["pve1"])?;
+
+    // A sound device, and a card that belongs to a guest.
+    fleet.sh(
+        "pve1",
+        "cd /usr/local/lib/lab-vendors; ./card.sh 01:00.1 0403; ./card.sh 02:00.0 0300 vfio-pci",
+    )?;
+    fleet.set("pve1", "gpu_model: Tesla P40")?;
+    fleet.is_quiet(NVIDIA)?;
+    fleet.sh("pve1", "/usr/local/lib/lab-vendors/card.sh 03:00.0 0302 nouveau")?;
+    fleet.set("pve1", "{}")?;
+    fleet.is_quiet(NVIDIA)?;
+
+    fleet.set("pve1", "gpu_model: Tesla P40")?;
+    let stanzas = "Types: deb\nURIs: file:/srv/vendor/proxmox\nSuites: bookworm\nComponents: main\nEnabled: no\n\n\
+        Types: deb\nComponents: main non-free-firmware\nURIs: http://deb.debian.org/debian\nSuites: bookworm\nEnabled: no";
+    fleet.sh("pve1", &format!("echo '{stanzas}' >/etc/apt/sources.list.d/debian.sources"))?;
+    fleet.sh("pve1", &format!("echo 6.8.12-11-pve >{OWN}/nvidia-current-breaks-on"))?;
+    fleet.make(&format!("{NVIDIA} CHECK=1"))?.exits(DRIFT);
+    fleet.make(&format!("{NVIDIA} REBOOT=1"))?.exits(HOST_FAILED).says("no-module 6.8.12-11-pve");
+    assert_eq!(
+        fleet.sh(
+            "pve1",
+            "cd /etc/apt; grep -ho 'main.*' sources.list sources.list.d/debian.sources"
+        )?,
+        "main non-free non-free-firmware contrib\nmain\nmain contrib non-free non-free-firmware"
+    );
+
+    let pin = "nvidia_pin_kernel: true\nnvidia_pinned_kernel_version: 6.8.12-9-pve";
+    // Docker writes /etc/resolv.conf afresh at each boot, which would be drift.
+    fleet.set("pve1", &format!("gpu_model: Tesla P40\ncommon_dns_fallback: ''\n{pin}"))?;
+    fleet.make(NVIDIA)?.exits(0).says("starts with the next boot");
+    fleet.is_quiet(NVIDIA)?;
+    fleet.make("configure REBOOT=1 ARGS=-envidia_allow_reboot=true")?.exits(0);
+    fleet.make("verify")?.exits(DRIFT);
+    assert_eq!(fleet.events("pve1")?, "");
+
+    fleet.make(&format!("{NVIDIA} REBOOT=1"))?.exits(0).says("Tesla P40: driver 535.261.03");
+    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.8.12-9-pve");
+    fleet.is_quiet(&format!("{NVIDIA} REBOOT=1"))?;
+    fleet.make("verify")?.exits(0);
+
+    // The loaded module still answers.
+    fleet.sh("pve1", "apt-get purge --yes nvidia-kernel-dkms && nvidia-smi")?;
+    fleet.make("verify")?.exits(DRIFT).says("nvidia-kernel-dkms");
+    fleet.make("configure")?.exits(0);
+    fleet.make("verify")?.exits(0);
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! The role `linstor`, with a stand-in for LINSTOR itself.
+
+use converge_test_support::Result;
+use converge_test_support::lab::Lab;
+
+use super::{DRIFT, Fleet, HOST_FAILED};
+use crate::scene::Expect;
+
+crate::tests![
+    linstor_builds_a_cluster_and_verify_guards_it,
+    vm_linstor_builds_a_thin_pool_on_empty_disks
+];
+
+const LINSTOR: &str = "pve-linstor TARGET=proxmox_sp";
+
+/// Gives the nodes their roles. A container cannot have a thin pool, so each names one.
+pub fn enrol(fleet: &Fleet, nodes: &[&str], more: &str) -> Result {
+    for (node, role) in nodes.iter().zip(["controller_primary", "combined", "satellite"]) {
+        let address = fleet.scene.lab.address(node)?;
+        let storage = "linstor_interface: eth0\nlinstor_backing_pool: pve/data";
+        fleet.set(
+            node,
+            &format!("linstor_role: {role}\nlinstor_ip: {address}\n{storage}\n{more}"),
+        )?;
+    }
+    Ok(())
+}
+
+fn linstor_builds_a_cluster_and_verify_guards_it() -> Result {
+    const NODES: [&str; 3] = ["pve1", "pve2", "pve3"];
+    let fleet = Fleet::proxmox(&NODES)?;
+    enrol(&fleet, &NODES, "")?;
+    let own_filter =
+        r#"echo 'devices { global_filter=["r|/dev/zd.*|"] }' | sed 's/{/{\n/' >>/etc/lvm/lvm.conf"#;
+    fleet.sh("pve2", own_filter)?;
+
+    fleet.make("verify")?.exits(DRIFT);
+    fleet.make("configure")?.exits(0);
+    fleet.is_quiet("configure")?;
+    fleet.make("verify")?.exits(0);
+
+    let list = |object: &str, query: &str| {
+        fleet.sh("pve3", &format!("linstor -m {object} | jq -r '.[0][] | \"{query}\"' | sort"))
+    };
+    assert_eq!(
+        list("node list", r"\(.name) \(.type) \(.connection_status) \(.props.PrefNic)")?,
+        "pve1 COMBINED ONLINE eth0\npve2 COMBINED ONLINE eth0\npve3 SATELLITE ONLINE eth0"
+    );
+    assert_eq!(list("storage-pool list", r"\(.node_name)")?, "pve1\npve2\npve3");
+    assert_eq!(list("volume-group list pve-rg", r"\(.volume_number)")?, "0");
+    fleet.sh("pve1", "pvesm status | grep -q '^linstor  *drbd'")?;
+    fleet.sh(
+        "pve2",
+        "! systemctl is-active linstor-controller && ! systemctl is-enabled linstor-controller",
+    )?;
+    let ours = r#"global_filter=["r|^/dev/drbd|","r|^/dev/mapper/[lL]instor|""#;
+    assert_eq!(fleet.sh("pve1", "lvmconfig devices/global_filter")?, format!("{ours}]"));
+    assert_eq!(
+        fleet.sh("pve2", "lvmconfig devices/global_filter")?,
+        format!(r#"{ours},"r|/dev/zd.*|"]"#)
+    );
+
+    fleet.sh(
+        "pve1",
+        "linstor storage-pool delete pve2 nvme; sed -i '/^.resourcegroup/d' /etc/pve/storage.cfg",
+    )?;
+    let drift = fleet.make("verify TARGET=pve2")?;
+    drift.exits(DRIFT).says("storage-pool create lvmthin pve2 nvme pve/data");
+    drift.says("pvesm set linstor --resourcegroup pve-rg\"");
+    fleet.make("pve-linstor TARGET=pve2")?.exits(0);
+    fleet.make("verify")?.exits(0);
+
+    fleet
+        .make(&format!("{LINSTOR} ARGS=-elinstor_backing_pool=a/b"))?
+        .exits(HOST_FAILED)
+        .says("left alone");
+    fleet
+        .make(&format!("{LINSTOR} ARGS=-elinstor_role=satellite"))?
+        .exits(HOST_FAILED)
+        .says("Exactly one host");
+    fleet.sh("pve2", "systemctl start linstor-controller")?;
+    fleet.make(LINSTOR)?.exits(HOST_FAILED).says("A controller runs here");
+    Ok(())
+}
+
+fn vm_linstor_builds_a_thin_pool_on_empty_disks() -> Result {
+    let fleet = Fleet::proxmox_on(|image| Lab::up_vms(image, &["pve1"]))?;
+    let disks =
+        fleet.sh("pve1", "lsblk --nodeps --noheadings --paths --output NAME | grep nvme")?;
+    let [first, second, used] = disks.lines().collect::<Vec<_>>()[..] else {
+        return Err(format!("three disks are needed, not {disks}").into());
+    };
+    let with_disks = |disks: &[&str]| {
+        let role =
+            "linstor_role: controller_primary\nlinstor_ip: 127.0.0.1\nlinstor_place_count: 1";
+        fleet.set("pve1", &format!("{role}\nlinstor_nvme_devices: {disks:?}"))
+    };
+
+    with_disks(&[first, used])?;
+    for (fill, reason) in [
+        (format!("echo secret | dd of={used} bs=4k seek=3"), "data of an unknown kind"),
+        (format!("mkswap {used}"), "it holds swap"),
+        (format!("wipefs --all {used} && vgcreate other {used}"), "the volume group other"),
+    ] {
+        let checksum = format!("head -c 8M {used} | cksum");
+        let before = fleet.sh("pve1", &format!("({fill}) >&2; {checksum}"))?;
+        fleet.make(LINSTOR)?.exits(HOST_FAILED).says(reason).counts("pve1", "changed=0");
+        assert_eq!(fleet.sh("pve1", &checksum)?, before);
+    }
+
+    let pool_size = || -> Result<f64> {
+        let size = "lvs --noheadings --units m --nosuffix -o size -S segtype=thin-pool linstor_vg";
+        Ok(fleet.sh("pve1", size)?.trim().parse()?)
+    };
+    with_disks(&[first])?;
+    fleet.make(LINSTOR)?.exits(0);
+    fleet.is_quiet(LINSTOR)?;
+    fleet.sh("pve1", "lvcreate --thin --virtualsize 8M --name volume linstor_vg/thinpool")?;
+
+    let on_one_disk = pool_size()?;
+    with_disks(&[first, second])?;
+    fleet.make(&format!("{LINSTOR} CHECK=1"))?.exits(DRIFT);
+    fleet.make(LINSTOR)?.exits(0);
+    assert!(pool_size()? > on_one_disk * 1.5);
+    fleet.make(&format!("{LINSTOR} CHECK=1"))?.exits(0);
+    Ok(())
+}
