@@ -85,11 +85,7 @@ fn linstor_builds_a_cluster_and_verify_guards_it() -> Result {
 
 fn vm_linstor_builds_a_thin_pool_on_empty_disks() -> Result {
     let fleet = Fleet::proxmox_on(|image| Lab::up_vms(image, &["pve1"]))?;
-    let disks =
-        fleet.sh("pve1", "lsblk --nodeps --noheadings --paths --output NAME | grep nvme")?;
-    let [first, second, used] = disks.lines().collect::<Vec<_>>()[..] else {
-        return Err(format!("three disks are needed, not {disks}").into());
-    };
+    let [first, second, used] = ["/dev/nvme0n1", "/dev/nvme1n1", "/dev/nvme2n1"];
     let with_disks = |disks: &[&str]| {
         let role =
             "linstor_role: controller_primary\nlinstor_ip: 127.0.0.1\nlinstor_place_count: 1";
