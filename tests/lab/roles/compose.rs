@@ -103,7 +103,7 @@ fn make_traefik_image(fleet: &Fleet) -> Result {
     let upload = format!("src={program} dest=/srv/image/bin/ mode=755");
     fleet.scene.converge(&["exec", HOST, "-m", "copy", "-a", &upload])?.exits(0);
     let import = "cd /srv/image; cp /bin/busybox bin/kill
-        ldd bin/traefik | grep -o '/[^ ]*' | xargs -r cp -L --parents -t .
+        cp -L --parents -t . /lib*/ld-linux* $(ldd bin/traefik | awk '$3 ~ /^.lib/ { print $3 }')
         tar -c . | docker import - traefik:v3.6";
     fleet.sh(HOST, import).map(drop)
 }
