@@ -8,8 +8,8 @@ use crate::scene::Expect;
 
 crate::tests![
     upgrade_takes_three_nodes_one_at_a_time,
-    upgrade_halts_at_a_bad_node_and_continues_later,
-    upgrade_refuses_a_node_that_is_not_ready,
+    slow_upgrade_halts_at_a_bad_node_and_continues_later,
+    slow_upgrade_refuses_a_node_that_is_not_ready,
     slow_upgrade_takes_debian_from_bookworm_to_trixie,
 ];
 
@@ -59,7 +59,7 @@ fn upgrade_takes_three_nodes_one_at_a_time() -> Result {
     Ok(())
 }
 
-fn upgrade_halts_at_a_bad_node_and_continues_later() -> Result {
+fn slow_upgrade_halts_at_a_bad_node_and_continues_later() -> Result {
     let fleet = Fleet::proxmox(&NODES)?;
     let third = fleet.scene.every_file("pve3")?;
     let third_is_untouched =
@@ -92,7 +92,7 @@ fn upgrade_halts_at_a_bad_node_and_continues_later() -> Result {
     Ok(())
 }
 
-fn upgrade_refuses_a_node_that_is_not_ready() -> Result {
+fn slow_upgrade_refuses_a_node_that_is_not_ready() -> Result {
     let fleet = Fleet::proxmox(&["pve1"])?;
     let refuses = |arguments: &str, reason: &str| -> Result {
         fleet.make(&format!("{UPGRADE}{arguments}"))?.exits(HOST_FAILED).says(reason);
