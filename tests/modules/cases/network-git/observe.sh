@@ -1,0 +1,2 @@
+#!/bin/sh
+grep "" /srv/*/file

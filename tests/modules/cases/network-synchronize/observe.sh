@@ -1,0 +1,2 @@
+#!/bin/sh
+find /srv -type f | sort | xargs grep ""
