@@ -8,21 +8,24 @@ CONVERGE ?= $(BUILD)/release/converge
 # For `make test-slow`. The default one is installed with micromamba.
 TRAEFIK ?= $(BUILD)/traefik/bin/traefik
 
-.PHONY: test test-vm test-slow lint demo record bench dist $(BUILD)/release/converge
+# Lab tests wait much of the time.
+AT_ONCE ?= 4
+
+.PHONY: test test-vm test-slow lint demo record bench fuzz dist $(BUILD)/release/converge
 
 test:
 	tests/lab/lab image
-	CONVERGE_LAB=1 cargo test --locked --no-fail-fast
+	CONVERGE_LAB=1 cargo test --locked --no-fail-fast -- --test-threads $(AT_ONCE)
 
 test-vm:
-	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab -- vm- vm_
+	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
 test-slow: test-vm $(TRAEFIK)
 	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test lab slow_
 
 lint:
 	cargo fmt --all --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --workspace --all-targets -- -D warnings
 	{ git ls-files '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- .ci scripts starter tests/lab/lab; } \
 		| xargs shellcheck --external-sources
 
@@ -35,6 +38,9 @@ record: $(REFERENCE)/bin/ansible-playbook
 
 bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
 	scripts/bench $(CONVERGE) $(REFERENCE) $(ROUNDS)
+
+fuzz:
+	scripts/fuzz $(or $(SECONDS_EACH),600) $(PARSERS)
 
 # Naming the target keeps the flag away from macros and build scripts, which cannot be static.
 dist: HOST_TRIPLE = $(shell rustc --print host-tuple)

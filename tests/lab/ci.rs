@@ -7,13 +7,11 @@ use std::process::Command;
 use converge_test_support::{Output, Result};
 use serde_json::Value;
 
-use crate::scene::{Expect, Scene};
+use crate::scene::{DRIFT, Expect, Scene, UNREACHABLE};
 
 crate::tests![ci_jobs_verify_and_deploy, ci_secrets_log_in_and_nothing_waits_for_an_answer,];
 
 const HOST: &str = "web1";
-const DRIFT: i32 = 6;
-const UNREACHABLE: i32 = 4;
 const DEPLOY: &str = "\
 - hosts: \"{{ target | default('apps') }}\"
   gather_facts: false
@@ -162,10 +160,15 @@ impl Runner {
 fn ci_jobs_verify_and_deploy() -> Result {
     let runner = Runner::new()?;
     let (verify, deploy) = (("command", "verify"), ("command", "deploy"));
-    runner.github(&[verify])?.exits(0).says("+first");
+    runner.github(&[verify])?.exits(0).says("+********").never_says("first");
     runner.github(&[verify, ("fail-on-drift", "true")])?.exits(DRIFT);
     runner.gitlab("verify")?.exits(DRIFT);
-    runner.jenkins("verify", "root")?.exits(0).says("+first").never_says("sesame");
+    runner
+        .jenkins("verify", "root")?
+        .exits(0)
+        .says("+********")
+        .never_says("first")
+        .never_says("sesame");
     runner.jenkins("verify", "nobody")?.exits(1);
     assert_eq!(runner.take_release()?, "");
 
@@ -206,7 +209,7 @@ fn ci_secrets_log_in_and_nothing_waits_for_an_answer() -> Result {
     let jumping = format!("-u root --ssh-common-args=-Jroot@{}", runner.address);
     // On a terminal at which nobody sits, where `ssh` and `sudo` would wait.
     let script = "mkfifo silent; exec 3<>silent; rm silent
-                  timeout 60 script -qec 'converge exec all -i \"$VM_IP,\" $FLAGS -- id -un' /dev/null <&3";
+                  CI=true timeout 60 script -qec 'converge exec all -i \"$VM_IP,\" $FLAGS -- id -un' /dev/null <&3";
     let exec = |flags, variables: &Variables| {
         let usual =
             [("VM_IP", &*runner.address), ("FLAGS", flags), ("CONVERGE_SSH_KEY", &runner.key)];

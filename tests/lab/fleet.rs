@@ -4,16 +4,13 @@ use std::fs;
 
 use converge_test_support::Result;
 
-use crate::scene::{Expect, Scene};
+use crate::scene::{Expect, HOST_FAILED, Scene, UNREACHABLE};
 
 crate::tests![
     serial_finishes_each_host_and_stops_at_a_failure,
     a_dead_host_is_reported_while_the_others_finish,
     a_host_that_dies_during_a_task_is_unreachable,
 ];
-
-const HOST_FAILED: i32 = 2;
-const UNREACHABLE: i32 = 4;
 
 fn serial_finishes_each_host_and_stops_at_a_failure() -> Result {
     let scene = Scene::new(&["web1", "web2", "web3"])?;

@@ -6,9 +6,9 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use converge_test_support::{Output, Result};
+use converge_test_support::Result;
 
-use crate::scene::{Expect, Scene};
+use crate::scene::{Expect, NO_KEY, Scene, UNREACHABLE, ssh_arguments};
 
 crate::tests![
     unknown_and_changed_host_keys_are_refused,
@@ -19,24 +19,6 @@ crate::tests![
 ];
 
 const HOST: &str = "web1";
-const UNREACHABLE: i32 = 4;
-const NO_KEY: &str = "ansible_ssh_private_key_file=/no/key";
-
-/// Runs a play on `HOST` that prints `I am USER`, with these extra variables.
-fn whoami_command(scene: &Scene, variables: &[&str]) -> Command {
-    let mut command = scene.command(&["whoami.yaml", "--limit", HOST]);
-    command.args(variables.iter().flat_map(|variable| ["-e", variable]));
-    command
-}
-
-fn whoami(scene: &Scene, variables: &[&str]) -> Result<Output> {
-    scene.sandbox.run(&mut whoami_command(scene, variables))
-}
-
-/// Replaces the SSH options in the lab's inventory.
-fn ssh_arguments(arguments: &str) -> String {
-    serde_json::json!({"ansible_ssh_common_args": arguments}).to_string()
-}
 
 fn unknown_and_changed_host_keys_are_refused() -> Result {
     let scene = Scene::new(&[HOST])?;
@@ -47,23 +29,23 @@ fn unknown_and_changed_host_keys_are_refused() -> Result {
         scene.write(".ssh/known_hosts", &format!("{address} {key}"))
     };
 
-    let unknown = whoami(&scene, &[&plain])?;
+    let unknown = scene.whoami(&[&plain])?;
     let fingerprint = "ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub | cut -d' ' -f2";
     unknown.exits(UNREACHABLE).says("is not known").says(scene.lab.sh(HOST, fingerprint)?.trim());
-    whoami(&scene, &[&accepting])?.exits(0);
-    whoami(&scene, &[&plain])?.exits(0);
+    scene.whoami(&[&accepting])?.exits(0);
+    scene.whoami(&[&plain])?.exits(0);
 
     know("web1.ecdsa.pub")?;
-    whoami(&scene, &[&plain])?.exits(0);
+    scene.whoami(&[&plain])?.exits(0);
 
     know("key.pub")?;
     for arguments in [&plain, &accepting] {
-        whoami(&scene, &[arguments])?.exits(UNREACHABLE).says("has changed").says("known_hosts:1");
+        scene.whoami(&[arguments])?.exits(UNREACHABLE).says("has changed").says("known_hosts:1");
     }
     let unchecked = "ansible_host_key_checking=false";
-    whoami(&scene, &[&plain, unchecked])?.exits(0).says("has changed");
+    scene.whoami(&[&plain, unchecked])?.exits(0).says("has changed");
     let password = "ansible_user=lab-user ansible_password=lab-password";
-    whoami(&scene, &[&plain, unchecked, NO_KEY, password])?.exits(UNREACHABLE).says("withheld");
+    scene.whoami(&[&plain, unchecked, NO_KEY, password])?.exits(UNREACHABLE).says("withheld");
     Ok(())
 }
 
@@ -75,22 +57,22 @@ fn keys_and_the_agent_log_in() -> Result {
         Command::new("ssh-keygen").args(["-q", "-N", "", "-f", &path]).args(options).status()?;
         Ok(path)
     };
-    whoami(&scene, &[])?.exits(0).says("I am root");
+    scene.whoami(&[])?.exits(0).says("I am root");
 
     let rsa = new_key("rsa", &["-t", "rsa", "-b", "2048", "-m", "PEM"])?;
     let with_rsa = format!("ansible_ssh_private_key_file={rsa}");
-    whoami(&scene, &[&with_rsa])?.exits(UNREACHABLE).says(&format!("tried the key {rsa}"));
+    scene.whoami(&[&with_rsa])?.exits(UNREACHABLE).says(&format!("tried the key {rsa}"));
     let public = fs::read_to_string(format!("{rsa}.pub"))?;
     scene.lab.sh(HOST, &format!("echo '{public}' >>/etc/ssh/lab_keys/root"))?;
-    whoami(&scene, &[&with_rsa])?.exits(0);
+    scene.whoami(&[&with_rsa])?.exits(0);
 
     let locked = new_key("locked", &["-t", "ed25519", "-N", "a passphrase"])?;
     let with_locked = format!("ansible_ssh_private_key_file={locked}");
-    whoami(&scene, &[&with_locked])?.exits(UNREACHABLE).says("ssh-add");
+    scene.whoami(&[&with_locked])?.exits(UNREACHABLE).says("ssh-add");
 
     let agent = Agent::holding_the_key_of(&scene)?;
     let with_agent = |variables: &[&str]| {
-        scene.sandbox.run(whoami_command(&scene, variables).env("SSH_AUTH_SOCK", &agent.socket))
+        scene.sandbox.run(scene.whoami_command(variables).env("SSH_AUTH_SOCK", &agent.socket))
     };
     with_agent(&[NO_KEY, &ssh_arguments(&known_hosts)])?.exits(0).says("I am root");
     // The lab's own options say IdentitiesOnly.
@@ -132,16 +114,12 @@ impl Drop for Agent {
 fn passwords_log_in() -> Result {
     let scene = Scene::new(&[HOST])?;
     let with = |password: &str| {
-        whoami(&scene, &[NO_KEY, "ansible_user=lab-user", &format!("ansible_password={password}")])
+        scene.whoami(&[NO_KEY, "ansible_user=lab-user", &format!("ansible_password={password}")])
     };
     with("lab-password")?.exits(0).says("I am lab-user");
     with("mistyped")?.exits(UNREACHABLE).says("tried the password").never_says("mistyped");
 
-    scene.lab.sh(
-        HOST,
-        "cd /etc/ssh/sshd_config.d; echo PasswordAuthentication no >1.conf
-         echo KbdInteractiveAuthentication yes >>1.conf; systemctl restart ssh",
-    )?;
+    scene.configure_sshd(HOST, "PasswordAuthentication no\nKbdInteractiveAuthentication yes")?;
     with("lab-password")?.exits(0).says("I am lab-user");
     Ok(())
 }
@@ -158,7 +136,7 @@ fn ssh_config_and_jump_hosts_are_followed() -> Result {
     let path = scene.write(".ssh/config", &config)?;
     let comes_through_the_gate = |arguments: &str| -> Result {
         let run =
-            whoami(&scene, &[NO_KEY, &ssh_arguments(arguments), "question='printenv SSH_CLIENT'"])?;
+            scene.whoami(&[NO_KEY, &ssh_arguments(arguments), "question='printenv SSH_CLIENT'"])?;
         run.exits(0).says(&format!("I am {gate} "));
         Ok(())
     };
@@ -180,7 +158,7 @@ fn ssh_config_and_jump_hosts_are_followed() -> Result {
     assert_eq!(scene.lab.sh(HOST, "wc -c </srv/uploaded")?, "20000000\n");
 
     scene.write(".ssh/config", &format!("{config} LocalForward 8080 localhost:80\n"))?;
-    whoami(&scene, &[&ssh_arguments("")])?.exits(0).says("LocalForward, and goes on without it");
+    scene.whoami(&[&ssh_arguments("")])?.exits(0).says("LocalForward, and goes on without it");
 
     let address = scene.lab.address(HOST)?;
     scene.write(".ssh/config", &format!("{config}Match host {address}\n ProxyJump gate\n"))?;
@@ -189,8 +167,8 @@ fn ssh_config_and_jump_hosts_are_followed() -> Result {
 
 fn sudo_works_with_and_without_a_password() -> Result {
     let scene = Scene::new(&[HOST])?;
-    let sudo = |variables: &str| whoami(&scene, &["ansible_become=true", variables]);
-    whoami(&scene, &["ansible_user=lab-admin"])?.exits(0).says("I am lab-admin");
+    let sudo = |variables: &str| scene.whoami(&["ansible_become=true", variables]);
+    scene.whoami(&["ansible_user=lab-admin"])?.exits(0).says("I am lab-admin");
     sudo("ansible_user=lab-admin")?.exits(0).says("I am root");
     sudo("ansible_user=lab-admin ansible_become_password=unneeded")?
         .exits(0)
@@ -203,7 +181,7 @@ fn sudo_works_with_and_without_a_password() -> Result {
     // From one unprivileged account to another, which must also be able to receive files.
     let as_other = "ansible_user=lab-user ansible_become_password=lab-password \
                     ansible_become=true ansible_become_user=lab-admin";
-    whoami(&scene, &[as_other])?.exits(0).says("I am lab-admin");
+    scene.whoami(&[as_other])?.exits(0).says("I am lab-admin");
     scene.lab.sh(HOST, "chown lab-admin /srv")?;
     let file = scene.write("small", "content")?;
     scene.converge(&["upload.yaml", "-e", as_other, "-e", &format!("file={file}")])?.exits(0);

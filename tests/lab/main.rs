@@ -1,10 +1,15 @@
 //! Whole runs of converge against lab hosts. See docs/testing.md.
 
+mod awkward;
 mod ci;
+mod escalation;
+mod faults;
 mod fleet;
 mod logins;
 mod packages;
+mod random_faults;
 mod roles;
+mod routes;
 mod runs;
 mod scene;
 mod system;
@@ -31,6 +36,11 @@ fn main() -> ExitCode {
         runs::TESTS,
         fleet::TESTS,
         logins::TESTS,
+        routes::TESTS,
+        awkward::TESTS,
+        escalation::TESTS,
+        faults::TESTS,
+        random_faults::TESTS,
         system::TESTS,
     ]
     .concat();

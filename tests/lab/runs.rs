@@ -3,7 +3,7 @@
 use converge_test_support::Result;
 use converge_test_support::lab::expect_same;
 
-use crate::scene::{Expect, Scene, path_of};
+use crate::scene::{DRIFT, Expect, Scene, path_of};
 
 crate::tests![
     the_workload_converges_without_python_and_verify_finds_drift,
@@ -13,7 +13,6 @@ crate::tests![
 ];
 
 const HOST: &str = "web1";
-const DRIFT: i32 = 6;
 
 fn the_workload_converges_without_python_and_verify_finds_drift() -> Result {
     let (scene, workload) = (Scene::new(&[HOST])?, path_of("tests/workload/site.yml"));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_lang::secrets::hide;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
@@ -19,6 +20,9 @@ impl Context {
         let mut context = Self::new(invocation, &args.project)?;
         args.amend(&mut context.settings);
         context.supplied.hand_to_ssh()?;
+        if args.show_secrets {
+            converge_lang::secrets::show();
+        }
         if args.list_hosts {
             args.reports.check_allows_listing()?;
         }
@@ -59,6 +63,7 @@ impl Context {
             start_at_task: None,
             step: false,
             flush_cache: args.project.flush_cache,
+            locks: self.persona == Persona::Converge && !args.check && !args.no_lock,
             connection_password: None,
             become_password: None,
         }
@@ -84,6 +89,11 @@ impl Context {
             .or(from_file(&settings.become_password_file)?)
             .or(settings.become_password.clone());
         options.connection_password = asked.or(from_file(&settings.connection_password_file)?);
+        options
+            .become_password
+            .iter()
+            .chain(&options.connection_password)
+            .for_each(|password| hide(password));
         Ok(())
     }
 }
@@ -114,7 +124,7 @@ pub(crate) fn check_limits(args: &RunArgs, inventory: &Inventory) -> Result<()> 
     Ok(())
 }
 
-/// The first Ctrl-C or SIGTERM lets running tasks end; the second leaves at once.
+/// The first Ctrl-C or SIGTERM lets running tasks end; the second kills them; the third leaves at once.
 pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Context) -> Outcome {
     let console = &context.console;
     let unusable = |error| Diagnostic::invalid(format!("cannot start the scheduler: {error}"));
@@ -127,16 +137,20 @@ pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Cont
         let mut interrupt = signal(SignalKind::interrupt()).map_err(unusable)?;
         let mut terminate = signal(SignalKind::terminate()).map_err(unusable)?;
         context.early_signals.hand_over();
-        let mut next_signal = async || tokio::select! { _ = interrupt.recv() => (), _ = terminate.recv() => () };
-        let two_signals = async {
+        let mut next_signal =
+            async || tokio::select! { _ = interrupt.recv() => (), _ = terminate.recv() => () };
+        let three_signals = async {
             next_signal().await;
             runner.interrupt();
-            console.remark("Stopping once the running tasks end. Interrupt again to leave them running and quit.");
+            console.remark("Stopping once the running tasks end. Interrupt again to kill them.");
+            next_signal().await;
+            runner.kill();
+            console.remark("Killing the running tasks.");
             next_signal().await;
         };
         tokio::select! {
             ending = runner.run(playbooks) => ending.map(Exit::from),
-            () = two_signals => Ok(Exit::Interrupted),
+            () = three_signals => Ok(Exit::Interrupted),
         }
     });
     runtime.shutdown_background();

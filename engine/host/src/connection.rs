@@ -3,20 +3,24 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
-use converge_lang::Warnings;
+use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::lock::Lock;
 use crate::session::Session;
 use crate::shell::Shell;
 use crate::ssh::{self, SshOptions};
-use crate::transport::{Local, Transport};
-use crate::{Account, HostError, Result, Writer};
+use crate::transport::{Container, Local, Transport};
+use crate::{Account, HostError, Network, Result, Writer};
 
 /// sshd allows ten sessions on a connection unless told otherwise.
-const MAX_SSH_SHELLS: usize = 8;
+const MAX_REMOTE_SHELLS: usize = 8;
 const MAX_LOCAL_SHELLS: usize = 128;
+/// A shell that was left alone for longer must show that it is still there before it gets a command.
+const TRUSTED_IDLENESS: Duration = Duration::from_secs(5);
 
 /// Where a host is and how to log in to it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,32 +28,35 @@ pub enum Endpoint {
     /// The controller, with commands starting in this directory.
     Local(PathBuf),
     Ssh(Box<SshOptions>),
+    Docker(Box<Container>),
 }
 
 pub struct Connection {
     endpoint: Endpoint,
-    warnings: Warnings,
+    network: Arc<Network>,
     transport: tokio::sync::Mutex<Option<Arc<dyn Transport>>>,
+    lock: tokio::sync::Mutex<Option<Arc<Lock>>>,
     /// Shells that no task is using, oldest first.
-    idle: Mutex<Vec<(Account, Shell)>>,
+    idle: Mutex<Vec<Idle>>,
     slots: Arc<Semaphore>,
     round_trips: AtomicU64,
 }
 
+struct Idle {
+    account: Account,
+    shell: Shell,
+    since: Instant,
+}
+
 impl Connection {
-    pub fn new(endpoint: Endpoint, warnings: Warnings) -> Arc<Self> {
+    pub fn new(endpoint: Endpoint, network: Arc<Network>) -> Arc<Self> {
         let slots = match endpoint {
             Endpoint::Local(_) => MAX_LOCAL_SHELLS,
-            Endpoint::Ssh(_) => MAX_SSH_SHELLS,
+            Endpoint::Ssh(_) | Endpoint::Docker(_) => MAX_REMOTE_SHELLS,
         };
-        Arc::new(Self {
-            endpoint,
-            warnings,
-            transport: tokio::sync::Mutex::default(),
-            idle: Mutex::default(),
-            slots: Arc::new(Semaphore::new(slots)),
-            round_trips: AtomicU64::new(0),
-        })
+        let (transport, lock, idle, round_trips) = Default::default();
+        let slots = Arc::new(Semaphore::new(slots));
+        Arc::new(Self { endpoint, network, transport, lock, idle, slots, round_trips })
     }
 
     /// Access for one task. Nothing is opened until it is first used.
@@ -73,7 +80,12 @@ impl Connection {
     /// Drops the transport, so that the next use logs in afresh.
     pub async fn reset(&self) {
         self.idle.lock().clear();
+        *self.lock.lock().await = None;
         *self.transport.lock().await = None;
+    }
+
+    pub(crate) fn network(&self) -> &Arc<Network> {
+        &self.network
     }
 
     pub(crate) fn count_round_trip(&self) {
@@ -85,9 +97,14 @@ impl Connection {
         if let Some(open) = current.as_ref().filter(|transport| !transport.is_closed()) {
             return Ok(open.clone());
         }
+        *current = None;
         let fresh: Arc<dyn Transport> = match &self.endpoint {
             Endpoint::Local(directory) => Arc::new(Local { directory: directory.clone() }),
-            Endpoint::Ssh(options) => ssh::connect(options, &self.warnings).await?,
+            Endpoint::Ssh(options) => ssh::connect(options, &self.network).boxed().await?,
+            Endpoint::Docker(container) => {
+                container.check().await?;
+                Arc::new(Container::clone(container))
+            }
         };
         Ok(current.insert(fresh).clone())
     }
@@ -96,18 +113,48 @@ impl Connection {
     pub(crate) async fn borrow(&self, account: &Account) -> Result<(Shell, OwnedSemaphorePermit)> {
         let closed = |_| HostError::unreachable("the connection was closed");
         let slot = self.slots.clone().acquire_owned().await.map_err(closed)?;
-        let shell = match self.take_idle(account) {
-            Some(shell) => shell,
-            None => Shell::start(&*self.transport().await?, account).await?,
+        let was_open = self.transport.lock().await.as_ref().is_some_and(|open| !open.is_closed());
+        let shell = match self.locked_shell(account).await {
+            Err(HostError::Lost(reason)) if was_open => {
+                tracing::info!("{reason}; connecting again");
+                self.reset().await;
+                self.locked_shell(account).await
+            }
+            shell => shell,
         };
-        Ok((shell, slot))
+        Ok((shell?, slot))
     }
 
-    fn take_idle(&self, account: &Account) -> Option<Shell> {
+    async fn locked_shell(&self, account: &Account) -> Result<Shell> {
+        let transport = self.transport().await?;
+        let shell = async {
+            match self.take_idle(account) {
+                Some(idle) if idle.since.elapsed() < TRUSTED_IDLENESS => Ok(idle.shell),
+                Some(idle) => idle.shell.confirmed().await,
+                None => Shell::start(&*transport, account).boxed().await,
+            }
+        };
+        let (shell, locked) = futures::join!(shell, self.hold_lock(&*transport));
+        // Where both fail, the shell's reason is the more telling.
+        shell.and_then(|shell| locked.map(|()| shell))
+    }
+
+    async fn hold_lock(&self, transport: &dyn Transport) -> Result<()> {
+        let (Some(locks), Endpoint::Ssh(options)) = (&self.network.locks, &self.endpoint) else {
+            return Ok(());
+        };
+        let mut lock = self.lock.lock().await;
+        if lock.as_ref().is_none_or(|lock| lock.is_lost()) {
+            *lock = Some(locks.take(transport, &options.host, &self.network).await?);
+        }
+        Ok(())
+    }
+
+    fn take_idle(&self, account: &Account) -> Option<Idle> {
         let mut idle = self.idle.lock();
-        idle.retain(|(_, shell)| shell.is_usable());
-        if let Some(index) = idle.iter().position(|(owner, _)| owner == account) {
-            return Some(idle.remove(index).1);
+        idle.retain(|idle| idle.shell.is_usable());
+        if let Some(index) = idle.iter().rposition(|idle| idle.account == *account) {
+            return Some(idle.remove(index));
         }
         let surplus = idle.len().saturating_sub(self.slots.available_permits());
         idle.drain(..surplus);
@@ -115,11 +162,11 @@ impl Connection {
     }
 
     pub(crate) fn give_back(&self, account: Account, shell: Shell) {
-        self.idle.lock().push((account, shell));
+        self.idle.lock().push(Idle { account, shell, since: Instant::now() });
     }
 
     pub(crate) async fn close_idle_shells(&self) {
         let shells = std::mem::take(&mut *self.idle.lock());
-        futures::future::join_all(shells.into_iter().map(|(_, shell)| shell.close())).await;
+        futures::future::join_all(shells.into_iter().map(|idle| idle.shell.close())).await;
     }
 }

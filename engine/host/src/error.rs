@@ -6,9 +6,12 @@ pub type Result<T, E = HostError> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HostError {
-    /// The host could not be reached, or the connection broke. The text says what to do.
+    /// The host could not be reached. The text says what to do.
     #[error("{0}")]
     Unreachable(String),
+    /// A connection that worked has broken, and a new one may work again.
+    #[error("{0}")]
+    Lost(String),
     /// The host answered, and the operation failed.
     #[error("{0}")]
     Failed(String),

@@ -7,6 +7,10 @@
 mod command;
 mod connection;
 mod error;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
+mod lock;
+mod network;
 pub mod read;
 mod session;
 mod shell;
@@ -17,8 +21,9 @@ pub mod write;
 pub use command::{Command, Output, StartFailure};
 pub use connection::{Connection, Endpoint};
 pub use error::{HostError, Result};
+pub use network::{Network, Prompt};
 pub use read::Reader;
-pub use shell::{Account, Become, Login};
+pub use shell::{Account, Become, BecomeMethod, Login};
 pub use write::Writer;
 
 /// Random hexadecimal digits, for markers and temporary names that a host cannot guess.

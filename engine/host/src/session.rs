@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures::FutureExt;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedSemaphorePermit};
 
 use crate::shell::Shell;
@@ -39,11 +40,19 @@ impl Session {
         self.loan.lock().await.take();
     }
 
+    /// Kills what the shell is still doing for a request that was given up.
+    pub async fn kill_request(&self) -> Result<()> {
+        let busy = self.loan.lock().await.take_if(|(shell, _)| shell.is_busy());
+        let Some((busy, slot)) = busy else { return Ok(()) };
+        drop(slot);
+        self.request().await?.kill_request_of(&busy).await
+    }
+
     async fn shell(&self) -> Result<MappedMutexGuard<'_, Shell>> {
         let mut guard = self.loan.lock().await;
         let loan = match guard.take().filter(|(shell, _)| shell.is_usable()) {
             Some(loan) => loan,
-            None => self.connection.borrow(&self.account).await?,
+            None => self.connection.borrow(&self.account).boxed().await?,
         };
         Ok(MutexGuard::map(guard, |slot| &mut slot.insert(loan).0))
     }

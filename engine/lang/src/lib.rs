@@ -12,6 +12,7 @@ pub mod library;
 pub mod node;
 pub mod regex;
 pub mod scope;
+pub mod secrets;
 pub mod shell;
 pub mod source;
 pub mod template;

@@ -1,11 +1,17 @@
 //! Source texts, and positions within them.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Diagnostic, Kind, Result};
+
+/// Of a file that is held in memory, and of one that is also parsed.
+const LARGEST_FILE: usize = 256 << 20;
+const LARGEST_TEXT: usize = 16 << 20;
 
 /// A text that the user wrote: a file, or a command-line argument under a descriptive name.
 pub struct SourceFile {
@@ -45,11 +51,25 @@ impl fmt::Debug for SourceFile {
 
 /// Reads a file on the controller, with an error that names it.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| Diagnostic::io("read", path, &error))
+    let mut bytes = Vec::new();
+    let read = File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes));
+    match read.map_err(|error| Diagnostic::io("read", path, &error))? {
+        ..=LARGEST_FILE => Ok(bytes),
+        _ => Err(too_large(path, LARGEST_FILE)),
+    }
+}
+
+fn too_large(path: &Path, limit: usize) -> Diagnostic {
+    Diagnostic::invalid(format!("`{}` is larger than {} MiB", path.display(), limit >> 20))
+        .hint("split it; only `copy`, `fetch` and the like take files of any size")
 }
 
 /// Decodes a file as editors save it: UTF-8, or UTF-16 behind a byte-order mark.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    if bytes.len() > LARGEST_TEXT {
+        return Err(too_large(path, LARGEST_TEXT));
+    }
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
     let body = &bytes[mark..];
     if let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(body) {

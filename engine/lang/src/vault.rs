@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use sha2::Sha256;
 
 use crate::library::twister::random_bytes;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, secrets};
 
 const MAGIC: &str = "$ANSIBLE_VAULT";
 const CIPHER: &str = "AES256";
@@ -30,7 +30,9 @@ pub struct Keyring {
 
 impl Keyring {
     pub fn add(&mut self, label: impl Into<String>, password: impl Into<Vec<u8>>) {
-        self.passwords.push((label.into(), password.into()));
+        let password = password.into();
+        secrets::hide(&String::from_utf8_lossy(&password));
+        self.passwords.push((label.into(), password));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -59,6 +61,7 @@ impl Keyring {
         let plain = (candidates.into_iter())
             .find_map(|(_, password)| envelope.open(password))
             .ok_or_else(|| wrong_password(&envelope.label))?;
+        secrets::hide_document(&plain);
         self.decrypted.lock().insert(armoured.to_vec(), plain.clone());
         Ok(plain)
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use converge_lang::{Diagnostic, Result};
+use converge_lang::{Diagnostic, Result, secrets};
 use converge_modules::contract::Prompt;
 use converge_run::Recap;
 use indicatif::ProgressBar;
@@ -60,9 +60,10 @@ impl Console {
             && std::env::var("TERM").as_deref() != Ok("dumb")
     }
 
-    /// Whether someone is there to answer a playbook's questions.
+    /// Whether someone is there to answer questions. A CI job may have a terminal, and nobody at it.
     pub fn is_attended(&self) -> bool {
-        std::io::stdin().is_terminal() && crate::prompt::terminal().is_some()
+        let is_job = std::env::var("CI").is_ok_and(|value| !["", "false", "0"].contains(&&*value));
+        !is_job && std::io::stdin().is_terminal() && crate::prompt::terminal().is_some()
     }
 
     /// The text made harmless, and coloured if results are. Each line carries its own colour.
@@ -101,7 +102,7 @@ impl Console {
 
     /// A line on stderr.
     pub fn remark(&self, text: &str) {
-        self.to_stderr(&harmless(text));
+        self.to_stderr(&harmless(&secrets::mask(text)));
     }
 
     pub fn warning(&self, warning: &Diagnostic) {
@@ -118,7 +119,9 @@ impl Console {
     pub fn ask(&self, prompt: &Prompt) -> Option<String> {
         let progress = self.progress.lock().clone();
         let ask = || crate::prompt::ask(&harmless(&prompt.text), prompt.echo);
-        progress.map_or_else(ask, |progress| progress.suspend(ask))
+        let answer = progress.map_or_else(ask, |progress| progress.suspend(ask));
+        answer.iter().filter(|_| !prompt.echo).for_each(|answer| secrets::hide(answer));
+        answer
     }
 
     /// Asks without echo, on the terminal or else on standard input.

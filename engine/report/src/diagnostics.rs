@@ -1,7 +1,7 @@
 //! Draws a diagnostic: the message, the source that it points at, notes and hints.
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use converge_lang::{Diagnostic, Span};
+use converge_lang::{Diagnostic, Span, secrets};
 
 use crate::console::harmless;
 
@@ -16,20 +16,21 @@ pub(crate) fn render(severity: Severity, diagnostic: &Diagnostic, coloured: bool
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    let title = Group::with_title(level.primary_title(harmless(&diagnostic.message)));
+    let title = Group::with_title(level.primary_title(shown(&diagnostic.message)));
     let mut groups = vec![with_source(title, &diagnostic.span)];
     for (note, span) in &diagnostic.notes {
-        groups.push(with_source(
-            Group::with_title(Level::NOTE.secondary_title(harmless(note))),
-            span,
-        ));
+        groups.push(with_source(Group::with_title(Level::NOTE.secondary_title(shown(note))), span));
     }
     let hints =
-        diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(harmless(hint)));
+        diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(shown(hint)));
     let last = groups.pop().map(|last| last.elements(hints));
     groups.extend(last);
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&groups)
+}
+
+fn shown(text: &str) -> String {
+    harmless(&secrets::mask(text)).into_owned()
 }
 
 fn with_source<'a>(group: Group<'a>, span: &'a Span) -> Group<'a> {
@@ -44,7 +45,7 @@ fn with_source<'a>(group: Group<'a>, span: &'a Span) -> Group<'a> {
     let range = span.range();
     let first_line = file.text()[range.clone()].lines().next().unwrap_or_default().trim_end();
     let annotation = AnnotationKind::Primary.span(range.start..range.start + first_line.len());
-    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(file.text());
+    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(secrets::mask_in_place(file.text()));
     group.element(snippet.path(path).annotation(annotation))
 }
 

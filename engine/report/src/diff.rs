@@ -1,5 +1,8 @@
 //! Effects as unified diffs.
 
+use std::collections::HashSet;
+
+use converge_lang::secrets::{self, MASK};
 use converge_modules::Effect;
 use converge_modules::contract::Diff;
 use converge_run::TaskResult;
@@ -9,12 +12,17 @@ use crate::record::Difference;
 use crate::{Console, Tone};
 
 pub(crate) fn of(result: &TaskResult, context: usize) -> Vec<Difference> {
-    let mask = |text: &str| result.secrets.mask(text);
+    let mask = |text: &str| secrets::mask(text).into_owned();
     let difference = |diff| match diff {
         Diff::Note(note) => Difference::Note { note: mask(&note) },
         Diff::Text { subject, before, after } => {
+            let differs = before != after;
             // Masked first, since the marks of a diff would split a secret of several lines.
             let (subject, before, after) = (mask(&subject), mask(&before), mask(&after));
+            let before = without_former_secrets(&before, &after);
+            if differs && before == after {
+                return Difference::Note { note: format!("{subject}: only secrets differ") };
+            }
             let (old, new) = (format!("before: {subject}"), format!("after: {subject}"));
             let lines = TextDiff::from_lines(&before, &after);
             let unified =
@@ -23,6 +31,22 @@ pub(crate) fn of(result: &TaskResult, context: usize) -> Vec<Difference> {
         }
     };
     result.effects.iter().flat_map(Effect::diffs).map(difference).collect()
+}
+
+/// What a secret replaces was probably one too, though this run has never seen it.
+fn without_former_secrets(before: &str, after: &str) -> String {
+    let leads: HashSet<_> =
+        after.lines().filter_map(|line| Some(line.split_once(MASK)?.0)).collect();
+    let kept: HashSet<_> = after.lines().collect();
+    let cover = |line: &str| {
+        let lead =
+            leads.iter().filter(|lead| line.starts_with(**lead)).max_by_key(|lead| lead.len());
+        match lead.filter(|_| !kept.contains(line.trim_end_matches(['\r', '\n']))) {
+            Some(lead) => format!("{lead}(hidden)\n"),
+            None => line.to_owned(),
+        }
+    };
+    before.split_inclusive('\n').map(cover).collect()
 }
 
 /// The painted lines.

@@ -70,6 +70,10 @@ impl Observer for Reporter {
         }
     }
 
+    fn is_attended(&self) -> bool {
+        self.console.is_attended()
+    }
+
     fn ask(&self, prompt: &Prompt) -> Option<String> {
         self.console.is_attended().then(|| self.console.ask(prompt))?
     }

@@ -1,6 +1,6 @@
 //! What may be shown of a result, and how it is written.
 
-use converge_lang::{Map, Value, json, map, yaml};
+use converge_lang::{Map, Value, json, map, secrets, yaml};
 use converge_modules::Effect;
 use converge_project::Settings;
 use converge_project::settings::ResultFormat;
@@ -81,7 +81,6 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
         return map! { "censored" => CENSORED, "changed" => result.changed };
     }
     let mut values = result.to_value().as_map().cloned().unwrap_or_default();
-    result.secrets.mask_values(&mut values);
     UNSHOWN.iter().for_each(|key| drop(values.take(key)));
     if action.rsplit('.').next() == Some("debug") && !result.failed {
         let loop_variables = LOOP_KEYS.map(|key| values.take(key));
@@ -94,12 +93,7 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
                 .for_each(|name| drop(values.take(name)));
         }
     }
-    values
-}
-
-/// How to name a loop's item.
-pub(crate) fn item_label(result: &TaskResult) -> Option<String> {
-    result.label.as_deref().map(|label| result.secrets.mask(label))
+    secrets::mask_map(&values)
 }
 
 /// Whether a dry run left it out because it cannot tell what it would do.

@@ -12,6 +12,9 @@ pub trait Observer: Send + Sync {
     /// Called from any thread, in order for each host.
     fn notify(&self, event: Event<'_>);
 
+    /// Whether someone is there to answer.
+    fn is_attended(&self) -> bool;
+
     /// Blocks until the user answers. `None` if there is no terminal to ask on.
     fn ask(&self, prompt: &Prompt) -> Option<String>;
 }

@@ -19,5 +19,4 @@ pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use result::{Status, TaskResult};
 pub use runner::{Ending, Runner};
-pub use secrets::Secrets;
 pub use variables::ANSIBLE_VERSION;

@@ -19,6 +19,8 @@ pub struct Options {
     /// Ask before each task.
     pub step: bool,
     pub flush_cache: bool,
+    /// Keep other runs off each SSH host that this one uses.
+    pub locks: bool,
     pub connection_password: Option<String>,
     pub become_password: Option<String>,
 }

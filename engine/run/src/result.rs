@@ -5,8 +5,6 @@ use std::time::Duration;
 use converge_lang::{Diagnostic, Kind, Map, Value, map};
 use converge_modules::{Effect, Failure, Outcome};
 
-use crate::Secrets;
-
 const TRACEBACK: &str = "(traceback unavailable)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,8 +44,6 @@ pub struct TaskResult {
     pub delegate: Option<String>,
     /// How to name a loop's item.
     pub label: Option<String>,
-    /// What secret parameters held. A diff or a loop's item may still quote it.
-    pub secrets: Secrets,
     pub elapsed: Duration,
 }
 

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
+use converge_host::Network;
 use converge_lang::{Diagnostic, Result};
 use converge_modules::contract::Prompt;
 use converge_project::playbook::{Play, Playbook, Project};
 use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 
 use crate::play::{self, Stop};
 use crate::task::Connections;
@@ -34,6 +36,13 @@ pub(crate) enum Loss {
     Unreachable,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Interruption {
+    None,
+    StartNothing,
+    Kill,
+}
+
 pub struct Runner {
     pub(crate) project: Arc<Project>,
     pub(crate) options: Options,
@@ -47,7 +56,7 @@ pub struct Runner {
     pub(crate) stepping: AtomicBool,
     pub(crate) forks: Arc<Semaphore>,
     observer: Arc<dyn Observer>,
-    interrupted: AtomicBool,
+    interruption: watch::Sender<Interruption>,
 }
 
 impl Runner {
@@ -60,13 +69,13 @@ impl Runner {
         Ok(Arc::new(Self {
             memory: Memory::new(&project, options.flush_cache)?,
             inventory: RwLock::new(inventory),
-            connections: Connections::default(),
+            connections: Connections::new(network(&project, &options, &observer)),
             recap: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),
             stepping: AtomicBool::new(options.step),
             forks: Arc::new(Semaphore::new(options.forks.clamp(1, Semaphore::MAX_PERMITS))),
-            interrupted: AtomicBool::new(false),
+            interruption: watch::Sender::new(Interruption::None),
             project,
             options,
             observer,
@@ -92,7 +101,12 @@ impl Runner {
 
     /// Starts nothing new. Running tasks end, and the recap is given.
     pub fn interrupt(&self) {
-        self.interrupted.store(true, Ordering::Relaxed);
+        self.interruption.send_replace(Interruption::StartNothing);
+    }
+
+    /// Also kills what the running tasks are doing on their hosts.
+    pub fn kill(&self) {
+        self.interruption.send_replace(Interruption::Kill);
     }
 
     pub fn recap(&self) -> Recap {
@@ -112,7 +126,16 @@ impl Runner {
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        *self.interruption.borrow() != Interruption::None
+    }
+
+    pub(crate) async fn interrupted(&self, at_least: Interruption) {
+        _ = self.interruption.subscribe().wait_for(|now| *now >= at_least).await;
+    }
+
+    /// Returns early, and false, if the run is interrupted.
+    pub(crate) async fn sleep(&self, time: Duration) -> bool {
+        tokio::time::timeout(time, self.interrupted(Interruption::StartNothing)).await.is_err()
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {
@@ -136,4 +159,12 @@ impl Runner {
             Ending::HostsFailed
         }
     }
+}
+
+fn network(project: &Project, options: &Options, observer: &Arc<dyn Observer>) -> Network {
+    let (mut network, observer) = (Network::new(project.warnings().clone()), observer.clone());
+    if observer.is_attended() {
+        network = network.attended(move |prompt| observer.ask(prompt));
+    }
+    if options.locks { network.locking() } else { network }
 }

@@ -1,61 +1,71 @@
-//! Keeps the values of secret parameters out of what is registered and shown.
+//! Which of a task's values are secrets.
 
-use std::fmt;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use converge_lang::secrets::{self, MASK};
+use converge_lang::{Map, NodeMap, Value};
+use converge_modules::contract::{ParamKind, Signature, Update};
 
-use converge_lang::{Diagnostic, Map, Value};
+/// Parameters that say what a task works on, or how. With `no_log` they are not what it protects,
+/// and would be masked all over the rest of the output.
+const DESCRIPTIVE: [&str; 10] =
+    ["name", "owner", "group", "groups", "mode", "src", "dest", "path", "shell", "method"];
+/// The parts of a result that hold what was read.
+const PAYLOAD: [&str; 5] = ["stdout", "content", "json", "cookies", "user_input"];
 
-#[derive(Clone, Default)]
-pub struct Secrets(Vec<String>);
+pub(crate) fn hide_arguments(signature: &Signature, arguments: &NodeMap) {
+    for (name, value) in &arguments.unrendered() {
+        let is_descriptive =
+            name.as_str().and_then(|name| signature.find(name)).is_some_and(|param| {
+                DESCRIPTIVE.contains(&param.name)
+                    || matches!(
+                        param.kind,
+                        ParamKind::Path | ParamKind::Choice(_) | ParamKind::Bool | ParamKind::Int
+                    )
+            });
+        if !is_descriptive {
+            secrets::hide_value(value);
+        }
+    }
+}
 
-impl Secrets {
-    pub(crate) fn new(mut texts: Vec<String>) -> Self {
-        texts.retain(|text| !text.is_empty());
+pub(crate) fn hide_result(values: &Map) {
+    PAYLOAD.iter().filter_map(|key| values.get(*key)).for_each(secrets::hide_value);
+    let slurped = values
+        .get("content")
+        .and_then(Value::as_str)
+        .and_then(|text| BASE64_STANDARD.decode(text).ok());
+    slurped.iter().for_each(|content| secrets::hide_document(content));
+}
+
+pub(crate) fn hide_update(update: &Update) {
+    match update {
+        Update::Variables { values, .. } => values.values().for_each(secrets::hide_value),
+        Update::IncludedVariables { nodes, .. } => secrets::hide_value(&nodes.unrendered().into()),
+        Update::Facts(_) | Update::AddHost { .. } | Update::JoinGroup { .. } => {}
+    }
+}
+
+/// As in Ansible, not even `register` gets what a secret parameter held.
+pub(crate) fn remove_from(values: &mut Map, mut parameters: Vec<String>) {
+    if !parameters.is_empty() {
         // The longest first, or masking a secret within it would leave the rest to be read.
-        texts.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        texts.dedup();
-        Self(texts)
-    }
-
-    pub fn mask(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "********"))
-    }
-
-    pub fn mask_values(&self, values: &mut Map) {
-        if !self.0.is_empty() {
-            values.values_mut().for_each(|value| *value = self.masked(value));
-        }
-    }
-
-    pub(crate) fn mask_error(&self, error: &Diagnostic) -> Diagnostic {
-        let masked = Diagnostic::new(error.kind, self.mask(&error.message)).at(&error.span);
-        let noted =
-            error.notes.iter().fold(masked, |all, (note, at)| all.note(self.mask(note), at));
-        error.hints.iter().fold(noted, |all, hint| all.hint(self.mask(hint)))
-    }
-
-    fn masked(&self, value: &Value) -> Value {
-        match value {
-            Value::Str(text) if self.0.iter().any(|secret| **secret == **text) => {
-                "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into()
-            }
-            Value::Str(text) => self.mask(text).into(),
-            Value::List(items) => items.iter().map(|item| self.masked(item)).collect(),
-            Value::Map(map) => {
-                map.iter().map(|(k, v)| (k.clone(), self.masked(v))).collect::<Map>().into()
-            }
-            other => other.clone(),
-        }
+        parameters.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        values.values_mut().for_each(|value| *value = without(value, &parameters));
     }
 }
 
-impl<'a> FromIterator<&'a Secrets> for Secrets {
-    fn from_iter<I: IntoIterator<Item = &'a Secrets>>(parts: I) -> Self {
-        Self::new(parts.into_iter().flat_map(|part| part.0.clone()).collect())
-    }
-}
-
-impl fmt::Debug for Secrets {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} secrets", self.0.len())
+fn without(value: &Value, secrets: &[String]) -> Value {
+    match value {
+        Value::Str(text) if secrets.iter().any(|secret| **secret == **text) => {
+            "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER".into()
+        }
+        Value::Str(text) => {
+            secrets.iter().fold(text.to_string(), |text, secret| text.replace(secret, MASK)).into()
+        }
+        Value::List(items) => items.iter().map(|item| without(item, secrets)).collect(),
+        Value::Map(map) => {
+            map.iter().map(|(k, v)| (k.clone(), without(v, secrets))).collect::<Map>().into()
+        }
+        other => other.clone(),
     }
 }

@@ -28,10 +28,10 @@ impl Module for Getent {
         if self.split.as_deref() == Some("") {
             return Err(Failure::new("Invalid split value. The value must be a non-empty string"));
         }
-        let command =
-            Command::new(["getent"]).option("-s", self.service.as_ref()).arg(&self.database);
-        let is_dashed = self.key.as_ref().is_some_and(|key| key.starts_with('-'));
-        let output = task.host.read(Probe(command.flag("--", is_dashed).args(&self.key))).await?;
+        let command = Command::new(["getent"])
+            .option("-s", self.service.as_ref())
+            .args(["--", &self.database]);
+        let output = task.host.read(Probe(command.args(&self.key))).await?;
         let facts =
             |entries: Map| Outcome::facts(map! { format!("getent_{}", self.database) => entries });
         let problem = match output.status {

@@ -29,8 +29,7 @@ impl Module for Raw {
         plan.perform([runs(&self.free_form)], |host, _| async move {
             let login = host.login().await?;
             // sshd starts the account's own shell; sudo and the local connection start `sh`.
-            let is_ssh_login =
-                matches!(host.endpoint(), Endpoint::Ssh(_)) && !login.env.contains_key("SUDO_USER");
+            let is_ssh_login = matches!(host.endpoint(), Endpoint::Ssh(_)) && !login.is_escalated;
             let own = login.env.get("SHELL").filter(|_| is_ssh_login);
             let shell = chosen.as_ref().or(own).map_or("/bin/sh", String::as_str);
             let command = Command::new([shell, "-c", &self.free_form]);

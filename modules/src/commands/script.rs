@@ -5,9 +5,8 @@ use super::execution::{runs, untrimmed_result};
 use super::guards::{Guards, Verdict, in_directory};
 use crate::prelude::*;
 
-/// Saves its input as `$1` and has `sh` run `$2 FILE $3`. The home folder comes first, since a
-/// hardened host forbids running anything in `/tmp`.
-const SAVE_AND_RUN: &str = r#"_cv_folder=$(mktemp -d "${HOME:-/tmp}/.converge-XXXXXX" 2>/dev/null || mktemp -d) || exit
+/// Saves its input as `$1` and has `sh` run `$2 FILE $3`.
+const SAVE_AND_RUN: &str = r#"_cv_folder=$(_cv_scratch -x) || exit
 trap 'rm -rf "$_cv_folder"' EXIT
 cat >"$_cv_folder/$1" && chmod 700 "$_cv_folder/$1" || exit
 /bin/sh -c "$2 \"\$0\" $3" "$_cv_folder/$1" </dev/null"#;

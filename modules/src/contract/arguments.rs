@@ -63,6 +63,7 @@ impl Arguments {
                 arguments.declared.set(param.name, value.clone());
             }
             if param.secret {
+                converge_lang::secrets::hide_value(&value.unrendered());
                 collect_strings(&value.unrendered(), &mut arguments.secrets);
             }
         }

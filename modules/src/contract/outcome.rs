@@ -144,7 +144,7 @@ impl From<HostError> for Failure {
                 .with("stdout", &*output.stdout_text())
                 .with("stderr", &*output.stderr_text()),
             HostError::Failed(message) => Failure::new(message),
-            HostError::Unreachable(message) => {
+            HostError::Unreachable(message) | HostError::Lost(message) => {
                 Self(Box::new(FailureDetails { message, unreachable: true, ..Default::default() }))
             }
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use converge_host::Prompt;
 use converge_host::Reader;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings};
@@ -84,10 +85,4 @@ pub trait Controller: Send + Sync {
 
     /// Asks the user. `None` if there is no terminal to ask on.
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>>;
-}
-
-pub struct Prompt {
-    pub text: String,
-    /// Whether the answer is shown as it is typed.
-    pub echo: bool,
 }

@@ -1,16 +1,22 @@
 //! The `fetch` module.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use converge_host::read::{Algorithm, Attempt, Content, Digest, Inspect};
+use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Probe};
 use converge_host::write::Source;
+use converge_host::{Command, Reader};
 use converge_lang::library::files::expand_user;
 use converge_lang::library::paths::normalize;
+use tempfile::NamedTempFile;
 
 use super::common::{local, paths};
 use crate::contract::Subject;
 use crate::prelude::*;
+
+const PIECE: usize = 16 << 20;
 
 /// Copies a file from the host to the controller.
 #[derive(Params)]
@@ -69,18 +75,19 @@ impl Module for Fetch {
             Effect::state(Subject::Other("controller file"), dest.to_string_lossy(), before, after);
         plan.predicted.changed = true;
         plan.perform([effect], move |host, outcome| async move {
-            let bytes = host.read(Content(src.clone())).await?;
-            let bytes = bytes.ok_or_else(|| Failure::new(format!("{src} has disappeared")))?;
-            let checksum = local::checksum_of(&bytes, Algorithm::Sha1);
+            let dest = fs::canonicalize(&dest).unwrap_or(dest);
+            let staged = download(&host, &src, &dest).await?;
+            let copy = Source::Controller(staged.path().to_owned());
+            let checksum = local::checksum(&copy, Algorithm::Sha1).await?;
             if self.validate_checksum && checksum != sha1 {
                 return Err(Failure::new("checksum mismatch")
                     .with("checksum", checksum)
                     .with("remote_checksum", sha1));
             }
             let outcome = outcome
-                .with("md5sum", local::checksum_of(&bytes, Algorithm::Md5))
+                .with("md5sum", local::checksum(&copy, Algorithm::Md5).await?)
                 .with("checksum", checksum);
-            local::blocking(&dest, move |dest| store(dest, &bytes)).await?;
+            local::blocking(&dest, move |dest| Ok(staged.persist(dest)?)).await?;
             Ok(outcome.with("remote_checksum", sha1).with("remote_md5sum", Value::Null))
         });
         Ok(plan)
@@ -127,7 +134,31 @@ fn below(folder: &str, path: &str) -> Result<String> {
     Ok(paths::join(folder, &inner))
 }
 
-fn store(dest: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    dest.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(dest, bytes)
+/// Gets the file piece by piece, into a new one beside its destination.
+async fn download(host: &Reader, src: &str, dest: &Path) -> Result<NamedTempFile> {
+    let mut staged = local::blocking(dest, |dest| {
+        let folder = dest.parent().unwrap_or(dest);
+        fs::create_dir_all(folder)?;
+        let mode =
+            fs::metadata(dest).map_or(Permissions::from_mode(0o666), |old| old.permissions());
+        let staged = tempfile::Builder::new()
+            .prefix(".converge-")
+            .permissions(mode.clone())
+            .tempfile_in(folder)?;
+        // The umask is only for a new file.
+        dest.exists().then(|| staged.as_file().set_permissions(mode)).transpose().map(|_| staged)
+    })
+    .await?;
+    for index in 0.. {
+        let words = [format!("if={src}"), format!("bs={PIECE}"), format!("skip={index}")];
+        let dd = Command::new(["dd", "count=1", "iflag=fullblock"]).args(words);
+        let piece = host.read(Probe(dd)).await?;
+        let length = piece.require(format_args!("read `{src}`"))?.stdout.len();
+        staged = local::blocking(dest, move |_| staged.write_all(&piece.stdout).map(|()| staged))
+            .await?;
+        if length < PIECE {
+            break;
+        }
+    }
+    Ok(staged)
 }

@@ -1,5 +1,5 @@
 use converge_host::read::Probe;
-use converge_host::{Account, Command, Connection, Endpoint, Output, Reader};
+use converge_host::{Command, Endpoint, Output, Reader};
 use converge_lang::shell;
 
 use crate::prelude::*;
@@ -96,13 +96,14 @@ struct FarEnd {
 impl Module for Synchronize {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let is_remote = matches!(task.host.endpoint(), Endpoint::Ssh(_));
-        let controller = (is_remote && task.delegate.is_none()).then(|| {
-            let here = Connection::new(
-                Endpoint::Local(task.controller.playbook_dir().to_owned()),
-                task.warnings().clone(),
-            );
-            here.access(Account::Login, task.host.environment().to_vec())
-        });
+        if matches!(task.host.endpoint(), Endpoint::Docker(_)) {
+            return Err(Failure::at(
+                "`synchronize` cannot reach a container; use `copy`",
+                &task.span,
+            ));
+        }
+        let controller = (is_remote && task.delegate.is_none())
+            .then(|| task.host.controller(task.controller.playbook_dir().to_owned()));
         let near: &Reader = controller.as_deref().unwrap_or(&task.host);
         let far = FarEnd::find(task).await?;
         let paths = self.paths(task, near, far.as_ref()).await?;
@@ -138,7 +139,7 @@ impl FarEnd {
                     key: options.private_key_file.as_ref().map(|path| path.display().to_string()),
                     password: options.password.clone(),
                     arguments: options.arguments.clone(),
-                    becomes: login.env.contains_key("SUDO_USER").then(|| login.user.clone()),
+                    becomes: login.is_escalated.then(|| login.user.clone()),
                 })
             }
             (_, Some(delegate)) if *delegate != task.host_name => {

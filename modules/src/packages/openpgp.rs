@@ -11,7 +11,7 @@ macro_rules! show_keys {
     () => {
         r#"
 command -v gpg >/dev/null || { echo 'gpg is not installed; it is in the package gnupg' >&2; exit 127; }
-home=$(mktemp -d) || exit
+home=$(_cv_scratch) || exit
 trap 'rm -rf "$home"' EXIT
 gpg --homedir "$home" --batch --no-autostart --with-colons --import-options show-only --import -- "$@""#
     };

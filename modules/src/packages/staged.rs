@@ -11,7 +11,7 @@ pub struct Staged {
 
 impl Staged {
     pub async fn new(host: &Writer, task: &Task, content: FileContent) -> Result<Self> {
-        let made = host.run(Command::new(["mktemp", "-d"])).await?;
+        let made = host.run(Command::script("_cv_scratch")).await?;
         let folder = made.require("make a temporary folder")?.stdout_text().trim_end().to_owned();
         let (staged, mut plan) = (Self { folder }, Plan::new(Outcome::default()));
         ManagedFile::new(staged.path()).ensure(task, &mut plan, content).await?;

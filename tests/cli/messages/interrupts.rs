@@ -56,7 +56,7 @@ fn one_signal_lets_the_task_end() {
 }
 
 #[test]
-fn a_second_leaves_it_without_a_result() {
+fn a_second_kills_it() {
     let project = project();
     let mut child = begin(&project, &[]);
     interrupt(&mut child);
@@ -64,7 +64,20 @@ fn a_second_leaves_it_without_a_result() {
     child.wait().unwrap();
     let ran = finish(&project, child);
     assert_eq!((ran.exit, outcome(&ran)), (99, "interrupted".into()));
-    assert_eq!(marks(&project)[1..], ["edge: Wait: error unfinished"]);
+    assert_eq!(marks(&project)[1..], ["edge: Wait: failure failed"]);
+    assert!(ran.stdout.contains("outcome unknown"), "{ran}");
+}
+
+#[test]
+fn a_loop_that_is_cut_short_is_not_called_done() {
+    let site = format!(
+        "- {{hosts: edge, gather_facts: false, tasks: [{{shell: '{WAIT}', loop: [1, 2]}}]}}"
+    );
+    let project = Project::new(&site);
+    let mut child = begin(&project, &[]);
+    interrupt(&mut child);
+    let ran = finish(&project, child);
+    assert!(ran.exit == 99 && ran.stdout.contains("interrupted after 1 of 2 items"), "{ran}");
 }
 
 #[test]

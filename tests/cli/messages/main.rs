@@ -1,14 +1,17 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod input;
 mod installing;
 mod interrupts;
 mod legacy;
+mod limits;
 mod lint;
 mod mistakes;
 mod project;
 mod prompts;
 mod reports;
 mod runs;
+mod secrets;
 mod supplied;
 mod targets;

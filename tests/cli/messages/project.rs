@@ -32,7 +32,7 @@ impl Project {
             .with("site.yaml", site)
     }
 
-    pub fn with(self, name: &str, text: &str) -> Self {
+    pub fn with(self, name: &str, text: impl AsRef<[u8]>) -> Self {
         let path = self.0.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();

@@ -19,7 +19,8 @@ fn the_vault_password_opens_what_a_file_sealed() {
         Project::new("").with("password", "pass word\n").with("vars.yaml", "word: opened");
     project.run(&["vault", "encrypt", "vars.yaml", "--vault-password-file", "password"]);
     let project = project.with("ansible.cfg", "[defaults]\nask_vault_pass = true\n");
-    let show = ["exec", "edge", "-e", "@vars.yaml", "-m", "debug", "-a", "var=word"];
+    let show =
+        ["exec", "edge", "-e", "@vars.yaml", "-m", "debug", "-a", "var=word", "--show-secrets"];
     for password in ["pass word", "pass word\r\n"] {
         for arguments in [&show[..], &["vault", "view", "vars.yaml"]] {
             let ran = run(&project, &[("CONVERGE_VAULT_PASSWORD", password)], arguments);

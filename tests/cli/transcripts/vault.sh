@@ -45,6 +45,7 @@ echo
 printf 'piped' | ansible-vault encrypt --vault-id pw | try ansible-vault decrypt --vault-id pw
 echo
 ansible-vault encrypt_string --vault-id pw 'a value' --name key >vars.yml
-try ansible localhost --vault-id pw -e @vars.yml -m debug -a var=key | grep -o '"key.*'
+try ansible localhost --vault-id pw -e @vars.yml -m copy -a 'content="{{ key }}\n" dest=./opened' >/dev/null
+try cat opened
 try env ANSIBLE_VAULT_PASSWORD_FILE=pw ansible-vault decrypt b
 try cat b

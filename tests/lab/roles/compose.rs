@@ -6,8 +6,8 @@ use converge_test_support::lab::Lab;
 use converge_test_support::{Output, Result};
 use serde_json::json;
 
-use super::{DRIFT, Fleet, HOST_FAILED};
-use crate::scene::Expect;
+use super::Fleet;
+use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     deploy_rolls_out_a_good_image_and_rolls_back_a_broken_one,

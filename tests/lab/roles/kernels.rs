@@ -2,15 +2,13 @@
 
 use converge_test_support::Result;
 
-use super::{DRIFT, Fleet, HOST_FAILED};
-use crate::scene::Expect;
+use super::{Fleet, OWN};
+use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     cleanup_purges_only_kernels_that_nothing_needs,
     nvidia_follows_the_card_and_the_kernel
 ];
-
-const OWN: &str = "/var/lib/stand-in";
 
 fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
     let fleet = Fleet::proxmox(&["pve1"])?;

@@ -3,8 +3,8 @@
 use converge_test_support::Result;
 use converge_test_support::lab::Lab;
 
-use super::{DRIFT, Fleet, HOST_FAILED};
-use crate::scene::Expect;
+use super::Fleet;
+use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     linstor_builds_a_cluster_and_verify_guards_it,

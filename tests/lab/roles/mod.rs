@@ -17,8 +17,8 @@ pub fn tests() -> Vec<crate::Test> {
     [upgrade::TESTS, linstor::TESTS, kernels::TESTS, compose::TESTS].concat()
 }
 
-pub const HOST_FAILED: i32 = 2;
-pub const DRIFT: i32 = 6;
+/// Where the stand-ins keep their state.
+const OWN: &str = "/var/lib/stand-in";
 
 const FAST_AND_LOCAL: &str = "
 pve_poll_interval=1

@@ -3,8 +3,8 @@
 use converge_test_support::Result;
 use converge_test_support::lab::expect_same;
 
-use super::{DRIFT, Fleet, HOST_FAILED, linstor};
-use crate::scene::Expect;
+use super::{Fleet, OWN, linstor};
+use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     upgrade_takes_three_nodes_one_at_a_time,
@@ -15,7 +15,6 @@ crate::tests![
 
 const NODES: [&str; 3] = ["pve1", "pve2", "pve3"];
 const UPGRADE: &str = "pve-upgrade TARGET=proxmox_sp";
-const OWN: &str = "/var/lib/stand-in";
 
 fn version(fleet: &Fleet, node: &str) -> Result<String> {
     fleet.sh(node, "pveversion | cut -d / -f 2")

@@ -61,6 +61,11 @@ impl Lab {
         Ok(known_hosts.split_inclusive('.').take(3).collect())
     }
 
+    /// Docker's name for the host.
+    pub fn container(&self, host: &str) -> String {
+        format!("converge-{}-{host}", self.name)
+    }
+
     /// Runs a script as root under `sh -eu`, and returns what it printed.
     pub fn sh(&self, host: &str, script: &str) -> Result<String> {
         tool(&["exec", &self.name, host, "sh", "-euc", script])

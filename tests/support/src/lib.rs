@@ -9,6 +9,8 @@ mod file_server;
 pub mod lab;
 pub mod module_cases;
 mod output;
+pub mod relay;
+mod running;
 mod sandbox;
 mod snapshot;
 pub mod transcripts;
@@ -19,6 +21,7 @@ use std::process::ExitCode;
 pub use engine::Engine;
 use libtest_mimic::{Arguments, Failed, Trial};
 pub use output::Output;
+pub use running::{Running, eventually};
 use rustix::fs::Mode;
 pub use sandbox::Sandbox;
 

@@ -1,20 +1,17 @@
 //! The temporary folders in which a playbook runs, cut off from the user's own settings.
 
+use std::env;
 use std::ffi::OsStr;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::process::Command;
 use std::time::Duration;
-use std::{env, thread};
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 use crate::cases::EXPECTED;
-use crate::{Engine, Output, Result};
+use crate::{Engine, Output, Result, Running};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
@@ -42,7 +39,7 @@ impl Sandbox {
         copy_folder(folder, &sandbox.case())?;
         fs::create_dir(sandbox.out())?;
         fs::create_dir(sandbox.home())?;
-        symlink(&engine.program, sandbox.root.join("ansible-playbook"))?;
+        symlink(&engine.program, sandbox.ansible_name())?;
         sandbox.add_placeholder(sandbox.out().display().to_string(), "<OUT>");
         sandbox.add_placeholder(sandbox.case().display().to_string(), "<CASE>");
         Ok(sandbox)
@@ -58,6 +55,11 @@ impl Sandbox {
 
     pub fn home(&self) -> PathBuf {
         self.root.join("home")
+    }
+
+    /// The engine, under the name `ansible-playbook`.
+    pub fn ansible_name(&self) -> PathBuf {
+        self.root.join("ansible-playbook")
     }
 
     pub(crate) fn add_placeholder(&mut self, text: String, placeholder: &'static str) {
@@ -77,7 +79,7 @@ impl Sandbox {
     pub(crate) fn play_command(&self, inventory: impl AsRef<OsStr>) -> Command {
         let mut command = match self.engine.is_ansible {
             true => self.command(),
-            false => self.isolated(&self.root.join("ansible-playbook")),
+            false => self.isolated(&self.ansible_name()),
         };
         command.args(["play.yml", "-i"]).arg(inventory);
         command.arg("-e").arg(format!("out={}", self.out().display()));
@@ -93,7 +95,11 @@ impl Sandbox {
                 command.env_remove(name);
             }
         }
-        command.current_dir(self.case()).env("PWD", self.case()).env("HOME", self.home());
+        command
+            .current_dir(self.case())
+            .env("PWD", self.case())
+            .env("HOME", self.home())
+            .env_remove("CI");
         command.envs([
             ("ANSIBLE_PIPELINING", "true"),
             ("ANSIBLE_PYTHON_INTERPRETER", "/usr/bin/python3"),
@@ -106,32 +112,16 @@ impl Sandbox {
 
     /// Runs a command to its end. With `--nocapture`, also shows what it printed.
     pub fn run(&self, command: &mut Command) -> Result<Output> {
-        // A file rather than a pipe, which a daemon left by the playbook would hold open.
-        let path = self.root.join("output");
-        let log = File::create(&path)?;
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).process_group(0);
-        let exit = wait_within(self.time_limit, command.spawn()?);
-        let text = self.with_placeholders(&String::from_utf8_lossy(&fs::read(&path)?));
-        if env::args().any(|argument| argument == "--nocapture") {
-            eprintln!("{text}");
-        }
-        match exit {
-            Ok(exit) => Ok(Output::new(exit, &text)),
-            Err(why) => Err(format!("{why}\n{}", Output::new(0, &text).tail().join("\n")).into()),
-        }
+        self.start(command)?.finish()
     }
-}
 
-fn wait_within(limit: Duration, mut child: Child) -> std::result::Result<i32, String> {
-    let group = Pid::from_child(&child);
-    let (sender, ended) = mpsc::channel();
-    thread::spawn(move || sender.send(child.wait()));
-    let Ok(status) = ended.recv_timeout(limit) else {
-        _ = kill_process_group(group, Signal::KILL);
-        return Err(format!("no result within {limit:?}"));
-    };
-    let status = status.map_err(|error| error.to_string())?;
-    status.code().ok_or_else(|| format!("the run ended with {status}"))
+    pub fn start(&self, command: &mut Command) -> Result<Running<'_>> {
+        Running::start(
+            self,
+            command,
+            tempfile::Builder::new().prefix("output").tempfile_in(&self.root)?,
+        )
+    }
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result {

@@ -22,6 +22,12 @@ pub(crate) struct RunArgs {
     /// How many hosts work at once [default: 256]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub forks: Option<u32>,
+    /// Do not wait for other runs to leave a host, nor keep them off it
+    #[arg(long)]
+    pub no_lock: bool,
+    /// Do not mask vault values and passwords; `no_log` still hides its task
+    #[arg(long)]
+    pub show_secrets: bool,
     /// List the hosts that would be worked on, and stop
     #[arg(long)]
     pub list_hosts: bool,
@@ -45,7 +51,7 @@ pub(crate) struct LoginArgs {
     /// Log in with this key
     #[arg(long, alias = "key-file", value_name = "FILE")]
     private_key: Option<String>,
-    /// `ssh` or `local`
+    /// `ssh`, `local` or `community.docker.docker`
     #[arg(short, long, value_name = "KIND")]
     connection: Option<String>,
     /// Give up connecting after this long [default: 10]
@@ -72,19 +78,19 @@ pub(crate) struct LoginArgs {
     /// A file or script that gives the login password
     #[arg(long, alias = "conn-pass-file", value_name = "FILE", conflicts_with = "ask_pass")]
     connection_password_file: Option<String>,
-    /// Run tasks through sudo
+    /// Run tasks as another user
     #[arg(short, long)]
     r#become: bool,
     /// The user to become [default: root]
     #[arg(long, value_name = "USER")]
     become_user: Option<String>,
-    /// How to become that user [default: sudo]
+    /// How to become that user: sudo, su or doas [default: sudo]
     #[arg(long, value_name = "METHOD")]
     become_method: Option<String>,
-    /// Ask for the sudo password
+    /// Ask for the password that this needs
     #[arg(short = 'K', long)]
     ask_become_pass: bool,
-    /// A file or script that gives the sudo password
+    /// A file or script that gives that password
     #[arg(
         long,
         alias = "become-pass-file",

@@ -23,7 +23,7 @@ pub(crate) fn run(args: &PingArgs, invocation: &Invocation) -> Outcome {
     let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or("all");
     exec::run_task(
         AdHoc { pattern, task, format: Format::Ping },
-        &args.run,
+        &RunArgs { no_lock: true, ..args.run.clone() },
         &Context::for_run(invocation, &args.run)?,
     )
 }

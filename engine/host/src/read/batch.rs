@@ -20,7 +20,7 @@ enum Shared {
     Digest(Algorithm),
 }
 
-pub(super) struct Batch {
+pub(crate) struct Batch {
     scripts: Vec<String>,
     /// The reads that each script answers.
     groups: Vec<Vec<Read>>,

@@ -2,11 +2,12 @@
 //! every answer in one round trip.
 
 mod accounts;
-mod batch;
+pub(crate) mod batch;
 mod files;
 mod query;
 mod stat;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use accounts::{FindGroup, FindUser, Group, User};
@@ -19,7 +20,7 @@ pub use stat::{FileKind, Stat};
 
 use crate::session::Session;
 use crate::transport::Tunnel;
-use crate::{Command, Endpoint, Login, Result};
+use crate::{Account, Command, Connection, Endpoint, HostError, Login, Result, Writer};
 
 /// The primitive that queries are made of, and the key under which replies are kept.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -100,13 +101,28 @@ impl Reader {
         self.0.connection.endpoint()
     }
 
+    /// The controller as a host, with the task's environment.
+    pub fn controller(&self, directory: PathBuf) -> Writer {
+        let connection =
+            Connection::new(Endpoint::Local(directory), self.0.connection.network().clone());
+        connection.access(Account::Login, self.environment().to_vec())
+    }
+
     async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
         if reads.is_empty() {
             return Ok(Replies::default());
         }
         tracing::trace!(count = reads.len(), "read");
         let batch = batch::Batch::new(reads, self.environment());
-        let outputs = self.0.request().await?.exchange(batch.scripts()).await?;
+        let ask = async || self.0.request().await?.exchange(batch.scripts()).await;
+        let outputs = match ask().await {
+            // Only a read can be repeated without harm.
+            Err(HostError::Lost(reason)) => {
+                tracing::info!("{reason}; asking again");
+                ask().await?
+            }
+            outputs => outputs?,
+        };
         Ok(batch.distribute(outputs))
     }
 }

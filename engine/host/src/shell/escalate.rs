@@ -1,15 +1,11 @@
-//! Starting a shell as the right account, through sudo where needed.
-
-use std::time::Duration;
+//! Starting a shell as the right account, through sudo, su or doas where needed.
 
 use converge_lang::shell::join;
-use tokio::io::AsyncWriteExt;
 
-use crate::transport::{Channel, Chunk, Transport};
-use crate::{HostError, Result, random_token};
-
-const SHELL: &str = "/bin/sh";
-const PROMPT_TIMEOUT: Duration = Duration::from_secs(30);
+use super::dialogue::Dialogue;
+use super::{SHELL, terminal};
+use crate::transport::{Channel, Transport};
+use crate::{HostError, Result};
 
 /// Whom a shell runs as.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,86 +17,120 @@ pub enum Account {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Become {
+    pub method: BecomeMethod,
     pub user: String,
     pub password: Option<String>,
-    /// The program to call instead of `sudo`.
-    pub program: Option<String>,
-    /// The options to pass instead of `-H -S -n`.
+    /// The program to call instead of the method's own, with any words that it needs.
+    pub program: Option<Vec<String>>,
+    /// The options to pass; sudo's are otherwise `-H`.
     pub flags: Option<Vec<String>>,
 }
 
-pub(super) async fn open(transport: &dyn Transport, account: &Account) -> Result<Channel> {
-    let sudo = match account {
-        Account::Become(sudo) if transport.user() != Some(&sudo.user) => sudo,
-        _ => return transport.open(format!("exec {SHELL}")).await,
-    };
-    let Some(password) = &sudo.password else {
-        return transport.open(command_line(sudo, &["-n"], &[SHELL])).await;
-    };
-    let (prompt, ready) = (random_token()?, random_token()?);
-    let announce = format!("echo {ready} >&2; exec {SHELL}");
-    let line = command_line(sudo, &["-S", "-p", &prompt], &[SHELL, "-c", &announce]);
-    let mut channel = transport.open(line).await?;
-    let dialogue = answer_prompt(&mut channel, password, &prompt, &ready);
-    match tokio::time::timeout(PROMPT_TIMEOUT, dialogue).await {
-        Ok(Ok(())) => Ok(channel),
-        Ok(Err(Refusal::WrongPassword)) => Err(HostError::failed("Incorrect sudo password")),
-        Ok(Err(Refusal::Exited(complaint))) => Err(explain_exit(account, &complaint)),
-        Err(_) => Err(HostError::unreachable("sudo neither asked for a password nor started")),
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BecomeMethod {
+    Sudo,
+    Su,
+    Doas,
 }
 
-fn command_line(sudo: &Become, asking: &[&str], shell: &[&str]) -> String {
-    let mut words = vec![sudo.program.as_deref().unwrap_or("sudo")];
-    match &sudo.flags {
-        Some(flags) => words.extend(flags.iter().map(String::as_str).filter(|flag| *flag != "-n")),
-        None => words.push("-H"),
-    }
-    words.extend(asking.iter().chain(&["-u", &sudo.user]).chain(shell));
-    format!("exec {}", join(words))
-}
-
-enum Refusal {
-    WrongPassword,
-    Exited(String),
-}
-
-/// Sends the password only on seeing the prompt: sent blindly, it could be run as a command.
-async fn answer_prompt(
-    channel: &mut Channel,
-    password: &str,
-    prompt: &str,
-    ready: &str,
-) -> Result<(), Refusal> {
-    let mut said = String::new();
-    let mut answered = false;
-    while let Some(chunk) = channel.output.recv().await {
-        let Chunk::Stderr(bytes) = chunk else { continue };
-        said.push_str(&String::from_utf8_lossy(&bytes));
-        if said.contains(ready) {
-            return Ok(());
+impl BecomeMethod {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sudo => "sudo",
+            Self::Su => "su",
+            Self::Doas => "doas",
         }
-        if let Some((_, after)) = said.split_once(prompt) {
-            if std::mem::replace(&mut answered, true) {
-                return Err(Refusal::WrongPassword);
+    }
+}
+
+impl Account {
+    /// `None` if the login is that account already.
+    pub(super) fn escalation(&self, transport: &dyn Transport) -> Option<&Become> {
+        match self {
+            Self::Become(wanted) if transport.user() != Some(&wanted.user) => Some(wanted),
+            _ => None,
+        }
+    }
+}
+
+impl Become {
+    /// doas reads a password from nowhere else.
+    pub(super) fn starts_with_terminal(&self) -> bool {
+        self.method == BecomeMethod::Doas && self.password.is_some()
+    }
+
+    /// Starts the shell. Where no question can come, it is not waited for.
+    pub(super) async fn open(
+        &self,
+        transport: &dyn Transport,
+        on_terminal: bool,
+    ) -> Result<Channel> {
+        if self.password.is_none() && self.method != BecomeMethod::Su && !on_terminal {
+            return transport.open(format!("exec {}", join(self.words("", &[SHELL])))).await;
+        }
+        let dialogue = Dialogue::new(self)?;
+        let (mut channel, mut terminal) = if on_terminal {
+            let opened = terminal::open(transport, &dialogue.command()).await;
+            opened
+                .map(|(channel, terminal)| (channel, Some(terminal)))
+                .map_err(|e| self.blame(e))?
+        } else {
+            (transport.open(format!("exec {}", join(dialogue.command()))).await?, None)
+        };
+        dialogue.hold(&mut channel, terminal.as_mut()).await?;
+        terminal.into_iter().for_each(terminal::keep_open);
+        Ok(channel)
+    }
+
+    /// The words that run `command` as the account. Only sudo can be told its `prompt`.
+    pub(super) fn words(&self, prompt: &str, command: &[&str]) -> Vec<String> {
+        let mut words = self.program.clone().unwrap_or_else(|| vec![self.method.name().into()]);
+        let usual = if self.method == BecomeMethod::Sudo { vec!["-H".into()] } else { vec![] };
+        words.extend(self.flags.clone().unwrap_or(usual).into_iter().filter(|flag| flag != "-n"));
+        let (user, line) = (self.user.as_str(), format!("exec {}", join(command)));
+        let rest = match (self.method, &self.password) {
+            (BecomeMethod::Su, _) => vec!["-c", &line, "--", user],
+            (_, None) => [&["-n", "-u", user], command].concat(),
+            (BecomeMethod::Sudo, _) => [&["-S", "-p", prompt, "-u", user], command].concat(),
+            (BecomeMethod::Doas, _) => [&["-u", user], command].concat(),
+        };
+        words.extend(rest.into_iter().map(String::from));
+        words
+    }
+
+    /// The error for a shell that ended before it answered.
+    pub(super) fn explain_exit(&self, complaint: &str) -> HostError {
+        let wants_password =
+            ["a password is required", "Authentication required", "Authorization required"];
+        match complaint {
+            "" => HostError::Lost(format!("{} ended without a word", self.method.name())),
+            _ if wants_password.iter().any(|words| complaint.contains(words)) => {
+                self.missing_password()
             }
-            said = after.to_owned();
-            let _ = channel.input.write_all(format!("{password}\n").as_bytes()).await;
-            let _ = channel.input.flush().await;
+            _ => self.blame(HostError::failed(complaint)),
         }
     }
-    Err(Refusal::Exited(said.trim().to_owned()))
+
+    pub(super) fn missing_password(&self) -> HostError {
+        HostError::failed(format!(
+            "Missing {} password: pass `--ask-become-pass`, or set `ansible_become_password`",
+            self.method.name()
+        ))
+    }
+
+    fn blame(&self, error: HostError) -> HostError {
+        let HostError::Failed(reason) = error else { return error };
+        HostError::failed(format!(
+            "cannot become `{}` with {}: {reason}. Check become_user, become_method, and what the \
+             host allows the login",
+            self.user,
+            self.method.name()
+        ))
+    }
 }
 
-/// The error for a shell that ended before it answered.
-pub(super) fn explain_exit(account: &Account, complaint: &str) -> HostError {
-    match account {
-        Account::Become(_) if complaint.contains("a password is required") => HostError::failed(
-            "Missing sudo password: pass `--ask-become-pass`, or set `ansible_become_password`",
-        ),
-        Account::Become(sudo) if !complaint.is_empty() => {
-            HostError::failed(format!("cannot become `{}`: {complaint}", sudo.user))
-        }
-        _ => HostError::unreachable(format!("logged in, but {SHELL} did not start: {complaint}")),
-    }
+/// Whether sudo's `requiretty`, or the like, was what stood in the way.
+pub(super) fn asks_for_terminal(error: &HostError) -> bool {
+    let HostError::Failed(reason) = error else { return false };
+    ["must have a tty", "a tty is required"].iter().any(|words| reason.contains(words))
 }

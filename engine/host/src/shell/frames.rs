@@ -44,6 +44,11 @@ impl Framer {
         &self.frames
     }
 
+    /// Whether anything has followed the last marker.
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     pub fn ends_with(&self, tag: &str) -> bool {
         self.frames.last().is_some_and(|frame| frame.tag == tag)
     }

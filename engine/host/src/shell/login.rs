@@ -2,10 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use sha1::{Digest, Sha1};
+
 use crate::{HostError, Output, Result};
 
-pub(super) const QUESTIONS: &[&str] =
-    &["LC_ALL=C id", "umask", "pwd", "env -0 2>/dev/null || env | tr '\\n' '\\0'"];
+pub(super) const QUESTIONS: &[&str] = &[
+    "echo $$; read -r _cv_line </proc/sys/kernel/hostname && echo \"$_cv_line\"",
+    "LC_ALL=C id",
+    "umask",
+    "pwd",
+    "env -0 2>/dev/null || env | tr '\\n' '\\0'",
+];
 
 /// The account and surroundings that a task runs in.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +21,11 @@ pub struct Login {
     pub gid: u32,
     /// The account's name, or its number if it has none.
     pub user: String,
+    /// Whether it was reached through sudo or its kin.
+    pub is_escalated: bool,
+    pub(super) shell_process: u32,
+    /// Tells hosts apart that share a file system.
+    machine: String,
     pub umask: u32,
     pub directory: String,
     /// The shell's own environment, without a task's `environment`.
@@ -21,12 +33,19 @@ pub struct Login {
 }
 
 impl Login {
-    pub(super) fn parse(answers: &[Output]) -> Result<Self> {
-        Self::from_answers(answers).ok_or_else(|| HostError::garbled("the account"))
+    /// `MACHINE-PROCESS`, as `_cv_sweep` reads it.
+    pub(crate) fn shell_name(&self) -> String {
+        format!("{}-{}", self.machine, self.shell_process)
     }
 
-    fn from_answers(answers: &[Output]) -> Option<Self> {
-        let [id, umask, directory, env] = answers else { return None };
+    pub(crate) fn parse(answers: &[Output], is_escalated: bool) -> Result<Self> {
+        Self::from_answers(answers, is_escalated).ok_or_else(|| HostError::garbled("the account"))
+    }
+
+    fn from_answers(answers: &[Output], is_escalated: bool) -> Option<Self> {
+        let [own, id, umask, directory, env] = answers else { return None };
+        let own = own.stdout_text();
+        let (process, machine) = own.split_once('\n')?;
         let id = id.stdout_text();
         let (uid, user) = id_field(&id, "uid=")?;
         let env = env.stdout_text();
@@ -35,6 +54,9 @@ impl Login {
             uid,
             gid: id_field(&id, "gid=")?.0,
             user: user.map_or_else(|| uid.to_string(), str::to_owned),
+            is_escalated,
+            shell_process: process.parse().ok()?,
+            machine: hex::encode(&Sha1::digest(machine)[..4]),
             umask: u32::from_str_radix(umask.stdout_text().trim(), 8).ok()?,
             directory: directory.stdout_text().trim_end_matches('\n').to_owned(),
             env: pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),

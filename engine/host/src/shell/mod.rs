@@ -3,24 +3,36 @@
 //! A request is shell source: one compound command, so that a request cut short never starts. It
 //! prints a fresh random marker on stdout and stderr after each section, with the exit status.
 
+mod dialogue;
 mod escalate;
 mod frames;
 mod login;
 mod reply;
+mod terminal;
 
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use escalate::{Account, Become};
+pub use escalate::{Account, Become, BecomeMethod};
 pub use login::Login;
-use reply::{BEGIN, END, GO_AHEAD, Reply};
+pub(crate) use reply::Reply;
+use reply::{BEGIN, END, GO_AHEAD};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::time::timeout;
 
 use crate::transport::{Channel, Transport};
 use crate::{Command, HostError, Output, Result, random_token};
 
 pub(crate) const PRELUDE: &str = include_str!("prelude.sh");
+pub(crate) const SHELL: &str = "/bin/sh";
+
+/// For a login's scripts, and for sudo's own look-ups.
+pub(crate) const START_LIMIT: Duration = Duration::from_secs(120);
+/// For an idle shell to show that it is still there.
+const ECHO_LIMIT: Duration = Duration::from_secs(10);
+/// For a read or a write, which on a dead network file system would never end.
+const REQUEST_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// How long a finished command's children may go on writing, as in Ansible.
 const LINGER: Duration = Duration::from_secs(1);
@@ -32,18 +44,46 @@ pub(crate) struct Shell {
     in_step: bool,
 }
 
+/// Why a reply is not complete.
+enum Broken {
+    Ended,
+    Flooded,
+    Late(Duration),
+}
+
 impl Shell {
     pub async fn start(transport: &dyn Transport, account: &Account) -> Result<Self> {
-        let channel = escalate::open(transport, account).await?;
-        let mut shell = Self { channel, login: Arc::default(), in_step: true };
-        shell.write(PRELUDE).await;
-        let mut reply = shell.send(&sections(login::QUESTIONS)).await?;
-        if !shell.receive(&mut reply, Reply::is_complete).await {
-            return Err(escalate::explain_exit(account, &reply.into_complaint()));
+        let Some(wanted) = account.escalation(transport) else {
+            return Self::greet(transport.open(format!("exec {SHELL}")).await?, None).await;
+        };
+        let start = async |on_terminal| {
+            Self::greet(wanted.open(transport, on_terminal).await?, Some(wanted)).await
+        };
+        match start(wanted.starts_with_terminal()).await {
+            Err(error) if escalate::asks_for_terminal(&error) => start(true).await,
+            started => started,
         }
-        shell.in_step = true;
-        shell.login = Arc::new(Login::parse(&reply.into_sections())?);
-        Ok(shell)
+    }
+
+    async fn greet(channel: Channel, escalation: Option<&Become>) -> Result<Self> {
+        let mut shell = Self { channel, login: Arc::default(), in_step: true };
+        shell.channel.send(PRELUDE).await;
+        let mut reply = shell.send(&sections(login::QUESTIONS)).await?;
+        let reason = match (shell.finish(&mut reply, START_LIMIT).await, escalation) {
+            (Ok(()), _) => {
+                shell.login = Arc::new(Login::parse(&reply.into_sections(), escalation.is_some())?);
+                return Ok(shell);
+            }
+            (Err(Broken::Ended), Some(wanted)) => {
+                return Err(wanted.explain_exit(&reply.into_complaint()));
+            }
+            (Err(Broken::Ended), None) => reply.into_complaint(),
+            (Err(Broken::Flooded), _) => "the login prints without end".into(),
+            (Err(Broken::Late(limit)), _) => format!("no answer within {limit:?}"),
+        };
+        Err(HostError::Lost(format!(
+            "logged in, but {SHELL} did not start: {reason}. Check the account's shell and its start-up files"
+        )))
     }
 
     /// Whether the shell can take another request.
@@ -51,14 +91,36 @@ impl Shell {
         self.in_step && !self.channel.output.is_closed()
     }
 
+    /// Whether it may still be working on a request.
+    pub fn is_busy(&self) -> bool {
+        !self.in_step && !self.channel.output.is_closed()
+    }
+
+    /// The shell, once it has answered.
+    pub async fn confirmed(mut self) -> Result<Self> {
+        let mut reply = self.send(&sections(&[":"])).await?;
+        let answer = self.finish(&mut reply, ECHO_LIMIT).await;
+        answer.map(|()| self).map_err(|_| HostError::Lost("the idle connection was lost".into()))
+    }
+
     /// Runs our own scripts in the shell itself, in one round trip.
     pub async fn exchange(&mut self, scripts: &[impl AsRef<str>]) -> Result<Vec<Output>> {
-        let reply = self.send(&sections(scripts)).await?;
-        let outputs = self.finish(reply).await?.into_sections();
+        let mut reply = self.send(&sections(scripts)).await?;
+        if let Err(broken) = self.finish(&mut reply, REQUEST_LIMIT).await {
+            return Err(broken.explain("a request was under way", reply));
+        }
+        let outputs = reply.into_sections();
         if outputs.len() != scripts.len() {
             return Err(HostError::garbled("a request"));
         }
         Ok(outputs)
+    }
+
+    /// Kills what another shell of the same account is running, and that shell.
+    pub async fn kill_request_of(&mut self, busy: &Self) -> Result<()> {
+        let script =
+            format!("( set -- {}\n{} )", busy.login.shell_process, include_str!("kill.sh"));
+        self.exchange(&[script]).await.map(drop)
     }
 
     /// Runs a command that may start daemons, behind relays that keep their output apart.
@@ -69,14 +131,18 @@ impl Shell {
             command.to_shell()
         );
         let mut reply = self.send(&script).await?;
-        if !self.receive(&mut reply, |reply| reply.has_status() || reply.is_complete()).await
-            || !reply.has_status()
+        reply.counts_lines = true;
+        let ended =
+            self.receive(&mut reply, |reply| reply.has_status() || reply.is_complete()).await;
+        if let Err(broken) =
+            ended.and_then(|()| reply.has_status().then_some(()).ok_or(Broken::Ended))
         {
-            return Err(lost("a command was running, so its outcome is unknown", reply));
+            return Err(broken.explain("a command was running", reply));
         }
         // A relay that is still open belongs to a daemon, and this shell is not used again.
-        let drained = tokio::time::timeout(LINGER, self.receive(&mut reply, Reply::is_complete));
-        self.in_step = drained.await.unwrap_or(false);
+        if let Err(broken @ Broken::Flooded) = self.finish(&mut reply, LINGER).await {
+            return Err(broken.explain("a command was running", reply));
+        }
         Ok(reply.into_relayed())
     }
 
@@ -95,17 +161,22 @@ impl Shell {
              _cv_mark_both $_cv_status; _cv_mark_both {END}"
         );
         let mut reply = self.send(&script).await?;
-        self.receive(&mut reply, |reply| reply.wants_payload() || reply.is_complete()).await;
+        let go_ahead =
+            self.receive(&mut reply, |reply| reply.wants_payload() || reply.is_complete());
+        _ = timeout(REQUEST_LIMIT, go_ahead).await;
         if reply.wants_payload() {
             self.stream(payload, size).await?;
         }
-        if !self.receive(&mut reply, Reply::is_complete).await {
-            return Err(match reply.into_complaint() {
-                silence if silence.is_empty() => HostError::unreachable("the connection was lost"),
-                complaint => HostError::failed(format!("the transfer failed: {complaint}")),
-            });
+        match self.finish(&mut reply, REQUEST_LIMIT).await {
+            Ok(()) => {}
+            Err(Broken::Ended) if reply.has_complaint() => {
+                return Err(HostError::failed(format!(
+                    "the transfer failed: {}",
+                    reply.into_complaint()
+                )));
+            }
+            Err(broken) => return Err(broken.explain("a file was being sent", reply)),
         }
-        self.in_step = true;
         reply.into_sections().pop().ok_or_else(|| HostError::garbled("a transfer"))
     }
 
@@ -114,7 +185,7 @@ impl Shell {
         let _ = self.channel.input.shutdown().await;
         drop(self.channel.input);
         let gone = async { while self.channel.output.recv().await.is_some() {} };
-        let _ = tokio::time::timeout(LINGER, gone).await;
+        let _ = timeout(LINGER, gone).await;
     }
 
     async fn stream(&mut self, payload: impl AsyncRead + Unpin, size: u64) -> Result<()> {
@@ -130,7 +201,8 @@ impl Shell {
                     return Err(HostError::failed(format!("cannot read the source: {error}")));
                 }
             };
-            if self.channel.input.write_all(&buffer[..count]).await.is_err() {
+            let written = timeout(REQUEST_LIMIT, self.channel.input.write_all(&buffer[..count]));
+            if written.await.map_err(|_| HostError::failed("the transfer has stalled"))?.is_err() {
                 // The shell has left, and its last words say why.
                 return Ok(());
             }
@@ -145,32 +217,56 @@ impl Shell {
         }
         let marker = random_token()?;
         self.in_step = false;
-        self.write(&format!("{{ _cv_marker={marker}; _cv_mark_both {BEGIN}; {script}\n}}\n")).await;
+        self.channel
+            .send(format!("{{ _cv_marker={marker}; _cv_mark_both {BEGIN}; {script}\n}}\n"))
+            .await;
         Ok(Reply::new(&marker))
     }
 
-    /// If the write fails the output ends too, and the reader reports what the shell last said.
-    async fn write(&mut self, source: &str) {
-        if self.channel.input.write_all(source.as_bytes()).await.is_ok() {
-            let _ = self.channel.input.flush().await;
-        }
-    }
-
-    /// Reads until `enough` holds. Returns false if the shell ended first.
-    async fn receive(&mut self, reply: &mut Reply, enough: fn(&Reply) -> bool) -> bool {
+    /// Reads until `enough` holds.
+    async fn receive(
+        &mut self,
+        reply: &mut Reply,
+        enough: fn(&Reply) -> bool,
+    ) -> Result<(), Broken> {
         while !enough(reply) {
-            let Some(chunk) = self.channel.output.recv().await else { return false };
-            reply.push(&chunk);
+            reply.push(&self.channel.output.recv().await.ok_or(Broken::Ended)?);
+            if reply.is_too_large() {
+                return Err(Broken::Flooded);
+            }
         }
-        true
+        Ok(())
     }
 
-    async fn finish(&mut self, mut reply: Reply) -> Result<Reply> {
-        if !self.receive(&mut reply, Reply::is_complete).await {
-            return Err(lost("a request was under way", reply));
-        }
+    async fn finish(&mut self, reply: &mut Reply, limit: Duration) -> Result<(), Broken> {
+        timeout(limit, self.receive(reply, Reply::is_complete))
+            .await
+            .map_err(|_| Broken::Late(limit))??;
         self.in_step = true;
-        Ok(reply)
+        Ok(())
+    }
+}
+
+impl Broken {
+    fn explain(self, when: &str, reply: Reply) -> HostError {
+        match self {
+            Self::Flooded => HostError::failed(format!(
+                "the host sent more than {} while {when}, and was cut off. \
+                 Keep such data in a file there, and get that with `fetch`",
+                reply::LIMIT
+            )),
+            Self::Late(limit) => {
+                HostError::failed(format!("no answer within {limit:?} while {when}"))
+            }
+            Self::Ended => {
+                let complaint = reply.into_complaint();
+                let last_words = complaint.lines().last().map(|line| format!(": {line:.500}"));
+                HostError::Lost(format!(
+                    "outcome unknown: the connection was lost while {when}{}",
+                    last_words.unwrap_or_default()
+                ))
+            }
+        }
     }
 }
 
@@ -180,10 +276,4 @@ fn sections(scripts: &[impl AsRef<str>]) -> String {
         let _ = write!(source, "{{ {}\n}} </dev/null; _cv_mark_both $?; ", script.as_ref());
     }
     source + "_cv_mark_both " + END
-}
-
-fn lost(when: &str, reply: Reply) -> HostError {
-    let complaint = reply.into_complaint();
-    let last_words = complaint.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
-    HostError::unreachable(format!("the connection was lost while {when}{last_words}"))
 }

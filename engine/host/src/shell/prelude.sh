@@ -84,6 +84,42 @@ _cv_inherit() {
     touch "$2"
 }
 
+# PATH STAGED: gives a new file the SELinux label that the policy has for its path.
+_cv_label() {
+    [ ! -e /sys/fs/selinux/enforce ] || chcon "$(matchpathcon -n -m file "$1")" "$2"
+} 2>/dev/null
+
+# FOLDER/ MACHINE-PROCESS: removes the staged files of this machine's dead shells, and any of a day's age.
+_cv_sweep() {
+    for _cv_file in "$1".converge-????????-*-????????.*; do
+        [ -e "$_cv_file" ] || [ -L "$_cv_file" ] || continue
+        _cv_rest=${_cv_file#"$1.converge-${2%-*}-"}
+        if [ "$_cv_rest" != "$_cv_file" ] && [ ! -e "/proc/${_cv_rest%%-*}" ]; then
+            rm -f "$_cv_file"
+        else
+            find "$_cv_file" -prune -ctime +0 -exec rm -f {} +
+        fi
+    done
+} 2>/dev/null
+
+# Makes a private folder and prints its path. On a hardened host /tmp may be read-only, and the
+# home missing. With -x the folder must allow programs to run.
+_cv_scratch() {
+    for _cv_rest in "${TMPDIR:-/tmp}" /var/tmp "${HOME:-/tmp}" /dev/shm /run; do
+        _cv_file=$(mktemp -d "$_cv_rest/converge-XXXXXXXX" 2>/dev/null) || continue
+        if [ $# -eq 0 ] || _cv_may_run "$_cv_file/x" 2>/dev/null; then
+            printf '%s\n' "$_cv_file"
+            return
+        fi
+        rm -rf "$_cv_file"
+    done
+    echo "no temporary folder can be made${1:+ in which programs may run}; set TMPDIR in the task's environment" >&2
+    return 1
+}
+
+# PATH: whether a program there would run. BusyBox's `test -x` overlooks a noexec mount.
+_cv_may_run() { echo '#!/bin/sh' >"$1" && chmod 700 "$1" && "$1" && rm "$1"; }
+
 # FROM TO: a rename that never moves into a folder, or through a link to one.
 _cv_rename() {
     if [ -d "$2" ]; then LC_ALL=C mv -fT "$1" "$2"; else LC_ALL=C mv -f "$1" "$2"; fi
@@ -91,7 +127,9 @@ _cv_rename() {
 
 # STAGED PATH OWNER GROUP MODE: replaces a file. A bind mount can only be overwritten.
 _cv_commit() {
-    sync "$1" 2>/dev/null
+    # Some file systems cannot sync, and others say only now that the content was not stored.
+    _cv_error=$(LC_ALL=C exec sync "$1" 2>&1)
+    case $_cv_error in *'No space'* | *quota* | *Input/output*) printf '%s\n' "$_cv_error" >&2; return 1 ;; esac
     _cv_error=$(_cv_rename "$1" "$2" 2>&1) && _cv_temporary='' && return
     case $_cv_error in
         *busy*) _cv_overwrite "$@" ;;

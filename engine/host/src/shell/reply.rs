@@ -8,21 +8,46 @@ pub(crate) const BEGIN: &str = "begin";
 pub(crate) const END: &str = "end";
 pub(crate) const GO_AHEAD: &str = "go";
 
+pub(super) const LIMIT: &str = "64 MiB (or, from a command, 2 million lines)";
+const MOST_BYTES: usize = 64 << 20;
+/// A command's result also holds each line by itself.
+const MOST_LINES: usize = 2_000_000;
+
 pub(crate) struct Reply {
     stdout: Framer,
     stderr: Framer,
+    bytes: usize,
+    lines: usize,
+    pub counts_lines: bool,
 }
 
 impl Reply {
     pub fn new(marker: &str) -> Self {
-        Self { stdout: Framer::new(marker), stderr: Framer::new(marker) }
+        Self {
+            stdout: Framer::new(marker),
+            stderr: Framer::new(marker),
+            bytes: 0,
+            lines: 0,
+            counts_lines: false,
+        }
     }
 
     pub fn push(&mut self, chunk: &Chunk) {
+        self.bytes += chunk.bytes().len();
+        self.lines += memchr::memchr_iter(b'\n', chunk.bytes()).count();
         match chunk {
             Chunk::Stdout(bytes) => self.stdout.push(bytes),
             Chunk::Stderr(bytes) => self.stderr.push(bytes),
         }
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.bytes > MOST_BYTES || (self.counts_lines && self.lines > MOST_LINES)
+    }
+
+    /// Whether stderr has had more than markers since the request began.
+    pub fn has_complaint(&self) -> bool {
+        self.stderr.has_pending()
     }
 
     pub fn is_complete(&self) -> bool {

@@ -1,41 +1,51 @@
 //! Commands and tunnels over a connection that is logged in.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
+use parking_lot::Mutex;
 use russh::client::Msg;
 use russh::{ChannelMsg, ChannelOpenFailure, ChannelReadHalf, ChannelWriteHalf};
 use tokio::io::{AsyncReadExt, DuplexStream};
 use tokio::sync::mpsc::{self, UnboundedSender};
 
-use super::link::Link;
+use super::link::{self, Link};
+use super::options::Settings;
 use crate::transport::{Channel, Chunk, Transport, Tunnel};
 use crate::{HostError, Result};
 
 const INPUT_BUFFER: usize = 256 * 1024;
-/// sshd counts a closed session against its limit until the process has ended.
-const SESSION_WAITS: [Duration; 3] =
-    [Duration::from_millis(50), Duration::from_millis(250), Duration::from_secs(1)];
 
-pub(super) struct Ssh(pub Arc<Link>);
+pub(super) struct Ssh {
+    settings: Settings,
+    first: Arc<Link>,
+    /// For a host whose MaxSessions is too low for all our shells.
+    more: Mutex<Vec<Arc<Link>>>,
+}
 
 impl Ssh {
-    async fn start(&self, command_line: String) -> Result<Channel, russh::Error> {
-        let (reader, writer) = self.open_session().await?.split();
+    pub fn new(settings: Settings, link: Link) -> Self {
+        Self { settings, first: Arc::new(link), more: Mutex::default() }
+    }
+
+    async fn start(&self, command_line: String, on_terminal: bool) -> Result<Channel> {
+        let (link, session) = self.open_session().await?;
+        let (reader, writer) = session.split();
         // No replies are awaited, so that the command and its first input travel together.
-        if self.0.forwards_agent {
-            writer.agent_forward(false).await?;
+        if link.forwards_agent {
+            writer.agent_forward(false).await.map_err(lost)?;
         }
-        for (name, value) in &self.0.environment {
-            writer.set_env(false, name, value).await?;
+        if on_terminal {
+            writer.request_pty(false, "dumb", 200, 50, 0, 0, &[]).await.map_err(lost)?;
         }
-        writer.exec(true, command_line).await?;
+        for (name, value) in &self.settings.environment {
+            writer.set_env(false, name, value).await.map_err(lost)?;
+        }
+        writer.exec(true, command_line).await.map_err(lost)?;
 
         let (input, pending) = tokio::io::duplex(INPUT_BUFFER);
         let (sender, output) = mpsc::unbounded_channel();
-        let link = self.0.clone();
         // A task for each channel, since one that is not read would block all the others.
         tokio::spawn(async move {
             tokio::select! {
@@ -50,16 +60,18 @@ impl Ssh {
         Ok(Channel { input: Box::new(input), output })
     }
 
-    async fn open_session(&self) -> Result<russh::Channel<Msg>, russh::Error> {
-        let mut waits = SESSION_WAITS.into_iter();
-        loop {
-            match (self.0.handle.channel_open_session().await, waits.next()) {
-                (Err(russh::Error::ChannelOpenFailure(_)), Some(wait)) => {
-                    tokio::time::sleep(wait).await
-                }
-                (result, _) => return result,
+    async fn open_session(&self) -> Result<(Arc<Link>, russh::Channel<Msg>)> {
+        let more = self.more.lock().clone();
+        for link in [self.first.clone()].into_iter().chain(more) {
+            match link.handle.channel_open_session().await {
+                Err(russh::Error::ChannelOpenFailure(_)) => {}
+                session => return Ok((link, session.map_err(lost)?)),
             }
         }
+        let link = Arc::new(link::open(&self.settings).await?);
+        let session = link.handle.channel_open_session().await.map_err(lost)?;
+        self.more.lock().push(link.clone());
+        Ok((link, session))
     }
 }
 
@@ -93,22 +105,26 @@ async fn send(mut pending: DuplexStream, writer: &ChannelWriteHalf<Msg>) {
 }
 
 fn lost(error: russh::Error) -> HostError {
-    HostError::unreachable(match error {
-        russh::Error::ChannelOpenFailure(_) => {
-            "the host refuses another SSH session; check MaxSessions in its sshd_config".into()
-        }
-        _ => format!("the SSH connection was lost: {error}"),
-    })
+    match error {
+        russh::Error::ChannelOpenFailure(_) => HostError::unreachable(
+            "logged in, but the host refuses a session; check MaxSessions in its sshd_config",
+        ),
+        _ => HostError::Lost(format!("the SSH connection was lost: {error}")),
+    }
 }
 
 impl Transport for Ssh {
     fn open(&self, command_line: String) -> BoxFuture<'_, Result<Channel>> {
-        async move { self.start(command_line).await.map_err(lost) }.boxed()
+        self.start(command_line, false).boxed()
+    }
+
+    fn open_terminal(&self, command_line: String) -> BoxFuture<'_, Result<Channel>> {
+        self.start(command_line, true).boxed()
     }
 
     fn connect_tcp(&self, host: String, port: u16) -> BoxFuture<'_, Result<Tunnel>> {
         async move {
-            match self.0.tunnel(&host, port).await {
+            match self.first.tunnel(&host, port).await {
                 Ok(stream) => Ok(Tunnel::Open(Box::new(stream))),
                 Err(russh::Error::ChannelOpenFailure(ChannelOpenFailure::ConnectFailed)) => {
                     Ok(Tunnel::Refused("Connection failed".into()))
@@ -121,10 +137,10 @@ impl Transport for Ssh {
     }
 
     fn user(&self) -> Option<&str> {
-        Some(&self.0.user)
+        Some(&self.settings.user)
     }
 
     fn is_closed(&self) -> bool {
-        self.0.handle.is_closed()
+        self.first.handle.is_closed() || self.more.lock().iter().any(|link| link.handle.is_closed())
     }
 }

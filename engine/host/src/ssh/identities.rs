@@ -12,6 +12,8 @@ use russh::keys::{self, Certificate, PrivateKey, PublicKey};
 use super::options::Settings;
 use super::supplied;
 
+const PASSPHRASE_TRIES: usize = 3;
+
 pub(super) struct Identity {
     /// How messages name it.
     pub label: String,
@@ -21,20 +23,52 @@ pub(super) struct Identity {
     pub secret: Option<Arc<PrivateKey>>,
 }
 
-/// The identities in the order to try them, and why any that was named cannot be used.
-///
-/// Key files come before the agent's others, since sshd allows only a few attempts.
-pub(super) fn gather(
-    settings: &Settings,
-    in_agent: &[AgentIdentity],
-) -> (Vec<Identity>, Vec<String>) {
-    let (mut identities, mut problems) = (Vec::new(), Vec::new());
-    identities.extend(supplied::key().map(|secret| Identity {
-        label: format!("the key in {}", supplied::KEY_VARIABLE),
-        key: secret.public_key().clone(),
-        certificate: None,
-        secret: Some(secret.clone()),
-    }));
+/// What there is to log in with.
+#[derive(Default)]
+pub(super) struct Keys {
+    /// In the order to try them. Key files come before the agent's others, since sshd allows only
+    /// a few attempts.
+    pub identities: Vec<Identity>,
+    /// Files that want a passphrase.
+    pub locked: Vec<PathBuf>,
+    /// Whether a file stands for a key on a device, which only the agent or `ssh` can use.
+    pub needs_device: bool,
+    /// Why a key that was named cannot be used.
+    pub problems: Vec<String>,
+}
+
+/// Asks for a key file's passphrase, once a run. [`gather`] then has the key.
+pub(super) async fn unlock(path: &Path, settings: &Settings) {
+    let Some(terminal) = settings.terminal().await else { return };
+    let network = &settings.network;
+    if network.ssh.unlocked_keys.lock().contains_key(path) {
+        return;
+    }
+    let mut key = None;
+    for _ in 0..PASSPHRASE_TRIES {
+        let answer = terminal.ask(format!("Passphrase for {}: ", path.display()), false).await;
+        let Some(answer) = answer.filter(|answer| !answer.is_empty()) else { break };
+        key = keys::load_secret_key(path, Some(&answer)).ok().map(Arc::new);
+        if key.is_some() {
+            break;
+        }
+    }
+    network.ssh.unlocked_keys.lock().insert(path.to_owned(), key);
+}
+
+pub(super) fn gather(settings: &Settings, in_agent: &[AgentIdentity]) -> Keys {
+    let mut keys = Keys::default();
+    let Keys { identities, locked, needs_device, problems } = &mut keys;
+    identities.extend(supplied::key().map(|key| given(supplied::KEY_VARIABLE, key.clone())));
+    match settings
+        .key_text
+        .as_ref()
+        .map(|text| supplied::decode(text, settings.passphrase.as_deref()))
+    {
+        Some(Ok(key)) => identities.push(given("ansible_ssh_private_key", Arc::new(key))),
+        Some(Err(error)) => problems.push(format!("cannot read ansible_ssh_private_key: {error}")),
+        None => {}
+    }
     let mut others: Vec<_> = in_agent.iter().map(held_by_agent).collect();
     let mut certificates = Vec::new();
     for path in &settings.certificate_files {
@@ -44,12 +78,18 @@ pub(super) fn gather(
         }
     }
     for path in &settings.key_files {
-        let (key, secret) = match private_key(path) {
+        let (key, secret) = match private_key(path, settings) {
             Ok(secret) => (secret.public_key().clone(), Some(secret)),
             Err(error) => {
                 match public_half(path).filter(|key| others.iter().any(|held| held.is(key))) {
                     Some(key) => (key, None),
                     None => {
+                        let is_on_device = public_half(path).is_some_and(|key| is_on_device(&key));
+                        *needs_device |= is_on_device;
+                        locked.extend(
+                            (matches!(error, keys::Error::KeyIsEncrypted) && !is_on_device)
+                                .then(|| path.clone()),
+                        );
                         problems.extend(explain(path, &error, settings.key_files_are_defaults));
                         continue;
                     }
@@ -80,10 +120,24 @@ pub(super) fn gather(
     if !settings.identities_only {
         identities.extend(others);
     }
-    (identities, problems)
+    keys
+}
+
+fn given(variable: &str, secret: Arc<PrivateKey>) -> Identity {
+    let (label, key) = (format!("the key in {variable}"), secret.public_key().clone());
+    Identity { label, key, certificate: None, secret: Some(secret) }
+}
+
+fn is_on_device(key: &PublicKey) -> bool {
+    key.algorithm().as_str().starts_with("sk-")
 }
 
 impl Identity {
+    /// Tells it from any other, and a key from its certificate.
+    pub fn fingerprint(&self) -> String {
+        format!("{} {}", self.key.fingerprint(keys::HashAlg::Sha256), self.certificate.is_some())
+    }
+
     fn is(&self, key: &PublicKey) -> bool {
         self.key.key_data() == key.key_data()
     }
@@ -99,15 +153,23 @@ fn held_by_agent(held: &AgentIdentity) -> Identity {
 }
 
 /// Each file is read once a run, which also lets it be a pipe.
-fn private_key(path: &Path) -> Result<Arc<PrivateKey>, keys::Error> {
+fn private_key(path: &Path, settings: &Settings) -> Result<Arc<PrivateKey>, keys::Error> {
     static LOADED: Mutex<BTreeMap<PathBuf, Arc<PrivateKey>>> = Mutex::new(BTreeMap::new());
+    if let Some(Some(key)) = settings.network.ssh.unlocked_keys.lock().get(path) {
+        return Ok(key.clone());
+    }
     let mut loaded = LOADED.lock();
     if let Some(key) = loaded.get(path) {
         return Ok(key.clone());
     }
-    let key = keys::load_secret_key(path, None)?;
+    let key = match (keys::load_secret_key(path, None), &settings.passphrase) {
+        (Err(keys::Error::KeyIsEncrypted), Some(passphrase)) => {
+            keys::load_secret_key(path, Some(passphrase))?
+        }
+        (key, _) => key?,
+    };
     // The file of a hardware key holds only a handle, which the agent can use and we cannot.
-    if key.algorithm().as_str().starts_with("sk-") {
+    if is_on_device(key.public_key()) {
         return Err(keys::Error::KeyIsEncrypted);
     }
     Ok(loaded.entry(path.to_owned()).or_insert(Arc::new(key)).clone())

@@ -3,28 +3,31 @@
 use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use russh::Channel;
 use russh::client::{self, ChannelOpenHandle, Config, Handle, Msg, Session};
-use russh::keys::PublicKeyOrCertificate;
+use russh::keys::{PublicKey, PublicKeyOrCertificate};
 use tokio::io::DuplexStream;
 use tokio::net::UnixStream;
 
 use super::options::Settings;
 use super::route::{self, Carrier};
-use super::trust::{Trust, Verdict};
+use super::trust::{Refusal, Trust, Verdict};
 use super::{Failure, login};
 
 /// More than a host may send without an answer. The memory is taken only as it is needed.
 const TUNNEL_BUFFER: usize = 16 * 1024 * 1024;
 
+/// Doubled for each further try, and stretched by chance so that those who were dropped spread out.
+const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const BACKOFFS: u32 = 6;
+
 /// A connection that is logged in.
 pub(super) struct Link {
     pub handle: Handle<Client>,
-    pub user: String,
-    pub environment: Vec<(String, String)>,
     pub forwards_agent: bool,
     _carrier: Carrier,
 }
@@ -44,59 +47,88 @@ impl Link {
 /// Boxed, since a jump host's link is opened on the way.
 pub(super) fn open(settings: &Settings) -> BoxFuture<'_, Result<Link, Failure>> {
     async move {
-        let trust = Trust::load(settings).map_err(Failure::Permanent)?;
-        let config = Arc::new(Config {
-            preferred: trust.arrange(&settings.offer),
-            keepalive_interval: settings.keepalive,
-            keepalive_max: settings.keepalives_missed,
-            ..Config::default()
-        });
-        let verdict = Arc::new(OnceLock::new());
-        let client =
-            Client { trust, verdict: verdict.clone(), agent: settings.forwarded_agent.clone() };
-
-        let (stream, carrier) = route::open(settings).await?;
-        let handshake = client::connect_stream(config, stream, client).map(Ok);
-        let mut handle = match (route::within(settings.timeout, handshake).await, verdict.get()) {
-            (_, Some(Err(refusal))) => return Err(Failure::Permanent(refusal.clone())),
-            (Ok(Ok(handle)), _) => handle,
-            (Ok(Err(error)), _) => return Err(no_handshake(settings, error, carrier).await),
-            (Err(late), _) => return Err(no_handshake(settings, late.into(), carrier).await),
-        };
-        let is_trusted = verdict.get() == Some(&Ok(Verdict::Trusted));
-        let password = settings.password.as_deref().filter(|_| is_trusted);
-        login::log_in(&mut handle, settings, password).await?;
-        tracing::debug!("logged in to {} as {}", settings.place(), settings.user);
-        Ok(Link {
-            handle,
-            user: settings.user.clone(),
-            environment: settings.environment.clone(),
-            forwards_agent: is_trusted && settings.forwarded_agent.is_some(),
-            _carrier: carrier,
-        })
+        let mut backoffs = 0..BACKOFFS;
+        loop {
+            let turn = settings.network.ssh.turn_to_log_in(settings).await;
+            let outcome = open_once(settings).await;
+            drop(turn);
+            match outcome {
+                Ok(Opened::Link(link)) => return Ok(*link),
+                Ok(Opened::Unknown(key)) => Trust::confirm(settings, *key).await?,
+                Err(Failure::Crowded(reason)) => {
+                    let Some(backoff) = backoffs.next() else {
+                        return Err(Failure::Crowded(reason));
+                    };
+                    let chance = getrandom::u32().unwrap_or(0) as f32 / u32::MAX as f32;
+                    tokio::time::sleep((FIRST_BACKOFF * (1 << backoff)).mul_f32(1.0 + chance))
+                        .await;
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
     }
     .boxed()
+}
+
+enum Opened {
+    Link(Box<Link>),
+    /// The user is asked between two connections, where no time limit runs.
+    Unknown(Box<PublicKey>),
+}
+
+async fn open_once(settings: &Settings) -> Result<Opened, Failure> {
+    let trust = Trust::load(settings)?;
+    let config = Arc::new(Config {
+        preferred: trust.arrange(&settings.offer),
+        keepalive_interval: settings.keepalive,
+        keepalive_max: settings.keepalives_missed,
+        ..Config::default()
+    });
+    let verdict = Arc::new(OnceLock::new());
+    let client =
+        Client { trust, verdict: verdict.clone(), agent: settings.forwarded_agent.clone() };
+
+    let (stream, carrier) = route::open(settings).await?;
+    let handshake = client::connect_stream(config, stream, client).map(Ok);
+    let mut handle = match (route::within(settings.timeout, handshake).await, verdict.get()) {
+        (_, Some(Err(Refusal::Unknown(key)))) => return Ok(Opened::Unknown(key.clone())),
+        (_, Some(Err(Refusal::Final(reason)))) => return Err(reason.clone().into()),
+        (Ok(Ok(handle)), _) => handle,
+        (Ok(Err(error)), _) => return Err(no_handshake(settings, error, carrier).await),
+        (Err(late), _) => return Err(no_handshake(settings, late.into(), carrier).await),
+    };
+    let is_trusted = matches!(verdict.get(), Some(Ok(Verdict::Trusted)));
+    login::log_in(&mut handle, settings, is_trusted).await?;
+    tracing::debug!("logged in to {} as {}", settings.place(), settings.user);
+    let forwards_agent = is_trusted && settings.forwarded_agent.is_some();
+    Ok(Opened::Link(Box::new(Link { handle, forwards_agent, _carrier: carrier })))
 }
 
 async fn no_handshake(settings: &Settings, error: russh::Error, carrier: Carrier) -> Failure {
     let place = settings.place();
     if let russh::Error::NoCommonAlgo { theirs, .. } = error {
-        return Failure::Permanent(format!(
-            "{place} offers only algorithms that are not enabled: {}. Allow an old one with an \
-             option such as `-o HostKeyAlgorithms=+ssh-rsa` or `-o KexAlgorithms=+NAME`",
+        return Failure::Beyond(format!(
+            "{place} offers only the algorithms {}",
             theirs.join(", ")
         ));
     }
+    let is_late =
+        matches!(&error, russh::Error::IO(error) if error.kind() == io::ErrorKind::TimedOut);
     let said = carrier.complaint().await;
-    Failure::Transient(format!(
+    let reason = format!(
         "the SSH handshake with {place} failed: {error}{said}. Check that sshd answers there"
-    ))
+    );
+    if is_late || !said.is_empty() {
+        Failure::Transient(reason)
+    } else {
+        Failure::Crowded(reason + ", and its MaxStartups")
+    }
 }
 
 /// Answers what the host asks of its client.
 pub(super) struct Client {
     trust: Trust,
-    verdict: Arc<OnceLock<Result<Verdict, String>>>,
+    verdict: Arc<OnceLock<Result<Verdict, Refusal>>>,
     agent: Option<PathBuf>,
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use russh::MethodKind;
-use russh::client::{AuthResult, Handle, KeyboardInteractiveAuthResponse as Round};
+use russh::client::{AuthResult, Handle, KeyboardInteractiveAuthResponse as Round, Prompt};
 use russh::keys::agent::AgentIdentity;
 use russh::keys::agent::client::AgentClient;
 use russh::keys::{Algorithm, HashAlg, PrivateKeyWithHashAlg};
@@ -16,6 +16,7 @@ use super::{Failure, algorithms};
 
 /// As long as sshd allows: someone may have to touch a key or approve a login.
 const TIME_LIMIT: Duration = Duration::from_secs(120);
+const NOT_ENOUGH: &str = " (accepted, but not enough)";
 const MOST_ROUNDS: usize = 8;
 
 type Agent = AgentClient<UnixStream>;
@@ -24,9 +25,21 @@ type Attempt = Result<AuthResult, Box<dyn std::error::Error + Send + Sync>>;
 pub(super) async fn log_in(
     handle: &mut Handle<Client>,
     settings: &Settings,
-    password: Option<&str>,
+    is_trusted: bool,
 ) -> Result<(), Failure> {
-    let mut login = Login { handle, settings, allowed: None, tried: Vec::new(), notes: Vec::new() };
+    let password = settings.password.as_deref().filter(|_| is_trusted);
+    let (allowed, offered, tried, notes, needs_device, is_stuck) = Default::default();
+    let mut login = Login {
+        handle,
+        settings,
+        is_trusted,
+        allowed,
+        offered,
+        tried,
+        notes,
+        needs_device,
+        is_stuck,
+    };
     match tokio::time::timeout(TIME_LIMIT, login.try_methods(password)).await {
         Ok(true) => return Ok(()),
         Ok(false) => {}
@@ -35,14 +48,25 @@ pub(super) async fn log_in(
     if settings.password.is_some() && password.is_none() {
         login.notes.push("the password was withheld because the host key has changed".into());
     }
+    let is_other =
+        |method: &MethodKind| matches!(method, MethodKind::GssapiWithMic | MethodKind::HostBased);
+    let takes_others = settings.has_other_methods && login.allowed.iter().flatten().any(is_other);
+    // `ssh` would send a refused password once more.
+    if (login.needs_device || takes_others) && password.is_none() {
+        return Err(Failure::Beyond(login.explain()));
+    }
     Err(Failure::Permanent(login.explain()))
 }
 
 struct Login<'a> {
     handle: &'a mut Handle<Client>,
     settings: &'a Settings,
+    is_trusted: bool,
+    needs_device: bool,
+    is_stuck: bool,
     /// The methods that the host last said it takes.
     allowed: Option<Vec<MethodKind>>,
+    offered: Vec<String>,
     tried: Vec<String>,
     notes: Vec<String>,
 }
@@ -55,6 +79,10 @@ impl Login<'_> {
                 _ if !self.allows(*method) => false,
                 (MethodKind::PublicKey, _) => self.try_keys().await,
                 (_, Some(secret)) => self.try_password(*method, secret).await,
+                (MethodKind::KeyboardInteractive, None) if self.is_half_way() => {
+                    let attempt = self.answer_questions(None).await;
+                    self.record(Some("keyboard-interactive"), attempt)
+                }
                 (_, None) => false,
             };
             if is_in {
@@ -65,13 +93,23 @@ impl Login<'_> {
                 password = None;
             }
         }
+        if self.is_stuck {
+            return false;
+        }
         // Some hosts, such as those behind Tailscale, want no credential at all.
         let attempt = self.handle.authenticate_none(&self.settings.user).await;
         self.record(None, attempt.map_err(Into::into))
     }
 
+    /// Whether the host has accepted one credential and wants another, such as a one-time code.
+    fn is_half_way(&self) -> bool {
+        self.is_trusted && self.tried.iter().any(|tried| tried.ends_with(NOT_ENOUGH))
+    }
+
     fn allows(&self, method: MethodKind) -> bool {
-        !self.handle.is_closed() && self.allowed.as_ref().is_none_or(|all| all.contains(&method))
+        !self.is_stuck
+            && !self.handle.is_closed()
+            && self.allowed.as_ref().is_none_or(|all| all.contains(&method))
     }
 
     /// Notes how an attempt went, and returns whether it let us in.
@@ -82,7 +120,7 @@ impl Login<'_> {
                 if !remaining_methods.is_empty() {
                     self.allowed = Some(remaining_methods.to_vec());
                 }
-                if partial_success { " (accepted, but not enough)".into() } else { String::new() }
+                if partial_success { NOT_ENOUGH.into() } else { String::new() }
             }
             Err(error) => format!(" ({error})"),
         };
@@ -92,15 +130,35 @@ impl Login<'_> {
 
     async fn try_keys(&mut self) -> bool {
         let (mut agent, held) = self.open_agent().await.unzip();
-        let (identities, problems) = identities::gather(self.settings, &held.unwrap_or_default());
-        self.notes.extend(problems);
-        for identity in identities {
-            if !self.allows(MethodKind::PublicKey) {
-                break;
+        let held = held.unwrap_or_default();
+        let mut keys = identities::gather(self.settings, &held);
+        if self.offer_untried(&keys.identities, &mut agent).await {
+            return true;
+        }
+        // Nobody is asked for a passphrase while there is another way in.
+        for path in keys.locked.clone().iter().filter(|_| self.settings.password.is_none()) {
+            if self.allows(MethodKind::PublicKey) {
+                identities::unlock(path, self.settings).await;
+                keys = identities::gather(self.settings, &held);
             }
-            let attempt = self.offer(&identity, agent.as_mut()).await;
-            if self.record(Some(&identity.label), attempt) {
+            if self.offer_untried(&keys.identities, &mut agent).await {
                 return true;
+            }
+        }
+        self.needs_device = keys.needs_device;
+        self.notes.extend(keys.problems);
+        false
+    }
+
+    async fn offer_untried(&mut self, identities: &[Identity], agent: &mut Option<Agent>) -> bool {
+        for identity in identities {
+            if self.allows(MethodKind::PublicKey) && !self.offered.contains(&identity.fingerprint())
+            {
+                self.offered.push(identity.fingerprint());
+                let attempt = self.offer(identity, agent.as_mut()).await;
+                if self.record(Some(&identity.label), attempt) {
+                    return true;
+                }
             }
         }
         false
@@ -168,14 +226,13 @@ impl Login<'_> {
             let attempt = self.handle.authenticate_password(&self.settings.user, password).await;
             return self.record(Some("the password"), attempt.map_err(Into::into));
         }
-        let attempt = self.answer_questions(password).await;
+        let attempt = self.answer_questions(Some(password)).await;
         self.record(Some("the password by keyboard-interactive"), attempt)
     }
 
-    async fn answer_questions(&mut self, password: &str) -> Attempt {
+    async fn answer_questions(&mut self, mut password: Option<&str>) -> Attempt {
         let user = &self.settings.user;
         let mut round = self.handle.authenticate_keyboard_interactive_start(user, None).await?;
-        let mut password = Some(password);
         for _ in 0..MOST_ROUNDS {
             let prompts = match round {
                 Round::Success => return Ok(AuthResult::Success),
@@ -185,19 +242,30 @@ impl Login<'_> {
                 Round::InfoRequest { prompts, .. } => prompts,
             };
             // The password answers the first hidden question. PAM ends with a round of none.
-            let answers =
-                prompts.iter().map(|question| match password.take_if(|_| !question.echo) {
-                    Some(password) => Ok(password.to_owned()),
-                    None => Err(format!("the host also asks {:?}", question.prompt)),
-                });
-            let answers = answers.collect::<Result<_, _>>();
-            if answers.is_err() {
-                // The exchange cannot be left half way for another method.
-                _ = self.handle.disconnect(russh::Disconnect::AuthCancelledByUser, "", "").await;
-            }
+            let answers = self.answers(&prompts, &mut password).await;
+            // The exchange cannot be left half way for another method.
+            self.is_stuck = answers.is_err();
             round = self.handle.authenticate_keyboard_interactive_respond(answers?).await?;
         }
         Err("the host asks too many questions".into())
+    }
+
+    async fn answers(
+        &self,
+        questions: &[Prompt],
+        password: &mut Option<&str>,
+    ) -> Result<Vec<String>, String> {
+        let mut answers = Vec::new();
+        for Prompt { prompt, echo } in questions {
+            let mut answer = password.take_if(|_| !echo).map(str::to_owned);
+            if answer.is_none()
+                && let Some(terminal) = self.settings.terminal().await
+            {
+                answer = terminal.ask(format!("({}) {prompt}", self.settings.host), *echo).await;
+            }
+            answers.push(answer.ok_or_else(|| format!("the host also asks {prompt:?}"))?);
+        }
+        Ok(answers)
     }
 
     fn explain(self) -> String {

@@ -1,7 +1,8 @@
 //! The SSH transport: one connection to a host, made the way `ssh` would make it.
 //!
 //! [`options`] works out the settings, [`link`] takes a connection through its steps ([`route`],
-//! [`trust`], [`login`]), and [`channels`] runs commands over it.
+//! [`trust`], [`login`]), and [`channels`] runs commands over it. What that cannot do is left to
+//! the system's `ssh`, in [`program`].
 
 mod algorithms;
 mod channels;
@@ -10,7 +11,9 @@ mod link;
 mod login;
 mod options;
 mod pattern;
+mod program;
 mod route;
+mod shared;
 pub mod supplied;
 mod trust;
 
@@ -18,11 +21,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use converge_lang::Warnings;
-
+pub(crate) use self::options::local_user;
+pub(crate) use self::shared::Shared;
 pub use self::trust::known_hosts::{hashed_host, names_host};
 use crate::transport::Transport;
-use crate::{HostError, Result};
+use crate::{HostError, Network, Result};
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
@@ -34,6 +37,11 @@ pub struct SshOptions {
     pub user: Option<String>,
     pub password: Option<String>,
     pub private_key_file: Option<PathBuf>,
+    /// A key's content.
+    pub private_key: Option<String>,
+    pub passphrase: Option<String>,
+    /// An `ssh` to use in place of our own client.
+    pub executable: Option<String>,
     pub host_key_checking: bool,
     pub timeout: Duration,
     pub retries: u32,
@@ -42,31 +50,83 @@ pub struct SshOptions {
 }
 
 /// Why there is no connection, in words that name the step and say what to do.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Failure {
+    /// sshd hung up before it said anything, as it does with too many logins at once.
+    Crowded(String),
     /// The network or the host may do better next time.
     Transient(String),
     /// Trying again cannot help, and could lock an account.
     Permanent(String),
+    /// Our client cannot do what the system's `ssh` may.
+    Beyond(String),
+}
+
+impl Failure {
+    fn reason(&mut self) -> &mut String {
+        let (Self::Crowded(reason)
+        | Self::Transient(reason)
+        | Self::Permanent(reason)
+        | Self::Beyond(reason)) = self;
+        reason
+    }
+}
+
+impl From<String> for Failure {
+    fn from(reason: String) -> Self {
+        Self::Permanent(reason)
+    }
+}
+
+impl From<Failure> for HostError {
+    fn from(mut failure: Failure) -> Self {
+        Self::Unreachable(std::mem::take(failure.reason()))
+    }
 }
 
 pub(crate) async fn connect(
     options: &SshOptions,
-    warnings: &Warnings,
+    network: &Arc<Network>,
 ) -> Result<Arc<dyn Transport>> {
-    let settings = options::resolve(options, warnings).await.map_err(HostError::Unreachable)?;
-    let mut retries = 0..options.retries.max(settings.attempts.saturating_sub(1));
+    let obstacle = match options.executable {
+        Some(_) => "`ssh_executable` is set".to_owned(),
+        None => match connect_ourselves(options, network).await {
+            Err(Failure::Beyond(obstacle)) => obstacle,
+            ours => return Ok(Arc::new(ours?)),
+        },
+    };
+    tracing::info!("using the program `ssh` for {}, since {obstacle}", options.host);
+    let program =
+        with_retries(options.retries, || program::Program::connect(options, network)).await;
+    program.map(|program| Arc::new(program) as _).map_err(|mut failure| {
+        *failure.reason() += &format!(". The program `ssh` was used, since {obstacle}");
+        failure.into()
+    })
+}
+
+async fn connect_ourselves(
+    options: &SshOptions,
+    network: &Arc<Network>,
+) -> Result<channels::Ssh, Failure> {
+    let settings = options::resolve(options, network).await?;
+    let retries = options.retries.max(settings.attempts.saturating_sub(1));
+    let link = with_retries(retries, || link::open(&settings)).await?;
+    Ok(channels::Ssh::new(settings, link))
+}
+
+async fn with_retries<T, F>(count: u32, attempt: impl Fn() -> F) -> Result<T, Failure>
+where
+    F: Future<Output = Result<T, Failure>>,
+{
+    let mut retries = 0..count;
     loop {
-        match (link::open(&settings).await, retries.next()) {
-            (Ok(link), _) => return Ok(Arc::new(channels::Ssh(Arc::new(link)))),
-            (Err(Failure::Transient(reason)), Some(retry)) => {
+        match (attempt().await, retries.next()) {
+            (Err(Failure::Transient(reason) | Failure::Crowded(reason)), Some(retry)) => {
                 tracing::info!("{reason}; trying again");
                 let pause = Duration::from_secs(2u64.saturating_pow(retry) - 1);
                 tokio::time::sleep(pause.min(LONGEST_PAUSE)).await;
             }
-            (Err(Failure::Transient(reason) | Failure::Permanent(reason)), _) => {
-                return Err(HostError::Unreachable(reason));
-            }
+            (outcome, _) => return outcome,
         }
     }
 }

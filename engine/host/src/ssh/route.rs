@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::pin::Pin;
 use std::process::Stdio;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::Failure;
-use super::link::{self, Link};
+use super::link::Link;
 use super::options::{Route, Settings};
 use crate::transport::Stream;
 
@@ -26,7 +27,7 @@ const COMPLAINT_WAIT: Duration = Duration::from_millis(500);
 /// What must stay alive for as long as the stream is used.
 pub(super) enum Carrier {
     Socket,
-    Jump { _link: Box<Link> },
+    Jump { _link: Arc<Link> },
     Command { _process: Child, stderr: JoinHandle<Vec<u8>> },
 }
 
@@ -105,26 +106,32 @@ async fn through(
     jump: &Settings,
     target: &Settings,
 ) -> Result<(Box<dyn Stream>, Carrier), Failure> {
-    let blame = |reason| format!("at the jump host for {}: {reason}", target.host);
-    let link = link::open(jump).await.map_err(|failure| match failure {
-        Failure::Transient(reason) => Failure::Transient(blame(reason)),
-        Failure::Permanent(reason) => Failure::Permanent(blame(reason)),
+    let shared = &jump.network.ssh;
+    let link = shared.jump(jump).await.map_err(|mut failure| {
+        failure.reason().insert_str(0, &format!("at the jump host for {}: ", target.host));
+        // The jump host's own connection has backed off already.
+        if let Failure::Crowded(reason) = failure { Failure::Transient(reason) } else { failure }
     })?;
-    let tunnel =
-        link.tunnel(&target.host, target.port).map(|opened| opened.map_err(io::Error::other));
-    let tunnel = within(target.timeout, tunnel).await.map_err(|error| {
-        Failure::Transient(format!(
-            "the jump host {} cannot connect to {}: {error}",
-            jump.host,
-            target.place()
-        ))
-    })?;
-    Ok((Box::new(tunnel), Carrier::Jump { _link: Box::new(link) }))
+    let error = match timeout(target.timeout, link.tunnel(&target.host, target.port)).await {
+        Ok(Ok(tunnel)) => return Ok((Box::new(tunnel), Carrier::Jump { _link: link })),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => {
+            shared.forget_jump(jump).await;
+            format!("no answer within {:?}", target.timeout)
+        }
+    };
+    Err(Failure::Transient(format!(
+        "the jump host {} cannot connect to {}: {error}. Check that the host is up, and \
+         AllowTcpForwarding on the jump host",
+        jump.host,
+        target.place()
+    )))
 }
 
 fn spawn(command: &str) -> io::Result<(Box<dyn Stream>, Carrier)> {
     let mut shell = Command::new("/bin/sh");
-    shell.arg("-c").arg(format!("exec {command}")).kill_on_drop(true);
+    // It may ask on the terminal, and so shares its Ctrl-C, which must not cut the connection.
+    shell.arg("-c").arg(format!("trap '' INT; exec {command}")).kill_on_drop(true);
     let mut process =
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());

@@ -14,9 +14,7 @@ static KNOWN_HOSTS: OnceLock<String> = OnceLock::new();
 
 /// The key is offered before any other.
 pub fn set_key(text: &str) -> Result<()> {
-    // A web form may have changed the line ends, and YAML the indentation.
-    let lines: Vec<_> = text.lines().map(str::trim).collect();
-    let key = keys::decode_secret_key(&lines.join("\n"), None).map_err(|error| match error {
+    let key = decode(text, None).map_err(|error| match error {
         keys::Error::KeyIsEncrypted => {
             Diagnostic::invalid(format!("the key in {KEY_VARIABLE} has a passphrase"))
                 .hint("use a key without one, or load it into an agent with `ssh-add`")
@@ -28,6 +26,12 @@ pub fn set_key(text: &str) -> Result<()> {
     })?;
     KEY.get_or_init(|| Arc::new(key));
     Ok(())
+}
+
+pub(super) fn decode(text: &str, passphrase: Option<&str>) -> Result<PrivateKey, keys::Error> {
+    // A web form may have changed the line ends, and YAML the indentation.
+    let text = text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    keys::decode_secret_key(&text, None).or_else(|_| keys::decode_secret_key(&text, passphrase))
 }
 
 /// The lines count as those of one more known_hosts file.

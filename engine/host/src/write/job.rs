@@ -57,7 +57,7 @@ impl Writer {
         self.login().await?;
         // The command may cut the connection before its start is confirmed.
         match self.start_job(&job, command, Command::script(":")).await {
-            Ok(()) | Err(HostError::Unreachable(_)) => {}
+            Ok(()) | Err(HostError::Lost(_)) => {}
             Err(error) => return Err(error),
         }
         let stem = operand(&job.stem);
@@ -74,7 +74,9 @@ impl Writer {
                 }
                 Ok(None) if is_overdue => return Err(HostError::failed("Timeout exceeded")),
                 Ok(None) => {}
-                Err(HostError::Unreachable(_)) if !is_overdue => self.reconnect().await,
+                Err(HostError::Unreachable(_) | HostError::Lost(_)) if !is_overdue => {
+                    self.reconnect().await
+                }
                 Err(error) => return Err(error),
             }
         }

@@ -2,15 +2,17 @@
 
 use converge_lang::shell::quote;
 
-use super::{Attributes, FileAction, FileChange, Time, Writer, sibling};
+use super::staging::Staging;
+use super::{Attributes, FileAction, FileChange, Time, Writer};
 use crate::command::operand;
-use crate::{HostError, Result};
+use crate::{HostError, Login, Result};
 
 /// Makes all the changes in one round trip.
 pub(super) async fn apply(host: &Writer, changes: &[FileChange]) -> Result<()> {
+    let login = host.login().await?;
     let mut script = String::from("( export LC_ALL=C\n");
     for (index, change) in changes.iter().enumerate() {
-        script += &format!("{{ {}; }} || {{ echo {index}; exit 1; }}\n", step(change)?);
+        script += &format!("{{ {}; }} || {{ echo {index}; exit 1; }}\n", step(change, &login)?);
     }
     let output = host.script(script + ")").await?;
     if output.succeeded() {
@@ -21,7 +23,7 @@ pub(super) async fn apply(host: &Writer, changes: &[FileChange]) -> Result<()> {
     Err(HostError::failed(format!("cannot change `{path}`: {}", output.complaint())))
 }
 
-fn step(change: &FileChange) -> Result<String> {
+fn step(change: &FileChange, login: &Login) -> Result<String> {
     let path = operand(&change.path);
     Ok(match &change.action {
         // Another host of the run may have made it meanwhile, on a shared file system.
@@ -30,8 +32,10 @@ fn step(change: &FileChange) -> Result<String> {
             attributes.mode.map(|mode| format!("-m {mode:o}")).unwrap_or_default(),
             words(attributes)
         ),
-        FileAction::Symlink { target, .. } => link(change, &format!("ln -s -- {}", quote(target)))?,
-        FileAction::HardLink { source } => link(change, &format!("ln {}", operand(source)))?,
+        FileAction::Symlink { target, .. } => {
+            link(change, &format!("ln -s -- {}", quote(target)), login)?
+        }
+        FileAction::HardLink { source } => link(change, &format!("ln {}", operand(source)), login)?,
         FileAction::Remove => format!("rm -rf {path}"),
         FileAction::SetAttributes(attributes) => {
             format!("_cv_attributes {path} {}", words(attributes))
@@ -48,12 +52,13 @@ fn step(change: &FileChange) -> Result<String> {
 }
 
 /// Makes the link beside its place and renames it there, so the path is never missing.
-fn link(change: &FileChange, make: &str) -> Result<String> {
-    let (path, staged) = (operand(&change.path), operand(&sibling(&change.path)?));
+fn link(change: &FileChange, make: &str, login: &Login) -> Result<String> {
+    let Staging { path: staged, sweep } = Staging::beside(&change.path, "tmp", login)?;
+    let (path, staged) = (operand(&change.path), operand(&staged));
     let is_folder = change.before.as_ref().is_some_and(|before| before.is_directory());
     let clear = if is_folder { format!("rmdir {path} && ") } else { String::new() };
     Ok(format!(
-        "{make} {staged} && {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}"
+        "{sweep}; {make} {staged} && {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}"
     ))
 }
 

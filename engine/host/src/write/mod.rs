@@ -4,15 +4,19 @@ mod change;
 mod job;
 mod metadata;
 mod replace;
+mod staging;
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use change::{Attributes, FileAction, FileChange, Source, Time, Write};
 pub use job::Job;
 
 use crate::session::Session;
 use crate::{Command, HostError, Output, Reader, Result};
+
+const KILL_LIMIT: Duration = Duration::from_secs(20);
 
 /// Write access to a host. It can do all that a [`Reader`] can.
 #[derive(Clone)]
@@ -30,7 +34,17 @@ impl Writer {
             return self.run_detached(job, command).await;
         }
         let command = command.under(self.environment());
-        self.session().request().await?.run(&command).await
+        let output = self.session().request().await?.run(&command).await;
+        if output.is_err() {
+            _ = self.kill_request().await;
+        }
+        output
+    }
+
+    /// Kills what the host is still doing for a call that was given up. A job goes on.
+    pub async fn kill_request(&self) -> Result<()> {
+        let late = |_| HostError::unreachable("the host does not answer");
+        tokio::time::timeout(KILL_LIMIT, self.session().kill_request()).await.map_err(late)?
     }
 
     /// Makes the changes in order, and stops at the first that fails.
@@ -81,10 +95,4 @@ impl Deref for Writer {
     fn deref(&self) -> &Reader {
         &self.0
     }
-}
-
-/// A fresh hidden name in the same folder as `path`, so that a rename to it is atomic.
-fn sibling(path: &str) -> Result<String> {
-    let folder = path.rfind('/').map_or("./", |slash| &path[..=slash]);
-    Ok(format!("{folder}.converge-{}", &crate::random_token()?[..12]))
 }

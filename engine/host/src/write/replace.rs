@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::metadata::words;
-use super::{Attributes, FileChange, Source, Write, Writer, sibling};
+use super::staging::Staging;
+use super::{Attributes, FileChange, Source, Write, Writer};
 use crate::command::{operand, printf};
 use crate::read::Access;
 use crate::{Command, HostError, Result};
@@ -13,10 +14,10 @@ const INLINE_LIMIT: usize = 16 * 1024;
 
 pub(super) async fn write_file(host: &Writer, change: &FileChange, write: &Write) -> Result<()> {
     let in_place = write.allow_in_place && !folder_is_writable(host, &change.path).await?;
-    let staged = staging_path(change, write, in_place)?;
-    let outcome = stage_and_commit(host, change, write, &staged, in_place).await;
+    let staging = staging(host, change, write, in_place).await?;
+    let outcome = stage_and_commit(host, change, write, &staging, in_place).await;
     if let Err(HostError::Failed(_) | HostError::Rejected(_)) = outcome {
-        host.script(format!("_cv_temporary={}; _cv_discard", operand(&staged))).await?;
+        host.script(format!("_cv_temporary={}; _cv_discard", operand(&staging.path))).await?;
     }
     outcome
 }
@@ -25,12 +26,13 @@ async fn stage_and_commit(
     host: &Writer,
     change: &FileChange,
     write: &Write,
-    staged: &str,
+    staging: &Staging,
     in_place: bool,
 ) -> Result<()> {
+    let staged = &staging.path;
     let action = format!("write `{}`", change.path);
     let mut steps = Vec::new();
-    steps.extend(stage(host, &write.content, &operand(staged), &action).await?);
+    steps.extend(stage(host, &write.content, staging, &action).await?);
     if !in_place {
         steps.push(dress(host, change, &write.attributes, &operand(staged)).await?);
     }
@@ -41,7 +43,9 @@ async fn stage_and_commit(
     }
     let path = operand(&change.path);
     // Where owner and mode cannot be set, a backup with the content will do.
-    let back_up = |backup: String| format!("cp -p {path} {backup} || cmp -s {path} {backup}");
+    let back_up = |backup: String| {
+        format!("cp -p {path} {backup} || cmp -s {path} {backup} || ! rm -f {backup}")
+    };
     steps.extend(write.backup.as_deref().map(operand).map(back_up));
     let commit = if in_place { "_cv_overwrite" } else { "_cv_commit" };
     steps.push(format!("{commit} {} {path} {}", operand(staged), words(&write.attributes)));
@@ -59,20 +63,26 @@ async fn folder_is_writable(host: &Writer, path: &str) -> Result<bool> {
 }
 
 /// Some validators go by a file's extension, so it is kept for them and for nobody else.
-fn staging_path(change: &FileChange, write: &Write, in_place: bool) -> Result<String> {
+async fn staging(
+    host: &Writer,
+    change: &FileChange,
+    write: &Write,
+    in_place: bool,
+) -> Result<Staging> {
     let extension = Path::new(&change.path).extension().filter(|_| write.validate.is_some());
     let extension = extension.and_then(|extension| extension.to_str()).unwrap_or("tmp");
-    Ok(format!("{}.{extension}", sibling(if in_place { "/tmp/" } else { &change.path })?))
+    Staging::beside(if in_place { "/tmp/" } else { &change.path }, extension, &*host.login().await?)
 }
 
 /// Uploads large content now. For the rest, returns the step that writes it.
 async fn stage(
     host: &Writer,
     content: &Source,
-    staged: &str,
+    Staging { path, sweep }: &Staging,
     action: &str,
 ) -> Result<Option<String>> {
-    let remember = format!("_cv_temporary={staged}");
+    let staged = operand(path);
+    let remember = format!("{sweep}; _cv_temporary={staged}");
     // With `set -C` the file is created exclusively, and never through a planted link.
     let open = format!("set -C; umask 077; command exec >{staged}");
     let inline = |fill: String| Ok(Some(format!("{remember}; ( {open} && {fill} )")));
@@ -112,6 +122,8 @@ async fn dress(
     if replaced.is_some() {
         steps.push(format!("_cv_inherit {} {staged}", operand(&change.path)));
         steps.push(format!("_cv_attributes {staged} {} 2>/dev/null", words(&implied)));
+    } else {
+        steps.push(format!("_cv_label {} {staged}", operand(&change.path)));
     }
     steps.push(format!("_cv_attributes {staged} {}", words(wanted)));
     let mut script = steps.join("; ");

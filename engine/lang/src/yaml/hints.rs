@@ -59,6 +59,7 @@ fn guess(text: &str, offset: usize, problem: &Problem) -> Option<&'static str> {
     Some(match () {
         () if after.starts_with('\t') || says("tab character") => NO_TABS,
         () if has_no_break_space => NO_BREAK_SPACE,
+        () if after.starts_with('\0') => "this looks like UTF-16; save the file as UTF-8",
         () if says("control characters") => "remove the invisible character at this position",
         () if says("escape") || says("hexdecimal") => BACKSLASH,
         () if says("quoted scalar") => "the quotation mark is never closed",

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Node, NodeMap, Result, SourceFile, json};
+use converge_lang::{Diagnostic, Node, NodeMap, Result, SourceFile, json, secrets};
 
 use crate::{Settings, program};
 
@@ -28,6 +28,7 @@ impl Sops {
         let mut command = Command::new(&self.program);
         command.envs(self.environment.iter().cloned()).args(flags).arg("--decrypt").arg(path);
         program::output(&mut command)
+            .inspect(|plain| secrets::hide_document(plain))
             .map_err(|error| error.hint(format!("`{}` is encrypted with SOPS", path.display())))
     }
 

@@ -4,7 +4,7 @@ use converge_lang::{Diagnostic, Node, Result, Span, Value};
 use converge_modules::contract::{ParamType, choose};
 
 use super::{Linter, place};
-use crate::playbook::{BecomeMethod, Keyword, Strategy, Transport};
+use crate::playbook::{Keyword, Strategy, Transport, become_method};
 
 const ORDERS: [&str; 5] = ["inventory", "reverse_inventory", "sorted", "reverse_sorted", "shuffle"];
 
@@ -14,7 +14,7 @@ impl Linter<'_> {
         let (settings, warnings) = (&self.project.settings, self.project.warnings());
         let refusals = [
             Transport::named(&settings.transport).err(),
-            BecomeMethod::named(&settings.become_method).err(),
+            become_method(&settings.become_method).err(),
             Strategy::named(&settings.strategy, &Span::default(), warnings).err(),
         ];
         let origin = |error: Diagnostic| error.hint("`ansible.cfg` or the environment chooses it");
@@ -66,7 +66,7 @@ impl Linter<'_> {
         };
         let problem = match keyword {
             Connection => return Transport::named(&text()).map(drop),
-            BecomeMethod => return self::BecomeMethod::named(&text()).map(drop),
+            BecomeMethod => return become_method(&text()).map(drop),
             Strategy => {
                 return self::Strategy::named(&text(), &node.span, self.project.warnings())
                     .map(drop);

@@ -39,6 +39,7 @@ pub fn password(call: &Call) -> Result<Vec<Value>> {
         let path = paths::absolute(call.here.search.base(), paths::expand_here(&name));
         let scheme = call.text("encrypt").map(|name| Scheme::named(&name)).transpose()?;
         let Stored { password, salt, ident } = stored(&call, &path, scheme)?;
+        converge_lang::secrets::hide(&password);
         let Some(scheme) = scheme else { return Ok(password.into()) };
         let (salt, ident) = (salt.as_deref(), ident.as_deref());
         let options = password::Options { salt, ident, ..Default::default() };

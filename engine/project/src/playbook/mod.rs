@@ -27,5 +27,5 @@ pub use keywords::Keyword;
 pub(crate) use loader::Partly;
 pub use loader::{Included, Project};
 pub use model::{Block, Loop, Play, Playbook, Role, Step, Task, VarPrompt};
-pub use plugins::{BecomeMethod, Strategy, Transport};
+pub use plugins::{Strategy, Transport, become_method};
 pub use tags::TagFilter;

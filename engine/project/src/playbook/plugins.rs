@@ -1,5 +1,6 @@
 //! The connections, become methods and strategies that there are, by their names.
 
+use converge_host::BecomeMethod;
 use converge_lang::{Diagnostic, Kind, Result, Span, Warnings};
 
 use super::catalogue::core_name;
@@ -8,6 +9,7 @@ use super::catalogue::core_name;
 pub enum Transport {
     Local,
     Ssh,
+    Docker,
 }
 
 impl Transport {
@@ -15,22 +17,19 @@ impl Transport {
         match core_name(name) {
             "local" => Ok(Self::Local),
             "ssh" | "smart" | "paramiko" | "paramiko_ssh" => Ok(Self::Ssh),
-            _ => Err(unsupported("connection", name).hint("use `ssh` or `local`")),
+            "docker" | "community.docker.docker" => Ok(Self::Docker),
+            _ => Err(unsupported("connection", name)
+                .hint("use `ssh`, `local` or `community.docker.docker`")),
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BecomeMethod {
-    Sudo,
-}
-
-impl BecomeMethod {
-    pub fn named(name: &str) -> Result<Self> {
-        match core_name(name) {
-            "sudo" => Ok(Self::Sudo),
-            _ => Err(unsupported("become method", name).hint("use `sudo`")),
-        }
+pub fn become_method(name: &str) -> Result<BecomeMethod> {
+    match core_name(name) {
+        "sudo" => Ok(BecomeMethod::Sudo),
+        "su" => Ok(BecomeMethod::Su),
+        "doas" | "community.general.doas" => Ok(BecomeMethod::Doas),
+        _ => Err(unsupported("become method", name).hint("use `sudo`, `su` or `doas`")),
     }
 }
 

@@ -119,6 +119,16 @@ settings! {
     /// How many more times to try a connection that failed.
     ssh_retries: u32 = "0", reconnection_retries,
         "connection.retries ssh_connection.retries ANSIBLE_SSH_RETRIES";
+    /// An `ssh` program to use in place of converge's own client.
+    ssh_executable: Option<String>, ssh_executable,
+        "ssh_connection.ssh_executable ANSIBLE_SSH_EXECUTABLE";
+    /// A PKCS#11 library with the key to log in with. The password is then its PIN.
+    pkcs11_provider: Option<String>, pkcs11_provider,
+        "ssh_connection.pkcs11_provider ANSIBLE_PKCS11_PROVIDER";
+    /// The content of a key to log in with.
+    private_key: Option<String>, private_key, "ANSIBLE_PRIVATE_KEY";
+    /// The passphrase of the key.
+    private_key_passphrase: Option<String>, private_key_passphrase, "ANSIBLE_PRIVATE_KEY_PASSPHRASE";
     /// Ask for the login password.
     ask_pass: bool = "false", DEFAULT_ASK_PASS, "defaults.ask_pass ANSIBLE_ASK_PASS";
     /// A file or script that gives the login password.

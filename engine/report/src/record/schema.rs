@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use converge_lang::{Diagnostic, Map, Span, Value};
+use converge_lang::{Diagnostic, Map, Span, Value, secrets};
 use converge_run::Recap;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -221,15 +221,16 @@ impl fmt::Display for Position {
 
 impl From<&Diagnostic> for Problem {
     fn from(diagnostic: &Diagnostic) -> Self {
+        let mask = |text: &String| secrets::mask(text).into_owned();
         let note = |(message, span): &(String, Span)| Note {
-            message: message.clone(),
+            message: mask(message),
             position: Position::of(span),
         };
         Self {
-            message: diagnostic.message.clone(),
+            message: mask(&diagnostic.message),
             position: Position::of(&diagnostic.span),
             notes: diagnostic.notes.iter().map(note).collect(),
-            hints: diagnostic.hints.clone(),
+            hints: diagnostic.hints.iter().map(mask).collect(),
         }
     }
 }

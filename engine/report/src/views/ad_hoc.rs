@@ -1,7 +1,7 @@
 //! One result for each host, as the `ansible` command prints it.
 
-use converge_lang::Value;
-use converge_run::{Event, Status, TaskResult};
+use converge_lang::{Map, Value};
+use converge_run::{Event, Status};
 
 use super::View;
 use crate::result::{tone, visible};
@@ -29,21 +29,23 @@ impl View for AdHoc {
             Status::Failed => "FAILED!",
             Status::Unreachable => "UNREACHABLE!",
         };
-        let text = match result.values.get("rc").filter(|_| is_command && !result.hidden) {
-            Some(rc) => format!("{} | rc={rc} {}", word.trim_end_matches('!'), self.output(result)),
-            None => format!(
-                "{word} => {}",
-                self.display.dump(visible(result, &task.action), self.format == Format::AdHoc)
-            ),
+        let values = visible(result, &task.action);
+        let text = match values.get("rc").filter(|_| is_command) {
+            Some(rc) => {
+                format!("{} | rc={rc} {}", word.trim_end_matches('!'), self.output(&values))
+            }
+            None => {
+                format!("{word} => {}", self.display.dump(values, self.format == Format::AdHoc))
+            }
         };
         console.say(tone(result.status()), &format!("{host} | {text}"));
     }
 }
 
 impl AdHoc {
-    fn output(&self, result: &TaskResult) -> String {
+    fn output(&self, values: &Map) -> String {
         let [stdout, stderr, message] = ["stdout", "stderr", "msg"]
-            .map(|key| result.values.get(key).map(Value::to_string).unwrap_or_default());
+            .map(|key| values.get(key).map(Value::to_string).unwrap_or_default());
         if self.format == Format::AdHoc {
             let parts = [stdout, stderr, message].into_iter().filter(|part| !part.is_empty());
             return format!(">>\n{}", parts.collect::<Vec<_>>().join("\n").replace("\r\n", "\n"));

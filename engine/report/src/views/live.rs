@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{View, some_of};
 use crate::console::harmless;
-use crate::result::{host_label, item_label, tone, visible};
+use crate::result::{host_label, tone, visible};
 use crate::{Console, Display, Tone, recap};
 
 const INDENT: &str = "      ";
@@ -125,7 +125,7 @@ impl Live {
             );
             self.announced = Some(task.clone());
         }
-        let item = item_label(result).map(|label| format!(" ({label})")).unwrap_or_default();
+        let item = result.label.clone().map(|label| format!(" ({label})")).unwrap_or_default();
         let excuse = if result.ignored {
             ", ignored"
         } else if result.rescued {

@@ -7,7 +7,7 @@ use converge_run::{Event, Status};
 
 use super::View;
 use crate::Console;
-use crate::result::tone;
+use crate::result::{tone, visible};
 
 #[derive(Default)]
 pub(crate) struct Ping {
@@ -23,7 +23,8 @@ impl View for Ping {
                 self.width = hosts.iter().map(|host| host.chars().count()).max().unwrap_or(0);
             }
             Event::HostFinished { host, result, .. } => {
-                let reason = result.values.get("msg").map(Value::to_string).unwrap_or_default();
+                let reason =
+                    visible(result, "").get("msg").map(Value::to_string).unwrap_or_default();
                 let elapsed = self.started.map(|start| start.elapsed().as_millis()).unwrap_or(0);
                 let verdict = match result.status() {
                     Status::Unreachable => format!("unreachable: {reason}"),

@@ -6,7 +6,7 @@ use converge_run::{Event, Status, TaskInfo, TaskResult};
 
 use super::View;
 use crate::recap::{self, banner};
-use crate::result::{host_label, item_label, tone, visible};
+use crate::result::{host_label, tone, visible};
 use crate::{Console, Display, Tone};
 
 pub(crate) struct Plain {
@@ -97,7 +97,7 @@ impl Plain {
 }
 
 fn status_line(host: &str, result: &TaskResult) -> String {
-    let label = item_label(result);
+    let label = result.label.clone();
     let word = match (result.status(), &label) {
         (Status::Failed, None) => return format!("fatal: [{host}]: FAILED!"),
         (Status::Unreachable, None) => return format!("fatal: [{host}]: UNREACHABLE!"),

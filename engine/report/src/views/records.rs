@@ -8,7 +8,7 @@ use converge_run::{Event, TaskInfo, TaskResult};
 
 use super::View;
 use crate::record::{HostResult, Position, Record, json_of, seconds};
-use crate::result::{is_unknown, item_label, visible};
+use crate::result::{is_unknown, visible};
 use crate::{Console, Display};
 
 pub(crate) struct Records {
@@ -80,7 +80,7 @@ impl Records {
             name: task.name.clone(),
             host: host.to_owned(),
             delegate: result.delegate.clone(),
-            item: item_label(result).filter(|_| !result.hidden),
+            item: result.label.clone().filter(|_| !result.hidden),
             status: result.status().into(),
             changed: result.changed,
             ignored: result.ignored,

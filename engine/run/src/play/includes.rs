@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Kind};
+use converge_lang::{Diagnostic, Kind, secrets};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Included};
 
@@ -65,7 +65,7 @@ impl Batch {
         hosts.iter().for_each(|host| self.runner().recap.lock().of(host).ok += 1);
         self.runner().notify(Event::Included {
             task: &site.info,
-            what: &included.name,
+            what: &secrets::mask(&included.name),
             hosts,
             label: inclusion.label.as_deref(),
         });

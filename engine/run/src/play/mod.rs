@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use batch::Batch;
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Node, Result};
+use converge_lang::{Diagnostic, Node, Result, secrets};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Play, Step, Strategy};
 use futures::future::join_all;
@@ -128,5 +128,6 @@ fn contains_start(runner: &Runner, play: &Play) -> bool {
 
 /// The text of a name, or the template itself if it cannot be rendered yet.
 fn render_name(name: &Node, templar: &Templar) -> String {
-    templar.render(name).unwrap_or_else(|_| name.unrendered()).to_string()
+    secrets::mask(&templar.render(name).unwrap_or_else(|_| name.unrendered()).to_string())
+        .into_owned()
 }

@@ -13,7 +13,7 @@ const DEFAULT_DELAY: f64 = 5.0;
 
 impl Job<'_> {
     pub(super) async fn attempt_until_done(&self) -> Result<Finished> {
-        let (keywords, runner) = (self.keywords(), &self.site.runner);
+        let keywords = self.keywords();
         let has_until = !self.site.task.frame.accumulated(Keyword::Until).is_empty();
         let retries = keywords.number(Keyword::Retries)?.unwrap_or(if has_until {
             DEFAULT_RETRIES
@@ -29,15 +29,11 @@ impl Job<'_> {
             if self.holds(Keyword::Until, &finished)?.unwrap_or(!finished.result.failed) {
                 break finished;
             }
-            if attempt > retries || runner.is_interrupted() {
+            if attempt > retries || !self.await_retry(retries - attempt + 1).await? {
                 finished.result.values.set("attempts", attempt.min(retries));
                 finished.result.failed = true;
                 break finished;
             }
-            let retries_left = retries - attempt + 1;
-            runner.notify(Event::Retrying { task: &self.site.info, host: self.host, retries_left });
-            tokio::time::sleep(seconds(keywords.real(Keyword::Delay)?.unwrap_or(DEFAULT_DELAY)))
-                .await;
             attempt += 1;
         };
         // An item that changed nothing notifies too, if another item of its loop changed.
@@ -45,6 +41,15 @@ impl Job<'_> {
             finished.notifications = self.notifications()?;
         }
         Ok(finished)
+    }
+
+    /// False if the run is interrupted.
+    async fn await_retry(&self, retries_left: i64) -> Result<bool> {
+        let runner = &self.site.runner;
+        runner.notify(Event::Retrying { task: &self.site.info, host: self.host, retries_left });
+        Ok(runner
+            .sleep(seconds(self.keywords().real(Keyword::Delay)?.unwrap_or(DEFAULT_DELAY)))
+            .await)
     }
 
     async fn attempt(&self, number: Option<i64>) -> Result<Finished> {

@@ -11,7 +11,8 @@ use converge_project::playbook::{Keyword, ModuleCall};
 
 use super::controller::TaskController;
 use super::{Finished, Job};
-use crate::Secrets;
+use crate::runner::Interruption;
+use crate::secrets;
 
 impl Job<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
@@ -26,7 +27,12 @@ impl Job<'_> {
         let checks = keywords.flag(Keyword::CheckMode)?.unwrap_or(options.check);
         let limit = self.time_limit()?;
 
-        let (mut effects, mut secrets) = (Vec::new(), Vec::new());
+        let is_hidden = self.is_hidden();
+        if is_hidden {
+            secrets::hide_arguments(&module.signature, &rendered);
+        }
+
+        let (mut effects, mut secret_parameters) = (Vec::new(), Vec::new());
         let work = async {
             let arguments = Arguments::bind(
                 &module.signature,
@@ -34,10 +40,10 @@ impl Job<'_> {
                 &rendered,
                 task.warnings(),
             )?;
-            secrets = arguments.secrets().to_vec();
+            secret_parameters = arguments.secrets().to_vec();
             execute(module, arguments, &task, (!checks).then_some(&writer), &mut effects).await
         };
-        let mut finished = match within(limit, work).await {
+        let mut finished = match self.supervise(work, limit, &writer).await? {
             Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
             Err(failure) => match failure.diagnostic.clone() {
                 Some(error) if error.kind == Kind::Undefined => {
@@ -47,16 +53,48 @@ impl Job<'_> {
             },
         };
         let result = &mut finished.result;
-        let secrets = Secrets::new(secrets);
-        result.diagnostic =
-            result.diagnostic.take().map(|error| secrets.mask_error(&error).at(&call.span));
+        result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
         result.was_applied = !checks && !module.about.on_controller;
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         result.add_warnings(task.warned.lock().iter().map(Value::from));
-        secrets.mask_values(&mut result.values);
-        result.secrets = secrets;
+        secrets::remove_from(&mut result.values, secret_parameters);
+        if is_hidden {
+            finished.updates.iter().for_each(|(_, update)| secrets::hide_update(update));
+            if self.site.task.frame.own(Keyword::Register).is_some() {
+                secrets::hide_result(&result.values);
+            }
+        }
         Ok(finished)
+    }
+
+    /// Kills the work on its host when its time is up, or the user has lost patience.
+    async fn supervise(
+        &self,
+        work: impl Future<Output = Result<Outcome, Failure>>,
+        limit: Option<u64>,
+        host: &Writer,
+    ) -> Result<Result<Outcome, Failure>> {
+        let timed = tokio::time::timeout(limit.map_or(Duration::MAX, Duration::from_secs), work);
+        let is_late = tokio::select! {
+            biased;
+            outcome = timed => match outcome {
+                Ok(outcome) => return Ok(outcome),
+                Err(_) => true,
+            },
+            () = self.site.runner.interrupted(Interruption::Kill) => false,
+        };
+        if let Err(error) = host.kill_request().await {
+            let warning = format!("a command may still be running on {}: {error}", self.host);
+            self.site.runner.project.warnings().warn(Diagnostic::invalid(warning));
+        }
+        let Some(limit) = limit.filter(|_| is_late) else {
+            return Err(Diagnostic::invalid(
+                "outcome unknown: the task was killed by an interrupt",
+            ));
+        };
+        let failure = Failure::new(format!("Task failed: Timed out after {limit} second(s)."));
+        Ok(Err(failure.with("timedout", map! { "frame" => "", "period" => limit })))
     }
 
     fn module_task(&self, writer: &Writer) -> Result<Task> {
@@ -163,17 +201,6 @@ async fn execute(
         }
         None => Ok(plan.predicted),
     }
-}
-
-async fn within(
-    limit: Option<u64>,
-    work: impl Future<Output = Result<Outcome, Failure>>,
-) -> Result<Outcome, Failure> {
-    let Some(limit) = limit else { return work.await };
-    tokio::time::timeout(Duration::from_secs(limit), work).await.unwrap_or_else(|_| {
-        let failure = Failure::new(format!("Task failed: Timed out after {limit} second(s)."));
-        Err(failure.with("timedout", map! { "frame" => "", "period" => limit }))
-    })
 }
 
 fn lacking(call: &ModuleCall) -> Diagnostic {

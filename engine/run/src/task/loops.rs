@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use converge_lang::scope::check_variable_name;
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, map, yaml};
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, map, secrets, yaml};
 use converge_project::playbook::Loop;
 
 use super::keywords::{real, seconds};
@@ -94,7 +94,15 @@ impl Job<'_> {
             items.iter().filter(|_| control.extended).map(Node::unrendered).collect();
         for index in 0..items.len() {
             if index > 0 && control.pause > 0.0 {
-                tokio::time::sleep(seconds(control.pause)).await;
+                self.site.runner.sleep(seconds(control.pause)).await;
+            }
+            if index > 0 && self.site.runner.is_interrupted() {
+                let problem = format!("interrupted after {index} of {} items", items.len());
+                whole.result =
+                    TaskResult { is_summary: false, ignored: false, ..summary(&results) };
+                whole.result.values.take("results");
+                whole.result.fail_with(Diagnostic::invalid(problem));
+                return (whole, results);
             }
             let item = control.variables(items, index, &all_items);
             let templar = self.templar.with_vars(carried.clone()).with_vars(item.clone());
@@ -111,7 +119,7 @@ impl Job<'_> {
             whole.notifications.extend(finished.notifications);
             whole.inclusions.extend(finished.inclusions);
             results.push(finished.result);
-            if !goes_on || self.site.runner.is_interrupted() {
+            if !goes_on {
                 break;
             }
         }
@@ -135,7 +143,7 @@ impl Job<'_> {
         };
         let label =
             if result.hidden { Value::Null } else { label.unwrap_or_else(|| item.unrendered()) };
-        result.label = Some(label.to_string());
+        result.label = Some(secrets::mask(&label.to_string()).into_owned());
         result.values.extend(self.item.unrendered());
         if let Err(error) = &breaks {
             result.fail_with(error.clone());
@@ -217,7 +225,6 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         unreachable: any(|result| result.unreachable),
         skipped: !any(|result| !result.skipped),
         hidden: any(|result| result.hidden),
-        secrets: results.iter().map(|result| &result.secrets).collect(),
         is_summary: !results.is_empty(),
         ..TaskResult::default()
     };

@@ -7,6 +7,7 @@ mod invoke;
 mod keywords;
 mod loops;
 mod register;
+mod route;
 
 use std::sync::Arc;
 
@@ -114,12 +115,15 @@ impl Job<'_> {
         finished
     }
 
+    fn is_hidden(&self) -> bool {
+        let by_default = self.site.runner.project.settings.no_log;
+        self.keywords().flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default))
+    }
+
     /// Applies `no_log`, `ignore_errors` and `ignore_unreachable`. In doubt: hide, and do not ignore.
     fn classify(&self, result: &mut TaskResult) {
         let keywords = self.keywords();
-        let by_default = self.site.runner.project.settings.no_log;
-        result.hidden =
-            keywords.flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default));
+        result.hidden = self.is_hidden();
         let excuse =
             if result.unreachable { Keyword::IgnoreUnreachable } else { Keyword::IgnoreErrors };
         if (result.failed || result.unreachable) && result.is_excusable() {

@@ -12,11 +12,13 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use super::fact_cache::FactCache;
 
 /// A fact never becomes one of these variables, or a host could redirect its own tasks.
-const CONNECTION_PREFIXES: [&str; 14] = [
+const CONNECTION_PREFIXES: [&str; 16] = [
     "ssh_",
     "become",
     "sudo_",
     "su_",
+    "doas_",
+    "docker_",
     "host",
     "port",
     "user",

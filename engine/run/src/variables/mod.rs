@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use converge_lang::scope::{Binding, Scope, Scopes};
-use converge_lang::{Node, NodeMap, Result, map};
+use converge_lang::{Node, NodeMap, Result, map, secrets};
 use converge_project::HostName;
 use converge_project::inventory::short_name;
 use converge_project::playbook::Frame;
@@ -76,6 +76,9 @@ impl Scope for Variables {
             return Some(Binding::Scopes(Arc::new(HostVars { runner, playbook_dir })));
         }
         let node = magic::fixed(self, name).or_else(|| self.written(name));
+        if let Some(password) = node.as_ref().filter(|_| secrets::is_password_name(name)) {
+            secrets::hide_value(&password.unrendered());
+        }
         node.or_else(|| magic::fallback(self, name)).map(Binding::Node)
     }
 

@@ -32,7 +32,7 @@ const PREPARE: &str = concat!(
     keygen!(),
     r#"old=$1
 shift
-new=$(mktemp -d) || exit
+new=$(_cv_scratch) || exit
 { [ -z "$old" ] || (umask 077 && cat -- "$old" >"$new/key"); } &&
     keygen -q -f "$new/key" "$@" >/dev/null && printf %s "$new" && exit
 rm -rf "$new"

@@ -26,7 +26,7 @@ const GENERATE: &str = concat!(
 comment=${3:-ansible-generated on $(uname -n)}
 shift 3
 [ -d "$folder" ] || { mkdir -m 700 -- "$folder" && chown -h "$owner" "$folder"; } || exit
-new=$(mktemp -d) || exit
+new=$(_cv_scratch) || exit
 trap 'rm -rf "$new"' EXIT
 keygen -q -C "$comment" -f "$new/key" "$@" >/dev/null &&
     chown "$owner" "$new/key" "$new/key.pub" &&

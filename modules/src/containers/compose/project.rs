@@ -12,7 +12,7 @@ const USUAL_FILES: [&str; 4] =
     ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
 
 /// COMMAND...: runs it in a scratch folder, whose Compose file is the input.
-const IN_SCRATCH_FOLDER: &str = r#"folder=$(mktemp -d) || exit
+const IN_SCRATCH_FOLDER: &str = r#"folder=$(_cv_scratch) || exit
 trap 'rm -rf "$folder"' EXIT
 cd "$folder" && cat >compose.yaml && "$@""#;
 

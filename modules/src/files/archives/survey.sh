@@ -5,8 +5,9 @@ archive=$1 folder=$2 wants_differences=$3 stat_format=$4 stripped=$5 tar_words=$
 
 # unzip needs to seek, and tar reads twice, so an archive on standard input is kept for a moment.
 if [ "$archive" = - ]; then
-    archive=$(mktemp) || exit
-    trap 'rm -f "$archive"' EXIT
+    scratch=$(_cv_scratch) || exit
+    trap 'rm -rf "$scratch"' EXIT
+    archive=$scratch/archive
     cat >"$archive" || exit
 fi
 case $archive in /*) ;; *) archive=$PWD/$archive ;; esac

@@ -6,8 +6,8 @@ use super::Result;
 use super::directives::{Directives, keyword_and_value};
 use super::keywords::{self, Origin};
 
-/// Compression, verbosity, terminals, X11 and GSSAPI.
-const HARMLESS_FLAGS: &str = "2CKkqTtvXxYy";
+/// Compression, verbosity, terminals, X11, and keeping GSSAPI credentials.
+const HARMLESS_FLAGS: &str = "2CkqTtvXxYy";
 
 /// Adds the options in these command lines, and returns the file that `-F` names.
 pub(super) fn read(lines: &[String], given: &mut Directives) -> Result<Option<String>> {
@@ -29,7 +29,10 @@ fn read_line(line: &str, given: &mut Directives, config: &mut Option<String>) ->
                 continue;
             }
             if !"cFiJlmopS".contains(letter) {
-                return Err(format!("converge does not support the option -{letter}; remove it"));
+                given
+                    .obstacle
+                    .get_or_insert(format!("converge's own client lacks the option -{letter}"));
+                return Ok(());
             }
             let attached = Some(letters.as_str().to_owned()).filter(|value| !value.is_empty());
             let value = attached.or_else(|| words.next());
@@ -55,6 +58,7 @@ fn apply_flag(letter: char, given: &mut Directives) -> bool {
     match letter {
         '4' => given.add("AddressFamily", "inet"),
         '6' => given.add("AddressFamily", "inet6"),
+        'K' => given.add("GSSAPIAuthentication", "yes"),
         'A' => given.add("ForwardAgent", "yes"),
         'a' => given.add("ForwardAgent", "no"),
         _ => return HARMLESS_FLAGS.contains(letter),

@@ -4,13 +4,17 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::time::Duration;
 
 use super::directives::{Directives, keyword_and_value, split, yes_or_no};
 use super::keywords::{self, Origin};
 use super::{Result, tokens};
 use crate::ssh::pattern;
+use crate::ssh::route::within;
 
 const SYSTEM_FOLDER: &str = "/etc/ssh";
+/// `Match exec` may run anything.
+const LISTING_LIMIT: Duration = Duration::from_secs(60);
 const DEEPEST_INCLUDE: usize = 16;
 
 /// Adds what the named file, or else the user's and the system's, say about a host.
@@ -121,7 +125,7 @@ async fn ask_ssh(alias: &str, file: Option<&str>, given: &mut Directives) -> Res
     for (keyword, flag) in [("User", "-l"), ("Port", "-p"), ("IdentityFile", "-i")] {
         ssh.args(given.text(keyword).into_iter().flat_map(|value| [flag, value]));
     }
-    let answer = ssh.args(["--", alias]).output().await.map_err(|error| {
+    let answer = within(LISTING_LIMIT, ssh.args(["--", alias]).output()).await.map_err(|error| {
         format!(
             "ssh_config uses Match or CanonicalizeHostname, which need the program `ssh`: {error}"
         )

@@ -12,6 +12,8 @@ pub(super) struct Directives {
     values: Vec<(&'static str, String)>,
     /// A warning for each option that was left out.
     pub passed_over: Vec<String>,
+    /// What only the system's `ssh` can honour.
+    pub obstacle: Option<String>,
 }
 
 impl Directives {

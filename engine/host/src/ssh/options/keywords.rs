@@ -3,8 +3,9 @@
 use super::Result;
 use super::directives::{Directives, unquoted};
 
-const HONOURED: &str = "AddressFamily CertificateFile Ciphers ConnectionAttempts ConnectTimeout \
-    ForwardAgent GlobalKnownHostsFile HashKnownHosts HostKeyAlgorithms HostKeyAlias Hostname \
+const HONOURED: &str = "AddressFamily BatchMode CertificateFile Ciphers ConnectionAttempts ConnectTimeout \
+    ForwardAgent GlobalKnownHostsFile GSSAPIAuthentication HostbasedAuthentication \
+    HashKnownHosts HostKeyAlgorithms HostKeyAlias Hostname \
     IdentitiesOnly IdentityAgent IdentityFile IgnoreUnknown KbdInteractiveAuthentication KexAlgorithms \
     MACs NoHostAuthenticationForLocalhost PasswordAuthentication Port PreferredAuthentications \
     ProxyCommand ProxyJump PubkeyAcceptedAlgorithms PubkeyAuthentication SendEnv ServerAliveCountMax \
@@ -15,27 +16,27 @@ const OLD_NAMES: [(&str, &str); 2] = [
     ("PubkeyAcceptedKeyTypes", "PubkeyAcceptedAlgorithms"),
 ];
 
-/// These concern speed, terminals, or ways to log in whose absence shows in the login error.
-const HARMLESS: &str = "AddKeysToAgent BatchMode CanonicalDomains CanonicalizeFallbackLocal \
+/// These concern speed, terminals, or the details of logins that are left to `ssh`.
+const HARMLESS: &str = "AddKeysToAgent CanonicalDomains CanonicalizeFallbackLocal \
     CanonicalizeMaxDots CanonicalizePermittedCNAMEs CASignatureAlgorithms ChannelTimeout CheckHostIP Cipher \
     ClearAllForwardings Compression CompressionLevel ControlMaster ControlPath ControlPersist \
     EnableEscapeCommandline EnableSSHKeysign EscapeChar ExitOnForwardFailure FingerprintHash ForwardX11 \
-    ForwardX11Timeout ForwardX11Trusted GatewayPorts GSSAPIAuthentication GSSAPIClientIdentity \
+    ForwardX11Timeout ForwardX11Trusted GatewayPorts GSSAPIClientIdentity \
     GSSAPIDelegateCredentials GSSAPIKexAlgorithms GSSAPIKeyExchange GSSAPIRenewalForcesRekey \
-    GSSAPIServerIdentity GSSAPITrustDns HostbasedAcceptedAlgorithms HostbasedAuthentication \
+    GSSAPIServerIdentity GSSAPITrustDns HostbasedAcceptedAlgorithms \
     HostbasedKeyTypes IPQoS KbdInteractiveDevices LogLevel LogVerbose NumberOfPasswordPrompts \
     ObscureKeystrokeTiming PermitLocalCommand PermitRemoteOpen Protocol RekeyLimit RequestTTY \
     RequiredRSASize RSAAuthentication SecurityKeyProvider StreamLocalBindMask StreamLocalBindUnlink \
     SyslogFacility Tag TCPKeepAlive TunnelDevice UpdateHostKeys UseKeychain UseRoaming VersionAddendum \
     VisualHostKey WarnWeakCrypto XAuthLocation";
 
-/// Not supported. A user's ssh_config has them for interactive use, so there they only warn.
-const EXTRAS: &str = "DynamicForward ForkAfterAuthentication LocalCommand LocalForward PKCS11Provider \
-    RemoteCommand RemoteForward SessionType StdinNull Tunnel VerifyHostKeyDNS";
+/// A user's ssh_config has these for interactive use, so there they only warn.
+const EXTRAS: &str = "DynamicForward ForkAfterAuthentication LocalCommand LocalForward \
+    RemoteCommand RemoteForward SessionType StdinNull Tunnel";
 
-/// Not supported, and going on without them could reach or trust the wrong host.
+/// Going on without these could fail, or reach or trust the wrong host.
 const ESSENTIAL: &str = "BindAddress BindInterface CanonicalizeHostname KnownHostsCommand \
-    ProxyUseFdpass RefuseConnection RevokedHostKeys";
+    PKCS11Provider ProxyUseFdpass RefuseConnection RevokedHostKeys VerifyHostKeyDNS";
 
 /// Where a keyword was written.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +47,7 @@ pub(super) enum Origin {
     Listing,
 }
 
-/// Adds a keyword that is honoured, passes over one that is harmless, and objects to any other.
+/// Adds a keyword that is honoured, passes over one that is harmless, and leaves any other to `ssh`.
 pub(super) fn add(
     keyword: &str,
     value: &str,
@@ -69,15 +70,16 @@ pub(super) fn add(
     let problem = match among(EXTRAS).or_else(|| among(ESSENTIAL)) {
         Some(_) if is_off => return Ok(()),
         Some("CanonicalizeHostname") if origin == Origin::Listing => return Ok(()),
-        Some(name) => format!("converge does not support the SSH option {name}"),
+        Some(name) => format!("converge's own client lacks the SSH option {name}"),
         None if among(HARMLESS).is_some() || origin == Origin::Listing => return Ok(()),
         None if is_ignored(keyword, given) => return Ok(()),
         None => format!("converge does not know the SSH option {keyword}"),
     };
     if origin == Origin::Arguments || among(ESSENTIAL).is_some() {
-        return Err(format!("{problem}; remove it"));
+        given.obstacle.get_or_insert(problem);
+    } else {
+        given.passed_over.push(format!("{problem}, and goes on without it"));
     }
-    given.passed_over.push(format!("{problem}, and goes on without it"));
     Ok(())
 }
 

@@ -9,17 +9,25 @@ mod settings;
 mod tests;
 mod tokens;
 
-use converge_lang::{Diagnostic, Warnings};
+use std::sync::Arc;
+
 use directives::Directives;
 pub(super) use settings::{Route, Settings, Strictness};
 
-use super::SshOptions;
+pub(super) use tokens::check_name;
+pub(crate) use tokens::local_user;
+
+use super::{Failure, SshOptions};
+use crate::Network;
 
 const MOST_JUMPS: usize = 8;
 
-type Result<T> = std::result::Result<T, String>;
+type Result<T, E = String> = std::result::Result<T, E>;
 
-pub(super) async fn resolve(options: &SshOptions, warnings: &Warnings) -> Result<Settings> {
+pub(super) async fn resolve(
+    options: &SshOptions,
+    network: &Arc<Network>,
+) -> Result<Settings, Failure> {
     // As with `ssh`, the first value given for a keyword is the one that counts.
     let mut given = Directives::default();
     given.add_if("User", options.user.as_ref());
@@ -29,8 +37,10 @@ pub(super) async fn resolve(options: &SshOptions, warnings: &Warnings) -> Result
     given.add_if("StrictHostKeyChecking", (!options.host_key_checking).then_some("no"));
     given.add("ConnectTimeout", options.timeout.as_secs());
     let mut settings =
-        for_host(&options.host, given, config.as_deref(), MOST_JUMPS, warnings).await?;
+        for_host(&options.host, given, config.as_deref(), MOST_JUMPS, network).await?;
     settings.password = options.password.clone();
+    settings.key_text = options.private_key.clone();
+    settings.passphrase = options.passphrase.clone();
     Ok(settings)
 }
 
@@ -39,17 +49,21 @@ async fn for_host(
     mut given: Directives,
     config: Option<&str>,
     jumps_left: usize,
-    warnings: &Warnings,
-) -> Result<Settings> {
+    network: &Arc<Network>,
+) -> Result<Settings, Failure> {
     tokens::check_name(alias)?;
     config_file::read(alias, config, &mut given).await?;
-    given.passed_over.iter().for_each(|warning| warnings.warn(Diagnostic::invalid(warning)));
-    let mut settings = Settings::new(alias, &given, warnings)?;
+    if let Some(obstacle) = given.obstacle {
+        return Err(Failure::Beyond(obstacle));
+    }
+    given.passed_over.iter().for_each(|warning| network.warn(warning));
+    let mut settings = Settings::new(alias, &given, network)?;
     if let Some(("ProxyJump", hops)) = given.proxy() {
-        let jumps_left = jumps_left.checked_sub(1).ok_or("the ProxyJump hosts form a loop")?;
+        let jumps_left =
+            jumps_left.checked_sub(1).ok_or("the ProxyJump hosts form a loop".to_owned())?;
         let (jump_alias, mut for_jump) = last_hop(&settings.tokens.expand(hops)?);
         for_jump.add("ConnectTimeout", settings.timeout.as_secs());
-        let jump = Box::pin(for_host(&jump_alias, for_jump, config, jumps_left, warnings)).await?;
+        let jump = Box::pin(for_host(&jump_alias, for_jump, config, jumps_left, network)).await?;
         settings.route = Route::Jump(Box::new(jump));
     }
     Ok(settings)

@@ -2,14 +2,15 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use converge_lang::Warnings;
 use russh::{MethodKind, Preferred};
 
 use super::Result;
 use super::directives::{Directives, bad_value, split, unquoted, yes_or_no};
 use super::tokens::{self, Tokens};
+use crate::network::{Network, Terminal};
 use crate::ssh::{algorithms, pattern};
 
 const DEFAULT_KEY_FILES: [&str; 5] = [
@@ -44,6 +45,10 @@ pub(in crate::ssh) struct Settings {
 
     pub user: String,
     pub password: Option<String>,
+    pub key_text: Option<String>,
+    pub passphrase: Option<String>,
+    /// Whether `ssh` would try GSSAPI or a host-based login.
+    pub has_other_methods: bool,
     pub methods: Vec<MethodKind>,
     pub key_files: Vec<PathBuf>,
     pub key_files_are_defaults: bool,
@@ -54,7 +59,8 @@ pub(in crate::ssh) struct Settings {
     pub forwarded_agent: Option<PathBuf>,
     pub environment: Vec<(String, String)>,
 
-    pub warnings: Warnings,
+    is_batch: bool,
+    pub network: Arc<Network>,
     pub(super) tokens: Tokens,
 }
 
@@ -67,16 +73,17 @@ pub(in crate::ssh) enum Route {
     Command(String),
 }
 
-/// What `StrictHostKeyChecking` asks for. Nobody can be asked, so `ask` counts as `yes`.
+/// What `StrictHostKeyChecking` asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::ssh) enum Strictness {
     Strict,
+    Ask,
     AcceptNew,
     Off,
 }
 
 impl Settings {
-    pub(super) fn new(alias: &str, given: &Directives, warnings: &Warnings) -> Result<Self> {
+    pub(super) fn new(alias: &str, given: &Directives, network: &Arc<Network>) -> Result<Self> {
         let host =
             Tokens(vec![('h', alias.into())]).expand(given.text("Hostname").unwrap_or("%h"))?;
         let port = given.number("Port")?.unwrap_or(22u16);
@@ -120,6 +127,10 @@ impl Settings {
             hashes_known_hosts: given.flag("HashKnownHosts", false)?,
             user,
             password: None,
+            key_text: None,
+            passphrase: None,
+            has_other_methods: given.flag("GSSAPIAuthentication", false)?
+                || given.flag("HostbasedAuthentication", false)?,
             methods: methods(given)?,
             key_files: paths(
                 if key_files.is_empty() { &DEFAULT_KEY_FILES[..] } else { &key_files },
@@ -137,9 +148,24 @@ impl Settings {
             },
             agent,
             environment: environment(given)?,
-            warnings: warnings.clone(),
+            is_batch: given.flag("BatchMode", false)?,
+            network: network.clone(),
             tokens,
         })
+    }
+
+    /// `None` if nobody is to be asked.
+    pub async fn terminal(&self) -> Option<Terminal<'_>> {
+        if self.is_batch { None } else { self.network.terminal().await }
+    }
+
+    /// The host and the route to it. One address may be another host behind another proxy.
+    pub fn way(&self) -> String {
+        match &self.route {
+            Route::Direct { .. } => self.place(),
+            Route::Jump(jump) => format!("{} via {}", self.place(), jump.way()),
+            Route::Command(command) => format!("{} via {command}", self.place()),
+        }
     }
 
     /// The host as messages name it.
@@ -174,7 +200,8 @@ fn route(given: &Directives, tokens: &Tokens) -> Result<Route> {
 
 fn strictness(value: &str) -> Result<Strictness> {
     match value.to_ascii_lowercase().as_str() {
-        "yes" | "true" | "ask" => Ok(Strictness::Strict),
+        "yes" | "true" => Ok(Strictness::Strict),
+        "ask" => Ok(Strictness::Ask),
         "accept-new" => Ok(Strictness::AcceptNew),
         "no" | "false" | "off" => Ok(Strictness::Off),
         _ => Err(bad_value("StrictHostKeyChecking", value, "yes, ask, accept-new or no")),

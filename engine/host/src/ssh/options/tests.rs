@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::testing::seeded;
-use converge_lang::shell;
 use converge_lang::warnings::LegacyForms;
+use converge_lang::{Warnings, shell};
 use proptest::prelude::*;
 
 use super::*;
@@ -17,6 +17,9 @@ fn options(arguments: &str) -> SshOptions {
         user: None,
         password: None,
         private_key_file: None,
+        private_key: None,
+        passphrase: None,
+        executable: None,
         host_key_checking: true,
         timeout: Duration::from_secs(10),
         retries: 0,
@@ -26,7 +29,8 @@ fn options(arguments: &str) -> SshOptions {
 
 fn resolved(options: &SshOptions) -> Result<Settings> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    runtime.block_on(resolve(options, &Warnings::collected(LegacyForms::Warn).0))
+    let network = Network::new(Warnings::collected(LegacyForms::Warn).0).into();
+    runtime.block_on(resolve(options, &network)).map_err(|failure| format!("{failure:?}"))
 }
 
 fn with(arguments: &str) -> Settings {
@@ -75,19 +79,29 @@ fn the_inventory_outranks_arguments_and_keys_add_up() {
 
 #[test]
 fn host_keys_are_checked_unless_that_is_turned_off() {
-    assert_eq!(with("").strictness, Strictness::Strict);
+    assert_eq!(with("").strictness, Strictness::Ask);
     assert_eq!(with("-o StrictHostKeyChecking=accept-new").strictness, Strictness::AcceptNew);
     let unchecked = SshOptions { host_key_checking: false, ..options("") };
     assert_eq!(resolved(&unchecked).unwrap().strictness, Strictness::Off);
 }
 
 #[test]
-fn what_cannot_be_honoured_is_refused_by_name() {
+fn what_our_client_cannot_honour_is_left_to_ssh() {
+    for (line, name) in [
+        ("-L 80:localhost:80", "option -L"),
+        ("-o RemoteForward='80 localhost:80'", "option RemoteForward"),
+        ("-o revokedhostkeys=/x", "option RevokedHostKeys"),
+        ("-o Prot=22", "option Prot"),
+    ] {
+        let problem = resolved(&options(line)).err().unwrap();
+        assert!(problem.starts_with("Beyond") && problem.contains(name), "{line}: {problem}");
+    }
+    assert!(with_config("BindAddress 10.0.0.1").err().unwrap().starts_with("Beyond"));
+}
+
+#[test]
+fn mistakes_are_refused_by_name() {
     for (line, complaint) in [
-        ("-L 80:localhost:80", "does not support the option -L"),
-        ("-o RemoteForward='80 localhost:80'", "does not support the SSH option RemoteForward"),
-        ("-o revokedhostkeys=/x", "does not support the SSH option RevokedHostKeys"),
-        ("-o Prot=22", "does not know the SSH option Prot"),
         ("-o Port=70000", "Port must be a number"),
         ("-o StrictHostKeyChecking=maybe", "StrictHostKeyChecking must be"),
         ("-o Port", "Port has no value"),
@@ -118,7 +132,7 @@ fn jump_hosts_chain_and_take_no_arguments() {
     let (inner, outer) = (jump(&settings), jump(jump(&settings)));
     assert_eq!((&*inner.user, &*inner.host, inner.port), ("you", "::1", 2202));
     assert_eq!((&*outer.user, &*outer.host, outer.port), ("me", "outer", 2201));
-    assert_eq!(inner.strictness, Strictness::Strict);
+    assert_eq!(inner.strictness, Strictness::Ask);
     assert!(with_config("ProxyJump gate").err().unwrap().contains("form a loop"));
 }
 
@@ -137,7 +151,7 @@ fn config_blocks_apply_to_their_hosts_only() {
 #[test]
 fn config_problems_give_their_place() {
     let problem = |text| with_config(text).err().unwrap();
-    assert!(problem("\nBindAddress 10.0.0.1").contains("config:2: converge does not support"));
+    assert!(problem("\nPort").contains("config:2: the SSH option Port has no value"));
     assert!(problem("Include DIR/config").contains("nested too deeply"));
     assert!(with_config("LocalForward 80 localhost:80").is_ok());
 }

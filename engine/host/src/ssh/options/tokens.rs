@@ -71,13 +71,13 @@ pub(super) fn home_is_the_accounts() -> bool {
     ACCOUNT.as_ref().is_none_or(|(_, home)| env::home_dir().as_ref() == Some(home))
 }
 
-pub(super) fn local_user() -> Option<String> {
+pub(crate) fn local_user() -> Option<String> {
     let name = ACCOUNT.as_ref().map(|(name, _)| name.clone());
     name.or_else(|| env::var("LOGNAME").or_else(|_| env::var("USER")).ok())
 }
 
 /// Names end up in `ProxyCommand` lines and in known_hosts, where these characters would be syntax.
-pub(super) fn check_name(name: &str) -> Result<()> {
+pub(in crate::ssh) fn check_name(name: &str) -> Result<()> {
     let is_syntax =
         |c: char| c.is_whitespace() || c.is_control() || "'`\"$\\;&<>|(){},*?!#".contains(c);
     if name.is_empty() || name.starts_with('-') || name.contains(is_syntax) {

@@ -42,7 +42,41 @@ pub(super) enum Verdict {
     Doubtful,
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Refusal {
+    /// Someone may yet vouch for this key.
+    Unknown(Box<PublicKey>),
+    Final(String),
+}
+
 impl Trust {
+    /// Asks the user about an unknown key, unless another connection has meanwhile.
+    pub async fn confirm(settings: &Settings, key: PublicKey) -> Result<(), String> {
+        let terminal = settings.terminal().await;
+        let trust = Self::load(settings)?;
+        match trust.judge(&PublicKeyOrCertificate::PublicKey { key: key.clone(), hash_alg: None }) {
+            Err(Refusal::Unknown(_)) => {}
+            Err(Refusal::Final(reason)) => return Err(reason),
+            Ok(_) => return Ok(()),
+        }
+        let Some(terminal) = terminal.filter(|_| trust.strictness == Strictness::Ask) else {
+            return Err(trust.advice_on_unknown(&key));
+        };
+        let (name, described) = (trust.name(), describe(&key));
+        let question = format!(
+            "The host key of {name} is not known: {described}\nTrust it from now on (yes/no/[fingerprint])? "
+        );
+        let answer = terminal.ask(question, true).await.unwrap_or_default();
+        let fingerprint = key.fingerprint(HashAlg::Sha256).to_string();
+        let line = known_hosts::line(&name, &key, None);
+        let line = line
+            .filter(|_| answer.trim().eq_ignore_ascii_case("yes") || answer.trim() == fingerprint);
+        *settings.network.ssh.confirmed_hosts.lock() +=
+            &line.ok_or(format!("the host key of {name} was not accepted"))?;
+        trust.remember(&key);
+        Ok(())
+    }
+
     pub fn load(settings: &Settings) -> Result<Self, String> {
         let (host, port) = match &settings.key_alias {
             Some(alias) => (alias, 22),
@@ -59,9 +93,10 @@ impl Trust {
             is_exempt: settings.trusts_loopback && is_loopback,
             add_to: settings.user_known_hosts.first().cloned(),
             hashes: settings.hashes_known_hosts,
-            warnings: settings.warnings.clone(),
+            warnings: settings.network.warnings.clone(),
         };
         trust.learn(Path::new(KNOWN_HOSTS_VARIABLE), supplied::known_hosts());
+        trust.learn(Path::new("this run's answers"), &settings.network.ssh.confirmed_hosts.lock());
         for file in settings.user_known_hosts.iter().chain(&settings.global_known_hosts) {
             match fs::read(file) {
                 Ok(bytes) => trust.learn(file, &String::from_utf8_lossy(&bytes)),
@@ -99,16 +134,16 @@ impl Trust {
         Preferred { key: kinds.into(), host_key_certificates: certificates.into(), ..offer.clone() }
     }
 
-    pub fn judge(&self, shown: &PublicKeyOrCertificate) -> Result<Verdict, String> {
+    pub fn judge(&self, shown: &PublicKeyOrCertificate) -> Result<Verdict, Refusal> {
         let (key, name) = (shown.public_key(), self.name());
-        let described = format!("{} {}", key.algorithm(), key.fingerprint(HashAlg::Sha256));
+        let described = describe(&key);
         let signer = shown.certificate().map(Certificate::signature_key);
         if self.lists(Role::Revoked, key.key_data())
             || signer.is_some_and(|key| self.lists(Role::Revoked, key))
         {
-            return Err(format!(
+            return Err(Refusal::Final(format!(
                 "the host key of {name} ({described}) is marked @revoked in known_hosts"
-            ));
+            )));
         }
         let is_certified = shown.certificate().is_some_and(|shown| self.vouches_for(shown));
         if self.is_exempt || is_certified || self.lists(Role::HostKey, key.key_data()) {
@@ -132,24 +167,28 @@ impl Trust {
                     let forget = ["ssh-keygen", "-f", &file.to_string_lossy(), "-R", &name];
                     format!("forget the old key with: {}", shell::join(forget))
                 };
-                Err(format!(
+                Err(Refusal::Final(format!(
                     "{changed}. Someone may be intercepting the connection. If you know why it \
                      changed, {remedy}"
-                ))
+                )))
             }
-            (None, Strictness::Strict) => Err(format!(
-                "the host key of {name} is not known ({described}). If that fingerprint is right, \
-                 trust it by logging in once with `ssh` or adding it to {}{KNOWN_HOSTS_VARIABLE}, or \
-                 accept every new host with --ssh-extra-args='-o StrictHostKeyChecking=accept-new'",
-                self.add_to
-                    .as_ref()
-                    .map_or(String::new(), |file| format!("{} or ", file.display()))
-            )),
+            (None, Strictness::Strict | Strictness::Ask) => Err(Refusal::Unknown(Box::new(key))),
             (None, _) => {
                 self.remember(&key);
                 Ok(Verdict::Trusted)
             }
         }
+    }
+
+    fn advice_on_unknown(&self, key: &PublicKey) -> String {
+        format!(
+            "the host key of {} is not known ({}). If that fingerprint is right, \
+             trust it by logging in once with `ssh` or adding it to {}{KNOWN_HOSTS_VARIABLE}, or \
+             accept every new host with --ssh-extra-args='-o StrictHostKeyChecking=accept-new'",
+            self.name(),
+            describe(key),
+            self.add_to.as_ref().map_or(String::new(), |file| format!("{} or ", file.display()))
+        )
     }
 
     fn keys(&self, role: Role) -> impl Iterator<Item = &PublicKey> {
@@ -200,4 +239,8 @@ impl Trust {
         // One appending write, so that hosts added at the same moment do not mix their lines.
         OpenOptions::new().append(true).create(true).open(file)?.write_all(line.as_bytes())
     }
+}
+
+fn describe(key: &PublicKey) -> String {
+    format!("{} {}", key.algorithm(), key.fingerprint(HashAlg::Sha256))
 }

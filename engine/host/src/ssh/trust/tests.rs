@@ -41,8 +41,9 @@ fn outcome(trust: &Trust, shown: &PublicKeyOrCertificate) -> &'static str {
     match trust.judge(shown) {
         Ok(Verdict::Trusted) => "trusted",
         Ok(Verdict::Doubtful) => "doubtful",
-        Err(why) => {
-            ["not known", "changed", "revoked"].into_iter().find(|w| why.contains(w)).unwrap()
+        Err(Refusal::Unknown(_)) => "not known",
+        Err(Refusal::Final(why)) => {
+            ["changed", "revoked"].into_iter().find(|w| why.contains(w)).unwrap()
         }
     }
 }

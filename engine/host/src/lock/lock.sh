@@ -1,0 +1,36 @@
+# shellcheck shell=sh
+# The lock is a flock on /run, which every account can open and which no two machines share.
+# Nothing is written: who holds it stands in the arguments of the process that does.
+
+_cv_place=/run
+[ -d $_cv_place ] || _cv_place=/
+
+# HOLDER: prints `held MACHINE` and stays while it hears from the controller, or `busy MACHINE`.
+_cv_take() {
+    command -v flock >/dev/null || { _cv_say missing; exit; }
+    read -r _cv_machine </proc/sys/kernel/random/boot_id
+    _cv_machine=$_cv_machine/$(stat -c %d/%i $_cv_place)
+    command exec 9<$_cv_place || { _cv_say missing; exit; }
+    flock -n 9 || { _cv_say "busy $_cv_machine"; exit; }
+    # sshd may need hours to notice a peer that is gone.
+    _cv_limit='timeout 90'
+    command -v timeout >/dev/null || _cv_limit=''
+    _cv_say "held $_cv_machine"
+    exec /bin/sh -c "while $_cv_limit /bin/sh -c 'read -r _' 9<&-; do :; done" converge-lock "$1"
+}
+
+# HOLDER: prints who holds the lock. If that is HOLDER, its connection was lost, and it is ended.
+_cv_who() {
+    # shellcheck disable=SC2013 # These paths have no spaces.
+    for _cv_file in $(grep -ls converge-lock /proc/[0-9]*/cmdline); do
+        _cv_holder=$(tr '\0' '\n' <"$_cv_file" | sed -n '/^converge-lock$/{n;p;}')
+        _cv_pid=${_cv_file#/proc/}
+        [ "$_cv_holder" != "$1" ] || { kill -9 "${_cv_pid%/*}" && _cv_holder=''; }
+        [ -z "$_cv_holder" ] || break
+    done
+    _cv_say "$_cv_holder"
+    exit
+}
+
+# Sets an answer apart from a login script's noise.
+_cv_say() { printf '\nconverge-lock: %s\n' "$1"; }

@@ -1,0 +1,144 @@
+//! Keeps two runs from changing one host at the same time.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use converge_lang::shell::quote;
+use parking_lot::Mutex;
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+
+use crate::shell::{SHELL, START_LIMIT};
+use crate::transport::{Channel, Chunk, Transport};
+use crate::{HostError, Network, Result};
+
+const SOURCE: &str = include_str!("lock.sh");
+const ANSWER: &str = "\nconverge-lock: ";
+const MOST_NOISE: usize = 1 << 20;
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Time for another name of the machine to note the lock, or for the last run's to go.
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const PAUSE: Duration = Duration::from_secs(1);
+/// Well within the silence after which the host lets go.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+/// The locks of one run.
+pub(crate) struct Locks {
+    /// How other runs are to name this one.
+    holder: String,
+    /// By machine, so that two names for one share a lock.
+    held: Mutex<HashMap<String, Weak<Lock>>>,
+}
+
+/// Released when dropped. It has no keeper on a host that cannot lock.
+pub(crate) struct Lock(Option<JoinHandle<()>>);
+
+impl Lock {
+    pub fn is_lost(&self) -> bool {
+        self.0.as_ref().is_some_and(JoinHandle::is_finished)
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        self.0.iter().for_each(JoinHandle::abort);
+    }
+}
+
+impl Locks {
+    pub fn new() -> Self {
+        let user = crate::ssh::local_user().unwrap_or_default();
+        let machine = rustix::system::uname().nodename().to_string_lossy().into_owned();
+        let (process, now) = (std::process::id(), chrono::Utc::now().format("%F %T UTC"));
+        let holder = format!("{user}@{machine} (process {process}, started {now})");
+        Self { holder, held: Mutex::default() }
+    }
+
+    pub async fn take(
+        &self,
+        transport: &dyn Transport,
+        host: &str,
+        network: &Network,
+    ) -> Result<Arc<Lock>> {
+        let started = Instant::now();
+        let mut pause = FIRST_PAUSE;
+        loop {
+            if let Some(lock) = self.try_take(transport, host, network).await? {
+                return Ok(lock);
+            }
+            if pause == PAUSE {
+                let holder = match self.call(transport, "_cv_who").await?.0 {
+                    unseen if unseen.is_empty() => "another run".to_owned(),
+                    holder => format!("the run of {holder}"),
+                };
+                if started.elapsed() > PATIENCE {
+                    return Err(HostError::unreachable(format!(
+                        "{host} is still locked by {holder}. Wait for it to end, or pass `--no-lock`"
+                    )));
+                }
+                network.warn(format!("waiting up to a minute for {host}, locked by {holder}"));
+            }
+            sleep(std::mem::replace(&mut pause, PAUSE)).await;
+        }
+    }
+
+    async fn try_take(
+        &self,
+        transport: &dyn Transport,
+        host: &str,
+        network: &Network,
+    ) -> Result<Option<Arc<Lock>>> {
+        let (answer, channel) = self.call(transport, "_cv_take").await?;
+        let mut held = self.held.lock();
+        Ok(match answer.split_once(' ') {
+            Some(("held", machine)) => {
+                let lock = Arc::new(Lock(Some(tokio::spawn(keep(channel)))));
+                held.insert(machine.to_owned(), Arc::downgrade(&lock));
+                Some(lock)
+            }
+            Some(("busy", machine)) => {
+                held.get(machine).and_then(Weak::upgrade).filter(|lock| !lock.is_lost())
+            }
+            _ => {
+                network.warn(format!("{host} has no `flock`, so other runs are not kept off it"));
+                Some(Arc::new(Lock(None)))
+            }
+        })
+    }
+
+    /// Calls a function of `lock.sh` in a shell of its own, and returns its answer.
+    async fn call(&self, transport: &dyn Transport, function: &str) -> Result<(String, Channel)> {
+        let mut channel = transport.open(format!("exec {SHELL}")).await?;
+        channel.send(format!("{SOURCE}{function} {}\n", quote(&self.holder))).await;
+        let answer = timeout(START_LIMIT, answer(&mut channel)).await.ok().flatten();
+        let silent =
+            || HostError::unreachable("logged in, but the host did not answer about its lock");
+        Ok((answer.ok_or_else(silent)?, channel))
+    }
+}
+
+async fn answer(channel: &mut Channel) -> Option<String> {
+    let mut said = String::new();
+    while said.len() < MOST_NOISE {
+        if let Chunk::Stdout(bytes) = channel.output.recv().await? {
+            said += &String::from_utf8_lossy(&bytes);
+        }
+        if let Some((line, _)) = said.split_once(ANSWER).and_then(|(_, rest)| rest.split_once('\n'))
+        {
+            return Some(line.to_owned());
+        }
+    }
+    None
+}
+
+/// Ends when the channel does.
+async fn keep(mut channel: Channel) {
+    loop {
+        match timeout(HEARTBEAT, channel.output.recv()).await {
+            Ok(None) => return,
+            Ok(Some(_)) => {}
+            Err(_) => channel.send("\n").await,
+        }
+    }
+}

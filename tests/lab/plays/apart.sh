@@ -1,0 +1,3 @@
+#!/bin/sh
+id -un
+echo apart >&2

@@ -1,0 +1,3 @@
+#!/bin/sh
+getenforce
+stat -c '%n %C' /srv/www/* /etc/exports
