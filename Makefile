@@ -26,6 +26,8 @@ test-slow: test-vm $(TRAEFIK)
 lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	ruff check
+	ruff format --check
 	{ git ls-files '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- .ci scripts starter tests/lab/lab; } \
 		| xargs shellcheck --external-sources
 
@@ -34,10 +36,10 @@ demo:
 	scripts/demo $(BUILD)/debug/converge
 
 record: $(REFERENCE)/bin/ansible-playbook
-	RECORD_WITH=$< cargo run --locked -p converge-test-support -- $(CASES)
+	RECORD_WITH=$< cargo run --locked -p converge-test-support --example record -- $(CASES)
 
 bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
-	scripts/bench $(CONVERGE) $(REFERENCE) $(ROUNDS)
+	cargo run --locked -p converge-test-support --example bench -- $(CONVERGE) $(REFERENCE) $(BUILD)/bench $(PARTS)
 
 fuzz:
 	scripts/fuzz $(or $(SECONDS_EACH),600) $(PARSERS)

@@ -6,6 +6,7 @@ mod escalation;
 mod faults;
 mod fleet;
 mod logins;
+mod look_ahead;
 mod packages;
 mod random_faults;
 mod roles;
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
         logins::TESTS,
         routes::TESTS,
         awkward::TESTS,
+        look_ahead::TESTS,
         escalation::TESTS,
         faults::TESTS,
         random_faults::TESTS,

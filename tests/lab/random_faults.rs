@@ -6,7 +6,7 @@ use std::process::Command;
 use converge_test_support::relay::Relay;
 use converge_test_support::{Output, Result, Running};
 
-use crate::scene::{Expect, Scene, path_of};
+use crate::scene::{Dice, Expect, Scene, path_of};
 
 crate::tests![faults_at_a_few_random_points, slow_faults_at_200_random_points];
 
@@ -41,7 +41,7 @@ struct Version {
 struct Trials {
     scene: Scene,
     relay: Relay,
-    seed: u64,
+    dice: Dice,
 }
 
 fn faults_at_a_few_random_points() -> Result {
@@ -60,7 +60,7 @@ impl Trials {
             SITES.join(" ")
         );
         scene.lab.sh(HOST, &format!("mount -t tmpfs -o size=2m none /srv; {accounts}"))?;
-        Ok(Self { relay: scene.relay(HOST)?, scene, seed: 1 })
+        Ok(Self { relay: scene.relay(HOST)?, scene, dice: Dice(1) })
     }
 
     /// Alternates between making every file and replacing it with one too large to go inline.
@@ -94,7 +94,7 @@ impl Trials {
     }
 
     fn disturb(&mut self, trial: usize, version: &Version) -> Result<Output> {
-        let (point, spare_pages) = (self.below(version.size * 98 / 100), self.below(6));
+        let (point, spare_pages) = (self.dice.below(version.size * 98 / 100), self.dice.below(6));
         let (relay, container) = (self.relay.clone(), self.scene.lab.container(HOST));
         let on_host = move |script: &str| {
             _ = Command::new("docker").args(["exec", &container, "sh", "-c", script]).output()
@@ -131,14 +131,6 @@ impl Trials {
             *state.entry(path.to_owned()).or_default() += about;
         }
         Ok(state)
-    }
-
-    fn below(&mut self, limit: u64) -> u64 {
-        self.seed = self
-            .seed
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        (self.seed >> 33) % limit
     }
 }
 

@@ -14,7 +14,7 @@ fn an_unchanged_file_task_costs_one_round_trip() {
         output
     };
     run(&[]);
-    let traced = run(&["--diff", "-vvvv"]);
+    let traced = run(&["--diff", "-vvvv", "--no-lookahead"]);
     assert_eq!(traced.recap()["localhost"]["changed"], 0, "{}", traced.text);
 
     let is_round_trip = |line: &&str| {
@@ -27,4 +27,5 @@ fn an_unchanged_file_task_costs_one_round_trip() {
     for (task, trips) in tasks.iter().zip(trips) {
         assert!(trips <= 1, "{trips} round trips in {task}");
     }
+    assert!(run(&["-vvv"]).round_trips() < traced.round_trips());
 }

@@ -7,6 +7,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
 use converge_run::{Options, Runner};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::STACK_SIZE;
@@ -14,6 +15,8 @@ use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
 use crate::program::{Invocation, Persona};
+
+const MANY_FILES: u64 = 65_536;
 
 impl Context {
     pub fn for_run(invocation: &Invocation, args: &RunArgs) -> Result<Self> {
@@ -64,6 +67,9 @@ impl Context {
             step: false,
             flush_cache: args.project.flush_cache,
             locks: self.persona == Persona::Converge && !args.check && !args.no_lock,
+            looks_ahead: !args.no_lookahead,
+            slice: args.slice,
+            reports_values: self.settings.verbosity > 0,
             connection_password: None,
             become_password: None,
         }
@@ -124,9 +130,21 @@ pub(crate) fn check_limits(args: &RunArgs, inventory: &Inventory) -> Result<()> 
     Ok(())
 }
 
+/// Each host takes a socket, and the usual soft limit is 1,024.
+fn allow_many_files() {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    // Local commands inherit it, and some go through every number below it.
+    let wanted = maximum.map_or(MANY_FILES, |maximum| maximum.min(MANY_FILES));
+    _ = setrlimit(
+        Resource::Nofile,
+        Rlimit { current: current.map(|now| now.max(wanted)), maximum },
+    );
+}
+
 /// The first Ctrl-C or SIGTERM lets running tasks end; the second kills them; the third leaves at once.
 pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Context) -> Outcome {
     let console = &context.console;
+    allow_many_files();
     let unusable = |error| Diagnostic::invalid(format!("cannot start the scheduler: {error}"));
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .thread_stack_size(STACK_SIZE)

@@ -17,6 +17,7 @@ pub struct Command {
     umask: Option<u32>,
     stdin: Option<Vec<u8>>,
     ignores_task_environment: bool,
+    pub(crate) waits_its_turn: bool,
 }
 
 impl Command {
@@ -92,6 +93,12 @@ impl Command {
     #[must_use]
     pub fn without_task_environment(self) -> Self {
         Self { ignores_task_environment: true, ..self }
+    }
+
+    /// For a probe that look-ahead must never send early, such as one that uses the network.
+    #[must_use]
+    pub fn in_its_turn(self) -> Self {
+        Self { waits_its_turn: true, ..self }
     }
 
     /// Puts a task's `environment` beneath the command's own.

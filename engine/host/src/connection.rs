@@ -9,8 +9,9 @@ use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::ahead::Asker;
 use crate::lock::Lock;
-use crate::session::Session;
+use crate::session::{Role, Session};
 use crate::shell::Shell;
 use crate::ssh::{self, SshOptions};
 use crate::transport::{Container, Local, Transport};
@@ -65,7 +66,10 @@ impl Connection {
         account: Account,
         environment: Vec<(String, String)>,
     ) -> Writer {
-        Writer::new(Session::new(self.clone(), account, environment))
+        Writer::new(Session::new(
+            Asker { connection: self.clone(), account, environment },
+            Role::Plain,
+        ))
     }
 
     pub fn endpoint(&self) -> &Endpoint {
@@ -79,6 +83,7 @@ impl Connection {
 
     /// Drops the transport, so that the next use logs in afresh.
     pub async fn reset(&self) {
+        let _change = self.network.changes.begin();
         self.idle.lock().clear();
         *self.lock.lock().await = None;
         *self.transport.lock().await = None;

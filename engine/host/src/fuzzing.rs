@@ -18,9 +18,9 @@ pub fn reply(input: &[u8]) {
         }
         reply
     };
-    received().into_relayed().complaint();
+    received().take_relayed().complaint();
     received().into_complaint();
-    let sections = received().into_sections();
+    let sections = received().take_sections();
     _ = Login::parse(&sections, false);
 
     let paths = ["a", "-b", "c\nd"].map(String::from);

@@ -4,6 +4,7 @@
 //! [`Reader`], which can only ask typed [queries](read), or as a [`Writer`], which can also run
 //! commands and [change files](write).
 
+pub mod ahead;
 mod command;
 mod connection;
 mod error;

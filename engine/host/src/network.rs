@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Warnings};
 
+use crate::ahead::Changes;
 use crate::lock::Locks;
 use crate::ssh;
 
@@ -17,6 +18,7 @@ type Ask = Arc<dyn Fn(&Prompt) -> Option<String> + Send + Sync>;
 
 pub struct Network {
     pub(crate) warnings: Warnings,
+    pub changes: Arc<Changes>,
     pub(crate) ssh: ssh::Shared,
     pub(crate) locks: Option<Locks>,
     ask: Option<Ask>,
@@ -32,8 +34,8 @@ pub(crate) struct Terminal<'a> {
 impl Network {
     /// One that asks nobody and locks nothing.
     pub fn new(warnings: Warnings) -> Self {
-        let (ssh, terminal) = Default::default();
-        Self { warnings, ssh, locks: None, ask: None, terminal }
+        let (changes, ssh, terminal) = Default::default();
+        Self { warnings, changes, ssh, locks: None, ask: None, terminal }
     }
 
     /// Someone is there to confirm a host key or type a passphrase. `ask` may block.

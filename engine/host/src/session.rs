@@ -1,38 +1,101 @@
 //! One task's loan of a shell.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use futures::FutureExt;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedSemaphorePermit};
 
+use crate::ahead::{Asker, Change, Guesses, LookAhead, Moment, Rehearsal};
+use crate::read::batch::Batch;
+use crate::read::{Read, Replies};
 use crate::shell::Shell;
-use crate::{Account, Connection, Login, Result};
+use crate::{Command, HostError, Login, Output, Result};
 
 /// Borrows a shell on first use, and returns it when dropped if it is still in step.
 pub(crate) struct Session {
-    pub connection: Arc<Connection>,
-    pub environment: Vec<(String, String)>,
-    account: Account,
+    pub asker: Asker,
+    role: Role,
+    /// Only a task's first read can have been guessed. A later one may follow a wait.
+    has_asked: AtomicBool,
     loan: Mutex<Option<(Shell, OwnedSemaphorePermit)>>,
 }
 
+pub(crate) enum Role {
+    Plain,
+    LookingAhead(LookAhead),
+    Rehearsing(Arc<Rehearsal>),
+}
+
 impl Session {
-    pub fn new(
-        connection: Arc<Connection>,
-        account: Account,
-        environment: Vec<(String, String)>,
-    ) -> Self {
-        Self { connection, environment, account, loan: Mutex::default() }
+    pub fn new(asker: Asker, role: Role) -> Self {
+        Self { asker, role, has_asked: false.into(), loan: Mutex::default() }
     }
 
-    /// The shell, for one request.
-    pub async fn request(&self) -> Result<MappedMutexGuard<'_, Shell>> {
-        self.connection.count_round_trip();
-        self.shell().await
+    pub async fn read(&self, reads: Vec<Read>) -> Result<Replies> {
+        self.rehearse(&reads)?;
+        let is_first = !self.has_asked.swap(true, Ordering::Relaxed);
+        let ahead = self.look_ahead().filter(|_| is_first);
+        if let Some(replies) = ahead.and_then(|ahead| ahead.cache.answer(&self.asker, &reads)) {
+            return Ok(replies);
+        }
+        tracing::trace!(count = reads.len(), "read");
+        let batch = Batch::new(reads, &self.asker.environment);
+        let outputs = match self.ask(&batch, ahead).await {
+            // Only a read can be repeated without harm.
+            Err(HostError::Lost(reason)) => {
+                tracing::info!("{reason}; asking again");
+                self.ask(&batch, None).await?
+            }
+            outputs => outputs?,
+        };
+        Ok(batch.distribute(outputs))
+    }
+
+    async fn ask(&self, batch: &Batch, ahead: Option<&LookAhead>) -> Result<Vec<Output>> {
+        let changes = &self.asker.connection.network().changes;
+        self.login().await?;
+        let guessed = self.guess(ahead.filter(|_| changes.calm().is_some())).await;
+        let mut shell = self.request().await?;
+        let (epoch, time) = (changes.calm(), Instant::now());
+        let (outputs, early) = shell.exchange(batch.scripts(), guessed.scripts()).await?;
+        self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time }));
+        Ok(outputs)
+    }
+
+    pub async fn run(&self, command: &Command) -> Result<Output> {
+        self.has_asked.store(true, Ordering::Relaxed);
+        let rides = self.look_ahead().filter(|ahead| ahead.rides);
+        self.login().await?;
+        let guessed = self.guess(rides).await;
+        let change = self.asker.connection.network().changes.begin();
+        let mut shell = self.request().await?;
+        let epoch = change.calm_after();
+        let (output, ended, early) = shell.run(command, guessed.scripts()).await?;
+        self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time: ended }));
+        Ok(output)
+    }
+
+    /// The shell, for one request that changes files.
+    pub async fn write(&self) -> Result<(MappedMutexGuard<'_, Shell>, Change)> {
+        self.look_ahead().iter().for_each(|ahead| ahead.cache.expect_changes());
+        let change = self.asker.connection.network().changes.begin();
+        Ok((self.request().await?, change))
     }
 
     pub async fn login(&self) -> Result<Arc<Login>> {
-        Ok(self.shell().await?.login.clone())
+        match &self.role {
+            Role::Rehearsing(rehearsal) => Ok(rehearsal.login.clone()),
+            _ => Ok(self.shell().await?.login.clone()),
+        }
+    }
+
+    /// Fails if this is a rehearsal, which must never reach the host.
+    pub fn rehearse(&self, reads: &[Read]) -> Result<()> {
+        let Role::Rehearsing(rehearsal) = &self.role else { return Ok(()) };
+        rehearsal.note(reads.to_vec());
+        Err(HostError::unreachable("this is only a rehearsal"))
     }
 
     /// Lets go of the shell, so that the next request starts another.
@@ -45,14 +108,49 @@ impl Session {
         let busy = self.loan.lock().await.take_if(|(shell, _)| shell.is_busy());
         let Some((busy, slot)) = busy else { return Ok(()) };
         drop(slot);
-        self.request().await?.kill_request_of(&busy).await
+        let (mut shell, _change) = self.write().await?;
+        shell.kill_request_of(&busy).await
+    }
+
+    fn look_ahead(&self) -> Option<&LookAhead> {
+        if let Role::LookingAhead(ahead) = &self.role { Some(ahead) } else { None }
+    }
+
+    async fn guess(&self, ahead: Option<&LookAhead>) -> Batch {
+        let reads = match ahead {
+            Some(ahead) => Guesses::gather(self, ahead).await,
+            None => Vec::new(),
+        };
+        let batch = Batch::new(reads, &self.asker.environment);
+        // That is for the task itself to be refused for.
+        if batch.scripts().iter().any(|script| script.contains('\0')) {
+            Batch::new(Vec::new(), &[])
+        } else {
+            batch
+        }
+    }
+
+    fn keep(&self, guessed: Batch, outputs: Option<Vec<Output>>, moment: Option<Moment>) {
+        let Some(ahead) = self.look_ahead() else { return };
+        match (outputs, moment) {
+            (Some(outputs), Some(moment)) if !outputs.is_empty() => {
+                ahead.cache.keep(&self.asker, moment, guessed.distribute(outputs))
+            }
+            (None, _) => ahead.cache.give_up(),
+            _ => {}
+        }
+    }
+
+    async fn request(&self) -> Result<MappedMutexGuard<'_, Shell>> {
+        self.asker.connection.count_round_trip();
+        self.shell().await
     }
 
     async fn shell(&self) -> Result<MappedMutexGuard<'_, Shell>> {
         let mut guard = self.loan.lock().await;
         let loan = match guard.take().filter(|(shell, _)| shell.is_usable()) {
             Some(loan) => loan,
-            None => self.connection.borrow(&self.account).boxed().await?,
+            None => self.asker.connection.borrow(&self.asker.account).boxed().await?,
         };
         Ok(MutexGuard::map(guard, |slot| &mut slot.insert(loan).0))
     }
@@ -61,7 +159,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         if let Some((shell, _slot)) = self.loan.get_mut().take().filter(|loan| loan.0.is_usable()) {
-            self.connection.give_back(self.account.clone(), shell);
+            self.asker.connection.give_back(self.asker.account.clone(), shell);
         }
     }
 }

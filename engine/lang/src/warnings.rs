@@ -1,5 +1,6 @@
 //! The channel for warnings to the user, and the rule for legacy forms.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,6 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use crate::{Diagnostic, Result};
+
+thread_local! {
+    static IS_MUTED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Drops the warnings of this work, which is only a trial.
+pub fn muted<T>(work: impl FnOnce() -> T) -> T {
+    let was_muted = IS_MUTED.replace(true);
+    let result = work();
+    IS_MUTED.set(was_muted);
+    result
+}
 
 /// Passes each distinct warning to a sink once. Clones share their memory.
 #[derive(Clone)]
@@ -47,6 +60,9 @@ impl Warnings {
     }
 
     pub fn warn(&self, warning: Diagnostic) {
+        if IS_MUTED.get() {
+            return;
+        }
         let is_new = self.0.seen.lock().insert(warning.to_string());
         if is_new {
             (self.0.sink)(warning);

@@ -4,6 +4,7 @@ mod console;
 mod diagnostics;
 mod diff;
 mod dry_run;
+mod profile;
 mod prompt;
 mod recap;
 mod record;

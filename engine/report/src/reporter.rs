@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::diagnostics::Severity;
 use crate::dry_run::DryRun;
+use crate::profile::Profile;
 use crate::views::{AdHoc, Live, Ping, Plain, Records, View};
 use crate::{Console, Display};
 
@@ -42,6 +43,13 @@ impl Reporter {
             views.push(Box::new(Records::new(display, is_ad_hoc || display.verbosity > 0)));
         }
         Self { console, views: Mutex::new(views) }
+    }
+
+    /// Adds, on stderr, where the time went.
+    #[must_use]
+    pub fn with_profile(self, is_wanted: bool) -> Self {
+        self.views.lock().extend(is_wanted.then(|| Box::new(Profile::default()) as _));
+        self
     }
 
     /// Adds what `verify` says before the recap: what drifted, and what a dry run could not tell.

@@ -10,6 +10,7 @@ mod recap;
 mod result;
 mod runner;
 mod secrets;
+mod slice;
 mod task;
 mod variables;
 
@@ -19,4 +20,5 @@ pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use result::{Status, TaskResult};
 pub use runner::{Ending, Runner};
+pub use slice::Slice;
 pub use variables::ANSIBLE_VERSION;

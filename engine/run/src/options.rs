@@ -21,6 +21,10 @@ pub struct Options {
     pub flush_cache: bool,
     /// Keep other runs off each SSH host that this one uses.
     pub locks: bool,
+    pub looks_ahead: bool,
+    pub slice: Option<crate::Slice>,
+    /// Whether what is reported holds all of each result.
+    pub reports_values: bool,
     pub connection_password: Option<String>,
     pub become_password: Option<String>,
 }

@@ -45,6 +45,7 @@ pub struct TaskResult {
     /// How to name a loop's item.
     pub label: Option<String>,
     pub elapsed: Duration,
+    pub round_trips: u64,
 }
 
 impl TaskResult {

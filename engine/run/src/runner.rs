@@ -1,6 +1,6 @@
 //! A whole run: the plays in order, and the state that outlives each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -47,6 +47,8 @@ pub struct Runner {
     pub(crate) project: Arc<Project>,
     pub(crate) options: Options,
     pub(crate) inventory: RwLock<Inventory>,
+    /// The hosts that `--slice` leaves to other controllers.
+    pub(crate) elsewhere: HashSet<HostName>,
     pub(crate) memory: Memory,
     pub(crate) connections: Connections,
     pub(crate) recap: Mutex<Recap>,
@@ -68,6 +70,7 @@ impl Runner {
     ) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
             memory: Memory::new(&project, options.flush_cache)?,
+            elsewhere: options.slice.map(|slice| slice.others(&inventory)).unwrap_or_default(),
             inventory: RwLock::new(inventory),
             connections: Connections::new(network(&project, &options, &observer)),
             recap: Mutex::default(),
@@ -135,6 +138,7 @@ impl Runner {
 
     /// Returns early, and false, if the run is interrupted.
     pub(crate) async fn sleep(&self, time: Duration) -> bool {
+        let _wait = self.connections.changes().begin();
         tokio::time::timeout(time, self.interrupted(Interruption::StartNothing)).await.is_err()
     }
 
@@ -143,6 +147,7 @@ impl Runner {
     }
 
     pub(crate) async fn ask(&self, prompt: Prompt) -> Option<String> {
+        let _wait = self.connections.changes().begin();
         let observer = self.observer.clone();
         tokio::task::spawn_blocking(move || observer.ask(&prompt)).await.ok().flatten()
     }

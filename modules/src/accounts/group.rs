@@ -10,6 +10,7 @@ use crate::prelude::*;
 /// Adds, renumbers or removes a group.
 #[derive(Params)]
 #[module(name = "ansible.builtin.group", returns("gid", "name", "state", "system"))]
+#[module(foreseeable)]
 pub struct Group {
     /// The group's name.
     name: String,

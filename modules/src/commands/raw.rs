@@ -12,6 +12,7 @@ use crate::prelude::*;
     no_check_mode,
     returns("rc", "stdout", "stderr")
 )]
+#[module(one_command)]
 pub struct Raw {
     /// The command line.
     free_form: String,

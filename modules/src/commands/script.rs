@@ -14,6 +14,7 @@ cat >"$_cv_folder/$1" && chmod 700 "$_cv_folder/$1" || exit
 /// Sends a script from the controller to the host, runs it and removes it.
 #[derive(Params)]
 #[module(name = "ansible.builtin.script", command_line = "cmd", returns("rc", "stdout", "stderr"))]
+#[module(one_command)]
 pub struct Script {
     /// The script's name, looked for in `files/`, then its arguments as a shell reads them.
     cmd: String,

@@ -11,6 +11,7 @@ use crate::prelude::*;
     command_line = "cmd",
     returns("cmd", "rc", "stdout", "stderr", "start", "end", "delta", "msg")
 )]
+#[module(one_command)]
 #[params(exclusive("cmd", "argv"), one_of("cmd", "argv"))]
 pub struct Shell {
     /// What the shell is to run.

@@ -31,6 +31,8 @@ pub struct About {
     pub on_controller: bool,
     pub once: bool,
     pub no_check_mode: bool,
+    pub foreseeable: bool,
+    pub one_command: bool,
 }
 
 impl About {
@@ -79,6 +81,19 @@ impl About {
     #[must_use]
     pub fn on_controller(self) -> Self {
         Self { on_controller: true, ..self }
+    }
+
+    /// Its plan may be made early, for look-ahead: planning has no side effect and does not wait,
+    /// and it changes things only through its `Writer`.
+    #[must_use]
+    pub fn foreseeable(self) -> Self {
+        Self { foreseeable: true, ..self }
+    }
+
+    /// It is foreseeable, and all that it does is to run one command.
+    #[must_use]
+    pub fn one_command(self) -> Self {
+        Self { one_command: true, ..self.foreseeable() }
     }
 
     /// It runs for the first host of a batch only.

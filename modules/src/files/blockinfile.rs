@@ -9,6 +9,7 @@ use crate::prelude::*;
 /// Keeps some lines in a file, between two marker lines.
 #[derive(Params)]
 #[module(name = "ansible.builtin.blockinfile", returns("msg", "backup_file"))]
+#[module(foreseeable)]
 #[params(exclusive("insertbefore", "insertafter"))]
 pub struct BlockInFile {
     #[param(flatten)]

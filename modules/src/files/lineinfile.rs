@@ -9,6 +9,7 @@ use crate::prelude::*;
 /// Makes sure that a line is in a file, or that it is not.
 #[derive(Params)]
 #[module(name = "ansible.builtin.lineinfile", returns("msg", "backup", "found"))]
+#[module(foreseeable)]
 #[params(exclusive("insertbefore", "insertafter"))]
 #[params(exclusive("regexp", "search_string"), exclusive("backrefs", "search_string"))]
 pub struct LineInFile {

@@ -11,6 +11,7 @@ use crate::prelude::*;
 /// Replaces every match of a regular expression in a file.
 #[derive(Params)]
 #[module(name = "ansible.builtin.replace", returns("msg", "rc", "backup_file"))]
+#[module(foreseeable)]
 pub struct Replace {
     #[param(flatten)]
     file: EditedFile,

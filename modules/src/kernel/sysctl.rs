@@ -11,6 +11,7 @@ use crate::prelude::*;
 /// Keeps a kernel setting in a file such as `/etc/sysctl.conf`, and applies it.
 #[derive(Params)]
 #[module(name = "ansible.posix.sysctl")]
+#[module(foreseeable)]
 pub struct Sysctl {
     /// The setting, such as `net.ipv4.ip_forward`.
     #[param(alias = "key")]

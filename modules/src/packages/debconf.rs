@@ -7,6 +7,7 @@ use crate::prelude::*;
 /// Answers a question that a Debian package asks when it is configured, or lists its answers.
 #[derive(Params)]
 #[module(name = "ansible.builtin.debconf", returns("current", "msg", "previous"))]
+#[module(foreseeable)]
 #[params(together("question", "vtype", "value"))]
 pub struct Debconf {
     /// The package.

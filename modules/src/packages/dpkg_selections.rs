@@ -7,6 +7,7 @@ use crate::prelude::*;
 /// Sets what dpkg is to do with a package, such as holding it. It installs and removes nothing.
 #[derive(Params)]
 #[module(name = "ansible.builtin.dpkg_selections", returns("after", "before"))]
+#[module(foreseeable)]
 pub struct DpkgSelections {
     /// The package.
     name: String,

@@ -12,6 +12,7 @@ use crate::registry;
     returns("enabled", "name", "state", "status"),
     stand_in = "OpenRC and chkconfig are untested"
 )]
+#[module(foreseeable)]
 pub struct Service {
     /// The service.
     name: Option<String>,

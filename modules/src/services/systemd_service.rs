@@ -12,6 +12,7 @@ use crate::prelude::*;
     name = "ansible.builtin.systemd",
     returns("enabled", "name", "state", "status")
 )]
+#[module(foreseeable)]
 pub struct SystemdService {
     /// The unit. Without a suffix it is a service.
     #[param(alias = "service", alias = "unit")]

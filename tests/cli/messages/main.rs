@@ -13,5 +13,6 @@ mod prompts;
 mod reports;
 mod runs;
 mod secrets;
+mod slices;
 mod supplied;
 mod targets;

@@ -44,6 +44,13 @@ impl Output {
         tasks
     }
 
+    /// The requests to all hosts, which `-vvv` gives.
+    pub fn round_trips(&self) -> u64 {
+        let count =
+            |line: &str| line.strip_suffix(" round trips")?.rsplit(' ').next()?.parse::<u64>().ok();
+        self.text.lines().filter_map(count).sum()
+    }
+
     /// The last lines, to show beside a failure.
     pub fn tail(&self) -> Vec<String> {
         let lines: Vec<_> = self.text.lines().filter(|line| !line.trim().is_empty()).collect();

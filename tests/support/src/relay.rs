@@ -22,6 +22,8 @@ struct State {
     connections: Mutex<Vec<([TcpStream; 2], Arc<AtomicBool>)>>,
     accepted: AtomicUsize,
     sent: AtomicU64,
+    /// The longest chain of questions and answers that has reached the server, and the client.
+    depths: [AtomicU64; 2],
     fault: Mutex<Option<(u64, Fault)>>,
 }
 
@@ -42,6 +44,11 @@ impl Relay {
 
     pub fn connections(&self) -> usize {
         self.state.accepted.load(SeqCst)
+    }
+
+    /// How many round trips have had to follow one another, with those of the login.
+    pub fn round_trips(&self) -> u64 {
+        self.state.depths[1].load(SeqCst)
     }
 
     /// The bytes that clients have sent since the last call.
@@ -80,7 +87,8 @@ impl State {
         let is_silent = Arc::new(AtomicBool::new(false));
         for (from, to, is_from_client) in [(&near, &far, true), (&far, &near, false)] {
             to.set_nodelay(true)?;
-            let (from, to) = (from.try_clone()?, delayed(to.try_clone()?, delay));
+            let (from, to) =
+                (from.try_clone()?, self.delayed(to.try_clone()?, delay, is_from_client));
             let (state, is_silent) = (self.clone(), is_silent.clone());
             thread::spawn(move || state.pass(from, &to, is_from_client, &is_silent));
         }
@@ -99,8 +107,10 @@ impl State {
             } else {
                 0
             };
+            let depth =
+                self.depths[usize::from(is_from_client)].load(SeqCst) + u64::from(is_from_client);
             if !is_silent.load(SeqCst) {
-                _ = to.send((Instant::now(), buffer[..count].to_vec()));
+                _ = to.send((Instant::now(), depth, buffer[..count].to_vec()));
             }
             if let Some((_, fault)) =
                 lock(&self.fault).take_if(|(limit, _)| is_from_client && sent > *limit)
@@ -109,24 +119,34 @@ impl State {
             }
         }
         if !is_silent.load(SeqCst) {
-            _ = to.send((Instant::now(), Vec::new()));
+            _ = to.send((Instant::now(), 0, Vec::new()));
         }
+    }
+
+    fn delayed(
+        self: &Arc<Self>,
+        mut to: TcpStream,
+        delay: Duration,
+        is_from_client: bool,
+    ) -> Queue {
+        let (state, (queue, pieces)): (_, (Queue, _)) = (self.clone(), mpsc::channel());
+        thread::spawn(move || {
+            for (came, depth, bytes) in pieces {
+                thread::sleep(delay.saturating_sub(came.elapsed()));
+                state.depths[usize::from(!is_from_client)].fetch_max(depth, SeqCst);
+                _ = if bytes.is_empty() {
+                    to.shutdown(Shutdown::Write)
+                } else {
+                    to.write_all(&bytes)
+                };
+            }
+        });
+        queue
     }
 }
 
-/// Each piece with the time that it came. An empty one ends the stream.
-type Queue = mpsc::Sender<(Instant, Vec<u8>)>;
-
-fn delayed(mut to: TcpStream, delay: Duration) -> Queue {
-    let (queue, pieces): (Queue, _) = mpsc::channel();
-    thread::spawn(move || {
-        for (came, bytes) in pieces {
-            thread::sleep(delay.saturating_sub(came.elapsed()));
-            _ = if bytes.is_empty() { to.shutdown(Shutdown::Write) } else { to.write_all(&bytes) };
-        }
-    });
-    queue
-}
+/// Each piece with the time that it came, and its depth. An empty one ends the stream.
+type Queue = mpsc::Sender<(Instant, u64, Vec<u8>)>;
 
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)

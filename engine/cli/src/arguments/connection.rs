@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use converge_project::{Settings, paths};
+use converge_run::Slice;
 
 use super::{ProjectArgs, ReportArgs};
 
@@ -22,6 +23,15 @@ pub(crate) struct RunArgs {
     /// How many hosts work at once [default: 256]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub forks: Option<u32>,
+    /// Work on the K-th of N stable shares of the hosts
+    #[arg(long, value_name = "K/N")]
+    pub slice: Option<Slice>,
+    /// Ask a host nothing before the task that needs it
+    #[arg(long)]
+    pub no_lookahead: bool,
+    /// Show where the time went, by task and by host
+    #[arg(long)]
+    pub profile: bool,
     /// Do not wait for other runs to leave a host, nor keep them off it
     #[arg(long)]
     pub no_lock: bool,

@@ -7,7 +7,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, j
 use converge_project::paths;
 use converge_project::playbook::Playbook;
 use converge_report::{Display, Format, Reporter, Tone};
-use converge_run::Runner;
+use converge_run::{Options, Preview, Runner};
 
 use crate::arguments::RunArgs;
 use crate::context::Context;
@@ -100,7 +100,7 @@ fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
 }
 
 pub(crate) fn run_task(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outcome {
-    let mut options = context.options(args);
+    let mut options = Options { reports_values: true, ..context.options(args) };
     if !args.list_hosts {
         context.add_passwords(&mut options)?;
     }
@@ -114,15 +114,16 @@ pub(crate) fn run_task(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outc
     let folder = context.settings.playbook_dir.clone().unwrap_or_else(|| paths::from_argument("."));
     let play = Arc::new(project.load_play(&Node::map(play, &nowhere), &folder)?);
     let reporter =
-        Reporter::new(context.console.clone(), ad_hoc.format, Display::new(&context.settings));
+        Reporter::new(context.console.clone(), ad_hoc.format, Display::new(&context.settings))
+            .with_profile(args.profile);
     let runner = Runner::new(project, inventory, options, Arc::new(reporter))?;
-    let hosts = runner.preview(&play)?.hosts;
+    let Preview { hosts, has_hosts_elsewhere, .. } = runner.preview(&play)?;
     if args.list_hosts {
         let lines: String = hosts.iter().map(|host| format!("\n    {host}")).collect();
         context.console.say(Tone::Plain, &format!("  hosts ({}):{lines}", hosts.len()));
         return Ok(Exit::Success);
     }
-    if hosts.is_empty() && context.persona == Persona::Converge {
+    if hosts.is_empty() && !has_hosts_elsewhere && context.persona == Persona::Converge {
         return Err(nothing_matches.into());
     }
     launch::drive(&runner, &[Playbook { name: String::new(), plays: vec![play] }], context)

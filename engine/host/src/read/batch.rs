@@ -18,6 +18,7 @@ const FILES_PER_PROCESS: usize = 200;
 enum Shared {
     Stat { follow: bool },
     Digest(Algorithm),
+    Link,
 }
 
 pub(crate) struct Batch {
@@ -52,7 +53,11 @@ impl Batch {
     pub fn distribute(self, outputs: Vec<Output>) -> Replies {
         let mut replies = HashMap::new();
         for (group, output) in self.groups.into_iter().zip(outputs) {
-            let shares = if group.len() == 1 { vec![output] } else { deal(&group, &output) };
+            let shares = match &group[..] {
+                [Read::Link { .. }, ..] => deal_links(group.len(), &output),
+                [_] => vec![output],
+                _ => deal(&group, &output),
+            };
             replies.extend(group.into_iter().zip(shares));
         }
         Replies(replies)
@@ -63,6 +68,7 @@ fn shared(read: &Read) -> Option<(Shared, &str)> {
     match read {
         Read::Stat { path, follow } => Some((Shared::Stat { follow: *follow }, path)),
         Read::Digest { path, algorithm } => Some((Shared::Digest(*algorithm), path)),
+        Read::Link { path } => Some((Shared::Link, path)),
         _ => None,
     }
 }
@@ -82,11 +88,7 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
         Some(Read::Digest { algorithm, .. }) => {
             format!("_cv_digest {} {paths}", algorithm.program())
         }
-        Some(Read::Link { path }) => format!(
-            "if [ -L {0} ]; then readlink {0}; printf '\\0'; readlink -f {0}; printf '\\0'; \
-             stat -L -c '{FORMAT}' {0} 2>/dev/null; :; fi",
-            operand(path)
-        ),
+        Some(Read::Link { .. }) => format!("_cv_links '{FORMAT}' {paths}"),
         Some(Read::RealPath { path }) => {
             format!("readlink -m {0} 2>/dev/null || readlink -f {0}", operand(path))
         }
@@ -129,6 +131,7 @@ fn deal(group: &[Read], output: &Output) -> Vec<Output> {
     let stdout = output.stdout_text();
     let name_of = |line| match files.first()?.0 {
         Shared::Stat { .. } => str::splitn(line, FIELDS + 1, '\t').nth(FIELDS),
+        Shared::Link => None,
         Shared::Digest(_) => line.split_once("  ").map(|(_, name)| name),
     };
     let lines: HashMap<_, _> = stdout.lines().filter_map(|l| Some((name_of(l)?, l))).collect();
@@ -142,6 +145,20 @@ fn deal(group: &[Read], output: &Output) -> Vec<Output> {
         },
     };
     files.iter().map(share).collect()
+}
+
+/// `_cv_links` prints a link's place among the paths and three facts, and nothing for the others.
+fn deal_links(count: usize, output: &Output) -> Vec<Output> {
+    let mut shares = vec![Output::default(); count];
+    let fields: Vec<_> = output.stdout.split(|byte| *byte == 0).collect();
+    for [place, facts @ ..] in fields.as_chunks::<4>().0 {
+        let place = String::from_utf8_lossy(place).parse().ok();
+        place
+            .and_then(|place: usize| shares.get_mut(place))
+            .into_iter()
+            .for_each(|share| share.stdout = facts.join(&0));
+    }
+    shares
 }
 
 /// The line that names the file. If quoting hides the name, all of them, to err on failing.

@@ -20,7 +20,7 @@ pub use stat::{FileKind, Stat};
 
 use crate::session::Session;
 use crate::transport::Tunnel;
-use crate::{Account, Command, Connection, Endpoint, HostError, Login, Result, Writer};
+use crate::{Account, Command, Connection, Endpoint, Login, Result, Writer};
 
 /// The primitive that queries are made of, and the key under which replies are kept.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +80,7 @@ impl Reader {
 
     /// The task's `environment` keyword.
     pub fn environment(&self) -> &[(String, String)] {
-        &self.0.environment
+        &self.0.asker.environment
     }
 
     /// A variable as the task's commands would see it.
@@ -94,17 +94,18 @@ impl Reader {
     /// Opens a TCP connection from the host's side of the network. As with a [`Probe`], its user
     /// declares that nothing changes: a plan may download, and leaves other requests to its steps.
     pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
-        self.0.connection.transport().await?.connect_tcp(host.to_owned(), port).await
+        self.0.rehearse(&[])?;
+        self.0.asker.connection.transport().await?.connect_tcp(host.to_owned(), port).await
     }
 
     pub fn endpoint(&self) -> &Endpoint {
-        self.0.connection.endpoint()
+        self.0.asker.connection.endpoint()
     }
 
     /// The controller as a host, with the task's environment.
     pub fn controller(&self, directory: PathBuf) -> Writer {
         let connection =
-            Connection::new(Endpoint::Local(directory), self.0.connection.network().clone());
+            Connection::new(Endpoint::Local(directory), self.0.asker.connection.network().clone());
         connection.access(Account::Login, self.environment().to_vec())
     }
 
@@ -112,17 +113,6 @@ impl Reader {
         if reads.is_empty() {
             return Ok(Replies::default());
         }
-        tracing::trace!(count = reads.len(), "read");
-        let batch = batch::Batch::new(reads, self.environment());
-        let ask = async || self.0.request().await?.exchange(batch.scripts()).await;
-        let outputs = match ask().await {
-            // Only a read can be repeated without harm.
-            Err(HostError::Lost(reason)) => {
-                tracing::info!("{reason}; asking again");
-                ask().await?
-            }
-            outputs => outputs?,
-        };
-        Ok(batch.distribute(outputs))
+        self.0.read(reads).await
     }
 }

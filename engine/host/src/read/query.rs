@@ -26,6 +26,21 @@ pub trait SingleQuery: Send + Sync {
 #[derive(Default)]
 pub struct Replies(pub(super) HashMap<Read, Output>);
 
+impl Replies {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// `None` unless it has them all.
+    pub(crate) fn subset(&self, reads: &[Read]) -> Option<Self> {
+        reads
+            .iter()
+            .map(|read| Some((read.clone(), self.0.get(read)?.clone())))
+            .collect::<Option<_>>()
+            .map(Self)
+    }
+}
+
 impl<Q: SingleQuery> Query for Q {
     type Answer = Q::Answer;
 

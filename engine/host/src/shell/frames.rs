@@ -2,6 +2,8 @@
 
 use memchr::memmem::Finder;
 
+use super::reply::END;
+
 /// The bytes before a marker, and the word that the marker carried.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Frame {
@@ -16,12 +18,14 @@ pub(crate) struct Framer {
     /// No marker starts before this offset in `pending`.
     searched: usize,
     frames: Vec<Frame>,
+    /// How many frames there are up to the first with the tag [`END`].
+    end: Option<usize>,
 }
 
 impl Framer {
     pub fn new(marker: &str) -> Self {
         let finder = Finder::new(&format!("{marker}:")).into_owned();
-        Self { finder, pending: Vec::new(), searched: 0, frames: Vec::new() }
+        Self { finder, pending: Vec::new(), searched: 0, frames: Vec::new(), end: None }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -35,6 +39,7 @@ impl Framer {
             let mut data = std::mem::replace(&mut self.pending, rest);
             let tag = String::from_utf8_lossy(&data[tag_start..tag_start + length]).into_owned();
             data.truncate(std::mem::take(&mut self.searched));
+            self.end = self.end.or((tag == END).then_some(self.frames.len() + 1));
             self.frames.push(Frame { data, tag });
         }
         self.searched = self.pending.len().saturating_sub(needle - 1);
@@ -47,6 +52,23 @@ impl Framer {
     /// Whether anything has followed the last marker.
     pub fn has_pending(&self) -> bool {
         !self.pending.is_empty()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.end.is_some()
+    }
+
+    /// Takes out all up to the end. What follows is then like a reply of its own.
+    pub fn take_to_end(&mut self) -> Vec<Frame> {
+        let Some(end) = self.end else {
+            let unfinished = Frame { data: std::mem::take(&mut self.pending), tag: String::new() };
+            self.searched = 0;
+            return self.frames.drain(..).chain([unfinished]).collect();
+        };
+        let begin = Frame { data: Vec::new(), tag: String::new() };
+        let taken = self.frames.splice(..end, [begin]).collect();
+        self.end = self.frames.iter().position(|frame| frame.tag == END).map(|at| at + 1);
+        taken
     }
 
     pub fn ends_with(&self, tag: &str) -> bool {

@@ -12,7 +12,7 @@ mod terminal;
 
 use std::fmt::Write;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use escalate::{Account, Become, BecomeMethod};
 pub use login::Login;
@@ -36,6 +36,11 @@ const REQUEST_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// How long a finished command's children may go on writing, as in Ansible.
 const LINGER: Duration = Duration::from_secs(1);
+
+const RIDERS_LIMIT: Duration = Duration::from_secs(10);
+
+/// The outputs of the scripts that rode behind a request, unless they took too long or said too much.
+pub(crate) type Ridden = Option<Vec<Output>>;
 
 pub(crate) struct Shell {
     channel: Channel,
@@ -71,7 +76,7 @@ impl Shell {
         let mut reply = shell.send(&sections(login::QUESTIONS)).await?;
         let reason = match (shell.finish(&mut reply, START_LIMIT).await, escalation) {
             (Ok(()), _) => {
-                shell.login = Arc::new(Login::parse(&reply.into_sections(), escalation.is_some())?);
+                shell.login = Arc::new(Login::parse(&reply.take_sections(), escalation.is_some())?);
                 return Ok(shell);
             }
             (Err(Broken::Ended), Some(wanted)) => {
@@ -103,34 +108,53 @@ impl Shell {
         answer.map(|()| self).map_err(|_| HostError::Lost("the idle connection was lost".into()))
     }
 
-    /// Runs our own scripts in the shell itself, in one round trip.
-    pub async fn exchange(&mut self, scripts: &[impl AsRef<str>]) -> Result<Vec<Output>> {
-        let mut reply = self.send(&sections(scripts)).await?;
+    /// Runs our own scripts in the shell itself, in one round trip. `riders` follow them.
+    pub async fn exchange(
+        &mut self,
+        scripts: &[String],
+        riders: &[String],
+    ) -> Result<(Vec<Output>, Ridden)> {
+        let mut reply = self.send(&with_riders(sections(scripts), riders)).await?;
         if let Err(broken) = self.finish(&mut reply, REQUEST_LIMIT).await {
             return Err(broken.explain("a request was under way", reply));
         }
-        let outputs = reply.into_sections();
+        let outputs = reply.take_sections();
         if outputs.len() != scripts.len() {
+            self.in_step = false;
             return Err(HostError::garbled("a request"));
         }
-        Ok(outputs)
+        Ok((outputs, self.collect_riders(reply, riders.len()).await))
+    }
+
+    /// Nothing depends on them, so their failure costs only this shell.
+    async fn collect_riders(&mut self, mut reply: Reply, count: usize) -> Ridden {
+        if count > 0 {
+            self.in_step = false;
+            self.finish(&mut reply, RIDERS_LIMIT).await.ok()?;
+        }
+        Some(reply.take_sections()).filter(|outputs| outputs.len() == count)
     }
 
     /// Kills what another shell of the same account is running, and that shell.
     pub async fn kill_request_of(&mut self, busy: &Self) -> Result<()> {
         let script =
             format!("( set -- {}\n{} )", busy.login.shell_process, include_str!("kill.sh"));
-        self.exchange(&[script]).await.map(drop)
+        self.exchange(&[script], &[]).await.map(drop)
     }
 
     /// Runs a command that may start daemons, behind relays that keep their output apart.
-    pub async fn run(&mut self, command: &Command) -> Result<Output> {
+    /// Also returns when it ended. The riders start once nothing holds its output any more.
+    pub async fn run(
+        &mut self,
+        command: &Command,
+        riders: &[String],
+    ) -> Result<(Output, Instant, Ridden)> {
         let script = format!(
-            "{{ {{ {{ {}; }} 2>&1 >&3 3>&-; _cv_mark $? >&3; }} | {{ exec >&2 3>&-; _cv_relay; }}; }} \
-             3>&1 </dev/null | _cv_relay",
+            "{{ {{ {{ {}; }} 2>&1 >&3 3>&-; _cv_mark $? >&3; }} | cat >&2 3>&-; }} 3>&1 </dev/null | cat; \
+             _cv_mark_both {END}",
             command.to_shell()
         );
-        let mut reply = self.send(&script).await?;
+        let mut reply = self.send(&with_riders(script, riders)).await?;
         reply.counts_lines = true;
         let ended =
             self.receive(&mut reply, |reply| reply.has_status() || reply.is_complete()).await;
@@ -139,11 +163,18 @@ impl Shell {
         {
             return Err(broken.explain("a command was running", reply));
         }
+        let time = Instant::now();
         // A relay that is still open belongs to a daemon, and this shell is not used again.
         if let Err(broken @ Broken::Flooded) = self.finish(&mut reply, LINGER).await {
             return Err(broken.explain("a command was running", reply));
         }
-        Ok(reply.into_relayed())
+        let output = reply.take_relayed();
+        let ridden = if self.in_step {
+            self.collect_riders(reply, riders.len()).await
+        } else {
+            Some(Vec::new())
+        };
+        Ok((output, time, ridden))
     }
 
     /// Runs `prepare`, then streams `size` bytes to where `open` points stdout, after a go-ahead.
@@ -177,7 +208,7 @@ impl Shell {
             }
             Err(broken) => return Err(broken.explain("a file was being sent", reply)),
         }
-        reply.into_sections().pop().ok_or_else(|| HostError::garbled("a transfer"))
+        reply.take_sections().pop().ok_or_else(|| HostError::garbled("a transfer"))
     }
 
     /// Ends the shell and waits until it is gone, so that its account can be removed.
@@ -268,6 +299,10 @@ impl Broken {
             }
         }
     }
+}
+
+fn with_riders(script: String, riders: &[String]) -> String {
+    if riders.is_empty() { script } else { format!("{script}; {}", sections(riders)) }
 }
 
 fn sections(scripts: &[impl AsRef<str>]) -> String {

@@ -26,10 +26,22 @@ _cv_exec() {
     exec "$@"
 }
 
-# Copies a command's output in the background, so a daemon that keeps the pipe blocks nothing.
-_cv_relay() {
-    exec 4<&0
-    { cat; _cv_mark end; } <&4 &
+# FORMAT PATH...: for each link its place, its text, where it leads, and `stat` of that.
+_cv_links() {
+    _cv_format=$1 _cv_place=0
+    shift
+    for _cv_file do
+        if [ -L "$_cv_file" ]; then
+            printf '%s\0' $_cv_place
+            readlink "$_cv_file"
+            printf '\0'
+            readlink -f "$_cv_file"
+            printf '\0'
+            stat -L -c "$_cv_format" "$_cv_file" 2>/dev/null
+            printf '\0'
+        fi
+        _cv_place=$((_cv_place + 1))
+    done
 }
 
 # PROGRAM FILE...: checksums of those that are regular files; a device or pipe might never end.
@@ -95,9 +107,9 @@ _cv_sweep() {
         [ -e "$_cv_file" ] || [ -L "$_cv_file" ] || continue
         _cv_rest=${_cv_file#"$1.converge-${2%-*}-"}
         if [ "$_cv_rest" != "$_cv_file" ] && [ ! -e "/proc/${_cv_rest%%-*}" ]; then
-            rm -f "$_cv_file"
+            rm -rf "$_cv_file"
         else
-            find "$_cv_file" -prune -ctime +0 -exec rm -f {} +
+            find "$_cv_file" -prune -ctime +0 -exec rm -rf {} +
         fi
     done
 } 2>/dev/null
@@ -125,11 +137,15 @@ _cv_rename() {
     if [ -d "$2" ]; then LC_ALL=C mv -fT "$1" "$2"; else LC_ALL=C mv -f "$1" "$2"; fi
 }
 
+# Some file systems cannot sync, and others say only now that the content was not stored.
+_cv_sync() {
+    _cv_error=$(LC_ALL=C exec sync "$@" 2>&1)
+    case $_cv_error in *'No space'* | *quota* | *Input/output*) printf '%s\n' "$_cv_error" >&2; return 1 ;; esac
+}
+
 # STAGED PATH OWNER GROUP MODE: replaces a file. A bind mount can only be overwritten.
 _cv_commit() {
-    # Some file systems cannot sync, and others say only now that the content was not stored.
-    _cv_error=$(LC_ALL=C exec sync "$1" 2>&1)
-    case $_cv_error in *'No space'* | *quota* | *Input/output*) printf '%s\n' "$_cv_error" >&2; return 1 ;; esac
+    _cv_sync "$1" || return
     _cv_error=$(_cv_rename "$1" "$2" 2>&1) && _cv_temporary='' && return
     case $_cv_error in
         *busy*) _cv_overwrite "$@" ;;

@@ -51,7 +51,7 @@ impl Reply {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.stdout.ends_with(END) && self.stderr.ends_with(END)
+        self.stdout.has_ended() && self.stderr.has_ended()
     }
 
     pub fn wants_payload(&self) -> bool {
@@ -63,25 +63,25 @@ impl Reply {
     }
 
     /// One output for each section, each of which ended with a status on both streams.
-    pub fn into_sections(self) -> Vec<Output> {
+    pub fn take_sections(&mut self) -> Vec<Output> {
         let mut outputs = Vec::new();
         let mut current = Output::default();
-        for frame in after_begin(self.stdout) {
+        for frame in after_begin(&mut self.stdout) {
             let ended = status(&frame);
             absorb(&mut current, frame);
             outputs.extend(ended.map(|_| std::mem::take(&mut current)));
         }
-        for (output, frame) in outputs.iter_mut().zip(after_begin(self.stderr)) {
+        for (output, frame) in outputs.iter_mut().zip(after_begin(&mut self.stderr)) {
             output.stderr = frame.data;
         }
         outputs
     }
 
     /// The output of a relayed command, including what its children wrote just after it ended.
-    pub fn into_relayed(self) -> Output {
+    pub fn take_relayed(&mut self) -> Output {
         let mut output = Output::default();
-        after_begin(self.stdout).for_each(|frame| absorb(&mut output, frame));
-        output.stderr = after_begin(self.stderr).flat_map(|frame| frame.data).collect();
+        after_begin(&mut self.stdout).for_each(|frame| absorb(&mut output, frame));
+        output.stderr = after_begin(&mut self.stderr).flat_map(|frame| frame.data).collect();
         output
     }
 
@@ -93,8 +93,8 @@ impl Reply {
 }
 
 /// What came before the first marker is the noise of a login script, not ours.
-fn after_begin(framer: Framer) -> impl Iterator<Item = Frame> {
-    framer.finish().into_iter().skip(1)
+fn after_begin(framer: &mut Framer) -> impl Iterator<Item = Frame> + use<> {
+    framer.take_to_end().into_iter().skip(1)
 }
 
 fn status(frame: &Frame) -> Option<i32> {

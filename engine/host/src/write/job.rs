@@ -36,6 +36,11 @@ impl Writer {
 
     /// Starts a command and returns. When it ends or is killed, `afterwards` runs on the host.
     pub async fn start_job(&self, job: &Job, command: Command, afterwards: Command) -> Result<()> {
+        self.session().asker.connection.network().changes.job_until(job.deadline);
+        self.launch(job, command, afterwards).await
+    }
+
+    async fn launch(&self, job: &Job, command: Command, afterwards: Command) -> Result<()> {
         let left = job.deadline.saturating_duration_since(Instant::now());
         let call = join([
             job.stem.clone(),
@@ -56,7 +61,7 @@ impl Writer {
         let job = Job { stem: format!("{}-{}", job.stem, &random_token()?[..8]), ..*job };
         self.login().await?;
         // The command may cut the connection before its start is confirmed.
-        match self.start_job(&job, command, Command::script(":")).await {
+        match self.launch(&job, command, Command::script(":")).await {
             Ok(()) | Err(HostError::Lost(_)) => {}
             Err(error) => return Err(error),
         }

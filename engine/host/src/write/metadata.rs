@@ -7,6 +7,11 @@ use super::{Attributes, FileAction, FileChange, Time, Writer};
 use crate::command::operand;
 use crate::{HostError, Login, Result};
 
+/// How many of the first changes carry no content.
+pub(super) fn count(changes: &[FileChange]) -> usize {
+    changes.iter().take_while(|change| !matches!(change.action, FileAction::Write(_))).count()
+}
+
 /// Makes all the changes in one round trip.
 pub(super) async fn apply(host: &Writer, changes: &[FileChange]) -> Result<()> {
     let login = host.login().await?;

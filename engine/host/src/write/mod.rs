@@ -2,6 +2,7 @@
 
 mod change;
 mod job;
+mod many;
 mod metadata;
 mod replace;
 mod staging;
@@ -13,7 +14,8 @@ use std::time::Duration;
 pub use change::{Attributes, FileAction, FileChange, Source, Time, Write};
 pub use job::Job;
 
-use crate::session::Session;
+use crate::ahead::LookAhead;
+use crate::session::{Role, Session};
 use crate::{Command, HostError, Output, Reader, Result};
 
 const KILL_LIMIT: Duration = Duration::from_secs(20);
@@ -27,6 +29,17 @@ impl Writer {
         Self(Reader(Arc::new(session)), None)
     }
 
+    /// The same access, whose first read may have come early, or else takes guesses with it.
+    #[must_use]
+    pub fn looking_ahead(&self, ahead: LookAhead) -> Self {
+        Self::new(Session::new(self.session().asker.clone(), Role::LookingAhead(ahead)))
+    }
+
+    /// The requests made on the task's connection so far, by any task.
+    pub fn round_trips(&self) -> u64 {
+        self.session().asker.connection.round_trips()
+    }
+
     /// Runs a command to its end, with the task's environment.
     pub async fn run(&self, command: Command) -> Result<Output> {
         tracing::trace!("run");
@@ -34,7 +47,7 @@ impl Writer {
             return self.run_detached(job, command).await;
         }
         let command = command.under(self.environment());
-        let output = self.session().request().await?.run(&command).await;
+        let output = self.session().run(&command).await;
         if output.is_err() {
             _ = self.kill_request().await;
         }
@@ -48,22 +61,32 @@ impl Writer {
     }
 
     /// Makes the changes in order, and stops at the first that fails.
-    pub async fn change_files(&self, changes: &[FileChange]) -> Result<()> {
-        let is_write = |change: &FileChange| matches!(change.action, FileAction::Write(_));
-        for run in changes.chunk_by(|a, b| !is_write(a) && !is_write(b)) {
-            match run {
-                [change @ FileChange { action: FileAction::Write(write), .. }] => {
-                    replace::write_file(self, change, write).await?;
-                }
-                _ => metadata::apply(self, run).await?,
+    pub async fn change_files(&self, mut changes: &[FileChange]) -> Result<()> {
+        while !changes.is_empty() {
+            let together = many::count(changes);
+            let (first, rest) = changes.split_at(together.max(1).max(metadata::count(changes)));
+            if together < 2 || !many::write(self, first).await? {
+                self.change_singly(first).await?;
             }
+            changes = rest;
+        }
+        Ok(())
+    }
+
+    /// They are all writes, or none is.
+    async fn change_singly(&self, changes: &[FileChange]) -> Result<()> {
+        for change in changes {
+            let FileAction::Write(write) = &change.action else {
+                return metadata::apply(self, changes).await;
+            };
+            replace::write_file(self, change, write).await?;
         }
         Ok(())
     }
 
     /// Ends the shells of other accounts, which would keep `userdel` and `usermod` from working.
     pub async fn release_accounts(&self) {
-        self.session().connection.close_idle_shells().await;
+        self.session().asker.connection.close_idle_shells().await;
     }
 
     /// Starts a new shell for the next request, since a running one keeps its old groups.
@@ -74,17 +97,18 @@ impl Writer {
     /// Drops the whole connection, so that the next request logs in afresh.
     pub async fn reconnect(&self) {
         self.session().drop_shell().await;
-        self.session().connection.reset().await;
+        self.session().asker.connection.reset().await;
     }
 
-    fn session(&self) -> &Session {
+    pub(crate) fn session(&self) -> &Session {
         &self.0.0
     }
 
     /// Runs one of our own scripts.
     async fn script(&self, script: String) -> Result<Output> {
         tracing::trace!("write");
-        let outputs = self.session().request().await?.exchange(&[script]).await?;
+        let (mut shell, _change) = self.session().write().await?;
+        let (outputs, _) = shell.exchange(&[script], &[]).await?;
         outputs.into_iter().next().ok_or_else(|| HostError::garbled("a write"))
     }
 }

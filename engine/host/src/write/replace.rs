@@ -98,7 +98,7 @@ async fn stage(
             (Box::new(file), size)
         }
     };
-    let mut shell = host.session().request().await?;
+    let (mut shell, _change) = host.session().write().await?;
     shell.upload(&remember, &open, payload, size).await?.require(action)?;
     Ok(None)
 }

@@ -6,7 +6,7 @@ use converge_lang::{Map, Result, Value, map};
 use super::Call;
 
 /// More items than this from one lookup is taken for a slip.
-pub const MAX_ITEMS: usize = 10_000_000;
+pub const MAX_ITEMS: usize = 1_000_000;
 
 pub fn list(call: &Call) -> Result<Vec<Value>> {
     Ok(call.terms.clone())

@@ -98,6 +98,11 @@ pub fn check_name(name: &str) -> Result<()> {
     find(name).map(drop)
 }
 
+/// Whether it runs a program, uses the network or writes a file.
+pub fn has_side_effects(name: &str) -> bool {
+    find(name).is_ok_and(|lookup| lookup.blocks)
+}
+
 fn find(name: &str) -> Result<&'static Lookup> {
     let short = ["ansible.builtin.", "ansible.legacy."].iter().find_map(|p| name.strip_prefix(p));
     let fits = |l: &&Lookup| l.full_name == name || l.short_name() == short.or(Some(name));

@@ -32,6 +32,8 @@ pub(super) struct Batch {
     pub hosts: Vec<HostName>,
     pub handlers: Mutex<Handlers>,
     pub force_handlers: bool,
+    /// Whether `--slice` spreads the play's hosts over several controllers.
+    pub is_sliced: bool,
     /// With those that earlier plays lost.
     size: usize,
     max_fail_percentage: Option<f64>,
@@ -53,6 +55,7 @@ impl Batch {
         all: &[HostName],
         members: &[HostName],
         keywords: &Keywords,
+        is_sliced: bool,
     ) -> Result<Arc<Self>> {
         let runner = variables.runner.clone();
         let is_left = |host: &&HostName| !runner.lost.lock().contains_key(*host);
@@ -66,6 +69,7 @@ impl Batch {
             force_handlers: keywords
                 .flag(Keyword::ForceHandlers)?
                 .unwrap_or(runner.project.settings.force_handlers),
+            is_sliced,
             size: members.len(),
             max_fail_percentage: keywords.percentage(Keyword::MaxFailPercentage)?,
             state: Mutex::new(State { standings, ..State::default() }),

@@ -12,9 +12,9 @@ use tokio::sync::Semaphore;
 
 use super::batch::Batch;
 use super::flow::Within;
-use super::{crashed, render_name};
+use super::{crashed, render_name, slicing};
 use crate::runner::Flow;
-use crate::task::{Finished, Inclusion, Keywords, Site};
+use crate::task::{Finished, Inclusion, Keywords, Later, Outlook, Site};
 use crate::{Event, Status, TaskInfo, TaskResult};
 
 /// The keywords that concern all of a task's hosts. The first host's variables decide them.
@@ -38,6 +38,7 @@ impl Batch {
         task: &Arc<Task>,
         hosts: &[HostName],
         within: Within,
+        later: Later<'_>,
     ) -> Flow {
         let Some(first) = hosts.first() else { return Ok(()) };
         let variables = self.variables.at(&task.frame, task.action.name());
@@ -57,9 +58,20 @@ impl Batch {
             is_handler: within.handler,
         });
         let sharing = self.sharing(task, &Keywords::new(&task.frame, &templar))?;
+        if let Some(refusal) =
+            self.is_sliced.then(|| slicing::once_refusal(task, &templar)).flatten()
+        {
+            return Err(refusal.into());
+        }
         drop(templar);
-        let site =
-            Arc::new(Site { runner: self.runner().clone(), task: task.clone(), variables, info });
+        let outlook = Outlook::new(task, later, hosts.len() == 1);
+        let site = Arc::new(Site {
+            runner: self.runner().clone(),
+            task: task.clone(),
+            variables,
+            info,
+            outlook,
+        });
         if let Action::Meta(meta) = task.action {
             return self.run_meta(meta, &site, hosts, within).await;
         }
@@ -72,7 +84,7 @@ impl Batch {
             .await?;
         self.spread_failures(&booked, hosts, sharing, within);
         let requests = booked.into_iter().map(|booked| (booked.host, booked.inclusions));
-        self.run_inclusions(&site, requests.collect(), within).await?;
+        self.run_inclusions(&site, requests.collect(), within, later).await?;
         self.enforce_max_fail_percentage();
         Ok(())
     }

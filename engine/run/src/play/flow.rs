@@ -13,7 +13,7 @@ use futures::future::BoxFuture;
 
 use super::batch::{Batch, Standing};
 use crate::runner::Flow;
-use crate::task::Keywords;
+use crate::task::{Keywords, Later};
 
 /// What surrounds the steps being run.
 #[derive(Clone, Copy, Default)]
@@ -27,10 +27,16 @@ pub(super) struct Within {
 impl Batch {
     pub async fn run_play(self: &Arc<Self>, hosts: Vec<HostName>) -> Flow {
         let play = &self.variables.play;
-        self.run_task(&play.gather_facts, &self.needing_facts(&hosts)?, Within::default()).await?;
+        self.run_task(
+            &play.gather_facts,
+            &self.needing_facts(&hosts)?,
+            Within::default(),
+            Later::default(),
+        )
+        .await?;
         for section in &play.sections {
             let entered = self.among(&hosts, Standing::Active);
-            self.run_steps(section, &entered, Within::default()).await?;
+            self.run_steps(section, &entered, Within::default(), Later::default()).await?;
             let forced = if self.force_handlers { &entered[..] } else { &[] };
             let failed = self.shift(forced, Standing::Failed, Standing::Active);
             self.flush_handlers(&entered, Within::default()).await?;
@@ -44,18 +50,22 @@ impl Batch {
         steps: &'a [Step],
         hosts: &'a [HostName],
         within: Within,
+        outer: Later<'a>,
     ) -> BoxFuture<'a, Flow> {
         async move {
-            for step in steps {
+            for (index, step) in steps.iter().enumerate() {
+                let later = Later { steps: &steps[index + 1..], outer: Some(&outer) };
                 let active = self.among(hosts, Standing::Active);
                 if active.is_empty() || self.runner().is_interrupted() {
                     break;
                 }
                 match step {
                     Step::Task(task) if self.is_before_start(task) => {}
-                    Step::Task(task) => self.run_task(task, &active, within).await?,
-                    Step::Block(block) => self.run_block(block, &active, within).await?,
-                    Step::Role(role, steps) => self.run_role(role, steps, active, within).await?,
+                    Step::Task(task) => self.run_task(task, &active, within, later).await?,
+                    Step::Block(block) => self.run_block(block, &active, within, later).await?,
+                    Step::Role(role, steps) => {
+                        self.run_role(role, steps, active, within, later).await?
+                    }
                 }
             }
             Ok(())
@@ -68,20 +78,22 @@ impl Batch {
         block: &Block,
         hosts: &[HostName],
         within: Within,
+        later: Later<'_>,
     ) -> Flow {
+        let always = Later { steps: &block.always, outer: Some(&later) };
         let rescuable = within.rescuable || !block.rescue.is_empty();
-        self.run_steps(&block.body, hosts, Within { rescuable, ..within }).await?;
+        self.run_steps(&block.body, hosts, Within { rescuable, ..within }, always).await?;
         if !block.rescue.is_empty() {
             let failed = self.among(hosts, Standing::Failed);
             let lost = self.runner().lost.lock().clone();
             let caught: Vec<_> =
                 failed.into_iter().filter(|host| !lost.contains_key(host)).collect();
             self.shift(&caught, Standing::Failed, Standing::Active);
-            self.run_steps(&block.rescue, &caught, within).await?;
+            self.run_steps(&block.rescue, &caught, within, always).await?;
         }
         if !block.always.is_empty() {
             let failed = self.shift(hosts, Standing::Failed, Standing::Active);
-            self.run_steps(&block.always, hosts, within).await?;
+            self.run_steps(&block.always, hosts, within, later).await?;
             self.shift(&failed, Standing::Active, Standing::Failed);
             self.shift(&failed, Standing::LeavingRole, Standing::Failed);
         }
@@ -94,9 +106,10 @@ impl Batch {
         steps: &[Step],
         mut hosts: Vec<HostName>,
         within: Within,
+        later: Later<'_>,
     ) -> Flow {
         hosts.retain(|host| role.allow_duplicates || !self.has_finished_role(host, role));
-        self.run_steps(steps, &hosts, within).await?;
+        self.run_steps(steps, &hosts, within, later).await?;
         self.shift(&hosts, Standing::LeavingRole, Standing::Active);
         self.finish_role(&self.among(&hosts, Standing::Active), role);
         Ok(())

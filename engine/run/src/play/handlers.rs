@@ -10,6 +10,7 @@ use converge_project::playbook::{Keyword, Task};
 use super::batch::{Batch, Standing};
 use super::flow::Within;
 use crate::runner::Flow;
+use crate::task::Later;
 
 pub(super) struct Handlers {
     /// In the order that they run. Included roles add theirs at the end.
@@ -107,7 +108,13 @@ impl Batch {
                 start = index + 1;
                 (handlers.tasks[index].clone(), due)
             };
-            Box::pin(self.run_task(&task, &due, Within { handler: true, ..within })).await?;
+            Box::pin(self.run_task(
+                &task,
+                &due,
+                Within { handler: true, ..within },
+                Later::default(),
+            ))
+            .await?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use converge_project::playbook::{Action, Included};
 use super::batch::{Batch, Standing};
 use super::flow::Within;
 use crate::runner::Flow;
-use crate::task::{Inclusion, Site, Subject};
+use crate::task::{Inclusion, Later, Site, Subject};
 use crate::{Event, TaskResult};
 
 impl Batch {
@@ -18,6 +18,7 @@ impl Batch {
         site: &Site,
         requests: Vec<(HostName, Vec<Inclusion>)>,
         within: Within,
+        later: Later<'_>,
     ) -> Flow {
         let mut loaded = Vec::new();
         for (inclusion, hosts) in grouped(requests) {
@@ -31,9 +32,11 @@ impl Batch {
                 Err(errors) => self.fail_inclusion(site, &errors, &hosts, within),
             }
         }
-        for (included, hosts) in loaded {
+        let last = loaded.len();
+        for (number, (included, hosts)) in (1..).zip(loaded) {
+            let later = if number == last { later } else { Later::default() };
             self.variables.add_roles(&included.roles);
-            self.run_steps(&included.steps, &hosts, within).await?;
+            self.run_steps(&included.steps, &hosts, within, later).await?;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod hosts;
 mod includes;
 mod meta;
 mod prompts;
+mod slicing;
 
 use std::sync::Arc;
 
@@ -35,24 +36,36 @@ pub struct Preview {
     pub name: String,
     pub patterns: Vec<String>,
     pub hosts: Vec<HostName>,
+    /// Whether it has hosts that `--slice` leaves to other controllers, and whether they are spread over several.
+    pub has_hosts_elsewhere: bool,
+    is_sliced: bool,
     pub templar: Templar,
 }
 
 pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
     let (play, templar) = (&variables.play, variables.templar()?);
     let patterns = hosts::patterns(play, &templar)?;
-    let hosts = hosts::select(&variables.runner, &patterns)?;
+    let runner = &variables.runner;
+    let mut hosts = hosts::select(runner, &patterns)?;
+    let is_sliced =
+        runner.options.slice.is_some_and(|slice| slice.divides(&hosts, &runner.elsewhere));
+    let has_hosts_elsewhere =
+        hosts.extract_if(.., |host| runner.elsewhere.contains(host)).count() > 0;
     let name = match play.frame.own(Keyword::Name) {
         Some(name) => render_name(name, &templar),
         None => patterns.join(","),
     };
-    Ok(Preview { name, patterns, hosts, templar })
+    Ok(Preview { name, patterns, hosts, has_hosts_elsewhere, is_sliced, templar })
 }
 
 pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<Stop>> {
     let prompted = prompts::ask(runner, play).await?;
-    let Preview { name, patterns, hosts, templar } =
-        preview(&PlayVariables::new(runner, play, prompted.clone()))?;
+    let preview = preview(&PlayVariables::new(runner, play, prompted.clone()))?;
+    let broken = preview.broken_by_slices(play);
+    if !broken.is_empty() {
+        return Err(broken);
+    }
+    let Preview { name, patterns, hosts, is_sliced, templar, .. } = preview;
     // Only now is it known whether earlier plays made the groups that the patterns name.
     runner.inventory.read().select_any(&patterns)?;
     let keywords = Keywords::new(&play.frame, &templar);
@@ -74,6 +87,7 @@ pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<S
             &hosts,
             members,
             &keywords,
+            is_sliced,
         )?;
         run_batch(&batch, strategy).await?;
         match batch.stop() {

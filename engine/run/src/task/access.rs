@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use converge_host::ahead::{Cache, Changes};
 use converge_host::{Account, Connection, Endpoint, Network, Writer};
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_modules::Declaration;
@@ -17,11 +18,20 @@ use super::route::Route;
 pub(crate) struct Connections {
     open: Mutex<HashMap<(HostName, Endpoint), Arc<Connection>>>,
     network: Arc<Network>,
+    caches: Mutex<HashMap<HostName, Arc<Cache>>>,
 }
 
 impl Connections {
     pub fn new(network: Network) -> Self {
-        Self { open: Mutex::default(), network: Arc::new(network) }
+        Self { open: Mutex::default(), network: Arc::new(network), caches: Mutex::default() }
+    }
+
+    pub fn changes(&self) -> &Arc<Changes> {
+        &self.network.changes
+    }
+
+    pub fn cache(&self, host: &HostName) -> Arc<Cache> {
+        self.caches.lock().entry(host.clone()).or_default().clone()
     }
 
     fn get(&self, host: &HostName, endpoint: Endpoint) -> Arc<Connection> {

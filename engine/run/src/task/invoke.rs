@@ -19,12 +19,16 @@ impl Job<'_> {
     pub(super) async fn invoke(&self, call: &ModuleCall) -> Result<Finished> {
         let module = call.module.ok_or_else(|| lacking(call))?;
         call.stray_words.clone().map_or(Ok(()), Err)?;
-        let (keywords, options) = (self.keywords(), &self.site.runner.options);
         let delegate = self.delegate()?;
         let writer = self.access(module, delegate.as_ref())?;
+        let (writer, _change) = match self.look_ahead(module)? {
+            Some(ahead) => (writer.looking_ahead(ahead), None),
+            None => (writer, Some(self.site.runner.connections.changes().begin())),
+        };
+        let earlier_round_trips = writer.round_trips();
         let task = self.module_task(&writer)?;
         let rendered = self.render_arguments(module, call, &task)?;
-        let checks = keywords.flag(Keyword::CheckMode)?.unwrap_or(options.check);
+        let checks = self.checks()?;
         let limit = self.time_limit()?;
 
         let is_hidden = self.is_hidden();
@@ -55,6 +59,7 @@ impl Job<'_> {
         let result = &mut finished.result;
         result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
+        result.round_trips = writer.round_trips() - earlier_round_trips;
         result.was_applied = !checks && !module.about.on_controller;
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         result.add_warnings(task.warned.lock().iter().map(Value::from));
@@ -97,7 +102,22 @@ impl Job<'_> {
         Ok(Err(failure.with("timedout", map! { "frame" => "", "period" => limit })))
     }
 
-    fn module_task(&self, writer: &Writer) -> Result<Task> {
+    pub(super) fn checks(&self) -> Result<bool> {
+        Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(self.site.runner.options.check))
+    }
+
+    /// Whether a variable, a condition or the report gets the values of the result.
+    fn wants_values(&self) -> bool {
+        let readers =
+            [Keyword::Register, Keyword::ChangedWhen, Keyword::FailedWhen, Keyword::Until];
+        self.site.runner.options.reports_values
+            || self.site.task.repeat.is_some()
+            || readers
+                .iter()
+                .any(|keyword| self.site.task.frame.nearest_first(*keyword).next().is_some())
+    }
+
+    pub(super) fn module_task(&self, writer: &Writer) -> Result<Task> {
         let (keywords, runner) = (self.keywords(), &self.site.runner);
         let whole_seconds =
             |number: i64| u64::try_from(number).ok().filter(|n| *n > 0).map(Duration::from_secs);
@@ -115,13 +135,14 @@ impl Job<'_> {
             }),
             span: self.site.task.span.clone(),
             wants_diff: keywords.flag(Keyword::Diff)?.unwrap_or(runner.options.diff),
+            wants_values: self.wants_values(),
             verbosity: runner.options.verbosity,
             background: limit.map(|limit| Background { limit, poll }),
             warned: Arc::default(),
         })
     }
 
-    fn render_arguments(
+    pub(super) fn render_arguments(
         &self,
         module: &Declaration,
         call: &ModuleCall,

@@ -21,12 +21,27 @@ struct Control {
     with_all_items: bool,
 }
 
+pub(super) struct Items {
+    nodes: Vec<Node>,
+    control: Control,
+    /// For `ansible_loop.allitems`.
+    all: Value,
+}
+
+impl Items {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn variables(&self, index: usize) -> NodeMap {
+        self.control.variables(&self.nodes, index, &self.all)
+    }
+}
+
 impl Job<'_> {
     pub(super) async fn run_loop(&self, repeat: &Loop) -> Finished {
-        let prepared =
-            self.items(repeat).and_then(|items| Ok((items, Control::new(repeat, &self.templar)?)));
-        let (mut finished, results) = match prepared {
-            Ok((items, control)) => self.run_items(repeat, &items, &control).await,
+        let (mut finished, results) = match self.items(repeat) {
+            Ok(items) => self.run_items(repeat, &items).await,
             Err(error) => {
                 (Finished { result: self.unloopable(error), ..Finished::default() }, Vec::new())
             }
@@ -44,8 +59,14 @@ impl Job<'_> {
         skip.and_then(Result::ok).flatten().unwrap_or_else(|| error.into())
     }
 
+    pub(super) fn items(&self, repeat: &Loop) -> Result<Arc<Items>> {
+        let (nodes, control) = (self.item_nodes(repeat)?, Control::new(repeat, &self.templar)?);
+        let all = nodes.iter().filter(|_| control.extended).map(Node::unrendered).collect();
+        Ok(Arc::new(Items { nodes, control, all }))
+    }
+
     /// The author's own strings stay theirs, so that `that: "{{ item }}"` can evaluate them.
-    fn items(&self, repeat: &Loop) -> Result<Vec<Node>> {
+    fn item_nodes(&self, repeat: &Loop) -> Result<Vec<Node>> {
         let is_flat = |items: &Arc<[Node]>| items.iter().all(|item| item.as_list().is_none());
         let plain =
             repeat.terms.as_list().filter(|items| repeat.terms.is_literal() && is_flat(items));
@@ -82,16 +103,10 @@ impl Job<'_> {
         }
     }
 
-    async fn run_items(
-        &self,
-        repeat: &Loop,
-        items: &[Node],
-        control: &Control,
-    ) -> (Finished, Vec<TaskResult>) {
+    async fn run_items(&self, repeat: &Loop, items: &Arc<Items>) -> (Finished, Vec<TaskResult>) {
         let (mut whole, mut results, mut carried) =
             (Finished::default(), Vec::new(), NodeMap::new());
-        let all_items: Value =
-            items.iter().filter(|_| control.extended).map(Node::unrendered).collect();
+        let control = &items.control;
         for index in 0..items.len() {
             if index > 0 && control.pause > 0.0 {
                 self.site.runner.sleep(seconds(control.pause)).await;
@@ -104,13 +119,19 @@ impl Job<'_> {
                 whole.result.fail_with(Diagnostic::invalid(problem));
                 return (whole, results);
             }
-            let item = control.variables(items, index, &all_items);
+            let item = items.variables(index);
             let templar = self.templar.with_vars(carried.clone()).with_vars(item.clone());
-            let job = Job { site: self.site, host: self.host, templar, item };
+            let job = Job {
+                site: self.site,
+                host: self.host,
+                templar,
+                item,
+                rest: Some((items.clone(), index + 1)),
+            };
             let started = Instant::now();
             let mut finished = job.run().await;
             finished.result.elapsed = started.elapsed();
-            let goes_on = job.finish_item(repeat, &items[index], &mut finished);
+            let goes_on = job.finish_item(repeat, &items.nodes[index], &mut finished);
             if !finished.result.failed {
                 carried.update(&finished.variables());
             }
@@ -225,6 +246,7 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         unreachable: any(|result| result.unreachable),
         skipped: !any(|result| !result.skipped),
         hidden: any(|result| result.hidden),
+        round_trips: results.iter().map(|result| result.round_trips).sum(),
         is_summary: !results.is_empty(),
         ..TaskResult::default()
     };

@@ -3,6 +3,7 @@
 mod access;
 mod attempts;
 mod controller;
+mod foresight;
 mod invoke;
 mod keywords;
 mod loops;
@@ -17,6 +18,7 @@ use converge_lang::{Map, NodeMap, Result, Span};
 use converge_modules::contract::Update;
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
+pub(crate) use foresight::{Later, Outlook};
 pub(crate) use keywords::Keywords;
 
 use crate::variables::TaskVariables;
@@ -28,6 +30,7 @@ pub(crate) struct Site {
     pub task: Arc<Task>,
     pub variables: TaskVariables,
     pub info: Arc<TaskInfo>,
+    pub outlook: Outlook,
 }
 
 /// A host's result, and what the batch is to do about it.
@@ -67,6 +70,8 @@ struct Job<'a> {
     templar: Templar,
     /// The loop's variables.
     item: NodeMap,
+    /// The loop, and the place of its next item.
+    rest: Option<(Arc<loops::Items>, usize)>,
 }
 
 impl Site {
@@ -75,7 +80,7 @@ impl Site {
             Ok(templar) => templar,
             Err(error) => return Finished { result: error.into(), ..Finished::default() },
         };
-        let job = Job { site: self, host, templar, item: NodeMap::new() };
+        let job = Job { site: self, host, templar, item: NodeMap::new(), rest: None };
         match &self.task.repeat {
             Some(repeat) => job.run_loop(repeat).await,
             None => {

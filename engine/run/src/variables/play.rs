@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_host::ahead::Changes;
 use converge_lang::template::Templar;
 use converge_lang::{Kind, NodeMap, Result};
 use converge_project::HostName;
@@ -10,6 +11,7 @@ use converge_project::playbook::{Frame, Layers, Play, Role};
 use converge_project::settings::HashBehaviour;
 use parking_lot::Mutex;
 
+use super::lookups::WatchedLookups;
 use super::{Variables, inventory_layers};
 use crate::Runner;
 
@@ -63,8 +65,18 @@ impl PlayVariables {
 
     /// For a task whose action is called `action`.
     pub fn at(self: &Arc<Self>, frame: &Arc<Frame>, action: &str) -> TaskVariables {
-        let lookups = ControllerLookups::clone(&self.runner.project.lookups(frame));
-        let lookups = Arc::new(lookups.for_action(action));
+        self.watched_at(frame, action, Some(self.runner.connections.changes().clone()))
+    }
+
+    fn watched_at(
+        self: &Arc<Self>,
+        frame: &Arc<Frame>,
+        action: &str,
+        changes: Option<Arc<Changes>>,
+    ) -> TaskVariables {
+        let lookups =
+            ControllerLookups::clone(&self.runner.project.lookups(frame)).for_action(action);
+        let lookups = Arc::new(WatchedLookups { lookups, changes });
         TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
     }
 
@@ -79,10 +91,15 @@ pub(crate) struct TaskVariables {
     play: Arc<PlayVariables>,
     frame: Arc<Frame>,
     own: Layers,
-    lookups: Arc<ControllerLookups>,
+    lookups: Arc<WatchedLookups>,
 }
 
 impl TaskVariables {
+    /// Those of another task of the play, without the lookups that have side effects.
+    pub fn for_rehearsal(&self, frame: &Arc<Frame>, action: &str) -> Self {
+        self.play.watched_at(frame, action, None)
+    }
+
     pub fn templar(&self, host: Option<&HostName>) -> Result<Templar> {
         let (runner, project) = (&self.play.runner, &self.play.runner.project);
         let (role_defaults, role_vars) = {

@@ -39,6 +39,7 @@ cat -- "$file""#
         "validate_certs"
     )
 )]
+#[module(foreseeable)]
 pub struct AuthorizedKey {
     /// The user.
     user: String,

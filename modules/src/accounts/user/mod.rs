@@ -43,6 +43,7 @@ use crate::prelude::*;
         "uid"
     )
 )]
+#[module(foreseeable)]
 pub struct User {
     /// The user's name.
     #[param(alias = "user")]

@@ -1,6 +1,7 @@
 //! Where a copy goes and how it is written.
 
 use converge_host::read::{Algorithm, Attempt, Stat};
+use converge_host::write::Source;
 
 use crate::files::common::result_diff::{self, Properties};
 use crate::files::common::{
@@ -52,7 +53,13 @@ impl Placement {
             return Ok(Outcome::new(map! { "dest" => dest, "src" => original.src }).into());
         }
         let source = original.content.source.clone();
-        let checksum = local::checksum(&source, Algorithm::Sha1).await?;
+        // For a large file these take longer than sending it.
+        let is_described =
+            task.wants_values || self.checksum.is_some() || matches!(source, Source::Bytes(_));
+        let sum = async |algorithm| {
+            if is_described { local::checksum(&source, algorithm).await } else { Ok(String::new()) }
+        };
+        let checksum = sum(Algorithm::Sha1).await?;
         let found = found.with_mode(self.mode_for(original.mode));
         if !found.holds(&original.content) {
             self.verify(&checksum).unwrap_or_else(|failure| plan.lacks(failure));
@@ -62,7 +69,7 @@ impl Placement {
         let diff = diff(task, plan.effects(), found.path(), source_name).await?;
         plan.predicted.values.set("diff", diff);
         if changes.content {
-            let md5sum = local::checksum(&source, Algorithm::Md5).await?;
+            let md5sum = sum(Algorithm::Md5).await?;
             let src = original.src.unwrap_or(dest.clone());
             plan.predicted.values.extend(map! { "src" => src, "md5sum" => md5sum });
         } else {

@@ -15,6 +15,7 @@ use crate::prelude::*;
 /// Makes or removes a folder, a link or an empty file, and sets a path's attributes.
 #[derive(Params)]
 #[module(name = "ansible.builtin.file")]
+#[module(foreseeable)]
 #[module(returns("path", "dest", "src", "state", "owner", "group", "uid", "gid", "mode", "size"))]
 pub struct File {
     /// The path to manage.

@@ -32,7 +32,7 @@ impl SingleQuery for ArchiveAt {
 
     fn read(&self) -> Read {
         Read::Probe(match is_url(&self.0) {
-            true => Command::script(FIELDS_BY_URL).arg(&self.0),
+            true => Command::script(FIELDS_BY_URL).arg(&self.0).in_its_turn(),
             false => Command::new(["dpkg-deb", "--field", "--", &self.0]),
         })
     }

@@ -25,6 +25,7 @@ use crate::prelude::*;
     name = "ansible.builtin.apt",
     returns("cache_update_time", "cache_updated", "msg", "stderr", "stdout")
 )]
+#[module(foreseeable)]
 #[params(exclusive("deb", "name", "upgrade"))]
 pub struct Apt {
     /// Packages, as `name`, `name=version` or `name>=version`. Names and versions take wildcards.

@@ -102,11 +102,14 @@ pub(crate) fn run_with(
         };
     preflight::check_target_is_no_tag(args, invocation, &playbooks)?;
     launch::check_limits(&args.run, &inventory)?;
-    let reporter = adapt(Reporter::new(
-        context.console.clone(),
-        format(&context, &options),
-        Display::new(&context.settings),
-    ));
+    let reporter = adapt(
+        Reporter::new(
+            context.console.clone(),
+            format(&context, &options),
+            Display::new(&context.settings),
+        )
+        .with_profile(args.run.profile),
+    );
     let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
     if listing.is_any() {
         listings::print(listing, &playbooks, &runner, &options.tags, &context.console)?;

@@ -66,7 +66,10 @@ pub(super) fn check(
     for play in plays(playbooks) {
         // A play whose hosts depend on earlier plays may cover anything.
         let preview = runner.preview(play).ok();
-        is_covered |= preview.as_ref().is_none_or(|preview| !preview.hosts.is_empty());
+        is_covered |= preview
+            .as_ref()
+            .is_none_or(|preview| !preview.hosts.is_empty() || preview.has_hosts_elsewhere);
+        errors.extend(preview.iter().flat_map(|preview| preview.broken_by_slices(play)));
         let Some(preview) = preview.filter(|preview| !preview.hosts.is_empty()) else { continue };
         errors.extend(runner.check_variables(play, &preview.hosts));
         for (mistake, is_certain) in wrong_parameters(play, &preview, tags) {
