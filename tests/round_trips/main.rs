@@ -27,5 +27,20 @@ fn an_unchanged_file_task_costs_one_round_trip() {
     for (task, trips) in tasks.iter().zip(trips) {
         assert!(trips <= 1, "{trips} round trips in {task}");
     }
-    assert!(run(&["-vvv"]).round_trips() < traced.round_trips());
+}
+
+#[test]
+fn look_ahead_shares_requests_and_has_no_side_effect() {
+    let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
+    let sandbox = Sandbox::new(&engine, &repository_path("tests/round_trips/play")).unwrap();
+    let run = |tag| {
+        let arguments = ["ahead.yml", "-i", "localhost,", "-c", "local", "-vvv", "--tags", tag];
+        sandbox.run(sandbox.command().args(arguments).env_remove("CONVERGE_STRICT")).unwrap()
+    };
+    assert_eq!(run("loop").round_trips(), 1);
+    assert_eq!(run("wait").round_trips(), 2);
+    assert_eq!(run("retry").round_trips(), 3);
+    let ended = run("unreached");
+    assert!(ended.exit == 2 && !ended.text.contains("boolean"), "{}", ended.text);
+    assert!(!sandbox.case().join("looked-up").exists());
 }

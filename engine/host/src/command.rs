@@ -18,6 +18,7 @@ pub struct Command {
     stdin: Option<Vec<u8>>,
     ignores_task_environment: bool,
     pub(crate) waits_its_turn: bool,
+    pub(crate) may_run_aside: bool,
 }
 
 impl Command {
@@ -99,6 +100,12 @@ impl Command {
     #[must_use]
     pub fn in_its_turn(self) -> Self {
         Self { waits_its_turn: true, ..self }
+    }
+
+    /// For a slow probe that takes no lock, and so can run while other reads do.
+    #[must_use]
+    pub fn aside(self) -> Self {
+        Self { may_run_aside: true, ..self }
     }
 
     /// Puts a task's `environment` beneath the command's own.

@@ -123,11 +123,7 @@ impl Session {
         };
         let batch = Batch::new(reads, &self.asker.environment);
         // That is for the task itself to be refused for.
-        if batch.scripts().iter().any(|script| script.contains('\0')) {
-            Batch::new(Vec::new(), &[])
-        } else {
-            batch
-        }
+        if batch.scripts().source().contains('\0') { Batch::new(Vec::new(), &[]) } else { batch }
     }
 
     fn keep(&self, guessed: Batch, outputs: Option<Vec<Output>>, moment: Option<Moment>) {

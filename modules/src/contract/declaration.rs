@@ -153,7 +153,11 @@ impl Declaration {
 
     async fn plan_in_foreground(&self, mut arguments: Arguments, task: &Task) -> Result<Plan> {
         paths::expand_all(&self.signature, &mut arguments, &task.host).await?;
-        (self.planner)(arguments, task).await
+        let mut plan = (self.planner)(arguments, task).await?;
+        if !task.wants_values {
+            plan.drop_descriptions();
+        }
+        Ok(plan)
     }
 
     /// Plans this module on behalf of another, as `package` does with `apt`.

@@ -20,8 +20,12 @@ pub struct Plan {
 enum Step {
     Lack(Failure),
     Files(Vec<FileChange>),
-    Custom(Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outcome>> + Send>),
+    Custom(Custom),
+    /// It only adds values to the result.
+    Describe(Custom),
 }
+
+type Custom = Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outcome>> + Send>;
 
 impl Plan {
     /// A plan that does nothing yet.
@@ -93,6 +97,19 @@ impl Plan {
         self.steps.push(Step::Custom(Box::new(|host, outcome| step(host, outcome).boxed())));
     }
 
+    /// A step that only asks the host for values of the result.
+    pub fn describe<F>(&mut self, step: impl FnOnce(Writer, Outcome) -> F + Send + 'static)
+    where
+        F: Future<Output = Result<Outcome>> + Send + 'static,
+    {
+        self.steps.push(Step::Describe(Box::new(|host, outcome| step(host, outcome).boxed())));
+    }
+
+    /// For a result that nothing reads.
+    pub(super) fn drop_descriptions(&mut self) {
+        self.steps.retain(|step| !matches!(step, Step::Describe(_)));
+    }
+
     /// Something is missing that an earlier task may yet create, such as an owner or a folder.
     /// A dry run goes on as if it were there; a real run fails before it changes anything.
     pub fn lacks(&mut self, failure: Failure) {
@@ -125,7 +142,9 @@ impl Plan {
             match step {
                 Step::Lack(failure) => return Err(failure),
                 Step::Files(changes) => host.change_files(&changes).await?,
-                Step::Custom(step) => outcome = step(host.clone(), outcome).await?,
+                Step::Custom(step) | Step::Describe(step) => {
+                    outcome = step(host.clone(), outcome).await?
+                }
             }
         }
         if changes_accounts {

@@ -33,7 +33,7 @@ impl Snapshot {
             Probe(Command::script(script).arg(Vec::from_iter(distinct).join(" ")))
         };
         let commands: Vec<_> = wanted.iter().flat_map(|c| c.commands).copied().collect();
-        let run = |source: &&str| Probe(Command::script(RUN).args(arguments).arg(*source));
+        let run = |source: &&str| Probe(Command::script(RUN).args(arguments).arg(*source).aside());
         let (files, paths, outputs) = host
             .read((
                 patterns(READ_FILES, |collector| collector.files),

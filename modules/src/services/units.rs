@@ -18,7 +18,7 @@ impl SingleQuery for UnitProperties {
     type Answer = Shown;
 
     fn read(&self) -> Read {
-        Read::Probe(self.0.clone().args(["show", "--", &self.1]))
+        Read::Probe(self.0.clone().args(["show", "--", &self.1]).aside())
     }
 
     fn parse(&self, output: &Output) -> Result<Shown> {
@@ -59,11 +59,7 @@ impl SingleQuery for UnitFileState {
     type Answer = Enablement;
 
     fn read(&self) -> Read {
-        // `--full` takes twice as long, and only the loose states need it.
-        let script = r#"
-            word=$("$@" -- "$UNIT"); status=$?
-            case $word in enabled-runtime | indirect | alias) exec "$@" --full -- "$UNIT" ;; esac
-            printf '%s\n' "$word"; exit $status"#;
+        let script = include_str!("is_enabled.sh");
         Read::Probe(self.0.clone().arg("is-enabled").env("UNIT", &self.1).through_script(script))
     }
 

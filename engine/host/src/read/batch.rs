@@ -9,6 +9,7 @@ use super::stat::{FIELDS, FORMAT};
 use super::{Algorithm, Read, Replies};
 use crate::Output;
 use crate::command::{operand, unambiguous};
+use crate::shell::Sections;
 
 /// Keeps a command line well under the smallest limit on arguments.
 const FILES_PER_PROCESS: usize = 200;
@@ -22,7 +23,7 @@ enum Shared {
 }
 
 pub(crate) struct Batch {
-    scripts: Vec<String>,
+    scripts: Sections,
     /// The reads that each script answers.
     groups: Vec<Vec<Read>>,
 }
@@ -43,10 +44,17 @@ impl Batch {
                 }
             }
         }
-        Self { scripts: groups.iter().map(|group| script(group, environment)).collect(), groups }
+        let is_slow = |group: &mut Vec<Read>| matches!(&group[..], [Read::Probe(command)] if command.may_run_aside);
+        let half = groups.len() / 2;
+        let aside: Vec<_> = groups.extract_if(.., is_slow).take(half).collect();
+        let scripts =
+            |groups: &[Vec<Read>]| groups.iter().map(|group| script(group, environment)).collect();
+        let scripts = Sections { main: scripts(&groups), aside: scripts(&aside) };
+        groups.extend(aside);
+        Self { scripts, groups }
     }
 
-    pub fn scripts(&self) -> &[String] {
+    pub fn scripts(&self) -> &Sections {
         &self.scripts
     }
 

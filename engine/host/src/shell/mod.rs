@@ -8,9 +8,9 @@ mod escalate;
 mod frames;
 mod login;
 mod reply;
+mod sections;
 mod terminal;
 
-use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,7 @@ pub use escalate::{Account, Become, BecomeMethod};
 pub use login::Login;
 pub(crate) use reply::Reply;
 use reply::{BEGIN, END, GO_AHEAD};
+pub(crate) use sections::Sections;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
@@ -73,7 +74,8 @@ impl Shell {
     async fn greet(channel: Channel, escalation: Option<&Become>) -> Result<Self> {
         let mut shell = Self { channel, login: Arc::default(), in_step: true };
         shell.channel.send(PRELUDE).await;
-        let mut reply = shell.send(&sections(login::QUESTIONS)).await?;
+        let mut reply =
+            shell.send(&Sections::of(login::QUESTIONS.iter().copied()).source()).await?;
         let reason = match (shell.finish(&mut reply, START_LIMIT).await, escalation) {
             (Ok(()), _) => {
                 shell.login = Arc::new(Login::parse(&reply.take_sections(), escalation.is_some())?);
@@ -103,7 +105,7 @@ impl Shell {
 
     /// The shell, once it has answered.
     pub async fn confirmed(mut self) -> Result<Self> {
-        let mut reply = self.send(&sections(&[":"])).await?;
+        let mut reply = self.send(&Sections::default().source()).await?;
         let answer = self.finish(&mut reply, ECHO_LIMIT).await;
         answer.map(|()| self).map_err(|_| HostError::Lost("the idle connection was lost".into()))
     }
@@ -111,35 +113,34 @@ impl Shell {
     /// Runs our own scripts in the shell itself, in one round trip. `riders` follow them.
     pub async fn exchange(
         &mut self,
-        scripts: &[String],
-        riders: &[String],
+        scripts: &Sections,
+        riders: &Sections,
     ) -> Result<(Vec<Output>, Ridden)> {
-        let mut reply = self.send(&with_riders(sections(scripts), riders)).await?;
+        let mut reply = self.send(&with_riders(scripts.source(), riders)).await?;
         if let Err(broken) = self.finish(&mut reply, REQUEST_LIMIT).await {
             return Err(broken.explain("a request was under way", reply));
         }
-        let outputs = reply.take_sections();
-        if outputs.len() != scripts.len() {
+        let Some(outputs) = scripts.outputs(&mut reply) else {
             self.in_step = false;
             return Err(HostError::garbled("a request"));
-        }
-        Ok((outputs, self.collect_riders(reply, riders.len()).await))
+        };
+        Ok((outputs, self.collect_riders(reply, riders).await))
     }
 
     /// Nothing depends on them, so their failure costs only this shell.
-    async fn collect_riders(&mut self, mut reply: Reply, count: usize) -> Ridden {
-        if count > 0 {
+    async fn collect_riders(&mut self, mut reply: Reply, riders: &Sections) -> Ridden {
+        if !riders.is_empty() {
             self.in_step = false;
             self.finish(&mut reply, RIDERS_LIMIT).await.ok()?;
         }
-        Some(reply.take_sections()).filter(|outputs| outputs.len() == count)
+        riders.outputs(&mut reply)
     }
 
     /// Kills what another shell of the same account is running, and that shell.
     pub async fn kill_request_of(&mut self, busy: &Self) -> Result<()> {
         let script =
             format!("( set -- {}\n{} )", busy.login.shell_process, include_str!("kill.sh"));
-        self.exchange(&[script], &[]).await.map(drop)
+        self.exchange(&Sections::of([script]), &Sections::default()).await.map(drop)
     }
 
     /// Runs a command that may start daemons, behind relays that keep their output apart.
@@ -147,7 +148,7 @@ impl Shell {
     pub async fn run(
         &mut self,
         command: &Command,
-        riders: &[String],
+        riders: &Sections,
     ) -> Result<(Output, Instant, Ridden)> {
         let script = format!(
             "{{ {{ {{ {}; }} 2>&1 >&3 3>&-; _cv_mark $? >&3; }} | cat >&2 3>&-; }} 3>&1 </dev/null | cat; \
@@ -169,11 +170,8 @@ impl Shell {
             return Err(broken.explain("a command was running", reply));
         }
         let output = reply.take_relayed();
-        let ridden = if self.in_step {
-            self.collect_riders(reply, riders.len()).await
-        } else {
-            Some(Vec::new())
-        };
+        let ridden =
+            if self.in_step { self.collect_riders(reply, riders).await } else { Some(Vec::new()) };
         Ok((output, time, ridden))
     }
 
@@ -301,14 +299,6 @@ impl Broken {
     }
 }
 
-fn with_riders(script: String, riders: &[String]) -> String {
-    if riders.is_empty() { script } else { format!("{script}; {}", sections(riders)) }
-}
-
-fn sections(scripts: &[impl AsRef<str>]) -> String {
-    let mut source = String::new();
-    for script in scripts {
-        let _ = write!(source, "{{ {}\n}} </dev/null; _cv_mark_both $?; ", script.as_ref());
-    }
-    source + "_cv_mark_both " + END
+fn with_riders(script: String, riders: &Sections) -> String {
+    if riders.is_empty() { script } else { format!("{script}; {}", riders.source()) }
 }

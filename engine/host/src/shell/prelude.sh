@@ -12,6 +12,10 @@ _cv_mark() { printf '%s:%s\n' "$_cv_marker" "$1"; }
 
 _cv_mark_both() { _cv_mark "$1"; _cv_mark "$1" >&2; }
 
+# STATUS: ends a section of the second lane, and gives its stderr as another.
+_cv_mark_aside() { printf '%s:%s\n%s%s:0\n' "$_cv_marker" "$1" "${_cv_error:+$_cv_error
+}" "$_cv_marker"; }
+
 _cv_quit() { _cv_mark "$1"; exit 1; }
 
 # Marks a program that cannot start, to tell it from one that runs and exits with 127.
@@ -88,6 +92,14 @@ _cv_attributes() {
     case $_cv_now in *"/$3/"*) ;; *) [ -z "$3" ] || { chgrp -h -- "$3" "$1" || return; _cv_now=${_cv_now%%=*}; } ;; esac
     # Without five digits GNU chmod would leave a folder's set-group-id bit alone.
     case $_cv_now in *"=$4="*) ;; *) [ -z "$4" ] || chmod "00$4" "$1" ;; esac
+}
+
+# The same for something that was just made. Setting them outright saves a process.
+_cv_dress() {
+    {
+        { [ -z "$2" ] || chown -h -- "$2" "$1"; } && { [ -z "$3" ] || chgrp -h -- "$3" "$1"; } &&
+            { [ -z "$4" ] || chmod "00$4" "$1"; }
+    } 2>/dev/null || _cv_attributes "$@"
 }
 
 # OLD NEW: gives a staged file the ACL, labels and extended attributes of the one it replaces.

@@ -33,7 +33,7 @@ fn step(change: &FileChange, login: &Login) -> Result<String> {
     Ok(match &change.action {
         // Another host of the run may have made it meanwhile, on a shared file system.
         FileAction::MakeDirectory(attributes) => format!(
-            "{{ mkdir {} {path} || [ -d {path} ]; }} && _cv_attributes {path} {}",
+            "{{ mkdir {} {path} || [ -d {path} ]; }} && _cv_dress {path} {}",
             attributes.mode.map(|mode| format!("-m {mode:o}")).unwrap_or_default(),
             words(attributes)
         ),

@@ -16,7 +16,8 @@ pub use job::Job;
 
 use crate::ahead::LookAhead;
 use crate::session::{Role, Session};
-use crate::{Command, HostError, Output, Reader, Result};
+use crate::shell::Sections;
+use crate::{Command, Endpoint, HostError, Output, Reader, Result};
 
 const KILL_LIMIT: Duration = Duration::from_secs(20);
 
@@ -89,9 +90,14 @@ impl Writer {
         self.session().asker.connection.close_idle_shells().await;
     }
 
-    /// Starts a new shell for the next request, since a running one keeps its old groups.
+    /// Starts a new shell for the next request, since a running one keeps its old groups. Without
+    /// `become` so would a new one: over SSH a login's groups last as long as its connection.
     pub async fn restart_shell(&self) {
-        self.session().drop_shell().await;
+        if self.login().await.map_or(true, |login| login.is_escalated)
+            || matches!(self.endpoint(), Endpoint::Docker(_))
+        {
+            self.session().drop_shell().await;
+        }
     }
 
     /// Drops the whole connection, so that the next request logs in afresh.
@@ -108,7 +114,7 @@ impl Writer {
     async fn script(&self, script: String) -> Result<Output> {
         tracing::trace!("write");
         let (mut shell, _change) = self.session().write().await?;
-        let (outputs, _) = shell.exchange(&[script], &[]).await?;
+        let (outputs, _) = shell.exchange(&Sections::of([script]), &Sections::default()).await?;
         outputs.into_iter().next().ok_or_else(|| HostError::garbled("a write"))
     }
 }

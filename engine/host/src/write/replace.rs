@@ -125,11 +125,11 @@ async fn dress(
     } else {
         steps.push(format!("_cv_label {} {staged}", operand(&change.path)));
     }
-    steps.push(format!("_cv_attributes {staged} {}", words(wanted)));
+    steps.push(format!("_cv_dress {staged} {}", words(wanted)));
     let mut script = steps.join("; ");
     if wanted.mode.is_none() {
         let mode = replaced.map_or(default_mode, |old| old.mode);
-        script += &format!(" && {{ _cv_attributes {staged} '' '' {mode:o} 2>/dev/null || :; }}");
+        script += &format!(" && {{ chmod {mode:o} {staged} 2>/dev/null || :; }}");
     }
     Ok(script)
 }

@@ -112,6 +112,7 @@ impl Job<'_> {
             [Keyword::Register, Keyword::ChangedWhen, Keyword::FailedWhen, Keyword::Until];
         self.site.runner.options.reports_values
             || self.site.task.repeat.is_some()
+            || self.keywords().number(Keyword::Async).is_ok_and(|limit| limit.is_some())
             || readers
                 .iter()
                 .any(|keyword| self.site.task.frame.nearest_first(*keyword).next().is_some())

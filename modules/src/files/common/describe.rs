@@ -10,7 +10,7 @@ pub fn path(plan: &mut Plan, path: &str, now: Option<&Stat>) {
     plan.predicted.values.extend(now.map(values).unwrap_or_default());
     if plan.predicted.changed {
         let query = StatOf::path(path);
-        plan.perform([], |host, mut outcome| async move {
+        plan.describe(|host, mut outcome| async move {
             outcome.values.extend(host.read(query).await?.as_ref().map(values).unwrap_or_default());
             Ok(outcome)
         });

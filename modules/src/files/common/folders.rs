@@ -1,6 +1,6 @@
 //! Folders that are made on the way to a path.
 
-use converge_host::read::{Attempt, StatOf};
+use converge_host::read::{Access, Attempt, StatOf};
 use converge_host::write::{FileAction, FileChange};
 
 use super::attributes::Wanted;
@@ -14,6 +14,10 @@ pub fn on_the_way(folder: &str) -> impl Iterator<Item = &str> {
 
 /// The folder and those above it that do not exist, outermost first.
 pub async fn missing(task: &Task, folder: &str) -> Result<Vec<String>> {
+    // It usually exists, and this costs no process.
+    if !folder.is_empty() && task.host.read(Access(format!("{folder}/."))).await?.executable {
+        return Ok(Vec::new());
+    }
     let lineage: Vec<_> = on_the_way(folder).collect();
     let query: Vec<_> = lineage.iter().map(|path| Attempt(StatOf::target(*path))).collect();
     let mut missing = Vec::new();

@@ -106,7 +106,9 @@ impl SingleQuery for DpkgPackages {
     fn read(&self) -> Read {
         // dpkg's own record tells the native architecture, and saves a process.
         let names = self.0.iter().map(|name| split_architecture(name).0).filter(|n| !n.is_empty());
-        Read::Probe(Command::new(["dpkg-query", "-W", "-f", FORMAT, "--", "dpkg"]).args(names))
+        Read::Probe(
+            Command::new(["dpkg-query", "-W", "-f", FORMAT, "--", "dpkg"]).args(names).aside(),
+        )
     }
 
     fn parse(&self, output: &Output) -> Result<Database> {

@@ -30,7 +30,7 @@ use crate::Value;
 use crate::value::Timestamp;
 
 /// The most characters or items that one operation may make, so that a slip cannot fill the memory.
-const MAX_CHARACTERS: i128 = 1 << 28;
+const MAX_CHARACTERS: i128 = 1 << 26;
 const MAX_ITEMS: i128 = 1 << 22;
 
 /// Clones of a list or mapping are the same list or mapping, as in Python.
