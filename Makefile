@@ -21,7 +21,7 @@ test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
 test-slow: test-vm $(TRAEFIK)
-	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test lab slow_
+	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
 
 lint:
 	cargo fmt --all --check

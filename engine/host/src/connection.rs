@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use parking_lot::Mutex;
@@ -20,8 +19,6 @@ use crate::{Account, HostError, Network, Result, Writer};
 /// sshd allows ten sessions on a connection unless told otherwise.
 const MAX_REMOTE_SHELLS: usize = 8;
 const MAX_LOCAL_SHELLS: usize = 128;
-/// A shell that was left alone for longer must show that it is still there before it gets a command.
-const TRUSTED_IDLENESS: Duration = Duration::from_secs(5);
 
 /// Where a host is and how to log in to it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -46,7 +43,6 @@ pub struct Connection {
 struct Idle {
     account: Account,
     shell: Shell,
-    since: Instant,
 }
 
 impl Connection {
@@ -134,8 +130,7 @@ impl Connection {
         let transport = self.transport().await?;
         let shell = async {
             match self.take_idle(account) {
-                Some(idle) if idle.since.elapsed() < TRUSTED_IDLENESS => Ok(idle.shell),
-                Some(idle) => idle.shell.confirmed().await,
+                Some(idle) => Ok(idle.shell),
                 None => Shell::start(&*transport, account).boxed().await,
             }
         };
@@ -167,7 +162,7 @@ impl Connection {
     }
 
     pub(crate) fn give_back(&self, account: Account, shell: Shell) {
-        self.idle.lock().push(Idle { account, shell, since: Instant::now() });
+        self.idle.lock().push(Idle { account, shell });
     }
 
     pub(crate) async fn close_idle_shells(&self) {

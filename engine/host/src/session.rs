@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedSemaphorePermit};
@@ -12,6 +12,11 @@ use crate::read::batch::Batch;
 use crate::read::{Read, Replies};
 use crate::shell::Shell;
 use crate::{Command, HostError, Login, Output, Result};
+
+/// For how long a shell may have been silent and still get a request without showing that it is
+/// there. A change cannot be tried again, and a read can.
+const TRUSTED_FOR_CHANGE: Duration = Duration::from_secs(5);
+const TRUSTED_FOR_READ: Duration = Duration::from_secs(60);
 
 /// Borrows a shell on first use, and returns it when dropped if it is still in step.
 pub(crate) struct Session {
@@ -57,7 +62,7 @@ impl Session {
         let changes = &self.asker.connection.network().changes;
         self.login().await?;
         let guessed = self.guess(ahead.filter(|_| changes.calm().is_some())).await;
-        let mut shell = self.request().await?;
+        let mut shell = self.request(TRUSTED_FOR_READ).await?;
         let (epoch, time) = (changes.calm(), Instant::now());
         let (outputs, early) = shell.exchange(batch.scripts(), guessed.scripts()).await?;
         self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time }));
@@ -70,7 +75,7 @@ impl Session {
         self.login().await?;
         let guessed = self.guess(rides).await;
         let change = self.asker.connection.network().changes.begin();
-        let mut shell = self.request().await?;
+        let mut shell = self.request(TRUSTED_FOR_CHANGE).await?;
         let epoch = change.calm_after();
         let (output, ended, early) = shell.run(command, guessed.scripts()).await?;
         self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time: ended }));
@@ -81,7 +86,7 @@ impl Session {
     pub async fn write(&self) -> Result<(MappedMutexGuard<'_, Shell>, Change)> {
         self.look_ahead().iter().for_each(|ahead| ahead.cache.expect_changes());
         let change = self.asker.connection.network().changes.begin();
-        Ok((self.request().await?, change))
+        Ok((self.request(TRUSTED_FOR_CHANGE).await?, change))
     }
 
     pub async fn login(&self) -> Result<Arc<Login>> {
@@ -137,8 +142,15 @@ impl Session {
         }
     }
 
-    async fn request(&self) -> Result<MappedMutexGuard<'_, Shell>> {
+    async fn request(&self, trusted: Duration) -> Result<MappedMutexGuard<'_, Shell>> {
         self.asker.connection.count_round_trip();
+        let mut shell = self.shell().await?;
+        if shell.is_alive(trusted).await {
+            return Ok(shell);
+        }
+        drop(shell);
+        tracing::info!("the idle connection was lost; connecting again");
+        self.asker.connection.reset().await;
         self.shell().await
     }
 

@@ -82,7 +82,7 @@ fn a_loop_that_is_cut_short_is_not_called_done() {
 
 #[test]
 fn a_signal_while_loading_is_reported() {
-    let project = project().with("slow", &format!("#!/bin/sh\n{WAIT}\n"));
+    let project = project().with("slow", format!("#!/bin/sh\n{WAIT}\n"));
     set_permissions(project.path("slow"), Permissions::from_mode(0o755)).unwrap();
     let mut child = begin(&project, &["-i", "slow"]);
     signal(&child, "TERM");

@@ -26,7 +26,7 @@ fn site(task: &str) -> String {
 
 fn check(site: &str, line: usize) {
     let project = Project::new(site).with("more.yaml", "- command: touch ran\n");
-    let project = project.with("other.yaml", &self::site("command: touch ran"));
+    let project = project.with("other.yaml", self::site("command: touch ran"));
     let refused = project.run(&["--strict"]);
     assert!(refused.exit != 0 && refused.stderr.contains("error: "), "{site}{refused}");
     let ran = project.run(&[]);

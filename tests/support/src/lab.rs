@@ -90,7 +90,7 @@ pub(crate) fn needs_vm(test: &str) -> bool {
 pub fn trial(name: &str, test: impl FnOnce() -> Result + Send + 'static) -> Trial {
     let (kind, switch) = match name {
         _ if needs_vm(name) => ("vm", "CONVERGE_VM"),
-        _ if name.starts_with("slow_") => ("slow", "CONVERGE_SLOW"),
+        _ if name.starts_with("slow") => ("slow", "CONVERGE_SLOW"),
         _ => ("lab", "CONVERGE_LAB"),
     };
     let is_enabled = env::var_os(switch).is_some_and(|value| value == "1");

@@ -66,7 +66,9 @@ impl Cache {
         };
         let stale: Vec<_> = state.kept.extract_if(.., is_stale).collect();
         if stale.iter().any(Kept::was_wasted) {
-            state.window = state.window.map(|_| 0);
+            // In a large fleet the first answers of a task may age while its last hosts log in.
+            let has_only_aged = stale.iter().all(|kept| Some(kept.moment.epoch) == calm);
+            state.window = state.window.map(|window| if has_only_aged { window / 4 } else { 0 });
         }
         let kept = state.kept.iter_mut().find(|kept| kept.asker == *asker)?;
         let replies = kept.replies.subset(reads)?;

@@ -38,6 +38,7 @@ const REQUEST_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// How long a finished command's children may go on writing, as in Ansible.
 const LINGER: Duration = Duration::from_secs(1);
 
+const BLOCK: u64 = 1 << 20;
 const RIDERS_LIMIT: Duration = Duration::from_secs(10);
 
 /// The outputs of the scripts that rode behind a request, unless they took too long or said too much.
@@ -48,6 +49,7 @@ pub(crate) struct Shell {
     pub login: Arc<Login>,
     /// False from the start of a request to the end of its reply, and for good if it has none.
     in_step: bool,
+    last_heard: Instant,
 }
 
 /// Why a reply is not complete.
@@ -72,7 +74,8 @@ impl Shell {
     }
 
     async fn greet(channel: Channel, escalation: Option<&Become>) -> Result<Self> {
-        let mut shell = Self { channel, login: Arc::default(), in_step: true };
+        let mut shell =
+            Self { channel, login: Arc::default(), in_step: true, last_heard: Instant::now() };
         shell.channel.send(PRELUDE).await;
         let mut reply =
             shell.send(&Sections::of(login::QUESTIONS.iter().copied()).source()).await?;
@@ -103,11 +106,13 @@ impl Shell {
         !self.in_step && !self.channel.output.is_closed()
     }
 
-    /// The shell, once it has answered.
-    pub async fn confirmed(mut self) -> Result<Self> {
-        let mut reply = self.send(&Sections::default().source()).await?;
-        let answer = self.finish(&mut reply, ECHO_LIMIT).await;
-        answer.map(|()| self).map_err(|_| HostError::Lost("the idle connection was lost".into()))
+    /// Whether it is still there. It is asked only if it has been silent for longer than `trusted`.
+    pub async fn is_alive(&mut self, trusted: Duration) -> bool {
+        if self.last_heard.elapsed() < trusted {
+            return true;
+        }
+        let Ok(mut reply) = self.send(&Sections::default().source()).await else { return false };
+        self.finish(&mut reply, ECHO_LIMIT).await.is_ok()
     }
 
     /// Runs our own scripts in the shell itself, in one round trip. `riders` follow them.
@@ -183,9 +188,16 @@ impl Shell {
         payload: impl AsyncRead + Unpin,
         size: u64,
     ) -> Result<Output> {
+        // `head` writes in small pieces, which is slow on FUSE and over NFS.
+        let take = match (size / BLOCK, size % BLOCK) {
+            (0, _) => format!("head -c {size}"),
+            (blocks, rest) => format!(
+                "dd bs={BLOCK} count={blocks} iflag=fullblock status=none && head -c {rest}"
+            ),
+        };
         // After a failed write the rest of the payload would be read as source: leave instead.
         let script = format!(
-            "{prepare}; ( exec 3>&1; {open} || exit 1; _cv_mark {GO_AHEAD} >&3; head -c {size} || exit 99 ); \
+            "{prepare}; ( exec 3>&1; {open} || exit 1; _cv_mark {GO_AHEAD} >&3; {take} || exit 99 ); \
              _cv_status=$?; [ $_cv_status -ne 99 ] || exit 1; \
              _cv_mark_both $_cv_status; _cv_mark_both {END}"
         );
@@ -271,7 +283,7 @@ impl Shell {
         timeout(limit, self.receive(reply, Reply::is_complete))
             .await
             .map_err(|_| Broken::Late(limit))??;
-        self.in_step = true;
+        (self.in_step, self.last_heard) = (true, Instant::now());
         Ok(())
     }
 }

@@ -20,6 +20,8 @@ use crate::{Diagnostic, Result};
 /// Ends a pattern that would run for hours, yet leaves room to search a large file.
 const BACKTRACK_LIMIT: usize = 50_000_000;
 const CACHE_SIZE: usize = 1024;
+/// A pattern that counts, such as `(\w{0,63}\.){1,8}`, can take tens of megabytes.
+const CACHED_WITH_COUNTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flags {
@@ -65,6 +67,12 @@ impl Regex {
         let mut cache = CACHE.lock();
         if cache.len() >= CACHE_SIZE {
             cache.clear();
+        }
+        let counts = |pattern: &str| pattern.contains('{');
+        if counts(pattern)
+            && cache.keys().filter(|key| counts(&key.0)).count() >= CACHED_WITH_COUNTS
+        {
+            cache.retain(|key, _| !counts(&key.0));
         }
         cache.insert(key, regex.clone());
         Ok(regex)

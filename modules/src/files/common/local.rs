@@ -20,6 +20,20 @@ use crate::prelude::*;
 
 /// The content of a regular file, and its mode.
 pub async fn load(task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
+    let (content, mode) = open(task, path, decrypt).await?;
+    Ok((hashed(content).await?, mode))
+}
+
+/// Works out the checksum that [`open`] has left out.
+pub async fn hashed(mut content: FileContent) -> Result<FileContent> {
+    if content.sha256.is_empty() {
+        content.sha256 = checksum(&content.source, Algorithm::Sha256).await?;
+    }
+    Ok(content)
+}
+
+/// As [`load`], but a large file has no checksum yet, and so equals no other.
+pub async fn open(task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
     let (metadata, start) = blocking(path, |path| {
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
@@ -35,8 +49,7 @@ pub async fn load(task: &Task, path: &Path, decrypt: bool) -> Result<(FileConten
     } else if start.len() as u64 <= Diff::MAX_SIZE {
         FileContent::bytes(start)
     } else {
-        let source = Source::Controller(path.to_owned());
-        FileContent { sha256: checksum(&source, Algorithm::Sha256).await?, source }
+        FileContent { sha256: String::new(), source: Source::Controller(path.to_owned()) }
     };
     Ok((content, metadata.mode()))
 }

@@ -72,7 +72,7 @@ impl Copy {
         if path.is_dir() {
             return local_tree::plan(self, task, &path, src).await;
         }
-        let (content, mode) = local::load(task, &path, self.decrypt).await?;
+        let (content, mode) = local::open(task, &path, self.decrypt).await?;
         let (name, src) = (Some(paths::name(src).into()), Some(path.display().to_string()));
         self.placement.place(task, Original { content, mode, name, src }).await
     }

@@ -45,12 +45,15 @@ pub struct Original {
 pub type Candidates = (Option<Look>, Option<Attempt<Look>>);
 
 impl Placement {
-    pub async fn place(&self, task: &Task, original: Original) -> Result<Plan> {
+    pub async fn place(&self, task: &Task, mut original: Original) -> Result<Plan> {
         let name = original.name.as_deref();
         let (dest, found) = self.choose(name, task.host.read(self.candidates(name)).await?)?;
         let mut plan = Plan::new(Outcome::default());
         if self.is_left_alone(&found) {
             return Ok(Outcome::new(map! { "dest" => dest, "src" => original.src }).into());
+        }
+        if found.exists() {
+            original.content = local::hashed(original.content).await?;
         }
         let source = original.content.source.clone();
         // For a large file these take longer than sending it.
