@@ -23,6 +23,10 @@ _cv_take() {
 _cv_who() {
     # shellcheck disable=SC2013 # These paths have no spaces.
     for _cv_file in $(grep -ls converge-lock /proc/[0-9]*/cmdline); do
+        # A container's processes show here too, and hold another lock.
+        _cv_root=${_cv_file%/*}/root
+        # shellcheck disable=SC3013 # dash, ash and bash all have it.
+        [ ! -e "$_cv_root" ] || [ "$_cv_root$_cv_place" -ef $_cv_place ] || continue
         _cv_holder=$(tr '\0' '\n' <"$_cv_file" | sed -n '/^converge-lock$/{n;p;}')
         _cv_pid=${_cv_file#/proc/}
         [ "$_cv_holder" != "$1" ] || { kill -9 "${_cv_pid%/*}" && _cv_holder=''; }
