@@ -50,6 +50,10 @@ fn sudo_su_and_doas_work_with_and_without_a_terminal() -> Result {
         .whoami(&[from_root, "ansible_become_user=absent"])?
         .exits(HOST_FAILED)
         .says("cannot become `absent` with su");
+    for (method, flag, password) in [("sudo", "-i", "lab-password"), ("su", "-", "root-password")] {
+        let how = format!("ansible_become_method={method} ansible_become_flags={flag}");
+        works(&scene, &format!("{USER} {how} ansible_become_password={password}"), "root")?;
+    }
     let through_ssh = "ansible_ssh_executable=ssh ansible_become_password=lab-password";
     works(&scene, &format!("{USER} {through_ssh}"), "root")?;
     scene.await_on(HOST, "! pgrep -f 'pipes o[f]'")

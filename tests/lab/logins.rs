@@ -38,6 +38,23 @@ fn unknown_and_changed_host_keys_are_refused() -> Result {
     know("web1.ecdsa.pub")?;
     scene.whoami(&[&plain])?.exits(0);
 
+    let key = fs::read_to_string(scene.lab.file("web1.ed25519.pub"))?;
+    let (relay, negated) = (scene.relay(HOST)?, format!("198.19.*,!{address}"));
+    let by_port = format!("ansible_host=127.0.0.1 ansible_port={}", relay.port);
+    for (hosts, way, exit) in [
+        ("198.19.*", "", 0),
+        (&negated, "", UNREACHABLE),
+        ("[127.0.0.1]:1", &by_port, UNREACHABLE),
+        (&format!("[127.0.0.1]:{}", relay.port), &by_port, 0),
+    ] {
+        scene.write(".ssh/known_hosts", &format!("{hosts} {key}"))?;
+        scene.whoami(&[&plain, way])?.exits(exit);
+    }
+    let hashed = scene.sandbox.home().join(".ssh/known_hosts");
+    assert!(Command::new("ssh-keygen").arg("-Hf").arg(&hashed).output()?.status.success());
+    assert!(fs::read_to_string(hashed)?.starts_with("|1|"));
+    scene.whoami(&[&plain, &by_port])?.exits(0);
+
     know("key.pub")?;
     for arguments in [&plain, &accepting] {
         scene.whoami(&[arguments])?.exits(UNREACHABLE).says("has changed").says("known_hosts:1");

@@ -26,10 +26,11 @@ impl<'a> Dialogue<'a> {
     /// The shell drops all input up to our go-ahead, so a password that was sent by mistake never runs.
     pub fn command(&self) -> Vec<String> {
         let Self { start, prompt, ready, .. } = self;
-        // Printed in two halves, since a refusal may quote the command.
+        // Printed in two halves, since a refusal may quote the command. `sudo -i` would
+        // expand a variable without braces too early.
         let (first, second) = ready.split_at(1);
         let inner = format!(
-            "printf %s {first} {second} >&2; while read -r line; do test \"$line\" = go && exec {SHELL}; done"
+            "printf %s {first} {second} >&2; while read -r line; do test \"${{line}}\" = go && exec {SHELL}; done"
         );
         let outer = format!("printf %s {} >&2; exec \"$@\"", quote(start));
         let lead = [SHELL, "-c", &outer, "sh"].map(String::from);
