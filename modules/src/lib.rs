@@ -13,6 +13,7 @@ pub mod files;
 mod kernel;
 pub mod network;
 mod packages;
+pub mod python;
 pub mod registry;
 mod services;
 mod storage;

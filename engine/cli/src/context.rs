@@ -6,7 +6,8 @@ use std::sync::Arc;
 use converge_lang::template::Engine;
 use converge_lang::vault::Keyring;
 use converge_lang::warnings::LegacyForms;
-use converge_lang::{Diagnostic, Result, Value, Warnings};
+use converge_lang::{Diagnostic, Kind, Result, Value, Warnings};
+use converge_modules::registry;
 use converge_project::playbook::Project;
 use converge_project::{Files, Inventory, Settings, secrets};
 use converge_report::Console;
@@ -55,6 +56,17 @@ impl Context {
             .map_err(|error| Diagnostic::io("enter", Path::new("."), &error))?;
         let mut settings = Settings::load(&here, &env, &warnings)?;
         settings.verbosity = settings.verbosity.max(args.verbose);
+        settings.native_only |= args.native_only;
+        settings.python_modules.extend(args.python_modules.iter().cloned());
+        if let Some(name) =
+            settings.python_modules.iter().find(|name| registry::find(name).is_none())
+        {
+            let error = Diagnostic::new(
+                Kind::Usage,
+                format!("`--python-modules` names `{name}`, which is no native module"),
+            );
+            return Err(error.suggest(name, registry::names()));
+        }
         let console = invocation.console.clone();
         if settings.force_color || settings.nocolor {
             console.set_colour(

@@ -227,3 +227,9 @@ impl Output {
         Err(HostError::failed(format!("cannot {action}: {}", self.complaint())))
     }
 }
+
+/// What a resident program made of a request.
+pub enum Answer {
+    Sections(Vec<Output>),
+    NotStarted(Output),
+}

@@ -14,7 +14,7 @@ use crate::session::{Role, Session};
 use crate::shell::Shell;
 use crate::ssh::{self, SshOptions};
 use crate::transport::{Container, Local, Transport};
-use crate::{Account, HostError, Network, Result, Writer};
+use crate::{Account, Command, HostError, Network, Result, Writer};
 
 /// sshd allows ten sessions on a connection unless told otherwise.
 const MAX_REMOTE_SHELLS: usize = 8;
@@ -35,14 +35,9 @@ pub struct Connection {
     transport: tokio::sync::Mutex<Option<Arc<dyn Transport>>>,
     lock: tokio::sync::Mutex<Option<Arc<Lock>>>,
     /// Shells that no task is using, oldest first.
-    idle: Mutex<Vec<Idle>>,
+    idle: Mutex<Vec<(Account, Shell)>>,
     slots: Arc<Semaphore>,
     round_trips: AtomicU64,
-}
-
-struct Idle {
-    account: Account,
-    shell: Shell,
 }
 
 impl Connection {
@@ -110,27 +105,31 @@ impl Connection {
         Ok(current.insert(fresh).clone())
     }
 
-    /// An idle shell of the account, or a new one, with the right to hold it.
-    pub(crate) async fn borrow(&self, account: &Account) -> Result<(Shell, OwnedSemaphorePermit)> {
+    /// An idle shell of the account that has this resident, or a new one, with the right to hold it.
+    pub(crate) async fn borrow(
+        &self,
+        account: &Account,
+        resident: Option<&Command>,
+    ) -> Result<(Shell, OwnedSemaphorePermit)> {
         let closed = |_| HostError::unreachable("the connection was closed");
         let slot = self.slots.clone().acquire_owned().await.map_err(closed)?;
         let was_open = self.transport.lock().await.as_ref().is_some_and(|open| !open.is_closed());
-        let shell = match self.locked_shell(account).await {
+        let shell = match self.locked_shell(account, resident).await {
             Err(HostError::Lost(reason)) if was_open => {
                 tracing::info!("{reason}; connecting again");
                 self.reset().await;
-                self.locked_shell(account).await
+                self.locked_shell(account, resident).await
             }
             shell => shell,
         };
         Ok((shell?, slot))
     }
 
-    async fn locked_shell(&self, account: &Account) -> Result<Shell> {
+    async fn locked_shell(&self, account: &Account, resident: Option<&Command>) -> Result<Shell> {
         let transport = self.transport().await?;
         let shell = async {
-            match self.take_idle(account) {
-                Some(idle) => Ok(idle.shell),
+            match self.take_idle(account, resident) {
+                Some(shell) => Ok(shell),
                 None => Shell::start(&*transport, account).boxed().await,
             }
         };
@@ -150,11 +149,14 @@ impl Connection {
         Ok(())
     }
 
-    fn take_idle(&self, account: &Account) -> Option<Idle> {
+    fn take_idle(&self, account: &Account, resident: Option<&Command>) -> Option<Shell> {
         let mut idle = self.idle.lock();
-        idle.retain(|idle| idle.shell.is_usable());
-        if let Some(index) = idle.iter().rposition(|idle| idle.account == *account) {
-            return Some(idle.remove(index));
+        idle.retain(|(_, shell)| shell.is_usable());
+        let fits = |(owner, shell): &(Account, Shell)| {
+            owner == account && shell.resident.as_ref() == resident
+        };
+        if let Some(index) = idle.iter().rposition(fits) {
+            return Some(idle.remove(index).1);
         }
         let surplus = idle.len().saturating_sub(self.slots.available_permits());
         idle.drain(..surplus);
@@ -162,11 +164,11 @@ impl Connection {
     }
 
     pub(crate) fn give_back(&self, account: Account, shell: Shell) {
-        self.idle.lock().push(Idle { account, shell });
+        self.idle.lock().push((account, shell));
     }
 
     pub(crate) async fn close_idle_shells(&self) {
         let shells = std::mem::take(&mut *self.idle.lock());
-        futures::future::join_all(shells.into_iter().map(|idle| idle.shell.close())).await;
+        futures::future::join_all(shells.into_iter().map(|(_, shell)| shell.close())).await;
     }
 }

@@ -19,7 +19,7 @@ pub mod ssh;
 pub mod transport;
 pub mod write;
 
-pub use command::{Command, Output, StartFailure};
+pub use command::{Answer, Command, Output, StartFailure};
 pub use connection::{Connection, Endpoint};
 pub use error::{HostError, Result};
 pub use network::{Network, Prompt};

@@ -11,7 +11,7 @@ use crate::ahead::{Asker, Change, Guesses, LookAhead, Moment, Rehearsal};
 use crate::read::batch::Batch;
 use crate::read::{Read, Replies};
 use crate::shell::Shell;
-use crate::{Command, HostError, Login, Output, Result};
+use crate::{Answer, Command, HostError, Login, Output, Result};
 
 /// For how long a shell may have been silent and still get a request without showing that it is
 /// there. A change cannot be tried again, and a read can.
@@ -62,7 +62,7 @@ impl Session {
         let changes = &self.asker.connection.network().changes;
         self.login().await?;
         let guessed = self.guess(ahead.filter(|_| changes.calm().is_some())).await;
-        let mut shell = self.request(TRUSTED_FOR_READ).await?;
+        let mut shell = self.request(TRUSTED_FOR_READ, None).await?;
         let (epoch, time) = (changes.calm(), Instant::now());
         let (outputs, early) = shell.exchange(batch.scripts(), guessed.scripts()).await?;
         self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time }));
@@ -75,24 +75,36 @@ impl Session {
         self.login().await?;
         let guessed = self.guess(rides).await;
         let change = self.asker.connection.network().changes.begin();
-        let mut shell = self.request(TRUSTED_FOR_CHANGE).await?;
+        let mut shell = self.request(TRUSTED_FOR_CHANGE, None).await?;
         let epoch = change.calm_after();
         let (output, ended, early) = shell.run(command, guessed.scripts()).await?;
         self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time: ended }));
         Ok(output)
     }
 
+    pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
+        self.rehearse(&[])?;
+        let _change = self.asker.connection.network().changes.begin();
+        let mut shell = self.request(TRUSTED_FOR_CHANGE, Some(program)).await?;
+        if shell.resident.is_none()
+            && let Some(refusal) = shell.start_resident(program).await?
+        {
+            return Ok(Answer::NotStarted(refusal));
+        }
+        shell.ask_resident(request).await.map(Answer::Sections)
+    }
+
     /// The shell, for one request that changes files.
     pub async fn write(&self) -> Result<(MappedMutexGuard<'_, Shell>, Change)> {
         self.look_ahead().iter().for_each(|ahead| ahead.cache.expect_changes());
         let change = self.asker.connection.network().changes.begin();
-        Ok((self.request(TRUSTED_FOR_CHANGE).await?, change))
+        Ok((self.request(TRUSTED_FOR_CHANGE, None).await?, change))
     }
 
     pub async fn login(&self) -> Result<Arc<Login>> {
         match &self.role {
             Role::Rehearsing(rehearsal) => Ok(rehearsal.login.clone()),
-            _ => Ok(self.shell().await?.login.clone()),
+            _ => Ok(self.shell(None).await?.login.clone()),
         }
     }
 
@@ -142,32 +154,44 @@ impl Session {
         }
     }
 
-    async fn request(&self, trusted: Duration) -> Result<MappedMutexGuard<'_, Shell>> {
+    async fn request(
+        &self,
+        trusted: Duration,
+        resident: Option<&Command>,
+    ) -> Result<MappedMutexGuard<'_, Shell>> {
         self.asker.connection.count_round_trip();
-        let mut shell = self.shell().await?;
+        let mut shell = self.shell(resident).await?;
         if shell.is_alive(trusted).await {
             return Ok(shell);
         }
         drop(shell);
         tracing::info!("the idle connection was lost; connecting again");
         self.asker.connection.reset().await;
-        self.shell().await
+        self.shell(resident).await
     }
 
-    async fn shell(&self) -> Result<MappedMutexGuard<'_, Shell>> {
+    async fn shell(&self, resident: Option<&Command>) -> Result<MappedMutexGuard<'_, Shell>> {
         let mut guard = self.loan.lock().await;
-        let loan = match guard.take().filter(|(shell, _)| shell.is_usable()) {
-            Some(loan) => loan,
-            None => self.asker.connection.borrow(&self.asker.account).boxed().await?,
+        let loan = match guard.take() {
+            Some(loan) if loan.0.is_usable() && loan.0.resident.as_ref() == resident => loan,
+            other => {
+                self.give_back(other);
+                self.asker.connection.borrow(&self.asker.account, resident).boxed().await?
+            }
         };
         Ok(MutexGuard::map(guard, |slot| &mut slot.insert(loan).0))
+    }
+
+    fn give_back(&self, loan: Option<(Shell, OwnedSemaphorePermit)>) {
+        if let Some((shell, _slot)) = loan.filter(|loan| loan.0.is_usable()) {
+            self.asker.connection.give_back(self.asker.account.clone(), shell);
+        }
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        if let Some((shell, _slot)) = self.loan.get_mut().take().filter(|loan| loan.0.is_usable()) {
-            self.asker.connection.give_back(self.asker.account.clone(), shell);
-        }
+        let loan = self.loan.get_mut().take();
+        self.give_back(loan);
     }
 }

@@ -10,6 +10,7 @@ pub mod lookups;
 pub mod paths;
 pub mod playbook;
 mod program;
+pub mod python;
 pub mod secrets;
 pub mod settings;
 

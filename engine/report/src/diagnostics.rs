@@ -54,3 +54,9 @@ pub(crate) fn shortened(path: &std::path::Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
+
+/// `file:line`, or nothing for a span that is nowhere.
+pub fn place(span: &Span) -> String {
+    let known = span.file().zip(span.line_and_column());
+    known.map(|(file, (line, _))| format!("{}:{line}", shortened(file.path()))).unwrap_or_default()
+}

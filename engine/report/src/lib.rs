@@ -6,6 +6,7 @@ mod diff;
 mod dry_run;
 mod profile;
 mod prompt;
+mod python;
 mod recap;
 mod record;
 mod reporter;
@@ -13,6 +14,7 @@ mod result;
 mod views;
 
 pub use console::{Console, Tone};
+pub use diagnostics::place;
 pub use record::{Destinations, Outcome, Run, RunKind};
 pub use reporter::{Format, Reporter};
 pub use result::Display;

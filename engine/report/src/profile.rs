@@ -8,7 +8,7 @@ use converge_run::Event;
 use indexmap::IndexMap;
 
 use crate::Console;
-use crate::record::Position;
+
 use crate::views::View;
 
 const ROWS: usize = 15;
@@ -30,10 +30,7 @@ struct Cost {
 
 impl View for Profile {
     fn show(&mut self, event: &Event<'_>, console: &Console) {
-        let label = |task: &converge_run::TaskInfo| match Position::of(&task.span) {
-            Some(Position { file, line, .. }) => format!("{}  ({file}:{line})", task.name),
-            None => task.name.clone(),
-        };
+        let label = crate::views::label;
         match *event {
             Event::TaskStarted { task, .. } => {
                 _ = self.running.insert(Arc::as_ptr(task).addr(), Instant::now())

@@ -38,6 +38,7 @@ impl Reporter {
             Format::Ping => Box::new(Ping::default()),
         };
         let mut views = if console.prints_json() { Vec::new() } else { vec![view] };
+        views.push(Box::new(crate::python::PythonUses::default()));
         if console.is_recording() {
             let is_ad_hoc = matches!(format, Format::AdHoc | Format::OneLine);
             views.push(Box::new(Records::new(display, is_ad_hoc || display.verbosity > 0)));

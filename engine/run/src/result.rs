@@ -1,5 +1,6 @@
 //! The result of a task, or of one item of its loop, on one host.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use converge_lang::{Diagnostic, Kind, Map, Value, map};
@@ -46,6 +47,8 @@ pub struct TaskResult {
     pub label: Option<String>,
     pub elapsed: Duration,
     pub round_trips: u64,
+    /// The modules and plugins that needed Python, such as `filter shout`.
+    pub python: BTreeSet<String>,
 }
 
 impl TaskResult {

@@ -112,6 +112,10 @@ impl Runner {
         self.interruption.send_replace(Interruption::Kill);
     }
 
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
     pub fn recap(&self) -> Recap {
         self.recap.lock().clone()
     }

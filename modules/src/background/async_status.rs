@@ -1,9 +1,9 @@
 use converge_host::read::{Content, StatOf};
 use converge_host::write::{FileAction, FileChange};
-use converge_lang::json;
 
 use super::job::{NEVER_STARTED, results_file, state};
 use crate::prelude::*;
+use crate::python::{find_json, warning_texts};
 
 /// Looks at a job that was started with `async` and `poll: 0`, and returns its result if it has one.
 #[derive(Params)]
@@ -51,11 +51,11 @@ impl Module for AsyncStatus {
             plan.predicted.changed = false;
             return Ok(plan);
         }
-        let record = json::parse(&String::from_utf8_lossy(&content)).ok();
-        let Some(mut record) = record.as_ref().and_then(Value::as_map).cloned() else {
+        let Some(mut record) = find_json(&String::from_utf8_lossy(&content)) else {
             return Err(Failure::new(format!("`{file}` does not hold a job's result"))
                 .with_outcome(outcome));
         };
+        warning_texts(&mut record).into_iter().for_each(|warning| task.warn(warning));
         let [changed, failed] =
             ["changed", "failed"].map(|key| record.take(key).is_some_and(|v| v.is_truthy()));
         let message = record.get("msg").map(Value::to_string).unwrap_or_default();

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use converge_host::write::Job;
 use converge_host::{Command, Writer};
 use converge_lang::json;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 
 use crate::commands::timing::Stopwatch;
 use crate::prelude::*;
@@ -17,12 +19,23 @@ const SAVE: &str = r#"mkdir -p "${1%/*}" && umask 077 && cat >"$1""#;
 /// A job's own supervisor is quicker to say that time is up, and kills it too.
 const GRACE: Duration = Duration::from_secs(15);
 
+/// Makes a module's own output the result.
+const KEEP_RESULT: &str = r#"umask 077
+if [ "$(cat "$1.status")" = timeout ]; then
+    echo '{"failed": true, "msg": "Timeout exceeded"}' >"$1.stdout"
+fi
+mv "$1.stdout" "$1"; rm -f "$1".*"#;
+
 /// A plan that is one command, which the host can finish and report on by itself.
-pub struct Launch {
-    pub command: Command,
-    /// The result's `cmd`.
-    pub written: Value,
-    pub strip_empty_ends: bool,
+pub enum Launch {
+    Command {
+        command: Command,
+        /// The result's `cmd`.
+        written: Value,
+        strip_empty_ends: bool,
+    },
+    /// The command prints the result, and is known only once the module's code has been sent.
+    Module(Box<dyn FnOnce(Writer) -> BoxFuture<'static, Result<Command>> + Send>),
 }
 
 pub async fn results_file(task: &Task, id: &str) -> Result<String> {
@@ -43,10 +56,11 @@ pub async fn adapt(mut plan: Plan, task: &Task) -> Result<Plan> {
     let file = results_file(task, &id).await?;
     let mut outer = Plan::new(plan.predicted.clone());
     outer.predicted.values.extend(state(NEVER_STARTED, &file, background.poll.is_some()));
+    outer.prediction = plan.prediction.take();
     let (effects, launch) = (plan.effects().to_vec(), plan.launch.take());
     if background.poll.is_none() && launch.is_none() && !effects.is_empty() {
         task.warn(
-            "only `command` and `shell` go on in the background with `poll: 0`; this task is \
+            "only `command`, `shell` and Python modules go on in the background with `poll: 0`; this task is \
              finished before the next begins, and `async_status` then has its result",
         );
     }
@@ -102,22 +116,37 @@ async fn save(host: &Writer, file: &str, record: Map) -> Result<()> {
 }
 
 impl Launch {
+    pub fn of_module<F>(command: impl FnOnce(Writer) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Result<Command>> + Send + 'static,
+    {
+        Self::Module(Box::new(|host| command(host).boxed()))
+    }
+
     async fn start(self, host: &Writer, job: &Job, id: &str) -> Result<()> {
+        let (command, afterwards) = match self {
+            Self::Module(command) => {
+                (command(host.clone()).await?, Command::script(KEEP_RESULT).arg(&job.stem))
+            }
+            Self::Command { command, written, strip_empty_ends } => {
+                let trim = if strip_empty_ends { r"s/\(\\u000[ad]\)*$//" } else { "" };
+                let afterwards = Command::script(WRITE_RESULT).args([
+                    job.stem.clone(),
+                    json::dump(&written, &json::Style::default()),
+                    Stopwatch::start().moments().0,
+                    escaping_script(),
+                    trim.to_owned(),
+                ]);
+                (command, afterwards)
+            }
+        };
         save(
             host,
             &job.stem,
             map! { "started" => true, "finished" => false, "ansible_job_id" => id },
         )
         .await?;
-        let trim = if self.strip_empty_ends { r"s/\(\\u000[ad]\)*$//" } else { "" };
-        let afterwards = Command::script(WRITE_RESULT).args([
-            job.stem.clone(),
-            json::dump(&self.written, &json::Style::default()),
-            Stopwatch::start().moments().0,
-            escaping_script(),
-            trim.to_owned(),
-        ]);
-        Ok(host.start_job(job, self.command, afterwards).await?)
+        Ok(host.start_job(job, command, afterwards).await?)
     }
 }
 

@@ -93,7 +93,7 @@ impl Execution {
     fn plan(self, predicted: Outcome) -> Plan {
         let text = self.written.as_str().map_or_else(|| self.command.to_string(), str::to_owned);
         let mut plan = Plan::new(predicted);
-        plan.launch = Some(Launch {
+        plan.launch = Some(Launch::Command {
             command: self.command.clone(),
             written: self.written.clone(),
             strip_empty_ends: self.strip_empty_ends,

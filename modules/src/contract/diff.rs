@@ -36,6 +36,7 @@ impl Effect {
                 vec![Diff::Text { subject, before: text(before), after: text(after) }]
             }
             Self::Unknown(_) => Vec::new(),
+            Self::Reported(diff) => vec![diff.clone()],
         }
     }
 }

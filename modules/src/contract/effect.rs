@@ -9,6 +9,8 @@ pub enum Effect {
     State(StateChange),
     /// Something whose result cannot be known beforehand, in words: "runs `make`".
     Unknown(String),
+    /// What a Python module says that it changes.
+    Reported(super::Diff),
 }
 
 /// A named thing comes to be, changes or goes away.

@@ -16,6 +16,8 @@ pub struct Outcome {
     /// Whether the values are the point of the task, and are shown even without `-v`.
     pub is_message: bool,
     pub updates: Vec<Update>,
+    /// The effects, where only a step could tell them. They replace the plan's.
+    pub learned: Option<Vec<super::Effect>>,
 }
 
 /// A change to the run itself. It takes effect in check mode too.

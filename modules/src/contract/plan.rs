@@ -1,7 +1,7 @@
 //! A plan: effects, a predicted outcome, and the steps that carry it out.
 
 use converge_host::write::FileChange;
-use converge_host::{Command, Writer};
+use converge_host::{Command, Reader, Writer};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
@@ -15,7 +15,10 @@ pub struct Plan {
     pub(crate) launch: Option<Launch>,
     effects: Vec<Effect>,
     steps: Vec<Step>,
+    pub(crate) prediction: Option<Prediction>,
 }
+
+type Prediction = Box<dyn FnOnce(Reader) -> BoxFuture<'static, Result<Outcome>> + Send>;
 
 enum Step {
     Lack(Failure),
@@ -30,7 +33,7 @@ type Custom = Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outco
 impl Plan {
     /// A plan that does nothing yet.
     pub fn new(predicted: Outcome) -> Self {
-        Self { predicted, launch: None, effects: Vec::new(), steps: Vec::new() }
+        Self { predicted, launch: None, effects: Vec::new(), steps: Vec::new(), prediction: None }
     }
 
     /// For a module that must act before it knows, as in updating package lists. `replan` does
@@ -103,6 +106,22 @@ impl Plan {
         F: Future<Output = Result<Outcome>> + Send + 'static,
     {
         self.steps.push(Step::Describe(Box::new(|host, outcome| step(host, outcome).boxed())));
+    }
+
+    /// For an outcome that takes as much work to foretell as to bring about. Only a dry run asks.
+    pub fn predict_by<F>(&mut self, ask: impl FnOnce(Reader) -> F + Send + 'static)
+    where
+        F: Future<Output = Result<Outcome>> + Send + 'static,
+    {
+        self.prediction = Some(Box::new(|host| ask(host).boxed()));
+    }
+
+    /// What a dry run does instead of applying.
+    pub async fn predict(self, host: &Reader) -> Result<Outcome> {
+        match self.prediction {
+            Some(ask) => ask(host.clone()).await,
+            None => Ok(self.predicted),
+        }
     }
 
     /// For a result that nothing reads.

@@ -30,6 +30,8 @@ pub struct Task {
     /// Whether anything reads the result, and so whether a costly value is worth working out.
     pub wants_values: bool,
     pub verbosity: u8,
+    /// The `no_log` keyword.
+    pub is_hidden: bool,
     /// The `async` keyword.
     pub background: Option<Background>,
     /// What [`Task::warn`] has said, for the result's `warnings`.
@@ -84,6 +86,9 @@ pub trait Controller: Send + Sync {
 
     /// The task's `module_defaults` for another module.
     fn module_defaults(&self, module: &Declaration) -> Result<NodeMap>;
+
+    /// The Python that the inventory or the settings choose for the host that the task runs on.
+    fn python_interpreter(&self) -> Result<String>;
 
     /// Asks the user. `None` if there is no terminal to ask on.
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>>;

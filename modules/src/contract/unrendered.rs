@@ -37,6 +37,19 @@ impl Signature {
         errors
     }
 
+    /// The keys of the arguments that no parameter honours.
+    pub fn lacked<'a>(&self, given: &'a NodeMap) -> Vec<&'a str> {
+        let (silent, _) = Warnings::collected(converge_lang::warnings::LegacyForms::Warn);
+        let is_lacked =
+            |(key, value): &(&Node, &Node)| match key.as_str().and_then(|name| self.find(name)) {
+                Some(param) => {
+                    value.is_literal() && check_treatment(param, key, value, &silent).is_err()
+                }
+                None => self.rest.is_none(),
+            };
+        given.entries().filter(is_lacked).filter_map(|(key, _)| key.as_str()).collect()
+    }
+
     /// What is required and not there. Only for arguments that nothing else adds to.
     pub fn missing_arguments(&self, module: &str, written: &NodeMap, at: &Span) -> Vec<Diagnostic> {
         if !written.entries().all(|(key, _)| key.is_literal()) {

@@ -23,6 +23,12 @@ pub(crate) struct ProjectArgs {
     /// Refuse what ansible-core 2.21 refuses, instead of warning [env: CONVERGE_STRICT=1]
     #[arg(long)]
     pub strict: bool,
+    /// Run these native modules with Python instead
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub python_modules: Vec<String>,
+    /// Refuse every module and plugin that needs Python
+    #[arg(long, conflicts_with = "python_modules")]
+    pub native_only: bool,
     /// Say more: results, then connections (-vv), round trips (-vvv) and each request (-vvvv)
     #[arg(short, long, action = ArgAction::Count)]
     pub verbose: u8,

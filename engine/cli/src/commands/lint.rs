@@ -8,7 +8,7 @@ use clap::Args;
 use converge_lang::{Diagnostic, Kind};
 use converge_project::Files;
 use converge_project::lint::{self, Report};
-use converge_report::{Console, Tone};
+use converge_report::{Console, Tone, place};
 use parking_lot::Mutex;
 
 use super::playbook::usual_playbook;
@@ -38,12 +38,13 @@ pub(crate) fn run(args: &LintArgs, invocation: &Invocation) -> Outcome {
         console.remark("");
     }
     let report = report?;
-    for error in report.lacking.iter().map(|lack| &lack.error).chain(&report.errors) {
+    for error in report.uses.iter().filter_map(|used| used.error.as_ref()).chain(&report.errors) {
         console.error(error);
         console.remark("");
     }
     list_unread(&report, console);
-    list_lacking(&report, console);
+    list_uses(&report, true, console);
+    list_uses(&report, false, console);
     Ok(conclude(&report, warnings.len(), console))
 }
 
@@ -78,31 +79,33 @@ fn list_unread(report: &Report, console: &Console) {
     console.line("");
 }
 
-fn list_lacking(report: &Report, console: &Console) {
-    let mut uses = BTreeMap::new();
-    for lack in &report.lacking {
-        let name = lack.name.trim_start_matches("ansible.builtin.");
-        *uses.entry((lack.kind, name)).or_insert(0) += 1;
+fn list_uses(report: &Report, can_run: bool, console: &Console) {
+    let mut places = BTreeMap::<_, Vec<_>>::new();
+    for used in report.uses.iter().filter(|used| used.error.is_none() == can_run) {
+        let name = used.name.trim_start_matches("ansible.builtin.");
+        places.entry((used.kind, name)).or_default().push(place(&used.span));
     }
-    let Some(width) = uses.keys().map(|(_, name)| name.len()).max() else { return };
-    console.say(Tone::Strong, "Used here, and not in converge:");
-    for ((kind, name), count) in uses {
-        console.say(Tone::Plain, &format!("  {kind:6}  {name:width$}  {}", counted(count, "use")));
+    let Some(width) = places.keys().map(|(_, name)| name.len()).max() else { return };
+    console.say(Tone::Strong, if can_run { "Needs Python:" } else { "Cannot run:" });
+    for ((kind, name), places) in places {
+        let places = places.join(&format!("\n{:1$}", "", width + 12));
+        console.say(Tone::Plain, &format!("  {kind:6}  {name:width$}  {places}"));
     }
     console.line("");
 }
 
 fn conclude(report: &Report, warnings: usize, console: &Console) -> Exit {
+    let blocked = report.uses.iter().filter(|used| used.error.is_some()).count();
     let exit = match &report.errors[..] {
-        [] if report.lacking.is_empty() => Exit::Success,
+        [] if blocked == 0 => Exit::Success,
         errors if errors.iter().any(|e| e.kind == Kind::Syntax) => Exit::Unparsable,
         _ => Exit::Error,
     };
     let summary = format!(
-        "Checked {}: {}, {} of what converge lacks, {}.",
+        "Checked {}: {}, {} of Python, {}.",
         counted(report.tasks, "task"),
-        counted(report.errors.len(), "error"),
-        counted(report.lacking.len(), "use"),
+        counted(report.errors.len() + blocked, "error"),
+        counted(report.uses.len() - blocked, "use"),
         counted(warnings, "warning"),
     );
     console.say(if exit == Exit::Success { Tone::Good } else { Tone::Bad }, &summary);

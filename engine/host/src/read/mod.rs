@@ -20,7 +20,7 @@ pub use stat::{FileKind, Stat};
 
 use crate::session::Session;
 use crate::transport::Tunnel;
-use crate::{Account, Command, Connection, Endpoint, Login, Result, Writer};
+use crate::{Account, Answer, Command, Connection, Endpoint, Login, Result, Writer};
 
 /// The primitive that queries are made of, and the key under which replies are kept.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +96,12 @@ impl Reader {
     pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
         self.0.rehearse(&[])?;
         self.0.asker.connection.transport().await?.connect_tcp(host.to_owned(), port).await
+    }
+
+    /// Sends a line to a program that stays on the host, and starts that first if need be. Outside a
+    /// plan's steps its user declares that the request changes nothing.
+    pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
+        self.0.converse(program, request).await
     }
 
     pub fn endpoint(&self) -> &Endpoint {

@@ -8,6 +8,7 @@ mod escalate;
 mod frames;
 mod login;
 mod reply;
+mod resident;
 mod sections;
 mod terminal;
 
@@ -50,6 +51,8 @@ pub(crate) struct Shell {
     /// False from the start of a request to the end of its reply, and for good if it has none.
     in_step: bool,
     last_heard: Instant,
+    /// The program that has taken the shell's place, and answers its requests.
+    pub resident: Option<Command>,
 }
 
 /// Why a reply is not complete.
@@ -74,8 +77,13 @@ impl Shell {
     }
 
     async fn greet(channel: Channel, escalation: Option<&Become>) -> Result<Self> {
-        let mut shell =
-            Self { channel, login: Arc::default(), in_step: true, last_heard: Instant::now() };
+        let mut shell = Self {
+            channel,
+            login: Arc::default(),
+            in_step: true,
+            last_heard: Instant::now(),
+            resident: None,
+        };
         shell.channel.send(PRELUDE).await;
         let mut reply =
             shell.send(&Sections::of(login::QUESTIONS.iter().copied()).source()).await?;
@@ -111,7 +119,9 @@ impl Shell {
         if self.last_heard.elapsed() < trusted {
             return true;
         }
-        let Ok(mut reply) = self.send(&Sections::default().source()).await else { return false };
+        let nothing =
+            if self.resident.is_some() { String::new() } else { Sections::default().source() };
+        let Ok(mut reply) = self.send(&nothing).await else { return false };
         self.finish(&mut reply, ECHO_LIMIT).await.is_ok()
     }
 
@@ -258,9 +268,11 @@ impl Shell {
         }
         let marker = random_token()?;
         self.in_step = false;
-        self.channel
-            .send(format!("{{ _cv_marker={marker}; _cv_mark_both {BEGIN}; {script}\n}}\n"))
-            .await;
+        let request = match self.resident {
+            Some(_) => format!("{marker} {script}\n"),
+            None => format!("{{ _cv_marker={marker}; _cv_mark_both {BEGIN}; {script}\n}}\n"),
+        };
+        self.channel.send(request).await;
         Ok(Reply::new(&marker))
     }
 

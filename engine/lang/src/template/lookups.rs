@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Templar;
+use crate::library::Arguments;
 use crate::{Diagnostic, Kind, Map, Result, SourceFile, Value};
 
 /// One use of `lookup()`, `query()` or `with_NAME`. `wantlist` and `errors` are not among the options.
@@ -17,6 +18,21 @@ pub struct LookupCall {
     pub from_loop: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PluginKind {
+    Module,
+    Filter,
+    Test,
+    Lookup,
+    Inventory,
+}
+
+impl std::fmt::Display for PluginKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
 /// Everything outside the variables that a template may read. Calls may block.
 pub trait Lookups: Send + Sync {
     fn lookup(&self, call: LookupCall, templar: &Templar) -> Result<Vec<Value>>;
@@ -24,6 +40,22 @@ pub trait Lookups: Send + Sync {
     /// Fails if there is no such lookup, which `errors='ignore'` must not hide.
     fn check_name(&self, _name: &str) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether [`Lookups::apply`] may know a filter or test that is not built in.
+    fn may_apply(&self, _kind: PluginKind, _name: &str) -> bool {
+        false
+    }
+
+    /// Calls such a filter or test. `None` if there turns out to be none.
+    fn apply(
+        &self,
+        _kind: PluginKind,
+        _name: &str,
+        _input: Value,
+        _arguments: Arguments,
+    ) -> Result<Option<Value>> {
+        Ok(None)
     }
 
     /// The file for an `include`, `import` or `extends` in the template file `near`.

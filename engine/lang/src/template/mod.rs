@@ -23,6 +23,6 @@ mod trail;
 
 pub use check::Findings;
 pub use engine::Engine;
-pub use lookups::{LookupCall, Lookups, NoLookups};
+pub use lookups::{LookupCall, Lookups, NoLookups, PluginKind};
 pub use options::FileOptions;
 pub use templar::Templar;

@@ -117,7 +117,9 @@ impl Templar {
         &*self.0.lookups
     }
 
-    pub(super) fn within(&self, scope: Arc<dyn Scope>) -> Templar {
+    /// The same, with other variables.
+    #[must_use]
+    pub fn within(&self, scope: Arc<dyn Scope>) -> Templar {
         Self::new(self.0.engine.clone(), scope, self.0.lookups.clone())
     }
 

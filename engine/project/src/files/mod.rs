@@ -30,6 +30,7 @@ pub struct Files {
     keyring: Arc<Keyring>,
     warnings: Warnings,
     pub(crate) sops: Sops,
+    pub(crate) python: Arc<crate::python::State>,
     cache: Arc<Mutex<HashMap<PathBuf, Cached>>>,
     /// The encrypted files that were taken as empty, if that is allowed.
     unread: Option<Arc<Mutex<BTreeSet<PathBuf>>>>,
@@ -74,7 +75,14 @@ impl Stamp {
 impl Files {
     pub fn new(keyring: Arc<Keyring>, warnings: Warnings) -> Self {
         let sops = Sops::new(&Settings::default());
-        Self { keyring, warnings, sops, cache: Arc::default(), unread: None }
+        Self {
+            keyring,
+            warnings,
+            sops,
+            python: Arc::default(),
+            cache: Arc::default(),
+            unread: None,
+        }
     }
 
     /// Takes SOPS files, and vaults that no password opens, as empty. Never for a run.
@@ -88,7 +96,7 @@ impl Files {
         self.unread.iter().flat_map(|paths| paths.lock().clone()).collect()
     }
 
-    fn passes_over(&self, path: &Path) -> bool {
+    pub(crate) fn passes_over(&self, path: &Path) -> bool {
         self.unread.as_ref().map(|paths| paths.lock().insert(path.to_owned())).is_some()
     }
 

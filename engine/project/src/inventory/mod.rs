@@ -6,6 +6,7 @@ mod formats;
 mod graph;
 mod listing;
 mod pattern;
+mod plugins;
 mod sources;
 #[cfg(test)]
 mod tests;

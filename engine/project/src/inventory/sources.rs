@@ -167,20 +167,11 @@ impl Inventory {
         formats::yaml(&top, self.files.warnings()).map(Content::Statements)
     }
 
-    fn run_plugin(&mut self, options: &NodeMap, path: &Path, engine: &Arc<Engine>) -> Result<()> {
-        let Some(plugin) = options.get("plugin") else { return Ok(()) };
-        match plugin.expect_str("`plugin`")? {
-            "constructed" | "ansible.builtin.constructed" => self.construct(options, path, engine),
-            name => Err(Diagnostic::invalid(format!(
-                "the inventory plugin `{name}` is not supported"
-            ))
-            .at(&plugin.span)
-            .hint("use an inventory script that runs `ansible-inventory --list -i` on this file")
-            .suggest(name, ["constructed"])),
-        }
-    }
-
-    fn apply(&mut self, statements: Vec<Statement>, origin: &Arc<NodeMap>) -> Result<()> {
+    pub(super) fn apply(
+        &mut self,
+        statements: Vec<Statement>,
+        origin: &Arc<NodeMap>,
+    ) -> Result<()> {
         for statement in statements {
             match statement {
                 Statement::Group { name, vars, span } => {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use converge_lang::template::PluginKind;
 use converge_lang::{Diagnostic, Node, NodeMap};
 use converge_modules::{Declaration, registry};
 
 use super::known::known_values;
 use super::templates::delimiters;
-use super::{Lacking, Linter, PluginKind};
+use super::{Linter, Use};
 use crate::playbook::{Action, Keyword, ModuleCall, Task};
 
 /// A module, the parameter that names a file of the controller, and the folder it is sought in.
@@ -37,13 +38,12 @@ impl Linter<'_> {
 
     fn module_call(&mut self, task: &Task, call: &ModuleCall) {
         call.templated_args.iter().for_each(|node| self.templates_in(node));
-        let Some(module) = call.module else {
-            call.written.iter().for_each(|node| self.templates_in(node));
-            return self.found.lacking.push(Lacking::new(
-                PluginKind::Module,
-                &call.name,
-                &call.span,
-            ));
+        let python = self.project.python().module_for(call, &call.args, &task.frame);
+        let (Some(module), Ok(None)) = (call.module, &python) else {
+            call.args.entries().for_each(|(_, value)| self.templates_in(value));
+            let error = python.err().or(call.stray_words.clone()).map(|error| error.at(&call.span));
+            let (name, span) = (call.name.clone(), call.span.clone());
+            return self.found.uses.push(Use { kind: PluginKind::Module, name, span, error });
         };
         let name = module.short_name();
         for (key, value) in call.args.entries() {

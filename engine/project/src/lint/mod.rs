@@ -18,18 +18,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use converge_lang::template::FileOptions;
+use converge_lang::template::{FileOptions, PluginKind};
 use converge_lang::{Diagnostic, Result, SourceFile, Span};
 use indexmap::IndexMap;
-pub use plugins::{Lacking, PluginKind};
+pub use plugins::Use;
 
 use crate::playbook::{Frame, Project};
 
 /// Warnings go to the project's channel.
 pub struct Report {
     pub errors: Vec<Diagnostic>,
-    /// Each use of something that Ansible may have and we do not.
-    pub lacking: Vec<Lacking>,
+    /// Each use of a module or plugin that needs Python.
+    pub uses: Vec<Use>,
     /// The encrypted files and inventory scripts that were passed over.
     pub unread: Vec<PathBuf>,
     pub tasks: usize,
@@ -50,13 +50,13 @@ pub fn check(project: &Project, targets: &[String], inventories: &[String]) -> R
     linter.variables(&project.extra_vars);
     linter.sort_out_unknown_names();
     unread.extend(project.files.unread());
-    let Found { mut errors, mut lacking, .. } = linter.found;
+    let Found { mut errors, mut uses, .. } = linter.found;
     let mut seen = HashSet::new();
     errors.retain(|error| seen.insert(error.to_string()));
-    errors.sort_by_cached_key(reading_order);
-    lacking.retain(|lack| seen.insert(lack.error.to_string()));
-    lacking.sort_by_cached_key(|lack| reading_order(&lack.error));
-    Report { errors, lacking, unread, tasks: linter.seen.tasks.len() }
+    errors.sort_by_cached_key(|error| reading_order(&error.span));
+    uses.retain(|used| seen.insert(format!("{} {}", used.name, used.span)));
+    uses.sort_by_cached_key(|used| reading_order(&used.span));
+    Report { errors, uses, unread, tasks: linter.seen.tasks.len() }
 }
 
 struct Linter<'a> {
@@ -68,9 +68,9 @@ struct Linter<'a> {
 #[derive(Default)]
 struct Found {
     errors: Vec<Diagnostic>,
-    lacking: Vec<Lacking>,
-    /// Errors, unless a plugin of that name turns up in one of the `Seen::folders`.
-    unknown: Vec<Lacking>,
+    uses: Vec<Use>,
+    /// Errors, unless a plugin of that name turns up.
+    unknown: Vec<(PluginKind, String, Diagnostic)>,
     /// Of the current play.
     notifications: handlers::Notifications,
     /// Of the plays before it.
@@ -99,8 +99,8 @@ fn place(span: &Span) -> Place {
     (span.file().map(Arc::as_ptr), span.range())
 }
 
-fn reading_order(error: &Diagnostic) -> (Option<PathBuf>, usize) {
-    (error.span.file().map(|file| file.path().to_owned()), error.span.range().start)
+fn reading_order(span: &Span) -> (Option<PathBuf>, usize) {
+    (span.file().map(|file| file.path().to_owned()), span.range().start)
 }
 
 impl Linter<'_> {

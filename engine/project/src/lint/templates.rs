@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use converge_lang::template::{FileOptions, Findings};
+use converge_lang::template::{FileOptions, Findings, PluginKind};
 use converge_lang::{Node, NodeMap, Span};
 
-use super::{Lacking, Linter, PluginKind};
+use super::Linter;
 
 impl Linter<'_> {
     pub(super) fn templates_in(&mut self, node: &Node) {
@@ -32,8 +32,7 @@ impl Linter<'_> {
 
     pub(super) fn lookup(&mut self, name: &str, span: &Span) {
         if let Err(error) = crate::lookups::check_name(name) {
-            let (kind, name) = (PluginKind::Lookup, name.to_owned());
-            self.found.unknown.push(Lacking { kind, name, error: error.at(span) });
+            self.found.unknown.push((PluginKind::Lookup, name.to_owned(), error.at(span)));
         }
     }
 
@@ -50,7 +49,7 @@ impl Linter<'_> {
                 .find_map(|(kind, names)| Some((*kind, names.iter().find(is_cause)?)));
             match cause {
                 Some((kind, (name, _))) => {
-                    self.found.unknown.push(Lacking { kind, name: name.clone(), error });
+                    self.found.unknown.push((kind, name.clone(), error));
                 }
                 None => self.found.errors.push(error),
             }

@@ -15,11 +15,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use call::Call;
-use converge_lang::template::{LookupCall, Lookups, Templar};
+use converge_lang::library::Arguments;
+use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
 use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value};
 pub use template::template_variables;
 use tokio::runtime::{Handle, RuntimeFlavor};
 
+use crate::python::Python;
 use crate::{Files, SearchPath, Settings};
 
 struct Lookup {
@@ -100,7 +102,7 @@ pub fn check_name(name: &str) -> Result<()> {
 
 /// Whether it runs a program, uses the network or writes a file.
 pub fn has_side_effects(name: &str) -> bool {
-    find(name).is_ok_and(|lookup| lookup.blocks)
+    find(name).map_or(true, |lookup| lookup.blocks)
 }
 
 fn find(name: &str) -> Result<&'static Lookup> {
@@ -127,6 +129,10 @@ impl ControllerLookups {
         Self { search, files, settings, subfolder: "files" }
     }
 
+    fn python(&self) -> Python<'_> {
+        Python::new(&self.files, &self.settings)
+    }
+
     /// For a task with this action: `first_found` looks in `vars` for `include_vars`, and so on.
     #[must_use]
     pub fn for_action(self, action: &str) -> Self {
@@ -139,19 +145,39 @@ impl ControllerLookups {
 
 impl Lookups for ControllerLookups {
     fn lookup(&self, written: LookupCall, templar: &Templar) -> Result<Vec<Value>> {
-        let lookup = find(&written.name)?;
-        let call = Call::new(lookup, written, self, templar);
-        let has_other_workers = || {
-            Handle::try_current().is_ok_and(|h| h.runtime_flavor() == RuntimeFlavor::MultiThread)
+        let lookup = match find(&written.name) {
+            Ok(lookup) => lookup,
+            Err(unknown) if !self.python().has_plugin(PluginKind::Lookup, &written.name)? => {
+                return Err(unknown);
+            }
+            Err(unknown) => {
+                let found =
+                    blocking(|| self.python().lookup(&written, self.search.folders(), templar))?;
+                return Ok(found.ok_or(unknown)?.one_or_many().to_vec());
+            }
         };
-        if lookup.blocks && has_other_workers() {
-            return tokio::task::block_in_place(|| (lookup.run)(&call));
-        }
-        (lookup.run)(&call)
+        let call = Call::new(lookup, written, self, templar);
+        if lookup.blocks { blocking(|| (lookup.run)(&call)) } else { (lookup.run)(&call) }
     }
 
     fn check_name(&self, name: &str) -> Result<()> {
-        check_name(name)
+        check_name(name).or_else(|unknown| {
+            self.python().has_plugin(PluginKind::Lookup, name)?.then_some(()).ok_or(unknown)
+        })
+    }
+
+    fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
+        self.python().may_have_plugin(kind, name)
+    }
+
+    fn apply(
+        &self,
+        kind: PluginKind,
+        name: &str,
+        input: Value,
+        arguments: Arguments,
+    ) -> Result<Option<Value>> {
+        blocking(|| self.python().apply(kind, name, input, arguments))
     }
 
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
@@ -160,5 +186,13 @@ impl Lookups for ControllerLookups {
         let name = name.trim_start_matches('/');
         let mut places = folders.flat_map(|at| [at.join("templates").join(name), at.join(name)]);
         places.find(|place| place.is_file()).map(|path| self.files.source(&path)).transpose()
+    }
+}
+
+/// Lets the other hosts go on meanwhile.
+pub fn blocking<T>(work: impl FnOnce() -> T) -> T {
+    match Handle::try_current().is_ok_and(|h| h.runtime_flavor() == RuntimeFlavor::MultiThread) {
+        true => tokio::task::block_in_place(work),
+        false => work(),
     }
 }

@@ -39,13 +39,11 @@ pub struct ModuleCall {
     /// As it was written.
     pub name: String,
     pub span: Span,
-    /// `None` if we lack it.
+    /// `None` unless it is native.
     pub module: Option<&'static Declaration>,
     pub args: Arc<NodeMap>,
     /// Templates that each give a whole mapping of arguments, beneath `args`.
     pub templated_args: Vec<Node>,
-    /// The arguments as they were written, which is all that is known if we lack the module.
-    pub(crate) written: Vec<Node>,
     /// Words that the module has no use for. They fail the task if it is reached.
     pub stray_words: Option<Diagnostic>,
 }
@@ -128,11 +126,14 @@ impl Project {
         if frame.own(super::Keyword::Args).is_some_and(|args| args.as_str().is_some()) {
             templated_args.push(written.args.remove(0));
         }
-        // The command line of a module that we lack need not even split into words.
         let style = free_form.map_or(FreeForm::Words, |(_, style)| style);
-        let (mut args, mut bare) = match module {
-            Some(_) => written.split_args(style)?,
-            None => Default::default(),
+        let (mut args, mut bare) = match written.split_args(style) {
+            // The command line of a module that is never reached, as one for Windows, need not split.
+            Err(error) if module.is_none() => {
+                stray_words = Some(error);
+                Default::default()
+            }
+            split => split?,
         };
         bare.extend(args.remove("_raw_params"));
         for words in bare {
@@ -149,7 +150,6 @@ impl Project {
             module,
             args: Arc::new(args),
             templated_args,
-            written: written.args,
             stray_words,
         })
     }

@@ -1,7 +1,7 @@
-//! What a module's name stands for: one of ours, one that we lack, or nothing at all.
+//! What a module's name stands for: one of ours, one for Python, or nothing at all.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use converge_lang::diagnostic::nearest;
@@ -20,7 +20,7 @@ pub(super) const BUILT_IN: [&str; 6] =
     ["meta", "include", "include_tasks", "import_tasks", "include_role", "import_role"];
 
 /// The name without `ansible.builtin.` or `ansible.legacy.`.
-pub(super) fn core_name(name: &str) -> &str {
+pub(crate) fn core_name(name: &str) -> &str {
     ["ansible.builtin.", "ansible.legacy."]
         .iter()
         .find_map(|p| name.strip_prefix(p))
@@ -28,13 +28,14 @@ pub(super) fn core_name(name: &str) -> &str {
 }
 
 impl Project {
-    /// `None` for a module that exists and that we lack, which fails only when it is reached.
+    /// `None` for a module that may exist and is not native. It is looked for when it is reached.
     pub fn find_module(
         &self,
         name: &str,
         span: &Span,
         frame: &Frame,
     ) -> Result<Option<&'static Declaration>> {
+        self.python().add_playbook_folder(frame.playbook_dir());
         let short = core_name(name);
         if split_full_name(short).is_some() {
             return match registry::find(name) {
@@ -42,7 +43,7 @@ impl Project {
                 native => Ok(native),
             };
         }
-        if !name.starts_with("ansible.builtin.") && self.library_has(short, frame) {
+        if !name.starts_with("ansible.builtin.") && self.python().has_own(short) {
             return Ok(None);
         }
         let collections = if name == short { frame.collections() } else { Vec::new() };
@@ -93,36 +94,6 @@ impl Project {
             .iter()
             .any(|kind| has_plugin(&folder.join("plugins").join(kind), &stem));
         Some(has_file || is_routed().unwrap_or(false))
-    }
-
-    /// Whether the project brings its own module of this name. Any role's serve the whole play.
-    fn library_has(&self, name: &str, frame: &Frame) -> bool {
-        let mut libraries = self.libraries.lock();
-        libraries.add_beside(frame.playbook_dir());
-        libraries.add(&self.settings.library);
-        libraries.modules.contains(name)
-    }
-}
-
-/// The modules and action plugins in the `library` folders seen so far.
-#[derive(Default)]
-pub(super) struct Libraries {
-    folders: HashSet<PathBuf>,
-    modules: HashSet<String>,
-}
-
-impl Libraries {
-    pub fn add_beside(&mut self, folder: &Path) {
-        self.add(&["library", "action_plugins"].map(|name| folder.join(name)));
-    }
-
-    fn add(&mut self, folders: &[PathBuf]) {
-        for folder in folders.iter().filter(|folder| self.folders.insert((*folder).clone())) {
-            let files = crate::files::vars::walk(folder.clone(), &|name, _| !name.starts_with('.'));
-            let files = files.into_iter().flatten().filter(|file| file != folder);
-            self.modules
-                .extend(files.filter_map(|file| Some(file.file_stem()?.to_str()?.to_owned())));
-        }
     }
 }
 

@@ -11,15 +11,8 @@ impl Project {
         collection: &str,
         playbook_dir: &Path,
     ) -> Option<PathBuf> {
-        let (namespace, name) = collection.split_once('.')?;
-        let mut beside = self.collections_beside.lock();
-        beside.insert(playbook_dir.join("collections"));
-        let roots = beside.iter().chain(&self.settings.collections_path);
-        let trees = roots.map(|root| match root.ends_with("ansible_collections") {
-            true => root.clone(),
-            false => root.join("ansible_collections"),
-        });
-        trees.map(|tree| tree.join(namespace).join(name)).find(|folder| folder.is_dir())
+        self.python().add_playbook_folder(playbook_dir);
+        self.python().collection_folder(collection)
     }
 }
 
@@ -38,7 +31,7 @@ pub(super) fn collection_of(path: &Path) -> Option<String> {
 
 impl Frame {
     /// The collections in which short names are looked up here.
-    pub(super) fn collections(&self) -> Vec<String> {
+    pub(crate) fn collections(&self) -> Vec<String> {
         let listed = self.accumulated(Keyword::Collections);
         let mut collections = self.role().map(|role| role.collections.clone()).unwrap_or_default();
         collections.extend(collection_of(&self.playbook_dir));

@@ -1,17 +1,15 @@
 //! What loading needs, and what it collects on the way.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use converge_lang::scope::check_variable_name;
 use converge_lang::template::{Engine, Templar};
 use converge_lang::{Diagnostic, Node, NodeMap, Result, Value, Warnings};
-use indexmap::IndexSet;
-use parking_lot::Mutex;
 
-use super::catalogue::Libraries;
 use super::{Frame, Keyword, Role, Step, Task};
 use crate::lookups::ControllerLookups;
+use crate::python::Python;
 use crate::{Files, Settings};
 
 /// Far beyond real playbooks, and well within the stack.
@@ -25,15 +23,16 @@ pub struct Project {
     pub extra_vars: Arc<NodeMap>,
     /// Variables beneath all others, such as `target`.
     pub base_vars: Arc<NodeMap>,
-    pub(super) libraries: Mutex<Libraries>,
-    /// The `collections` folders beside the playbooks read so far.
-    pub(super) collections_beside: Mutex<IndexSet<PathBuf>>,
 }
 
 impl Project {
     pub fn new(settings: Arc<Settings>, files: Arc<Files>, engine: Arc<Engine>) -> Self {
-        let (extra_vars, base_vars, libraries, collections_beside) = Default::default();
-        Self { settings, files, engine, extra_vars, base_vars, libraries, collections_beside }
+        let (extra_vars, base_vars) = Default::default();
+        Self { settings, files, engine, extra_vars, base_vars }
+    }
+
+    pub fn python(&self) -> Python<'_> {
+        Python::new(&self.files, &self.settings)
     }
 
     pub fn warnings(&self) -> &Warnings {

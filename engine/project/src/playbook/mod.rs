@@ -20,6 +20,7 @@ mod tags;
 mod tasks;
 
 pub use action::{Action, Meta, ModuleCall};
+pub(crate) use catalogue::core_name;
 pub(crate) use collections::split_full_name;
 pub use frame::{Frame, Layers};
 pub use includes::{RoleRequest, TasksRequest};

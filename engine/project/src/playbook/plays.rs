@@ -92,7 +92,7 @@ impl Project {
             ));
         }
         let folder = path.parent().unwrap_or(path);
-        self.collections_beside.lock().insert(folder.join("collections"));
+        self.python().add_playbook_folder(folder);
         let mut imports = imports.clone();
         imports.files.push(path.to_owned());
         for entry in entries.iter() {

@@ -110,7 +110,7 @@ impl Loader<'_> {
                 Diagnostic::invalid(format!("the role `{name}` depends on itself")).at(&entry.span)
             );
         }
-        self.project.libraries.lock().add_beside(&path);
+        self.project.python().add_home(&path);
         let meta = self.role_mapping(&path, "main")?;
         check_keys(&meta, "a role's metadata", &META_KEYS)?;
         let collection = collection_of(&path).filter(|collection| name.starts_with(collection));

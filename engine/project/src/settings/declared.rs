@@ -87,6 +87,36 @@ settings! {
     /// Folders of your own modules, with colons between.
     library: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/modules:/usr/share/ansible/plugins/modules",
         DEFAULT_MODULE_PATH, "defaults.library ANSIBLE_LIBRARY";
+    /// Folders of the `module_utils` that your own modules import.
+    module_utils: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/module_utils:/usr/share/ansible/plugins/module_utils",
+        DEFAULT_MODULE_UTILS_PATH, "defaults.module_utils ANSIBLE_MODULE_UTILS";
+    /// Folders of your own filters.
+    filter_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/filter:/usr/share/ansible/plugins/filter",
+        DEFAULT_FILTER_PLUGIN_PATH, "defaults.filter_plugins ANSIBLE_FILTER_PLUGINS";
+    /// Folders of your own tests.
+    test_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/test:/usr/share/ansible/plugins/test",
+        DEFAULT_TEST_PLUGIN_PATH, "defaults.test_plugins ANSIBLE_TEST_PLUGINS";
+    /// Folders of your own lookups.
+    lookup_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/lookup:/usr/share/ansible/plugins/lookup",
+        DEFAULT_LOOKUP_PLUGIN_PATH, "defaults.lookup_plugins ANSIBLE_LOOKUP_PLUGINS";
+    /// Folders of your own inventory plugins.
+    inventory_plugin_path: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/inventory:/usr/share/ansible/plugins/inventory",
+        DEFAULT_INVENTORY_PLUGIN_PATH, "defaults.inventory_plugins ANSIBLE_INVENTORY_PLUGINS";
+    /// Folders of action plugins, which are refused by name when a task needs one.
+    action_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/action:/usr/share/ansible/plugins/action",
+        DEFAULT_ACTION_PLUGIN_PATH, "defaults.action_plugins ANSIBLE_ACTION_PLUGINS";
+    /// Callback plugins. None runs, and each gets a warning.
+    callbacks_enabled: Vec<String>, CALLBACKS_ENABLED,
+        "defaults.callback_whitelist defaults.callbacks_enabled ANSIBLE_CALLBACKS_ENABLED";
+    /// The hosts' Python, for modules that are not native.
+    interpreter_python: String = "auto", INTERPRETER_PYTHON,
+        "defaults.interpreter_python ANSIBLE_PYTHON_INTERPRETER";
+    /// The controller's Python that has ansible-core. By default that of `ansible-doc`, or `python3`.
+    python: Option<PathBuf>, CONVERGE_PYTHON, "CONVERGE_PYTHON";
+    /// Native modules to run with Python instead, with commas between.
+    python_modules: Vec<String>, CONVERGE_PYTHON_MODULES, "CONVERGE_PYTHON_MODULES";
+    /// Refuse every module and plugin that needs Python.
+    native_only: bool = "false", CONVERGE_NATIVE_ONLY, "CONVERGE_NATIVE_ONLY";
     /// Where commands without a playbook look for `group_vars`, `host_vars` and roles.
     playbook_dir: Option<PathBuf>, PLAYBOOK_DIR, "defaults.playbook_dir ANSIBLE_PLAYBOOK_DIR";
 

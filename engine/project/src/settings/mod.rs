@@ -39,7 +39,7 @@ impl Settings {
         let config_file = sources::find_config(cwd, env, warnings);
         let mut settings = Self::from_sources(config_file.as_deref(), cwd, env, warnings)?;
         if settings.collections_scan_sys_path {
-            settings.collections_path.extend(bundled_collections(env));
+            settings.collections_path.extend(bundled_collections(env, settings.python.as_deref()));
         }
         let own_files = ["converge.yaml", "converge.yml"].map(|name| cwd.join(name));
         if let Some(path) = own_files.iter().find(|path| path.is_file()) {
@@ -99,6 +99,9 @@ impl Settings {
                 let inner = |path: &&mut PathBuf| path.ends_with("ansible_collections");
                 self.collections_path.iter_mut().filter(inner).for_each(|path| _ = path.pop());
             }
+            "CALLBACKS_ENABLED" => {
+                written.items().for_each(|name| warn_of_callback(name, &written))
+            }
             "VARIABLE_PLUGINS_ENABLED" => check_vars_plugins(&written)?,
             _ => {}
         }
@@ -108,10 +111,11 @@ impl Settings {
     fn read_output_style(&mut self, sources: &mut Sources) {
         self.nocolor |= sources.env.get("NO_COLOR").is_some_and(|text| !text.is_empty());
         let names = "defaults.stdout_callback ANSIBLE_STDOUT_CALLBACK";
-        match sources.find(names).and_then(|written| written.text.rsplit('.').next()) {
+        let Some(written) = sources.find(names) else { return };
+        match written.text.rsplit('.').next() {
             Some("yaml") => self.result_format = ResultFormat::Yaml,
             Some("default") | None => {}
-            Some(_) => sources.asked.retain(|source| !names.split(' ').any(|name| name == source)),
+            Some(_) => warn_of_callback(written.text, &written),
         }
     }
 
@@ -216,6 +220,14 @@ enum OneOrMany {
     Many(Vec<String>),
 }
 
+fn warn_of_callback(name: &str, written: &Written) {
+    let warning =
+        Diagnostic::invalid(format!("the callback plugin `{name}` does not run")).at(&written.span);
+    written.warnings.warn(
+        warning.hint("`--profile`, `--output json` and `--junit` do what the common ones do"),
+    );
+}
+
 fn check_vars_plugins(written: &Written) -> Result<()> {
     let known = ["host_group_vars", "ansible.builtin.host_group_vars", "community.sops.sops"];
     let Some(name) = written.items().find(|name| !known.contains(name)) else { return Ok(()) };
@@ -225,11 +237,11 @@ fn check_vars_plugins(written: &Written) -> Result<()> {
 }
 
 /// The folders beside an installed Ansible that hold the collections it came with.
-fn bundled_collections(env: &HashMap<String, String>) -> Vec<PathBuf> {
-    let programs = env.get("PATH").into_iter().flat_map(std::env::split_paths);
-    let installed = programs.filter_map(|folder| folder.join("ansible-doc").canonicalize().ok());
+fn bundled_collections(env: &HashMap<String, String>, python: Option<&Path>) -> Vec<PathBuf> {
+    let chosen = python.and_then(|program| Some(program.parent()?.parent()?.to_owned()));
+    let on_path = env.get("PATH").into_iter().flat_map(|path| crate::python::ansible_prefix(path));
     let mut found = Vec::new();
-    for prefix in installed.filter_map(|program| Some(program.parent()?.parent()?.to_owned())) {
+    for prefix in chosen.into_iter().chain(on_path) {
         let prefix = glob::Pattern::escape(&prefix.to_string_lossy());
         let pattern = format!("{prefix}/lib/python3*/*-packages/ansible_collections");
         for folder in glob::glob(&pattern).into_iter().flatten().flatten() {

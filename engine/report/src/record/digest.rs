@@ -1,6 +1,6 @@
 //! A run's records gathered into one case for each task on each host.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::Value as Json;
 
@@ -17,6 +17,8 @@ pub(super) struct Digest {
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
     pub halts: Vec<String>,
+    /// The names of the tasks that needed Python, each with what for.
+    pub python: BTreeSet<(String, String)>,
     play: String,
     tasks: HashMap<usize, Task>,
     /// The cases that have no result yet, by task and host.
@@ -70,6 +72,7 @@ impl Digest {
             errors: Vec::new(),
             warnings: Vec::new(),
             halts: Vec::new(),
+            python: BTreeSet::new(),
             play: String::new(),
             tasks: HashMap::new(),
             open: BTreeMap::new(),
@@ -90,6 +93,8 @@ impl Digest {
                 }
             }
             Record::HostFinished(result) => {
+                self.python
+                    .extend(result.python.iter().map(|used| (result.name.clone(), used.clone())));
                 let open = self.open.remove(&(result.task, result.host.clone()));
                 let case = open.unwrap_or_else(|| Case::new(result.task, result.host.clone()));
                 self.cases.push(case.close(&result));

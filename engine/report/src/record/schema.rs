@@ -119,6 +119,7 @@ pub(crate) struct HostResult {
     pub applied: bool,
     pub unknown: bool,
     pub hidden: bool,
+    pub python: Vec<String>,
     pub seconds: f64,
     pub values: Option<serde_json::Map<String, Json>>,
     pub diffs: Vec<Difference>,

@@ -30,6 +30,14 @@ pub(super) fn render(digest: &Digest, ending: Ending) -> String {
         section("Unchanged", tasks(results)),
         section("Unknown to a dry run", tasks(&[Verdict::Unknown])),
         section("Failed, and ignored or rescued", tasks(&[Verdict::Excused])),
+        section(
+            "Needed Python",
+            digest
+                .python
+                .iter()
+                .map(|(task, used)| format!("{}: {}", span(task), span(used)))
+                .collect(),
+        ),
         section("Warnings", problems(&digest.warnings)),
     ];
     // The file may end in the middle of another step's line.

@@ -32,6 +32,7 @@ fn failure(task: usize, host: &str, text: &str) -> Record {
         applied: true,
         unknown: false,
         hidden: false,
+        python: Vec::new(),
         seconds: 0.0,
         values: json!({"msg": text}).as_object().cloned(),
         diffs: vec![Difference::Note { note: text.into() }],

@@ -32,3 +32,11 @@ pub(crate) fn some_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Stri
         more => format!("{} and {more} more", first.join(", ")),
     }
 }
+
+/// A task's name and place.
+pub(crate) fn label(task: &converge_run::TaskInfo) -> String {
+    match crate::place(&task.span) {
+        place if place.is_empty() => task.name.clone(),
+        place => format!("{}  ({place})", task.name),
+    }
+}

@@ -88,6 +88,7 @@ impl Records {
             applied: result.was_applied,
             unknown: is_unknown(result),
             hidden: result.hidden,
+            python: result.python.iter().cloned().collect(),
             seconds: seconds(result.elapsed),
             values: shows_values.then(|| json_of(&visible(result, &task.action))),
             diffs: self.display.differences(result),

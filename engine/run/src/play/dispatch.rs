@@ -125,6 +125,7 @@ impl Batch {
                 let started = Instant::now();
                 let mut finished = site.run(&host).await;
                 finished.result.elapsed = started.elapsed();
+                finished.result.python.extend(site.variables.python_plugins());
                 let booked = batch.book(&site, host, finished, sharing, within);
                 drop((place, fork));
                 booked

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use converge_lang::template::Templar;
-use converge_lang::{Node, NodeMap, Result, SourceFile};
+use converge_lang::{Node, NodeMap, Result, SourceFile, Value};
 use converge_modules::contract::{Controller, Prompt};
 use converge_modules::{Declaration, registry};
+use converge_project::HostName;
 use converge_project::lookups::template_variables;
 use converge_project::playbook::Keyword;
 use futures::FutureExt;
@@ -17,9 +18,34 @@ use super::Site;
 pub(super) struct TaskController {
     pub site: Arc<Site>,
     pub templar: Templar,
+    pub delegate: Option<HostName>,
 }
 
 impl TaskController {
+    /// The nearest entry for the module replaces outer ones whole, over that for its group.
+    pub fn defaults(
+        &self,
+        is_own: impl Fn(&str) -> bool,
+        is_group: impl Fn(&str) -> bool,
+    ) -> Result<NodeMap> {
+        let (mut of_group, mut own) = (None, None);
+        for entry in self.site.task.frame.accumulated(Keyword::ModuleDefaults) {
+            for (key, arguments) in self.mapping(&entry, "`module_defaults`")?.entries() {
+                let name = key.as_str().unwrap_or_default();
+                match name.strip_prefix("group/") {
+                    Some(group) if is_group(group) => of_group = Some(arguments.clone()),
+                    None if is_own(name) => own = Some(arguments.clone()),
+                    _ => {}
+                }
+            }
+        }
+        let mut defaults = NodeMap::new();
+        for arguments in of_group.iter().chain(&own) {
+            defaults.update(&*self.mapping(arguments, "a module's defaults")?);
+        }
+        Ok(defaults)
+    }
+
     /// A mapping that may be written as one template.
     fn mapping(&self, node: &Node, what: &str) -> Result<Arc<NodeMap>> {
         match node.as_str() {
@@ -58,29 +84,29 @@ impl Controller for TaskController {
         template_variables(name, path, Some(destination), scope, settings).unwrap_or_default()
     }
 
-    /// The nearest entry for the module replaces outer ones whole, over that for its group.
     fn module_defaults(&self, module: &Declaration) -> Result<NodeMap> {
-        let (mut of_group, mut own) = (None, None);
-        for entry in self.site.task.frame.accumulated(Keyword::ModuleDefaults) {
-            for (key, arguments) in self.mapping(&entry, "`module_defaults`")?.entries() {
-                let name = key.as_str().unwrap_or_default();
-                let is_group = |group: &&str| {
-                    name.strip_prefix("group/").is_some_and(|name| {
-                        *group == name || group.rsplit('.').next() == Some(name)
-                    })
-                };
-                if module.about.groups.iter().any(is_group) {
-                    of_group = Some(arguments.clone());
-                } else if registry::find(name).is_some_and(|named| std::ptr::eq(named, module)) {
-                    own = Some(arguments.clone());
-                }
-            }
-        }
-        let mut defaults = NodeMap::new();
-        for arguments in of_group.iter().chain(&own) {
-            defaults.update(&*self.mapping(arguments, "a module's defaults")?);
-        }
-        Ok(defaults)
+        let is_own =
+            |name: &str| registry::find(name).is_some_and(|named| std::ptr::eq(named, module));
+        let is_group = |name: &str| {
+            module
+                .about
+                .groups
+                .iter()
+                .any(|group| *group == name || group.rsplit('.').next() == Some(name))
+        };
+        self.defaults(is_own, is_group)
+    }
+
+    fn python_interpreter(&self) -> Result<String> {
+        let templar = match &self.delegate {
+            Some(delegate) => self.site.variables.templar(Some(delegate))?,
+            None => self.templar.clone(),
+        };
+        let chosen = templar.variable("ansible_python_interpreter")?.filter(Value::is_truthy);
+        Ok(chosen.map_or_else(
+            || self.site.runner.project.settings.interpreter_python.clone(),
+            |name| name.to_string(),
+        ))
     }
 
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>> {

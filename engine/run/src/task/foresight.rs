@@ -94,7 +94,11 @@ impl Job<'_> {
         if self.site.skip_reason(&self.templar)?.is_some() {
             return Ok(true);
         }
-        let Some(module) = call.module else { return Ok(false) };
+        let Some(module) =
+            call.module.filter(|module| !self.site.runner.project.python().is_forced(module))
+        else {
+            return Ok(false);
+        };
         if !self.is_foreseeable(module)? {
             return Ok(false);
         }
@@ -103,7 +107,8 @@ impl Job<'_> {
         }
         let access = self.access(module, None)?;
         let task = self.module_task(&access)?;
-        let rendered = self.render_arguments(module, call, &task)?;
+        let rendered =
+            self.render_arguments(module, call, task.controller.module_defaults(module)?)?;
         let Ok(arguments) =
             Arguments::bind(&module.signature, module.short_name(), &rendered, task.warnings())
         else {

@@ -6,9 +6,10 @@ use std::time::Duration;
 use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
 use converge_modules::contract::{Arguments, Background, Update};
-use converge_modules::{Declaration, Effect, Failure, Outcome, Task};
+use converge_modules::{Declaration, Failure, Outcome, Plan, Task};
 use converge_project::playbook::{Keyword, ModuleCall};
 
+use super::choice::Choice;
 use super::controller::TaskController;
 use super::{Finished, Job};
 use crate::runner::Interruption;
@@ -17,8 +18,7 @@ use crate::secrets;
 impl Job<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
     pub(super) async fn invoke(&self, call: &ModuleCall) -> Result<Finished> {
-        let module = call.module.ok_or_else(|| lacking(call))?;
-        call.stray_words.clone().map_or(Ok(()), Err)?;
+        let Choice { module, python, arguments: rendered } = self.choose(call)?;
         let delegate = self.delegate()?;
         let writer = self.access(module, delegate.as_ref())?;
         let (writer, _change) = match self.look_ahead(module)? {
@@ -27,7 +27,7 @@ impl Job<'_> {
         };
         let earlier_round_trips = writer.round_trips();
         let task = self.module_task(&writer)?;
-        let rendered = self.render_arguments(module, call, &task)?;
+
         let checks = self.checks()?;
         let limit = self.time_limit()?;
 
@@ -38,14 +38,23 @@ impl Job<'_> {
 
         let (mut effects, mut secret_parameters) = (Vec::new(), Vec::new());
         let work = async {
-            let arguments = Arguments::bind(
-                &module.signature,
-                module.short_name(),
-                &rendered,
-                task.warnings(),
-            )?;
-            secret_parameters = arguments.secrets().to_vec();
-            execute(module, arguments, &task, (!checks).then_some(&writer), &mut effects).await
+            let plan = match &python {
+                Some(python) => python.plan(rendered.unrendered(), &task).await?,
+                None => {
+                    let arguments = Arguments::bind(
+                        &module.signature,
+                        module.short_name(),
+                        &rendered,
+                        task.warnings(),
+                    )?;
+                    secret_parameters = arguments.secrets().to_vec();
+                    module.plan(arguments, &task).await?
+                }
+            };
+            effects.extend_from_slice(plan.effects());
+            let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
+            outcome.learned.take().into_iter().for_each(|learned| effects = learned);
+            Ok(outcome)
         };
         let mut finished = match self.supervise(work, limit, &writer).await? {
             Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
@@ -59,6 +68,7 @@ impl Job<'_> {
         let result = &mut finished.result;
         result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
+        result.python.extend(python.map(|python| format!("module {}", python.name)));
         result.round_trips = writer.round_trips() - earlier_round_trips;
         result.was_applied = !checks && !module.about.on_controller;
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
@@ -130,42 +140,23 @@ impl Job<'_> {
             host_name: self.host.clone(),
             delegate: self.delegate()?,
             templar: self.templar.clone(),
-            controller: Arc::new(TaskController {
-                site: self.site.clone(),
-                templar: self.templar.clone(),
-            }),
+            controller: Arc::new(self.controller()?),
             span: self.site.task.span.clone(),
             wants_diff: keywords.flag(Keyword::Diff)?.unwrap_or(runner.options.diff),
             wants_values: self.wants_values(),
             verbosity: runner.options.verbosity,
+            is_hidden: self.is_hidden(),
             background: limit.map(|limit| Background { limit, poll }),
             warned: Arc::default(),
         })
     }
 
-    pub(super) fn render_arguments(
-        &self,
-        module: &Declaration,
-        call: &ModuleCall,
-        task: &Task,
-    ) -> Result<NodeMap> {
-        let mut layers = vec![task.controller.module_defaults(module)?];
-        for node in &call.templated_args {
-            match self.templar.render_or_omit(node)? {
-                Some(Value::Map(arguments)) => layers.push(NodeMap::from_data(&arguments)),
-                None | Some(Value::Null) => {}
-                Some(other) => {
-                    let message = format!(
-                        "the arguments of `{}` must be a mapping, not {}",
-                        call.name,
-                        other.describe()
-                    );
-                    return Err(Diagnostic::invalid(message).at(&node.span));
-                }
-            }
-        }
-        let layers: Vec<_> = layers.iter().chain([&*call.args]).collect();
-        Arguments::render(&module.signature, &layers, &self.templar)
+    pub(super) fn controller(&self) -> Result<TaskController> {
+        Ok(TaskController {
+            site: self.site.clone(),
+            templar: self.templar.clone(),
+            delegate: self.delegate()?,
+        })
     }
 
     fn time_limit(&self) -> Result<Option<u64>> {
@@ -205,15 +196,12 @@ impl Job<'_> {
 }
 
 /// Without a `writer` this is check mode, and the plan's prediction is the outcome.
-async fn execute(
+async fn carry_out(
+    plan: Plan,
     module: &Declaration,
-    arguments: Arguments,
     task: &Task,
     writer: Option<&Writer>,
-    effects: &mut Vec<Effect>,
 ) -> Result<Outcome, Failure> {
-    let plan = module.plan(arguments, task).await?;
-    effects.extend_from_slice(plan.effects());
     match writer {
         Some(writer) => plan.apply(writer).await,
         None if module.about.no_check_mode => {
@@ -221,12 +209,6 @@ async fn execute(
                 format!("remote module ({}) does not support check mode", module.short_name());
             Ok(Outcome::new(map! { "msg" => reason }).skipped())
         }
-        None => Ok(plan.predicted),
+        None => plan.predict(&task.host).await,
     }
-}
-
-fn lacking(call: &ModuleCall) -> Diagnostic {
-    Diagnostic::new(Kind::Unsupported, format!("converge has no module `{}`", call.name))
-        .at(&call.span)
-        .hint("`converge doc` lists the modules that it has, and `converge lint` every task that needs another")
 }

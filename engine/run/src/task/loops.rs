@@ -248,6 +248,7 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         hidden: any(|result| result.hidden),
         round_trips: results.iter().map(|result| result.round_trips).sum(),
         is_summary: !results.is_empty(),
+        python: results.iter().flat_map(|result| result.python.clone()).collect(),
         ..TaskResult::default()
     };
     whole.diagnostic = results

@@ -2,6 +2,7 @@
 
 mod access;
 mod attempts;
+mod choice;
 mod controller;
 mod foresight;
 mod invoke;

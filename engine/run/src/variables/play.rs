@@ -76,7 +76,7 @@ impl PlayVariables {
     ) -> TaskVariables {
         let lookups =
             ControllerLookups::clone(&self.runner.project.lookups(frame)).for_action(action);
-        let lookups = Arc::new(WatchedLookups { lookups, changes });
+        let lookups = Arc::new(WatchedLookups { lookups, changes, python: Mutex::default() });
         TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
     }
 
@@ -95,6 +95,10 @@ pub(crate) struct TaskVariables {
 }
 
 impl TaskVariables {
+    pub fn python_plugins(&self) -> Vec<String> {
+        self.lookups.python.lock().iter().cloned().collect()
+    }
+
     /// Those of another task of the play, without the lookups that have side effects.
     pub fn for_rehearsal(&self, frame: &Arc<Frame>, action: &str) -> Self {
         self.play.watched_at(frame, action, None)

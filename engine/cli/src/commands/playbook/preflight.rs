@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Kind, Result};
-use converge_project::playbook::{Action, Keyword, Play, Playbook, Step, TagFilter, Task};
+use converge_project::playbook::{Action, Keyword, Play, Playbook, Project, Step, TagFilter, Task};
 use converge_run::{Options, Preview, Runner};
 
 use super::PlaybookArgs;
@@ -72,7 +72,7 @@ pub(super) fn check(
         errors.extend(preview.iter().flat_map(|preview| preview.broken_by_slices(play)));
         let Some(preview) = preview.filter(|preview| !preview.hosts.is_empty()) else { continue };
         errors.extend(runner.check_variables(play, &preview.hosts));
-        for (mistake, is_certain) in wrong_parameters(play, &preview, tags) {
+        for (mistake, is_certain) in wrong_parameters(play, &preview, tags, runner.project()) {
             match is_certain && refuses_early {
                 true => errors.push(mistake.with_kind(Kind::Syntax)),
                 false => context.warnings.warn(mistake),
@@ -99,11 +99,20 @@ fn plays(playbooks: &[Playbook]) -> impl Iterator<Item = &Arc<Play>> {
 }
 
 /// Each with whether its task is sure to be reached and to fail its hosts.
-fn wrong_parameters(play: &Play, preview: &Preview, tags: &TagFilter) -> Vec<(Diagnostic, bool)> {
+fn wrong_parameters(
+    play: &Play,
+    preview: &Preview,
+    tags: &TagFilter,
+    project: &Project,
+) -> Vec<(Diagnostic, bool)> {
     let mut found = Vec::new();
     let mut visit = |task: &Arc<Task>| {
         let Action::Module(call) = &task.action else { return };
-        for mistake in call.mistakes() {
+        let is_native = |_: &Diagnostic| {
+            call.module.is_some()
+                && matches!(project.python().module_for(call, &call.args, &task.frame), Ok(None))
+        };
+        for mistake in call.mistakes().into_iter().filter(is_native) {
             let is_selected =
                 task.frame.tags(|| preview.templar.clone()).is_ok_and(|own| tags.selects(&own));
             let excuses =

@@ -20,9 +20,9 @@ pub use functions::{Function, Namespace, global};
 pub use html::escaped;
 pub use lookup::LOOKUP_FUNCTIONS;
 
-use super::Templar;
 use super::object::{Args, Object, Outcome, Stop};
 use super::python::strings::PlainMethod;
+use super::{PluginKind, Templar};
 use crate::warnings::LegacyForms;
 use crate::{Diagnostic, Kind, Result, Span, Warnings, library};
 
@@ -45,6 +45,8 @@ pub enum Filter {
     Library(library::Filter),
     /// A test that is written as a filter.
     Test(Test),
+    /// Left to [`Lookups::apply`](super::Lookups::apply).
+    Foreign,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +58,7 @@ pub enum Test {
     /// Asks where a value came from.
     Origin(fn(&Object, &Context) -> Outcome<bool>),
     Library(library::Test),
+    Foreign,
 }
 
 static FILTERS: LazyLock<HashMap<String, Filter>> = LazyLock::new(|| {
@@ -159,7 +162,30 @@ impl Context<'_> {
     }
 
     pub fn filter(&self, name: &str) -> Result<Filter> {
-        require_filter(name, self.warnings(), self.span)
+        match filter(name) {
+            None if self.templar.lookups().may_apply(PluginKind::Filter, name) => {
+                Ok(Filter::Foreign)
+            }
+            _ => require_filter(name, self.warnings(), self.span),
+        }
+    }
+
+    pub fn test(&self, name: &str) -> Result<Test> {
+        match test(name) {
+            None if self.templar.lookups().may_apply(PluginKind::Test, name) => Ok(Test::Foreign),
+            _ => require_test(name),
+        }
+    }
+
+    fn foreign(
+        &self,
+        kind: PluginKind,
+        name: &str,
+        input: &Object,
+        args: &Args,
+    ) -> Outcome<Option<Object>> {
+        let (input, args) = (input.plain()?, args.clone().plain()?);
+        Ok(self.templar.lookups().apply(kind, name, input, args)?.map(Object::from))
     }
 }
 
@@ -182,6 +208,11 @@ impl Filter {
                 Self::Text(filter) => Ok(filter(&input.text()?, args.plain()?)?.into()),
                 Self::Library(filter) => adapter::filter(filter, short_name(name), &input, args),
                 Self::Test(test) => test.apply(name, input, args, context),
+                Self::Foreign => match context.foreign(PluginKind::Filter, name, &input, &args)? {
+                    Some(result) => Ok(result),
+                    None => require_filter(name, context.warnings(), context.span)?
+                        .apply(name, input, args, context),
+                },
             }
         };
         run().or_else(|stop| blamed(stop, "filter", name))
@@ -213,6 +244,10 @@ impl Test {
             }
             Self::Origin(test) => args.none().and_then(|()| test(&input, context)),
             Self::Library(test) => adapter::test(test, short_name(name), &input, args),
+            Self::Foreign => match context.foreign(PluginKind::Test, name, &input, &args)? {
+                Some(verdict) => verdict.is_truthy(),
+                None => Err(unknown("test", name, TESTS.keys()).into()),
+            },
         };
         run().map(Object::Bool).or_else(|stop| blamed(stop, "test", name))
     }

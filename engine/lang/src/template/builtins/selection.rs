@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Context;
 use super::Filter::{self, Higher, Strict, Tolerant};
-use super::{Context, require_test};
 use crate::template::object::{Args, Object, Outcome, Stop, fail};
 use crate::template::trail;
 use crate::{Diagnostic, Kind};
@@ -134,7 +134,7 @@ fn select(
     let name = args.take_first();
     let items = each_item(&input)?;
     let name = name.as_ref().filter(|_| !items.is_empty()).map(Object::expect_str).transpose()?;
-    let test = name.map(require_test).transpose()?;
+    let test = name.map(|name| context.test(name)).transpose()?;
     let mut chosen = vec![];
     for item in items {
         let mut verdict = path.follow(&item, None)?;

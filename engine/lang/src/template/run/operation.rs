@@ -157,7 +157,7 @@ impl Step<'_> {
                 filter.apply(name, first.handed_over()?, arguments(passing, rest)?, context)
             }),
             Operation::Test(test, name, passing) => self.context(|context| {
-                let test = test.map_or_else(|| builtins::require_test(name), Ok)?;
+                let test = test.map_or_else(|| context.test(name), Ok)?;
                 test.apply(name, first, arguments(passing, rest)?, context)
             }),
             Operation::Call(passing) => self

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use converge_lang::{Diagnostic, NodeMap, Result, Span};
 pub use ini::ini;
-pub use script::script;
+pub use script::{listing, script};
 pub use tree::{toml, yaml};
 
 use super::address;

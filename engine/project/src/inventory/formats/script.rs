@@ -11,7 +11,14 @@ use super::Statement;
 use crate::program;
 
 pub fn script(path: &Path) -> Result<Vec<Statement>> {
-    let top = ask(path, &["--list"])?;
+    listing(&*ask(path, &["--list"])?, |host| ask(path, &["--host", host]))
+}
+
+/// What a script prints for `--list`. `ask_for` gives a host's variables if that has none at all.
+pub fn listing(
+    top: &NodeMap,
+    ask_for: impl Fn(&str) -> Result<Arc<NodeMap>>,
+) -> Result<Vec<Statement>> {
     let meta = top.get("_meta").map(|meta| meta.expect_map("`_meta`")).transpose()?;
     let hostvars = meta.and_then(|meta| Some(meta.get("hostvars")?.expect_map("`hostvars`")));
     let hostvars = hostvars.transpose()?;
@@ -28,7 +35,7 @@ pub fn script(path: &Path) -> Result<Vec<Statement>> {
         *vars = match hostvars.as_ref().map(|hostvars| hostvars.get(name)) {
             Some(Some(vars)) => vars.expect_map("a host's variables")?,
             Some(None) => continue,
-            None => ask(path, &["--host", name])?,
+            None => ask_for(name)?,
         };
     }
     Ok(statements)

@@ -1,0 +1,77 @@
+//! Sources that name a plugin.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use converge_lang::template::{Engine, PluginKind};
+use converge_lang::{Diagnostic, Map, Node, NodeKind, NodeMap, Result, Value};
+
+use super::sources::origin;
+use super::{Inventory, formats};
+use crate::python::Python;
+
+impl Inventory {
+    pub(super) fn run_plugin(
+        &mut self,
+        options: &NodeMap,
+        path: &Path,
+        engine: &Arc<Engine>,
+    ) -> Result<()> {
+        let Some(plugin) = options.get("plugin") else { return Ok(()) };
+        let listing = match plugin.expect_str("`plugin`")? {
+            "constructed" | "ansible.builtin.constructed" => {
+                return self.construct(options, path, engine);
+            }
+            name => self
+                .ask_python(name, options, path, engine)
+                .map_err(|error| error.at(&plugin.span))?,
+        };
+        // As data, since what a service says is never a template.
+        let listing = Node::data(listing).expect_map("an inventory plugin's answer")?;
+        self.apply(
+            formats::listing(&listing, |_| Ok(Arc::default()))?,
+            &origin(path.to_str(), path.parent()),
+        )
+    }
+
+    fn ask_python(
+        &self,
+        name: &str,
+        options: &NodeMap,
+        path: &Path,
+        engine: &Engine,
+    ) -> Result<Value> {
+        let python = Python::new(&self.files, &self.settings);
+        for folder in path.parent().map(Path::to_owned).into_iter().chain(std::env::current_dir()) {
+            python.add_playbook_folder(&folder);
+        }
+        let unknown = || {
+            Diagnostic::invalid(format!("there is no inventory plugin `{name}`"))
+                .suggest(name, ["constructed"])
+        };
+        if !python.has_plugin(PluginKind::Inventory, name)? {
+            return Err(unknown());
+        }
+        if self.files.passes_over(path) {
+            return Ok(Map::new().into());
+        }
+        let options = opened(&Node::map(options.clone(), &Default::default()), engine)?;
+        python.inventory(name, path, options)?.ok_or_else(unknown)
+    }
+}
+
+/// With its vault values decrypted, and its templates as they are.
+fn opened(node: &Node, engine: &Engine) -> Result<Value> {
+    match &node.kind {
+        NodeKind::Vault(armoured) => {
+            Ok(Value::from_bytes(engine.keyring().decrypt(armoured.as_bytes())?))
+        }
+        NodeKind::List(items) => items.iter().map(|item| opened(item, engine)).collect(),
+        NodeKind::Map(map) => {
+            let entry =
+                |(key, value): (&Node, &Node)| Ok((key.unrendered(), opened(value, engine)?));
+            map.entries().map(entry).collect::<Result<Map>>().map(Value::from)
+        }
+        _ => Ok(node.unrendered()),
+    }
+}

@@ -1,0 +1,125 @@
+//! Talking to `serve.py`.
+
+use std::sync::Arc;
+
+use converge_host::{Answer, Command, HostError, Output, Reader};
+use converge_lang::{Diagnostic, json};
+
+use super::{PythonModule, result};
+use crate::prelude::*;
+
+const LAUNCH: &str = r#"_cv_folder=$(_cv_scratch -x 2>/dev/null || _cv_scratch) || exit
+printf %s "$1" >"$_cv_folder/start.sh" && printf %s "$2" >"$_cv_folder/serve.py" || exit
+shift 2
+exec /bin/sh "$_cv_folder/start.sh" "$_cv_folder" "$_cv_marker" "$@""#;
+const NO_INTERPRETER: i32 = 127;
+
+/// In the order that Ansible tries them.
+const USUAL_INTERPRETERS: [&str; 8] = [
+    "python3.14",
+    "python3.13",
+    "python3.12",
+    "python3.11",
+    "python3.10",
+    "python3.9",
+    "/usr/bin/python3",
+    "python3",
+];
+
+/// Variables that Python reads only as it starts, by how their names begin.
+const READ_AT_START: [&str; 4] = ["PYTHON", "LD_", "LANG", "LC_"];
+
+/// A restart, then the code, then the answer; one more for a restart in between.
+const MOST_ATTEMPTS: usize = 4;
+
+/// One module with its arguments.
+pub(super) struct Call {
+    module: Arc<PythonModule>,
+    arguments: Map,
+    task: Task,
+    /// What `ansible_python_interpreter` names, unless it asks for a search.
+    interpreter: Option<String>,
+}
+
+impl Call {
+    pub fn new(module: Arc<PythonModule>, arguments: Map, task: &Task) -> Result<Self> {
+        let interpreter =
+            Some(task.controller.python_interpreter()?).filter(|name| !name.starts_with("auto"));
+        Ok(Self { module, arguments, task: task.clone(), interpreter })
+    }
+
+    pub async fn run(&self, host: &Reader, checks: bool) -> Result<Outcome> {
+        let request = self.module.request(&self.arguments, &self.task, checks)?;
+        self.conclude(&self.ask(host, request, false).await?)
+    }
+
+    /// A command that runs the module by itself, for a job.
+    pub async fn as_command(&self, host: &Reader) -> Result<Command> {
+        let request = self.module.request(&self.arguments, &self.task, false)?;
+        let copied = self.ask(host, request.clone(), true).await?;
+        Ok(Command::new(copied.stdout_text().lines()).stdin(line(request)))
+    }
+
+    pub fn conclude(&self, output: &Output) -> Result<Outcome> {
+        result::read(output, &self.task)
+    }
+
+    async fn ask(&self, host: &Reader, mut request: Map, copies: bool) -> Result<Output> {
+        request.extend(map! { "copies" => copies, "bundles" => Map::new() });
+        let launch = self.launch(host);
+        for _ in 0..MOST_ATTEMPTS {
+            let mut sections = match host.converse(&launch, &line(request.clone())).await? {
+                Answer::Sections(sections) => sections.into_iter(),
+                Answer::NotStarted(refusal) => return Err(self.not_started(&refusal)),
+            };
+            let verdict = sections.next().unwrap_or_default();
+            if let Some(output) = sections.next() {
+                return Ok(output);
+            }
+            let missing = verdict.stdout_text();
+            let bundles =
+                self.module.bundles.iter().filter(|bundle| missing.contains(&bundle.name));
+            tracing::debug!("{}: Python says `{missing}`", self.task.host_name);
+            request.set(
+                "bundles",
+                bundles.map(|bundle| (&bundle.name, &bundle.packed)).collect::<Map>(),
+            );
+        }
+        Err(HostError::garbled("a Python module").into())
+    }
+
+    fn launch(&self, host: &Reader) -> Command {
+        let command =
+            Command::script(LAUNCH).args([include_str!("start.sh"), include_str!("serve.py")]);
+        let command = match &self.interpreter {
+            Some(interpreter) => command.arg(interpreter),
+            None => command.args(USUAL_INTERPRETERS),
+        };
+        let is_early = |(name, _): &&(String, String)| {
+            READ_AT_START.iter().any(|start| name.starts_with(start))
+        };
+        host.environment()
+            .iter()
+            .filter(is_early)
+            .fold(command, |command, (name, value)| command.env(name, value))
+    }
+
+    fn not_started(&self, refusal: &Output) -> Failure {
+        let host = self.task.delegate.as_ref().unwrap_or(&self.task.host_name);
+        let needs = format!("`{}` needs Python 3 on {host}", self.module.name);
+        let error = match &self.interpreter {
+            _ if refusal.status != NO_INTERPRETER => Diagnostic::invalid(format!(
+                "{needs}, which did not start: {}",
+                refusal.complaint()
+            )),
+            Some(named) => Diagnostic::invalid(format!("{needs}, and `{named}` is none"))
+                .hint("correct `ansible_python_interpreter`, or leave it out"),
+            None => Diagnostic::invalid(format!("{needs}, which has none")),
+        };
+        error.hint(result::installing("python3", &self.task)).into()
+    }
+}
+
+fn line(request: Map) -> String {
+    json::dump(&request.into(), &json::Style::default())
+}
