@@ -1,8 +1,9 @@
 # docs/testing.md describes these targets, and playbooks/fleet.mk has those for the fleet.
 
 BUILD := $(or $(CARGO_TARGET_DIR),target)
-# A folder with bin/ansible-playbook. The default one is installed when it is first needed.
-REFERENCE ?= $(BUILD)/reference
+# A folder with bin/ansible-playbook, as an absolute path. The default one is installed when it is first needed.
+REFERENCE ?= $(abspath $(BUILD))/reference
+export REFERENCE
 # The binary that `make bench` times and the fleet's targets run. The default one is built.
 CONVERGE ?= $(BUILD)/release/converge
 # For `make test-slow`. The default one is installed with micromamba.
@@ -13,14 +14,14 @@ AT_ONCE ?= 4
 
 .PHONY: test test-vm test-slow lint demo record bench fuzz dist $(BUILD)/release/converge
 
-test:
+test: $(REFERENCE)/bin/ansible-playbook
 	tests/lab/lab image
 	CONVERGE_LAB=1 cargo test --locked --no-fail-fast -- --test-threads $(AT_ONCE)
 
 test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
-test-slow: test-vm $(TRAEFIK)
+test-slow: test-vm $(TRAEFIK) $(REFERENCE)/bin/ansible-playbook
 	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
 
 lint:
@@ -28,6 +29,7 @@ lint:
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	ruff check
 	ruff format --check
+	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $$(git ls-files 'engine/*.py' 'modules/*.py')
 	{ git ls-files '*.sh'; git grep -lE '^#!.*[/ ](ba)?sh$$' -- .ci scripts starter tests/lab/lab; } \
 		| xargs shellcheck --external-sources
 
@@ -53,7 +55,7 @@ dist:
 $(BUILD)/release/converge:
 	cargo build --locked --release --bin converge
 
-$(BUILD)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
+$(abspath $(BUILD))/reference/bin/ansible-playbook: scripts/reference-requirements.txt
 	scripts/install-reference $(BUILD)/reference
 
 $(BUILD)/traefik/bin/traefik:

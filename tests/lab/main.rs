@@ -8,6 +8,7 @@ mod fleet;
 mod logins;
 mod look_ahead;
 mod packages;
+mod python;
 mod random_faults;
 mod roles;
 mod routes;
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
         faults::TESTS,
         random_faults::TESTS,
         system::TESTS,
+        python::TESTS,
     ]
     .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))

@@ -2,6 +2,7 @@ use converge_host::read::{Content, StatOf};
 use converge_host::write::{FileAction, FileChange};
 
 use super::job::{NEVER_STARTED, results_file, state};
+use crate::contract::Update;
 use crate::prelude::*;
 use crate::python::{find_json, warning_texts};
 
@@ -59,6 +60,9 @@ impl Module for AsyncStatus {
         let [changed, failed] =
             ["changed", "failed"].map(|key| record.take(key).is_some_and(|v| v.is_truthy()));
         let message = record.get("msg").map(Value::to_string).unwrap_or_default();
+        outcome.updates.extend(
+            record.get("ansible_facts").and_then(Value::as_map).cloned().map(Update::Facts),
+        );
         outcome.values.extend(record);
         let outcome = outcome.changed(changed);
         if failed { Err(Failure::new(message).with_outcome(outcome)) } else { Ok(outcome.into()) }

@@ -8,6 +8,7 @@ mod group_by;
 mod include_vars;
 mod pause;
 mod set_fact;
+mod update_fact;
 mod validate_argument_spec;
 
 use crate::prelude::*;
@@ -22,6 +23,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<include_vars::IncludeVars>(),
         declare::<pause::Pause>(),
         declare::<set_fact::SetFact>(),
+        declare::<update_fact::UpdateFact>(),
         declare::<validate_argument_spec::ValidateArgumentSpec>(),
     ]
 }

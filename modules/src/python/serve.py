@@ -72,14 +72,20 @@ def make_package(folder: str) -> None:
 
 def installation() -> List[Optional[Tuple[int, float]]]:
     """Differs once a task has upgraded Python or installed a library."""
-    places = [sys.executable, *getattr(site, "getsitepackages", list)(), site.USER_SITE or ""]
+    places = [
+        sys.executable,
+        *getattr(site, "getsitepackages", list)(),
+        site.USER_SITE or "",
+    ]
     found = [os.stat(place) if os.path.exists(place) else None for place in places]
     return [(about.st_ino, about.st_mtime) if about else None for about in found]
 
 
 def run_python(request: Request) -> int:
     basic: Any = importlib.import_module(BASIC)
-    basic._ANSIBLE_ARGS = json.dumps({"ANSIBLE_MODULE_ARGS": request["arguments"]}).encode()
+    basic._ANSIBLE_ARGS = json.dumps(
+        {"ANSIBLE_MODULE_ARGS": request["arguments"]}
+    ).encode()
     basic._ANSIBLE_PROFILE = "legacy"
     # A module that starts itself again with another interpreter looks for these.
     given = {"_module_fqn": request["import"], "_modlib_path": LIB}
@@ -93,7 +99,9 @@ def run_program(request: Request, scratch: str) -> None:
     words = [program]
     if "placeholder" in request:
         with open(program, "rb") as source:
-            text = source.read().replace(request["placeholder"].encode(), request["input"].encode())
+            text = source.read().replace(
+                request["placeholder"].encode(), request["input"].encode()
+            )
         words = [os.path.join(scratch, os.path.basename(program))]
     else:
         text = request["input"].encode()
@@ -125,7 +133,11 @@ def run_in_child(request: Request, scratch: str) -> int:
     except SystemExit as ending:
         if isinstance(ending.code, str):
             print(ending.code, file=sys.stderr)
-        return ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+        return (
+            ending.code
+            if isinstance(ending.code, int)
+            else int(ending.code is not None)
+        )
     except BaseException as error:  # noqa: BLE001 - whatever it is, it is the task's result
         failure = {"failed": True, "msg": f"Task failed: Module failed: {error}"}
         print("\n" + json.dumps({**failure, "module_stderr": traceback.format_exc()}))
@@ -136,12 +148,16 @@ def run(request: Request) -> Section:
     """Output goes to nameless files, since a daemon of the module's could keep a pipe open."""
     with contextlib.ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(dir=FOLDER))
-        out, err = (stack.enter_context(tempfile.TemporaryFile(dir=FOLDER)) for _ in "12")
+        out, err = (
+            stack.enter_context(tempfile.TemporaryFile(dir=FOLDER)) for _ in "12"
+        )
         child = os.fork()
         if child == 0:
             status = 1
             try:
-                for number, file in enumerate((os.open(os.devnull, os.O_RDONLY), out.fileno(), err.fileno())):
+                for number, file in enumerate(
+                    (os.open(os.devnull, os.O_RDONLY), out.fileno(), err.fileno())
+                ):
                     os.dup2(file, number)
                 status = run_in_child(request, scratch)
                 atexit._run_exitfuncs()
@@ -150,7 +166,11 @@ def run(request: Request) -> Section:
             finally:
                 os._exit(status)
         ending = os.waitpid(child, 0)[1]
-        status = os.WEXITSTATUS(ending) if os.WIFEXITED(ending) else 128 + os.WTERMSIG(ending)
+        status = (
+            os.WEXITSTATUS(ending)
+            if os.WIFEXITED(ending)
+            else 128 + os.WTERMSIG(ending)
+        )
         out.seek(0)
         err.seek(0)
         return status, out.read(), err.read()
@@ -186,7 +206,10 @@ def serve(marker: str, interpreters: List[str]) -> None:
     for line in iter(sys.stdin.buffer.readline, b""):
         marker, text = line.decode().split(" ", 1)
         if installation() != started_with:
-            os.execv("/bin/sh", ["sh", FOLDER + "/start.sh", FOLDER, marker + "+", *interpreters])
+            os.execv(
+                "/bin/sh",
+                ["sh", FOLDER + "/start.sh", FOLDER, marker + "+", *interpreters],
+            )
         answer(marker, handle(json.loads(text)) if text.strip() else [])
 
 

@@ -33,6 +33,14 @@ pub fn repository_path(path: &str) -> PathBuf {
     support.ancestors().nth(2).unwrap_or(support).join(path)
 }
 
+/// A Python that has ansible-core and its collections, for the tests of what is not native.
+pub fn reference_python() -> Result<PathBuf> {
+    let folder =
+        std::env::var_os("REFERENCE").map_or(repository_path("target/reference"), PathBuf::from);
+    let python = Some(folder.join("bin/python3")).filter(|python| python.exists());
+    Ok(python.ok_or("there is no Ansible to take `module_utils` from; `make test` installs one")?)
+}
+
 /// The `main` of a test program.
 pub fn run_trials(list: impl FnOnce() -> Result<Vec<Trial>>) -> ExitCode {
     // The recordings hold the modes of new files.

@@ -40,6 +40,9 @@ fn run(case: &Case) -> Result {
     for name in [CHECK, "first", "second"] {
         let mut command = sandbox.play_command(lab.inventory());
         command.args(case.argument_lines()?.concat()).args((name == CHECK).then_some("--check"));
+        if case.name.contains("python-") {
+            command.env("CONVERGE_PYTHON", crate::reference_python()?);
+        }
         let output = sandbox.run(&mut command)?;
         let after = observe()?;
         if name == CHECK {

@@ -35,7 +35,9 @@ def plain(value: Any) -> Any:
         if all(isinstance(key, str) for key in value):
             return {key: plain(value[key]) for key in value}
         return {PAIRS: [[plain(key), plain(item)] for key, item in value.items()]}
-    return [plain(item) for item in value] if isinstance(value, Iterable) else str(value)
+    return (
+        [plain(item) for item in value] if isinstance(value, Iterable) else str(value)
+    )
 
 
 def send(message: Message) -> None:
@@ -51,7 +53,9 @@ def send(message: Message) -> None:
 def receive() -> Message:
     """Answers requests until something else comes."""
     while line := REQUESTS.readline():
-        message: Message = json.loads(line, object_hook=lambda it: dict(it.get(PAIRS, it)))
+        message: Message = json.loads(
+            line, object_hook=lambda it: dict(it.get(PAIRS, it))
+        )
         if "kind" not in message:
             return message
         send(handle(message))
@@ -78,7 +82,7 @@ class Variables(Mapping[str, Any]):
         return Variables(*self.path, name) if "names" in answer else answer["value"]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.ask()["names"])
+        yield from self.ask()["names"]
 
     def __len__(self) -> int:
         return len(self.ask()["names"])
@@ -121,7 +125,11 @@ def apply(request: Message) -> Message:
     environment.filters["it"] = plugin.j2_function
     context = environment.from_string("").new_context()
     value, *rest = request["positional"]
-    return {"result": plain(environment.call_filter("it", value, rest, request["keywords"], context))}
+    return {
+        "result": plain(
+            environment.call_filter("it", value, rest, request["keywords"], context)
+        )
+    }
 
 
 def look_up(request: Message) -> Message:
@@ -136,7 +144,13 @@ def look_up(request: Message) -> Message:
     plugin = find(request, loader=files, templar=templar)
     if plugin is None:
         return {}
-    return {"result": plain(plugin.run(request["positional"], variables=variables, **request["keywords"]))}
+    return {
+        "result": plain(
+            plugin.run(
+                request["positional"], variables=variables, **request["keywords"]
+            )
+        )
+    }
 
 
 def trusted(value: Any) -> Any:
@@ -147,7 +161,11 @@ def trusted(value: Any) -> Any:
         return {key: trusted(item) for key, item in value.items()}
     if isinstance(value, list):
         return [trusted(item) for item in value]
-    return getattr(template, "trust_as_template", str)(value) if isinstance(value, str) else value
+    return (
+        getattr(template, "trust_as_template", str)(value)
+        if isinstance(value, str)
+        else value
+    )
 
 
 def list_inventory(request: Message) -> Message:
@@ -155,7 +173,10 @@ def list_inventory(request: Message) -> Message:
     if plugin is None:
         return {}
     if not plugin.verify_file(path):
-        return {"error": "it does not take this file", "hint": "most plugins insist on how the name ends"}
+        return {
+            "error": "it does not take this file",
+            "hint": "most plugins insist on how the name ends",
+        }
     from ansible.inventory.data import InventoryData
     from ansible.parsing.dataloader import DataLoader
 
@@ -176,18 +197,24 @@ def list_inventory(request: Message) -> Message:
         for name, group in inventory.groups.items()
     }
     listing["all"]["hosts"] = list(inventory.hosts)
-    listing["_meta"] = {"hostvars": {name: host.vars for name, host in inventory.hosts.items()}}
+    listing["_meta"] = {
+        "hostvars": {name: host.vars for name, host in inventory.hosts.items()}
+    }
     return {"result": plain(listing)}
 
 
 def handle(request: Message) -> Message:
     try:
-        return {"lookup": look_up, "inventory": list_inventory}.get(request["kind"], apply)(request)
+        return {"lookup": look_up, "inventory": list_inventory}.get(
+            request["kind"], apply
+        )(request)
     except Exception as error:  # noqa: BLE001 - whatever it is, it is the plugin's failure
         answer = {"error": str(error) or type(error).__name__}
         cause = error.__cause__ or error.__context__ or error
         if isinstance(cause, ModuleNotFoundError):
-            answer["hint"] = f"install it with `{sys.executable} -m pip install {cause.name}`"
+            answer["hint"] = (
+                f"install it with `{sys.executable} -m pip install {cause.name}`"
+            )
         return answer
 
 

@@ -1,0 +1,145 @@
+//! What the recorded cases cannot show about Python: where it is started, and what happens without it.
+
+use std::process::Command;
+
+use converge_test_support::{Output, Result, reference_python};
+
+use crate::scene::{Expect, HOST_FAILED, Scene};
+
+crate::tests![
+    python_is_started_and_sent_its_code_once,
+    python_is_needed_only_where_it_is_used,
+    python_stands_in_for_a_native_module,
+    python_lists_an_inventory,
+];
+
+const WHO: &str = "#!/usr/bin/python
+import os, time
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(argument_spec={'needs': {}, 'pause': {'type': 'int', 'default': 0}})
+__import__(module.params['needs'] or 'os')
+time.sleep(module.params['pause'])
+module.exit_json(parent=os.getppid())
+";
+
+fn command(scene: &Scene, tasks: &str, arguments: &[&str]) -> Result<Command> {
+    scene.write("library/who.py", WHO)?;
+    let play = scene
+        .write("play.yaml", &format!("- hosts: all\n  gather_facts: false\n  tasks: [{tasks}]"))?;
+    let mut command = scene.command(&[&[&*play], arguments].concat());
+    command.env("CONVERGE_PYTHON", reference_python()?).env_remove("ANSIBLE_PYTHON_INTERPRETER");
+    Ok(command)
+}
+
+fn play(scene: &Scene, tasks: &str, arguments: &[&str]) -> Result<Output> {
+    scene.sandbox.run(&mut command(scene, tasks, arguments)?)
+}
+
+fn python_is_started_and_sent_its_code_once() -> Result {
+    let scene = Scene::on("reference", &["web1"])?;
+    let tasks = "{who: , loop: [1, 2, 3], register: all}, {assert: {that: all.results | map(attribute='parent') | unique | length == 1}},
+        {who: needs=late, ignore_errors: true},
+        {copy: {content: '', dest: /usr/lib/python3/dist-packages/late.py}}, {who: needs=late}";
+    let output = play(&scene, tasks, &["-vvv"])?;
+    output
+        .exits(0)
+        .counts("web1", "ok=5 ignored=1")
+        .says("Python says `again`")
+        .says("module ansible.legacy.who");
+    assert_eq!(output.text.matches("Python says `missing").count(), 1, "{}", output.text);
+
+    play(&scene, "{who: needs=absent}", &[])?
+        .exits(HOST_FAILED)
+        .says("-m package -a name=python3-absent");
+    play(&scene, "{who: pause=600, timeout: 3}", &[])?.exits(HOST_FAILED).says("Timed out");
+    play(&scene, "{who: pause=600, async: 2, poll: 1}", &[])?
+        .exits(HOST_FAILED)
+        .says("Timeout exceeded");
+    scene.await_on("web1", "! grep -s 'serve[.]py' /proc/[0-9]*/cmdline")?;
+
+    // `cat` is a binary module whose result is its arguments.
+    std::fs::copy("/bin/cat", scene.sandbox.home().join("library/compiled"))?;
+    play(&scene, "{compiled: {seen: by a binary}}", &["-v"])?
+        .exits(0)
+        .says(r#""seen": "by a binary""#);
+    play(&scene, "{compiled: {seen: by a binary}}", &["-v", "--check"])?
+        .counts("web1", "ok=0 skipped=1");
+    Ok(())
+}
+
+fn python_is_needed_only_where_it_is_used() -> Result {
+    let scene = Scene::new(&["web1"])?;
+    play(&scene, "{who: }", &[])?
+        .exits(HOST_FAILED)
+        .says("needs Python 3 on web1, which has none")
+        .says("-a name=python3`");
+    let excused = "{who: , ignore_errors: true}";
+    play(&scene, excused, &["--native-only"])?.exits(HOST_FAILED).says("`--native-only` forbids");
+    play(&scene, "{acme.tools.widget: }", &[])?
+        .exits(HOST_FAILED)
+        .says("converge galaxy collection install acme.tools");
+
+    let trap = scene.write("bin/python3", "#!/bin/sh\ntouch \"$0.started\"\n")?;
+    std::fs::set_permissions(&trap, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    let was_started = || std::fs::exists(format!("{trap}.started"));
+    scene.write("filter_plugins/own.py", "")?;
+    let native =
+        "{setup: }, {copy: {content: \"{{ lookup('env', 'HOME') | upper }}\", dest: /srv/home}}";
+    scene
+        .sandbox
+        .run(command(&scene, native, &[])?.env("CONVERGE_PYTHON", &trap))?
+        .exits(0)
+        .never_says("Python");
+    assert!(!was_started()?);
+    let output = scene.sandbox.run(command(&scene, excused, &[])?.env("CONVERGE_PYTHON", &trap))?;
+    output.exits(HOST_FAILED).says("pipx install ansible-core");
+    assert!(was_started()?);
+    Ok(())
+}
+
+fn python_stands_in_for_a_native_module() -> Result {
+    let scene = Scene::on("reference", &["web1"])?;
+    let line = "{lineinfile: {path: /srv/file, line: text, create: true}}";
+    let forced = ["--python-modules", "lineinfile", "--diff"];
+    play(&scene, line, &[&forced[..], &["--check"]].concat())?
+        .counts("web1", "changed=1")
+        .says("+text");
+    play(&scene, line, &forced)?
+        .counts("web1", "changed=1")
+        .says("module ansible.builtin.lineinfile");
+    play(&scene, line, &[])?.counts("web1", "changed=0").never_says("Python");
+
+    // A release of the collection that is newer than converge.
+    let newer = WHO.replace("'needs': {}", "'needs': {}, 'name': {}")
+        + "DOCUMENTATION = '''\noptions:\n  needs:\n'''\n";
+    scene.write(
+        "collections/ansible_collections/community/general/plugins/modules/timezone.py",
+        &newer,
+    )?;
+    let lacking = "{timezone: {name: UTC, needs: os}}";
+    play(&scene, lacking, &["-v"])?
+        .exits(0)
+        .says("the native `timezone` lacks `needs`")
+        .says("parent");
+    play(&scene, lacking, &["--native-only"])?
+        .exits(HOST_FAILED)
+        .says("`timezone` has no parameter `needs`");
+    play(&scene, "{file: {path: /srv/file, onwer: root}}", &[])?
+        .says("did you mean `owner`")
+        .never_says("Python");
+    play(&scene, "{copy: {content: x, dest: /srv/file}}", &["--python-modules", "copy"])?
+        .exits(HOST_FAILED)
+        .says("is an action plugin");
+    Ok(())
+}
+
+fn python_lists_an_inventory() -> Result {
+    let scene = Scene::new(&["web1"])?;
+    let source = "plugin: generator\nhosts: {name: '{{ kind }}-1.example', parents: [{name: '{{ kind }}s', vars: {sort: '{{ kind }}'}}]}\n\
+        layers: {kind: [web, db]}\n";
+    let mut command = scene.sandbox.command();
+    command.args(["inventory", "--graph", "--vars", "-i", &scene.write("made.yml", source)?]);
+    let output = scene.sandbox.run(command.env("CONVERGE_PYTHON", reference_python()?))?;
+    output.exits(0).says("@dbs:").says("web-1.example").says("{sort = db}");
+    Ok(())
+}

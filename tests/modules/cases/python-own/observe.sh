@@ -1,0 +1,2 @@
+cd /srv && grep -r . . | sort
+stat -c "%n %U" /srv/* /srv/*/*

@@ -1,0 +1,3 @@
+class TestModule:
+    def tests(self):
+        return {"palindrome": lambda text: text == text[::-1]}
