@@ -10,6 +10,7 @@ pub mod contract;
 mod control;
 mod facts;
 pub mod files;
+pub mod journal;
 mod kernel;
 pub mod network;
 mod packages;

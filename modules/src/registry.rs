@@ -16,6 +16,7 @@ const FAMILIES: &[Family] = &[
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
+    ("journal", crate::journal::modules),
     ("kernel", crate::kernel::modules),
     ("network", crate::network::modules),
     ("packages", crate::packages::modules),
@@ -38,6 +39,10 @@ static BY_NAME: LazyLock<HashMap<String, &Declaration>> = LazyLock::new(|| {
 /// Each module with the name of its family.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static Declaration)> {
     MODULES.iter().map(|(family, module)| (*family, module))
+}
+
+pub fn family_of(module: &Declaration) -> Option<&'static str> {
+    all().find(|(_, known)| std::ptr::eq(*known, module)).map(|(family, _)| family)
 }
 
 /// The module with this short, full or former name.

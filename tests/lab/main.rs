@@ -5,9 +5,12 @@ mod ci;
 mod escalation;
 mod faults;
 mod fleet;
+mod forecast;
+mod generated;
 mod logins;
 mod look_ahead;
 mod packages;
+mod page;
 mod python;
 mod random_faults;
 mod roles;
@@ -15,6 +18,7 @@ mod routes;
 mod runs;
 mod scene;
 mod system;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -46,6 +50,9 @@ fn main() -> ExitCode {
         random_faults::TESTS,
         system::TESTS,
         python::TESTS,
+        forecast::TESTS,
+        undo::TESTS,
+        page::TESTS,
     ]
     .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use converge_host::journal;
 use converge_lang::secrets::hide;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
-use converge_run::{Options, Runner};
+use converge_report::Display;
+use converge_run::{Journaling, Options, Runner};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -51,6 +53,11 @@ impl Context {
         let usual_forks = if self.persona == Persona::Ansible { 5 } else { 256 };
         Options {
             check: args.check,
+            forecasts: false,
+            twice: false,
+            streams: args.reports.stream,
+            journal: None,
+            is_resumable: false,
             diff: self.settings.diff_always,
             verbosity: self.settings.verbosity,
             forks: self.settings.forks.unwrap_or(usual_forks),
@@ -73,6 +80,34 @@ impl Context {
             connection_password: None,
             become_password: None,
         }
+    }
+
+    /// `command` is what the journal says that the run was. `id` is that of a run to go on with.
+    pub fn journal(
+        &self,
+        args: &RunArgs,
+        command: String,
+        id: Option<String>,
+    ) -> Result<Option<Journaling>> {
+        if args.no_journal || args.check || self.persona == Persona::Ansible && !args.journal {
+            return Ok(None);
+        }
+        let id = id
+            .map_or_else(journal::Run::new_id, Ok)
+            .map_err(|error| Diagnostic::invalid(error.to_string()))?;
+        let by = format!(
+            "{}@{}",
+            std::env::var("USER").unwrap_or_default(),
+            rustix::system::uname().nodename().to_string_lossy()
+        );
+        Ok(Some(Journaling {
+            run: Arc::new(journal::Run { id, command, by }),
+            is_local_too: args.journal,
+        }))
+    }
+
+    pub fn display(&self, args: &RunArgs) -> Display {
+        Display::new(&self.settings).streaming(args.reports.stream)
     }
 
     pub fn add_passwords(&self, options: &mut Options) -> Result<()> {

@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use converge_report::{Console, RunKind};
-use converge_run::ANSIBLE_VERSION;
+use converge_run::{ANSIBLE_VERSION, Saved};
 
 use crate::StarterFile;
 use crate::arguments::RunArgs;
+use crate::commands::playbook::Purpose;
 use crate::commands::{
-    completions, doc, exec, galaxy, init, inventory, lint, man, ping, playbook, vault, verify,
+    completions, doc, exec, explain, galaxy, init, inventory, journal, lint, man, ping, playbook,
+    report, resume, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -57,7 +59,19 @@ enum Command {
     #[command(skip)]
     Playbook(playbook::PlaybookArgs),
     /// Show what a playbook would change, with diffs; exit 6 if anything would
-    Verify(playbook::PlaybookArgs),
+    Verify(verify::VerifyArgs),
+    /// Continue the run that failed or was interrupted here
+    Resume(resume::ResumeArgs),
+    #[command(skip)]
+    Resumed(playbook::PlaybookArgs, Saved),
+    /// List the runs that changed the hosts
+    History(journal::HistoryArgs),
+    /// Take back what a run did to files and units
+    Undo(journal::UndoArgs),
+    /// Show a variable's value for a host, and where it comes from
+    Explain(explain::ExplainArgs),
+    /// Make one HTML page from the events of one or more runs
+    Report(report::ReportArgs),
     /// Check that hosts can be logged in to
     Ping(ping::PingArgs),
     /// Run one command or module on hosts
@@ -111,6 +125,10 @@ pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [S
     let (console, early_signals) = Default::default();
     let invocation =
         Invocation { console, persona, words, supplied: supplied.into(), starter, early_signals };
+    let command = match command.with_saved_run() {
+        Ok(command) => command,
+        Err(errors) => return exit::report(&errors, &invocation.console).code(),
+    };
     let work = || {
         command.run(&invocation).unwrap_or_else(|errors| exit::report(&errors, &invocation.console))
     };
@@ -128,8 +146,16 @@ pub(crate) fn declaration() -> clap::Command {
 impl Command {
     fn run(&self, invocation: &Invocation) -> Outcome {
         match self {
-            Self::Playbook(args) => playbook::run(args, invocation),
-            Self::Verify(args) => verify::run(args.clone(), invocation),
+            Self::Playbook(args) => Ok(playbook::run_for(Purpose::Apply, args, invocation)?.0),
+            Self::Resumed(args, saved) => {
+                Ok(playbook::run_for(Purpose::Resume(saved), args, invocation)?.0)
+            }
+            Self::Resume(_) => Ok(Exit::Success),
+            Self::Verify(args) => verify::run(args, invocation),
+            Self::History(args) => journal::history(args, invocation),
+            Self::Undo(args) => journal::undo(args, invocation),
+            Self::Explain(args) => explain::run(args, invocation),
+            Self::Report(args) => report::run(args, invocation),
             Self::Ping(args) => ping::run(args, invocation),
             Self::Exec(args) => exec::run(args, invocation),
             Self::Lint(args) => lint::run(args, invocation),
@@ -143,11 +169,35 @@ impl Command {
         }
     }
 
+    /// `resume` becomes the command that it continues, unless it only had to forget that.
+    fn with_saved_run(self) -> Outcome<Self> {
+        let Self::Resume(args) = &self else { return Ok(self) };
+        let Some(saved) = resume::load(args)? else { return Ok(self) };
+        let words = ["converge"]
+            .into_iter()
+            .chain(saved.words.iter().map(String::as_str))
+            .map(OsString::from);
+        match as_converge(words.collect()) {
+            Ok(Self::Playbook(args)) => Ok(Self::Resumed(args, saved)),
+            other => {
+                let problem = other.err().map(|usage| usage.to_string()).unwrap_or_default();
+                let problem =
+                    problem.lines().next().unwrap_or_default().trim_start_matches("error: ");
+                Err(converge_lang::Diagnostic::invalid(format!(
+                    "the run cannot take these flags: {problem}"
+                ))
+                .into())
+            }
+        }
+    }
+
     /// `Some` for the commands that work on hosts.
     fn on_hosts(&self) -> Option<(RunKind, &RunArgs)> {
         match self {
-            Self::Playbook(args) => Some((RunKind::Apply, &args.run)),
-            Self::Verify(args) => Some((RunKind::Verify, &args.run)),
+            Self::Playbook(args) | Self::Resumed(args, _) => Some((RunKind::Apply, &args.run)),
+            Self::Verify(args) => Some((RunKind::Verify, &args.playbook.run)),
+            Self::History(args) => Some((RunKind::History, &args.run)),
+            Self::Undo(args) => Some((RunKind::Undo, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
             Self::Exec(args) => Some((RunKind::Exec, &args.run)),
             _ => None,

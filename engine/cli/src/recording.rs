@@ -21,7 +21,7 @@ pub(crate) fn around(
 ) -> u8 {
     let Some(destinations) = args.reports.destinations() else { return work().code() };
     let run = Run {
-        version: env!("CARGO_PKG_VERSION"),
+        version: env!("CARGO_PKG_VERSION").into(),
         command,
         check: args.check || command == RunKind::Verify,
         target: args.target.clone(),

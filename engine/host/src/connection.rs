@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::ahead::Asker;
+use crate::forecast::Forecast;
+use crate::journal::Journals;
 use crate::lock::Lock;
 use crate::session::{Role, Session};
 use crate::shell::Shell;
@@ -38,6 +40,8 @@ pub struct Connection {
     idle: Mutex<Vec<(Account, Shell)>>,
     slots: Arc<Semaphore>,
     round_trips: AtomicU64,
+    pub(crate) forecast: Arc<Forecast>,
+    pub(crate) journals: Journals,
 }
 
 impl Connection {
@@ -46,9 +50,19 @@ impl Connection {
             Endpoint::Local(_) => MAX_LOCAL_SHELLS,
             Endpoint::Ssh(_) | Endpoint::Docker(_) => MAX_REMOTE_SHELLS,
         };
-        let (transport, lock, idle, round_trips) = Default::default();
+        let (transport, lock, idle, round_trips, forecast, journals) = Default::default();
         let slots = Arc::new(Semaphore::new(slots));
-        Arc::new(Self { endpoint, network, transport, lock, idle, slots, round_trips })
+        Arc::new(Self {
+            endpoint,
+            network,
+            transport,
+            lock,
+            idle,
+            slots,
+            round_trips,
+            forecast,
+            journals,
+        })
     }
 
     /// Access for one task. Nothing is opened until it is first used.

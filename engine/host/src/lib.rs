@@ -8,8 +8,10 @@ pub mod ahead;
 mod command;
 mod connection;
 mod error;
+pub mod forecast;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+pub mod journal;
 mod lock;
 mod network;
 pub mod read;
@@ -24,7 +26,7 @@ pub use connection::{Connection, Endpoint};
 pub use error::{HostError, Result};
 pub use network::{Network, Prompt};
 pub use read::Reader;
-pub use shell::{Account, Become, BecomeMethod, Login};
+pub use shell::{Account, Become, BecomeMethod, Listener, Login};
 pub use write::Writer;
 
 /// Random hexadecimal digits, for markers and temporary names that a host cannot guess.

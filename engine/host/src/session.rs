@@ -1,16 +1,18 @@
 //! One task's loan of a shell.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedSemaphorePermit};
 
 use crate::ahead::{Asker, Change, Guesses, LookAhead, Moment, Rehearsal};
+use crate::forecast::Sight;
+use crate::journal::Keeper;
 use crate::read::batch::Batch;
 use crate::read::{Read, Replies};
-use crate::shell::Shell;
+use crate::shell::{Listener, Shell};
 use crate::{Answer, Command, HostError, Login, Output, Result};
 
 /// For how long a shell may have been silent and still get a request without showing that it is
@@ -22,6 +24,9 @@ const TRUSTED_FOR_READ: Duration = Duration::from_secs(60);
 pub(crate) struct Session {
     pub asker: Asker,
     role: Role,
+    pub sight: OnceLock<Sight>,
+    pub keeper: OnceLock<Keeper>,
+    pub listener: OnceLock<Listener>,
     /// Only a task's first read can have been guessed. A later one may follow a wait.
     has_asked: AtomicBool,
     loan: Mutex<Option<(Shell, OwnedSemaphorePermit)>>,
@@ -35,7 +40,8 @@ pub(crate) enum Role {
 
 impl Session {
     pub fn new(asker: Asker, role: Role) -> Self {
-        Self { asker, role, has_asked: false.into(), loan: Mutex::default() }
+        let (sight, keeper, listener, has_asked, loan) = Default::default();
+        Self { asker, role, sight, keeper, listener, has_asked, loan }
     }
 
     pub async fn read(&self, reads: Vec<Read>) -> Result<Replies> {
@@ -77,7 +83,8 @@ impl Session {
         let change = self.asker.connection.network().changes.begin();
         let mut shell = self.request(TRUSTED_FOR_CHANGE, None).await?;
         let epoch = change.calm_after();
-        let (output, ended, early) = shell.run(command, guessed.scripts()).await?;
+        let (output, ended, early) =
+            shell.run(command, guessed.scripts(), self.listener.get()).await?;
         self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time: ended }));
         Ok(output)
     }

@@ -21,6 +21,8 @@ pub enum Kind {
     Usage,
     /// Something that Ansible can do and converge cannot.
     Unsupported,
+    /// A dry run cannot know it. The message is the name of the task that it depends on.
+    Unknown,
     /// Anything else.
     Invalid,
 }

@@ -21,6 +21,8 @@ pub enum NodeKind {
     Data(Value),
     /// The armoured text of a `!vault` value, decrypted when it is read.
     Vault(Arc<str>),
+    /// What a dry run cannot know. Reading it fails with this.
+    Unknown(Diagnostic),
     List(Arc<[Node]>),
     Map(Arc<NodeMap>),
 }
@@ -118,6 +120,7 @@ impl Node {
         match &self.kind {
             NodeKind::Text(_) | NodeKind::Vault(_) => "a string",
             NodeKind::Data(value) => value.describe(),
+            NodeKind::Unknown(_) => "unknown",
             NodeKind::List(_) => "a list",
             NodeKind::Map(_) => "a mapping",
         }
@@ -128,7 +131,7 @@ impl Node {
         match &self.kind {
             NodeKind::Text(text) => !has_template(text),
             NodeKind::Data(_) => true,
-            NodeKind::Vault(_) => false,
+            NodeKind::Vault(_) | NodeKind::Unknown(_) => false,
             NodeKind::List(items) => items.iter().all(Node::is_literal),
             NodeKind::Map(map) => map.entries().all(|(k, v)| k.is_literal() && v.is_literal()),
         }
@@ -139,6 +142,7 @@ impl Node {
         match &self.kind {
             NodeKind::Text(text) | NodeKind::Vault(text) => Value::Str(text.clone()),
             NodeKind::Data(value) => value.clone(),
+            NodeKind::Unknown(_) => Value::Null,
             NodeKind::List(items) => items.iter().map(Node::unrendered).collect(),
             NodeKind::Map(map) => Value::from(map.unrendered()),
         }

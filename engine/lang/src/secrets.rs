@@ -69,6 +69,16 @@ pub fn hide_document(content: &[u8]) {
     }
 }
 
+/// All that is masked so far, for a run that is to be continued by another process.
+pub fn known() -> Vec<String> {
+    KNOWN.read().0.values().flatten().map(ToString::to_string).collect()
+}
+
+/// Takes back what [`known`] gave.
+pub fn restore(secret: &str) {
+    KNOWN.write().insert(secret);
+}
+
 /// Whether a variable of this name is a password, such as `ansible_become_pass`.
 pub fn is_password_name(name: &str) -> bool {
     name.starts_with("ansible_")

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use crate::diagnostics::Severity;
 use crate::dry_run::DryRun;
 use crate::profile::Profile;
-use crate::views::{AdHoc, Live, Ping, Plain, Records, View};
+use crate::views::{AdHoc, Live, Messages, Ping, Plain, Records, View};
 use crate::{Console, Display};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub enum Format {
     AdHoc,
     OneLine,
     Ping,
+    /// Only what the task of this name says.
+    Messages(&'static str),
 }
 
 pub struct Reporter {
@@ -36,6 +38,7 @@ impl Reporter {
             Format::Live => Box::new(Live::new(display)),
             Format::AdHoc | Format::OneLine => Box::new(AdHoc { display, format }),
             Format::Ping => Box::new(Ping::default()),
+            Format::Messages(task) => Box::new(Messages { task }),
         };
         let mut views = if console.prints_json() { Vec::new() } else { vec![view] };
         views.push(Box::new(crate::python::PythonUses::default()));

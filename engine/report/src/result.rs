@@ -1,7 +1,7 @@
 //! What may be shown of a result, and how it is written.
 
 use converge_lang::{Map, Value, json, map, secrets, yaml};
-use converge_modules::Effect;
+
 use converge_project::Settings;
 use converge_project::settings::ResultFormat;
 use converge_run::{Status, TaskResult};
@@ -29,6 +29,8 @@ const LOOP_KEYS: [&str; 3] = ["ansible_loop_var", "ansible_index_var", "ansible_
 pub struct Display {
     pub verbosity: u8,
     pub shows_ok: bool,
+    /// Whether every line of a running command is wanted, and not only those of slow ones.
+    pub streams: bool,
     pub shows_skipped: bool,
     diff_context: usize,
     format: ResultFormat,
@@ -39,10 +41,16 @@ impl Display {
         Self {
             verbosity: settings.verbosity,
             shows_ok: settings.display_ok_hosts,
+            streams: false,
             shows_skipped: settings.display_skipped_hosts,
             diff_context: settings.diff_context,
             format: settings.result_format,
         }
+    }
+
+    #[must_use]
+    pub fn streaming(self, streams: bool) -> Self {
+        Self { streams, ..self }
     }
 
     /// What follows `=>`: on one line, unless it is meant to be read.
@@ -96,10 +104,24 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
     secrets::mask_map(&values)
 }
 
-/// Whether a dry run left it out because it cannot tell what it would do.
-pub(crate) fn is_unknown(result: &TaskResult) -> bool {
-    let is_unknown = |effect| matches!(effect, &Effect::Unknown(_));
-    result.effects.iter().any(is_unknown) && !result.was_applied && !result.changed
+/// What a dry run's result hinges on, and what went wrong without that.
+pub(crate) fn dependence(result: &TaskResult) -> Option<String> {
+    let cause = result.depends_on.as_ref()?;
+    let failure = result
+        .values
+        .get("msg")
+        .filter(|_| result.is_unknown && !result.hidden && !result.is_summary);
+    let failure = failure
+        .map(|message| format!("; {}", message.to_string().lines().next().unwrap_or_default()));
+    Some(
+        secrets::mask(&format!(
+            "depends on `{}` ({}){}",
+            cause.message,
+            crate::place(&cause.span),
+            failure.unwrap_or_default()
+        ))
+        .into_owned(),
+    )
 }
 
 /// `web` or `web -> db`.

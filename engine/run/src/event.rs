@@ -39,6 +39,12 @@ pub enum Event<'a> {
         host: &'a HostName,
         retries_left: i64,
     },
+    /// A line from a command that is still running. It is not masked yet.
+    Printed {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        line: &'a str,
+    },
     ItemFinished {
         task: &'a Arc<TaskInfo>,
         host: &'a HostName,

@@ -3,11 +3,14 @@
 //! `runner` goes through the plays, `play` takes a batch of hosts through one in lock step, and
 //! `task` runs one task on one host.
 
+mod doubts;
 mod event;
+mod explain;
 mod options;
 mod play;
 mod recap;
 mod result;
+mod resume;
 mod runner;
 mod secrets;
 mod slice;
@@ -15,10 +18,12 @@ mod task;
 mod variables;
 
 pub use event::{Event, Observer, TaskInfo};
-pub use options::Options;
+pub use explain::{Explanation, Mention};
+pub use options::{Journaling, Options};
 pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use result::{Status, TaskResult};
+pub use resume::{Saved, Store};
 pub use runner::{Ending, Runner};
 pub use slice::Slice;
 pub use variables::ANSIBLE_VERSION;

@@ -8,6 +8,15 @@ use converge_project::playbook::TagFilter;
 #[derive(Clone)]
 pub struct Options {
     pub check: bool,
+    /// Later tasks of a dry run see what earlier ones have planned.
+    pub forecasts: bool,
+    /// Run everything again, and fail if that changes anything.
+    pub twice: bool,
+    /// Report commands' output while they run.
+    pub streams: bool,
+    pub journal: Option<Journaling>,
+    /// Keep what `resume` would need.
+    pub is_resumable: bool,
     pub diff: bool,
     pub verbosity: u8,
     /// How many hosts work at once.
@@ -27,6 +36,13 @@ pub struct Options {
     pub reports_values: bool,
     pub connection_password: Option<String>,
     pub become_password: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Journaling {
+    pub run: std::sync::Arc<converge_host::journal::Run>,
+    /// Whether the controller keeps one too, for the local connection.
+    pub is_local_too: bool,
 }
 
 impl Options {

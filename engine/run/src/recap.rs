@@ -9,6 +9,8 @@ use crate::{Status, TaskResult};
 #[derive(Clone, Debug, Default)]
 pub struct Recap {
     pub hosts: BTreeMap<HostName, Counters>,
+    /// The results that a dry run could not tell.
+    pub unknowns: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +34,7 @@ impl Recap {
     }
 
     pub(crate) fn count(&mut self, host: &HostName, result: &TaskResult) {
+        self.unknowns += usize::from(result.is_unknown);
         let counters = self.of(host);
         match result.status() {
             Status::Skipped => counters.skipped += 1,

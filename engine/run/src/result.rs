@@ -42,6 +42,12 @@ pub struct TaskResult {
     pub shows_diff: bool,
     /// The module was called with check mode off.
     pub was_applied: bool,
+    /// A dry run cannot tell whether it would change anything.
+    pub is_unknown: bool,
+    /// The earlier task that decides that. The message is its name.
+    pub depends_on: Option<Diagnostic>,
+    /// It is from the run that this one continues.
+    pub is_replayed: bool,
     pub delegate: Option<String>,
     /// How to name a loop's item.
     pub label: Option<String>,

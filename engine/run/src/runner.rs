@@ -13,7 +13,9 @@ use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Semaphore, watch};
 
+use crate::doubts::Doubts;
 use crate::play::{self, Stop};
+use crate::resume::Trail;
 use crate::task::Connections;
 use crate::variables::{Memory, PlayVariables};
 use crate::{Event, Observer, Options, Recap};
@@ -43,6 +45,8 @@ pub(crate) enum Interruption {
     Kill,
 }
 
+type ChangedTasks = indexmap::IndexMap<String, (Arc<crate::TaskInfo>, Vec<HostName>)>;
+
 pub struct Runner {
     pub(crate) project: Arc<Project>,
     pub(crate) options: Options,
@@ -52,6 +56,10 @@ pub struct Runner {
     pub(crate) memory: Memory,
     pub(crate) connections: Connections,
     pub(crate) recap: Mutex<Recap>,
+    pub(crate) doubts: Doubts,
+    pub(crate) trail: Trail,
+    /// In the second pass of `--twice`, the tasks that changed something, with their hosts.
+    pub(crate) changed_again: Mutex<Option<ChangedTasks>>,
     pub(crate) lost: Mutex<HashMap<HostName, Loss>>,
     /// The name that `--start-at-task` is still waiting for.
     pub(crate) start_at: Mutex<Option<String>>,
@@ -74,6 +82,9 @@ impl Runner {
             inventory: RwLock::new(inventory),
             connections: Connections::new(network(&project, &options, &observer)),
             recap: Mutex::default(),
+            doubts: Doubts::default(),
+            trail: Trail::new(options.is_resumable),
+            changed_again: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),
             stepping: AtomicBool::new(options.step),
@@ -85,10 +96,47 @@ impl Runner {
         }))
     }
 
-    /// Runs the playbooks in order, and stops after the first in which a host was lost.
     pub async fn run(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
+        let mut ending = self.run_once(playbooks).await;
+        if self.options.twice && matches!(ending, Ok(Ending::Succeeded)) {
+            ending = self.run_again(playbooks).await;
+        }
+        self.connections.finish_journals().await;
+        self.connections.log_round_trips();
+        ending
+    }
+
+    /// As a new run would, but over the same connections.
+    async fn run_again(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
+        self.memory.forget();
+        self.trail.stop();
+        *self.recap.lock() = Recap::default();
+        *self.start_at.lock() = self.options.start_at_task.clone();
+        *self.changed_again.lock() = Some(ChangedTasks::new());
+        let ending = self.run_once(playbooks).await?;
+        let complain = |(task, hosts): (Arc<crate::TaskInfo>, Vec<HostName>)| {
+            let message =
+                format!("`{}` is not idempotent: it changed {} again", task.name, hosts.join(", "));
+            Diagnostic::invalid(message)
+                .at(&task.span)
+                .hint("for a command, add `creates` or `changed_when`")
+        };
+        let errors: Vec<_> = self
+            .changed_again
+            .lock()
+            .take()
+            .unwrap_or_default()
+            .into_values()
+            .map(complain)
+            .collect();
+        if errors.is_empty() || ending != Ending::Succeeded { Ok(ending) } else { Err(errors) }
+    }
+
+    /// Runs the playbooks in order, and stops after the first in which a host was lost.
+    async fn run_once(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         for playbook in playbooks {
             for play in &playbook.plays {
+                self.trail.next_play();
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
                     break;
                 }
@@ -98,7 +146,6 @@ impl Runner {
                 break;
             }
         }
-        self.connections.log_round_trips();
         Ok(self.ending())
     }
 

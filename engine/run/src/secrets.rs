@@ -9,13 +9,19 @@ use converge_modules::contract::{ParamKind, Signature, Update};
 /// and would be masked all over the rest of the output.
 const DESCRIPTIVE: [&str; 10] =
     ["name", "owner", "group", "groups", "mode", "src", "dest", "path", "shell", "method"];
+/// The same for a Python module, whose types are not known, by how the names end.
+const DESCRIPTIVE_ENDS: [&str; 7] = ["user", "host", "port", "socket", "db", "database", "state"];
+
 /// The parts of a result that hold what was read.
 const PAYLOAD: [&str; 5] = ["stdout", "content", "json", "cookies", "user_input"];
 
-pub(crate) fn hide_arguments(signature: &Signature, arguments: &NodeMap) {
+pub(crate) fn hide_arguments(signature: &Signature, arguments: &NodeMap, is_python: bool) {
     for (name, value) in &arguments.unrendered() {
-        let is_descriptive =
-            name.as_str().and_then(|name| signature.find(name)).is_some_and(|param| {
+        let is_named_so = |name: &str| {
+            DESCRIPTIVE.contains(&name) || DESCRIPTIVE_ENDS.iter().any(|end| name.ends_with(end))
+        };
+        let is_descriptive = name.as_str().is_some_and(|name| is_python && is_named_so(name))
+            || name.as_str().and_then(|name| signature.find(name)).is_some_and(|param| {
                 DESCRIPTIVE.contains(&param.name)
                     || matches!(
                         param.kind,

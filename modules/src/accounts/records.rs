@@ -1,5 +1,6 @@
 //! Queries about the account databases, beyond single users and groups.
 
+use converge_host::forecast::Forecast;
 use converge_host::read::{Group, Read, SingleQuery};
 use converge_host::{Command, HostError, Output, Result};
 
@@ -30,6 +31,28 @@ impl SingleQuery for AllGroups {
             Some(Group { name: name.into(), gid: gid.parse().ok()?, members })
         };
         Ok(output.require("list the groups")?.stdout_text().lines().filter_map(group).collect())
+    }
+
+    fn foresee(&self, groups: &mut Vec<Group>, forecast: &Forecast) {
+        for (name, state) in forecast.things("group") {
+            let members = groups
+                .extract_if(.., |group| group.name == name)
+                .flat_map(|group| group.members)
+                .collect();
+            groups.extend(state.map(|_| Group { gid: forecast.planned_gid(&name), name, members }));
+        }
+        for (user, state) in forecast.things("user") {
+            let Some(joined) = state.and_then(|state| state.get("groups").map(ToString::to_string))
+            else {
+                continue;
+            };
+            for group in groups.iter_mut() {
+                group.members.retain(|member| *member != user);
+                group
+                    .members
+                    .extend(joined.split(',').any(|name| name == group.name).then(|| user.clone()));
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! `creates` and `removes`: what makes a command unnecessary.
 
-use converge_host::read::Probe;
+use converge_host::read::{Attempt, Probe, StatOf};
 use converge_host::{Command, Reader, StartFailure};
 
 use crate::prelude::*;
@@ -46,7 +46,16 @@ impl<'a> Guards<'a> {
         if output.start_failure == Some(StartFailure::Directory) {
             return Ok(Verdict::NoDirectory);
         }
-        let found = &output.require("look for `creates` and `removes`")?.stdout;
+        let mut found = output.require("look for `creates` and `removes`")?.stdout.clone();
+        for (pattern, answer) in
+            patterns.iter().zip(&mut found).filter(|_| host.forecast().is_some())
+        {
+            // The shell knows nothing of what a dry run has planned.
+            if pattern.starts_with('/') && !pattern.contains(['*', '?', '[']) {
+                let there = host.read(Attempt(StatOf::path(*pattern))).await?;
+                *answer = there.map_or(*answer, |there| if there.is_some() { b'y' } else { b'n' });
+            }
+        }
         Ok(match (self.creates, self.removes) {
             (Some(path), _) if found.starts_with(b"y") => Verdict::Created(path.to_owned()),
             (_, Some(path)) if found.ends_with(b"n") => Verdict::Removed(path.to_owned()),

@@ -1,6 +1,6 @@
 //! What a plan would do to a host. Diffs and the dry run read these, and nothing else.
 
-use converge_host::write::FileChange;
+use converge_host::write::{FileAction, FileChange};
 use converge_lang::Map;
 
 #[derive(Clone, Debug)]
@@ -45,6 +45,34 @@ impl Effect {
 
     pub fn unknown(description: impl Into<String>) -> Self {
         Self::Unknown(description.into())
+    }
+
+    /// What it does to what, in a word and a phrase: `+` adds, `~` changes, `-` removes and `?` is unknown.
+    pub fn summary(&self) -> (char, String) {
+        let sign = |was: bool, is: bool| {
+            if !was {
+                '+'
+            } else if is {
+                '~'
+            } else {
+                '-'
+            }
+        };
+        match self {
+            Self::File(FileChange { path, before, action }) => {
+                let is_made = before.is_none()
+                    && !matches!(
+                        action,
+                        FileAction::SetAttributes(_) | FileAction::SetTimes { .. }
+                    );
+                (sign(!is_made, !matches!(action, FileAction::Remove)), path.clone())
+            }
+            Self::State(StateChange { subject, name, before, after }) => {
+                (sign(before.is_some(), after.is_some()), format!("{} {name}", subject.noun()))
+            }
+            Self::Unknown(what) => ('?', what.clone()),
+            Self::Reported(_) => ('~', "what a Python module manages".into()),
+        }
     }
 
     pub(super) fn changes_account(&self) -> bool {

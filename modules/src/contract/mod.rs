@@ -9,6 +9,7 @@ mod arguments;
 mod declaration;
 mod diff;
 mod effect;
+mod forecast;
 mod outcome;
 mod paths;
 mod plan;

@@ -13,7 +13,8 @@ pub struct Plan {
     pub predicted: Outcome,
     /// Lets `poll: 0` leave the plan's one command to the host.
     pub(crate) launch: Option<Launch>,
-    effects: Vec<Effect>,
+    pub(super) effects: Vec<Effect>,
+    pub(super) implied: Vec<FileChange>,
     steps: Vec<Step>,
     pub(crate) prediction: Option<Prediction>,
 }
@@ -33,7 +34,14 @@ type Custom = Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outco
 impl Plan {
     /// A plan that does nothing yet.
     pub fn new(predicted: Outcome) -> Self {
-        Self { predicted, launch: None, effects: Vec::new(), steps: Vec::new(), prediction: None }
+        Self {
+            predicted,
+            launch: None,
+            effects: Vec::new(),
+            implied: Vec::new(),
+            steps: Vec::new(),
+            prediction: None,
+        }
     }
 
     /// For a module that must act before it knows, as in updating package lists. `replan` does
@@ -137,13 +145,25 @@ impl Plan {
     }
 
     pub fn is_lacking(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Lack(_)))
+        self.lack().is_some()
+    }
+
+    pub fn lack(&self) -> Option<&Failure> {
+        self.steps
+            .iter()
+            .find_map(|step| if let Step::Lack(failure) = step { Some(failure) } else { None })
+    }
+
+    /// A change that comes with the effects, and that only later tasks of a dry run need to know of.
+    pub fn implies(&mut self, change: FileChange) {
+        self.implied.push(change);
     }
 
     /// Adds another plan's effects and steps. Of its outcome only `changed` is kept.
     pub fn append(&mut self, other: Plan) {
         self.predicted.changed |= other.predicted.changed;
         self.effects.extend(other.effects);
+        self.implied.extend(other.implied);
         self.steps.extend(other.steps);
     }
 
@@ -152,6 +172,8 @@ impl Plan {
     }
 
     pub async fn apply(self, host: &Writer) -> Result<Outcome> {
+        host.journal_now(self.effects.iter().flat_map(crate::journal::unit_entries).collect())
+            .await?;
         let changes_accounts = self.effects.iter().any(Effect::changes_account);
         if changes_accounts {
             host.release_accounts().await;

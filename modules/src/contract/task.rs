@@ -90,6 +90,9 @@ pub trait Controller: Send + Sync {
     /// The Python that the inventory or the settings choose for the host that the task runs on.
     fn python_interpreter(&self) -> Result<String>;
 
+    /// How the task would become this user.
+    fn becoming(&self, user: &str) -> Result<converge_host::Account>;
+
     /// Asks the user. `None` if there is no terminal to ask on.
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>>;
 }

@@ -2,8 +2,10 @@
 
 It lives in a private folder, with the code that it was sent under `lib`, and removes that at its end.
 A request is a line, `MARKER JSON`. The first section of the answer says `again`, `missing NAME...`,
-`copied`, or `ran`; the second has what the module printed. It must work with Python 3.6.
+`copied`, or `ran`; the second has what the module printed. It must work with Python 3.7.
 """
+
+from __future__ import annotations
 
 import atexit
 import base64
@@ -20,7 +22,7 @@ import tempfile
 import time
 import traceback
 import zlib
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Any, Dict, Tuple
 
 Request = Dict[str, Any]
 Section = Tuple[int, bytes, bytes]
@@ -31,7 +33,7 @@ BASIC = "ansible.module_utils.basic"
 SIGNALS = (signal.SIGHUP, signal.SIGTERM)
 
 
-def answer(marker: str, sections: List[Section], begins: bool = True) -> None:
+def answer(marker: str, sections: list[Section], begins: bool = True) -> None:
     def mark(tag: object) -> bytes:
         return f"{marker}:{tag}\n".encode()
 
@@ -70,7 +72,7 @@ def make_package(folder: str) -> None:
         open(os.path.join(folder, "__init__.py"), "w").close()
 
 
-def installation() -> List[Optional[Tuple[int, float]]]:
+def installation() -> list[tuple[int, float] | None]:
     """Differs once a task has upgraded Python or installed a library."""
     places = [
         sys.executable,
@@ -183,7 +185,7 @@ def copy_for_job() -> Section:
     return word(sys.executable + "\n" + shutil.copy(__file__, copy))
 
 
-def handle(request: Request) -> List[Section]:
+def handle(request: Request) -> list[Section]:
     for name, packed in request.pop("bundles").items():
         unpack(name, packed)
     missing = [name for name in request["needs"] if not os.path.exists(receipt(name))]
@@ -199,7 +201,7 @@ def handle(request: Request) -> List[Section]:
     return [word("ran"), run(request)]
 
 
-def serve(marker: str, interpreters: List[str]) -> None:
+def serve(marker: str, interpreters: list[str]) -> None:
     is_restart = marker.endswith("+")
     answer(marker.rstrip("+"), [word("again")] if is_restart else [], begins=is_restart)
     started_with = installation()

@@ -6,7 +6,7 @@ shift 2
 for interpreter do
     command -v "${interpreter%% *}" >/dev/null || continue
     # shellcheck disable=SC2086
-    $interpreter -c 'import sys; sys.exit(sys.version_info < (3, 6))' </dev/null || continue
+    $interpreter -c 'import sys; sys.exit(sys.version_info < (3, 7))' </dev/null || continue
     # shellcheck disable=SC2086
     exec $interpreter "$folder/serve.py" "$marker" "$@"
 done

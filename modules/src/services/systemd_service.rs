@@ -3,6 +3,7 @@ use converge_host::Command;
 use super::init_scripts::{InitScript, Script};
 use super::units::{Enablement, Shown, UnitFileState, UnitProperties};
 use super::{State, unit_change};
+use crate::contract::Subject;
 use crate::prelude::*;
 
 /// Starts, stops, enables and masks systemd's units.
@@ -119,7 +120,14 @@ impl SystemdService {
         let mut plan = Plan::new(self.outcome(unit.properties.clone()));
         let acting =
             systemctl.clone().flag("--no-block", self.no_block).flag("--force", self.force);
-        let mut act = |verb, effect: Option<Effect>| act(&mut plan, &acting, verb, name, effect);
+        let mut act = |verb, mut effect: Option<Effect>| {
+            if let Some(Effect::State(change)) =
+                effect.as_mut().filter(|_| self.scope != Scope::System)
+            {
+                change.subject = Subject::Other("user unit");
+            }
+            act(&mut plan, &acting, verb, name, effect);
+        };
         let new_mask = self.masked.filter(|masked| *masked != unit.is_masked);
         if let Some(masked) = new_mask {
             act(
@@ -156,7 +164,7 @@ impl SystemdService {
         if files.is_none() && matches!(shown, Shown::Refused(_)) {
             files = Some(task.host.read(file_state()).await?);
         }
-        Unit::new(name, shown, files, script.flatten())
+        Ok(Unit::new(name, shown, files, script.flatten())?.foreseen(name, task))
     }
 }
 
@@ -224,6 +232,36 @@ impl Unit {
             properties,
             refusal,
         })
+    }
+
+    /// As the earlier tasks of a dry run would have left it.
+    fn foreseen(mut self, name: &str, task: &Task) -> Self {
+        let Some(forecast) = task.host.forecast() else { return self };
+        let bare = name.trim_end_matches(".service");
+        let spellings = [bare.to_owned(), format!("{bare}.service")];
+        if !self.exists {
+            let file = |name: &str| {
+                name.split_once('@')
+                    .zip(name.rsplit_once('.'))
+                    .map_or(name.to_owned(), |((stem, _), (_, kind))| format!("{stem}@.{kind}"))
+            };
+            self.exists = spellings
+                .iter()
+                .any(|name| name.contains('.') && forecast.has_file_named(&file(name)));
+        }
+        if !self.exists {
+            task.host.note_missing();
+            self.exists = forecast.things("package").iter().any(|(_, state)| state.is_some());
+        }
+        for planned in spellings.iter().filter_map(|name| forecast.thing("unit", name)?) {
+            self.is_enabled = planned.get("enabled").map_or(self.is_enabled, Value::is_truthy);
+            self.is_masked = planned.get("masked").map_or(self.is_masked, Value::is_truthy);
+            let activity = planned
+                .get("state")
+                .map(|state| if state.as_str() == Some("stopped") { "inactive" } else { "active" });
+            activity.into_iter().for_each(|activity| self.properties.set("ActiveState", activity));
+        }
+        self
     }
 
     /// `None` in a chroot. A unit that is on its way down still has to be stopped.

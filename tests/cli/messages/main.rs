@@ -1,6 +1,8 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod explain;
+mod forecast;
 mod input;
 mod installing;
 mod interrupts;
@@ -11,6 +13,7 @@ mod mistakes;
 mod project;
 mod prompts;
 mod reports;
+mod resume;
 mod runs;
 mod secrets;
 mod slices;

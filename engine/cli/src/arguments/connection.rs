@@ -35,6 +35,12 @@ pub(crate) struct RunArgs {
     /// Do not wait for other runs to leave a host, nor keep them off it
     #[arg(long)]
     pub no_lock: bool,
+    /// Leave no journal on the hosts, and so nothing for `undo`
+    #[arg(long)]
+    pub no_journal: bool,
+    /// Keep a journal also for the local connection, and under Ansible's names
+    #[arg(long, conflicts_with = "no_journal")]
+    pub journal: bool,
     /// Do not mask vault values and passwords; `no_log` still hides its task
     #[arg(long)]
     pub show_secrets: bool,

@@ -18,6 +18,12 @@ pub(crate) struct ReportArgs {
     /// Append a Markdown summary to this file, such as $GITHUB_STEP_SUMMARY
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
+    /// Write a page with every host's results, diffs and times to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print what commands print while they run
+    #[arg(long)]
+    pub stream: bool,
 }
 
 #[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
@@ -30,12 +36,13 @@ enum OutputFormat {
 impl ReportArgs {
     /// `None` if only text is wanted.
     pub fn destinations(&self) -> Option<Destinations> {
-        let Self { output, junit, summary } = self.clone();
+        let Self { output, junit, summary, html, .. } = self.clone();
         let json = output == OutputFormat::Json;
-        (json || junit.is_some() || summary.is_some()).then_some(Destinations {
+        (json || junit.is_some() || summary.is_some() || html.is_some()).then_some(Destinations {
             json,
             junit,
             summary,
+            html,
         })
     }
 

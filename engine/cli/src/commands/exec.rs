@@ -6,7 +6,7 @@ use clap::Args;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, json, map, shell};
 use converge_project::paths;
 use converge_project::playbook::Playbook;
-use converge_report::{Display, Format, Reporter, Tone};
+use converge_report::{Format, Reporter, Tone};
 use converge_run::{Options, Preview, Runner};
 
 use crate::arguments::RunArgs;
@@ -50,7 +50,9 @@ pub(crate) struct ExecArgs {
 
 pub(crate) struct AdHoc<'a> {
     pub pattern: &'a str,
-    pub task: NodeMap,
+    pub tasks: Vec<Node>,
+    /// What the journal calls it, if one is to be kept.
+    pub journal_as: Option<String>,
     pub format: Format,
 }
 
@@ -68,7 +70,9 @@ pub(crate) fn run(args: &ExecArgs, invocation: &Invocation) -> Outcome {
     }
     let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or_default();
     let format = if args.one_line { Format::OneLine } else { Format::AdHoc };
-    run_task(AdHoc { pattern, task: task(args, &context)?, format }, &args.run, &context)
+    let (tasks, journal_as) =
+        (vec![Node::map(task(args, &context)?, &Span::default())], Some("exec".into()));
+    run_tasks(AdHoc { pattern, tasks, journal_as, format }, &args.run, &context)
 }
 
 fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
@@ -99,8 +103,13 @@ fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
     Ok(task)
 }
 
-pub(crate) fn run_task(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outcome {
+pub(crate) fn run_tasks(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outcome {
     let mut options = Options { reports_values: true, ..context.options(args) };
+    options.journal = ad_hoc
+        .journal_as
+        .map(|command| context.journal(args, command, None))
+        .transpose()?
+        .flatten();
     if !args.list_hosts {
         context.add_passwords(&mut options)?;
     }
@@ -110,12 +119,11 @@ pub(crate) fn run_task(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outc
     let nothing_matches = inventory.no_match(ad_hoc.pattern);
     let nowhere = Span::default();
     let mut play = NodeMap::from_data(&map! { "hosts" => ad_hoc.pattern, "gather_facts" => false });
-    play.set("tasks", Node::list([Node::map(ad_hoc.task, &nowhere)], &nowhere));
+    play.set("tasks", Node::list(ad_hoc.tasks, &nowhere));
     let folder = context.settings.playbook_dir.clone().unwrap_or_else(|| paths::from_argument("."));
     let play = Arc::new(project.load_play(&Node::map(play, &nowhere), &folder)?);
-    let reporter =
-        Reporter::new(context.console.clone(), ad_hoc.format, Display::new(&context.settings))
-            .with_profile(args.profile);
+    let reporter = Reporter::new(context.console.clone(), ad_hoc.format, context.display(args))
+        .with_profile(args.profile);
     let runner = Runner::new(project, inventory, options, Arc::new(reporter))?;
     let Preview { hosts, has_hosts_elsewhere, .. } = runner.preview(&play)?;
     if args.list_hosts {

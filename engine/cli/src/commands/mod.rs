@@ -3,12 +3,16 @@
 pub mod completions;
 pub mod doc;
 pub mod exec;
+pub mod explain;
 pub mod galaxy;
 pub mod init;
 pub mod inventory;
+pub mod journal;
 pub mod lint;
 pub mod man;
 pub mod ping;
 pub mod playbook;
+pub mod report;
+pub mod resume;
 pub mod vault;
 pub mod verify;

@@ -1,7 +1,7 @@
 //! `converge ping`.
 
 use clap::Args;
-use converge_lang::{NodeMap, map};
+use converge_lang::{Node, map};
 use converge_report::Format;
 
 use super::exec::{self, AdHoc};
@@ -19,10 +19,10 @@ pub(crate) struct PingArgs {
 }
 
 pub(crate) fn run(args: &PingArgs, invocation: &Invocation) -> Outcome {
-    let task = NodeMap::from_data(&map! { "ansible.builtin.ping" => None::<bool> });
+    let tasks = vec![Node::data(map! { "ansible.builtin.ping" => None::<bool> })];
     let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or("all");
-    exec::run_task(
-        AdHoc { pattern, task, format: Format::Ping },
+    exec::run_tasks(
+        AdHoc { pattern, tasks, journal_as: None, format: Format::Ping },
         &RunArgs { no_lock: true, ..args.run.clone() },
         &Context::for_run(invocation, &args.run)?,
     )

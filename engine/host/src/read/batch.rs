@@ -59,7 +59,7 @@ impl Batch {
     }
 
     pub fn distribute(self, outputs: Vec<Output>) -> Replies {
-        let mut replies = HashMap::new();
+        let mut replies = Vec::new();
         for (group, output) in self.groups.into_iter().zip(outputs) {
             let shares = match &group[..] {
                 [Read::Link { .. }, ..] => deal_links(group.len(), &output),
@@ -68,7 +68,7 @@ impl Batch {
             };
             replies.extend(group.into_iter().zip(shares));
         }
-        Replies(replies)
+        replies.into_iter().collect()
     }
 }
 

@@ -15,6 +15,7 @@ pub use files::{
     Access, Algorithm, Content, Digest, Entries, Entry, Inspect, Inspected, Link, Permissions,
     RealPath, StatOf, VisibleEntries,
 };
+use futures::FutureExt;
 pub use query::{Attempt, Probe, Program, Query, Replies, SingleQuery};
 pub use stat::{FileKind, Stat};
 
@@ -68,6 +69,20 @@ pub struct Reader(pub(crate) Arc<Session>);
 impl Reader {
     /// Answers a query, or a tuple, `Vec` or `Option` of queries, in at most one round trip.
     pub async fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
+        let Some(sight) = self.0.sight.get() else { return self.read_as_it_is(query).await };
+        let mut reads = Vec::new();
+        query.list_reads(&mut reads);
+        sight.has_probed.fetch_or(
+            reads.iter().any(|read| matches!(read, Read::Probe(_))),
+            std::sync::atomic::Ordering::Relaxed,
+        );
+        let mut replies = self.fetch_forecast(&sight.forecast, reads).boxed().await?;
+        replies.1 = Some(sight.forecast.clone());
+        query.answer(&replies)
+    }
+
+    /// The same, without what a dry run has planned.
+    pub(crate) async fn read_as_it_is<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
         let mut reads = Vec::new();
         query.list_reads(&mut reads);
         query.answer(&self.fetch(reads).await?)
@@ -108,6 +123,12 @@ impl Reader {
         self.0.asker.connection.endpoint()
     }
 
+    /// The same view as another account.
+    #[must_use]
+    pub fn for_account(&self, account: Account) -> Self {
+        Self::clone(&self.0.asker.connection.access(account, self.environment().to_vec()))
+    }
+
     /// The controller as a host, with the task's environment.
     pub fn controller(&self, directory: PathBuf) -> Writer {
         let connection =
@@ -115,7 +136,7 @@ impl Reader {
         connection.access(Account::Login, self.environment().to_vec())
     }
 
-    async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
+    pub(crate) async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
         if reads.is_empty() {
             return Ok(Replies::default());
         }

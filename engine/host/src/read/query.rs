@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
+use std::sync::Arc;
+
 use super::Read;
+use crate::forecast::Forecast;
 use crate::{Command, HostError, Output, Result};
 
 /// A typed question about a host, made of any number of reads.
@@ -21,23 +24,36 @@ pub trait SingleQuery: Send + Sync {
     fn read(&self) -> Read;
 
     fn parse(&self, output: &Output) -> Result<Self::Answer>;
+
+    /// Amends a probe's answer by what a dry run has planned. Files and accounts need no help.
+    fn foresee(&self, _answer: &mut Self::Answer, _forecast: &Forecast) {}
 }
 
 #[derive(Default)]
-pub struct Replies(pub(super) HashMap<Read, Output>);
+pub struct Replies(HashMap<Read, Output>, pub(super) Option<Arc<Forecast>>);
+
+impl FromIterator<(Read, Output)> for Replies {
+    fn from_iter<I: IntoIterator<Item = (Read, Output)>>(outputs: I) -> Self {
+        Self(outputs.into_iter().collect(), None)
+    }
+}
 
 impl Replies {
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
+    pub(crate) fn output(&self, read: &Read) -> Option<&Output> {
+        self.0.get(read)
+    }
+
+    pub(crate) fn into_outputs(self) -> Vec<(Read, Output)> {
+        self.0.into_iter().collect()
+    }
+
     /// `None` unless it has them all.
     pub(crate) fn subset(&self, reads: &[Read]) -> Option<Self> {
-        reads
-            .iter()
-            .map(|read| Some((read.clone(), self.0.get(read)?.clone())))
-            .collect::<Option<_>>()
-            .map(Self)
+        reads.iter().map(|read| Some((read.clone(), self.0.get(read)?.clone()))).collect()
     }
 }
 
@@ -49,7 +65,10 @@ impl<Q: SingleQuery> Query for Q {
     }
 
     fn answer(&self, replies: &Replies) -> Result<Self::Answer> {
-        self.parse(replies.0.get(&self.read()).ok_or_else(|| HostError::garbled("a query"))?)
+        let mut answer =
+            self.parse(replies.output(&self.read()).ok_or_else(|| HostError::garbled("a query"))?)?;
+        replies.1.iter().for_each(|forecast| self.foresee(&mut answer, forecast));
+        Ok(answer)
     }
 }
 

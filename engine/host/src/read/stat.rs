@@ -53,6 +53,33 @@ impl Stat {
         self.kind == FileKind::Link
     }
 
+    /// In the form that [`Self::parse`] reads.
+    pub(crate) fn line(&self) -> String {
+        let Self {
+            uid,
+            gid,
+            size,
+            links,
+            inode,
+            device,
+            blocks,
+            block_size,
+            special_device: (major, minor),
+            ..
+        } = self;
+        let mode =
+            (0..16).map(|bits| bits << 12).find(|bits| kind(*bits) == Some(self.kind)).unwrap_or(0)
+                | self.mode;
+        let [owner, group] =
+            [&self.owner, &self.group].map(|name| name.as_deref().unwrap_or("UNKNOWN"));
+        let times = [self.accessed, self.modified, self.changed]
+            .map(|time| format!("{time}\t-"))
+            .join("\t");
+        format!(
+            "{mode:x}\t{uid}\t{gid}\t{owner}\t{group}\t{size}\t{links}\t{inode}\t{device}\t{blocks}\t{block_size}\t{major:x}\t{minor:x}\t{times}"
+        )
+    }
+
     /// Parses one line of [`FORMAT`]; anything after its fields is ignored.
     pub(super) fn parse(line: &str) -> Option<Self> {
         let mut fields = line.trim_end_matches('\n').split('\t');

@@ -6,6 +6,7 @@
 mod dialogue;
 mod escalate;
 mod frames;
+mod lines;
 mod login;
 mod reply;
 mod resident;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use escalate::{Account, Become, BecomeMethod};
+pub(crate) use lines::Lines;
+pub use lines::Listener;
 pub use login::Login;
 pub(crate) use reply::Reply;
 use reply::{BEGIN, END, GO_AHEAD};
@@ -164,6 +167,7 @@ impl Shell {
         &mut self,
         command: &Command,
         riders: &Sections,
+        listener: Option<&Listener>,
     ) -> Result<(Output, Instant, Ridden)> {
         let script = format!(
             "{{ {{ {{ {}; }} 2>&1 >&3 3>&-; _cv_mark $? >&3; }} | cat >&2 3>&-; }} 3>&1 </dev/null | cat; \
@@ -172,6 +176,7 @@ impl Shell {
         );
         let mut reply = self.send(&with_riders(script, riders)).await?;
         reply.counts_lines = true;
+        listener.into_iter().for_each(|listener| reply.listen(listener));
         let ended =
             self.receive(&mut reply, |reply| reply.has_status() || reply.is_complete()).await;
         if let Err(broken) =

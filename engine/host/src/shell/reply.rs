@@ -1,6 +1,7 @@
 //! A request's reply, collected from both streams.
 
 use super::frames::{Frame, Framer};
+use super::{Lines, Listener};
 use crate::transport::Chunk;
 use crate::{Output, StartFailure};
 
@@ -19,6 +20,9 @@ pub(crate) struct Reply {
     bytes: usize,
     lines: usize,
     pub counts_lines: bool,
+    marker: String,
+    /// For stdout and stderr.
+    live: Option<[Lines; 2]>,
 }
 
 impl Reply {
@@ -29,10 +33,19 @@ impl Reply {
             bytes: 0,
             lines: 0,
             counts_lines: false,
+            marker: marker.to_owned(),
+            live: None,
         }
     }
 
+    pub fn listen(&mut self, listener: &Listener) {
+        self.live = Some([(); 2].map(|()| Lines::between_markers(&self.marker, listener)));
+    }
+
     pub fn push(&mut self, chunk: &Chunk) {
+        self.live.iter_mut().for_each(|live| {
+            live[usize::from(matches!(chunk, Chunk::Stderr(_)))].push(chunk.bytes())
+        });
         self.bytes += chunk.bytes().len();
         self.lines += memchr::memchr_iter(b'\n', chunk.bytes()).count();
         match chunk {

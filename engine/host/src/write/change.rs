@@ -51,6 +51,8 @@ pub struct Write {
     pub backup: Option<String>,
     /// Overwrite the file in place if its folder takes no temporary file.
     pub allow_in_place: bool,
+    /// Of the content, if it is known already.
+    pub sha256: Option<String>,
 }
 
 impl Write {
@@ -63,6 +65,7 @@ impl Write {
             validate: None,
             backup: None,
             allow_in_place: false,
+            sha256: None,
         }
     }
 }

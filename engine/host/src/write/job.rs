@@ -6,7 +6,7 @@ use converge_lang::shell::join;
 
 use super::Writer;
 use crate::command::{operand, printf};
-use crate::shell::PRELUDE;
+use crate::shell::{Lines, PRELUDE};
 use crate::{Command, HostError, Output, Result, StartFailure, random_token};
 
 const SUPERVISOR: &str = include_str!("job.sh");
@@ -67,11 +67,23 @@ impl Writer {
         }
         let stem = operand(&job.stem);
         let mut pause = FIRST_PAUSE;
+        let mut live = self.session().listener.get().map(|listener| (Lines::all(listener), 0));
         loop {
             tokio::time::sleep(pause).await;
             pause = (pause * 2).min(LONGEST_PAUSE);
             let is_overdue = Instant::now() > job.deadline + GRACE;
-            match self.look_at_job(&stem).await {
+            let state = self.look_at_job(&stem).await;
+            if let (Ok(_), Some((lines, shown))) = (&state, &mut live) {
+                let news = tokio::time::timeout(
+                    SILENCE,
+                    self.script(format!("tail -c +{} {stem}.stdout", *shown + 1)),
+                )
+                .await;
+                let news = news.ok().and_then(Result::ok).unwrap_or_default().stdout;
+                *shown += news.len();
+                lines.push(&news);
+            }
+            match state {
                 Ok(Some(output)) => {
                     // The outcome is known, whether or not the files can still be removed.
                     _ = self.script(format!("rm -f {stem}.*")).await;

@@ -17,7 +17,7 @@ pub use job::Job;
 use crate::ahead::LookAhead;
 use crate::session::{Role, Session};
 use crate::shell::Sections;
-use crate::{Command, Endpoint, HostError, Output, Reader, Result};
+use crate::{Account, Command, Endpoint, HostError, Listener, Output, Reader, Result};
 
 const KILL_LIMIT: Duration = Duration::from_secs(20);
 
@@ -34,6 +34,16 @@ impl Writer {
     #[must_use]
     pub fn looking_ahead(&self, ahead: LookAhead) -> Self {
         Self::new(Session::new(self.session().asker.clone(), Role::LookingAhead(ahead)))
+    }
+
+    /// The same connection and environment as another account.
+    #[must_use]
+    pub fn as_account(&self, account: Account) -> Self {
+        self.session().asker.connection.access(account, self.environment().to_vec())
+    }
+
+    pub fn listen(&self, listener: Listener) {
+        _ = self.session().listener.set(listener);
     }
 
     /// The requests made on the task's connection so far, by any task.
@@ -66,6 +76,7 @@ impl Writer {
         while !changes.is_empty() {
             let together = many::count(changes);
             let (first, rest) = changes.split_at(together.max(1).max(metadata::count(changes)));
+            self.journal_changes(first).await?;
             if together < 2 || !many::write(self, first).await? {
                 self.change_singly(first).await?;
             }
@@ -111,11 +122,16 @@ impl Writer {
     }
 
     /// Runs one of our own scripts.
-    async fn script(&self, script: String) -> Result<Output> {
+    pub(crate) async fn script(&self, script: String) -> Result<Output> {
         tracing::trace!("write");
         let (mut shell, _change) = self.session().write().await?;
-        let (outputs, _) = shell.exchange(&Sections::of([script]), &Sections::default()).await?;
-        outputs.into_iter().next().ok_or_else(|| HostError::garbled("a write"))
+        let ahead = self.take_journal_script();
+        let (mut outputs, _) = shell
+            .exchange(&Sections::of(ahead.into_iter().chain([script])), &Sections::default())
+            .await?;
+        let output = outputs.pop().ok_or_else(|| HostError::garbled("a write"));
+        outputs.iter().for_each(|journaling| self.check_journaled(journaling));
+        output
     }
 }
 

@@ -138,6 +138,7 @@ impl Templar {
     pub(super) fn object(&self, node: &Node) -> Object {
         match &node.kind {
             NodeKind::Data(value) => value.clone().into(),
+            NodeKind::Unknown(cause) => Object::Hole(cause.clone().into()),
             NodeKind::Text(text) if is_template(text) => {
                 self.render_text(text, &node.span).unwrap_or_else(Stop::deferred)
             }

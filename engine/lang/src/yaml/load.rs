@@ -298,6 +298,6 @@ fn has_vault(node: &Node) -> bool {
         NodeKind::Vault(_) => true,
         NodeKind::List(items) => items.iter().any(has_vault),
         NodeKind::Map(map) => map.entries().any(|(_, value)| has_vault(value)),
-        NodeKind::Text(_) | NodeKind::Data(_) => false,
+        NodeKind::Text(_) | NodeKind::Data(_) | NodeKind::Unknown(_) => false,
     }
 }

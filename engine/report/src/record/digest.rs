@@ -17,6 +17,9 @@ pub(super) struct Digest {
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
     pub halts: Vec<String>,
+    /// When the record that is added next was made, in seconds since the epoch.
+    pub now: f64,
+    pub ending: Option<Ending>,
     /// The names of the tasks that needed Python, each with what for.
     pub python: BTreeSet<(String, String)>,
     play: String,
@@ -43,6 +46,8 @@ pub(super) struct Case {
     pub host: String,
     pub verdict: Verdict,
     pub seconds: f64,
+    /// In seconds since the epoch.
+    pub ended: f64,
     /// Messages and output, of all its items.
     pub details: String,
     pub diff: String,
@@ -72,6 +77,8 @@ impl Digest {
             errors: Vec::new(),
             warnings: Vec::new(),
             halts: Vec::new(),
+            now: 0.0,
+            ending: None,
             python: BTreeSet::new(),
             play: String::new(),
             tasks: HashMap::new(),
@@ -97,7 +104,7 @@ impl Digest {
                     .extend(result.python.iter().map(|used| (result.name.clone(), used.clone())));
                 let open = self.open.remove(&(result.task, result.host.clone()));
                 let case = open.unwrap_or_else(|| Case::new(result.task, result.host.clone()));
-                self.cases.push(case.close(&result));
+                self.cases.push(Case { ended: self.now, ..case.close(&result) });
             }
             // Includes, `meta` and hosts that an interrupt kept from starting have no result.
             Record::TaskFinished { task } => self.open.retain(|(open, _), _| *open != task),
@@ -107,12 +114,20 @@ impl Digest {
             Record::Recap { hosts } => {
                 self.recap = hosts;
                 let open = std::mem::take(&mut self.open).into_values();
-                self.cases.extend(open.map(|case| Case { verdict: Verdict::Unfinished, ..case }));
+                self.cases.extend(open.map(|case| Case {
+                    verdict: Verdict::Unfinished,
+                    ended: self.now,
+                    ..case
+                }));
+            }
+            Record::RunFinished { outcome, exit_code, seconds } => {
+                self.ending = Some(Ending { outcome, exit_code, seconds })
             }
             Record::RunStarted(_)
             | Record::Retrying { .. }
+            | Record::Printed { .. }
             | Record::Included { .. }
-            | Record::RunFinished { .. } => {}
+            | Record::Other => {}
         }
     }
 
@@ -129,6 +144,8 @@ impl Digest {
             RunKind::Verify => "converge verify",
             RunKind::Ping => "converge ping",
             RunKind::Exec => "converge exec",
+            RunKind::History => "converge history",
+            RunKind::Undo => "converge undo",
         }
     }
 }
@@ -149,13 +166,21 @@ impl Outcome {
 impl Case {
     fn new(task: usize, host: String) -> Self {
         let (details, diff) = Default::default();
-        Self { task, host, verdict: Verdict::Ok, seconds: 0.0, details, diff }
+        Self { task, host, verdict: Verdict::Ok, seconds: 0.0, ended: 0.0, details, diff }
     }
 
     fn add(&mut self, result: &HostResult) {
         if result.unknown {
             self.verdict = Verdict::Unknown;
         }
+        self.details.extend(
+            result
+                .depends_on
+                .iter()
+                .map(|task| format!("depends on: {}\n", task.message))
+                .filter(|line| !self.details.contains(line))
+                .collect::<Vec<_>>(),
+        );
         let details = details(result);
         if !details.is_empty() {
             self.details.extend(result.item.as_ref().map(|item| format!("item: {item}\n")));

@@ -1,10 +1,12 @@
 //! A run as records, and the reports that are made of nothing else.
 //!
 //! `views::Records` turns events into the records of [`schema`]. Each is printed as a line of JSON,
-//! and gathered in a [`digest`] from which [`junit`] and [`summary`] write their files.
+//! and gathered in a [`digest`] from which [`junit`], [`summary`] and [`page`] write their files.
 
 mod digest;
 mod junit;
+mod page;
+mod reading;
 mod schema;
 mod summary;
 #[cfg(test)]
@@ -18,7 +20,8 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, SecondsFormat, Utc};
 use converge_lang::{Diagnostic, Result};
 use digest::{Digest, Ending};
-pub(crate) use schema::{Difference, HostResult, Position, Record, Status, json_of};
+pub use reading::page_of_files;
+pub(crate) use schema::{Difference, HostResult, Note, Position, Record, Status, json_of};
 pub use schema::{Outcome, Run, RunKind};
 
 /// Where a run's records go.
@@ -28,6 +31,7 @@ pub struct Destinations {
     pub junit: Option<PathBuf>,
     /// Markdown, appended.
     pub summary: Option<PathBuf>,
+    pub html: Option<PathBuf>,
 }
 
 pub(crate) struct Recorder {
@@ -38,13 +42,14 @@ pub(crate) struct Recorder {
     digest: Digest,
     junit: Option<ReportFile>,
     summary: Option<ReportFile>,
+    html: Option<ReportFile>,
 }
 
 impl Recorder {
     pub fn new(run: &Run, prints_json: bool) -> Result<Self> {
         let id = converge_host::random_token().map_err(|e| Diagnostic::invalid(e.to_string()))?;
         let (start, digest) = ((Utc::now(), Instant::now()), Digest::new(run.clone()));
-        Ok(Self { id, start, prints_json, digest, junit: None, summary: None })
+        Ok(Self { id, start, prints_json, digest, junit: None, summary: None, html: None })
     }
 
     /// Returns what went wrong. A file that could be opened still gets its report.
@@ -55,9 +60,13 @@ impl Recorder {
         };
         self.junit = open(&destinations.junit, false);
         self.summary = open(&destinations.summary, true);
+        self.html = open(&destinations.html, false);
         // A run that is killed must leave neither an earlier run's report nor an empty one.
         if let Some(file) = self.junit.as_mut().filter(|file| file.is_rewritten) {
             errors.extend(file.write(&junit::render(&self.digest, None)).err());
+        }
+        if let Some(file) = self.html.as_mut().filter(|file| file.is_rewritten) {
+            errors.extend(file.write(&page::render(&[&self.digest])).err());
         }
         errors
     }
@@ -72,11 +81,12 @@ impl Recorder {
 
     /// Returns the line to print, if there is one.
     pub fn add(&mut self, record: Record) -> Option<String> {
-        let line = self.prints_json.then(|| {
-            let time = self.start.0 + self.start.1.elapsed();
-            record.to_line(&self.id, &time.to_rfc3339_opts(SecondsFormat::Millis, true))
-        });
-        if self.junit.is_some() || self.summary.is_some() {
+        let time = self.start.0 + self.start.1.elapsed();
+        let line = self
+            .prints_json
+            .then(|| record.to_line(&self.id, &time.to_rfc3339_opts(SecondsFormat::Millis, true)));
+        if self.junit.is_some() || self.summary.is_some() || self.html.is_some() {
+            self.digest.now = time.timestamp_millis() as f64 / 1000.0;
             self.digest.add(record);
         }
         line
@@ -84,9 +94,14 @@ impl Recorder {
 
     /// Returns what went wrong.
     pub fn write_files(&mut self, outcome: Outcome, exit_code: u8) -> Vec<Diagnostic> {
-        let (digest, ending) =
-            (&self.digest, Ending { outcome, exit_code, seconds: self.seconds() });
+        let ending = *self.digest.ending.insert(Ending {
+            outcome,
+            exit_code,
+            seconds: seconds(self.start.1.elapsed()),
+        });
+        let digest = &self.digest;
         let written = [
+            self.html.as_mut().map(|file| file.write(&page::render(&[digest]))),
             self.junit.as_mut().map(|file| file.write(&junit::render(digest, Some(ending)))),
             self.summary.as_mut().map(|file| file.write(&summary::render(digest, ending))),
         ];

@@ -6,14 +6,14 @@ use std::fmt::{self, Write};
 
 use converge_lang::{Diagnostic, Map, Span, Value, secrets};
 use converge_run::Recap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::diagnostics::shortened;
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(crate) enum Record {
     RunStarted(Run),
@@ -37,6 +37,11 @@ pub(crate) enum Record {
         task: usize,
         host: String,
         retries_left: i64,
+    },
+    Printed {
+        task: usize,
+        host: String,
+        line: String,
     },
     ItemFinished(HostResult),
     HostFinished(HostResult),
@@ -62,28 +67,33 @@ pub(crate) enum Record {
         exit_code: u8,
         seconds: f64,
     },
+    /// From a later release.
+    #[serde(other)]
+    Other,
 }
 
 /// What was asked for. The other arguments are left out, since they may hold secrets.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
-    pub version: &'static str,
+    pub version: String,
     pub command: RunKind,
     pub check: bool,
     pub target: Option<String>,
     pub limit: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RunKind {
     Apply,
     Verify,
     Ping,
     Exec,
+    History,
+    Undo,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Succeeded,
@@ -95,7 +105,7 @@ pub enum Outcome {
     Error,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Status {
     Ok,
@@ -105,7 +115,7 @@ pub(crate) enum Status {
     Unreachable,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct HostResult {
     pub task: usize,
     pub name: String,
@@ -120,20 +130,22 @@ pub(crate) struct HostResult {
     pub unknown: bool,
     pub hidden: bool,
     pub python: Vec<String>,
+    /// The earlier task on which a dry run's result hinges.
+    pub depends_on: Option<Note>,
     pub seconds: f64,
     pub values: Option<serde_json::Map<String, Json>>,
     pub diffs: Vec<Difference>,
     pub error: Option<Problem>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Difference {
     Text { subject: String, unified: String },
     Note { note: String },
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Problem {
     pub message: String,
     pub position: Option<Position>,
@@ -141,20 +153,20 @@ pub(crate) struct Problem {
     pub hints: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Note {
     pub message: String,
     pub position: Option<Position>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Position {
     pub file: String,
     pub line: usize,
     pub column: usize,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Counters {
     pub ok: u32,
     pub changed: u32,

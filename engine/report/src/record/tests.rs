@@ -33,6 +33,7 @@ fn failure(task: usize, host: &str, text: &str) -> Record {
         unknown: false,
         hidden: false,
         python: Vec::new(),
+        depends_on: None,
         seconds: 0.0,
         values: json!({"msg": text}).as_object().cloned(),
         diffs: vec![Difference::Note { note: text.into() }],
@@ -43,7 +44,8 @@ fn failure(task: usize, host: &str, text: &str) -> Record {
 /// A run in which each text is the name of a host and of a task, and what that task says.
 fn digest(texts: &[String]) -> Digest {
     let (target, command) = (texts.first().cloned(), RunKind::Apply);
-    let mut digest = Digest::new(Run { version: "0", command, check: false, target, limit: None });
+    let mut digest =
+        Digest::new(Run { version: "0".into(), command, check: false, target, limit: None });
     for (task, text) in texts.iter().enumerate() {
         let (name, action, hosts) = (text.clone(), String::new(), vec![text.clone()]);
         let position = Some(Position { file: text.clone(), line: 1, column: 1 });

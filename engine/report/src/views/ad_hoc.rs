@@ -16,6 +16,9 @@ pub(crate) struct AdHoc {
 
 impl View for AdHoc {
     fn show(&mut self, event: &Event<'_>, console: &Console) {
+        if let Event::Printed { host, line, .. } = *event {
+            console.remark(&super::printed(host, line));
+        }
         let Event::HostFinished { task, host, result } = *event else { return };
         self.display.diff(result, console).iter().for_each(|line| console.line(line));
         let is_command =

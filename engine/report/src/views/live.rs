@@ -1,7 +1,7 @@
 //! For a terminal: a progress line, with changes, diffs, messages and failures above it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use converge_lang::Value;
 use converge_project::HostName;
@@ -9,12 +9,15 @@ use converge_run::{Event, Status, TaskInfo, TaskResult};
 use indexmap::IndexSet;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{View, some_of};
+use super::{View, printed, some_of};
 use crate::console::harmless;
-use crate::result::{host_label, tone, visible};
+use crate::result::{dependence, host_label, tone, visible};
 use crate::{Console, Display, Tone, recap};
 
 const INDENT: &str = "      ";
+/// A command that ends sooner keeps its output to itself, as in Ansible.
+const SLOW: Duration = Duration::from_secs(2);
+const MOST_HELD_BACK: usize = 10;
 
 pub(crate) struct Live {
     display: Display,
@@ -24,6 +27,8 @@ pub(crate) struct Live {
     announced: Option<Arc<TaskInfo>>,
     /// Tasks that ended since then with nothing to show.
     folded: usize,
+    /// When the task began, and what its commands have printed that is not shown yet.
+    output: (Instant, Vec<String>),
 }
 
 impl View for Live {
@@ -41,10 +46,14 @@ impl View for Live {
             }
             Event::TaskStarted { task, hosts } => {
                 self.waiting_for.extend(hosts.iter().cloned());
+                self.output = (Instant::now(), Vec::new());
                 self.redraw(task, "", console);
             }
             Event::Retrying { task, host, retries_left } => {
                 self.redraw(task, &format!("{host} has {retries_left} tries left; "), console);
+            }
+            Event::Printed { task, host, line } => {
+                self.printed(task, &printed(host, line), console)
             }
             Event::ItemFinished { task, host, result } => self.result(task, host, result, console),
             Event::HostFinished { task, host, result } => {
@@ -73,7 +82,14 @@ impl View for Live {
 
 impl Live {
     pub fn new(display: Display) -> Self {
-        Self { display, progress: None, waiting_for: IndexSet::new(), announced: None, folded: 0 }
+        Self {
+            display,
+            progress: None,
+            waiting_for: IndexSet::new(),
+            announced: None,
+            folded: 0,
+            output: (Instant::now(), Vec::new()),
+        }
     }
 
     fn redraw(&mut self, task: &TaskInfo, remark: &str, console: &Console) {
@@ -89,6 +105,30 @@ impl Live {
         progress.set_message(
             harmless(&format!("{name}  ({remark}{})", some_of(&self.waiting_for))).into_owned(),
         );
+    }
+
+    fn printed(&mut self, task: &Arc<TaskInfo>, line: &str, console: &Console) {
+        let (started, held_back) = &mut self.output;
+        held_back.push(format!("    {line}"));
+        if !self.display.streams && started.elapsed() < SLOW {
+            held_back.drain(..held_back.len().saturating_sub(MOST_HELD_BACK));
+            return self.redraw(task, &format!("{line}; "), console);
+        }
+        let lines = std::mem::take(held_back).join("\n");
+        self.announce(task, console);
+        self.redraw(task, "", console);
+        console.say(Tone::Faint, &lines);
+    }
+
+    fn announce(&mut self, task: &Arc<TaskInfo>, console: &Console) {
+        if !self.is_announced(task) {
+            self.unfold(console);
+            console.say(
+                Tone::Plain,
+                &format!("  {}{}", task.name, if task.is_handler { " (handler)" } else { "" }),
+            );
+            self.announced = Some(task.clone());
+        }
     }
 
     fn is_announced(&self, task: &Arc<TaskInfo>) -> bool {
@@ -111,20 +151,14 @@ impl Live {
             {
                 "ok"
             }
+            Status::Skipped if result.is_unknown => "unknown",
             Status::Ok | Status::Skipped => return,
             Status::Changed if result.was_applied || result.effects.is_empty() => "changed",
             Status::Changed => "would change",
             Status::Failed => "failed",
             Status::Unreachable => "unreachable",
         };
-        if !self.is_announced(task) {
-            self.unfold(console);
-            console.say(
-                Tone::Plain,
-                &format!("  {}{}", task.name, if task.is_handler { " (handler)" } else { "" }),
-            );
-            self.announced = Some(task.clone());
-        }
+        self.announce(task, console);
         let item = result.label.clone().map(|label| format!(" ({label})")).unwrap_or_default();
         let excuse = if result.ignored {
             ", ignored"
@@ -144,6 +178,9 @@ impl Live {
             self.details(task, result)
                 .lines()
                 .map(|line| console.paint(Tone::Plain, &format!("{INDENT}{line}"))),
+        );
+        lines.extend(
+            dependence(result).map(|words| console.paint(Tone::Faint, &format!("{INDENT}{words}"))),
         );
         console.line(&lines.join("\n"));
     }

@@ -2,6 +2,7 @@
 
 mod ad_hoc;
 mod live;
+mod messages;
 mod ping;
 mod plain;
 mod records;
@@ -9,6 +10,7 @@ mod records;
 pub(crate) use ad_hoc::AdHoc;
 use converge_run::Event;
 pub(crate) use live::Live;
+pub(crate) use messages::Messages;
 pub(crate) use ping::Ping;
 pub(crate) use plain::Plain;
 pub(crate) use records::Records;
@@ -23,7 +25,7 @@ pub(crate) trait View: Send {
 }
 
 /// The first few names, and how many more there are.
-pub(crate) fn some_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+pub fn some_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     const SHOWN: usize = 6;
     let mut names = names.into_iter();
     let first: Vec<_> = names.by_ref().take(SHOWN).map(|name| name.as_ref().to_owned()).collect();
@@ -39,4 +41,9 @@ pub(crate) fn label(task: &converge_run::TaskInfo) -> String {
         place if place.is_empty() => task.name.clone(),
         place => format!("{}  ({place})", task.name),
     }
+}
+
+/// A line of a running command.
+pub(crate) fn printed(host: &str, line: &str) -> String {
+    format!("{host} | {}", converge_lang::secrets::mask(line))
 }

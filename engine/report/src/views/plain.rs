@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use converge_run::{Event, Status, TaskInfo, TaskResult};
 
-use super::View;
+use super::{View, printed};
 use crate::recap::{self, banner};
-use crate::result::{host_label, tone, visible};
+use crate::result::{dependence, host_label, tone, visible};
 use crate::{Console, Display, Tone};
 
 pub(crate) struct Plain {
@@ -33,6 +33,10 @@ impl View for Plain {
                     task.name
                 );
                 console.say(Tone::Faint, &line);
+            }
+            Event::Printed { task, host, line } => {
+                self.announce(task, console);
+                console.say(Tone::Faint, &printed(host, line));
             }
             Event::ItemFinished { task, host, result } => self.result(task, host, result, console),
             Event::HostFinished { task, host, result } => {
@@ -92,6 +96,7 @@ impl Plain {
         if is_message || display.verbosity > 0 || result.failed || result.unreachable {
             line += &format!(" => {}", display.dump(visible(result, &task.action), is_message));
         }
+        line.extend(dependence(result).map(|words| format!(" ({words})")));
         console.say(tone(status), &line);
     }
 }
@@ -106,6 +111,7 @@ fn status_line(host: &str, result: &TaskResult) -> String {
         }
         (Status::Ok, _) => "ok",
         (Status::Changed, _) => "changed",
+        (Status::Skipped, _) if result.depends_on.is_some() => "unknown",
         (Status::Skipped, _) => "skipping",
     };
     let item = label.map(|item| format!(" => (item={item})"));

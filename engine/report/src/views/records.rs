@@ -7,8 +7,8 @@ use converge_project::HostName;
 use converge_run::{Event, TaskInfo, TaskResult};
 
 use super::View;
-use crate::record::{HostResult, Position, Record, json_of, seconds};
-use crate::result::{is_unknown, visible};
+use crate::record::{HostResult, Note, Position, Record, json_of, seconds};
+use crate::result::visible;
 use crate::{Console, Display};
 
 pub(crate) struct Records {
@@ -40,6 +40,12 @@ impl View for Records {
             Event::Retrying { task, host, retries_left } => {
                 Record::Retrying { task: self.number(task), host: host.to_string(), retries_left }
             }
+            Event::Printed { .. } if !self.display.streams => return,
+            Event::Printed { task, host, line } => Record::Printed {
+                task: self.number(task),
+                host: host.to_string(),
+                line: converge_lang::secrets::mask(line).into_owned(),
+            },
             Event::ItemFinished { task, host, result } => {
                 Record::ItemFinished(self.result(task, host, result))
             }
@@ -86,7 +92,11 @@ impl Records {
             ignored: result.ignored,
             rescued: result.rescued,
             applied: result.was_applied,
-            unknown: is_unknown(result),
+            unknown: result.is_unknown,
+            depends_on: result.depends_on.as_ref().map(|cause| Note {
+                message: cause.message.clone(),
+                position: Position::of(&cause.span),
+            }),
             hidden: result.hidden,
             python: result.python.iter().cloned().collect(),
             seconds: seconds(result.elapsed),

@@ -98,12 +98,14 @@ impl Batch {
     /// Fails the active ones of `hosts`. Unless a rescue awaits them, later plays leave them out.
     pub fn fail(&self, hosts: &[HostName], is_rescuable: bool) {
         let failed = self.shift(hosts, Standing::Active, Standing::Failed);
+        failed.iter().for_each(|host| self.runner().trail.fail(host));
         if !is_rescuable {
             self.runner().lost.lock().extend(failed.into_iter().map(|host| (host, Loss::Failed)));
         }
     }
 
     pub fn lose(&self, host: &HostName) {
+        self.runner().trail.fail(host);
         self.state.lock().standings.insert(host.clone(), Standing::Out);
         self.runner().lost.lock().insert(host.clone(), Loss::Unreachable);
     }
@@ -135,6 +137,17 @@ impl Batch {
     pub fn stop(&self) -> Option<Stop> {
         let is_wiped_out = self.lost_count() == self.size;
         self.state.lock().stop.max(is_wiped_out.then_some(Stop::Playbook))
+    }
+
+    /// Notes who has finished the play, and the handlers that the others still owe.
+    pub fn close(&self, is_sound: bool) {
+        let runner = self.runner();
+        for host in &self.hosts {
+            match !is_sound || runner.is_interrupted() || runner.lost.lock().contains_key(host) {
+                true => runner.trail.owe_handlers(host, self.pending_handlers(host)),
+                false => runner.trail.complete(host),
+            }
+        }
     }
 
     pub fn begin_role(&self, host: &HostName, role: &Role) {

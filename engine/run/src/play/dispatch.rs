@@ -13,6 +13,7 @@ use tokio::sync::Semaphore;
 use super::batch::Batch;
 use super::flow::Within;
 use super::{crashed, render_name, slicing};
+use crate::resume::{Done, Replay};
 use crate::runner::Flow;
 use crate::task::{Finished, Inclusion, Keywords, Later, Outlook, Site};
 use crate::{Event, Status, TaskInfo, TaskResult};
@@ -79,9 +80,19 @@ impl Batch {
             return Ok(());
         }
         let is_single = sharing.runs_once || task.action.runs_once();
-        let booked = self
-            .run_everywhere(&site, if is_single { &hosts[..1] } else { hosts }, sharing, within)
-            .await?;
+        let (trail, mut booked, mut live) = (&self.runner().trail, Vec::new(), Vec::new());
+        for host in if is_single { trail.single(hosts, task) } else { hosts } {
+            match trail.replay(host, task)? {
+                Replay::Done(finished) => {
+                    booked.push(self.book(&site, host.clone(), *finished, sharing, within)?)
+                }
+                Replay::Passed => {}
+                Replay::Due => live.push(host.clone()),
+            }
+        }
+        if !live.is_empty() {
+            booked.extend(self.run_everywhere(&site, &live, sharing, within).await?);
+        }
         self.spread_failures(&booked, hosts, sharing, within);
         let requests = booked.into_iter().map(|booked| (booked.host, booked.inclusions));
         self.run_inclusions(&site, requests.collect(), within, later).await?;
@@ -145,7 +156,10 @@ impl Batch {
         sharing: Sharing,
         within: Within,
     ) -> Flow<Booked> {
-        let Finished { mut result, registered, updates, notifications, inclusions } = finished;
+        let done = self.runner().trail.is_kept(&site.task).then(|| Done::of(&finished));
+        let Finished {
+            mut result, registered, updates, notifications, inclusions, grounds, ..
+        } = finished;
         let within = Within { rescuable: within.rescuable && result.is_excusable(), ..within };
         let is_well = !result.failed && !result.unreachable;
         let sharers = if sharing.runs_once { &self.hosts[..] } else { std::slice::from_ref(&host) };
@@ -157,8 +171,13 @@ impl Batch {
                     .iter()
                     .for_each(|h| self.remember(h, &update));
             }
-            if result.changed {
-                self.notify_handlers(&host, &notifications)?;
+            if result.changed || result.is_unknown {
+                let doubt = grounds.taint.filter(|_| !result.changed);
+                self.notify_handlers(
+                    &host,
+                    if result.changed || doubt.is_some() { &notifications } else { &[] },
+                    doubt,
+                )?;
             }
         }
         if !registered.is_empty() {
@@ -172,6 +191,7 @@ impl Batch {
             result.rescued = within.rescuable && result.failed && !result.ignored;
             self.conclude(site, &host, &result, within);
         }
+        done.into_iter().for_each(|done| self.runner().trail.add(&host, &site.task, done));
         let status = if result.ignored { Status::Ok } else { result.status() };
         Ok(Booked { host, status, inclusions })
     }
@@ -190,7 +210,19 @@ impl Batch {
             self.runner().memory.set(host, &failure_variables(site, result));
         }
         self.runner().recap.lock().count(host, result);
-        self.runner().notify(Event::HostFinished { task: &site.info, host, result });
+        self.runner().trail.conclude(host, &site.task, result, site.info.is_handler);
+        if let Some(changed) =
+            self.runner().changed_again.lock().as_mut().filter(|_| result.changed)
+        {
+            let hosts = &mut changed
+                .entry(format!("{} {}", site.info.span, site.info.name))
+                .or_insert((site.info.clone(), Vec::new()))
+                .1;
+            hosts.extend(Some(host.clone()).filter(|host| !hosts.contains(host)));
+        }
+        if !result.is_replayed {
+            self.runner().notify(Event::HostFinished { task: &site.info, host, result });
+        }
     }
 
     fn remember(&self, host: &HostName, update: &Update) {

@@ -81,6 +81,8 @@ impl Batch {
         later: Later<'_>,
     ) -> Flow {
         let always = Later { steps: &block.always, outer: Some(&later) };
+        let trail = &self.runner().trail;
+        let were_well = if block.rescue.is_empty() { Vec::new() } else { trail.well(hosts) };
         let rescuable = within.rescuable || !block.rescue.is_empty();
         self.run_steps(&block.body, hosts, Within { rescuable, ..within }, always).await?;
         if !block.rescue.is_empty() {
@@ -90,6 +92,10 @@ impl Batch {
                 failed.into_iter().filter(|host| !lost.contains_key(host)).collect();
             self.shift(&caught, Standing::Failed, Standing::Active);
             self.run_steps(&block.rescue, &caught, within, always).await?;
+            self.among(&caught, Standing::Active)
+                .iter()
+                .filter(|host| were_well.contains(host) && !self.runner().is_interrupted())
+                .for_each(|host| trail.rescue(host));
         }
         if !block.always.is_empty() {
             let failed = self.shift(hosts, Standing::Failed, Standing::Active);

@@ -1,6 +1,6 @@
 //! Notifications, and the handlers that answer them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, Result, Span};
@@ -18,9 +18,12 @@ pub(super) struct Handlers {
     /// What the first so many of them answer to.
     labels: Vec<Labels>,
     /// Kept as names until the flush, since a role that is included meanwhile may redefine one.
-    notified: HashMap<HostName, Vec<String>>,
-    due: HashMap<HostName, BTreeSet<usize>>,
+    notified: HashMap<HostName, Vec<(String, Doubt)>>,
+    due: HashMap<HostName, BTreeMap<usize, Doubt>>,
 }
+
+/// In a dry run, the task on which it depends whether there is a notification at all.
+type Doubt = Option<Diagnostic>;
 
 struct Labels {
     /// The plain name first, then with its role's.
@@ -60,27 +63,47 @@ impl Handlers {
         })
     }
 
-    /// The first handler from `start` on that is due for any of `hosts`, with those hosts.
-    fn take_next(&mut self, hosts: &[HostName], start: usize) -> Option<(usize, Vec<HostName>)> {
-        for host in hosts {
-            let names = self.notified.remove(host).unwrap_or_default();
-            let answering: Vec<_> = names.iter().flat_map(|name| self.answering(name)).collect();
-            self.due.entry(host.clone()).or_default().extend(answering);
+    fn resolve(&mut self, host: &HostName) {
+        for (name, doubt) in self.notified.remove(host).unwrap_or_default() {
+            for index in self.answering(&name) {
+                let known =
+                    self.due.entry(host.clone()).or_default().entry(index).or_insert(doubt.clone());
+                known.take_if(|_| doubt.is_none());
+            }
         }
-        let next =
-            *hosts.iter().filter_map(|host| self.due.get(host)?.range(start..).next()).min()?;
-        let is_due =
-            |host: &&HostName| self.due.get_mut(*host).is_some_and(|due| due.remove(&next));
-        Some((next, hosts.iter().filter(is_due).cloned().collect()))
+    }
+
+    /// The first handler from `start` on that is due for any of `hosts`, with those hosts.
+    fn take_next(
+        &mut self,
+        hosts: &[HostName],
+        start: usize,
+    ) -> Option<(usize, Vec<(HostName, Doubt)>)> {
+        hosts.iter().for_each(|host| self.resolve(host));
+        let next = *hosts
+            .iter()
+            .filter_map(|host| Some(self.due.get(host)?.range(start..).next()?.0))
+            .min()?;
+        let take = |host: &HostName| Some((host.clone(), self.due.get_mut(host)?.remove(&next)?));
+        Some((next, hosts.iter().filter_map(take).collect()))
     }
 }
 
 impl Batch {
-    pub fn notify_handlers(&self, host: &HostName, notifications: &[(String, Span)]) -> Result<()> {
+    pub fn notify_handlers(
+        &self,
+        host: &HostName,
+        notifications: &[(String, Span)],
+        doubt: Doubt,
+    ) -> Result<()> {
         for (name, span) in notifications {
             let mut handlers = self.labelled_handlers()?;
             if !handlers.answering(name).is_empty() {
-                handlers.notified.entry(host.clone()).or_default().push(name.clone());
+                handlers
+                    .notified
+                    .entry(host.clone())
+                    .or_default()
+                    .push((name.clone(), doubt.clone()));
                 continue;
             }
             let known =
@@ -108,6 +131,10 @@ impl Batch {
                 start = index + 1;
                 (handlers.tasks[index].clone(), due)
             };
+            let (due, doubts): (Vec<_>, Vec<_>) = due.into_iter().unzip();
+            due.iter()
+                .zip(doubts)
+                .for_each(|(host, doubt)| self.runner().doubts.of(host).notifier = doubt);
             Box::pin(self.run_task(
                 &task,
                 &due,
@@ -117,6 +144,18 @@ impl Batch {
             .await?;
         }
         Ok(())
+    }
+
+    pub fn pending_handlers(&self, host: &HostName) -> Vec<Arc<Task>> {
+        let mut handlers = self.handlers.lock();
+        handlers.resolve(host);
+        handlers
+            .due
+            .get(host)
+            .into_iter()
+            .flat_map(BTreeMap::keys)
+            .map(|index| handlers.tasks[*index].clone())
+            .collect()
     }
 
     fn labelled_handlers(&self) -> Result<parking_lot::MutexGuard<'_, Handlers>> {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use converge_lang::Kind;
 use converge_project::HostName;
 use converge_project::playbook::Meta;
 
 use super::Stop;
 use super::batch::{Batch, Standing};
 use super::flow::Within;
-use crate::Event;
 use crate::runner::Flow;
 use crate::task::Site;
+use crate::{Event, TaskResult};
 
 impl Batch {
     pub async fn run_meta(
@@ -60,7 +61,17 @@ impl Batch {
         runner.notify(Event::TaskStarted { task, hosts });
         let mut chosen = Vec::new();
         for host in hosts {
-            match site.skip_reason(&site.variables.templar(Some(host))?)? {
+            runner.doubts.of(host).notifier = None;
+            let skip = match site.skip_reason(&site.variables.templar(Some(host))?) {
+                Err(cause) if cause.kind == Kind::Unknown => Some(TaskResult {
+                    skipped: true,
+                    is_unknown: true,
+                    depends_on: Some(cause),
+                    ..TaskResult::default()
+                }),
+                skip => skip?,
+            };
+            match skip {
                 Some(result) => runner.notify(Event::HostFinished { task, host, result: &result }),
                 None => chosen.push(host.clone()),
             }

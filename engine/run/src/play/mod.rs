@@ -89,7 +89,9 @@ pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<S
             &keywords,
             is_sliced,
         )?;
-        run_batch(&batch, strategy).await?;
+        let flow = run_batch(&batch, strategy).await;
+        batch.close(flow.is_ok());
+        flow?;
         match batch.stop() {
             None if !runner.is_interrupted() => {}
             stop => return Ok(stop),

@@ -14,6 +14,8 @@ use parking_lot::Mutex;
 use super::Job;
 use super::route::Route;
 
+const JOURNAL_LIMIT: std::time::Duration = std::time::Duration::from_secs(10);
+
 /// One connection for each host and way to reach it. All local hosts share theirs.
 pub(crate) struct Connections {
     open: Mutex<HashMap<(HostName, Endpoint), Arc<Connection>>>,
@@ -51,6 +53,15 @@ impl Connections {
         for connection in theirs {
             connection.reset().await;
         }
+    }
+
+    /// A host that is gone by now has had its failure reported.
+    pub async fn finish_journals(&self) {
+        let open: Vec<_> = self.open.lock().values().cloned().collect();
+        let finish = |connection| {
+            tokio::time::timeout(JOURNAL_LIMIT, Connection::finish_journals(connection))
+        };
+        futures::future::join_all(open.iter().map(finish)).await;
     }
 
     pub fn log_round_trips(&self) {

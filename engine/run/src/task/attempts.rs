@@ -23,10 +23,13 @@ impl Job<'_> {
         let mut attempt = 1;
         let mut finished = loop {
             let mut finished = self.attempt((retries > 0).then_some(attempt)).await?;
-            if retries <= 0 || finished.result.unreachable {
+            if retries <= 0 || finished.result.unreachable || finished.grounds.taint.is_some() {
                 break finished;
             }
             if self.holds(Keyword::Until, &finished)?.unwrap_or(!finished.result.failed) {
+                break finished;
+            }
+            if self.weigh_wait(&mut finished) {
                 break finished;
             }
             if attempt > retries || !self.await_retry(retries - attempt + 1).await? {
@@ -74,9 +77,23 @@ impl Job<'_> {
             Action::Meta(_) => Finished::default(),
         };
         number.into_iter().for_each(|number| finished.result.values.set("attempts", number));
-        if !finished.result.skipped && !finished.result.unreachable {
+        // A dry run has no output of a command to judge it by.
+        let result = &finished.result;
+        let is_blank = self.forecasts()
+            && !result.was_applied
+            && !result.failed
+            && result.values.contains_key("cmd")
+            && result.changed
+            && !self.is_harmless();
+        if !result.skipped && !result.unreachable && !is_blank {
             self.judge(&mut finished);
         }
+        finished
+            .unjournaled
+            .take()
+            .into_iter()
+            .for_each(|rest| self.finish_journal(rest, &finished.result));
+        self.weigh(&mut finished);
         Ok(finished)
     }
 
@@ -119,7 +136,7 @@ impl Job<'_> {
         Ok(Some(true))
     }
 
-    fn notifications(&self) -> Result<Vec<(String, Span)>> {
+    pub(super) fn notifications(&self) -> Result<Vec<(String, Span)>> {
         let mut notifications = Vec::new();
         let written = self.site.task.frame.nearest_first(Keyword::Notify).next();
         for node in written.map(Node::one_or_many).unwrap_or_default().iter() {

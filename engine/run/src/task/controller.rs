@@ -13,7 +13,9 @@ use converge_project::playbook::Keyword;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
-use super::Site;
+use super::route::Route;
+use super::{Keywords, Site};
+use converge_host::Account;
 
 pub(super) struct TaskController {
     pub site: Arc<Site>,
@@ -95,6 +97,20 @@ impl Controller for TaskController {
                 .any(|group| *group == name || group.rsplit('.').next() == Some(name))
         };
         self.defaults(is_own, is_group)
+    }
+
+    fn becoming(&self, user: &str) -> Result<Account> {
+        let (runner, keywords) =
+            (&self.site.runner, Keywords::new(&self.site.task.frame, &self.templar));
+        let (host, templar) = (&HostName::default(), self.templar.clone());
+        Route {
+            host,
+            templar,
+            keywords,
+            settings: &runner.project.settings,
+            options: &runner.options,
+        }
+        .becoming(Some(user))
     }
 
     fn python_interpreter(&self) -> Result<String> {

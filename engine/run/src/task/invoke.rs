@@ -6,14 +6,15 @@ use std::time::Duration;
 use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
 use converge_modules::contract::{Arguments, Background, Update};
-use converge_modules::{Declaration, Failure, Outcome, Plan, Task};
+use converge_modules::{Declaration, Effect, Failure, Outcome, Plan, Task, registry};
 use converge_project::playbook::{Keyword, ModuleCall};
 
 use super::choice::Choice;
 use super::controller::TaskController;
+use super::doubt::Grounds;
 use super::{Finished, Job};
 use crate::runner::Interruption;
-use crate::secrets;
+use crate::{Event, secrets};
 
 impl Job<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
@@ -33,12 +34,20 @@ impl Job<'_> {
 
         let is_hidden = self.is_hidden();
         if is_hidden {
-            secrets::hide_arguments(&module.signature, &rendered);
+            secrets::hide_arguments(&module.signature, &rendered, python.is_some());
         }
+        let unjournaled = if checks { None } else { self.keep_journal(&writer, module, &rendered) };
+        if checks && self.forecasts() {
+            writer.read_forecast();
+        }
+        if !is_hidden {
+            self.listen(&writer, module);
+        }
+        let mut lack = None;
 
         let (mut effects, mut secret_parameters) = (Vec::new(), Vec::new());
         let work = async {
-            let plan = match &python {
+            let mut plan = match &python {
                 Some(python) => python.plan(rendered.unrendered(), &task).await?,
                 None => {
                     let arguments = Arguments::bind(
@@ -51,6 +60,8 @@ impl Job<'_> {
                     module.plan(arguments, &task).await?
                 }
             };
+            plan.add_to_forecast(&task.host).await?;
+            lack = plan.lack().filter(|_| checks).cloned();
             effects.extend_from_slice(plan.effects());
             let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
             outcome.learned.take().into_iter().for_each(|learned| effects = learned);
@@ -59,11 +70,18 @@ impl Job<'_> {
         let mut finished = match self.supervise(work, limit, &writer).await? {
             Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
             Err(failure) => match failure.diagnostic.clone() {
-                Some(error) if error.kind == Kind::Undefined => {
+                Some(error) if matches!(error.kind, Kind::Undefined | Kind::Unknown) => {
                     return Err(error);
                 }
                 _ => Finished { result: failure.into(), ..Finished::default() },
             },
+        };
+        finished.unjournaled = unjournaled;
+        finished.grounds = Grounds {
+            has_missed: writer.has_missed(),
+            has_probed: writer.has_probed(),
+            lack,
+            taint: None,
         };
         let result = &mut finished.result;
         result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
@@ -71,6 +89,10 @@ impl Job<'_> {
         result.python.extend(python.map(|python| format!("module {}", python.name)));
         result.round_trips = writer.round_trips() - earlier_round_trips;
         result.was_applied = !checks && !module.about.on_controller;
+        result.is_unknown = checks
+            && !result.changed
+            && !result.failed
+            && result.effects.iter().any(|effect| matches!(effect, Effect::Unknown(_)));
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         result.add_warnings(task.warned.lock().iter().map(Value::from));
         secrets::remove_from(&mut result.values, secret_parameters);
@@ -81,6 +103,18 @@ impl Job<'_> {
             }
         }
         Ok(finished)
+    }
+
+    /// Only for the modules whose commands' output is meant to be read.
+    fn listen(&self, writer: &Writer, module: &Declaration) {
+        if self.site.runner.options.streams
+            && (module.about.one_command || registry::family_of(module) == Some("packages"))
+        {
+            let (site, host) = (self.site.clone(), self.host.clone());
+            writer.listen(Arc::new(move |line| {
+                site.runner.notify(Event::Printed { task: &site.info, host: &host, line })
+            }));
+        }
     }
 
     /// Kills the work on its host when its time is up, or the user has lost patience.

@@ -42,9 +42,7 @@ impl Job<'_> {
     pub(super) async fn run_loop(&self, repeat: &Loop) -> Finished {
         let (mut finished, results) = match self.items(repeat) {
             Ok(items) => self.run_items(repeat, &items).await,
-            Err(error) => {
-                (Finished { result: self.unloopable(error), ..Finished::default() }, Vec::new())
-            }
+            Err(error) => (self.unloopable(error), Vec::new()),
         };
         if results.is_empty() {
             self.classify(&mut finished.result);
@@ -54,9 +52,18 @@ impl Job<'_> {
     }
 
     /// A task that would be skipped anyway may loop over something undefined.
-    fn unloopable(&self, error: Diagnostic) -> TaskResult {
-        let skip = (error.kind == Kind::Undefined).then(|| self.site.skip_reason(&self.templar));
-        skip.and_then(Result::ok).flatten().unwrap_or_else(|| error.into())
+    fn unloopable(&self, error: Diagnostic) -> Finished {
+        let skip = matches!(error.kind, Kind::Undefined | Kind::Unknown)
+            .then(|| self.site.skip_reason(&self.templar));
+        match skip {
+            Some(Ok(Some(result))) => {
+                let mut finished = Finished { result, ..Finished::default() };
+                self.weigh_skip(&mut finished);
+                finished
+            }
+            Some(Err(unknown)) if unknown.kind == Kind::Unknown => self.failed_by(unknown),
+            _ => self.failed_by(error),
+        }
     }
 
     pub(super) fn items(&self, repeat: &Loop) -> Result<Arc<Items>> {
@@ -129,13 +136,20 @@ impl Job<'_> {
                 rest: Some((items.clone(), index + 1)),
             };
             let started = Instant::now();
-            let mut finished = job.run().await;
+            let (trail, key) =
+                (&self.site.runner.trail, (&self.site.task.action, &items.nodes[index]));
+            let mut finished = match trail.earlier_item(self.host, key) {
+                Some(done) => done,
+                None => job.run().await,
+            };
+            trail.add_item(self.host, key, &finished);
             finished.result.elapsed = started.elapsed();
             let goes_on = job.finish_item(repeat, &items.nodes[index], &mut finished);
             if !finished.result.failed {
                 carried.update(&finished.variables());
             }
             carried.update(&job.register(&mut finished.result.clone(), None));
+            whole.grounds.taint = whole.grounds.taint.or(finished.grounds.taint);
             whole.updates.extend(finished.updates);
             whole.notifications.extend(finished.notifications);
             whole.inclusions.extend(finished.inclusions);
@@ -173,7 +187,7 @@ impl Job<'_> {
             .inclusions
             .iter_mut()
             .for_each(|inclusion| inclusion.label.clone_from(&result.label));
-        if finished.inclusions.is_empty() {
+        if finished.inclusions.is_empty() && !result.is_replayed {
             self.site.runner.notify(Event::ItemFinished {
                 task: &self.site.info,
                 host: self.host,
@@ -248,6 +262,8 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         hidden: any(|result| result.hidden),
         round_trips: results.iter().map(|result| result.round_trips).sum(),
         is_summary: !results.is_empty(),
+        is_unknown: any(|result| result.is_unknown),
+        depends_on: results.iter().find_map(|result| result.depends_on.clone()),
         python: results.iter().flat_map(|result| result.python.clone()).collect(),
         ..TaskResult::default()
     };

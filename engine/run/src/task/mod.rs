@@ -4,8 +4,10 @@ mod access;
 mod attempts;
 mod choice;
 mod controller;
+mod doubt;
 mod foresight;
 mod invoke;
+mod journal;
 mod keywords;
 mod loops;
 mod register;
@@ -43,6 +45,8 @@ pub(crate) struct Finished {
     pub updates: Vec<(Option<HostName>, Update)>,
     pub notifications: Vec<(String, Span)>,
     pub inclusions: Vec<Inclusion>,
+    pub grounds: doubt::Grounds,
+    pub unjournaled: Option<journal::Unjournaled>,
 }
 
 pub(crate) struct Inclusion {
@@ -82,14 +86,26 @@ impl Site {
             Err(error) => return Finished { result: error.into(), ..Finished::default() },
         };
         let job = Job { site: self, host, templar, item: NodeMap::new(), rest: None };
-        match &self.task.repeat {
-            Some(repeat) => job.run_loop(repeat).await,
-            None => {
-                let mut finished = job.run().await;
+        let notifier = self
+            .runner
+            .options
+            .forecasts
+            .then(|| self.runner.doubts.of(host).notifier.take())
+            .flatten();
+        let mut finished = match &self.task.repeat {
+            Some(repeat) if notifier.is_none() => job.run_loop(repeat).await,
+            _ => {
+                let mut finished = Finished::default();
+                match notifier {
+                    Some(_) => job.give_up(&mut finished, notifier, None),
+                    None => finished = job.run().await,
+                }
                 finished.registered = job.register(&mut finished.result, None);
                 finished
             }
-        }
+        };
+        job.taint(&mut finished);
+        finished
     }
 
     /// The result of a task whose `when` does not hold.
@@ -113,11 +129,23 @@ impl Job<'_> {
     async fn run(&self) -> Finished {
         let mut finished = match self.delegate().and_then(|_| self.site.skip_reason(&self.templar))
         {
-            Ok(None) => self.attempt_until_done().await.unwrap_or_else(Finished::from),
-            Ok(Some(result)) => Finished { result, ..Finished::default() },
-            Err(error) => error.into(),
+            Ok(None) => {
+                self.attempt_until_done().await.unwrap_or_else(|error| self.failed_by(error))
+            }
+            Ok(Some(result)) => {
+                let mut finished = Finished { result, ..Finished::default() };
+                self.weigh_skip(&mut finished);
+                finished
+            }
+            Err(error) => self.failed_by(error),
         };
         self.classify(&mut finished.result);
+        finished
+    }
+
+    fn failed_by(&self, error: converge_lang::Diagnostic) -> Finished {
+        let mut finished = error.into();
+        self.weigh(&mut finished);
         finished
     }
 

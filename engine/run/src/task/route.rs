@@ -114,6 +114,12 @@ impl Route<'_> {
         if !wanted.unwrap_or(settings.r#become) {
             return Ok(Account::Login);
         }
+        self.becoming(None)
+    }
+
+    /// As `become` would, to this user if one is named.
+    pub fn becoming(&self, named: Option<&str>) -> Result<Account> {
+        let settings = self.settings;
         let choice = |names: &[&str], keyword| match self.text(names)? {
             None => self.keywords.text(keyword),
             text => Ok(text),
@@ -130,7 +136,9 @@ impl Route<'_> {
             .or(settings.become_flags.clone());
         Ok(Account::Become(Become {
             method,
-            user: choice(&[&user, "become_user"], Keyword::BecomeUser)?
+            user: named
+                .map(String::from)
+                .or(choice(&[&user, "become_user"], Keyword::BecomeUser)?)
                 .unwrap_or_else(|| settings.become_user.clone()),
             password: self.secret(
                 &[&password, &pass, "become_pass", "become_password"],

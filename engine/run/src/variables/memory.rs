@@ -86,6 +86,10 @@ impl Memory {
         }
     }
 
+    pub fn forget(&self) {
+        self.hosts.lock().clear();
+    }
+
     pub fn clear_facts(&self, host: &HostName) {
         self.cache.iter().for_each(|cache| cache.remove(host));
         let mut remembered = self.of(host);

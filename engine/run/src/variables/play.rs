@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use converge_host::ahead::Changes;
 use converge_lang::template::Templar;
-use converge_lang::{Kind, NodeMap, Result};
+use converge_lang::{Kind, Node, NodeMap, Result};
 use converge_project::HostName;
 use converge_project::lookups::ControllerLookups;
 use converge_project::playbook::{Frame, Layers, Play, Role};
@@ -105,13 +105,39 @@ impl TaskVariables {
     }
 
     pub fn templar(&self, host: Option<&HostName>) -> Result<Templar> {
+        let roles = self.play.roles.lock();
+        let merged = [vec![roles.defaults.clone()], vec![roles.vars.clone()]];
+        drop(roles);
+        Ok(self.templar_over(self.layers(host, merged)?, host))
+    }
+
+    /// Every definition of a variable, lowest first.
+    pub fn definitions(&self, host: &HostName, name: &str) -> Result<Vec<Node>> {
+        let listed = self.play.roles.lock().listed.clone();
+        let public: Vec<_> =
+            listed.iter().filter(|role| role.public).flat_map(Role::with_dependencies).collect();
+        let of_roles = [
+            public.iter().flat_map(|role| role.defaults.clone()).collect(),
+            public.iter().flat_map(|role| role.vars.clone()).collect(),
+        ];
+        let layers = self.layers(Some(host), of_roles)?;
+        Ok(layers
+            .iter()
+            .chain([&self.play.runner.project.extra_vars])
+            .filter_map(|layer| layer.get(name).cloned())
+            .collect())
+    }
+
+    /// All but the extra variables, lowest first.
+    fn layers(
+        &self,
+        host: Option<&HostName>,
+        [role_defaults, role_vars]: [Vec<Arc<NodeMap>>; 2],
+    ) -> Result<Vec<Arc<NodeMap>>> {
         let (runner, project) = (&self.play.runner, &self.play.runner.project);
-        let (role_defaults, role_vars) = {
-            let roles = self.play.roles.lock();
-            (roles.defaults.clone(), roles.vars.clone())
-        };
         let remembered = host.map(|host| runner.memory.layers(host)).unwrap_or_default();
-        let mut below = vec![project.base_vars.clone(), role_defaults];
+        let mut below = vec![project.base_vars.clone()];
+        below.extend(role_defaults);
         below.extend(self.own.defaults.iter().cloned());
         if let Some(host) = host {
             below.extend(inventory_layers(runner, host, self.frame.playbook_dir())?);
@@ -119,10 +145,10 @@ impl TaskVariables {
         below.push(remembered.facts);
         below.extend(self.frame.play_vars().into_iter().chain([&self.play.prompted]).cloned());
         self.read_vars_files(&mut below, host)?;
-        below.push(role_vars);
+        below.extend(role_vars);
         below.extend(self.own.vars.iter().cloned().chain([remembered.included, remembered.set]));
         below.extend(self.own.params.iter().cloned());
-        Ok(self.templar_over(below, host))
+        Ok(below)
     }
 
     /// A name may use the variables beneath it. One that is not known yet is left for later.

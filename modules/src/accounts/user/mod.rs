@@ -15,6 +15,7 @@ use super::records::{AllGroups, IsLocal, ShadowOf};
 use super::{State, refuse_with_local};
 use crate::contract::Subject;
 use crate::prelude::*;
+use converge_host::write::{Attributes, FileAction, FileChange};
 
 /// Adds, changes or removes a user.
 #[derive(Params, Clone)]
@@ -271,6 +272,16 @@ impl User {
         }
         let edits = Edits::for_new(self);
         let effect = Effect::state(Subject::User, &self.name, None, Some(edits.after.clone()));
+        if self.create_home {
+            let path = edits.home.clone().unwrap_or(format!("/home/{}", self.name));
+            let group = self.group.clone().or(Some(self.name.clone()));
+            let action = FileAction::MakeDirectory(Attributes {
+                owner: Some(self.name.clone()),
+                group,
+                mode: None,
+            });
+            plan.implies(FileChange { path, before: None, action });
+        }
         let (this, task) = (self.clone(), task.clone());
         plan.perform([effect], |host, outcome| async move {
             let mut outcome =

@@ -280,6 +280,7 @@ impl Found {
             validate: self.file.validate.as_deref().map(validator).transpose()?,
             backup: backup.clone(),
             allow_in_place: wanted.given.unsafe_writes,
+            sha256: Some(new.sha256),
             content: new.source,
         };
         let action = FileAction::Write(Box::new(write));

@@ -1,7 +1,9 @@
 //! Queries about what is installed. They are quick, since they never start apt.
 
+use converge_host::forecast::Forecast;
 use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, HostError, Output, Result};
+use converge_lang::regex::fnmatch;
 
 use super::split_architecture;
 
@@ -121,6 +123,35 @@ impl SingleQuery for DpkgPackages {
         let dpkg = packages.iter().find(|package| package.name == "dpkg" && package.is_there());
         let native = dpkg.ok_or_else(|| HostError::failed("dpkg does not manage this host"))?;
         Ok(Database { native: native.architecture.clone(), packages })
+    }
+
+    fn foresee(&self, database: &mut Database, forecast: &Forecast) {
+        let is_asked =
+            |name: &str| self.0.iter().any(|asked| fnmatch(split_architecture(asked).0, name));
+        for (full_name, state) in forecast.things("package") {
+            let (name, architecture) = split_architecture(&full_name);
+            let version = state.as_ref().map(|state| state.get("version").map(ToString::to_string));
+            let Some(version) =
+                version.map_or(Some(None), |version| version.map(Some)).filter(|_| is_asked(name))
+            else {
+                continue;
+            };
+            let architecture = architecture.unwrap_or(&database.native).to_owned();
+            database.packages.retain(|old| {
+                old.name != name || ![&architecture, "all"].contains(&&*old.architecture)
+            });
+            let (selection, (section, provides)) = ("install".into(), Default::default());
+            let record = |version| Installed {
+                name: name.into(),
+                architecture,
+                selection,
+                status: Status::Complete,
+                version,
+                section,
+                provides,
+            };
+            database.packages.extend(version.map(record));
+        }
     }
 }
 

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use clap::Args;
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
-use converge_report::{Display, Format, Reporter};
-use converge_run::{Options, Recap, Runner};
+use converge_report::{Format, Reporter};
+use converge_run::{Options, Recap, Runner, Saved};
 
+use super::resume;
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
@@ -30,6 +31,16 @@ pub(crate) struct PlaybookArgs {
     pub run: RunArgs,
     #[command(flatten)]
     choice: TaskChoice,
+    /// Apply, apply again, and fail if that changes anything
+    #[arg(long, conflicts_with = "check", help_heading = "Running")]
+    twice: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Apply,
+    Verify,
+    Resume(&'a Saved),
 }
 
 #[derive(Args, Clone, Default)]
@@ -72,19 +83,14 @@ pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
         })
 }
 
-pub(crate) fn run(args: &PlaybookArgs, invocation: &Invocation) -> Outcome {
-    Ok(run_with(args, invocation, |reporter| reporter)?.0)
-}
-
-/// `adapt` may add to what is reported.
-pub(crate) fn run_with(
+pub(crate) fn run_for(
+    purpose: Purpose,
     args: &PlaybookArgs,
     invocation: &Invocation,
-    adapt: fn(Reporter) -> Reporter,
 ) -> Outcome<(Exit, Recap)> {
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
-    let mut options = options(args, &context);
+    let mut options = options(purpose, args, &context)?;
     let listing = listings::Wanted::from(args);
     if listing.is_any() {
         args.run.reports.check_allows_listing()?;
@@ -102,37 +108,74 @@ pub(crate) fn run_with(
         };
     preflight::check_target_is_no_tag(args, invocation, &playbooks)?;
     launch::check_limits(&args.run, &inventory)?;
-    let reporter = adapt(
-        Reporter::new(
-            context.console.clone(),
-            format(&context, &options),
-            Display::new(&context.settings),
-        )
-        .with_profile(args.run.profile),
-    );
+    let format = format(&context, &options);
+    options.streams |= format == Format::Live;
+    let mut reporter = Reporter::new(context.console.clone(), format, context.display(&args.run))
+        .with_profile(args.run.profile);
+    if options.forecasts {
+        reporter = reporter.with_dry_run_summary();
+    }
     let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
     if listing.is_any() {
         listings::print(listing, &playbooks, &runner, &options.tags, &context.console)?;
         return Ok((Exit::Success, Recap::default()));
     }
     preflight::check(args, &context, &playbooks, &runner, &options.tags)?;
-    Ok((launch::drive(&runner, &playbooks, &context)?, runner.recap()))
+    match purpose {
+        Purpose::Resume(saved) => runner.resume(saved)?,
+        _ => resume::warn_of_owed_handlers(&context),
+    }
+    let outcome = launch::drive(&runner, &playbooks, &context);
+    if options.is_resumable {
+        let (words, is_resumed) = match purpose {
+            Purpose::Resume(saved) => (saved.words.clone(), true),
+            _ => (
+                invocation
+                    .words
+                    .iter()
+                    .skip(1)
+                    .map(|word| word.to_string_lossy().into_owned())
+                    .collect(),
+                false,
+            ),
+        };
+        let exit = *outcome.as_ref().unwrap_or(&Exit::Error);
+        resume::keep(&runner, exit, words, is_resumed, &context)
+            .unwrap_or_else(|error| context.warnings.warn(error));
+    }
+    Ok((outcome?, runner.recap()))
 }
 
-fn options(args: &PlaybookArgs, context: &Context) -> Options {
+fn options(purpose: Purpose, args: &PlaybookArgs, context: &Context) -> Result<Options> {
+    if args.twice && args.run.check {
+        return Err(Diagnostic::new(
+            Kind::Usage,
+            "`--twice` applies a playbook, which a dry run does not",
+        ));
+    }
+    let command = if args.playbooks.is_empty() {
+        "the usual playbook".into()
+    } else {
+        args.playbooks.join(" ")
+    };
+    let journal = if let Purpose::Resume(saved) = purpose { saved.journal.clone() } else { None };
     let (choice, settings) = (&args.choice, &context.settings);
     let joined = |flags: &[String], set: &[String]| {
         set.iter().chain(flags).map(|tag| tag.trim().to_owned()).collect()
     };
-    Options {
+    Ok(Options {
         tags: TagFilter::new(
             joined(&choice.tags, &settings.tags_run),
             joined(&choice.skip_tags, &settings.tags_skip),
         ),
         start_at_task: choice.start_at_task.clone(),
         step: choice.step,
+        forecasts: matches!(purpose, Purpose::Verify),
+        twice: args.twice,
+        journal: context.journal(&args.run, command, journal)?,
+        is_resumable: context.persona == Persona::Converge && !args.run.check,
         ..context.options(&args.run)
-    }
+    })
 }
 
 fn format(context: &Context, options: &Options) -> Format {

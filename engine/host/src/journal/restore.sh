@@ -1,0 +1,40 @@
+# shellcheck shell=sh
+# Takes back changes, each given as: ACTION PATH COPY UID GID MODE ACCESSED MODIFIED.
+# A step does no harm if its change was never made, or has been taken back already.
+
+_cv_is_folder() { [ -d "$1" ] && [ ! -L "$1" ]; }
+
+_cv_put_back() {
+    if _cv_is_folder "$1" && _cv_is_folder "$2"; then
+        cp -a "$2/." "$1/"
+        return
+    fi
+    ! _cv_is_folder "$1" || rmdir "$1" || return
+    _cv_temporary=${1%/*}/.converge-undo-$$.tmp
+    rm -rf "$_cv_temporary"
+    if [ -f "$2" ] && [ ! -L "$2" ]; then
+        # Some file systems fix owner and mode, and refuse to be told them.
+        cp -a "$2" "$_cv_temporary" 2>/dev/null || cmp -s "$2" "$_cv_temporary" || cat "$2" >"$_cv_temporary" || return
+        _cv_commit "$_cv_temporary" "$1" "$3" "$4" "$5"
+    else
+        cp -a "$2" "$_cv_temporary" && { [ ! -d "$2" ] || rm -f "$1"; } && _cv_rename "$_cv_temporary" "$1"
+    fi
+}
+
+_cv_step() {
+    case $1 in
+        remove) if _cv_is_folder "$2"; then rmdir "$2" 2>/dev/null || printf '%s\0' "$2"; else rm -f "$2"; fi ;;
+        put-back) _cv_put_back "$2" "$3" "$4" "$5" "$6" ;;
+        attributes) if [ -L "$2" ]; then _cv_attributes "$2" "$4" "$5" ''; elif [ -e "$2" ]; then _cv_attributes "$2" "$4" "$5" "$6"; fi ;;
+        times) touch -c -a -d "@$7" "$2" && touch -c -m -d "@$8" "$2" ;;
+    esac
+}
+
+while [ $# -gt 0 ]; do
+    _cv_step "$1" "${2%/}" "$3" "$4" "$5" "$6" "$7" "$8" || {
+        echo "at $2" >&2
+        [ -z "$_cv_temporary" ] || rm -rf "$_cv_temporary"
+        exit 1
+    }
+    shift 8
+done

@@ -1,0 +1,90 @@
+//! As much of a result as later tasks can notice.
+
+use converge_lang::{Map, NodeMap, Span, Value, map};
+use converge_modules::contract::Update;
+
+use crate::TaskResult;
+use crate::task::Finished;
+
+/// Plain data, so that it can be stored as it is.
+#[derive(Clone)]
+pub(crate) struct Done(pub(super) Map);
+
+impl Done {
+    /// Of the values, only a failure's are read again, by a `rescue`.
+    pub fn of(finished: &Finished) -> Self {
+        let mut done = Self::with_values(finished);
+        done.0.retain(|key, _| finished.result.failed || key.as_str() != Some("values"));
+        done
+    }
+
+    pub fn with_values(
+        Finished { result, registered, updates, notifications, .. }: &Finished,
+    ) -> Self {
+        let update = |(host, update): &(Option<_>, Update)| match update {
+            Update::Facts(facts) => Some(map! { "host" => host.clone(), "facts" => facts.clone() }),
+            Update::Variables { values, cacheable } => Some(
+                map! { "host" => host.clone(), "variables" => values.clone(), "cacheable" => *cacheable },
+            ),
+            _ => None,
+        };
+        let mut done = map! {
+            "changed" => result.changed,
+            "failed" => result.failed,
+            "skipped" => result.skipped,
+            "unreachable" => result.unreachable,
+            "ignored" => result.ignored,
+            "hidden" => result.hidden,
+            "replayed" => result.is_replayed,
+            "values" => result.values.clone(),
+            "registered" => registered.unrendered(),
+            "updates" => updates.iter().filter_map(update).collect::<Value>(),
+            "notifications" => notifications.iter().map(|(name, _)| name).collect::<Value>(),
+        };
+        done.retain(|_, value| value.is_truthy());
+        done.shrink_to_fit();
+        Self(done)
+    }
+
+    pub fn is_replayed(&self) -> bool {
+        self.0.flag("replayed")
+    }
+
+    pub fn into_finished(self) -> Finished {
+        let done = Value::from(self.0);
+        let flag = |name| done.get(name).is_some_and(Value::is_truthy);
+        let list = |name| done.get(name).into_iter().flat_map(Value::one_or_many);
+        let update = |update: &Value| {
+            let host = update.get("host").and_then(Value::as_shared_str).cloned();
+            let cacheable = update.get("cacheable").is_some_and(Value::is_truthy);
+            match update.get("facts") {
+                Some(_) => (host, Update::Facts(part(update, "facts"))),
+                None => (host, Update::Variables { values: part(update, "variables"), cacheable }),
+            }
+        };
+        let result = TaskResult {
+            changed: flag("changed"),
+            failed: flag("failed"),
+            skipped: flag("skipped"),
+            unreachable: flag("unreachable"),
+            ignored: flag("ignored"),
+            hidden: flag("hidden"),
+            values: part(&done, "values"),
+            is_replayed: true,
+            ..TaskResult::default()
+        };
+        Finished {
+            result,
+            registered: NodeMap::from_data(&part(&done, "registered")),
+            updates: list("updates").map(update).collect(),
+            notifications: list("notifications")
+                .map(|name| (name.to_string(), Span::default()))
+                .collect(),
+            ..Finished::default()
+        }
+    }
+}
+
+pub(super) fn part(value: &Value, name: &str) -> Map {
+    value.get(name).and_then(Value::as_map).cloned().unwrap_or_default()
+}
