@@ -38,7 +38,7 @@ fn verify_foretells_the_workload() -> Result {
         .exits(DRIFT)
         .says("web1: 61 to add")
         .says("+ user alpha")
-        .says("? handler site : Reload units");
+        .says("> handler site : Reload units");
     let foretold = scene.converge(&[&["verify", &workload], &JSON[..]].concat())?;
     let (site, fleet) = (path_of("playbooks/site.yaml"), path_of("tests/lab/fleet.ini"));
     scene.converge(&["verify", &site, "-i", &fleet])?.exits(DRIFT).counts(HOST, "failed=0");

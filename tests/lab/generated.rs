@@ -46,7 +46,9 @@ fn task(dice: &mut Dice) -> Value {
         6..8 => json!({"file": {"path": path, "state": "directory", "owner": owner}}),
         8 => json!({"file": {"path": path, "state": "absent"}}),
         9 => json!({"file": {"path": path, "mode": mode, "group": owner}}),
-        10 => json!({"file": {"path": path, "src": other, "state": "link", "force": digit == 0}}),
+        10 if other.replace("via", "d") != path.replace("via", "d") => {
+            json!({"file": {"path": path, "src": other, "state": "link", "force": digit == 0}})
+        }
         11 => json!({"copy": {"dest": path, "src": "tree/"}}),
         12 => {
             json!({"file": {"path": path, "state": "directory", "recurse": true, "follow": false, "owner": owner}})

@@ -19,7 +19,7 @@ const SIGNS: [(char, Tone, &str); 6] = [
     ('-', Tone::Bad, "to remove"),
     ('>', Tone::Changed, "to run"),
     ('?', Tone::Skipped, "unknown"),
-    ('!', Tone::Notice, "really run, for `check_mode: false`"),
+    ('!', Tone::Notice, "really run"),
 ];
 const MOST_LINES: usize = 200;
 
@@ -63,10 +63,13 @@ fn add(findings: &mut Findings, task: &TaskInfo, result: &TaskResult) {
         let reason = dependence(result).map(|words| format!(": {words}")).unwrap_or_default();
         findings.entry(format!("{name}{reason}")).or_insert('?');
     }
+    if task.is_handler && !result.skipped && !result.failed {
+        findings.entry(name.clone()).or_insert('>');
+    }
     if !result.changed || result.failed || result.was_applied {
         return;
     }
-    let effects = result.effects.iter().filter(|_| !result.hidden && !task.is_handler);
+    let effects = result.effects.iter().filter(|_| !result.hidden);
     let known: Vec<_> = effects
         .filter(|effect| matches!(effect, Effect::File(_) | Effect::State(_)))
         .map(Effect::summary)

@@ -16,7 +16,7 @@ pub(crate) struct Doubts(Mutex<HashMap<HostName, HostDoubts>>);
 pub(crate) struct HostDoubts {
     /// It would change something.
     pub drift: Option<Diagnostic>,
-    /// It would change something other than a file, and so than what the forecast holds exactly.
+    /// It would change something other than files and accounts, which the forecast holds exactly.
     pub inexact: Option<Diagnostic>,
     /// It may leave anything anywhere, as a command or a package does.
     pub opaque: Option<Diagnostic>,

@@ -12,10 +12,14 @@ impl Plan {
         // Many modules ask programs that know nothing of the forecast, and so plan the same again.
         let repeats = self.effects.extract_if(.., |effect| is_planned(effect, forecast)).count();
         self.predicted.changed &= repeats == 0 || !self.effects.is_empty();
-        let (effects, implied) = (self.effects.clone(), self.implied.clone());
+        let (effects, implied, is_lacking) =
+            (self.effects.clone(), self.implied.clone(), self.is_lacking());
+        // Another kind of effect, such as a new account, may bring the folder.
+        let needs_folders =
+            !is_lacking && effects.iter().all(|effect| matches!(effect, Effect::File(_)));
         for effect in effects.into_iter().chain(implied.into_iter().map(Effect::File)) {
             match effect {
-                Effect::File(change) => host.plan_change(&change).await?,
+                Effect::File(change) => host.plan_change(&change, needs_folders).await?,
                 Effect::State(StateChange { subject, name, after, .. }) => {
                     forecast.plan_thing(subject.noun(), &name, after)
                 }

@@ -46,7 +46,11 @@ impl Reader {
         let login = self.login().await?;
         let answer =
             |read: &Read| match path_of(read).and_then(|_| resolved.next().zip(resolved.next())) {
-                Some((own, end)) => about_path(read, &own, &end, &forecast.files.lock(), &login),
+                Some((own, end)) => {
+                    let files = forecast.files.lock();
+                    refusal(read, &end, &files)
+                        .unwrap_or_else(|| about_path(read, &own, &end, &files, &login))
+                }
                 None => as_it_is(read.clone()),
             };
         let answers: Vec<_> = reads.iter().map(answer).collect();
@@ -92,6 +96,31 @@ fn is_missed(read: &Read, output: &Output) -> bool {
     is_search && !output.succeeded() && output.status != SURELY_GONE
 }
 
+/// Where the kernel would not get to the end of a path.
+fn refusal(read: &Read, end: &str, files: &Files) -> Option<Answer> {
+    let wants_folder =
+        path_of(read).is_some_and(|path| path.ends_with('/') || path.ends_with("/."));
+    let stops_short =
+        matches!(read, Read::Stat { follow: false, .. } | Read::Link { .. }) && !wants_folder;
+    let reason = match files.find(end) {
+        _ if stops_short || matches!(read, Read::RealPath { .. }) => return None,
+        _ if matches!(files.link(end), Ok(Some(_))) => "Too many levels of symbolic links",
+        Found::Planned(planned) if wants_folder && !planned.stat.is_directory() => {
+            "Not a directory"
+        }
+        Found::Real if wants_folder => return Some(as_it_is(at(read, format!("{end}/.")))),
+        _ => return None,
+    };
+    Some(match read {
+        Read::Access { .. } | Read::Digest { .. } | Read::Link { .. } => printed(""),
+        _ => Answer::Ready(Output {
+            status: 1,
+            stderr: format!("'{end}': {reason}\n").into(),
+            ..Output::default()
+        }),
+    })
+}
+
 /// `own` is the path resolved but for its last part, and `end` where that leads.
 fn about_path(read: &Read, own: &str, end: &str, files: &Files, login: &Login) -> Answer {
     let path = end.to_owned();
@@ -129,6 +158,11 @@ fn at(read: &Read, path: String) -> Read {
     match read {
         Read::Digest { algorithm, .. } => Read::Digest { path, algorithm: *algorithm },
         Read::Access { .. } => Read::Access { path },
+        Read::Stat { follow, .. } => Read::Stat { path, follow: *follow },
+        Read::Link { .. } => Read::Link { path },
+        Read::Entries { depth, follow, .. } => {
+            Read::Entries { path, depth: *depth, follow: *follow }
+        }
         _ => Read::Content { path },
     }
 }
@@ -160,6 +194,9 @@ fn stat(path: &str, files: &Files) -> Answer {
 
 fn link(own: &str, end: &str, files: &Files) -> Answer {
     let Ok(Some(text)) = files.link(own) else { return printed("") };
+    if matches!(files.link(end), Ok(Some(_))) || files.lacks_folder(end) {
+        return printed(format!("{text}\n\0\0"));
+    }
     let start = format!("{text}\n\0{end}\n\0").into_bytes();
     let joined = move |target: Output| Output {
         stdout: [start, target.stdout].concat(),

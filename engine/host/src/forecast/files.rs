@@ -1,6 +1,6 @@
 //! The planned paths, filed with every link resolved, so that two ways to one file meet.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::Forecast;
@@ -17,6 +17,8 @@ pub(super) struct Files {
     planned: BTreeMap<String, Option<Planned>>,
     /// The text of each path of the host that is a link, and `None` for each that is known not to be.
     real_links: HashMap<String, Option<String>>,
+    /// Those of the same paths at which the host has nothing.
+    real_gaps: HashSet<String>,
 }
 
 #[derive(Clone)]
@@ -77,6 +79,16 @@ impl Files {
             None => Found::Real,
             Some(None) => Found::Removed,
             Some(Some(_)) => Found::NotMade,
+        }
+    }
+
+    /// Whether the folder of a resolved path would be missing.
+    pub fn lacks_folder(&self, path: &str) -> bool {
+        let folder = folder_of(path).trim_end_matches('/');
+        match self.find(folder) {
+            Found::Real => self.real_gaps.contains(folder),
+            Found::Planned(planned) => !planned.stat.is_directory(),
+            Found::Removed | Found::NotMade => true,
         }
     }
 
@@ -166,14 +178,35 @@ pub(super) async fn resolve(
         let answers = host
             .read_as_it_is(Vec::from_iter(unknown.iter().cloned().map(Inspect).map(Attempt)))
             .await?;
-        let texts = answers.into_iter().map(|found| Some(found.ok()?.link?.text));
-        forecast.files.lock().real_links.extend(unknown.into_iter().zip(texts));
+        let mut files = forecast.files.lock();
+        for (path, found) in unknown.into_iter().zip(answers) {
+            files.real_gaps.extend(
+                found.as_ref().is_ok_and(|found| found.stat.is_none()).then(|| path.clone()),
+            );
+            files.real_links.insert(path, found.ok().and_then(|found| Some(found.link?.text)));
+        }
     }
     Err(HostError::failed("too many levels of symbolic links"))
 }
 
-pub(super) async fn plan(host: &Reader, forecast: &Forecast, change: &FileChange) -> Result<()> {
-    let path = resolve(host, forecast, &[(&change.path, false)]).await?.concat();
+pub(super) async fn plan(
+    host: &Reader,
+    forecast: &Forecast,
+    change: &FileChange,
+    needs_folder: bool,
+) -> Result<()> {
+    let path =
+        resolve(host, forecast, &[(change.path.trim_end_matches('/'), false)]).await?.concat();
+    let creates = !matches!(
+        change.action,
+        FileAction::Remove | FileAction::SetAttributes(_) | FileAction::SetTimes { .. }
+    );
+    if creates && needs_folder && host.read(StatOf::target(folder_of(&path))).await?.is_none() {
+        return Err(HostError::failed(format!(
+            "cannot change `{}`: its folder does not exist",
+            change.path
+        )));
+    }
     let earlier = match forecast.files.lock().find(&path) {
         Found::Planned(planned) => Some(*planned),
         _ => change.before.clone().map(|stat| Planned { stat, body: Body::Kept }),
@@ -266,7 +299,7 @@ async fn origin(
 /// What the task's account would make there.
 async fn fresh(host: &Reader, path: &str, kind: FileKind) -> Result<Stat> {
     let (login, now) = (host.login().await?, now());
-    let folder = host.read(Attempt(StatOf::target(&path[..=path.rfind('/').unwrap_or(0)]))).await?;
+    let folder = host.read(Attempt(StatOf::target(folder_of(path)))).await?;
     let shared = folder.ok().flatten().filter(|folder| folder.mode & SET_GROUP_ID != 0);
     let mode = match kind {
         FileKind::Directory => 0o777 & !login.umask | shared.as_ref().map_or(0, |_| SET_GROUP_ID),
@@ -325,6 +358,10 @@ fn touched(mut planned: Planned, accessed: Option<Time>, modified: Option<Time>)
         };
     }
     planned
+}
+
+fn folder_of(path: &str) -> &str {
+    &path[..=path.rfind('/').unwrap_or(0)]
 }
 
 fn now() -> f64 {

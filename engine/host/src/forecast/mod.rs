@@ -98,9 +98,10 @@ impl Reader {
         self.0.sight.get().inspect(|sight| sight.has_missed.store(true, Ordering::Relaxed));
     }
 
-    /// Adds a change to the forecast, if this access reads one.
-    pub async fn plan_change(&self, change: &FileChange) -> Result<()> {
+    /// Adds a change to the forecast, if this access reads one. With `needs_folder` it fails where the
+    /// real change would for want of its folder.
+    pub async fn plan_change(&self, change: &FileChange, needs_folder: bool) -> Result<()> {
         let Some(forecast) = self.forecast() else { return Ok(()) };
-        files::plan(self, forecast, change).await
+        files::plan(self, forecast, change, needs_folder).await
     }
 }

@@ -17,7 +17,9 @@ const PAIRS: &str = "__converge_pairs";
 
 /// Re-entrant, since a variable that a lookup asks for may itself use a Python filter.
 #[derive(Default)]
-pub(super) struct Process(ReentrantMutex<RefCell<Option<(Child, BufReader<ChildStdout>)>>>);
+pub(super) struct Process(ReentrantMutex<RefCell<Option<Running>>>);
+
+type Running = (Child, BufReader<ChildStdout>);
 
 impl Python<'_> {
     /// `None` if there is no such plugin.
@@ -64,7 +66,7 @@ impl Python<'_> {
         json::parse(&line).map(|answer| decoded(&answer))
     }
 
-    fn start(self) -> Result<(Child, BufReader<ChildStdout>)> {
+    fn start(self) -> Result<Running> {
         let mut command = self.command(include_str!("plugins.py"));
         // In a group of its own, so that the first Ctrl-C lets its work end.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);

@@ -2,9 +2,10 @@
 //!
 //! What depends on them must show neither as fine nor as a failure.
 
+use converge_host::Reader;
 use converge_lang::{Diagnostic, Kind, Node, NodeKind, NodeMap, Value, map};
 use converge_modules::contract::{StateChange, Subject, Update};
-use converge_modules::{Declaration, Effect, Failure, registry};
+use converge_modules::{Declaration, Effect, Failure, Plan, registry};
 use converge_project::playbook::{Action, Keyword};
 
 use super::{Finished, Job};
@@ -16,7 +17,8 @@ use crate::doubts::HostDoubts;
 pub(crate) struct Grounds {
     pub has_missed: bool,
     pub has_probed: bool,
-    pub lack: Option<Failure>,
+    /// The earlier task that must bring what the plan lacks.
+    pub assumes: Option<Diagnostic>,
     /// Why the values of the result cannot be trusted.
     pub taint: Option<Diagnostic>,
 }
@@ -77,11 +79,8 @@ impl Job<'_> {
             return;
         }
         let doubts = self.doubts();
-        if let Some(lack) = finished.grounds.lack.take() {
-            match self.excuse(&doubts, finished) {
-                Some(cause) => finished.result.depends_on = Some(cause),
-                None => finished.result = lack.into(),
-            }
+        if finished.grounds.assumes.is_some() && !finished.result.failed {
+            finished.result.depends_on = finished.grounds.assumes.take();
         } else if finished.result.failed {
             let Some(cause) = self.failure_cause(&doubts, finished) else { return };
             let message = finished
@@ -102,23 +101,39 @@ impl Job<'_> {
         }
     }
 
+    /// The earlier task that may bring what the plan lacks. Without one the run would fail here.
+    pub(super) fn assumption(
+        &self,
+        plan: &Plan,
+        host: &Reader,
+    ) -> Result<Option<Diagnostic>, Failure> {
+        let Some(lack) = plan.lack().filter(|_| host.forecast().is_some()) else { return Ok(None) };
+        self.excuse(&self.doubts(), host.has_probed()).map(Some).ok_or_else(|| lack.clone())
+    }
+
     /// The earlier task that may yet bring what a module did not find.
-    fn excuse(&self, doubts: &HostDoubts, finished: &Finished) -> Option<Diagnostic> {
-        let sees_no_plans = finished.grounds.has_probed
-            || finished.result.was_applied
-            || !["files", "accounts"].contains(&self.family());
+    fn excuse(&self, doubts: &HostDoubts, has_asked_a_program: bool) -> Option<Diagnostic> {
+        let sees_no_plans = has_asked_a_program || !["files", "accounts"].contains(&self.family());
         let drift = doubts.drift.as_ref().filter(|_| sees_no_plans);
-        let inexact = doubts.inexact.as_ref().filter(|_| sees_no_plans);
-        doubts.installs.as_ref().or(doubts.opaque.as_ref()).or(inexact).or(drift).cloned()
+
+        doubts
+            .installs
+            .as_ref()
+            .or(doubts.opaque.as_ref())
+            .or(doubts.inexact.as_ref())
+            .or(drift)
+            .cloned()
     }
 
     fn failure_cause(&self, doubts: &HostDoubts, finished: &Finished) -> Option<Diagnostic> {
         let is_on_host = self
             .module()
             .map_or(!finished.result.python.is_empty(), |module| !module.about.on_controller);
+        let excuse =
+            || self.excuse(doubts, finished.grounds.has_probed || finished.result.was_applied);
         match &finished.result.diagnostic {
             Some(error) if error.kind == Kind::Unknown => Some(error.clone()),
-            Some(_) if !finished.result.python.is_empty() => self.excuse(doubts, finished),
+            Some(_) if !finished.result.python.is_empty() => excuse(),
             Some(error) if matches!(error.kind, Kind::Undefined | Kind::Invalid) => {
                 let source = error
                     .span
@@ -143,7 +158,7 @@ impl Job<'_> {
                 self.site.runner.doubts.of(&"localhost".into()).clone().into_any()
             }
             Some(_) => None,
-            None => self.excuse(doubts, finished).filter(|_| is_on_host),
+            None => excuse().filter(|_| is_on_host),
         }
     }
 
@@ -160,7 +175,7 @@ impl Job<'_> {
         let gives_facts =
             finished.updates.iter().any(|(_, update)| matches!(update, Update::Facts(_)));
         if gives_facts && !["facts", "packages"].contains(&self.family()) {
-            return doubts.inexact.clone().filter(|_| doubts.drift.is_some());
+            return doubts.drift.clone();
         }
         let minds_absence = ["files", "accounts", "services"].contains(&self.family());
         doubts
@@ -219,7 +234,13 @@ impl Job<'_> {
         let installs = has(|effect| {
             matches!(effect, Effect::State(StateChange { subject: Subject::Package, .. }))
         });
-        let is_inexact = has(|effect| !matches!(effect, Effect::File(_)));
+        let is_inexact = has(|effect| {
+            !matches!(
+                effect,
+                Effect::File(_)
+                    | Effect::State(StateChange { subject: Subject::User | Subject::Group, .. })
+            )
+        });
         // Fresh package lists leave nothing that a later task looks for.
         let is_unforeseen = has(|effect| matches!(effect, Effect::Unknown(_)))
             && self.family() != "packages"

@@ -43,7 +43,7 @@ impl Job<'_> {
         if !is_hidden {
             self.listen(&writer, module);
         }
-        let mut lack = None;
+        let mut assumes = None;
 
         let (mut effects, mut secret_parameters) = (Vec::new(), Vec::new());
         let work = async {
@@ -60,8 +60,8 @@ impl Job<'_> {
                     module.plan(arguments, &task).await?
                 }
             };
+            assumes = self.assumption(&plan, &task.host)?;
             plan.add_to_forecast(&task.host).await?;
-            lack = plan.lack().filter(|_| checks).cloned();
             effects.extend_from_slice(plan.effects());
             let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
             outcome.learned.take().into_iter().for_each(|learned| effects = learned);
@@ -80,7 +80,7 @@ impl Job<'_> {
         finished.grounds = Grounds {
             has_missed: writer.has_missed(),
             has_probed: writer.has_probed(),
-            lack,
+            assumes,
             taint: None,
         };
         let result = &mut finished.result;
