@@ -6,8 +6,7 @@
 //! archive.write(&found, task, &mut plan).await?;
 //! ```
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use converge_host::Reader;
@@ -20,12 +19,36 @@ use super::http::{Client, HttpOptions, Request};
 use crate::files::{Changes, FileContent, Found};
 use crate::prelude::*;
 
-/// Larger content stays on the controller's disk.
-const MEMORY_LIMIT: u64 = 1024 * 1024;
+/// Larger content goes to the controller's disk. Smaller, such as an API's secrets, never does.
+const MEMORY_LIMIT: usize = 1024 * 1024;
 
-/// Content in a private file on the controller, which goes when the last clone does.
+/// Content on the controller, which goes when the last clone does.
 #[derive(Clone)]
-pub struct Download(pub(super) Arc<NamedTempFile>);
+pub struct Download(pub(super) Arc<Storage>);
+
+pub(super) enum Storage {
+    Memory(Vec<u8>),
+    File(NamedTempFile),
+}
+
+impl Write for Storage {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Memory(held) if held.len() + bytes.len() <= MEMORY_LIMIT => held.write(bytes),
+            Self::Memory(held) => {
+                let mut file = NamedTempFile::with_prefix("converge-")?;
+                file.write_all(held)?;
+                *self = Self::File(file);
+                self.write(bytes)
+            }
+            Self::File(file) => file.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 pub fn is_url(text: &str) -> bool {
     text.split_once("://")
@@ -58,10 +81,8 @@ impl Download {
 
     /// It may point to the file on the controller, so keep `self` until it has been written.
     pub async fn content(&self) -> Result<FileContent> {
-        if self.0.as_file().metadata().map_err(storage_failure)?.len() <= MEMORY_LIMIT {
-            return Ok(FileContent::bytes(self.bytes()?));
-        }
-        let source = Source::Controller(self.0.path().to_owned());
+        let Storage::File(file) = &*self.0 else { return Ok(FileContent::bytes(self.bytes()?)) };
+        let source = Source::Controller(file.path().to_owned());
         Ok(FileContent { source, sha256: self.digest(Algorithm::Sha256).await? })
     }
 
@@ -75,8 +96,11 @@ impl Download {
         Ok(changes)
     }
 
-    fn open(&self) -> Result<File> {
-        self.0.reopen().map_err(storage_failure)
+    fn open(&self) -> Result<Box<dyn Read + Send>> {
+        Ok(match &*self.0 {
+            Storage::Memory(bytes) => Box::new(io::Cursor::new(bytes.clone())),
+            Storage::File(file) => Box::new(file.reopen().map_err(storage_failure)?),
+        })
     }
 }
 

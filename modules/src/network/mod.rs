@@ -6,7 +6,7 @@ pub(crate) mod checksum;
 mod download;
 mod get_url;
 mod git;
-mod http;
+pub(crate) mod http;
 mod reboot;
 mod sockets;
 mod synchronize;

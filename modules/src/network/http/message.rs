@@ -6,12 +6,11 @@ use std::sync::Arc;
 use converge_host::read::Stat;
 use flate2::write::MultiGzDecoder;
 use hyper::body::Bytes;
-use tempfile::NamedTempFile;
 use url::Url;
 
 use super::Problem;
 use crate::files::paths;
-use crate::network::download::{Download, storage_failure};
+use crate::network::download::{Download, Storage, storage_failure};
 use crate::prelude::*;
 
 type Headers = Vec<(String, String)>;
@@ -185,39 +184,45 @@ impl Cookies {
     }
 }
 
-/// Collects a body in a file on the controller, as it arrives.
-pub(super) struct Spool {
-    file: NamedTempFile,
-    gzip: Option<MultiGzDecoder<std::fs::File>>,
-    is_empty: bool,
+/// Collects a body on the controller, as it arrives.
+pub(super) enum Spool {
+    Plain(Storage),
+    Gzipped { decoder: Box<MultiGzDecoder<Storage>>, is_empty: bool },
 }
 
 impl Spool {
-    pub fn new(is_gzipped: bool) -> Result<Self> {
-        let file = NamedTempFile::with_prefix("converge-").map_err(storage_failure)?;
-        let copy = is_gzipped.then(|| file.reopen()).transpose().map_err(storage_failure)?;
-        Ok(Self { file, gzip: copy.map(MultiGzDecoder::new), is_empty: true })
+    pub fn new(is_gzipped: bool) -> Self {
+        let storage = Storage::Memory(Vec::new());
+        match is_gzipped {
+            true => {
+                Self::Gzipped { decoder: Box::new(MultiGzDecoder::new(storage)), is_empty: true }
+            }
+            false => Self::Plain(storage),
+        }
     }
 
     pub fn holding(bytes: &[u8], is_gzipped: bool) -> Result<Download, Problem> {
-        let mut spool = Self::new(is_gzipped)?;
+        let mut spool = Self::new(is_gzipped);
         spool.push(bytes)?;
         spool.finish()
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        self.is_empty &= bytes.is_empty();
-        match &mut self.gzip {
-            Some(decoder) => decoder.write_all(bytes).map_err(Problem::while_connected),
-            None => Ok(self.file.write_all(bytes).map_err(storage_failure)?),
+        match self {
+            Self::Gzipped { decoder, is_empty } => {
+                *is_empty &= bytes.is_empty();
+                decoder.write_all(bytes).map_err(Problem::while_connected)
+            }
+            Self::Plain(storage) => Ok(storage.write_all(bytes).map_err(storage_failure)?),
         }
     }
 
     pub fn finish(self) -> Result<Download, Problem> {
-        if let Some(decoder) = self.gzip.filter(|_| !self.is_empty) {
-            decoder.finish().map_err(Problem::while_connected)?;
-        }
-        Ok(Download(Arc::new(self.file)))
+        Ok(Download(Arc::new(match self {
+            Self::Plain(storage) => storage,
+            Self::Gzipped { is_empty: true, .. } => Storage::Memory(Vec::new()),
+            Self::Gzipped { decoder, .. } => decoder.finish().map_err(Problem::while_connected)?,
+        })))
     }
 }
 

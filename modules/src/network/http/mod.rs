@@ -32,6 +32,8 @@ pub struct Client<'a> {
     pub redirects: Redirects,
     pub ca_path: Option<&'a str>,
     pub unix_socket: Option<&'a str>,
+    /// In place of the one that the host's environment names.
+    pub proxy: Option<&'a str>,
 }
 
 /// Why one exchange has no response.
@@ -58,7 +60,14 @@ impl Problem {
 
 impl<'a> Client<'a> {
     pub fn new(host: &'a Reader, options: &'a HttpOptions) -> Self {
-        Self { host, options, redirects: Redirects::Urllib2, ca_path: None, unix_socket: None }
+        Self {
+            host,
+            options,
+            redirects: Redirects::Urllib2,
+            ca_path: None,
+            unix_socket: None,
+            proxy: None,
+        }
     }
 
     pub async fn send(&self, request: Request) -> Answer {

@@ -13,11 +13,11 @@ pub async fn for_url(client: &Client<'_>, url: &Url) -> Result<Option<Url>> {
         )
     };
     let name = format!("{}_proxy", url.scheme());
-    let written = variable(&name).await?;
-    if !client.options.use_proxy
-        || written.is_empty()
-        || is_exempt(url, &variable("no_proxy").await?)
-    {
+    let (written, exempt) = match client.proxy {
+        Some(proxy) => (proxy.to_owned(), String::new()),
+        None => (variable(&name).await?, variable("no_proxy").await?),
+    };
+    if !client.options.use_proxy || written.is_empty() || is_exempt(url, &exempt) {
         return Ok(None);
     }
     let full = if written.contains("://") { written } else { format!("http://{written}") };

@@ -149,7 +149,7 @@ async fn receive(
     let headers =
         head.headers.iter().map(|(name, value)| (name.to_string(), text(value.as_bytes())));
     let headers = headers.collect();
-    let mut spool = Spool::new(client.options.decompress && is_gzipped(&headers))?;
+    let mut spool = Spool::new(client.options.decompress && is_gzipped(&headers));
     while let Some(frame) = patiently(client, 0, body.frame()).await? {
         match frame {
             Ok(frame) => spool.push(frame.data_ref().map_or(&[], |data| data))?,
