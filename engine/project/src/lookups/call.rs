@@ -82,6 +82,12 @@ impl<'a> Call<'a> {
         Ok(rest.join(" "))
     }
 
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.knows(name)
+            .then(|| self.options.set(name, value))
+            .ok_or_else(|| self.unknown_option(name))
+    }
+
     /// An option, unless it is missing or null.
     pub fn given(&self, name: &str) -> Option<&Value> {
         self.options.get(name).filter(|value| !value.is_null())

@@ -2,6 +2,7 @@
 
 mod call;
 mod contents;
+mod hashi_vault;
 mod lists;
 mod passwords;
 mod search;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use call::Call;
 use converge_lang::library::Arguments;
 use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
-use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value};
+use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value, secrets};
 pub use template::template_variables;
 use tokio::runtime::{Handle, RuntimeFlavor};
 
@@ -87,6 +88,14 @@ const LOOKUPS: &[Lookup] = &[
     quick("community.general.filetree", search::filetree, "exclude"),
     quick("community.general.flattened", lists::flattened, ""),
     quick("community.general.random_string", passwords::random_string, passwords::STRING_OPTIONS),
+    quick("community.hashi_vault.hashi_vault", hashi_vault::hashi_vault, hashi_vault::OPTIONS)
+        .blocking(),
+    quick(
+        "community.hashi_vault.vault_kv2_get",
+        hashi_vault::vault_kv2_get,
+        hashi_vault::KV2_OPTIONS,
+    )
+    .blocking(),
     quick("community.sops.sops", contents::sops, contents::SOPS_OPTIONS).blocking(),
 ];
 
@@ -133,6 +142,17 @@ impl ControllerLookups {
         Python::new(&self.files, &self.settings)
     }
 
+    /// Fails with `lack` if there turns out to be no such plugin.
+    fn with_python(
+        &self,
+        written: &LookupCall,
+        templar: &Templar,
+        lack: Diagnostic,
+    ) -> Result<Vec<Value>> {
+        let found = blocking(|| self.python().lookup(written, self.search.folders(), templar))?;
+        Ok(found.ok_or(lack)?.one_or_many().to_vec())
+    }
+
     /// For a task with this action: `first_found` looks in `vars` for `include_vars`, and so on.
     #[must_use]
     pub fn for_action(self, action: &str) -> Self {
@@ -150,14 +170,26 @@ impl Lookups for ControllerLookups {
             Err(unknown) if !self.python().has_plugin(PluginKind::Lookup, &written.name)? => {
                 return Err(unknown);
             }
-            Err(unknown) => {
-                let found =
-                    blocking(|| self.python().lookup(&written, self.search.folders(), templar))?;
-                return Ok(found.ok_or(unknown)?.one_or_many().to_vec());
-            }
+            Err(unknown) => return self.with_python(&written, templar, unknown),
         };
-        let call = Call::new(lookup, written, self, templar);
-        if lookup.blocks { blocking(|| (lookup.run)(&call)) } else { (lookup.run)(&call) }
+        let call = Call::new(lookup, written.clone(), self, templar);
+        match if lookup.blocks { blocking(|| (lookup.run)(&call)) } else { (lookup.run)(&call) } {
+            // Vault's logins through a cloud are left to the collection.
+            Err(lack)
+                if lack.kind == Kind::Unsupported
+                    && lookup.full_name.starts_with("community.hashi_vault.")
+                    && self
+                        .python()
+                        .has_plugin(PluginKind::Lookup, lookup.full_name)
+                        .unwrap_or(false) =>
+            {
+                let written = LookupCall { name: lookup.full_name.into(), ..written };
+                let found = self.with_python(&written, templar, lack)?;
+                found.iter().for_each(secrets::hide_value);
+                Ok(found)
+            }
+            found => found,
+        }
     }
 
     fn check_name(&self, name: &str) -> Result<()> {

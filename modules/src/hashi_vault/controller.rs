@@ -1,0 +1,39 @@
+//! Reads for lookups, which run on the controller and may be called from any thread.
+
+use std::sync::{Arc, LazyLock, OnceLock, mpsc};
+use std::time::Instant;
+
+use converge_host::{Account, Connection, Endpoint, Network};
+use converge_lang::Warnings;
+use tokio::runtime::{Builder, Runtime};
+
+use super::{Access, Client, Location, memory};
+use crate::prelude::*;
+
+/// Its own, since an inventory is rendered outside any runtime.
+static RUNTIME: LazyLock<std::io::Result<Runtime>> =
+    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
+static CONTROLLER: OnceLock<Arc<Connection>> = OnceLock::new();
+
+/// Vault's answer, which is kept for whoever asks with the same credentials. It blocks.
+pub fn read_once(access: &Access, location: Location, warnings: &Warnings) -> Result<Value> {
+    let broken = |why: &dyn std::fmt::Display| Failure::new(format!("cannot ask Vault: {why}"));
+    let runtime = RUNTIME.as_ref().map_err(|error| broken(error))?;
+    let (access, warnings, (sender, answer)) = (access.clone(), warnings.clone(), mpsc::channel());
+    runtime.spawn(async move { sender.send(read(&access, location, &warnings).await) });
+    answer.recv().map_err(|error| broken(&error))?
+}
+
+async fn read(access: &Access, location: Location, warnings: &Warnings) -> Result<Value> {
+    // One at a time, so that many hosts' lookups share one shell.
+    static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    let asked = Instant::now();
+    let _turn = TURN.lock().await;
+    let controller = CONTROLLER.get_or_init(|| {
+        Connection::new(Endpoint::Local(".".into()), Arc::new(Network::new(warnings.clone())))
+    });
+    let host = controller.access(Account::Login, Vec::new());
+    let client = Client::new(&host, access, warnings).await?;
+    let slot = memory::secret(client.identity(), location.clone());
+    slot.get(asked, |_| true, client.read(&location)).await
+}
