@@ -2,6 +2,7 @@
 
 use converge_host::BecomeMethod;
 use converge_lang::{Diagnostic, Kind, Result, Span, Warnings};
+use converge_modules::Declaration;
 
 use super::catalogue::core_name;
 
@@ -10,6 +11,8 @@ pub enum Transport {
     Local,
     Ssh,
     Docker,
+    /// SSH to a router, for the modules that know routers. It has no `become`.
+    NetworkCli,
 }
 
 impl Transport {
@@ -18,9 +21,48 @@ impl Transport {
             "local" => Ok(Self::Local),
             "ssh" | "smart" | "paramiko" | "paramiko_ssh" => Ok(Self::Ssh),
             "docker" | "community.docker.docker" => Ok(Self::Docker),
+            "network_cli" | "ansible.netcommon.network_cli" => Ok(Self::NetworkCli),
             _ => Err(unsupported("connection", name)
-                .hint("use `ssh`, `local` or `community.docker.docker`")),
+                .hint("use `ssh`, `local`, `community.docker.docker` or, for VyOS, `network_cli`")),
         }
+    }
+
+    /// What `network_cli` comes to for a module. Ansible runs all but the router's own on the
+    /// controller. That is kept where playbooks count on it, as for a report's file, and refused where
+    /// it would do to the controller what was meant for a host, as a command or a package would.
+    pub fn of_router(system: Option<&str>, module: &Declaration) -> Result<Self> {
+        const ON_CONTROLLER: [&str; 13] = [
+            "assemble",
+            "blockinfile",
+            "copy",
+            "file",
+            "find",
+            "get_url",
+            "lineinfile",
+            "replace",
+            "slurp",
+            "stat",
+            "template",
+            "uri",
+            "wait_for",
+        ];
+        let hint = "set `ansible_network_os: vyos.vyos.vyos`; converge knows no other";
+        match system {
+            Some("vyos" | "vyos.vyos.vyos") => {}
+            Some(other) => return Err(unsupported("network system", other).hint(hint)),
+            None => {
+                return Err(Diagnostic::invalid("`network_cli` needs a network system").hint(hint));
+            }
+        }
+        match module.short_name() {
+"gather_facts" | "ping" | "wait_for_connection" => Ok(Self::Ssh),
+name if name.starts_with("vyos_") => Ok(Self::Ssh),
+name if name.starts_with("vault_") || ON_CONTROLLER.contains(&name) => Ok(Self::Local),
+_ => Err(Diagnostic::new(Kind::Unsupported, "this module cannot run on a `network_cli` host").hint(
+"use `vyos_config` or `vyos_command`; `delegate_to: localhost` runs it on the controller, and \
+the variable `ansible_connection: ssh` on the router's Linux",
+)),
+}
     }
 }
 
