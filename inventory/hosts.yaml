@@ -8,8 +8,14 @@ all:
     routers:
       vars:
         ansible_user: vyos
+        ansible_connection: ansible.netcommon.network_cli
+        ansible_network_os: vyos.vyos.vyos
       hosts:
         router-sp.example:
+          router_host_names: {app.example: 192.0.2.20}
+          router_forwards:
+            - {rule: 100, name: Traefik, port: 80, to: 192.0.2.20}
+            - {rule: 101, name: Traefik with TLS, port: 443, to: 192.0.2.20}
         router-franca.example:
 
     servers:

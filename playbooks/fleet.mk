@@ -4,6 +4,7 @@
 #   make verify      its dry run                   make pve-cleanup-boot  purge old kernels
 #   make status      ping every host               make pve-nvidia        install the driver; REBOOT=1 allows a reboot
 #   make deploy      release the application       make pve-linstor       set up replicated storage
+#   make vault       keep HashiCorp Vault's policies and its login for CI
 #
 #   TARGET=HOST|GROUP  the hosts; pve-* need it    VM_IP=ADDRESS  deploy there, with no inventory
 #   CHECK=1            only show what would change SSH_USER=NAME  the account to log in as
@@ -14,7 +15,7 @@ CONVERGE ?= converge
 FLEET := $(dir $(lastword $(MAKEFILE_LIST)))
 
 NODE_TARGETS := pve-upgrade pve-cleanup-boot pve-nvidia pve-linstor
-FLEET_TARGETS := configure verify status deploy $(NODE_TARGETS)
+FLEET_TARGETS := configure verify status deploy vault $(NODE_TARGETS)
 .PHONY: fleet-help $(FLEET_TARGETS)
 
 # First, so that a bare `make` changes no host.
@@ -47,6 +48,9 @@ one-host = -i $(call word-of,VM_IP), -t all $(login) -e compose_check_from_contr
 deploy:
 	$(strip $(run) $(FLEET)deploy.yaml) $(if $(value VM_IP),$(one-host),$(hosts)) \
 		$(if $(value TAG),-e compose_image_tag=$(call word-of,TAG)) $(ARGS)
+
+vault:
+	$(strip $(run) $(FLEET)hashicorp-vault.yaml) $(call option,-i,INVENTORY) $(ARGS)
 
 $(NODE_TARGETS): pve-%:
 	$(needs-target)$(strip $(run) $(FLEET)proxmox/$*.yaml) $(hosts) \

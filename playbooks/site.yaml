@@ -1,6 +1,6 @@
 # What the fleet should look like every day. Nothing here upgrades a release or reboots: playbooks/proxmox/ does that.
 
-# The routers are left out: VyOS writes these files from its own configuration.
+# The routers get none of this: VyOS writes these files from its own configuration.
 - name: Give every Debian machine the same base
   hosts: servers:proxmox
   become: true
@@ -39,3 +39,7 @@
       tags: [app]
     - role: traefik
       tags: [traefik]
+
+# Last, so that a port is forwarded only when Traefik listens there.
+- name: Configure the routers
+  ansible.builtin.import_playbook: routers.yaml
