@@ -60,6 +60,11 @@ pub struct GatherFacts {
 
 impl Module for GatherFacts {
     async fn plan(self, task: &Task) -> Result<Plan> {
+        if task.delegate.is_none() && crate::vyos::is_router(&task.templar)? {
+            let subsets =
+                self.others.into_iter().filter(|(name, _)| *name == "gather_subset".into());
+            return declare::<crate::vyos::VyosFacts>().plan_with(&subsets.collect(), task).await;
+        }
         declare::<Setup>().plan_with(&self.others, task).await
     }
 }

@@ -89,7 +89,7 @@ impl Job<'_> {
         let host = delegate.unwrap_or(self.host);
         let (settings, options) = (&*runner.project.settings, &runner.options);
         let route = Route { host, templar, keywords: self.keywords(), settings, options };
-        let endpoint = route.remote_endpoint()?.unwrap_or(local);
+        let endpoint = route.remote_endpoint(module)?.unwrap_or(local);
         Ok(runner
             .connections
             .get(host, endpoint)

@@ -7,6 +7,7 @@ use converge_host::transport::Container;
 use converge_host::{Account, Become, Endpoint};
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Result, Value, secrets, shell};
+use converge_modules::Declaration;
 use converge_project::playbook::{Keyword, Transport, become_method};
 use converge_project::{HostName, Settings, paths};
 
@@ -25,13 +26,24 @@ pub(super) struct Route<'a> {
 
 impl Route<'_> {
     /// `None` for the controller itself.
-    pub fn remote_endpoint(&self) -> Result<Option<Endpoint>> {
-        let name = self.text(&["connection"])?.unwrap_or_else(|| self.settings.transport.clone());
-        Ok(match Transport::named(&name)? {
+    pub fn remote_endpoint(&self, module: &Declaration) -> Result<Option<Endpoint>> {
+        let transport = match self.transport()? {
+            Transport::NetworkCli => {
+                Transport::of_router(self.text(&["network_os"])?.as_deref(), module)?
+            }
+            other => other,
+        };
+        Ok(match transport {
             Transport::Local => None,
-            Transport::Ssh => Some(Endpoint::Ssh(Box::new(self.ssh()?))),
+            Transport::Ssh | Transport::NetworkCli => Some(Endpoint::Ssh(Box::new(self.ssh()?))),
             Transport::Docker => Some(Endpoint::Docker(Box::new(self.container()?))),
         })
+    }
+
+    fn transport(&self) -> Result<Transport> {
+        Transport::named(
+            &self.text(&["connection"])?.unwrap_or_else(|| self.settings.transport.clone()),
+        )
     }
 
     fn container(&self) -> Result<Container> {
@@ -111,7 +123,7 @@ impl Route<'_> {
         let wanted = self
             .flag(&["become"])?
             .map_or_else(|| self.keywords.flag(Keyword::Become), |flag| Ok(Some(flag)))?;
-        if !wanted.unwrap_or(settings.r#become) {
+        if !wanted.unwrap_or(settings.r#become) || self.transport()? == Transport::NetworkCli {
             return Ok(Account::Login);
         }
         let choice = |names: &[&str], keyword| match self.text(names)? {
