@@ -7,6 +7,7 @@ REFERENCE ?= $(BUILD)/reference
 CONVERGE ?= $(BUILD)/release/converge
 # For `make test-slow`. The default one is installed with micromamba.
 TRAEFIK ?= $(BUILD)/traefik/bin/traefik
+export HASHI_VAULT ?= $(abspath $(BUILD))/vault/bin/vault
 
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
@@ -58,6 +59,10 @@ $(BUILD)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
 
 $(BUILD)/traefik/bin/traefik:
 	micromamba create --yes --prefix $(abspath $(BUILD))/traefik --channel conda-forge traefik=3.6
+
+test-slow: $(HASHI_VAULT)
+$(abspath $(BUILD))/vault/bin/vault:
+	micromamba create --yes --prefix $(abspath $(BUILD))/vault --channel conda-forge vault=2.0
 
 include playbooks/fleet.mk
 $(FLEET_TARGETS): $(filter $(BUILD)/release/converge,$(CONVERGE))

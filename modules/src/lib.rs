@@ -10,6 +10,7 @@ pub mod contract;
 mod control;
 mod facts;
 pub mod files;
+pub mod hashi_vault;
 mod kernel;
 pub mod network;
 mod packages;
@@ -18,6 +19,7 @@ pub mod registry;
 mod services;
 mod storage;
 mod system;
+mod vyos;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
 

@@ -16,12 +16,14 @@ const FAMILIES: &[Family] = &[
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
+    ("hashi_vault", crate::hashi_vault::modules),
     ("kernel", crate::kernel::modules),
     ("network", crate::network::modules),
     ("packages", crate::packages::modules),
     ("services", crate::services::modules),
     ("storage", crate::storage::modules),
     ("system", crate::system::modules),
+    ("vyos", crate::vyos::modules),
     // One family a line, sorted.
 ];
 

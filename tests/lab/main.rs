@@ -5,6 +5,7 @@ mod ci;
 mod escalation;
 mod faults;
 mod fleet;
+mod hashi_vault;
 mod logins;
 mod look_ahead;
 mod packages;
@@ -14,6 +15,7 @@ mod routes;
 mod runs;
 mod scene;
 mod system;
+mod vyos;
 
 use std::process::ExitCode;
 
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         packages::TESTS,
         runs::TESTS,
         fleet::TESTS,
+        hashi_vault::TESTS,
         logins::TESTS,
         routes::TESTS,
         awkward::TESTS,
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         faults::TESTS,
         random_faults::TESTS,
         system::TESTS,
+        vyos::TESTS,
     ]
     .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))

@@ -16,7 +16,7 @@ const MOVED_FILTERS: &str = "comp_type5 gcp_kms_decrypt gcp_kms_encrypt hash_sal
     k8s_config_resource_name parse_cli parse_cli_textfsm parse_xml type5_pw vlan_parser";
 const MOVED_LOOKUPS: &str = "avi aws_account_attribute aws_secret aws_service_ip_ranges aws_ssm \
     chef_databag conjur_variable consul_kv cpm_metering cpm_status credstash cyberarkpassword dig \
-    dnstxt etcd gcp_storage_file grafana_dashboard hashi_vault hiera k8s keyring laps_password \
+    dnstxt etcd gcp_storage_file grafana_dashboard hiera k8s keyring laps_password \
     lastpass lmdb_kv manifold mongodb nios nios_next_ip nios_next_network onepassword \
     onepassword_raw openshift passwordstore rabbitmq redis shelvefile skydive";
 

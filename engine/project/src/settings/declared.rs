@@ -37,6 +37,8 @@ macro_rules! settings {
             pub galaxy_servers: Vec<GalaxyServer>,
             /// The variables to give the `sops` program.
             pub sops_environment: Vec<(String, String)>,
+            /// The options of the lookups that read HashiCorp Vault.
+            pub hashi_vault: converge_lang::Map,
             /// Where each setting that is not at its default came from, by name.
             pub(super) origins: Vec<(&'static str, String)>,
             $(#[doc = $help] pub $field: $type,)+
@@ -49,6 +51,7 @@ macro_rules! settings {
                     playbook: None,
                     galaxy_servers: Vec::new(),
                     sops_environment: Vec::new(),
+                    hashi_vault: Default::default(),
                     origins: Vec::new(),
                     $($field: Default::default(),)+
                 }

@@ -75,6 +75,7 @@ impl Settings {
         }
         settings.read_output_style(&mut sources);
         settings.read_sops_options(&mut sources)?;
+        settings.read_hashi_vault_options(&mut sources)?;
         settings.read_galaxy_servers(&mut sources)?;
         sources.check_fixed()?;
         sources.warn_about_the_rest();
@@ -129,6 +130,15 @@ impl Settings {
                 String::parse(&written)?
             };
             self.sops_environment.push((variable.to_string(), value));
+        }
+        Ok(())
+    }
+
+    fn read_hashi_vault_options(&mut self, sources: &mut Sources) -> Result<()> {
+        for option in others::HASHI_VAULT_OPTIONS.split_whitespace() {
+            if let Some(written) = sources.find(&format!("hashi_vault_collection.{option}")) {
+                self.hashi_vault.set(option, String::parse(&written)?);
+            }
         }
         Ok(())
     }

@@ -52,6 +52,11 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
     ("vars_host_group_vars", "stage"),
 ];
 
+/// The keys of `[hashi_vault_collection]`.
+pub const HASHI_VAULT_OPTIONS: &str = "auth_method aws_iam_server_id azure_client_id \
+    azure_resource azure_tenant_id ca_cert cert_auth_private_key cert_auth_public_key mount_point \
+    namespace proxies retries retry_action role_id timeout token_file token_path token_validate url";
+
 /// Sections, by how their names start, in which every key is harmless.
 pub const HARMLESS_SECTIONS: &[&str] =
     &["colors", "callback_", "netconf_connection", "paramiko_connection", "persistent_connection"];
