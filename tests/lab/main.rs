@@ -9,6 +9,7 @@ mod hashi_vault;
 mod logins;
 mod look_ahead;
 mod packages;
+mod python;
 mod random_faults;
 mod roles;
 mod routes;
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
         random_faults::TESTS,
         system::TESTS,
         vyos::TESTS,
+        python::TESTS,
     ]
     .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))
