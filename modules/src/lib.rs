@@ -11,6 +11,7 @@ mod control;
 mod facts;
 pub mod files;
 pub mod hashi_vault;
+pub mod journal;
 mod kernel;
 pub mod network;
 mod packages;

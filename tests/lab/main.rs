@@ -5,10 +5,13 @@ mod ci;
 mod escalation;
 mod faults;
 mod fleet;
+mod forecast;
+mod generated;
 mod hashi_vault;
 mod logins;
 mod look_ahead;
 mod packages;
+mod page;
 mod python;
 mod random_faults;
 mod roles;
@@ -16,6 +19,7 @@ mod routes;
 mod runs;
 mod scene;
 mod system;
+mod undo;
 mod vyos;
 
 use std::process::ExitCode;
@@ -50,6 +54,9 @@ fn main() -> ExitCode {
         system::TESTS,
         vyos::TESTS,
         python::TESTS,
+        forecast::TESTS,
+        undo::TESTS,
+        page::TESTS,
     ]
     .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))

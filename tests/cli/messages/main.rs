@@ -1,6 +1,8 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod explain;
+mod forecast;
 mod hashi_vault;
 mod input;
 mod installing;
@@ -12,6 +14,7 @@ mod mistakes;
 mod project;
 mod prompts;
 mod reports;
+mod resume;
 mod runs;
 mod secrets;
 mod slices;
