@@ -61,7 +61,7 @@ pub(super) fn forget_near(written: &Location) {
     SECRETS.lock().retain(|(_, kept), _| kept.path.split('/').next() != engine);
 }
 
-/// For a process that starts another run.
+/// For a second pass, which must meet a dynamic secret as another run would.
 pub fn forget() {
     SECRETS.lock().clear();
 }

@@ -77,6 +77,20 @@ fn a_busy_server_is_asked_again_and_a_standby_is_followed() {
 }
 
 #[test]
+fn a_secret_that_is_new_at_each_read_fails_twice() {
+    let (url, _requests) = serve(&[SECRET, &SECRET.replace("s3cret", "an0ther")]);
+    let task = format!("copy: {{dest: password, content: \"{{{{ {PASSWORD} }}}}\"}}");
+    let project =
+        Project::new(&format!("- hosts: pve1\n  gather_facts: false\n  tasks:\n  - {task}\n"));
+    let ran = project.run(&[
+        "--twice",
+        "-e",
+        &format!("ansible_hashi_vault_url={url} ansible_hashi_vault_token=t"),
+    ]);
+    assert!(ran.exit != 0 && project.read("password") == "an0ther-value", "{ran}");
+}
+
+#[test]
 fn an_expired_login_is_renewed() {
     let [first, second] =
         ["one", "two"].map(|token| format!(r#"200 {{"auth": {{"client_token": "{token}"}}}}"#));

@@ -81,11 +81,14 @@ fn slow_hashi_vault_example_converges_and_lets_a_job_log_in() -> Result {
             "auth/jwt/role/deploy",
             "-token_period: 60",
         ),
-        ("vault auth disable jwt", "auth/jwt/config", "Mount the JWT backend  ("),
+        ("vault auth disable jwt", "auth/jwt/config", "> task hashicorp-vault : Mount"),
     ];
     for (edit, path, shown) in edits {
         server.sh(edit)?;
-        example(&["verify"])?.exits(DRIFT).says(&format!("Write {path}  (localhost)")).says(shown);
+        example(&["verify"])?
+            .exits(DRIFT)
+            .says(&format!("> task hashicorp-vault : Write {path}"))
+            .says(shown);
         example(&[])?.exits(0);
         example(&["verify"])?.exits(0);
     }
