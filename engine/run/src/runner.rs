@@ -109,6 +109,7 @@ impl Runner {
     /// As a new run would, but over the same connections.
     async fn run_again(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         self.memory.forget();
+        converge_modules::hashi_vault::forget();
         self.trail.stop();
         *self.recap.lock() = Recap::default();
         *self.start_at.lock() = self.options.start_at_task.clone();

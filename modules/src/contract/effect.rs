@@ -71,7 +71,7 @@ impl Effect {
                 (sign(before.is_some(), after.is_some()), format!("{} {name}", subject.noun()))
             }
             Self::Unknown(what) => ('?', what.clone()),
-            Self::Reported(_) => ('~', "what a Python module manages".into()),
+            Self::Reported(_) => ('~', "what the module manages".into()),
         }
     }
 
