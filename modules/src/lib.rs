@@ -10,6 +10,7 @@ pub mod contract;
 mod control;
 mod facts;
 pub mod files;
+pub mod hashi_vault;
 pub mod journal;
 mod kernel;
 pub mod network;
@@ -19,6 +20,7 @@ pub mod registry;
 mod services;
 mod storage;
 mod system;
+mod vyos;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
 

@@ -16,6 +16,7 @@ const FAMILIES: &[Family] = &[
     ("control", crate::control::modules),
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
+    ("hashi_vault", crate::hashi_vault::modules),
     ("journal", crate::journal::modules),
     ("kernel", crate::kernel::modules),
     ("network", crate::network::modules),
@@ -23,6 +24,7 @@ const FAMILIES: &[Family] = &[
     ("services", crate::services::modules),
     ("storage", crate::storage::modules),
     ("system", crate::system::modules),
+    ("vyos", crate::vyos::modules),
     // One family a line, sorted.
 ];
 

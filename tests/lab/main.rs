@@ -7,6 +7,7 @@ mod faults;
 mod fleet;
 mod forecast;
 mod generated;
+mod hashi_vault;
 mod logins;
 mod look_ahead;
 mod packages;
@@ -19,6 +20,7 @@ mod runs;
 mod scene;
 mod system;
 mod undo;
+mod vyos;
 
 use std::process::ExitCode;
 
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         packages::TESTS,
         runs::TESTS,
         fleet::TESTS,
+        hashi_vault::TESTS,
         logins::TESTS,
         routes::TESTS,
         awkward::TESTS,
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         faults::TESTS,
         random_faults::TESTS,
         system::TESTS,
+        vyos::TESTS,
         python::TESTS,
         forecast::TESTS,
         undo::TESTS,

@@ -3,6 +3,7 @@
 
 mod explain;
 mod forecast;
+mod hashi_vault;
 mod input;
 mod installing;
 mod interrupts;
