@@ -10,11 +10,11 @@ use super::graph::HostId;
 use super::{Inventory, identifier, short_name};
 use crate::{ControllerLookups, SearchPath};
 
-const OPTIONS: &str =
+pub(super) const OPTIONS: &str =
     "plugin strict compose groups keyed_groups leading_separator use_vars_plugins use_extra_vars";
 const KEYED_OPTIONS: &str = "key prefix separator parent_group default_value trailing_separator";
 
-struct Plugin {
+pub(super) struct Plugin {
     strict: bool,
     use_vars_plugins: bool,
     compose: Arc<NodeMap>,
@@ -41,19 +41,30 @@ impl Inventory {
     ) -> Result<()> {
         self.warn_about_unknown(options, OPTIONS);
         let plugin = self.read_plugin(options)?;
+        let bare = self.bare_templar(path, engine);
+        (0..self.graph.hosts.len()).try_for_each(|host| self.construct_host(&plugin, host, &bare))
+    }
+
+    /// One with no variables, whose lookups search beside the source.
+    pub(super) fn bare_templar(&self, path: &Path, engine: &Arc<Engine>) -> Templar {
         let search = SearchPath::new(path.parent().map(Path::to_owned));
         let files = Arc::new(self.files.clone());
         let lookups = Arc::new(ControllerLookups::new(search, files, self.settings.clone()));
-        let bare = Templar::new(engine.clone(), Arc::new(NodeMap::new()), lookups);
-        for host in 0..self.graph.hosts.len() {
-            self.construct_host(&plugin, host, &bare).map_err(|error| {
-                error.hint(format!("this is about the host `{}`", self.graph.host_name(host)))
-            })?;
-        }
-        Ok(())
+        Templar::new(engine.clone(), Arc::new(NodeMap::new()), lookups)
     }
 
-    fn construct_host(&mut self, plugin: &Plugin, host: HostId, bare: &Templar) -> Result<()> {
+    pub(super) fn construct_host(
+        &mut self,
+        plugin: &Plugin,
+        host: HostId,
+        bare: &Templar,
+    ) -> Result<()> {
+        self.compose(plugin, host, bare).and_then(|()| self.sort(plugin, host, bare)).map_err(
+            |error| error.hint(format!("this is about the host `{}`", self.graph.host_name(host))),
+        )
+    }
+
+    pub(super) fn compose(&mut self, plugin: &Plugin, host: HostId, bare: &Templar) -> Result<()> {
         let templar = bare.with_vars(self.vars_so_far(plugin, host)?);
         let mut composed = NodeMap::new();
         for (name, expression) in plugin.compose.entries() {
@@ -62,6 +73,11 @@ impl Inventory {
             }
         }
         self.graph.set_host_vars(host, &Arc::new(composed));
+        Ok(())
+    }
+
+    /// Puts the host in `groups` and `keyed_groups`.
+    fn sort(&mut self, plugin: &Plugin, host: HostId, bare: &Templar) -> Result<()> {
         let templar = bare.with_vars(self.vars_so_far(plugin, host)?);
         for (name, condition) in plugin.groups.entries() {
             if plugin.tolerate(templar.condition(condition))? == Some(true) {
@@ -95,7 +111,7 @@ impl Inventory {
         Ok(vars)
     }
 
-    fn read_plugin(&self, options: &NodeMap) -> Result<Plugin> {
+    pub(super) fn read_plugin(&self, options: &NodeMap) -> Result<Plugin> {
         if let Some(option) = options.get("use_extra_vars")
             && flag(options, "use_extra_vars", false)?
         {
@@ -142,7 +158,7 @@ impl Inventory {
         })
     }
 
-    fn warn_about_unknown(&self, options: &NodeMap, known: &str) {
+    pub(super) fn warn_about_unknown(&self, options: &NodeMap, known: &str) {
         for (key, _) in options.entries() {
             let name = key.unrendered().to_string();
             if !known.split(' ').any(|option| option == name) {

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Kind, Map, Node, NodeKind, NodeMap, Result, Value, map, yaml};
+use converge_lang::{
+    Diagnostic, Kind, Map, Node, NodeKind, NodeMap, Result, Value, map, secrets, yaml,
+};
 
 use super::graph::{ALL, GroupId, HostId, PRIORITY};
 use super::variables::Owner;
@@ -227,8 +229,10 @@ fn node_value(node: &Node, marks_data: bool) -> Value {
     match (&node.kind, node.as_map()) {
         (_, Some(map)) => to_value(&map, marks_data),
         (NodeKind::Vault(text), _) => map! { VAULT => text.clone() }.into(),
-        (NodeKind::Data(text @ Value::Str(_)), _) if marks_data => {
-            map! { "__ansible_unsafe" => text.clone() }.into()
+        (NodeKind::Data(Value::Str(text)), _) => {
+            // Such as a sensitive output of OpenTofu.
+            let text = Value::from(&*secrets::mask(text));
+            if marks_data { map! { "__ansible_unsafe" => text }.into() } else { text }
         }
         _ => node.unrendered(),
     }

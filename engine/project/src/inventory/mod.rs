@@ -7,6 +7,7 @@ mod graph;
 mod listing;
 mod pattern;
 mod plugins;
+mod provisioned;
 mod sources;
 #[cfg(test)]
 mod tests;

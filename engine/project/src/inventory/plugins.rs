@@ -7,7 +7,7 @@ use converge_lang::template::{Engine, PluginKind};
 use converge_lang::{Diagnostic, Map, Node, NodeKind, NodeMap, Result, Value};
 
 use super::sources::origin;
-use super::{Inventory, formats};
+use super::{Inventory, formats, provisioned};
 use crate::python::Python;
 
 impl Inventory {
@@ -21,6 +21,10 @@ impl Inventory {
         let listing = match plugin.expect_str("`plugin`")? {
             "constructed" | "ansible.builtin.constructed" => {
                 return self.construct(options, path, engine);
+            }
+            name if provisioned::NAMES.contains(&name) => {
+                return (self.read_provisioned(name, options, path, engine))
+                    .map_err(|error| error.at(&plugin.span));
             }
             name => self
                 .ask_python(name, options, path, engine)
@@ -47,7 +51,7 @@ impl Inventory {
         }
         let unknown = || {
             Diagnostic::invalid(format!("there is no inventory plugin `{name}`"))
-                .suggest(name, ["constructed"])
+                .suggest(name, provisioned::NAMES.iter().chain(&["constructed"]))
         };
         if !python.has_plugin(PluginKind::Inventory, name)? {
             return Err(unknown());
