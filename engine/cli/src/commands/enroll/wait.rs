@@ -1,0 +1,180 @@
+//! `converge enroll wait`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span};
+use converge_project::playbook::{Project, TagFilter};
+use converge_project::{HostName, Inventory, paths};
+use converge_run::Options;
+
+use super::allow_list::AllowList;
+use super::readiness::{Probe, State, States};
+use crate::arguments::RunArgs;
+use crate::commands::playbook::{self, PlaybookArgs};
+use crate::commands::pull::identity::{ExtraInventory, check_name};
+use crate::commands::pull::seconds;
+use crate::context::Context;
+use crate::exit::{Exit, Outcome};
+use crate::program::Invocation;
+
+/// The first of the settings that hold options for `ssh`, and the first value of an option counts.
+const SSH_ARGUMENTS: &str = "ansible_ssh_args";
+const OWN_ARGUMENTS: &str = "converge_enroll_ssh_args";
+
+#[derive(Args)]
+pub(crate) struct WaitArgs {
+    /// Hosts or groups of the inventory, or the names or addresses of others
+    #[arg(value_name = "HOST", required = true, conflicts_with_all = ["target", "limit", "slice", "list_hosts"])]
+    hosts: Vec<String>,
+    /// The names whose keys may be recorded at first sight: one a line, with `*` and `?`
+    #[arg(long, value_name = "FILE")]
+    allow_list: Option<String>,
+    /// The playbooks to apply [default: playbooks/site.yaml, then site.yaml]
+    #[arg(long, value_name = "FILE")]
+    playbook: Vec<String>,
+    /// Put the hosts in this group
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    role: Vec<String>,
+    /// Give up on a host after this long
+    #[arg(long, value_name = "TIME", value_parser = seconds, default_value = "10m")]
+    patience: u32,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+pub(super) fn run(args: &WaitArgs, invocation: &Invocation) -> Outcome {
+    let allowed = args.allow_list.as_ref().map(|path| AllowList::read(&paths::from_argument(path)));
+    let allowed = allowed.transpose()?.unwrap_or_default();
+    let context = Context::for_run(invocation, &args.run)?;
+    let mut project = context.project(&args.run.project)?;
+    // A mistake in a playbook should not take a whole boot to show.
+    playbook::load(&args.playbook, &project)?;
+
+    let mut run = args.run.clone();
+    let (hosts, extra) = choose_hosts(args, &context, &project)?;
+    run.project.inventory = context.inventory_sources(&run.project);
+    run.project.inventory.push(extra.path.clone());
+    let mut inventory = context.inventory(&run.project, &project)?;
+    set_trust(&hosts, &allowed, &mut inventory, &mut project)?;
+
+    let tags = TagFilter::new(Vec::new(), Vec::new());
+    let mut options = Options { check: false, locks: false, tags, ..context.options(&run) };
+    context.add_passwords(&mut options)?;
+    let probe = Probe { project: Arc::new(project), inventory, options, console: &context.console };
+    let states = probe.wait(&hosts, Duration::from_secs(args.patience.into()))?;
+
+    let ready: Vec<_> =
+        hosts.iter().filter(|host| states[*host] == State::Ready).cloned().collect();
+    run.target = Some(ready.join(","));
+    let outcome =
+        if ready.is_empty() { Ok(Exit::Success) } else { converge(args, run, invocation) };
+    let waiting = report(&states, &allowed, &context);
+    outcome.map(|exit| if exit == Exit::Success { waiting } else { exit })
+}
+
+fn converge(args: &WaitArgs, run: RunArgs, invocation: &Invocation) -> Outcome {
+    let mut playbooks = PlaybookArgs::default();
+    (playbooks.playbooks, playbooks.run) = (args.playbook.clone(), run);
+    playbook::run(&playbooks, invocation)
+}
+
+/// The hosts that are meant, and a source that adds the new ones and the roles.
+fn choose_hosts(
+    args: &WaitArgs,
+    context: &Context,
+    project: &Project,
+) -> Outcome<(Vec<HostName>, ExtraInventory)> {
+    args.role.iter().try_for_each(|role| check_name(role))?;
+    let has_sources = !context.inventory_sources(&args.run.project).is_empty();
+    let known = has_sources.then(|| context.inventory(&args.run.project, project)).transpose()?;
+    let mut hosts = Vec::<HostName>::new();
+    for given in &args.hosts {
+        let mut found = known
+            .as_ref()
+            .map(|known| known.selection(given))
+            .transpose()?
+            .map(|found| found.hosts)
+            .unwrap_or_default();
+        if found.is_empty() {
+            if let Some(known) = known
+                .as_ref()
+                .filter(|known| known.all_group_names().any(|group| **group == **given))
+            {
+                return Err(known.no_match(given).into());
+            }
+            given.parse::<std::net::IpAddr>().map(drop).or_else(|_| check_name(given))?;
+            found.push(given.as_str().into());
+        }
+        found.retain(|host| !hosts.contains(host));
+        hosts.extend(found);
+    }
+    let names: Vec<_> = hosts.iter().map(HostName::to_string).collect();
+    Ok((hosts, ExtraInventory::new(&names, &args.role, &Map::new())?))
+}
+
+/// Whatever the settings say, a new key is taken only for an allowed name, and a changed one never.
+fn set_trust(
+    hosts: &[HostName],
+    allowed: &AllowList,
+    inventory: &mut Inventory,
+    project: &mut Project,
+) -> Result<()> {
+    let nowhere = Span::default();
+    for host in hosts {
+        let layers = inventory.layers(host, &[paths::from_argument(".")])?;
+        let given = layers
+            .iter()
+            .chain([&project.extra_vars])
+            .rev()
+            .find_map(|layer| layer.get(SSH_ARGUMENTS));
+        let given = given
+            .cloned()
+            .unwrap_or_else(|| Node::data(project.settings.ssh_args.clone().unwrap_or_default()));
+        let checking = if allowed.allows(host) { "accept-new" } else { "yes" };
+        let mut vars = NodeMap::new();
+        let own = Node::data(format!("-o StrictHostKeyChecking={checking}"));
+        vars.set(OWN_ARGUMENTS, Node::list([own, given], &nowhere));
+        inventory.add_host(host, &[], &vars)?;
+    }
+    let extra_vars = Arc::make_mut(&mut project.extra_vars);
+    extra_vars.set(
+        SSH_ARGUMENTS,
+        Node::text(format!("{{{{ {OWN_ARGUMENTS} | select | join(' ') }}}}"), &nowhere),
+    );
+    // `sudo` may be among what the first boot has yet to set up.
+    extra_vars.set("ansible_become", Node::data(false));
+    Ok(())
+}
+
+/// Says what became of the hosts that were left out.
+fn report(states: &States, allowed: &AllowList, context: &Context) -> Exit {
+    let mut exit = Exit::Success;
+    for (host, state) in states {
+        let problem =
+            |what: String| Diagnostic::invalid(format!("`{host}` was not converged: {what}"));
+        let (error, code) = match state {
+            State::Ready => continue,
+            State::Waiting(reason) => {
+                (problem(format!("it was not ready in time: {reason}")), Exit::Unreachable)
+            }
+            State::KeyRefused(reason) if !allowed.allows(host) && !reason.contains("changed") => {
+                let error =
+                    problem("its key is not known, and its name is not on the allow-list".into());
+                (
+                    error.hint("add the name to the file of `--allow-list`").hint(reason),
+                    Exit::Unreachable,
+                )
+            }
+            State::KeyRefused(reason) => (problem(reason.clone()), Exit::Unreachable),
+            State::BootFailed(status) => (
+                problem(status.clone()).hint("see /var/log/cloud-init-output.log there"),
+                Exit::HostFailed,
+            ),
+        };
+        context.console.error(&error);
+        exit = if exit == Exit::Unreachable { exit } else { code };
+    }
+    exit
+}

@@ -1,0 +1,214 @@
+//! What in a checkout is to be applied, and applying it to this machine.
+
+use std::path::Path;
+
+use clap::{Args, FromArgMatches};
+use converge_lang::{Diagnostic, Kind, Result, map};
+
+use super::identity::{self, ExtraInventory, GRAINS_FILE, ID_FILE, Identity};
+use super::{Job, PullArgs};
+use crate::arguments::ProjectArgs;
+use crate::commands::playbook::{self, PlaybookArgs};
+use crate::context::Context;
+use crate::exit::{Exit, Outcome};
+use crate::program::{self, Invocation, Persona};
+
+const TOP: &str = "top.sls";
+const STATE_FOLDERS: [&str; 4] = [".", "salt", "states", "srv/salt"];
+const PILLAR_FOLDERS: [&str; 2] = ["pillar", "srv/pillar"];
+const FLAGS_FOR_STATES: [&str; 3] = ["check", "diff", "verbose"];
+
+pub(super) enum Content {
+    Playbooks { names: Vec<String>, identity: Option<Identity> },
+    States { root: String, pillar: Option<String> },
+}
+
+fn usage(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Kind::Usage, message)
+}
+
+impl Content {
+    /// Looks in the working directory.
+    pub fn find(args: &PullArgs, invocation: &Invocation) -> Result<Self> {
+        let job = &args.job;
+        let context = quiet_context(invocation)?;
+        let is_own_name = invocation.persona == Persona::Converge;
+        let identity =
+            is_own_name.then(|| Identity::find(&args.identity, &context.warnings)).transpose()?;
+        let names = if job.playbooks.is_empty() {
+            vec![usual(identity.as_ref(), &context)?]
+        } else {
+            job.playbooks.clone()
+        };
+        if let Some(missing) = names.iter().find(|name| !Path::new(name).is_file()) {
+            return Err(usage(format!("the repository has no `{missing}`")));
+        }
+        match &names[..] {
+            [top] if Path::new(top).ends_with(TOP) => Self::states(top, args),
+            _ if names.iter().any(|name| name.ends_with(".sls")) => {
+                Err(usage("a state tree is named by its `top.sls` alone"))
+            }
+            _ if job.pillar_root.is_some() => Err(usage("`--pillar-root` is for a state tree")),
+            _ => Ok(Self::Playbooks { names, identity }),
+        }
+    }
+
+    fn states(top: &str, PullArgs { job, identity, .. }: &PullArgs) -> Result<Self> {
+        if let Some((name, _)) =
+            job.passed.0.iter().find(|(name, _)| !FLAGS_FOR_STATES.contains(name))
+        {
+            return Err(usage(format!("`--{name}` is for playbooks, and `{top}` is a state tree")));
+        }
+        if !identity.words().is_empty() {
+            return Err(usage("`--id` and `--role` are for playbooks")
+                .hint(format!("a state tree reads {ID_FILE} and {GRAINS_FILE}")));
+        }
+        let has_top = |folder: &str| Path::new(folder).join(TOP).is_file();
+        if let Some(folder) = job.pillar_root.as_ref().filter(|folder| !has_top(folder)) {
+            return Err(usage(format!("the repository has no `{folder}/{TOP}`")));
+        }
+        let beside =
+            Path::new(top).parent().and_then(Path::parent).map(|above| above.join("pillar"));
+        let usual = beside
+            .iter()
+            .filter_map(|folder| folder.to_str())
+            .chain(PILLAR_FOLDERS)
+            .find(|folder| has_top(folder));
+        let root = Path::new(".").join(top).with_file_name("").to_string_lossy().into_owned();
+        Ok(Self::States { root, pillar: job.pillar_root.clone().or(usual.map(str::to_owned)) })
+    }
+
+    /// All that decides the outcome, besides the repository and the machine's present state.
+    pub fn manner(&self, job: &Job) -> Vec<String> {
+        let own = match self {
+            Self::Playbooks { names, identity } => {
+                let who = identity
+                    .iter()
+                    .flat_map(|identity| identity.roles.iter().chain([&identity.id]));
+                names.iter().chain(who).cloned().collect()
+            }
+            Self::States { root, pillar } => {
+                let who = [ID_FILE, GRAINS_FILE]
+                    .map(|file| std::fs::read_to_string(file).unwrap_or_default());
+                [&who[..], &[root.clone(), pillar.clone().unwrap_or_default()]].concat()
+            }
+        };
+        let passed = ["verbose", "diff", "check"]
+            .iter()
+            .fold(job.passed.clone(), |rest, name| rest.without(name));
+        [own, passed.words()].concat()
+    }
+
+    pub fn apply(&self, job: &Job, invocation: &Invocation) -> Outcome {
+        match self {
+            Self::Playbooks { names, identity: Some(identity) } => {
+                as_machine(names, identity, job, invocation)
+            }
+            Self::Playbooks { names, identity: None } => as_ansible(names, job, invocation),
+            Self::States { root, pillar } => {
+                let mut words =
+                    vec!["salt".to_owned(), "--local".to_owned(), format!("--file-root={root}")];
+                words.extend(pillar.iter().map(|folder| format!("--pillar-root={folder}")));
+                words.extend(job.passed.without("check").without("diff").words());
+                words.push("state.highstate".into());
+                words.extend(job.passed.has("check").then(|| "test=True".into()));
+                program::run_again(words, invocation)
+            }
+        }
+    }
+}
+
+/// The run itself gives the warnings about the settings.
+fn quiet_context(invocation: &Invocation) -> Result<Context> {
+    Context::with_warnings(invocation, &ProjectArgs::default(), drop)
+}
+
+fn usual(identity: Option<&Identity>, context: &Context) -> Result<String> {
+    let machine =
+        identity.map(|identity| identity.id.clone()).into_iter().chain(identity::host_names());
+    let mut playbooks: Vec<_> = machine.chain(["local".into()]).collect();
+    let (mut endings, mut tops) = (&["yml"][..], Vec::new());
+    if identity.is_some() {
+        playbooks.extend(["playbooks/site".into(), "site".into()]);
+        endings = &["yml", "yaml"];
+        tops = STATE_FOLDERS.map(|folder| format!("{folder}/{TOP}")).into();
+    }
+    let configured = context
+        .settings
+        .playbook
+        .iter()
+        .filter(|_| identity.is_some())
+        .map(|path| path.display().to_string());
+    let named = playbooks
+        .iter()
+        .flat_map(|stem| endings.iter().map(move |ending| format!("{stem}.{ending}")));
+    let exists = |name: &String| Path::new(name).is_file();
+    let found: Vec<_> = configured
+        .chain(named)
+        .find(exists)
+        .into_iter()
+        .chain(tops.into_iter().filter(exists))
+        .collect();
+    match &found[..] {
+        [one] => Ok(one.clone()),
+        [] => Err(usage("the repository has nothing to apply under a usual name")
+            .hint("add `local.yml`, or name a playbook or a `top.sls`")),
+        _ => Err(usage(format!("the repository has `{}`", found.join("` and `")))
+            .hint("name the one to apply")),
+    }
+}
+
+/// Only this machine is local, so a task that is delegated to another host still goes there.
+fn as_machine(
+    names: &[String],
+    Identity { id, roles }: &Identity,
+    job: &Job,
+    invocation: &Invocation,
+) -> Outcome {
+    let own = ExtraInventory::new(
+        std::slice::from_ref(id),
+        roles,
+        &map! { "ansible_connection" => "local" },
+    )?;
+    let given = ProjectArgs { inventory: job.passed.values("inventory"), ..ProjectArgs::default() };
+    let sources =
+        quiet_context(invocation)?.inventory_sources(&given).into_iter().chain([own.path.clone()]);
+    let limit = job.passed.values("limit").pop();
+    let mut words: Vec<_> = sources.map(|source| format!("--inventory={source}")).collect();
+    words.push(format!(
+        "--limit={id},localhost{}",
+        limit.iter().map(|more| format!(",&{more}")).collect::<String>()
+    ));
+    words.extend(job.passed.without("inventory").without("limit").without("connection").words());
+    let (exit, recap) = playbook::run_with(&parse(words, names)?, invocation, |reporter| reporter)?;
+    if exit == Exit::Success && recap.hosts.is_empty() && !job.passed.has("list-hosts") {
+        let roles = if roles.is_empty() {
+            "no role".into()
+        } else {
+            format!("the role {}", roles.join(", "))
+        };
+        let error = Diagnostic::invalid(format!(
+            "no task is for this machine, which is `{id}` with {roles}"
+        ));
+        return Err(error
+            .hint("a play's `hosts` may be `all`, `localhost`, that name or a role")
+            .into());
+    }
+    Ok(exit)
+}
+
+fn as_ansible(names: &[String], job: &Job, invocation: &Invocation) -> Outcome {
+    let own = [&["localhost".to_owned()], &identity::host_names()[..], &["127.0.0.1".to_owned()]]
+        .concat();
+    let words = ["--connection=local".to_owned(), format!("--limit={}", own.join(","))];
+    playbook::run(&parse([&words, &job.passed.words()[..]].concat(), names)?, invocation)
+}
+
+fn parse(flags: Vec<String>, playbooks: &[String]) -> Result<PlaybookArgs> {
+    let command = PlaybookArgs::augment_args(clap::Command::new("converge")).no_binary_name(true);
+    let words = flags.into_iter().chain(["--".to_owned()]).chain(playbooks.to_vec());
+    let matches = command.args_override_self(true).try_get_matches_from(words);
+    matches.and_then(|matches| PlaybookArgs::from_arg_matches(&matches)).map_err(|error| {
+        usage(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+    })
+}

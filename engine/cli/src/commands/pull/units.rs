@@ -1,0 +1,151 @@
+//! The systemd unit and timer that repeat a pull.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use clap::Args;
+use converge_lang::{Diagnostic, Result};
+use converge_project::files::write_atomically;
+use converge_report::Console;
+
+use super::option;
+
+const FOLDER: &str = "/etc/systemd/system";
+const SERVICE: &str = "converge-pull.service";
+const TIMER: &str = "converge-pull.timer";
+const USUAL_INTERVAL: u32 = 30 * 60;
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Repeating")]
+pub(crate) struct Schedule {
+    /// The time between pulls, such as 90s, 15m, 2h or 1d [default: 30m]
+    #[arg(long, value_name = "TIME", value_parser = interval)]
+    every: Option<u32>,
+    /// Add a random delay of up to this long [default: a sixth of that]
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    jitter: Option<u32>,
+}
+
+pub(crate) fn seconds(text: &str) -> Result<u32, String> {
+    let (number, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let units = [("", 1), ("s", 1), ("m", 60), ("min", 60), ("h", 3600), ("d", 86_400)];
+    let factor = units.iter().find(|(name, _)| *name == unit).map(|(_, factor)| *factor);
+    let total = number
+        .parse::<u32>()
+        .ok()
+        .zip(factor)
+        .and_then(|(number, factor)| number.checked_mul(factor));
+    total.ok_or_else(|| "write a time such as 90s, 15m, 2h or 1d".into())
+}
+
+fn interval(text: &str) -> Result<u32, String> {
+    Some(seconds(text)?)
+        .filter(|time| *time > 0)
+        .ok_or_else(|| "it must be more than nothing".into())
+}
+
+impl Schedule {
+    pub fn words(&self) -> Vec<String> {
+        option("every", &self.every).into_iter().chain(option("jitter", &self.jitter)).collect()
+    }
+
+    fn timer(&self) -> String {
+        let every = self.every.unwrap_or(USUAL_INTERVAL);
+        let jitter = self.jitter.unwrap_or(every / 6);
+        format!(
+            "# Written by `converge pull --install`.
+[Unit]
+Description=Converge this machine from time to time
+
+[Timer]
+OnActiveSec={every}
+OnUnitInactiveSec={every}
+RandomizedDelaySec={jitter}
+AccuracySec=1
+
+[Install]
+WantedBy=timers.target
+"
+        )
+    }
+}
+
+fn service(program: &str, arguments: &[String]) -> String {
+    // systemd expands no variable in the program's own name.
+    let words: Vec<_> = arguments.iter().map(|word| quote(word).replace('$', "$$")).collect();
+    format!(
+        "# Written by `converge pull --install`.
+[Unit]
+Description=Converge this machine from Git
+Wants=network-online.target
+After=network-online.target
+
+[Service]
+# Not `oneshot`: the boot would wait for the run, and the run for services that it starts.
+Type=exec
+User=root
+ExecStart={} pull {}
+# A stop lets the running task end, and what tasks have started lives on.
+KillMode=process
+TimeoutStopSec=15min
+
+[Install]
+WantedBy=multi-user.target
+",
+        quote(program),
+        words.join(" ")
+    )
+}
+
+fn quote(word: &str) -> String {
+    let escape = |character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '%' => "%%".into(),
+        _ if character < ' ' => format!("\\x{:02x}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", word.chars().map(escape).collect::<String>())
+}
+
+pub(super) fn install(arguments: &[String], schedule: &Schedule, console: &Console) -> Result<()> {
+    if !Path::new("/run/systemd/system").is_dir() || !rustix::process::geteuid().is_root() {
+        return Err(Diagnostic::invalid("`--install` needs root, on a machine that runs systemd")
+            .hint("elsewhere, have cron run the same command with `--sleep 300` in its place"));
+    }
+    let program = std::env::current_exe()
+        .map_err(|error| Diagnostic::io("find", Path::new("converge"), &error))?;
+    let is_new = write(SERVICE, &service(&program.to_string_lossy(), arguments))?
+        | write(TIMER, &schedule.timer())?;
+    systemctl(&["enable", SERVICE, TIMER])?;
+    systemctl(&[if is_new { "restart" } else { "start" }, TIMER])?;
+    console.remark(&format!(
+        "{SERVICE} and {TIMER} are {}.",
+        if is_new { "installed" } else { "up to date" }
+    ));
+    Ok(())
+}
+
+/// Returns whether it differed.
+fn write(name: &str, text: &str) -> Result<bool> {
+    let path = Path::new(FOLDER).join(name);
+    if fs::read_to_string(&path).is_ok_and(|old| old == text) {
+        return Ok(false);
+    }
+    write_atomically(&path, text.as_bytes())?;
+    fs::set_permissions(&path, Permissions::from_mode(0o644))
+        .map_err(|error| Diagnostic::io("write", &path, &error))?;
+    Ok(true)
+}
+
+fn systemctl(words: &[&str]) -> Result<()> {
+    let output = Command::new("systemctl").args(words).stdin(Stdio::null()).output();
+    let output = output.map_err(|error| Diagnostic::io("run", Path::new("systemctl"), &error))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let failure = || {
+        Diagnostic::invalid(format!("`systemctl {}` failed: {}", words.join(" "), complaint.trim()))
+    };
+    output.status.success().then_some(()).ok_or_else(failure)
+}
