@@ -1,7 +1,7 @@
 //! Questions on the terminal.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, IsTerminal, Write, stderr, stdout};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -16,7 +16,8 @@ pub(crate) fn ask(text: &str, echo: bool) -> Option<String> {
     let usual = tcgetattr(&terminal).ok()?;
     let mut asking = usual.clone();
     asking.local_modes.set(LocalModes::ECHO, echo);
-    asking.local_modes.insert(LocalModes::ECHONL);
+    // Such a program may read a line end together with the next prompt, and then not know it.
+    asking.local_modes.set(LocalModes::ECHONL, stdout().is_terminal() || stderr().is_terminal());
     tcsetattr(&terminal, OptionalActions::Now, &asking).ok()?;
     let answer =
         terminal.write_all(text.as_bytes()).ok().and_then(|()| line(BufReader::new(&terminal)));
