@@ -7,6 +7,8 @@ REFERENCE ?= $(BUILD)/reference
 CONVERGE ?= $(BUILD)/release/converge
 # For `make test-slow`. The default one is installed with micromamba.
 TRAEFIK ?= $(BUILD)/traefik/bin/traefik
+TOFU ?= $(BUILD)/tofu/bin/tofu
+PACKER ?= $(BUILD)/packer/bin/packer
 
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
@@ -20,6 +22,9 @@ test:
 test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
+test-slow: export TOFU := $(abspath $(TOFU))
+test-slow: export PACKER := $(abspath $(PACKER))
+test-slow: $(TOFU) $(PACKER)
 test-slow: test-vm $(TRAEFIK)
 	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
 
@@ -58,6 +63,13 @@ $(BUILD)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
 
 $(BUILD)/traefik/bin/traefik:
 	micromamba create --yes --prefix $(abspath $(BUILD))/traefik --channel conda-forge traefik=3.6
+
+$(BUILD)/tofu/bin/tofu:
+	micromamba create --yes --prefix $(abspath $(BUILD))/tofu --channel conda-forge opentofu=1.11
+
+# The last version that has the Ansible provisioner built in.
+$(BUILD)/packer/bin/packer:
+	micromamba create --yes --prefix $(abspath $(BUILD))/packer --channel conda-forge packer=1.9.5
 
 include playbooks/fleet.mk
 $(FLEET_TARGETS): $(filter $(BUILD)/release/converge,$(CONVERGE))

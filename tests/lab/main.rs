@@ -1,9 +1,11 @@
 //! Whole runs of converge against lab hosts. See docs/testing.md.
 
 mod awkward;
+mod callers;
 mod ci;
 mod escalation;
 mod faults;
+mod first_boot;
 mod fleet;
 mod logins;
 mod look_ahead;
@@ -33,6 +35,8 @@ fn main() -> ExitCode {
     let tests = [
         &roles::tests()[..],
         ci::TESTS,
+        callers::TESTS,
+        first_boot::TESTS,
         packages::TESTS,
         runs::TESTS,
         fleet::TESTS,

@@ -12,7 +12,8 @@ use converge_run::ANSIBLE_VERSION;
 use crate::StarterFile;
 use crate::arguments::RunArgs;
 use crate::commands::{
-    completions, doc, exec, galaxy, init, inventory, lint, man, ping, playbook, vault, verify,
+    completions, doc, enroll, exec, galaxy, init, inventory, lint, man, ping, playbook, pull,
+    vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -62,6 +63,11 @@ enum Command {
     Ping(ping::PingArgs),
     /// Run one command or module on hosts
     Exec(exec::ExecArgs),
+    /// Fetch a Git repository, and converge this machine with it
+    Pull(pull::PullArgs),
+    /// Converge new machines: by cloud-init, or once they can be reached
+    #[command(subcommand)]
+    Enroll(enroll::EnrollCommand),
     /// Find what would stop a playbook, without contacting any host
     Lint(lint::LintArgs),
     /// List the modules, or describe one
@@ -120,6 +126,15 @@ pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [S
     }
 }
 
+/// Runs `converge WORDS` as part of the present command.
+pub(crate) fn run_again(words: Vec<String>, invocation: &Invocation) -> Outcome {
+    let words = ["converge".to_owned()].into_iter().chain(words).map(OsString::from);
+    match as_converge(words.collect()) {
+        Ok(command) => command.run(invocation),
+        Err(usage) => Ok(explain_usage(&usage, Persona::Converge)),
+    }
+}
+
 /// The commands and flags, for completions and the manual.
 pub(crate) fn declaration() -> clap::Command {
     Cli::command()
@@ -132,6 +147,8 @@ impl Command {
             Self::Verify(args) => verify::run(args.clone(), invocation),
             Self::Ping(args) => ping::run(args, invocation),
             Self::Exec(args) => exec::run(args, invocation),
+            Self::Pull(args) => pull::run(args, invocation),
+            Self::Enroll(args) => enroll::run(args, invocation),
             Self::Lint(args) => lint::run(args, invocation),
             Self::Doc(args) => doc::run(args, invocation),
             Self::Inventory(args) => inventory::run(args, invocation),
@@ -150,6 +167,7 @@ impl Command {
             Self::Verify(args) => Some((RunKind::Verify, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
             Self::Exec(args) => Some((RunKind::Exec, &args.run)),
+            Self::Enroll(args) => args.on_hosts().map(|args| (RunKind::Apply, args)),
             _ => None,
         }
     }
@@ -176,6 +194,8 @@ fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
         "ansible-inventory" => {
             drop_in("ansible-inventory", words, identity).map(Command::Inventory)
         }
+        "ansible-pull" => drop_in::<pull::AnsiblePullArgs>("ansible-pull", words, pull::as_ansible)
+            .map(|args| Command::Pull(args.into())),
         "ansible-vault" => drop_in("ansible-vault", words, identity).map(Command::Vault),
         _ => return None,
     })

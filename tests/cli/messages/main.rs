@@ -1,6 +1,7 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod enroll;
 mod input;
 mod installing;
 mod interrupts;
@@ -10,6 +11,9 @@ mod lint;
 mod mistakes;
 mod project;
 mod prompts;
+mod provisioned;
+mod proxmox;
+mod pull;
 mod reports;
 mod runs;
 mod secrets;

@@ -3,6 +3,7 @@
 mod compose;
 mod kernels;
 mod linstor;
+mod tofu;
 mod upgrade;
 
 use std::fs;
@@ -14,7 +15,7 @@ use converge_test_support::{Engine, Output, Result};
 use crate::scene::{Expect, Scene, path_of};
 
 pub fn tests() -> Vec<crate::Test> {
-    [upgrade::TESTS, linstor::TESTS, kernels::TESTS, compose::TESTS].concat()
+    [upgrade::TESTS, linstor::TESTS, kernels::TESTS, compose::TESTS, tofu::TESTS].concat()
 }
 
 /// Where the stand-ins keep their state.

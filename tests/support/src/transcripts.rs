@@ -9,8 +9,14 @@ use libtest_mimic::Trial;
 
 use crate::{Engine, Result, file_server, repository_path};
 
-const COMMANDS: [&str; 5] =
-    ["ansible", "ansible-galaxy", "ansible-inventory", "ansible-playbook", "ansible-vault"];
+const COMMANDS: [&str; 6] = [
+    "ansible",
+    "ansible-galaxy",
+    "ansible-inventory",
+    "ansible-playbook",
+    "ansible-pull",
+    "ansible-vault",
+];
 
 /// A trial for each `NAME.sh` in `tests/cli/transcripts`, whose recording is `NAME.out`.
 pub fn trials(engine: &Engine) -> Result<Vec<Trial>> {

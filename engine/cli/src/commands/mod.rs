@@ -2,6 +2,7 @@
 
 pub mod completions;
 pub mod doc;
+pub mod enroll;
 pub mod exec;
 pub mod galaxy;
 pub mod init;
@@ -10,5 +11,6 @@ pub mod lint;
 pub mod man;
 pub mod ping;
 pub mod playbook;
+pub mod pull;
 pub mod vault;
 pub mod verify;
