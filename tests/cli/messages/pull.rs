@@ -149,7 +149,13 @@ fn the_machine_is_found_by_its_id_and_its_roles() {
     origin.pull("--role web", 0, "web me");
     origin.pull("--id a.example --role db", 0, "db a.example\nlisted a.example");
     origin.pull("--id solo", 0, "own localhost");
-    origin.pull("--role web,db -l db", 0, "web me\ndb me");
+    origin.pull("--role web,db", 0, "web me\ndb me");
+    // Neither a group of the machine's name nor a listed localhost adds a host.
+    origin.sh("(note all; note own localhost) >origin/every.yml; echo 'web: {hosts: {localhost: , other: }}' >origin/more.yml
+         echo 'me: {hosts: {other: {ansible_connection: local}}}' >origin/group.yml; commit");
+    origin.pull("every.yml -i more.yml", 0, "all localhost\nown localhost");
+    origin.pull("every.yml -i group.yml", 0, "all me\nown localhost");
+    origin.pull("every.yml -i group.yml -l other", 1, "");
     says(
         &origin.pull("--role mail", 1, ""),
         "no task is for this machine, which is `me` with the role mail",

@@ -58,7 +58,7 @@ fn usage(message: impl Into<String>) -> Diagnostic {
 
 pub(super) fn run(args: &CloudInitArgs, invocation: &Invocation) -> Outcome {
     let mut job = args.job.clone();
-    job.check().and_then(|()| job.check_is_unattended())?;
+    job.check(invocation.persona).and_then(|()| job.check_is_unattended())?;
     let mut files = args.identity()?;
     files.extend(carry_files(&mut job, &invocation.console)?);
     files.push(File { path: SCRIPT.into(), mode: "0700", content: args.script(&job)? });

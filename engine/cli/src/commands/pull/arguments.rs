@@ -112,6 +112,7 @@ pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
         .about("Fetches playbooks and runs them here. This is converge, under Ansible's name.")
         .mut_arg("url", |url| url.short('U').long("url"))
         .mut_arg("tags", |tags| tags.short('t'))
+        .mut_arg("limit", |limit| limit.hide(false).help("The hosts that stand for this machine"))
         .mut_arg("directory", |directory| {
             directory.help("Keep the checkout here [default: below ~/.ansible/pull]")
         })

@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use clap::{Args, FromArgMatches};
-use converge_lang::{Diagnostic, Kind, Result, map};
+use converge_lang::{Diagnostic, Kind, Result};
 
-use super::identity::{self, ExtraInventory, GRAINS_FILE, ID_FILE, Identity};
-use super::{Job, PullArgs};
+use super::identity::{self, GRAINS_FILE, ID_FILE, Identity};
+use super::{Job, PullArgs, playbooks};
 use crate::arguments::ProjectArgs;
-use crate::commands::playbook::{self, PlaybookArgs};
 use crate::context::Context;
-use crate::exit::{Exit, Outcome};
+use crate::exit::Outcome;
 use crate::program::{self, Invocation, Persona};
 
 const TOP: &str = "top.sls";
@@ -102,9 +100,11 @@ impl Content {
     pub fn apply(&self, job: &Job, invocation: &Invocation) -> Outcome {
         match self {
             Self::Playbooks { names, identity: Some(identity) } => {
-                as_machine(names, identity, job, invocation)
+                playbooks::as_machine(names, identity, job, invocation)
             }
-            Self::Playbooks { names, identity: None } => as_ansible(names, job, invocation),
+            Self::Playbooks { names, identity: None } => {
+                playbooks::as_ansible(names, job, invocation)
+            }
             Self::States { root, pillar } => {
                 let mut words =
                     vec!["salt".to_owned(), "--local".to_owned(), format!("--file-root={root}")];
@@ -119,7 +119,7 @@ impl Content {
 }
 
 /// The run itself gives the warnings about the settings.
-fn quiet_context(invocation: &Invocation) -> Result<Context> {
+pub(super) fn quiet_context(invocation: &Invocation) -> Result<Context> {
     Context::with_warnings(invocation, &ProjectArgs::default(), drop)
 }
 
@@ -156,59 +156,4 @@ fn usual(identity: Option<&Identity>, context: &Context) -> Result<String> {
         _ => Err(usage(format!("the repository has `{}`", found.join("` and `")))
             .hint("name the one to apply")),
     }
-}
-
-/// Only this machine is local, so a task that is delegated to another host still goes there.
-fn as_machine(
-    names: &[String],
-    Identity { id, roles }: &Identity,
-    job: &Job,
-    invocation: &Invocation,
-) -> Outcome {
-    let own = ExtraInventory::new(
-        std::slice::from_ref(id),
-        roles,
-        &map! { "ansible_connection" => "local" },
-    )?;
-    let given = ProjectArgs { inventory: job.passed.values("inventory"), ..ProjectArgs::default() };
-    let sources =
-        quiet_context(invocation)?.inventory_sources(&given).into_iter().chain([own.path.clone()]);
-    let limit = job.passed.values("limit").pop();
-    let mut words: Vec<_> = sources.map(|source| format!("--inventory={source}")).collect();
-    words.push(format!(
-        "--limit={id},localhost{}",
-        limit.iter().map(|more| format!(",&{more}")).collect::<String>()
-    ));
-    words.extend(job.passed.without("inventory").without("limit").without("connection").words());
-    let (exit, recap) = playbook::run_with(&parse(words, names)?, invocation, |reporter| reporter)?;
-    if exit == Exit::Success && recap.hosts.is_empty() && !job.passed.has("list-hosts") {
-        let roles = if roles.is_empty() {
-            "no role".into()
-        } else {
-            format!("the role {}", roles.join(", "))
-        };
-        let error = Diagnostic::invalid(format!(
-            "no task is for this machine, which is `{id}` with {roles}"
-        ));
-        return Err(error
-            .hint("a play's `hosts` may be `all`, `localhost`, that name or a role")
-            .into());
-    }
-    Ok(exit)
-}
-
-fn as_ansible(names: &[String], job: &Job, invocation: &Invocation) -> Outcome {
-    let own = [&["localhost".to_owned()], &identity::host_names()[..], &["127.0.0.1".to_owned()]]
-        .concat();
-    let words = ["--connection=local".to_owned(), format!("--limit={}", own.join(","))];
-    playbook::run(&parse([&words, &job.passed.words()[..]].concat(), names)?, invocation)
-}
-
-fn parse(flags: Vec<String>, playbooks: &[String]) -> Result<PlaybookArgs> {
-    let command = PlaybookArgs::augment_args(clap::Command::new("converge")).no_binary_name(true);
-    let words = flags.into_iter().chain(["--".to_owned()]).chain(playbooks.to_vec());
-    let matches = command.args_override_self(true).try_get_matches_from(words);
-    matches.and_then(|matches| PlaybookArgs::from_arg_matches(&matches)).map_err(|error| {
-        usage(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
-    })
 }

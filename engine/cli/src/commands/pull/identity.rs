@@ -14,19 +14,22 @@ pub(crate) const GRAINS_FILE: &str = "/etc/salt/grains";
 
 pub(super) struct Identity {
     pub id: String,
+    /// Whether the id is more than the host name.
+    pub is_given: bool,
     pub roles: Vec<String>,
 }
 
 impl Identity {
     pub fn find(flags: &IdentityArgs, warnings: &Warnings) -> Result<Self> {
-        let id = match &flags.id {
-            Some(id) => id.clone(),
-            None => read(ID_FILE)?.map_or_else(host_name, |text| text.trim().to_owned()),
+        let given = match &flags.id {
+            Some(id) => Some(id.clone()),
+            None => read(ID_FILE)?.map(|text| text.trim().to_owned()),
         };
+        let (is_given, id) = (given.is_some(), given.unwrap_or_else(host_name));
         let roles =
             if flags.role.is_empty() { roles_in_grains(warnings)? } else { flags.role.clone() };
         roles.iter().chain([&id]).try_for_each(|name| check_name(name))?;
-        Ok(Self { id, roles })
+        Ok(Self { id, is_given, roles })
     }
 }
 
@@ -66,7 +69,7 @@ fn host_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
-/// The full name, the kernel's name and their first parts, as far as they differ.
+/// The full name, the kernel's name and their first parts, in that order and each once.
 pub(super) fn host_names() -> Vec<String> {
     let asked =
         Command::new("hostname").arg("-f").output().ok().filter(|output| output.status.success());

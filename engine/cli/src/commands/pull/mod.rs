@@ -7,6 +7,7 @@ mod git;
 pub(crate) mod identity;
 mod lock;
 mod passed;
+mod playbooks;
 mod units;
 
 use std::hash::{BuildHasher, RandomState};
@@ -32,7 +33,7 @@ use crate::program::{Invocation, Persona};
 const USUAL_PATIENCE: u32 = 600;
 
 pub(crate) fn run(args: &PullArgs, invocation: &Invocation) -> Outcome {
-    args.job.check()?;
+    args.job.check(invocation.persona)?;
     let (job, console) = (args.job.anchored()?, &invocation.console);
     if args.install {
         check_can_be_repeated(&job, invocation)?;
@@ -157,8 +158,12 @@ fn check_can_be_repeated(job: &Job, invocation: &Invocation) -> Result<()> {
 }
 
 impl Job {
-    pub fn check(&self) -> Result<()> {
+    pub fn check(&self, persona: Persona) -> Result<()> {
         self.password().into_iter().for_each(secrets::hide);
+        if persona == Persona::Converge && self.passed.has("limit") {
+            return Err(Diagnostic::new(Kind::Usage, "a pull is always limited to this machine")
+                .hint("`--id` says which host of the inventory it is"));
+        }
         let is_odd = |name: &&String| {
             name.is_empty() || name.starts_with(['-', '+']) || name.contains([':', '*', '^', ' '])
         };

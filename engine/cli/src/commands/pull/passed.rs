@@ -11,7 +11,7 @@ const FLAGS: [Flag; 25] = [
     ("check", None, None, "Change nothing; report what would change"),
     ("diff", None, None, "Show each change as a diff"),
     ("inventory inventory-file", Some('i'), Some("SOURCE"), "An inventory, from the top of the repository"),
-    ("limit", Some('l'), Some("PATTERN"), "Work only on hosts that match"),
+    ("limit", Some('l'), Some("PATTERN"), ""),
     ("extra-vars", Some('e'), Some("VARS"), "Variables that outrank all others: `a=1 b=2`, JSON or `@FILE`"),
     ("tags", None, Some("TAGS"), "Run only the tasks with one of these tags"),
     ("skip-tags", None, Some("TAGS"), "Leave out the tasks with one of these tags"),

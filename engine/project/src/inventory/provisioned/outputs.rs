@@ -135,7 +135,8 @@ mod tests {
         #[test]
         fn no_option_or_pattern_passes_for_an_address(text in "[-a1.:/,*! {]{0,6}") {
             let address = address_in(&text.into()).unwrap_or_default();
-            prop_assert!(!address.starts_with('-') && !address.contains([',', '*', '!', ' ', '{', '/']));
+            let is_odd = address.starts_with('-') || address.contains([',', '*', '!', ' ', '{', '/']);
+            prop_assert!(!is_odd, "{address}");
         }
     }
 }
