@@ -9,7 +9,7 @@ use parking_lot::{Mutex, RwLock};
 
 use super::compile::{Notice, Problem, Program, Reading, compile};
 use super::place::Origin;
-use super::run;
+use super::{Dialect, run};
 use crate::vault::Keyring;
 use crate::{Result, Value, Warnings};
 
@@ -17,6 +17,7 @@ type Compiled = Result<Arc<Program>, Problem>;
 
 /// One for each run.
 pub struct Engine {
+    dialect: Dialect,
     warnings: Warnings,
     keyring: Arc<Keyring>,
     environment: Environment<'static>,
@@ -30,12 +31,20 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(warnings: Warnings, keyring: Arc<Keyring>) -> Arc<Self> {
+        Self::speaking(Dialect::Ansible, warnings, keyring)
+    }
+
+    pub fn speaking(dialect: Dialect, warnings: Warnings, keyring: Arc<Keyring>) -> Arc<Self> {
         let outbox = Arc::<Mutex<HashMap<String, String>>>::default();
         let mut environment = run::environment();
         let inbox = outbox.clone();
         environment.set_loader(move |name| Ok(inbox.lock().remove(name)));
         let (programs, count, opened) = Default::default();
-        Arc::new(Self { warnings, keyring, environment, outbox, programs, count, opened })
+        Arc::new(Self { dialect, warnings, keyring, environment, outbox, programs, count, opened })
+    }
+
+    pub(super) fn is_salt(&self) -> bool {
+        self.dialect == Dialect::Salt
     }
 
     pub fn warnings(&self) -> &Warnings {
@@ -82,7 +91,7 @@ impl Engine {
             return known.clone();
         }
         let name = self.count.fetch_add(1, Ordering::Relaxed).to_string();
-        let compiled = compile(text, name, reading.clone(), |name, source| {
+        let compiled = compile(text, name, reading.clone(), self.dialect, |name, source| {
             self.outbox.lock().insert(name.to_owned(), source);
             self.environment.get_template(name).map(drop)
         });

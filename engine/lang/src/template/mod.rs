@@ -11,6 +11,7 @@ mod builtins;
 mod check;
 mod compile;
 mod conditions;
+mod dialect;
 mod engine;
 mod lookups;
 mod object;
@@ -22,6 +23,7 @@ mod templar;
 mod trail;
 
 pub use check::Findings;
+pub use dialect::Dialect;
 pub use engine::Engine;
 pub use lookups::{LookupCall, Lookups, NoLookups, PluginKind};
 pub use options::FileOptions;

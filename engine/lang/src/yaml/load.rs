@@ -20,6 +20,7 @@ pub struct Loader<'a> {
     parser: Parser<'a>,
     /// Present for the user's own files. Without it the text is data, and Ansible's tags are unknown.
     warnings: Option<&'a Warnings>,
+    is_salt: bool,
     anchors: HashMap<String, Anchored>,
     /// Counts so far, with aliases expanded.
     nodes: usize,
@@ -37,7 +38,20 @@ impl<'a> Loader<'a> {
     pub fn new(file: &'a Arc<SourceFile>, warnings: Option<&'a Warnings>) -> Self {
         let parser = Parser::new(file.text());
         let anchors = HashMap::new();
-        Self { file, parser, warnings, anchors, nodes: 0, aliased_nodes: 0, deepest: 0 }
+        Self {
+            file,
+            parser,
+            warnings,
+            is_salt: false,
+            anchors,
+            nodes: 0,
+            aliased_nodes: 0,
+            deepest: 0,
+        }
+    }
+
+    pub fn for_salt(file: &'a Arc<SourceFile>) -> Self {
+        Self { is_salt: true, ..Self::new(file, None) }
     }
 
     pub fn single_document(mut self) -> Result<Node> {
@@ -158,7 +172,16 @@ impl<'a> Loader<'a> {
             Some(tag) => (tag.strip_prefix(STANDARD_TAG).and_then(Type::from_tag))
                 .ok_or_else(|| hints::bad_tag(tag, "a scalar", span))?,
         };
-        typed(kind, text, span)
+        match kind {
+            Type::Timestamp if self.is_salt => typed(Type::Str, text, span),
+            Type::Int
+                if self.is_salt
+                    && let Ok(decimal) = text.parse::<u64>() =>
+            {
+                Ok(Node::data(decimal).at(span))
+            }
+            _ => typed(kind, text, span),
+        }
     }
 
     fn list(&mut self, start: &Span, layout: Layout, depth: usize) -> Result<Node> {
@@ -190,6 +213,15 @@ impl<'a> Loader<'a> {
             let value = self.node((event, range.clone()), depth)?;
             end = range.end.max(value.span.range().end);
             match key {
+                Some(key)
+                    if self.is_salt
+                        && let Some(first) = own.get_by(&key.unrendered()) =>
+                {
+                    let message = format!("the key `{}` is repeated", key.unrendered());
+                    return Err(
+                        Diagnostic::syntax(message, &key.span).note("its first value", &first.span)
+                    );
+                }
                 Some(key) => self.insert(&mut own, key, value),
                 None => merge(&mut merged, &value)?,
             }

@@ -25,6 +25,11 @@ pub fn parse(file: &Arc<SourceFile>, warnings: &Warnings) -> Result<Node> {
     json::parse_source(file).or_else(|_| Loader::new(file, Some(warnings)).single_document())
 }
 
+/// Reads one document as Salt does: `0644` is 644, a date is text, and no key may be repeated.
+pub fn parse_salt(file: &Arc<SourceFile>) -> Result<Node> {
+    Loader::for_salt(file).single_document()
+}
+
 /// Reads one document as plain data, as `from_yaml` does: no `!vault`, no `!unsafe`, no JSON typing.
 pub fn parse_data(text: &str) -> Result<Value> {
     let file = SourceFile::new("", text);

@@ -22,7 +22,7 @@ pub use lookup::LOOKUP_FUNCTIONS;
 
 use super::object::{Args, Object, Outcome, Stop};
 use super::python::strings::PlainMethod;
-use super::{PluginKind, Templar};
+use super::{PluginKind, Templar, dialect};
 use crate::warnings::LegacyForms;
 use crate::{Diagnostic, Kind, Result, Span, Warnings, library};
 
@@ -158,10 +158,18 @@ impl Context<'_> {
 
     /// For legacy forms that ansible-core 2.21 does not refuse outright, but takes as undefined.
     fn goes_the_old_way(&self, form: Diagnostic) -> bool {
-        self.warnings().legacy_forms() == LegacyForms::Warn && self.legacy(form).is_ok()
+        self.templar.engine().is_salt()
+            || (self.warnings().legacy_forms() == LegacyForms::Warn && self.legacy(form).is_ok())
     }
 
     pub fn filter(&self, name: &str) -> Result<Filter> {
+        if self.templar.engine().is_salt() && !dialect::shares_filter(name) {
+            let message = format!("unknown filter `{name}`, or one of Salt's that converge lacks");
+            let is_known = self.templar.lookups().may_apply(PluginKind::Filter, name);
+            return is_known
+                .then_some(Filter::Foreign)
+                .ok_or(Diagnostic::new(Kind::Unsupported, message));
+        }
         match filter(name) {
             None if self.templar.lookups().may_apply(PluginKind::Filter, name) => {
                 Ok(Filter::Foreign)
@@ -184,6 +192,9 @@ impl Context<'_> {
         input: &Object,
         args: &Args,
     ) -> Outcome<Option<Object>> {
+        if self.templar.engine().is_salt() {
+            return dialect::apply(self.templar, kind, name, input, args.clone());
+        }
         let (input, args) = (input.plain()?, args.clone().plain()?);
         Ok(self.templar.lookups().apply(kind, name, input, args)?.map(Object::from))
     }

@@ -21,7 +21,7 @@ pub use literals::string_literal;
 
 use super::options::FileOptions;
 use super::run::Operation;
-use super::trail;
+use super::{Dialect, trail};
 use crate::{Diagnostic, Kind};
 
 /// What a text is, which decides how backslashes, headers and quoted templates are read.
@@ -119,6 +119,7 @@ pub fn compile(
     text: &str,
     name: String,
     mut reading: Reading,
+    dialect: Dialect,
     install: impl FnOnce(&str, String) -> Result<(), minijinja::Error>,
 ) -> Rewritten<Program> {
     let mut options = reading.options.as_deref().cloned().unwrap_or_default();
@@ -131,7 +132,7 @@ pub fn compile(
         reading.options = Some(Arc::new(options.clone()));
     }
     let syntax = options.syntax().map_err(in_header)?;
-    let prepared = prepare::prepare(text, start, reading.form, &syntax)?;
+    let prepared = prepare::prepare(text, start, reading.form, dialect, &syntax)?;
     // Trees are built, printed and dropped recursively.
     trail::with_stack_of((8 << 20) + prepared.depth * (16 << 10), || {
         let tree = machinery::parse(&prepared.masked, "", syntax)

@@ -1,11 +1,13 @@
 //! Makes a text fit for minijinja's parser, where its grammar is narrower than Jinja's.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use minijinja::machinery::{Token, tokenize};
 use minijinja::syntax::SyntaxConfig;
 
 use super::{Form, Problem, Rewritten};
+use crate::template::Dialect;
 
 /// The most tokens in one tag, and branches in one template.
 const MAX_DEPTH: usize = 20_000;
@@ -29,7 +31,7 @@ pub struct Prepared {
 type Spanned<'a> = (Token<'a>, Range<usize>);
 
 /// Replaces a range with text that is at least as long.
-type Edit = (Range<usize>, &'static str);
+type Edit = (Range<usize>, Cow<'static, str>);
 
 impl Prepared {
     /// The range in the text as the author wrote it.
@@ -52,8 +54,8 @@ impl Prepared {
         for (range, replacement) in edits {
             let range = range.start + shift..range.end + shift;
             let added = replacement.len() - range.len();
-            self.masked.replace_range(range.clone(), replacement);
-            self.text.replace_range(range.clone(), replacement);
+            self.masked.replace_range(range.clone(), &replacement);
+            self.text.replace_range(range.clone(), &replacement);
             // Positions within earlier additions move too.
             self.insertions
                 .iter_mut()
@@ -70,6 +72,7 @@ pub fn prepare(
     whole: &str,
     start: usize,
     form: Form,
+    dialect: Dialect,
     syntax: &SyntaxConfig,
 ) -> Rewritten<Prepared> {
     let is_bare = matches!(form, Form::Expression | Form::Condition);
@@ -78,7 +81,7 @@ pub fn prepare(
     let insertions = if is_bare { vec![(0, 3), (3 + body.len(), 3)] } else { vec![] };
     let mut prepared = Prepared { masked: mask(&text, syntax), text, depth: 0, start, insertions };
     let (edits, depth) =
-        survey(&prepared.masked, is_bare, syntax).map_err(|p| prepared.locate(p))?;
+        survey(&prepared.masked, is_bare, dialect, syntax).map_err(|p| prepared.locate(p))?;
     prepared.depth = depth;
     prepared.edit(edits);
     Ok(prepared)
@@ -95,7 +98,12 @@ fn mask(text: &str, syntax: &SyntaxConfig) -> String {
     text.replace(r"\\", "\0\0").replace(r"\'", "\0\0").replace("\\\"", "\0\0").replace('\\', "\0")
 }
 
-fn survey(masked: &str, is_bare: bool, syntax: &SyntaxConfig) -> Rewritten<(Vec<Edit>, usize)> {
+fn survey(
+    masked: &str,
+    is_bare: bool,
+    dialect: Dialect,
+    syntax: &SyntaxConfig,
+) -> Rewritten<(Vec<Edit>, usize)> {
     let (mut edits, mut tag) = (vec![], Vec::<Spanned>::new());
     let (mut longest, mut branches) = (0, 0);
     for token in tokenize(masked, false, syntax.clone()) {
@@ -107,6 +115,9 @@ fn survey(masked: &str, is_bare: bool, syntax: &SyntaxConfig) -> Rewritten<(Vec<
             }
             Token::TemplateData(_) => continue,
             Token::VariableEnd | Token::BlockEnd => {
+                if dialect == Dialect::Salt {
+                    translate_salt_tag(&tag, &mut edits);
+                }
                 widen_tag(&std::mem::take(&mut tag), &mut edits);
                 continue;
             }
@@ -141,7 +152,7 @@ fn check_number(masked: &str, range: Range<usize>) -> Rewritten<()> {
 fn widen_tag(tag: &[Spanned], edits: &mut Vec<Edit>) {
     let mut tag = tag;
     if let [(Token::BlockStart, _), rest @ .., (Token::Colon, colon)] = tag {
-        edits.push((colon.clone(), " "));
+        edits.push((colon.clone(), " ".into()));
         tag = &tag[..=rest.len()];
     }
     match tag {
@@ -157,7 +168,7 @@ fn widen_tag(tag: &[Spanned], edits: &mut Vec<Edit>) {
             enclose_tuple(&iterable[..end.map_or(iterable.len(), |(index, _)| index)], edits);
         }
         // minijinja's `do` takes only calls.
-        [_, (Token::Ident("do"), word), ..] => edits.push((word.clone(), "set _done =")),
+        [_, (Token::Ident("do"), word), ..] => edits.push((word.clone(), "set _done =".into())),
         _ => {}
     }
     for (index, (token, range)) in tag.iter().enumerate() {
@@ -167,12 +178,36 @@ fn widen_tag(tag: &[Spanned], edits: &mut Vec<Edit>) {
                 Token::Plus | Token::Minus,
                 [.., (Token::Ident("is"), _), (Token::Ident(_), _)]
                 | [.., (Token::Ident("is"), _), (Token::Ident("not"), _), (Token::Ident(_), _)],
-            ) => edits.push((range.start..range.start, "()")),
+            ) => edits.push((range.start..range.start, "()".into())),
             (Token::Plus, [.., (before, _)]) if !ends_operand(before) => {
-                edits.push((range.clone(), "--"))
+                edits.push((range.clone(), "--".into()))
             }
             _ => {}
         }
+    }
+}
+
+/// Spells `import_yaml`, `load_yaml` and their kin with Jinja's own tags and Salt's filters.
+fn translate_salt_tag(tag: &[Spanned], edits: &mut Vec<Edit>) {
+    let [(Token::BlockStart, _), (Token::Ident(word), range), rest @ ..] = tag else { return };
+    let pad =
+        |text: &str, range: Range<usize>| (range.clone(), format!("{text:0$}", range.len()).into());
+    let target = rest.windows(2).rev().find_map(|pair| match pair {
+        [(Token::Ident("as"), start), (Token::Ident(name), _)] => Some((start.end, name)),
+        _ => None,
+    });
+    let end = rest.last().map_or(range.end, |(_, last)| last.end);
+    match (word.split_once('_'), target) {
+        (None, _) if *word == "endload" => edits.push(pad("endset", range.clone())),
+        (Some(("load", format @ ("yaml" | "json" | "text"))), Some((after_as, _))) => {
+            edits.push(pad("set", range.start..after_as));
+            edits.push((end..end, format!("|load_{format}").into()));
+        }
+        (Some(("import", format @ ("yaml" | "json" | "text"))), Some((_, name))) => {
+            edits.push(pad("import", range.clone()));
+            edits.push((end..end, format!(" %}}{{% set {name} = {name}|load_{format}").into()));
+        }
+        _ => {}
     }
 }
 
@@ -204,6 +239,6 @@ fn enclose_tuple(expression: &[Spanned], edits: &mut Vec<Edit>) {
     if let (true, Some((_, first)), Some((_, last))) =
         (is_tuple, expression.first(), expression.last())
     {
-        edits.extend([(first.start..first.start, "("), (last.end..last.end, ")")]);
+        edits.extend([(first.start..first.start, "(".into()), (last.end..last.end, ")".into())]);
     }
 }

@@ -49,7 +49,8 @@ impl Step<'_> {
         let outermost =
             self.render.units.lock().first().and_then(|unit| unit.origin.file().cloned());
         for name in &names {
-            let near = outermost.as_ref().map(|file| file.path());
+            let near = if self.is_salt() { self.unit.origin.file() } else { outermost.as_ref() };
+            let near = near.map(|file| file.path());
             if let Some(file) = templar.lookups().find_template(name.expect_str()?, near)? {
                 let options = self.unit.program.reading.options.clone();
                 let reading =

@@ -69,7 +69,7 @@ pub fn run(templar: &Templar, origin: Origin, reading: &Reading) -> Outcome<Obje
         templar: templar.clone(),
         units: Mutex::new(vec![unit.clone()]),
         variables: Mutex::default(),
-        output: output::Output::default(),
+        output: output::Output::new(templar.engine().is_salt()),
         stop: Mutex::default(),
     });
     let execute = || {
@@ -82,6 +82,11 @@ pub fn run(templar: &Templar, origin: Origin, reading: &Reading) -> Outcome<Obje
     };
     let reserve = if unit.program.recurses { STACK_FOR_RECURSION } else { 0 };
     match trail::with_stack_of(reserve, || trail::deeper(execute)) {
+        // Jinja drops the template's last line end, and Salt puts one back.
+        Ok(result) if templar.engine().is_salt() => {
+            let end = if unit.origin.text().ends_with('\n') { "\n" } else { "" };
+            Ok(format!("{}{end}", result.text()?).into())
+        }
         Ok(result) => Ok(output::with_final_line_ends(result, &unit.origin, reading)),
         Err(Stop::Error(error)) => Err(Stop::Error(error.at(&unit.origin.whole()))),
         Err(hole) => Err(hole),

@@ -13,7 +13,7 @@ use crate::template::builtins::{self, Context, Filter, Function, Namespace, Test
 use crate::template::object::{
     Args, Comparison, Dict, Hole, List, Object, Operator, Outcome, Shape, Stop, fail,
 };
-use crate::template::{authorship, python};
+use crate::template::{authorship, dialect, python};
 use crate::{Diagnostic, NodeKind};
 
 pub enum Operation {
@@ -94,7 +94,12 @@ impl Step<'_> {
             }
             _ => self.on_objects(state, receive(first), rest.iter().map(receive).collect())?,
         };
-        Ok(self.carried(result))
+        // Ansible copies a literal whenever it is passed on. Salt's is one object from the start.
+        Ok(self.carried(if self.is_salt() { result.handed_over()? } else { result }))
+    }
+
+    pub(super) fn is_salt(&self) -> bool {
+        self.render.templar.engine().is_salt()
     }
 
     fn carried(&self, result: Object) -> Value {
@@ -153,7 +158,8 @@ impl Step<'_> {
             Operation::Calculate(operator) => calculate(*operator, &first, second),
             Operation::Compare(comparisons) => compare(comparisons, &first, &rest),
             Operation::Filter(filter, name, passing) => self.context(|context| {
-                let filter = filter.map_or_else(|| context.filter(name), Ok)?;
+                let filter =
+                    filter.filter(|_| !self.is_salt()).map_or_else(|| context.filter(name), Ok)?;
                 filter.apply(name, first.handed_over()?, arguments(passing, rest)?, context)
             }),
             Operation::Test(test, name, passing) => self.context(|context| {
@@ -168,7 +174,7 @@ impl Step<'_> {
                 authorship::note_part(text);
                 output.push(Object::Str(text.clone())).map(done)
             }
-            Operation::Print if first.is_null() => Ok(first),
+            Operation::Print if first.is_null() && !self.is_salt() => Ok(first),
             Operation::Print => output.push(first.handed_over()?).map(done),
             Operation::Give => output.push(first).map(done),
             Operation::BeginCapture => Ok(output.begin_capture().into()),
@@ -186,7 +192,11 @@ impl Step<'_> {
 
     fn variable(&self, name: &Arc<str>) -> Value {
         let templar = &self.render.templar;
-        if self.unit.program.reading.isolation > 0 {
+        if self.is_salt() {
+            if let Some(function) = dialect::global(templar, name) {
+                return carry(function);
+            }
+        } else if self.unit.program.reading.isolation > 0 {
             return self.carried(
                 builtins::global(name).unwrap_or_else(|| Hole::variable(name.clone(), None)),
             );

@@ -9,8 +9,11 @@ use crate::template::compile::{Form, Reading};
 use crate::template::object::{Object, Outcome, Stop, list_size};
 use crate::template::place::Origin;
 
-#[derive(Default)]
-pub struct Output(Mutex<Pieces>);
+pub struct Output {
+    pieces: Mutex<Pieces>,
+    /// Salt prints as Python does, and whatever it captures is text.
+    is_text: bool,
+}
 
 #[derive(Default)]
 struct Pieces {
@@ -20,8 +23,13 @@ struct Pieces {
 }
 
 impl Output {
+    pub fn new(is_text: bool) -> Self {
+        Self { pieces: Mutex::default(), is_text }
+    }
+
     pub fn push(&self, piece: Object) -> Outcome<()> {
-        let mut pieces = self.0.lock();
+        let piece = if self.is_text { Object::Str(piece.text()?) } else { piece };
+        let mut pieces = self.pieces.lock();
         // Within a capture a hole becomes the result, which `default` may yet replace.
         if pieces.captures.is_empty() {
             piece.present()?;
@@ -31,7 +39,7 @@ impl Output {
     }
 
     pub fn begin_capture(&self) -> usize {
-        let mut pieces = self.0.lock();
+        let mut pieces = self.pieces.lock();
         let start = pieces.all.len();
         pieces.captures.push(start);
         pieces.captures.len()
@@ -39,10 +47,13 @@ impl Output {
 
     /// Ends the innermost capture, or the whole output.
     pub fn finish(&self) -> Outcome<Object> {
-        let mut pieces = self.0.lock();
+        let mut pieces = self.pieces.lock();
         let start = pieces.captures.pop().unwrap_or(0).min(pieces.all.len());
         let captured = pieces.all.split_off(start);
         drop(pieces);
+        if self.is_text && captured.is_empty() {
+            return Ok("".into());
+        }
         joined(captured).or_else(Stop::passed_on)
     }
 
@@ -50,7 +61,7 @@ impl Output {
     pub fn capture(&self, work: impl FnOnce() -> Outcome<()>) -> Outcome<Object> {
         let depth = self.begin_capture();
         let outcome = work();
-        self.0.lock().captures.truncate(depth);
+        self.pieces.lock().captures.truncate(depth);
         let captured = self.finish();
         outcome.and(captured)
     }
