@@ -11,6 +11,7 @@ pub mod module_cases;
 mod output;
 pub mod relay;
 mod running;
+pub mod salt_cases;
 mod sandbox;
 mod snapshot;
 pub mod transcripts;

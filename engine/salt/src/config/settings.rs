@@ -1,0 +1,109 @@
+//! Salt's own configuration files: `minion` or `master`, and those in `minion.d` or `master.d`.
+
+use std::path::{Path, PathBuf};
+
+use converge_lang::source::{decode, read_bytes};
+use converge_lang::{Diagnostic, Kind, Map, Node, NodeMap, Result, SourceFile, Value, map, yaml};
+
+use super::BASE;
+use crate::data;
+
+/// These change what a tree means. To pass over them would be to apply something else.
+const REFUSED: [(&str, &str); 10] = [
+    ("ext_pillar", "put the data into `pillar_roots`"),
+    ("gitfs_remotes", "give each URL as a `--file-root`"),
+    ("master_tops", "write a `top.sls`"),
+    ("jinja_env", "use a `#jinja2:` line in each file"),
+    ("jinja_sls_env", "use a `#jinja2:` line in each file"),
+    ("renderer", "use a `#!` line in each file"),
+    ("decrypt_pillar", "put the data into `pillar_roots`"),
+    ("env_order", "list the environments in their order in `file_roots`"),
+    ("state_top_saltenv", "give `saltenv=NAME`"),
+    ("providers", "remove it"),
+];
+
+pub struct Settings {
+    pub(crate) folder: PathBuf,
+    /// Whether the host is this machine, whose id and grains are in `folder`.
+    pub(crate) is_local: bool,
+    /// Templates see these as `opts`.
+    pub(crate) values: Map,
+}
+
+impl Settings {
+    /// Reads `minion` for this machine. For others it reads `master`, if there is one.
+    pub fn load(folder: &Path, is_local: bool) -> Result<Self> {
+        let has_master = ["master", "master.d"].iter().any(|name| folder.join(name).exists());
+        let role = if has_master && !is_local { "master" } else { "minion" };
+        let more = std::fs::read_dir(folder.join(format!("{role}.d"))).into_iter().flatten();
+        let mut paths: Vec<_> = more.flatten().map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|ending| ending == "conf"));
+        paths.sort();
+        let mut all = NodeMap::new();
+        for path in [folder.join(role)].iter().chain(&paths).filter(|path| path.exists()) {
+            all.merge(&*read(path)?.expect_map("Salt's settings")?);
+        }
+        for (name, hint) in REFUSED {
+            if let Some(node) = all.get(name).filter(|node| node.unrendered().is_truthy()) {
+                let message = format!("converge lacks Salt's setting `{name}`");
+                return Err(Diagnostic::new(Kind::Unsupported, message).at(&node.span).hint(hint));
+            }
+        }
+        Ok(Self { folder: folder.into(), is_local, values: all.unrendered() })
+    }
+
+    /// Replaces `file_roots` or `pillar_roots`, if any are given. Each may start with `ENV=`.
+    pub fn set_roots(&mut self, name: &str, given: &[String]) -> Result<()> {
+        let mut roots = Value::from(Map::new());
+        for text in given {
+            let named = text.split_once('=').filter(|(env, _)| !env.contains(['/', ':']));
+            let (env, root) = named.unwrap_or((BASE, text));
+            if !super::git::is_url(root) && !Path::new(root).is_dir() {
+                return Err(Diagnostic::new(
+                    Kind::NotFound,
+                    format!("the root `{root}` is no folder"),
+                ));
+            }
+            roots = data::merge(&roots, &map! { env => vec![root] }.into(), true);
+        }
+        if !given.is_empty() {
+            self.values.set(name, roots);
+        }
+        Ok(())
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.values.set(name, value);
+    }
+
+    /// Groups become nodegroups, unless there are some of their names.
+    pub fn add_nodegroups(&mut self, groups: &Value) {
+        let own = self.values.get("nodegroups").map(data::flattened).unwrap_or_default();
+        self.set("nodegroups", data::merge(groups, &own.into(), false));
+    }
+
+    pub fn asks_for_test(&self, call: &crate::Call) -> bool {
+        self.values.flag("test") && !call.names_test
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Option<String> {
+        self.values.get(name).filter(|value| !value.is_null()).map(Value::to_string)
+    }
+
+    /// Each root with its environment.
+    pub(super) fn roots(&self, name: &str, usual: &str) -> Result<Vec<(String, String)>> {
+        let Some(roots) = self.values.get(name) else {
+            return Ok(vec![(BASE.into(), usual.into())]);
+        };
+        let wrong =
+            || Diagnostic::invalid(format!("`{name}` must map environments to lists of folders"));
+        let pairs = |(env, list): (&Value, &Value)| {
+            Vec::from_iter(data::texts(list).into_iter().map(|root| (env.to_string(), root)))
+        };
+        Ok(roots.as_map().ok_or_else(wrong)?.iter().flat_map(pairs).collect())
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Node> {
+    yaml::parse_salt(&SourceFile::new(path, decode(path, &read_bytes(path)?)?))
+}

@@ -1,0 +1,166 @@
+//! The functions that ask the host.
+
+use converge_host::read::{Content, FindGroup, FindUser, Probe, Program, Stat, StatOf};
+use converge_host::{Command, Output};
+use converge_lang::library::Arguments;
+use converge_lang::regex::{Flags, Regex};
+use converge_lang::{Diagnostic, Map, Result, Value, map, shell};
+use converge_run::Manner;
+
+use super::{Function, only};
+use crate::data;
+use crate::minion::Minion;
+use crate::render::Renderer;
+
+pub const FUNCTIONS: &[(&str, Function)] = &[
+    ("cmd.has_exec", |renderer, args| {
+        Ok(renderer.minion.read(Program(only(args, "cmd")?))?.is_some().into())
+    }),
+    ("cmd.retcode", |renderer, args| {
+        Ok(run_command(&renderer.minion, args, false, false)?.status.into())
+    }),
+    ("cmd.run", |renderer, args| {
+        Ok(text(&run_command(&renderer.minion, args, false, true)?.stdout))
+    }),
+    ("cmd.run_all", |renderer, args| {
+        let output = run_command(&renderer.minion, args, false, false)?;
+        Ok(map! { "retcode" => output.status, "stdout" => text(&output.stdout), "stderr" => text(&output.stderr) }.into())
+    }),
+    ("cmd.run_stderr", |renderer, args| {
+        Ok(text(&run_command(&renderer.minion, args, false, false)?.stderr))
+    }),
+    ("cmd.run_stdout", |renderer, args| {
+        Ok(text(&run_command(&renderer.minion, args, false, false)?.stdout))
+    }),
+    ("cmd.shell", |renderer, args| {
+        Ok(text(&run_command(&renderer.minion, args, true, true)?.stdout))
+    }),
+    ("cmd.which", |renderer, args| Ok(renderer.minion.read(Program(only(args, "cmd")?))?.into())),
+    ("file.directory_exists", |renderer, args| is_kind(renderer, args, Stat::is_directory)),
+    ("file.file_exists", |renderer, args| is_kind(renderer, args, Stat::is_file)),
+    ("file.read", |renderer, args| Ok(Value::from_bytes(content(renderer, &only(args, "path")?)?))),
+    ("file.search", |renderer, args| {
+        let [path, pattern] = args.bind(["path", "pattern"])?;
+        let content = content(renderer, &path.text()?)?;
+        Ok(Regex::new(&pattern.text()?, Flags::MULTILINE)?
+            .is_found(&String::from_utf8_lossy(&content))?
+            .into())
+    }),
+    ("group.info", |renderer, args| {
+        let group = renderer.minion.read(FindGroup(only(args, "name")?))?;
+        let about = group.map(|group| map! { "name" => group.name, "passwd" => "x", "gid" => group.gid, "members" => group.members });
+        Ok(about.unwrap_or_default().into())
+    }),
+    ("pkg.version", |renderer, args| {
+        let (name, all) = (only(args, "name")?, renderer.minion.read(installed_packages())?);
+        Ok(all
+            .stdout_text()
+            .lines()
+            .find_map(|line| line.strip_prefix(&format!("{name} ")))
+            .unwrap_or("")
+            .into())
+    }),
+    ("pkg.version_cmp", compare_versions),
+    ("test.ping", |renderer, args| {
+        args.none()?;
+        Ok(renderer.minion.read(Probe(Command::script(":")))?.succeeded().into())
+    }),
+    ("user.info", user_info),
+];
+
+/// Prints a line of name and version for each.
+pub fn installed_packages() -> Probe {
+    Probe(Command::script(include_str!("packages.sh")))
+}
+
+/// `has_shell` is the default of `python_shell`. Without a shell, `|` and `;` are ordinary words.
+pub fn run_command(
+    minion: &Minion,
+    mut args: Arguments,
+    has_shell: bool,
+    joins_errors: bool,
+) -> Result<Output> {
+    for about_logging in ["output_loglevel", "ignore_retcode"] {
+        args.keyword(about_logging);
+    }
+    let [line, cwd, stdin, runas, program, python_shell, env, timeout] =
+        args.bind(["cmd", "cwd", "stdin", "runas", "shell", "python_shell", "env", "timeout"])?;
+    let line = line.required()?;
+    let words = match line.as_list() {
+        Some(_) => data::texts(&line),
+        None if python_shell.flag(has_shell) => {
+            let usual = minion.grains.get("shell").and_then(Value::as_str).unwrap_or("/bin/sh");
+            vec![program.text_or(usual)?.to_string(), "-c".into(), line.to_string()]
+        }
+        None => shell::split(&line.to_string())
+            .map_err(|error| Diagnostic::invalid(format!("in the command, {error}")))?,
+    };
+    let script = if joins_errors {
+        r#"cd ${1:+"$1"} && shift && exec "$@" 2>&1"#
+    } else {
+        r#"cd ${1:+"$1"} && shift && exec "$@""#
+    };
+    let command = Command::script(script).arg(&*cwd.text_or("")?).args(words);
+    let command = stdin
+        .optional_text()?
+        .into_iter()
+        .fold(command, |command, input| command.stdin(input.as_bytes()));
+    let manner = Manner {
+        user: runas.optional_text()?.map(|user| user.to_string()),
+        environment: data::flattened(&env.or(Value::Null)),
+        timeout: timeout.optional_count()?.map(|seconds| seconds as u64),
+        check: false,
+    };
+    minion.ask(command, &manner)
+}
+
+fn text(bytes: &[u8]) -> Value {
+    String::from_utf8_lossy(bytes).trim_end().into()
+}
+
+fn is_kind(renderer: &Renderer, args: Arguments, test: fn(&Stat) -> bool) -> Result<Value> {
+    Ok(renderer.minion.read(StatOf::target(only(args, "path")?))?.as_ref().is_some_and(test).into())
+}
+
+fn content(renderer: &Renderer, path: &str) -> Result<Vec<u8>> {
+    renderer
+        .minion
+        .read(Content(path.into()))?
+        .ok_or_else(|| Diagnostic::invalid(format!("there is no file `{path}`")))
+}
+
+fn user_info(renderer: &Renderer, args: Arguments) -> Result<Value> {
+    let name = only(args, "name")?;
+    let (user, groups) = renderer
+        .minion
+        .read((FindUser(name.clone()), Probe(Command::new(["id", "-Gn", "--", &name]))))?;
+    let Some(user) = user else { return Ok(Map::new().into()) };
+    let mut groups: Vec<_> = groups.stdout_text().split_whitespace().map(String::from).collect();
+    groups.sort();
+    let mut about = map! {
+        "name" => user.name, "passwd" => "x", "uid" => user.uid, "gid" => user.gid,
+        "groups" => groups, "home" => user.home, "shell" => user.shell,
+    };
+    let parts = user.comment.splitn(5, ',').chain(std::iter::repeat(""));
+    crate::states::GECOS.into_iter().zip(parts).for_each(|(name, part)| about.set(name, part));
+    Ok(about.into())
+}
+
+/// By the rules of the host's own package manager.
+fn compare_versions(renderer: &Renderer, args: Arguments) -> Result<Value> {
+    const COMPARE: &str = r#"
+        if command -v dpkg >/dev/null; then
+            if dpkg --compare-versions "$1" lt "$2"; then echo -1
+            elif dpkg --compare-versions "$1" gt "$2"; then echo 1
+            else echo 0; fi
+        elif command -v vercmp >/dev/null; then vercmp "$1" "$2"
+        else A=$1 B=$2 rpm --eval '%{lua:print(rpm.vercmp(os.getenv("A"), os.getenv("B")))}'; fi"#;
+    let [first, second] = args.bind(["pkg1", "pkg2"])?;
+    let command = Command::script(COMPARE)
+        .args([first.required()?.to_string(), second.required()?.to_string()]);
+    let output = renderer.minion.read(Probe(command))?;
+    text(&output.stdout)
+        .to_whole_number()
+        .map(Value::from)
+        .ok_or_else(|| Diagnostic::invalid(output.complaint()))
+}

@@ -1,0 +1,86 @@
+//! One host as Salt sees it: an id, grains and a pillar.
+
+mod grains;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use converge_host::read::Query;
+use converge_host::{Command, Output};
+use converge_lang::{Diagnostic, Map, Result, Value};
+use converge_modules::Failure;
+use converge_run::{Coming, Direct, Manner};
+
+use crate::Salt;
+use crate::matching::Subject;
+
+/// What the controller knows of a host beforehand.
+#[derive(Clone, Default)]
+pub struct Identity {
+    /// From a roster.
+    pub grains: Map,
+}
+
+#[derive(Clone)]
+pub(crate) struct Minion {
+    pub salt: Arc<Salt>,
+    pub host: Arc<Direct>,
+    pub id: String,
+    pub grains: Value,
+    pub pillar: Value,
+    /// `test=True`.
+    pub is_test: bool,
+    is_unreachable: Arc<AtomicBool>,
+}
+
+impl Minion {
+    pub fn new(salt: Arc<Salt>, host: Direct) -> Self {
+        let (id, empty) = (host.host().to_string(), Value::from(Map::new()));
+        let (is_test, is_unreachable) = Default::default();
+        Self {
+            salt,
+            host: Arc::new(host),
+            id,
+            grains: empty.clone(),
+            pillar: empty,
+            is_test,
+            is_unreachable,
+        }
+    }
+
+    pub fn with_pillar(self, pillar: Value) -> Self {
+        Self { pillar, ..self }
+    }
+
+    pub fn matches(&self, matcher: &str, expression: &str) -> Result<bool> {
+        let nodegroups = self.salt.settings.values.get("nodegroups").unwrap_or(&Value::Null);
+        Subject { id: &self.id, grains: &self.grains, pillar: &self.pillar, nodegroups }
+            .matches(matcher, expression)
+    }
+
+    /// The settings, as templates see them.
+    pub fn options(&self) -> Value {
+        let mut options = self.salt.settings.values.clone();
+        options.extend(converge_lang::map! {
+            "id" => &self.id, "test" => self.is_test, "__cli" => "salt-call", "file_client" => "local",
+        });
+        options.into()
+    }
+
+    pub fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
+        self.host.read(query, Coming::default()).map_err(|error| self.explain(&error.into()))
+    }
+
+    pub fn ask(&self, command: Command, manner: &Manner) -> Result<Output> {
+        self.host.ask(command, manner).map_err(|failure| self.explain(&failure))
+    }
+
+    pub fn explain(&self, failure: &Failure) -> Diagnostic {
+        self.is_unreachable.fetch_or(failure.unreachable, Ordering::Relaxed);
+        failure.diagnostic.clone().unwrap_or_else(|| Diagnostic::invalid(&failure.message))
+    }
+
+    pub fn is_unreachable(&self) -> bool {
+        self.is_unreachable.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,119 @@
+//! Takes one host through its steps, and reports each as a task.
+
+mod attempt;
+mod guards;
+mod requisites;
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::Instant;
+
+use converge_lang::{Map, map};
+use converge_modules::Failure;
+use converge_run::{Coming, TaskInfo, TaskResult};
+
+use crate::minion::Minion;
+use crate::states::{Verdict, Work};
+use crate::tree::{Requisite, Step};
+
+struct Run<'a> {
+    minion: &'a Minion,
+    steps: &'a [Step],
+    /// Of the steps that have run.
+    verdicts: Vec<Verdict>,
+    coming: Coming,
+    has_fresh_lists: Cell<bool>,
+    /// As Salt returns them.
+    results: Map,
+}
+
+pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
+    let (verdicts, coming, has_fresh_lists, results) = Default::default();
+    let mut run = Run { minion, steps, verdicts, coming, has_fresh_lists, results };
+    run.coming.reads =
+        steps.iter().map(|step| run.work(step, task(step, false), true).first_reads()).collect();
+    for (index, step) in steps.iter().enumerate() {
+        run.coming.next = index + 1;
+        let verdict = run.perform(step, false, |run, work| run.decide(work));
+        let is_fatal =
+            step.flag("failhard", minion.salt.settings.values.flag("failhard")) && !minion.is_test;
+        if run.must_stop() || (is_fatal && verdict.has_failed()) {
+            return run.results;
+        }
+        run.verdicts.push(verdict);
+    }
+    for step in steps {
+        if !run.must_stop()
+            && step.state.reaction.is_some()
+            && run.has_change(step, &[Requisite::Listen])
+        {
+            let listener = Step { id: format!("listener_{}", step.id), ..step.clone() };
+            run.perform(&listener, true, |run, work| run.react_to_listened(work));
+        }
+    }
+    run.results
+}
+
+fn task(step: &Step, is_handler: bool) -> Arc<TaskInfo> {
+    let name =
+        if step.id == step.name { step.id.clone() } else { format!("{}: {}", step.id, step.name) };
+    let name = converge_lang::secrets::mask(&name).into_owned();
+    Arc::new(TaskInfo { name, action: step.state.name.into(), span: step.span.clone(), is_handler })
+}
+
+impl<'a> Run<'a> {
+    fn must_stop(&self) -> bool {
+        self.minion.is_unreachable() || self.minion.host.is_interrupted()
+    }
+
+    fn work<'b>(&'b self, step: &'b Step, task: Arc<TaskInfo>, is_test: bool) -> Work<'b> {
+        Work::new(
+            self.minion,
+            self.steps,
+            step,
+            task,
+            is_test,
+            self.coming.clone(),
+            &self.has_fresh_lists,
+        )
+    }
+
+    fn perform(
+        &mut self,
+        step: &Step,
+        is_listener: bool,
+        act: fn(&Self, &Work) -> Result<Verdict, Failure>,
+    ) -> Verdict {
+        let (task, host) = (task(step, is_listener), &self.minion.host);
+        let (time, started, round_trips) =
+            (chrono::Local::now(), Instant::now(), host.round_trips());
+        host.start(&task);
+        let work = self.work(step, task.clone(), self.minion.is_test);
+        let verdict = act(self, &work).unwrap_or_else(|failure| work.verdict_of(&failure));
+        let unreachable = self.minion.is_unreachable();
+        let result = TaskResult {
+            changed: verdict.result.is_none() || !verdict.changes.is_empty(),
+            failed: verdict.has_failed() && !unreachable,
+            unreachable,
+            skipped: verdict.is_skipped && !verdict.has_failed(),
+            values: map! { "msg" => &verdict.comment, "changes" => verdict.changes.clone() },
+            elapsed: started.elapsed(),
+            round_trips: host.round_trips() - round_trips,
+            ..work.into_record()
+        };
+        host.finish(&task, &result);
+        let function = if is_listener {
+            "mod_watch"
+        } else {
+            step.state.name.rsplit('.').next().unwrap_or_default()
+        };
+        let entry = map! {
+            "name" => &step.name, "changes" => verdict.changes.clone(), "result" => verdict.result,
+            "comment" => &verdict.comment, "__sls__" => &step.sls, "__run_num__" => self.results.len(),
+            "start_time" => time.format("%H:%M:%S%.6f").to_string(),
+            "duration" => result.elapsed.as_micros() as f64 / 1000.0, "__id__" => &step.id,
+        };
+        self.results.set([step.module(), &step.id, &step.name, function].join("_|-"), entry);
+        verdict
+    }
+}

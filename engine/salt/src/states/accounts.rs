@@ -1,0 +1,316 @@
+//! `user.*`, `group.*`, `ssh_auth.*` and `ssh_known_hosts.*`.
+
+use std::collections::BTreeSet;
+
+use converge_host::Command;
+use converge_host::read::{FindGroup, FindUser, Group, Probe, User};
+use converge_lang::{Map, Value, map, secrets};
+use converge_modules::{Effect, Failure, Result};
+use converge_run::TaskResult;
+
+use super::{State, Verdict, Work, file};
+
+/// The parts of an account's comment.
+pub const GECOS: [&str; 5] = ["fullname", "roomnumber", "workphone", "homephone", "other"];
+
+const USER: &[&str] = &[
+    "uid gid groups optional_groups remove_groups home createhome shell unique system usergroup allow_uid_change \
+    allow_gid_change password enforce_password empty_password hash_password fullname roomnumber workphone homephone \
+    other expire mindays maxdays inactdays warndays",
+];
+const KEY: &[&str] = &["user enc comment options source config fingerprint_hash_type"];
+const HOST_KEY: &[&str] =
+    &["user key enc port config hash_known_hosts timeout fingerprint_hash_type"];
+
+pub const STATES: &[State] = &[
+    State::new("user.present", USER, user_present),
+    State::new("user.absent", &["purge force"], user_absent),
+    State::new(
+        "group.present",
+        &["gid system non_unique members addusers delusers"],
+        group_present,
+    ),
+    State::new("group.absent", &[], group_absent),
+    State::new("ssh_auth.present", KEY, |work| authorize(work, true)),
+    State::new("ssh_auth.absent", KEY, |work| authorize(work, false)),
+    State::new("ssh_known_hosts.present", HOST_KEY, |work| know_host(work, true)),
+    State::new("ssh_known_hosts.absent", HOST_KEY, |work| know_host(work, false)),
+];
+
+fn user_present(work: &Work) -> Result<Verdict> {
+    let (step, name) = (work.step, &work.step.name);
+    let (needed, optional) = (step.texts("groups"), step.texts("optional_groups"));
+    let find = |names: &[String]| Vec::from_iter(names.iter().cloned().map(FindGroup));
+    let primary = FindGroup(step.text("gid").unwrap_or(name.clone()));
+    let own = Probe(Command::new(["id", "-Gn", "--", name]));
+    let (user, primary, found, optional, own) =
+        work.read((FindUser(name.clone()), primary, find(&needed), find(&optional), own))?;
+    let mut missing: Vec<_> = needed
+        .iter()
+        .zip(&found)
+        .filter(|(_, found)| found.is_none())
+        .map(|(name, _)| name.clone())
+        .collect();
+    missing.extend(step.text("gid").filter(|_| primary.is_none()));
+    let pending =
+        format!("User {name} set to be {}", if user.is_some() { "changed" } else { "added" });
+    match missing.join(",") {
+        list if list.is_empty() => {}
+        list if work.is_test => {
+            return Ok(Verdict::pending(format!("{pending} (pending groups: {list})")));
+        }
+        list => {
+            return Ok(Verdict::failed(format!("The following group(s) are not present: {list}")));
+        }
+    }
+    user.iter().try_for_each(|user| refuse_new_numbers(work, user, primary.as_ref()))?;
+
+    let mut arguments = user_arguments(work, user.as_ref())?;
+    let joins_namesake = user.is_none() && step.flag("usergroup", true);
+    arguments.set(
+        "group",
+        primary.filter(|_| joins_namesake || step.get("gid").is_some()).map(|group| group.name),
+    );
+    let wanted: BTreeSet<_> =
+        found.into_iter().chain(optional).flatten().map(|group| group.name).collect();
+    let own: Vec<_> = own.stdout_text().split_whitespace().map(String::from).collect();
+    let is_exact = step.flag("remove_groups", true) && step.get("groups").is_some();
+    // `id` names the primary group first.
+    if wanted.iter().any(|group| !own.contains(group))
+        || (is_exact && own.iter().skip(1).any(|group| !wanted.contains(group)))
+    {
+        arguments.extend(map! { "groups" => Value::from_iter(wanted), "append" => !is_exact });
+    }
+    let result = work.call("user", arguments)?;
+    let done = if user.is_some() {
+        format!("Updated user {name}")
+    } else {
+        format!("New user {name} created")
+    };
+    Ok(conclude(work, &result, format!("User {name} is present and up to date"), done, pending))
+}
+
+fn refuse_new_numbers(work: &Work, user: &User, primary: Option<&Group>) -> Result<()> {
+    let gid = primary.filter(|_| work.step.get("gid").is_some()).map(|group| group.gid.into());
+    for (kind, old, new) in [("uid", user.uid, work.step.number("uid")?), ("gid", user.gid, gid)] {
+        if let Some(new) = new.filter(|new| {
+            *new != u64::from(old) && !work.step.flag(&format!("allow_{kind}_change"), false)
+        }) {
+            return Err(Failure::new(format!(
+                "Changing {kind} ({old} -> {new}) not permitted, set allow_{kind}_change to True to force this change"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn user_arguments(work: &Work, user: Option<&User>) -> Result<Map> {
+    let step = work.step;
+    if step.flag("hash_password", false) {
+        return Err(step
+            .wrong("hash_password", "False, with a `password` that is already a hash")
+            .into());
+    }
+    step.text("password").iter().for_each(|hash| secrets::hide(hash));
+    let mut arguments = work.pass(
+        "uid home shell system password mindays=password_expire_min maxdays=password_expire_max \
+        warndays=password_expire_warn inactdays=password_expire_account_disable",
+    );
+    let old =
+        user.map_or("", |user| &user.comment).splitn(GECOS.len(), ',').chain(std::iter::repeat(""));
+    let parts: Vec<_> =
+        GECOS.iter().zip(old).map(|(name, old)| step.text(name).unwrap_or(old.into())).collect();
+    let comment = parts.join(",").trim_end_matches(',').to_owned();
+    let is_same = comment == user.map_or("", |user| user.comment.trim_end_matches(','));
+    arguments.extend(map! {
+        "name" => &step.name, "comment" => (!is_same).then_some(comment), "create_home" => step.flag("createhome", true),
+        "non_unique" => !step.flag("unique", true),
+        "update_password" => if step.flag("enforce_password", true) { "always" } else { "on_create" },
+        "expires" => step.get("expire").and_then(|days| days.to_whole_number()).map(|days| days.saturating_mul(86_400)),
+    });
+    if step.flag("empty_password", false) {
+        arguments.set("password", "");
+    }
+    Ok(arguments)
+}
+
+/// The changes are the properties that the module planned to give.
+fn conclude(
+    work: &Work,
+    result: &TaskResult,
+    same: String,
+    done: String,
+    would: String,
+) -> Verdict {
+    if !result.changed {
+        return Verdict::unchanged(same);
+    }
+    let planned = result.effects.iter().filter_map(|effect| {
+        if let Effect::State(change) = effect { change.after.clone() } else { None }
+    });
+    let mut changes: Map = planned.flatten().collect();
+    changes.entry("password".into()).and_modify(|hash| *hash = "XXX-REDACTED-XXX".into());
+    work.changed_quietly(
+        if changes.is_empty() {
+            map! { &work.step.name => &done }
+        } else {
+            changes
+        },
+        done,
+        would,
+    )
+}
+
+fn user_absent(work: &Work) -> Result<Verdict> {
+    let name = &work.step.name;
+    if work.read(FindUser(name.clone()))?.is_none() {
+        return Ok(Verdict::unchanged(format!("User {name} is not present")));
+    }
+    let mut arguments = work.pass("purge=remove force");
+    arguments.extend(map! { "name" => name, "state" => "absent" });
+    work.change("user", arguments)?;
+    Ok(work.changed_quietly(
+        map! { name => "removed" },
+        format!("Removed user {name}"),
+        format!("User {name} set for removal"),
+    ))
+}
+
+fn group_present(work: &Work) -> Result<Verdict> {
+    let (step, name) = (work.step, &work.step.name);
+    let (group, gid) = (work.read(FindGroup(name.clone()))?, step.number("gid")?);
+    let old = group.as_ref().map(|group| group.members.clone()).unwrap_or_default();
+    let mut members =
+        if step.get("members").is_some() { step.texts("members") } else { old.clone() };
+    members.extend(step.texts("addusers"));
+    members.retain(|member| !step.texts("delusers").contains(member));
+    let (members, mut changes) =
+        (Vec::from_iter(indexmap::IndexSet::<String>::from_iter(members)), Map::new());
+    if group.as_ref().is_none_or(|group| gid.is_some_and(|gid| gid != u64::from(group.gid))) {
+        let mut arguments = work.pass("gid system non_unique");
+        arguments.set("name", name);
+        work.call("group", arguments)?;
+        changes.extend(map! { "name" => name, "gid" => gid });
+    }
+    if BTreeSet::from_iter(&members) != BTreeSet::from_iter(&old) {
+        work.change("command", map! { "argv" => vec!["gpasswd", "-M", &members.join(","), name], "expand_argument_vars" => false })?;
+        changes.set("members", members);
+    }
+    Ok(match (changes.is_empty(), group) {
+        (true, _) => Verdict::unchanged(format!("Group {name} is present and up to date")),
+        (_, None) => work.changed_quietly(
+            changes,
+            format!("New group {name} created"),
+            format!("Group {name} set to be added"),
+        ),
+        _ => work.changed_quietly(
+            changes,
+            format!("Updated group {name}"),
+            format!("Group {name} set to be changed"),
+        ),
+    })
+}
+
+fn group_absent(work: &Work) -> Result<Verdict> {
+    let name = &work.step.name;
+    if work.read(FindGroup(name.clone()))?.is_none() {
+        return Ok(Verdict::unchanged("Group not present"));
+    }
+    work.change("group", map! { "name" => name, "state" => "absent" })?;
+    Ok(work.changed_quietly(
+        map! { name => "" },
+        format!("Removed group {name}"),
+        format!("Group {name} is set for removal"),
+    ))
+}
+
+/// `config`, which may be relative to the account's home. `None` if there is no such account.
+fn key_file(work: &Work, user: &str, usual: &str) -> Result<Option<String>> {
+    let Some(account) = work.read(FindUser(user.into()))? else { return Ok(None) };
+    let written = work
+        .step
+        .text("config")
+        .unwrap_or(usual.into())
+        .replace("%u", user)
+        .replace("%h", &account.home);
+    Ok(Some(if written.starts_with('/') { written } else { format!("{}/{written}", account.home) }))
+}
+
+fn without_user(work: &Work, user: &str, is_wanted: bool) -> Verdict {
+    match (is_wanted, work.is_test) {
+        (false, _) => Verdict::unchanged("Key not present"),
+        (true, true) => Verdict::pending(format!("The key for user {user} is set to be added")),
+        (true, false) => Verdict::failed(format!("User {user} does not exist")),
+    }
+}
+
+fn authorize(work: &Work, is_wanted: bool) -> Result<Verdict> {
+    let (step, user) = (work.step, work.step.required("user")?);
+    let Some(path) = key_file(work, &user, ".ssh/authorized_keys")? else {
+        return Ok(without_user(work, &user, is_wanted));
+    };
+    let has_kind = step
+        .name
+        .split_whitespace()
+        .any(|word| ["ssh-", "ecdsa-", "sk-"].iter().any(|kind| word.starts_with(kind)));
+    let keys = match step.text("source") {
+        Some(url) => String::from_utf8_lossy(&file::fetch(work, &url)?).into_owned(),
+        None if has_kind => step.name.clone(),
+        None => format!("{} {}", key_kind(work), step.name),
+    };
+    let (options, state) =
+        (step.texts("options").join(","), if is_wanted { "present" } else { "absent" });
+    let is_usual = step.get("config").is_none();
+    let arguments = map! {
+        "user" => &user, "key" => keys, "state" => state, "path" => (!is_usual).then_some(path), "manage_dir" => is_usual,
+        "key_options" => (!options.is_empty()).then_some(options), "comment" => step.text("comment"),
+    };
+    Ok(key_verdict(work, &work.call("authorized_key", arguments)?, is_wanted))
+}
+
+fn key_kind(work: &Work) -> String {
+    match work.step.text("enc").as_deref().unwrap_or("rsa") {
+        short @ ("rsa" | "dss" | "ed25519") => format!("ssh-{short}"),
+        "ecdsa" => "ecdsa-sha2-nistp521".into(),
+        full => full.into(),
+    }
+}
+
+fn key_verdict(work: &Work, result: &TaskResult, is_wanted: bool) -> Verdict {
+    let (state, change) = if is_wanted { ("present", "New") } else { ("absent", "Removed") };
+    match result.changed {
+        true => work.changed_quietly(
+            map! { &work.step.name => change },
+            format!("The key is now {state}"),
+            format!("The key is set to be {state}"),
+        ),
+        false => Verdict::unchanged(format!("The key is already {state}")),
+    }
+}
+
+/// The key must be given: what a scan finds is nobody's word.
+fn know_host(work: &Work, is_wanted: bool) -> Result<Verdict> {
+    let step = work.step;
+    let path = match step.text("user") {
+        Some(user) => key_file(work, &user, ".ssh/known_hosts")?,
+        None => Some(step.text("config").unwrap_or("/etc/ssh/ssh_known_hosts".into())),
+    };
+    let Some(path) = path else {
+        return Ok(without_user(work, &step.required("user")?, is_wanted));
+    };
+    let host = step
+        .number("port")?
+        .filter(|port| *port != 22)
+        .map_or(step.name.clone(), |port| format!("[{}]:{port}", step.name));
+    let mut arguments = map! { "name" => &host, "path" => &path, "state" => if is_wanted { "present" } else { "absent" } };
+    if is_wanted {
+        let line = format!("{host} {} {}", key_kind(work), step.required("key")?);
+        arguments
+            .extend(map! { "key" => line, "hash_host" => step.flag("hash_known_hosts", true) });
+    }
+    let result = work.call("known_hosts", arguments)?;
+    if let Some(user) = step.text("user").filter(|_| result.changed) {
+        work.change("file", map! { "path" => path, "owner" => user })?;
+    }
+    Ok(key_verdict(work, &result, is_wanted))
+}

@@ -1,0 +1,123 @@
+//! `archive.extracted`.
+
+use std::collections::BTreeSet;
+
+use converge_host::Command;
+use converge_host::read::{Probe, StatOf};
+use converge_lang::{Value, map};
+use converge_modules::{Failure, Result};
+use sha2::{Digest, Sha256};
+
+use super::file::{self, Place, Source};
+use super::{State, Verdict, Work};
+
+pub const STATES: &[State] = &[State::new(
+    "archive.extracted",
+    &[
+        "source source_hash skip_verify if_missing user group options archive_format enforce_toplevel overwrite",
+    ],
+    extracted,
+)];
+
+const CACHE: &str = "~/.cache/converge/salt";
+const LIST: &str = r#"case $(head -c 2 -- "$1") in PK) unzip -Z1 "$1" ;; *) tar -tf "$1" ;; esac"#;
+
+fn extracted(work: &Work) -> Result<Verdict> {
+    let (step, folder) = (work.step, file::path(work)?);
+    if let Some(Some(_)) = work.read(step.text("if_missing").map(StatOf::target))? {
+        return Ok(Verdict::unchanged(format!("Path {} exists", step.required("if_missing")?)));
+    }
+    let source = Source::require(work, &step.texts("source"))?;
+    let would = format!("Archive {} would be extracted to {folder}", source.url);
+    let Some(archive) = on_host(work, &source)? else { return Ok(Verdict::pending(would)) };
+    let names = names(work, &archive)?;
+    let stats = work
+        .read(Vec::from_iter(names.iter().map(|name| StatOf::path(format!("{folder}/{name}")))))?;
+    if !stats.contains(&None) && step.get("if_missing").is_none() && !step.flag("overwrite", false)
+    {
+        return Ok(Verdict::unchanged("All files in archive are already present"));
+    }
+    let mut arguments = work.pass("user=owner group");
+    if work.read(StatOf::target(folder))?.is_none() {
+        work.change(
+            "file",
+            [arguments.clone(), map! { "path" => folder, "state" => "directory" }]
+                .into_iter()
+                .flatten()
+                .collect(),
+        )?;
+    }
+    arguments.extend(map! { "src" => archive, "dest" => folder, "remote_src" => true, "extra_opts" => options(work)? });
+    work.change("unarchive", arguments)?;
+    Ok(work.changed_quietly(
+        map! { "extracted_files" => names },
+        format!("{} extracted to {folder}", source.url),
+        would,
+    ))
+}
+
+/// The archive's path on the host, or `None` in a dry run that would have to fetch it.
+fn on_host(work: &Work, source: &Source) -> Result<Option<String>> {
+    let name =
+        source.url.split('?').next().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
+    let dest = format!("{CACHE}/{}-{name}", hex::encode(&Sha256::digest(&source.url)[..8]));
+    let (module, arguments) = match &source.place {
+        Place::Host(path) => return Ok(Some(path.clone())),
+        Place::Served(path, _) => {
+            ("copy", map! { "src" => &*path.to_string_lossy(), "dest" => dest, "decrypt" => false })
+        }
+        Place::Web => (
+            "get_url",
+            map! { "url" => &source.url, "dest" => dest, "checksum" => file::checksum(work)? },
+        ),
+    };
+    if work
+        .call_aside("file", map! { "path" => CACHE, "state" => "directory", "mode" => "0700" })?
+        .changed
+        && work.is_test
+    {
+        return Ok(None);
+    }
+    let result = work.call_aside(module, arguments)?;
+    Ok(result
+        .values
+        .get("dest")
+        .map(Value::to_string)
+        .filter(|_| !(work.is_test && result.changed)))
+}
+
+/// `options` for tar, whose first word needs no dash.
+fn options(work: &Work) -> Result<Vec<String>> {
+    let words = converge_lang::shell::split(&work.step.text("options").unwrap_or_default());
+    let mut words = words.map_err(|_| work.step.wrong("options", "words as a shell takes them"))?;
+    // These letters only name the compression, which is found out anyway.
+    words.retain(|word| {
+        !word.trim_start_matches('-').chars().all(|letter| "xvzjJaf".contains(letter))
+    });
+    Ok(words)
+}
+
+/// What extracting it would make.
+fn names(work: &Work, archive: &str) -> Result<Vec<String>> {
+    let output = work.read(Probe(Command::script(LIST).arg(archive)))?;
+    let listing = output.require(format_args!("list `{archive}`"))?.stdout_text();
+    let options = options(work)?.join("=");
+    let stripped = options
+        .split('=')
+        .skip_while(|word| !word.starts_with("--strip"))
+        .nth(1)
+        .and_then(|count| count.parse().ok());
+    let paths = listing
+        .lines()
+        .filter_map(|line| line.splitn(stripped.unwrap_or(0) + 1, '/').nth(stripped.unwrap_or(0)));
+    let paths: Vec<_> =
+        paths.map(|path| path.trim_start_matches("./")).filter(|path| !path.is_empty()).collect();
+    let tops =
+        BTreeSet::from_iter(paths.iter().map(|path| path.split_once('/').map(|(top, _)| top)));
+    if work.step.flag("enforce_toplevel", true) && (tops.len() > 1 || tops.contains(&None)) {
+        return Err(Failure::new(
+            "Archive does not have a single top-level directory. To allow this, set 'enforce_toplevel' to False",
+        ));
+    }
+    Ok(paths.iter().map(|path| path.trim_end_matches('/').to_owned()).collect())
+}

@@ -1,0 +1,262 @@
+//! `file.directory` and `file.recurse`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use converge_host::read::{Entries, Entry, Inspect, Stat, StatOf};
+use converge_lang::regex::{Flags, Regex, fnmatch};
+use converge_lang::{Map, map};
+use converge_modules::{Failure, Result};
+
+use super::attributes::Attributes;
+use super::source::{self, Place, Source};
+use super::{literal, managed, path};
+use crate::states::{Verdict, Work};
+use crate::tree::Requisite;
+
+pub fn directory(work: &Work) -> Result<Verdict> {
+    let (step, path) = (work.step, path(work)?);
+    let (found, attributes) =
+        (work.read(Inspect(path.into()))?, Attributes::of(work, &["dir_mode", "mode"])?);
+    let (mut stat, mut changes) = (found.followed(), Map::new());
+    if found.stat.is_some() && !stat.is_some_and(Stat::is_directory) {
+        if !step.flag("force", false) {
+            return Ok(Verdict::failed(format!("Specified location {path} exists and is a file")));
+        }
+        work.change("file", map! { "path" => path, "state" => "absent" })?;
+        changes.set("forced", "File was forcibly replaced");
+        stat = None;
+    }
+    if stat.is_none() && !attributes.provide_parent(work, path)? {
+        let changes = map! { path => map! { "directory" => "new" } };
+        return Ok(Verdict::failed(format!("No directory to create {path} in")).with(changes));
+    }
+    dress(work, path, stat, &attributes, &mut changes)?;
+    if stat.is_some() && (step.flag("recurse", false) || step.flag("clean", false)) {
+        let mut entries = list(work, path)?;
+        clean(work, path, &mut entries, BTreeSet::new(), &mut changes)?;
+        dress_below(work, path, &entries, &attributes, &mut changes)?;
+    }
+    Ok(conclude(work, path, changes))
+}
+
+fn conclude(work: &Work, path: &str, changes: Map) -> Verdict {
+    match changes.is_empty() {
+        true => Verdict::unchanged(format!("The directory {path} is in the correct state")),
+        false => work.changed(
+            changes,
+            format!("Directory {path} updated"),
+            format!("The directory {path} is set to be changed"),
+        ),
+    }
+}
+
+fn list(work: &Work, path: &str) -> Result<Vec<Entry>> {
+    work.read(Entries { path: path.into(), depth: None, follow: false })
+}
+
+/// Makes a folder if nothing is there, and gives what is there the attributes.
+fn dress(
+    work: &Work,
+    path: &str,
+    stat: Option<&Stat>,
+    attributes: &Attributes,
+    changes: &mut Map,
+) -> Result<()> {
+    let own = if stat.is_some() {
+        attributes.differences(stat)
+    } else {
+        map! { "directory" => "new" }
+    };
+    if !own.is_empty() {
+        let state = if stat.is_none_or(Stat::is_directory) { "directory" } else { "file" };
+        work.change("file", attributes.onto(map! { "path" => literal(path)?, "state" => state }))?;
+        changes.set(path, own);
+    }
+    Ok(())
+}
+
+fn dress_below(
+    work: &Work,
+    path: &str,
+    entries: &[Entry],
+    folders: &Attributes,
+    changes: &mut Map,
+) -> Result<()> {
+    let asked = work.step.texts("recurse");
+    if asked.iter().any(|word| {
+        !["user", "group", "mode", "ignore_files", "ignore_dirs", "silent"].contains(&&**word)
+    }) {
+        return Err(work
+            .step
+            .wrong("recurse", "a list of `user`, `group`, `mode`, `ignore_files` and `ignore_dirs`")
+            .into());
+    }
+    let has = |word: &str| asked.iter().any(|given| given == word);
+    let files = Attributes::of(work, &["file_mode", "mode"])?;
+    for Entry { path: name, stat } in entries.iter().filter(|entry| !entry.stat.is_link()) {
+        let (all, exemption) =
+            if stat.is_directory() { (folders, "ignore_dirs") } else { (&files, "ignore_files") };
+        let (user, group) =
+            (all.user.clone().filter(|_| has("user")), all.group.clone().filter(|_| has("group")));
+        let attributes =
+            Attributes { user, group, mode: all.mode.filter(|_| has("mode")), keeps_mode: false };
+        if !has(exemption) {
+            dress(work, &format!("{path}/{name}"), Some(stat), &attributes, changes)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a name fits one of the globs or `E@` expressions of an argument.
+fn fits(work: &Work, argument: &str, name: &str) -> Result<bool> {
+    work.step.texts(argument).iter().try_fold(false, |any, pattern| {
+        match pattern.strip_prefix("E@") {
+            Some(expression) => Ok(any | Regex::new(expression, Flags::NONE)?.is_found(name)?),
+            None => Ok(any | fnmatch(pattern, name)),
+        }
+    })
+}
+
+/// With `clean`, removes all but `kept`, what is excluded, and what required file states manage.
+fn clean(
+    work: &Work,
+    path: &str,
+    entries: &mut Vec<Entry>,
+    mut kept: BTreeSet<String>,
+    changes: &mut Map,
+) -> Result<()> {
+    if !work.step.flag("clean", false) {
+        return Ok(());
+    }
+    let required = work
+        .step
+        .links
+        .iter()
+        .filter(|link| link.kind == Requisite::Require)
+        .map(|link| &work.steps[link.target]);
+    let inside = required
+        .filter(|step| step.module() == "file")
+        .filter_map(|step| step.name.strip_prefix(path)?.strip_prefix('/'));
+    let managed: Vec<_> = inside.map(|name| name.trim_end_matches('/')).collect();
+    let is_below = |name: &str, folder: &str| {
+        name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    for entry in entries.iter() {
+        if managed.iter().any(|name| is_below(&entry.path, name))
+            || fits(work, "exclude_pat", &entry.path)?
+        {
+            kept.insert(entry.path.clone());
+        }
+    }
+    let mut removed: Vec<String> = Vec::new();
+    for entry in
+        entries.extract_if(.., |entry| !kept.iter().any(|name| is_below(name, &entry.path)))
+    {
+        if !removed.iter().any(|folder| is_below(&entry.path, folder)) {
+            let full = format!("{path}/{}", entry.path);
+            work.change("file", map! { "path" => literal(&full)?, "state" => "absent" })?;
+            changes.set(full, map! { "removed" => "Removed due to clean" });
+            removed.push(entry.path);
+        }
+    }
+    Ok(())
+}
+
+/// A folder in the roots.
+struct Tree {
+    url: String,
+    env: String,
+    folders: BTreeSet<String>,
+    files: Vec<(String, PathBuf)>,
+    links: Vec<(String, String)>,
+}
+
+fn tree(work: &Work) -> Result<Tree> {
+    for url in work.step.texts("source") {
+        let (name, env) = source::served_name(work, &url)
+            .ok_or_else(|| work.step.wrong("source", "a `salt://` URL"))?;
+        let all = work.minion.salt.files.list(&env, name)?;
+        if all.is_empty() {
+            continue;
+        }
+        let mut tree = Tree {
+            url: format!("salt://{}", name.trim_end_matches('/')),
+            env,
+            folders: BTreeSet::new(),
+            files: vec![],
+            links: vec![],
+        };
+        for (name, path) in all {
+            let is_included =
+                work.step.get("include_pat").is_none() || fits(work, "include_pat", &name)?;
+            let is_in_link =
+                tree.links.iter().any(|(link, _)| name.starts_with(&format!("{link}/")));
+            match path.read_link().ok().filter(|_| work.step.flag("keep_symlinks", false)) {
+                _ if !is_included || is_in_link || fits(work, "exclude_pat", &name)? => continue,
+                Some(target) => {
+                    tree.links.push((name.clone(), target.to_string_lossy().into_owned()))
+                }
+                None if !path.is_dir() => tree.files.push((name.clone(), path)),
+                None if work.step.flag("include_empty", false) => {
+                    _ = tree.folders.insert(name.clone())
+                }
+                None => continue,
+            }
+            tree.folders.extend(name.match_indices('/').map(|(end, _)| name[..end].to_owned()));
+        }
+        return Ok(tree);
+    }
+    Err(Failure::new("Recurse failed: none of the specified sources were found"))
+}
+
+pub fn recurse(work: &Work) -> Result<Verdict> {
+    let (path, tree) = (path(work)?, tree(work)?);
+    let (for_folders, mut for_files) =
+        (Attributes::of(work, &["dir_mode"])?, Attributes::of(work, &["file_mode"])?);
+    let full = |name: &String| format!("{path}/{name}");
+    let folders: Vec<_> =
+        [path.to_owned()].into_iter().chain(tree.folders.iter().map(full)).collect();
+    let looks = Vec::from_iter(tree.files.iter().map(|(name, _)| managed::look(&full(name))));
+    let (stats, seen) = work.read((Vec::from_iter(folders.iter().map(StatOf::target)), looks))?;
+    let mut changes = Map::new();
+    for (folder, stat) in folders.iter().zip(&stats) {
+        if stat.as_ref().is_some_and(|stat| !stat.is_directory()) {
+            return Ok(Verdict::failed(format!("The path {folder} exists and is not a directory"))
+                .with(changes));
+        }
+        dress(work, folder, stat.as_ref(), &for_folders, &mut changes)?;
+    }
+    for ((name, file), seen) in tree.files.iter().zip(&seen) {
+        let source = Source {
+            url: format!("{}/{name}", tree.url),
+            place: Place::Served(file.clone(), tree.env.clone()),
+        };
+        if for_files.keeps_mode {
+            for_files.mode = source.mode(work)?;
+        }
+        let is_written = seen.1.is_none() || work.step.flag("replace", true);
+        let content =
+            is_written.then(|| source::rendered(work, &source, &full(name))).transpose()?;
+        let own = managed::put(work, literal(&full(name))?, seen, content, &for_files)?;
+        changes.extend((!own.is_empty()).then(|| (full(name).into(), own.into())));
+    }
+    for (name, target) in &tree.links {
+        if work.read(Inspect(full(name)))?.link.is_none_or(|link| link.text != *target) {
+            super::places::link(work, &full(name), target)?;
+            changes.set(full(name), map! { "new" => target });
+        }
+    }
+    if work.step.flag("clean", false) && stats.first().is_some_and(Option::is_some) {
+        let names =
+            tree.files.iter().map(|(name, _)| name).chain(tree.links.iter().map(|(name, _)| name));
+        clean(
+            work,
+            path,
+            &mut list(work, path)?,
+            names.chain(&tree.folders).cloned().collect(),
+            &mut changes,
+        )?;
+    }
+    Ok(conclude(work, path, changes))
+}

@@ -1,0 +1,133 @@
+//! `file.*`.
+
+mod attributes;
+mod directory;
+mod edits;
+mod lines;
+mod managed;
+mod places;
+mod source;
+
+use converge_modules::{Failure, Result};
+pub(super) use source::{Place, Source, checksum, fetch, rendered};
+
+use super::{State, Work};
+
+const OWNER: &str = "user group";
+const PLACING: &str =
+    "user group mode makedirs dir_mode show_changes show_diff backup check_cmd create";
+const TEMPLATE: &str = "template context defaults";
+const CONTENT: &str = "source source_hash skip_verify contents contents_pillar contents_grains contents_newline \
+    allow_empty replace follow_symlinks";
+const TREE: &str = "dir_mode file_mode clean exclude_pat";
+const ADDING: &[&str] = &["text source makedirs ignore_whitespace", TEMPLATE];
+const NOT_FOUND: &str = "append_if_not_found prepend_if_not_found";
+
+pub const STATES: &[State] = &[
+    State::new("file.managed", &[PLACING, TEMPLATE, CONTENT], managed::managed),
+    State::new(
+        "file.serialize",
+        &[PLACING, "dataset dataset_pillar serializer formatter"],
+        managed::serialize,
+    ),
+    State::new(
+        "file.directory",
+        &[OWNER, TREE, "mode makedirs recurse force"],
+        directory::directory,
+    ),
+    State::new(
+        "file.recurse",
+        &[
+            OWNER,
+            TREE,
+            TEMPLATE,
+            "source include_pat include_empty keep_symlinks sym_mode replace makedirs show_changes",
+        ],
+        directory::recurse,
+    ),
+    // Trees often choose between `managed` and `absent` and leave the arguments as they are.
+    State::new("file.absent", &[PLACING, TEMPLATE, CONTENT, "target"], places::absent),
+    State::new("file.symlink", &[OWNER, "target force makedirs mode"], places::symlink),
+    State::new("file.exists", &[], |work| places::expect(work, true)),
+    State::new("file.missing", &[], |work| places::expect(work, false)),
+    State::new("file.touch", &["makedirs"], places::touch),
+    State::new("file.copy", &[OWNER, "source force makedirs preserve mode"], places::copy),
+    State::new("file.rename", &["source force makedirs"], places::rename),
+    State::new(
+        "file.replace",
+        &[
+            NOT_FOUND,
+            "pattern repl count flags not_found_content backup show_changes ignore_if_missing",
+        ],
+        edits::replace,
+    ),
+    State::new("file.append", ADDING, |work| edits::add(work, true)),
+    State::new("file.prepend", ADDING, |work| edits::add(work, false)),
+    State::new(
+        "file.blockreplace",
+        &[NOT_FOUND, TEMPLATE, "marker_start marker_end content source backup show_changes"],
+        edits::blockreplace,
+    ),
+    State::new("file.comment", &["regex char backup ignore_missing"], |work| {
+        lines::comment(work, true)
+    }),
+    State::new("file.uncomment", &["regex char backup"], |work| lines::comment(work, false)),
+    State::new(
+        "file.line",
+        &["content match mode location before after indent backup create show_changes"],
+        lines::line,
+    ),
+    State::new(
+        "file.keyvalue",
+        &[
+            NOT_FOUND,
+            "key value key_values separator uncomment count key_ignore_case value_ignore_case ignore_if_missing show_changes",
+        ],
+        lines::keyvalue,
+    ),
+];
+
+pub(crate) fn parent(path: &str) -> &str {
+    match path.rsplit_once('/') {
+        Some(("", _)) => "/",
+        split => split.map_or("", |(parent, _)| parent),
+    }
+}
+
+/// The step's name as a path.
+pub(super) fn path<'a>(work: &Work<'a>) -> Result<&'a str> {
+    let name = &work.step.name;
+    if !name.starts_with('/') {
+        return Err(Failure::new(format!("Specified file {name} is not an absolute path")));
+    }
+    Ok(Some(literal(name)?.trim_end_matches('/')).filter(|path| !path.is_empty()).unwrap_or("/"))
+}
+
+/// The modules expand `$HOME` in a path and Salt does not, so they could mean different files.
+fn literal(path: &str) -> Result<&str> {
+    match path
+        .split('$')
+        .skip(1)
+        .any(|rest| rest.starts_with(|c: char| c.is_ascii_uppercase() || "{_".contains(c)))
+    {
+        true => Err(Failure::new(format!(
+            "converge cannot manage `{path}`, which looks as if it held a variable"
+        ))),
+        false => Ok(path),
+    }
+}
+
+fn diff(work: &Work, old: &[u8], new: &[u8]) -> String {
+    match (str::from_utf8(old), str::from_utf8(new)) {
+        _ if !work.shows_changes() => "<show_changes=False>".into(),
+        (Ok(old), Ok(new)) => {
+            // Masked first, since a diff cuts a secret of several lines apart.
+            let [old, new] = [old, new].map(converge_lang::secrets::mask);
+            let lines = similar::TextDiff::configure()
+                .timeout(std::time::Duration::from_secs(2))
+                .diff_lines(&*old, &*new);
+            format!("--- \n+++ \n{}", lines.unified_diff().missing_newline_hint(false))
+        }
+        _ => "Replace binary file".into(),
+    }
+}

@@ -1,0 +1,162 @@
+//! The states that make, move and remove names, and leave content as it is.
+
+use converge_host::read::{Inspect, StatOf};
+use converge_lang::{Value, map};
+use converge_modules::{Failure, Result};
+
+use super::attributes::Attributes;
+use super::{literal, parent, path};
+use crate::states::{Verdict, Work};
+
+pub fn absent(work: &Work) -> Result<Verdict> {
+    let path = path(work)?;
+    if path.split('/').all(|part| ["", ".", ".."].contains(&part)) {
+        return Ok(Verdict::failed("Refusing to make \"/\" absent"));
+    }
+    let Some(stat) = work.read(StatOf::path(path))? else {
+        return Ok(Verdict::unchanged(format!("File {path} is not present")));
+    };
+    remove(work, path)?;
+    let (noun, title) =
+        if stat.is_directory() { ("directory", "Directory") } else { ("file", "File") };
+    Ok(work.changed(
+        map! { "removed" => path },
+        format!("Removed {noun} {path}"),
+        format!("{title} {path} is set for removal"),
+    ))
+}
+
+fn remove(work: &Work, path: &str) -> Result<()> {
+    work.change("file", map! { "path" => path, "state" => "absent" })
+}
+
+fn provide_parent(work: &Work, path: &str, attributes: &Attributes) -> Result<()> {
+    let is_there = attributes.provide_parent(work, path)?;
+    is_there
+        .then_some(())
+        .ok_or_else(|| Failure::new(format!("Directory {} is not present", parent(path))))
+}
+
+pub fn expect(work: &Work, is_wanted: bool) -> Result<Verdict> {
+    let name = &work.step.name;
+    let exists = work.read(StatOf::target(name))?.is_some();
+    let comment = format!("Path {name} {}", if exists { "exists" } else { "does not exist" });
+    Ok(Verdict { result: Some(exists == is_wanted), ..Verdict::unchanged(comment) })
+}
+
+pub fn link(work: &Work, path: &str, target: &str) -> Result<()> {
+    let arguments = map! { "path" => literal(path)?, "src" => literal(target)?, "state" => "link", "force" => true, "follow" => false };
+    work.change("file", Attributes::of(work, &[])?.onto(arguments))
+}
+
+pub fn symlink(work: &Work) -> Result<Verdict> {
+    let (path, target) = (path(work)?, work.step.required("target")?);
+    let found = work.read(Inspect(path.into()))?;
+    let differences = Attributes::of(work, &[])?.differences(found.stat.as_ref());
+    let (done, would) = (
+        format!("Created new symlink {path} -> {target}"),
+        format!("Symlink {path} to {target} is set for creation"),
+    );
+    let mut verdict = work.changed(map! { "new" => path }, &done, &would);
+    match (&found.link, &found.stat) {
+        (Some(link), _) if link.text.trim_end_matches('/') == target.trim_end_matches('/') => {
+            if differences.is_empty() {
+                return Ok(Verdict::unchanged(format!("Symlink {path} is present")));
+            }
+            verdict = work.changed(
+                differences,
+                format!("Set ownership of symlink {path}"),
+                format!("Ownership of symlink {path} would be set"),
+            );
+        }
+        (Some(_), _) => {}
+        (None, Some(_)) if !work.step.flag("force", false) => {
+            return Ok(Verdict::failed(format!("File exists where the symlink {path} should be")));
+        }
+        (None, Some(_)) => {
+            remove(work, path)?;
+            verdict = work.changed_quietly(map! { "new" => path }, done, would);
+        }
+        (None, None) => provide_parent(work, path, &Attributes::of(work, &["mode"])?)?,
+    }
+    link(work, path, &target).map(|()| verdict)
+}
+
+pub fn touch(work: &Work) -> Result<Verdict> {
+    let path = path(work)?;
+    let exists = work.read(StatOf::target(path))?.is_some();
+    provide_parent(work, path, &Attributes::default())?;
+    work.change("file", map! { "path" => path, "state" => "touch" })?;
+    let changes = map! { if exists { "touched" } else { "new" } => path };
+    Ok(work.changed(
+        changes,
+        format!("Touched file {path}"),
+        format!("File {path} is set to be touched"),
+    ))
+}
+
+fn is_kept(work: &Work, path: &str, exists: bool) -> Option<Verdict> {
+    (exists && !work.step.flag("force", false)).then(|| {
+        Verdict::unchanged(format!("The target file \"{path}\" exists and will not be overwritten"))
+    })
+}
+
+pub fn copy(work: &Work) -> Result<Verdict> {
+    let (path, source) = (path(work)?, work.step.required("source")?);
+    let (original, present) = work.read((StatOf::target(literal(&source)?), StatOf::path(path)))?;
+    let Some(original) = original else {
+        return Ok(Verdict::failed(format!("Source file \"{source}\" is not present")));
+    };
+    if let Some(verdict) = is_kept(work, path, present.is_some()) {
+        return Ok(verdict);
+    }
+    let mut attributes = Attributes::of(work, &["mode"])?;
+    provide_parent(work, path, &attributes.for_parents(work)?)?;
+    if work.step.flag("preserve", false) {
+        (attributes.user, attributes.group, attributes.mode) =
+            (Some(original.uid.to_string()), Some(original.gid.to_string()), None);
+    }
+    if present.is_some_and(|present| present.is_directory() || original.is_directory()) {
+        remove(work, path)?;
+    }
+    let from = if original.is_directory() {
+        format!("{}/", source.trim_end_matches('/'))
+    } else {
+        source.clone()
+    };
+    let mut arguments =
+        attributes.onto(map! { "src" => from, "dest" => path, "remote_src" => true });
+    arguments.entry("mode".into()).and_modify(|mode| {
+        *mode = if mode.is_null() { Value::from("preserve") } else { mode.clone() }
+    });
+    work.change("copy", arguments)?;
+    Ok(work.changed_quietly(
+        map! { path => &source },
+        format!("Copied \"{source}\" to \"{path}\""),
+        format!("File \"{source}\" is set to be copied to \"{path}\""),
+    ))
+}
+
+pub fn rename(work: &Work) -> Result<Verdict> {
+    let (path, source) = (path(work)?, work.step.required("source")?);
+    let (original, present) = work.read((StatOf::path(&source), StatOf::path(path)))?;
+    if original.is_none() || source.trim_end_matches('/') == path {
+        return Ok(Verdict::unchanged(format!(
+            "Source file \"{source}\" has already been moved out of place"
+        )));
+    }
+    if let Some(verdict) = is_kept(work, path, present.is_some()) {
+        return Ok(verdict);
+    }
+    provide_parent(work, path, &Attributes::default())?;
+    present.map(|_| remove(work, path)).transpose()?;
+    work.change(
+        "command",
+        map! { "argv" => vec!["mv", "--", &source, path], "expand_argument_vars" => false },
+    )?;
+    Ok(work.changed_quietly(
+        map! { path => &source },
+        format!("Moved \"{source}\" to \"{path}\""),
+        format!("File \"{source}\" is set to be moved to \"{path}\""),
+    ))
+}

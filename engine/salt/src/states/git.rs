@@ -1,0 +1,128 @@
+//! `git.*`.
+
+use converge_host::Command;
+use converge_lang::{Map, Value, map};
+use converge_modules::{Failure, Result};
+use converge_run::Manner;
+
+use super::{State, Verdict, Work};
+
+const CLONE: &str = "target user identity branch";
+const CONFIG: &str = "user repo global";
+
+pub const STATES: &[State] = &[
+    State::new(
+        "git.latest",
+        &[CLONE, "rev depth remote submodules bare force_reset force_checkout force_fetch"],
+        |work| fetch(work, true),
+    ),
+    State::new("git.cloned", &[CLONE], |work| fetch(work, false)),
+    State::new("git.config_set", &[CONFIG, "value"], config_set),
+    State::new("git.config_unset", &[CONFIG, "all"], config_unset),
+];
+
+fn manner(work: &Work) -> Manner {
+    Manner { user: work.step.text("user"), ..Manner::default() }
+}
+
+fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
+    let (step, url, target) = (work.step, &work.step.name, work.step.required("target")?);
+    if step.get("rev").is_some()
+        && step.get("branch").is_some_and(|branch| Some(branch) != step.get("rev"))
+    {
+        return Err(step.wrong("branch", "the same as `rev`").into());
+    }
+    let mut arguments = work.pass("branch=version rev=version depth remote bare identity=key_file");
+    arguments.extend(map! {
+        "repo" => url, "dest" => &target, "update" => updates, "recursive" => step.flag("submodules", false),
+        "force" => step.get("force_reset") == Some(true.into()),
+    });
+    let result = work.call_as("git", arguments, &manner(work))?;
+    if !result.changed {
+        return Ok(Verdict::unchanged(format!("Repository {target} is up-to-date")));
+    }
+    let [old, new] =
+        ["before", "after"].map(|name| result.values.get(name).cloned().unwrap_or_default());
+    let mut changes = if old.is_null() {
+        map! { "new" => format!("{url} => {target}") }
+    } else {
+        Map::new()
+    };
+    changes.set("revision", map! { "old" => old, "new" => new });
+    Ok(work.changed(
+        changes,
+        format!("Repository {target} was updated from {url}"),
+        format!("Repository {target} would be updated from {url}"),
+    ))
+}
+
+fn config(work: &Work, words: &[&str]) -> Result<Vec<String>> {
+    let start = match work.step.flag("global", false) {
+        true => vec!["git".into(), "config".into(), "--global".into()],
+        false => vec![
+            "git".into(),
+            "-C".into(),
+            work.step.required("repo")?,
+            "config".into(),
+            "--local".into(),
+        ],
+    };
+    Ok(start.into_iter().chain(words.iter().map(|word| (*word).to_owned())).collect())
+}
+
+/// What Git prints. It exits with 1 where nothing is set.
+fn query(work: &Work, words: &[&str]) -> Result<Vec<String>> {
+    let output = match work
+        .ask(Command::script(r#"cd / && exec "$@""#).args(config(work, words)?), &manner(work))
+    {
+        Ok(output) if output.status <= 1 => output,
+        // The account or the repository may be yet to come.
+        Err(failure) if !work.is_test || failure.unreachable => return Err(failure),
+        Ok(output) if !work.is_test => return Err(Failure::new(output.complaint())),
+        _ => return Ok(vec![]),
+    };
+    Ok(output.stdout_text().split_terminator('\0').map(String::from).collect())
+}
+
+fn store(work: &Work, words: &[&str]) -> Result<()> {
+    if work.is_test {
+        work.expect_unknown(format!("runs `git config {}`", words.join(" ")));
+        return Ok(());
+    }
+    let arguments =
+        map! { "argv" => config(work, words)?, "chdir" => "/", "expand_argument_vars" => false };
+    work.call_as("command", arguments, &manner(work)).map(drop)
+}
+
+fn config_set(work: &Work) -> Result<Verdict> {
+    let (name, value) = (&work.step.name, work.step.required("value")?);
+    let old = query(work, &["-z", "--get-all", name])?;
+    if old == [&*value] {
+        return Ok(Verdict::unchanged(format!("'{name}' is already set to '{value}'")));
+    }
+    store(work, &["--replace-all", name, &value])?;
+    let changes =
+        map! { name => map! { "old" => (!old.is_empty()).then_some(old), "new" => vec![&value] } };
+    Ok(work.changed(
+        changes,
+        format!("'{name}' was set to '{value}'"),
+        format!("'{name}' would be set to '{value}'"),
+    ))
+}
+
+/// The name is an expression for whole keys.
+fn config_unset(work: &Work) -> Result<Verdict> {
+    let keys =
+        query(work, &["-z", "--name-only", "--get-regexp", &format!("^({})$", work.step.name)])?;
+    let keys = std::collections::BTreeSet::from_iter(keys);
+    if keys.is_empty() {
+        return Ok(Verdict::unchanged("No matching keys are set"));
+    }
+    let option = if work.step.flag("all", false) { "--unset-all" } else { "--unset" };
+    keys.iter().try_for_each(|key| store(work, &[option, key]))?;
+    Ok(work.changed(
+        map! { "unset" => Value::from_iter(keys) },
+        "The keys were unset",
+        "The keys would be unset",
+    ))
+}

@@ -1,0 +1,91 @@
+//! `mount.*` and `sysctl.present`.
+
+use converge_host::read::{Content, StatOf};
+use converge_lang::map;
+use converge_modules::Result;
+
+use super::{State, Verdict, Work, file};
+
+pub const STATES: &[State] = &[
+    State::new(
+        "mount.mounted",
+        &["device fstype opts mkmnt persist mount dump pass_num config"],
+        mounted,
+    ),
+    State::new("mount.unmounted", &["persist config"], unmounted),
+    State::new("sysctl.present", &["value config"], sysctl),
+];
+
+fn mounted(work: &Work) -> Result<Verdict> {
+    let (step, path) = (work.step, file::path(work)?);
+    let (mounts, persists) = (step.flag("mount", true), step.flag("persist", true));
+    let (folder, table) = work.read((StatOf::target(path), Content("/proc/mounts".into())))?;
+    if folder.is_none() && mounts && !step.flag("mkmnt", false) && !work.is_test {
+        return Ok(Verdict::failed("Mount directory is not present"));
+    }
+    let (table, device) = (
+        String::from_utf8_lossy(&table.unwrap_or_default()).into_owned(),
+        step.required("device")?,
+    );
+    // The module would mount it afresh every time.
+    let is_live =
+        !persists && table.lines().any(|line| line.starts_with(&format!("{device} {path} ")));
+    let state = match (mounts && !is_live, persists) {
+        (true, true) => "mounted",
+        (true, false) => "ephemeral",
+        (false, true) => "present",
+        (false, false) => return Ok(Verdict::unchanged("Target was already mounted")),
+    };
+    let options = Some(step.texts("opts").join(",")).filter(|options| !options.is_empty());
+    let mut arguments = work.pass("fstype dump pass_num=passno config=fstab");
+    arguments.extend(map! { "path" => path, "src" => device, "opts" => options, "state" => state });
+    Ok(match work.call("mount", arguments)?.changed {
+        true => work.changed_quietly(
+            map! { "mount" => true },
+            "Target was successfully mounted",
+            format!("{path} would be mounted"),
+        ),
+        false => Verdict::unchanged("Target was already mounted"),
+    })
+}
+
+fn unmounted(work: &Work) -> Result<Verdict> {
+    let (path, mut has_changed) = (file::path(work)?, false);
+    for state in ["unmounted"]
+        .into_iter()
+        .chain(work.step.flag("persist", false).then_some("absent_from_fstab"))
+    {
+        has_changed |= work
+            .call(
+                "mount",
+                map! { "path" => path, "state" => state, "fstab" => work.step.text("config") },
+            )?
+            .changed;
+    }
+    Ok(match has_changed {
+        true => work.changed_quietly(
+            map! { "umount" => true },
+            "Target was successfully unmounted",
+            format!("{path} would be unmounted"),
+        ),
+        false => Verdict::unchanged("Target was already unmounted"),
+    })
+}
+
+fn sysctl(work: &Work) -> Result<Verdict> {
+    let (name, value) = (&work.step.name, work.step.required("value")?);
+    let has_systemd =
+        work.minion.grains.get("init").and_then(|init| init.as_str()) == Some("systemd");
+    let file = work.step.text("config").unwrap_or(
+        if has_systemd { "/etc/sysctl.d/99-salt.conf" } else { "/etc/sysctl.conf" }.into(),
+    );
+    let arguments = map! { "name" => name, "value" => &value, "sysctl_file" => file, "sysctl_set" => true, "reload" => false };
+    Ok(match work.call("sysctl", arguments)?.changed {
+        true => work.changed_quietly(
+            map! { name => &value },
+            format!("Updated sysctl value {name} = {value}"),
+            format!("Sysctl option {name} set to be changed to {value}"),
+        ),
+        false => Verdict::unchanged(format!("Sysctl value {name} = {value} is already set")),
+    })
+}

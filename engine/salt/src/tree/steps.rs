@@ -1,0 +1,123 @@
+//! From declarations to steps: one for each name, checked against what its state takes.
+
+use std::sync::Arc;
+
+use converge_lang::{Diagnostic, Node, NodeMap, Result, Span, Value, Warnings};
+
+use super::order::{self, Link};
+use super::sls::{Block, Declaration, High};
+use crate::data;
+use crate::states::{self, State};
+
+/// One state function with one name. Salt calls it a chunk.
+#[derive(Clone)]
+pub(crate) struct Step {
+    pub id: String,
+    pub name: String,
+    pub sls: String,
+    pub env: String,
+    pub state: &'static State,
+    pub span: Span,
+    pub arguments: Arc<NodeMap>,
+    /// By the places of their targets among the steps.
+    pub links: Vec<Link>,
+}
+
+impl Step {
+    pub fn module(&self) -> &'static str {
+        self.state.name.split('.').next().unwrap_or_default()
+    }
+
+    /// Null counts as not given.
+    pub fn get(&self, name: &str) -> Option<Value> {
+        self.arguments.get(name).map(Node::unrendered).filter(|value| !value.is_null())
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.get(name).map(|value| value.to_string())
+    }
+
+    pub fn texts(&self, name: &str) -> Vec<String> {
+        self.get(name).as_ref().map(data::texts).unwrap_or_default()
+    }
+
+    pub fn flag(&self, name: &str, default: bool) -> bool {
+        self.get(name).map_or(default, |value| value.is_truthy())
+    }
+
+    pub fn required(&self, name: &str) -> Result<String> {
+        self.text(name).ok_or_else(|| self.wrong(name, "given"))
+    }
+
+    pub fn number(&self, name: &str) -> Result<Option<u64>> {
+        let whole = |value: Value| value.to_whole_number()?.try_into().ok();
+        self.get(name)
+            .map(|value| whole(value).ok_or_else(|| self.wrong(name, "a whole number")))
+            .transpose()
+    }
+
+    pub fn wrong(&self, name: &str, wanted: &str) -> Diagnostic {
+        let span = self.arguments.get(name).map_or(&self.span, |node| &node.span);
+        Diagnostic::invalid(format!("`{name}` of `{}` must be {wanted}", self.state.name)).at(span)
+    }
+}
+
+/// The steps in the order in which they run, or every mistake that was found.
+pub(crate) fn compile(high: &High, warnings: &Warnings) -> Result<Vec<Step>, Vec<Diagnostic>> {
+    let (mut steps, mut errors) = (Vec::new(), Vec::new());
+    for (id, block) in &high.blocks {
+        for (module, declaration) in &block.states {
+            match expand(id, block, module, declaration) {
+                Ok(more) => steps.extend(more),
+                Err(error) => errors.push(error),
+            }
+        }
+    }
+    for step in &steps {
+        errors.extend(step.state.check(step, warnings));
+    }
+    errors.dedup_by_key(|error| error.to_string());
+    if errors.is_empty() { order::arrange(steps, high) } else { Err(errors) }
+}
+
+fn expand(id: &str, block: &Block, module: &str, declaration: &Declaration) -> Result<Vec<Step>> {
+    let span = &declaration.span;
+    let nameless =
+        || Diagnostic::syntax(format!("the `{module}` state of `{id}` names no function"), span);
+    let function = declaration.function.as_ref().ok_or_else(nameless)?;
+    let state = states::find(&format!("{module}.{function}")).map_err(|error| error.at(span))?;
+    let mut shared = declaration.arguments.clone();
+    let names = match shared.remove("names") {
+        Some(names) => names.expect_list("`names`")?,
+        None => {
+            [shared.get("name").filter(|name| !name.is_null()).cloned().unwrap_or(Node::data(id))]
+                .into()
+        }
+    };
+    let mut steps: Vec<Step> = Vec::new();
+    for entry in names.iter() {
+        let (own, mut arguments) = (entry.as_map(), shared.clone());
+        let (name, more) = own
+            .as_ref()
+            .and_then(|own| own.entries().next())
+            .map_or((entry, None), |(name, more)| (name, Some(more)));
+        for item in more.map(Node::one_or_many).unwrap_or_default().iter() {
+            arguments.update(&*item.expect_map("an argument")?);
+        }
+        let name = name.unrendered().to_string();
+        if !steps.iter().any(|step| step.name == name) {
+            let (sls, env, arguments) = (block.sls.clone(), block.env.clone(), Arc::new(arguments));
+            steps.push(Step {
+                id: id.into(),
+                name,
+                sls,
+                env,
+                state,
+                span: span.clone(),
+                arguments,
+                links: vec![],
+            });
+        }
+    }
+    Ok(steps)
+}

@@ -1,0 +1,3 @@
+#!/bin/sh
+# shellcheck shell=sh
+printf '%s\n' "$@" >> log

@@ -1,0 +1,4 @@
+first: {file.managed: [name: <OUT>/first]}
+a: {test.nop: [require: [b]]}
+b: {test.nop: [watch: [c]]}
+c: {test.nop: [require: [a]]}

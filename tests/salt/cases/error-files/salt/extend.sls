@@ -1,0 +1,1 @@
+extend: {nowhere: {test: [name: x]}}

@@ -1,0 +1,1 @@
+a: {test.nop: [], test.succeed_with_changes: []}

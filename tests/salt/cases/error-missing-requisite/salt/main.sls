@@ -1,0 +1,2 @@
+first: {file.managed: [name: <OUT>/first]}
+a: {test.nop: [require: [file: nowhere]]}

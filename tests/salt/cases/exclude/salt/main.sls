@@ -1,0 +1,3 @@
+include: [one, two]
+exclude: [sls: one, id: two-b]
+own: test.nop

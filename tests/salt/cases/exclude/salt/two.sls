@@ -1,0 +1,2 @@
+two-a: test.nop
+two-b: test.nop

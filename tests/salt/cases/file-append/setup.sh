@@ -1,0 +1,3 @@
+#!/bin/sh
+printf 'one\ntwo words' > a
+echo one | tee c e > /dev/null

@@ -1,0 +1,1 @@
+app: {motd: "two\nlines"}

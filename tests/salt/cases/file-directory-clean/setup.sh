@@ -1,0 +1,3 @@
+#!/bin/sh
+mkdir -p d/sub
+touch d/stray d/a.keep d/sub/stray

@@ -1,0 +1,3 @@
+#!/bin/sh
+mkdir -p tree/sub
+touch file file2 tree/a tree/sub/b

@@ -1,0 +1,3 @@
+#!/bin/sh
+mkdir -p dressed/old
+touch dressed/stray dressed/old/stray dressed/own.skip

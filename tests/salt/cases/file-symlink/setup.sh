@@ -1,0 +1,3 @@
+#!/bin/sh
+touch file other
+ln -s old link

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo 'from the host' > seed

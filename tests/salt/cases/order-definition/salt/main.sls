@@ -1,0 +1,4 @@
+z: test.nop
+a: {test.nop: [], cmd.run: [name: 'true']}
+include: [second, first]
+m: test.nop

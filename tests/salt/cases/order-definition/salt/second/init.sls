@@ -1,0 +1,2 @@
+include: [.inner, first]
+second: test.nop

@@ -1,0 +1,2 @@
+include: [..third]
+inner: test.nop

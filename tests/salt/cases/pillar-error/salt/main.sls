@@ -1,0 +1,1 @@
+a: {file.managed: [name: <OUT>/a]}

@@ -1,0 +1,1 @@
+app: {port: 80, hosts: [a], deep: {x: 1}}

@@ -1,0 +1,2 @@
+include: [third]
+app: {hosts: [b], deep: {y: 2}, who: second}

@@ -1,0 +1,1 @@
+app: {who: third, third: true}

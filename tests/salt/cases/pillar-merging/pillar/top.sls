@@ -1,0 +1,4 @@
+base:
+  '*': [first, second]
+  'G@role:web': [web]
+  db1: [none]

@@ -1,0 +1,3 @@
+include:
+  - part: {key: nested, defaults: {word: given}}
+id: {{ grains.id }}

@@ -1,0 +1,1 @@
+out: {file.managed: [name: <OUT>/pillar, contents: {{ pillar | json | json }}]}

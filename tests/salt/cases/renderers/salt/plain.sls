@@ -1,0 +1,2 @@
+#!yaml
+plain: {file.managed: [name: <OUT>/plain, contents: '{{ kept }}']}

@@ -1,0 +1,2 @@
+include: [lib]
+early: {test.nop: [require_in: [sls: lib]]}

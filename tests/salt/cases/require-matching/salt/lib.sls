@@ -1,0 +1,1 @@
+lib: {test.nop: [order: last]}

@@ -1,0 +1,13 @@
+base:
+  'G@role:web and web*': [and]
+  'G@role:web and not web1': [never]
+  'db* or E@w.b\d': [or]
+  'not db*': [not]
+  '( db* or web* ) and P@role:(web|db)': [brackets]
+  'web1 or db1 and db2': [precedence]
+  'web* not G@role:db': [implied]
+  'L@a,web1': [list]
+  'N@webs and web1': [nodegroup]
+  'I@none:x': [never]
+  'G|@role|web': [delimiter]
+  'S@127.0.0.1': [address]

@@ -1,0 +1,1 @@
+d: {file.managed: [name: <OUT>/d, contents: {{ saltenv }}]}

@@ -1,0 +1,2 @@
+include: [base: a]
+p: {file.managed: [name: <OUT>/p, source: salt://f]}

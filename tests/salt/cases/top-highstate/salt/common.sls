@@ -1,0 +1,1 @@
+common: {file.managed: [name: <OUT>/common]}

@@ -1,0 +1,2 @@
+include: [common]
+web: {file.managed: [name: <OUT>/web, contents: {{ sls }}]}
