@@ -143,6 +143,14 @@ fn allow_many_files() {
 
 /// The first Ctrl-C or SIGTERM lets running tasks end; the second kills them; the third leaves at once.
 pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Context) -> Outcome {
+    drive_work(runner, context, async { runner.run(playbooks).await.map(Exit::from) })
+}
+
+pub(crate) fn drive_work(
+    runner: &Runner,
+    context: &Context,
+    work: impl Future<Output = Outcome>,
+) -> Outcome {
     let console = &context.console;
     allow_many_files();
     let unusable = |error| Diagnostic::invalid(format!("cannot start the scheduler: {error}"));
@@ -167,7 +175,7 @@ pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Cont
             next_signal().await;
         };
         tokio::select! {
-            ending = runner.run(playbooks) => ending.map(Exit::from),
+            outcome = work => outcome,
             () = three_signals => Ok(Exit::Interrupted),
         }
     });

@@ -12,7 +12,7 @@ use converge_run::ANSIBLE_VERSION;
 use crate::StarterFile;
 use crate::arguments::RunArgs;
 use crate::commands::{
-    completions, doc, exec, galaxy, init, inventory, lint, man, ping, playbook, vault, verify,
+    completions, doc, exec, galaxy, init, inventory, lint, man, ping, playbook, salt, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -62,6 +62,8 @@ enum Command {
     Ping(ping::PingArgs),
     /// Run one command or module on hosts
     Exec(exec::ExecArgs),
+    /// Apply Salt states, or call one of Salt's functions
+    Salt(salt::SaltArgs),
     /// Find what would stop a playbook, without contacting any host
     Lint(lint::LintArgs),
     /// List the modules, or describe one
@@ -132,6 +134,7 @@ impl Command {
             Self::Verify(args) => verify::run(args.clone(), invocation),
             Self::Ping(args) => ping::run(args, invocation),
             Self::Exec(args) => exec::run(args, invocation),
+            Self::Salt(args) => salt::run(args, invocation),
             Self::Lint(args) => lint::run(args, invocation),
             Self::Doc(args) => doc::run(args, invocation),
             Self::Inventory(args) => inventory::run(args, invocation),
@@ -149,6 +152,7 @@ impl Command {
             Self::Playbook(args) => Some((RunKind::Apply, &args.run)),
             Self::Verify(args) => Some((RunKind::Verify, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
+            Self::Salt(args) => Some((RunKind::Apply, &args.run)),
             Self::Exec(args) => Some((RunKind::Exec, &args.run)),
             _ => None,
         }

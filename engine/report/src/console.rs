@@ -200,7 +200,7 @@ impl Console {
         self.recorder.lock().is_some()
     }
 
-    pub(crate) fn prints_json(&self) -> bool {
+    pub fn prints_json(&self) -> bool {
         self.recorder.lock().as_ref().is_some_and(Recorder::prints_json)
     }
 

@@ -22,6 +22,8 @@ pub enum Format {
     AdHoc,
     OneLine,
     Ping,
+    /// Only records: the command prints its results itself.
+    Silent,
 }
 
 pub struct Reporter {
@@ -35,9 +37,10 @@ impl Reporter {
             Format::Plain => Box::new(Plain::new(display)),
             Format::Live => Box::new(Live::new(display)),
             Format::AdHoc | Format::OneLine => Box::new(AdHoc { display, format }),
-            Format::Ping => Box::new(Ping::default()),
+            Format::Ping | Format::Silent => Box::new(Ping::default()),
         };
-        let mut views = if console.prints_json() { Vec::new() } else { vec![view] };
+        let mut views =
+            if console.prints_json() || format == Format::Silent { Vec::new() } else { vec![view] };
         views.push(Box::new(crate::python::PythonUses::default()));
         if console.is_recording() {
             let is_ad_hoc = matches!(format, Format::AdHoc | Format::OneLine);

@@ -3,6 +3,7 @@
 //! `runner` goes through the plays, `play` takes a batch of hosts through one in lock step, and
 //! `task` runs one task on one host.
 
+mod direct;
 mod event;
 mod options;
 mod play;
@@ -14,6 +15,7 @@ mod slice;
 mod task;
 mod variables;
 
+pub use direct::{Coming, Direct, Manner};
 pub use event::{Event, Observer, TaskInfo};
 pub use options::Options;
 pub use play::Preview;

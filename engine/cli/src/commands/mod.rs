@@ -10,5 +10,6 @@ pub mod lint;
 pub mod man;
 pub mod ping;
 pub mod playbook;
+pub mod salt;
 pub mod vault;
 pub mod verify;

@@ -92,6 +92,13 @@ impl Site {
         }
     }
 
+    /// The connection, account and environment that the task's module would get.
+    pub fn writer(self: &Arc<Self>, host: &HostName) -> Result<converge_host::Writer> {
+        let templar = self.variables.templar(Some(host))?;
+        let job = Job { site: self, host, templar, item: NodeMap::new(), rest: None };
+        job.access(&converge_modules::python::DECLARATION, None)
+    }
+
     /// The result of a task whose `when` does not hold.
     pub fn skip_reason(&self, templar: &Templar) -> Result<Option<TaskResult>> {
         for condition in self.task.frame.accumulated(Keyword::When) {
