@@ -12,7 +12,7 @@ use converge_run::ANSIBLE_VERSION;
 use crate::StarterFile;
 use crate::arguments::RunArgs;
 use crate::commands::{
-    completions, doc, enroll, exec, galaxy, init, inventory, lint, man, ping, playbook, pull,
+    completions, doc, enroll, exec, galaxy, init, inventory, lint, man, ping, playbook, pull, salt,
     vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
@@ -68,6 +68,8 @@ enum Command {
     /// Converge new machines: by cloud-init, or once they can be reached
     #[command(subcommand)]
     Enroll(enroll::EnrollCommand),
+    /// Apply Salt states, or call one of Salt's functions
+    Salt(salt::SaltArgs),
     /// Find what would stop a playbook, without contacting any host
     Lint(lint::LintArgs),
     /// List the modules, or describe one
@@ -149,6 +151,7 @@ impl Command {
             Self::Exec(args) => exec::run(args, invocation),
             Self::Pull(args) => pull::run(args, invocation),
             Self::Enroll(args) => enroll::run(args, invocation),
+            Self::Salt(args) => salt::run(args, invocation),
             Self::Lint(args) => lint::run(args, invocation),
             Self::Doc(args) => doc::run(args, invocation),
             Self::Inventory(args) => inventory::run(args, invocation),
@@ -166,6 +169,7 @@ impl Command {
             Self::Playbook(args) => Some((RunKind::Apply, &args.run)),
             Self::Verify(args) => Some((RunKind::Verify, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
+            Self::Salt(args) => Some((RunKind::Apply, &args.run)),
             Self::Exec(args) => Some((RunKind::Exec, &args.run)),
             Self::Enroll(args) => args.on_hosts().map(|args| (RunKind::Apply, args)),
             _ => None,

@@ -12,5 +12,6 @@ pub mod man;
 pub mod ping;
 pub mod playbook;
 pub mod pull;
+pub mod salt;
 pub mod vault;
 pub mod verify;
