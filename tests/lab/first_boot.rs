@@ -67,6 +67,13 @@ fn enroll_waits_and_trusts_only_new_keys_of_allowed_names() -> Result {
     let by_address = format!("{address} --ssh-common-args=-oUserKnownHostsFile={}", file.display());
     wait("", &by_address)?.exits(0).counts(&address, "changed=1");
 
+    scene.write("part.yaml", "- {hosts: web1, gather_facts: false, tasks: [ping: ]}")?;
+    wait("", &format!("web1 {by_address} --playbook part.yaml"))?.exits(1).says("no task is for");
+    scene.write("salt/top.sls", "base: {'N@web': [mark]}")?;
+    scene.write("salt/mark.sls", "/srv/marked: file.directory")?;
+    wait("", "web1 --file-root salt")?.exits(0).says("changed=1");
+    scene.lab.sh(HOST, "[ -d /srv/marked ]")?;
+
     scene.lab.sh(HOST, "echo error >/srv/status")?;
     wait("web1", HOST)?.exits(HOST_FAILED).says("status: error");
     scene.lab.sh(HOST, "echo running >/srv/status")?;

@@ -175,6 +175,19 @@ fn what_is_not_ours_is_left_alone_and_doubt_is_an_error() {
 }
 
 #[test]
+fn a_state_tree_is_found_with_its_pillar() {
+    let origin = Origin::new(
+        r#"mkdir origin/salt origin/pillar; echo "base: {me: [note]}" | tee origin/salt/top.sls >origin/pillar/top.sls
+         echo 'word: salted' >origin/pillar/note.sls
+         echo "echo {{ pillar.word }} >>$HOME/log: cmd.run" >origin/salt/note.sls"#,
+    );
+    origin.pull("-o --check", 0, "");
+    origin.pull("-o", 0, "salted");
+    origin.pull("-o", 0, "");
+    origin.pull("-o --id other", 1, "");
+}
+
+#[test]
 fn submodules_come_too() {
     let origin = Origin::new(
         "git config --global protocol.file.allow always; git init -q -b main part; note part >part/play.yml

@@ -1,13 +1,14 @@
 //! Asks new hosts again and again, until each has finished its first boot or never will.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use converge_lang::{Diagnostic, Node, Value, map};
 use converge_modules::contract::Prompt;
 use converge_project::playbook::{Playbook, Project};
-use converge_project::{HostName, Inventory, paths};
+use converge_project::{HostName, Inventory};
 use converge_report::Console;
 use converge_run::{Event, Observer, Options, Runner, TaskResult};
 use parking_lot::Mutex;
@@ -36,6 +37,8 @@ pub(super) type States = BTreeMap<HostName, State>;
 pub(super) struct Probe<'a> {
     pub project: Arc<Project>,
     pub inventory: Inventory,
+    /// The playbook's, whose `group_vars` may say how to log in.
+    pub folder: PathBuf,
     pub options: Options,
     pub console: &'a Console,
 }
@@ -119,7 +122,7 @@ impl Probe<'_> {
         let task = map! { "ansible.builtin.raw" => QUESTION, "timeout" => QUESTION_SECONDS };
         let play =
             map! { "hosts" => "all", "gather_facts" => false, "tasks" => vec![Value::from(task)] };
-        let play = Arc::new(self.project.load_play(&Node::data(play), &paths::from_argument("."))?);
+        let play = Arc::new(self.project.load_play(&Node::data(play), &self.folder)?);
         let (answers, mut options) = (Arc::new(Answers::default()), self.options.clone());
         options.limits = vec![hosts.join(",")];
         let runner =

@@ -1,5 +1,6 @@
 //! `converge enroll wait`.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +15,8 @@ use super::readiness::{Probe, State, States};
 use crate::arguments::RunArgs;
 use crate::commands::playbook::{self, PlaybookArgs};
 use crate::commands::pull::identity::{ExtraInventory, check_name};
-use crate::commands::pull::seconds;
+use crate::commands::pull::{parse, seconds};
+use crate::commands::salt::{self, SaltArgs};
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
 use crate::program::Invocation;
@@ -34,7 +36,13 @@ pub(crate) struct WaitArgs {
     /// The playbooks to apply [default: playbooks/site.yaml, then site.yaml]
     #[arg(long, value_name = "FILE")]
     playbook: Vec<String>,
-    /// Put the hosts in this group
+    /// Apply a highstate from this folder or Git URL instead
+    #[arg(long, value_name = "ROOT", conflicts_with = "playbook")]
+    file_root: Vec<String>,
+    /// The pillar that goes with it
+    #[arg(long, value_name = "ROOT", requires = "file_root")]
+    pillar_root: Vec<String>,
+    /// Put the hosts in this group, which for a state tree is a nodegroup
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     role: Vec<String>,
     /// Give up on a host after this long
@@ -50,34 +58,55 @@ pub(super) fn run(args: &WaitArgs, invocation: &Invocation) -> Outcome {
     let context = Context::for_run(invocation, &args.run)?;
     let mut project = context.project(&args.run.project)?;
     // A mistake in a playbook should not take a whole boot to show.
-    playbook::load(&args.playbook, &project)?;
+    let playbooks = if args.file_root.is_empty() {
+        playbook::load(&args.playbook, &project)?
+    } else {
+        Vec::new()
+    };
+    let beside = playbooks.first().and_then(|first| Path::new(&first.name).parent()?.to_str());
+    let folder = paths::from_argument(beside.unwrap_or("."));
 
     let mut run = args.run.clone();
     let (hosts, extra) = choose_hosts(args, &context, &project)?;
     run.project.inventory = context.inventory_sources(&run.project);
     run.project.inventory.push(extra.path.clone());
     let mut inventory = context.inventory(&run.project, &project)?;
-    set_trust(&hosts, &allowed, &mut inventory, &mut project)?;
+    set_trust(&hosts, &allowed, std::slice::from_ref(&folder), &mut inventory, &mut project)?;
 
     let tags = TagFilter::new(Vec::new(), Vec::new());
     let mut options = Options { check: false, locks: false, tags, ..context.options(&run) };
     context.add_passwords(&mut options)?;
-    let probe = Probe { project: Arc::new(project), inventory, options, console: &context.console };
+    let probe =
+        Probe { project: Arc::new(project), inventory, folder, options, console: &context.console };
     let states = probe.wait(&hosts, Duration::from_secs(args.patience.into()))?;
 
     let ready: Vec<_> =
         hosts.iter().filter(|host| states[*host] == State::Ready).cloned().collect();
     run.target = Some(ready.join(","));
     let outcome =
-        if ready.is_empty() { Ok(Exit::Success) } else { converge(args, run, invocation) };
+        if ready.is_empty() { Ok(Exit::Success) } else { converge(args, run, &ready, invocation) };
     let waiting = report(&states, &allowed, &context);
     outcome.map(|exit| if exit == Exit::Success { waiting } else { exit })
 }
 
-fn converge(args: &WaitArgs, run: RunArgs, invocation: &Invocation) -> Outcome {
+fn converge(args: &WaitArgs, run: RunArgs, hosts: &[HostName], invocation: &Invocation) -> Outcome {
+    if !args.file_root.is_empty() {
+        let states = args.file_root.iter().map(|root| format!("--file-root={root}"));
+        let pillar = args.pillar_root.iter().map(|root| format!("--pillar-root={root}"));
+        let mut highstate: SaltArgs =
+            parse(states.chain(pillar).collect(), &["*".into(), "state.highstate".into()])?;
+        highstate.run = run;
+        return salt::run(&highstate, invocation);
+    }
     let mut playbooks = PlaybookArgs::default();
     (playbooks.playbooks, playbooks.run) = (args.playbook.clone(), run);
-    playbook::run(&playbooks, invocation)
+    let (exit, recap) = playbook::run_with(&playbooks, invocation, |reporter| reporter)?;
+    match hosts.iter().find(|host| exit == Exit::Success && !recap.hosts.contains_key(*host)) {
+        Some(host) => Err(Diagnostic::invalid(format!("no task is for `{host}`"))
+            .hint("`--role` puts it in a group")
+            .into()),
+        None => Ok(exit),
+    }
 }
 
 /// The hosts that are meant, and a source that adds the new ones and the roles.
@@ -118,12 +147,13 @@ fn choose_hosts(
 fn set_trust(
     hosts: &[HostName],
     allowed: &AllowList,
+    playbook_folders: &[PathBuf],
     inventory: &mut Inventory,
     project: &mut Project,
 ) -> Result<()> {
     let nowhere = Span::default();
     for host in hosts {
-        let layers = inventory.layers(host, &[paths::from_argument(".")])?;
+        let layers = inventory.layers(host, playbook_folders)?;
         let given = layers
             .iter()
             .chain([&project.extra_vars])

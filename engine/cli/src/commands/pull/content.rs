@@ -5,11 +5,12 @@ use std::path::Path;
 use converge_lang::{Diagnostic, Kind, Result};
 
 use super::identity::{self, GRAINS_FILE, ID_FILE, Identity};
-use super::{Job, PullArgs, playbooks};
+use super::{Job, PullArgs, option, parse, playbooks};
 use crate::arguments::ProjectArgs;
+use crate::commands::salt;
 use crate::context::Context;
 use crate::exit::Outcome;
-use crate::program::{self, Invocation, Persona};
+use crate::program::{Invocation, Persona};
 
 const TOP: &str = "top.sls";
 const STATE_FOLDERS: [&str; 4] = [".", "salt", "states", "srv/salt"];
@@ -17,8 +18,14 @@ const PILLAR_FOLDERS: [&str; 2] = ["pillar", "srv/pillar"];
 const FLAGS_FOR_STATES: [&str; 3] = ["check", "diff", "verbose"];
 
 pub(super) enum Content {
-    Playbooks { names: Vec<String>, identity: Option<Identity> },
-    States { root: String, pillar: Option<String> },
+    Playbooks {
+        names: Vec<String>,
+        identity: Option<Identity>,
+    },
+    /// With the flags that tell `converge salt` the roots and the id.
+    States {
+        flags: Vec<String>,
+    },
 }
 
 fn usage(message: impl Into<String>) -> Diagnostic {
@@ -57,9 +64,9 @@ impl Content {
         {
             return Err(usage(format!("`--{name}` is for playbooks, and `{top}` is a state tree")));
         }
-        if !identity.words().is_empty() {
-            return Err(usage("`--id` and `--role` are for playbooks")
-                .hint(format!("a state tree reads {ID_FILE} and {GRAINS_FILE}")));
+        if !identity.role.is_empty() {
+            return Err(usage("`--role` is for playbooks")
+                .hint(format!("a state tree reads {GRAINS_FILE}")));
         }
         let has_top = |folder: &str| Path::new(folder).join(TOP).is_file();
         if let Some(folder) = job.pillar_root.as_ref().filter(|folder| !has_top(folder)) {
@@ -73,7 +80,13 @@ impl Content {
             .chain(PILLAR_FOLDERS)
             .find(|folder| has_top(folder));
         let root = Path::new(".").join(top).with_file_name("").to_string_lossy().into_owned();
-        Ok(Self::States { root, pillar: job.pillar_root.clone().or(usual.map(str::to_owned)) })
+        let pillar = job.pillar_root.clone().or(usual.map(str::to_owned));
+        let flags = [
+            option("file-root", &Some(root)),
+            option("pillar-root", &pillar),
+            option("id", &identity.id),
+        ];
+        Ok(Self::States { flags: flags.into_iter().flatten().collect() })
     }
 
     /// All that decides the outcome, besides the repository and the machine's present state.
@@ -85,10 +98,10 @@ impl Content {
                     .flat_map(|identity| identity.roles.iter().chain([&identity.id]));
                 names.iter().chain(who).cloned().collect()
             }
-            Self::States { root, pillar } => {
+            Self::States { flags } => {
                 let who = [ID_FILE, GRAINS_FILE]
                     .map(|file| std::fs::read_to_string(file).unwrap_or_default());
-                [&who[..], &[root.clone(), pillar.clone().unwrap_or_default()]].concat()
+                [&who[..], flags].concat()
             }
         };
         let passed = ["verbose", "diff", "check"]
@@ -105,14 +118,9 @@ impl Content {
             Self::Playbooks { names, identity: None } => {
                 playbooks::as_ansible(names, job, invocation)
             }
-            Self::States { root, pillar } => {
-                let mut words =
-                    vec!["salt".to_owned(), "--local".to_owned(), format!("--file-root={root}")];
-                words.extend(pillar.iter().map(|folder| format!("--pillar-root={folder}")));
-                words.extend(job.passed.without("check").without("diff").words());
-                words.push("state.highstate".into());
-                words.extend(job.passed.has("check").then(|| "test=True".into()));
-                program::run_again(words, invocation)
+            Self::States { flags } => {
+                let flags = [&["--local".to_owned()], &flags[..], &job.passed.words()].concat();
+                salt::run(&parse(flags, &["state.highstate".into()])?, invocation)
             }
         }
     }

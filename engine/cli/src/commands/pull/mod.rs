@@ -26,6 +26,7 @@ use self::checkout::Checkout;
 use self::content::Content;
 
 use self::lock::Lock;
+pub(crate) use self::passed::parse;
 pub(crate) use self::units::{Schedule, seconds};
 use crate::exit::{self, Exit, Outcome};
 use crate::program::{Invocation, Persona};

@@ -1,7 +1,7 @@
 //! The flags that a pull only hands on to the run.
 
-use clap::error::Result;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use converge_lang::{Diagnostic, Kind};
 
 /// Its long names, its letter, the name of its value if it takes one, and its help if it is shown.
 type Flag = (&'static str, Option<char>, Option<&'static str>, &'static str);
@@ -77,7 +77,8 @@ fn declare(flag: &Flag) -> Arg {
     match value {
         Some(_) if names == "connection" => arg.action(ArgAction::Append).value_parser(["local"]),
         Some(value) => arg.action(ArgAction::Append).value_name(value).allow_hyphen_values(true),
-        None => arg.action(ArgAction::Count),
+        None if names == "verbose" => arg.action(ArgAction::Count),
+        None => arg.action(ArgAction::SetTrue),
     }
 }
 
@@ -92,7 +93,7 @@ impl Args for Passed {
 }
 
 impl FromArgMatches for Passed {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given = Vec::new();
         for flag in &FLAGS {
             let name = name_of(flag);
@@ -100,13 +101,32 @@ impl FromArgMatches for Passed {
                 let values = matches.get_many::<String>(name).into_iter().flatten();
                 given.extend(values.map(|value| (name, Some(value.clone()))));
             } else {
-                given.extend((0..matches.get_count(name)).map(|_| (name, None)));
+                let count = if name == "verbose" {
+                    matches.get_count(name)
+                } else {
+                    matches.get_flag(name).into()
+                };
+                given.extend((0..count).map(|_| (name, None)));
             }
         }
         Ok(Self(given))
     }
 
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<()> {
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|fresh| *self = fresh)
     }
+}
+
+/// Another command's arguments, from its flags and its other words.
+pub(crate) fn parse<A: Args>(flags: Vec<String>, others: &[String]) -> Result<A, Diagnostic> {
+    let command = A::augment_args(Command::new("converge")).no_binary_name(true);
+    let words = flags.into_iter().chain(["--".to_owned()]).chain(others.to_vec());
+    let matches = command.args_override_self(true).try_get_matches_from(words);
+    matches.and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
+        let text = error.to_string();
+        Diagnostic::new(
+            Kind::Usage,
+            text.lines().next().unwrap_or_default().trim_start_matches("error: "),
+        )
+    })
 }

@@ -1,15 +1,14 @@
 //! Runs playbooks on this machine, and on no other that their inventory lists.
 
-use clap::{Args, FromArgMatches};
 use converge_lang::vault::Keyring;
-use converge_lang::{Diagnostic, Kind, Result, map};
+use converge_lang::{Diagnostic, map};
 use converge_project::Files;
 
-use super::Job;
 use super::content::quiet_context;
 use super::identity::{self, ExtraInventory, Identity};
+use super::{Job, parse};
 use crate::arguments::ProjectArgs;
-use crate::commands::playbook::{self, PlaybookArgs};
+use crate::commands::playbook;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
 use crate::program::Invocation;
@@ -69,17 +68,4 @@ pub(super) fn as_ansible(names: &[String], job: &Job, invocation: &Invocation) -
     let own = [&LOCALHOST.map(String::from), &identity::host_names()[..]].concat();
     let words = ["--connection=local".to_owned(), format!("--limit={}", own.join(","))];
     playbook::run(&parse([&words, &job.passed.words()[..]].concat(), names)?, invocation)
-}
-
-fn parse(flags: Vec<String>, playbooks: &[String]) -> Result<PlaybookArgs> {
-    let command = PlaybookArgs::augment_args(clap::Command::new("converge")).no_binary_name(true);
-    let words = flags.into_iter().chain(["--".to_owned()]).chain(playbooks.to_vec());
-    let matches = command.args_override_self(true).try_get_matches_from(words);
-    matches.and_then(|matches| PlaybookArgs::from_arg_matches(&matches)).map_err(|error| {
-        let text = error.to_string();
-        Diagnostic::new(
-            Kind::Usage,
-            text.lines().next().unwrap_or_default().trim_start_matches("error: "),
-        )
-    })
 }
