@@ -128,15 +128,6 @@ pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [S
     }
 }
 
-/// Runs `converge WORDS` as part of the present command.
-pub(crate) fn run_again(words: Vec<String>, invocation: &Invocation) -> Outcome {
-    let words = ["converge".to_owned()].into_iter().chain(words).map(OsString::from);
-    match as_converge(words.collect()) {
-        Ok(command) => command.run(invocation),
-        Err(usage) => Ok(explain_usage(&usage, Persona::Converge)),
-    }
-}
-
 /// The commands and flags, for completions and the manual.
 pub(crate) fn declaration() -> clap::Command {
     Cli::command()
