@@ -9,6 +9,8 @@ CONVERGE ?= $(BUILD)/release/converge
 # For `make test-slow`. The default one is installed with micromamba.
 TRAEFIK ?= $(BUILD)/traefik/bin/traefik
 export HASHI_VAULT ?= $(abspath $(BUILD))/vault/bin/vault
+TOFU ?= $(BUILD)/tofu/bin/tofu
+PACKER ?= $(BUILD)/packer/bin/packer
 
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
@@ -23,6 +25,10 @@ test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
 test-slow: test-vm $(TRAEFIK) $(REFERENCE)/bin/ansible-playbook
+test-slow: export TOFU := $(abspath $(TOFU))
+test-slow: export PACKER := $(abspath $(PACKER))
+test-slow: $(TOFU) $(PACKER)
+test-slow: test-vm $(TRAEFIK)
 	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
 
 lint:
@@ -65,6 +71,12 @@ $(BUILD)/traefik/bin/traefik:
 test-slow: $(HASHI_VAULT)
 $(abspath $(BUILD))/vault/bin/vault:
 	micromamba create --yes --prefix $(abspath $(BUILD))/vault --channel conda-forge vault=2.0
+$(BUILD)/tofu/bin/tofu:
+	micromamba create --yes --prefix $(abspath $(BUILD))/tofu --channel conda-forge opentofu=1.11
+
+# The last version that has the Ansible provisioner built in.
+$(BUILD)/packer/bin/packer:
+	micromamba create --yes --prefix $(abspath $(BUILD))/packer --channel conda-forge packer=1.9.5
 
 include playbooks/fleet.mk
 $(FLEET_TARGETS): $(filter $(BUILD)/release/converge,$(CONVERGE))

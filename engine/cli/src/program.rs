@@ -13,8 +13,8 @@ use crate::StarterFile;
 use crate::arguments::RunArgs;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
-    completions, doc, exec, explain, galaxy, init, inventory, journal, lint, man, ping, playbook,
-    report, resume, vault, verify,
+    completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man, ping,
+    playbook, pull, report, resume, salt, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -76,6 +76,13 @@ enum Command {
     Ping(ping::PingArgs),
     /// Run one command or module on hosts
     Exec(exec::ExecArgs),
+    /// Fetch a Git repository, and converge this machine with it
+    Pull(pull::PullArgs),
+    /// Converge new machines: by cloud-init, or once they can be reached
+    #[command(subcommand)]
+    Enroll(enroll::EnrollCommand),
+    /// Apply Salt states, or call one of Salt's functions
+    Salt(salt::SaltArgs),
     /// Find what would stop a playbook, without contacting any host
     Lint(lint::LintArgs),
     /// List the modules, or describe one
@@ -158,6 +165,9 @@ impl Command {
             Self::Report(args) => report::run(args, invocation),
             Self::Ping(args) => ping::run(args, invocation),
             Self::Exec(args) => exec::run(args, invocation),
+            Self::Pull(args) => pull::run(args, invocation),
+            Self::Enroll(args) => enroll::run(args, invocation),
+            Self::Salt(args) => salt::run(args, invocation),
             Self::Lint(args) => lint::run(args, invocation),
             Self::Doc(args) => doc::run(args, invocation),
             Self::Inventory(args) => inventory::run(args, invocation),
@@ -199,7 +209,9 @@ impl Command {
             Self::History(args) => Some((RunKind::History, &args.run)),
             Self::Undo(args) => Some((RunKind::Undo, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
+            Self::Salt(args) => Some((RunKind::Apply, &args.run)),
             Self::Exec(args) => Some((RunKind::Exec, &args.run)),
+            Self::Enroll(args) => args.on_hosts().map(|args| (RunKind::Apply, args)),
             _ => None,
         }
     }
@@ -226,6 +238,8 @@ fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
         "ansible-inventory" => {
             drop_in("ansible-inventory", words, identity).map(Command::Inventory)
         }
+        "ansible-pull" => drop_in::<pull::AnsiblePullArgs>("ansible-pull", words, pull::as_ansible)
+            .map(|args| Command::Pull(args.into())),
         "ansible-vault" => drop_in("ansible-vault", words, identity).map(Command::Vault),
         _ => return None,
     })

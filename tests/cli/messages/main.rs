@@ -1,6 +1,7 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod enroll;
 mod explain;
 mod forecast;
 mod hashi_vault;
@@ -13,6 +14,9 @@ mod lint;
 mod mistakes;
 mod project;
 mod prompts;
+mod provisioned;
+mod proxmox;
+mod pull;
 mod reports;
 mod resume;
 mod runs;

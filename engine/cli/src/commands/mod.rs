@@ -2,6 +2,7 @@
 
 pub mod completions;
 pub mod doc;
+pub mod enroll;
 pub mod exec;
 pub mod explain;
 pub mod galaxy;
@@ -12,7 +13,9 @@ pub mod lint;
 pub mod man;
 pub mod ping;
 pub mod playbook;
+pub mod pull;
 pub mod report;
 pub mod resume;
+pub mod salt;
 pub mod vault;
 pub mod verify;

@@ -39,6 +39,8 @@ pub(crate) struct PlaybookArgs {
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
     Apply,
+    /// As a part of another command, whose words `resume` could not replay.
+    Nested,
     Verify,
     Resume(&'a Saved),
 }
@@ -173,7 +175,9 @@ fn options(purpose: Purpose, args: &PlaybookArgs, context: &Context) -> Result<O
         forecasts: matches!(purpose, Purpose::Verify),
         twice: args.twice,
         journal: context.journal(&args.run, command, journal)?,
-        is_resumable: context.persona == Persona::Converge && !args.run.check,
+        is_resumable: context.persona == Persona::Converge
+            && !args.run.check
+            && !matches!(purpose, Purpose::Nested),
         ..context.options(&args.run)
     })
 }
