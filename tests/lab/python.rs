@@ -64,6 +64,12 @@ fn python_is_started_and_sent_its_code_once() -> Result {
         .says(r#""seen": "by a binary""#);
     play(&scene, "{compiled: {seen: by a binary}}", &["-v", "--check"])?
         .counts("web1", "ok=0 skipped=1");
+
+    // Without its `encodings` Python cannot start, so these facts were not had from running it.
+    let ask = "python3 -c 'import platform; print(platform.python_version())'";
+    let version = scene.lab.sh("web1", &format!("{ask} && rm -r /usr/lib/python3*/encodings"))?;
+    let same = format!("ansible_facts.python_version == '{}'", version.trim());
+    play(&scene, &format!("{{setup: }}, {{assert: {{that: \"{same}\"}}}}"), &[])?.exits(0);
     Ok(())
 }
 

@@ -7,6 +7,7 @@ mod kernel;
 mod local;
 mod managers;
 mod platform;
+mod python;
 mod security;
 mod virtualization;
 
@@ -18,7 +19,7 @@ pub const COLLECTORS: &[Collector] = &[
     platform::PLATFORM,
     distribution::DISTRIBUTION,
     distribution::LSB,
-    platform::PYTHON,
+    python::PYTHON,
     account::USER,
     account::ENVIRONMENT,
     clock::DATE_TIME,

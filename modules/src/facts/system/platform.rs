@@ -1,8 +1,9 @@
-//! The kernel, the machine and its names; Python, if there is one.
+//! The kernel, the machine and its names.
 
 use converge_host::Command;
 use converge_host::read::{Probe, Query, Read, Replies};
 
+use super::python::{self, INTERPRETER};
 use crate::facts::collector::{Collector, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
@@ -12,13 +13,10 @@ const WORD_SIZE: &str = "exec getconf LONG_BIT";
 /// The names of the address that the host's own name resolves to.
 const NAMES: &str = r#"read -r name </proc/sys/kernel/hostname || name=$(uname -n)
 set -- $(exec getent ahosts "$name"); [ $# -gt 0 ] && exec getent hosts "$1""#;
-const INTERPRETER: &str = r#"[ -x /usr/bin/python3 ] && PATH=/usr/bin
-exec python3 -ISc 'import sys; print(*sys.version_info, sys.implementation.name, sys.executable)'"#;
 
 pub const PLATFORM: Collector = Collector::new("platform", platform)
     .files("/var/lib/dbus/machine-id /etc/machine-id")
     .commands(&[UNAME, WORD_SIZE, NAMES, INTERPRETER]);
-pub const PYTHON: Collector = Collector::new("python", python).commands(&[INTERPRETER]);
 
 fn platform(host: &Snapshot) -> Map {
     let [system, node, kernel, .., machine] = words(host.output(UNAME))[..] else {
@@ -52,8 +50,8 @@ fn platform(host: &Snapshot) -> Map {
     if let Some(id) = host.value("/var/lib/dbus/machine-id").or(host.value("/etc/machine-id")) {
         facts.set("machine_id", id.lines().next());
     }
-    if let [major, minor, micro, ..] = words(host.output(INTERPRETER))[..] {
-        facts.set("python_version", format!("{major}.{minor}.{micro}"));
+    if let Some(version) = python::version(host) {
+        facts.set("python_version", version);
     }
     facts
 }
@@ -85,27 +83,4 @@ impl Query for QualifiedName {
         let (names, node) = (names.stdout_text(), node.stdout_text());
         Ok(qualified_name(&names).unwrap_or(node.trim_end()).to_owned())
     }
-}
-
-fn python(host: &Snapshot) -> Map {
-    let [major, minor, micro, level, serial, kind, path] = words(host.output(INTERPRETER))[..]
-    else {
-        return Map::new();
-    };
-    let number = |text: &str| Value::from(text.parse::<i64>().ok());
-    let version = map! {
-        "major" => number(major),
-        "minor" => number(minor),
-        "micro" => number(micro),
-        "releaselevel" => level,
-        "serial" => number(serial),
-    };
-    let python = map! {
-        "version_info" => version.values().cloned().collect::<Value>(),
-        "version" => version,
-        "executable" => path,
-        "has_sslcontext" => true,
-        "type" => kind,
-    };
-    map! { "python" => python }
 }
