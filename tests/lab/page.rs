@@ -10,7 +10,7 @@ use crate::scene::{Expect, HOST_FAILED};
 crate::tests![slow_the_page_shows_a_thousand_hosts_as_text];
 
 /// Uses the page, and leaves what it saw in the title.
-const USER: &str = r##"<script>
+const USER: &str = r##"<script>{
 const text = id => document.getElementById(id).textContent, seen = [text("facts").split(" · ").slice(0, 3), text("size")];
 document.querySelector("#verdicts button").click();
 seen.push(text("size"), text("results").includes("<img src=x onerror="), document.images.length, window.hacked);
@@ -20,7 +20,7 @@ seen.push(text("size"), text("results").includes("+web-0077.example"), document.
 const { left, top } = canvas.getBoundingClientRect();
 canvas.dispatchEvent(new MouseEvent("click", { clientX: left + 178, clientY: top + 138 }));
 document.title = `saw ${seen.join("|")}|${text("chosen")}`;
-</script>"##;
+}</script>"##;
 
 fn slow_the_page_shows_a_thousand_hosts_as_text() -> Result {
     let sandbox = Sandbox::new(

@@ -1,7 +1,7 @@
 //! Compares the paths of a journal with what is there now.
 
 use converge_host::journal::{After, Before, Entry, Kind, Line};
-use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Inspected};
+use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Inspected, RealPath};
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
 use indexmap::IndexMap;
 
@@ -29,10 +29,15 @@ struct Step<'a> {
 struct Look {
     inspected: Inspected,
     sha256: Option<String>,
+    /// The path without the links that lead to its folder.
+    place: Option<String>,
 }
 
+/// Each path as the run spelled it, with what is there now.
+type Paths<'a> = IndexMap<&'a str, (Look, Vec<Step<'a>>)>;
+
 pub(super) async fn survey(parts: &[Part]) -> Result<Survey> {
-    let mut paths = IndexMap::<&str, (Look, Vec<Step>)>::new();
+    let mut paths = Paths::new();
     for part in parts {
         let files: Vec<_> = part.run.lines.iter().filter_map(file_entry).collect();
         let copies: Vec<_> = files.iter().map(|(line, ..)| part.run.copy_of(line)).collect();
@@ -51,30 +56,37 @@ pub(super) async fn survey(parts: &[Part]) -> Result<Survey> {
     paths.values_mut().for_each(|(_, steps)| steps.sort_by_key(|step| step.at));
     let mut survey = Survey::default();
     for (path, (now, steps)) in &paths {
-        let last = steps.last().map_or(0, |step| step.at);
-        let above = path.rmatch_indices('/').filter_map(|(at, _)| paths.get(&path[..at]));
-        let is_swept_away =
-            above.flat_map(|(_, steps)| steps).any(|step| step.at > last && step.after.replaces());
-        // A link may be another way to a file that the run wrote later.
-        let is_written = || {
-            paths.values().flat_map(|(_, steps)| steps).any(|step| {
-                matches!(step.after, After::File { sha256: Some(_) }) && step.has_left(now)
-            })
-        };
-        let replaced = || steps.iter().filter(|step| step.after.replaces());
-        if replaced().next().is_some()
-            && !is_swept_away
-            && !steps.iter().any(|step| step.has_left(now) || step.has_found(now))
-            && !is_written()
-        {
+        if is_edited(path, now, steps, &paths) {
             survey.edited.push((*path).to_owned());
         }
-        match replaced().next() {
+        match steps.iter().find(|step| step.after.replaces()) {
             Some(Step { before: Some(_), copy: None, .. }) => survey.lost.push((*path).to_owned()),
             _ => survey.effects.extend(effect(path, now, steps)),
         }
     }
     Ok(survey)
+}
+
+fn is_edited(path: &str, now: &Look, steps: &[Step], paths: &Paths) -> bool {
+    let last = steps.last().map_or(0, |step| step.at);
+    let is_below = |inner: &str, outer: &str| {
+        inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'))
+    };
+    // Through a link, the run may have reached the same place later under another name.
+    let explains = |(other, (there, steps)): (&&str, &(Look, Vec<Step>))| {
+        let places = now.place.as_ref().zip(there.place.as_ref());
+        let is_above =
+            is_below(path, other) || places.is_some_and(|(here, there)| is_below(here, there));
+        let is_same = places.is_some_and(|(here, there)| here == there);
+        steps.iter().any(|step| match step.after {
+            _ if is_above && step.at > last && step.after.replaces() => true,
+            After::File { sha256: Some(_) } => step.has_left(now),
+            _ => is_same && step.has_left(now),
+        })
+    };
+    steps.iter().any(|step| step.after.replaces())
+        && !steps.iter().any(|step| step.has_left(now) || step.has_found(now))
+        && !paths.iter().any(explains)
 }
 
 fn file_entry(line: &Line) -> Option<(&Line, &str, &Option<Before>, &After)> {
@@ -83,19 +95,21 @@ fn file_entry(line: &Line) -> Option<(&Line, &str, &Option<Before>, &After)> {
 }
 
 async fn look(part: &Part, paths: impl Iterator<Item = &str>) -> Result<Vec<Look>> {
-    let query =
-        |path: &str| (Inspect(path.into()), Attempt(Digest(path.into(), Algorithm::Sha256)));
-    let queries: Vec<_> = paths.map(query).map(Attempt).collect();
-    let nothing = || Look { inspected: Inspected { stat: None, link: None }, sha256: None };
-    let answers = part.host.read(queries).await?.into_iter();
-    Ok(answers
-        .map(|answer| {
-            answer.map_or_else(
-                |_| nothing(),
-                |(inspected, sha256)| Look { inspected, sha256: sha256.ok().flatten() },
-            )
-        })
-        .collect())
+    let (mut queries, mut names) = (Vec::new(), Vec::new());
+    for path in paths {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let content = (Inspect(path.into()), Attempt(Digest(path.into(), Algorithm::Sha256)));
+        queries.push((Attempt(content), RealPath(format!("{folder}/"))));
+        names.push(name);
+    }
+    let answers = part.host.read(queries).await?.into_iter().zip(names);
+    let look = |((content, folder), name): ((converge_host::Result<_>, Option<String>), _)| {
+        let nothing = (Inspected { stat: None, link: None }, Ok(None));
+        let (inspected, sha256): (_, converge_host::Result<_>) = content.unwrap_or(nothing);
+        let place = folder.map(|folder| format!("{}/{name}", folder.trim_end_matches('/')));
+        Look { inspected, sha256: sha256.ok().flatten(), place }
+    };
+    Ok(answers.map(look).collect())
 }
 
 impl Look {

@@ -4,9 +4,12 @@
 
 _cv_is_folder() { [ -d "$1" ] && [ ! -L "$1" ]; }
 
+# COPY FOLDER. GNU cp would leave the set-group-id bit that new folders inherit.
+_cv_fill() { chmod g-s "$2" 2>/dev/null; cp -a "$1/." "$2/"; }
+
 _cv_put_back() {
     if _cv_is_folder "$1" && _cv_is_folder "$2"; then
-        cp -a "$2/." "$1/"
+        _cv_fill "$2" "$1"
         return
     fi
     ! _cv_is_folder "$1" || rmdir "$1" || return
@@ -16,8 +19,10 @@ _cv_put_back() {
         # Some file systems fix owner and mode, and refuse to be told them.
         cp -a "$2" "$_cv_temporary" 2>/dev/null || cmp -s "$2" "$_cv_temporary" || cat "$2" >"$_cv_temporary" || return
         _cv_commit "$_cv_temporary" "$1" "$3" "$4" "$5"
+    elif _cv_is_folder "$2"; then
+        mkdir -m 700 "$_cv_temporary" && _cv_fill "$2" "$_cv_temporary" && rm -f "$1" && _cv_rename "$_cv_temporary" "$1"
     else
-        cp -a "$2" "$_cv_temporary" && { [ ! -d "$2" ] || rm -f "$1"; } && _cv_rename "$_cv_temporary" "$1"
+        cp -a "$2" "$_cv_temporary" && _cv_rename "$_cv_temporary" "$1"
     fi
 }
 

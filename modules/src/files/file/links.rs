@@ -25,7 +25,7 @@ impl Subject<'_> {
         }
         let leads_somewhere = match src {
             Some(src) if text != Some(src) => {
-                self.clear_the_way(&mut plan).await?;
+                self.clear_the_way(&mut plan, target.as_ref()).await?;
                 let previous_target = text.map(String::from);
                 self.change(&mut plan, FileAction::Symlink { target: src.into(), previous_target });
                 self.dress_new_link(&mut plan, src).await?;
@@ -47,13 +47,19 @@ impl Subject<'_> {
         Ok(plan)
     }
 
-    async fn clear_the_way(&self, plan: &mut Plan) -> Result<()> {
+    async fn clear_the_way(&self, plan: &mut Plan, target: Option<&Stat>) -> Result<()> {
         let path = &*self.file.path;
         let Some(stat) = self.own() else { return self.require_parent(plan).await };
         if !stat.is_link() && !self.file.force {
             let state = describe::state(stat);
             return Err(
                 self.failure(format!("refusing to convert from {state} to symlink for {path}"))
+            );
+        }
+        let is_itself = |target: &Stat| (target.device, target.inode) == (stat.device, stat.inode);
+        if stat.is_file() && stat.links == 1 && target.is_some_and(is_itself) {
+            return Err(
+                self.failure(format!("{path} would become a link to itself, and lose its content"))
             );
         }
         let entries = stat.is_directory().then(|| Entries {
