@@ -1,1 +1,1 @@
-init: {file.managed: [name: <OUT>/init, contents: '{{ [sls, slspath, tpldir, tplfile, tpldot, sls_path, slsdotpath, slscolonpath, tplroot] | join(" ") }}']}
+init: {file.managed: [name: <OUT>/init, contents: '{{ [sls, slspath, tpldir, tplfile, tpldot, sls_path, slsdotpath, slscolonpath] | join(" ") }}']}

@@ -1,0 +1,2 @@
+include: [outer]
+own: {test.nop: [order: 1, require: [sls: outer]]}

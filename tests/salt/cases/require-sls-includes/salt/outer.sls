@@ -1,0 +1,2 @@
+include: [middle]
+outer: test.nop

@@ -1,0 +1,2 @@
+include: [outer]
+own: {test.nop: [order: last, require_in: [sls: outer]]}
