@@ -5,15 +5,20 @@ mod ci;
 mod escalation;
 mod faults;
 mod fleet;
+mod forecast;
+mod generated;
 mod logins;
 mod look_ahead;
 mod packages;
+mod page;
+mod python;
 mod random_faults;
 mod roles;
 mod routes;
 mod runs;
 mod scene;
 mod system;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -44,6 +49,10 @@ fn main() -> ExitCode {
         faults::TESTS,
         random_faults::TESTS,
         system::TESTS,
+        python::TESTS,
+        forecast::TESTS,
+        undo::TESTS,
+        page::TESTS,
     ]
     .concat();
     run_trials(|| Ok(tests.into_iter().map(|(name, test)| lab::trial(name, test)).collect()))

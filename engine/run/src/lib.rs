@@ -4,11 +4,14 @@
 //! `task` runs one task on one host.
 
 mod direct;
+mod doubts;
 mod event;
+mod explain;
 mod options;
 mod play;
 mod recap;
 mod result;
+mod resume;
 mod runner;
 mod secrets;
 mod slice;
@@ -17,10 +20,12 @@ mod variables;
 
 pub use direct::{Coming, Direct, Manner};
 pub use event::{Event, Observer, TaskInfo};
-pub use options::Options;
+pub use explain::{Explanation, Mention};
+pub use options::{Journaling, Options};
 pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use result::{Status, TaskResult};
+pub use resume::{Saved, Store};
 pub use runner::{Ending, Runner};
 pub use slice::Slice;
 pub use variables::ANSIBLE_VERSION;
