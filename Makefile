@@ -12,7 +12,7 @@ TRAEFIK ?= $(BUILD)/traefik/bin/traefik
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
 
-.PHONY: test test-vm test-slow lint demo record bench fuzz dist $(BUILD)/release/converge
+.PHONY: test test-vm test-slow lint demo record record-salt bench fuzz dist $(BUILD)/release/converge
 
 test: $(REFERENCE)/bin/ansible-playbook
 	tests/lab/lab image
@@ -22,7 +22,7 @@ test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
 test-slow: test-vm $(TRAEFIK) $(REFERENCE)/bin/ansible-playbook
-	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
+	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab --test salt slow
 
 lint:
 	cargo fmt --all --check
@@ -39,6 +39,9 @@ demo:
 
 record: $(REFERENCE)/bin/ansible-playbook
 	RECORD_WITH=$< cargo run --locked -p converge-test-support --example record -- $(CASES)
+
+record-salt: $(REFERENCE)/bin/ansible-playbook
+	RECORD_WITH=$(REFERENCE)/bin/salt-call cargo test --locked --test salt -- $(CASES)
 
 bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
 	cargo run --locked -p converge-test-support --example bench -- $(CONVERGE) $(REFERENCE) $(BUILD)/bench $(PARTS)
