@@ -1,9 +1,17 @@
 //! Runs each folder in `cases` and compares the result with Salt's. See docs/salt.md.
 
+mod own;
+
 use std::process::ExitCode;
 
 use converge_test_support::{Engine, run_trials, salt_cases};
 
+const CONVERGE: &str = env!("CARGO_BIN_EXE_converge");
+
 fn main() -> ExitCode {
-    run_trials(|| salt_cases::trials(&Engine::chosen(env!("CARGO_BIN_EXE_converge"))?))
+    run_trials(|| {
+        let mut trials = salt_cases::trials(&Engine::chosen(CONVERGE)?)?;
+        trials.extend(Engine::reference()?.is_none().then(own::trials).into_iter().flatten());
+        Ok(trials)
+    })
 }

@@ -69,6 +69,7 @@ impl Runner {
         let crashed = |error| Diagnostic::invalid(format!("internal error: {error}"));
         let done = futures::future::join_all(running).await;
         self.notify(Event::PlaybookFinished { recap: &self.recap() });
+        self.connections.finish_journals().await;
         self.connections.log_round_trips();
         done.into_iter().map(|done| done.map_err(crashed)).collect()
     }

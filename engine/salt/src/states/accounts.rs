@@ -20,7 +20,7 @@ const USER: &[&str] = &[
 ];
 const KEY: &[&str] = &["user enc comment options source config fingerprint_hash_type"];
 const HOST_KEY: &[&str] =
-    &["user key enc port config hash_known_hosts timeout fingerprint_hash_type"];
+    &["user key enc port config hash_known_hosts timeout fingerprint fingerprint_hash_type"];
 
 pub const STATES: &[State] = &[
     State::new("user.present", USER, user_present),
@@ -66,13 +66,17 @@ fn user_present(work: &Work) -> Result<Verdict> {
     user.iter().try_for_each(|user| refuse_new_numbers(work, user, primary.as_ref()))?;
 
     let mut arguments = user_arguments(work, user.as_ref())?;
-    let joins_namesake = user.is_none() && step.flag("usergroup", true);
+    if !step.flag("usergroup", true) && step.get("gid").is_none() {
+        return Err(step.wrong("gid", "given if `usergroup` is False").into());
+    }
     arguments.set(
         "group",
-        primary.filter(|_| joins_namesake || step.get("gid").is_some()).map(|group| group.name),
+        primary.filter(|_| user.is_none() || step.get("gid").is_some()).map(|group| group.name),
     );
-    let wanted: BTreeSet<_> =
+    let mut wanted: BTreeSet<_> =
         found.into_iter().chain(optional).flatten().map(|group| group.name).collect();
+    // A new account is not listed in the group of its own name.
+    wanted.retain(|group| user.is_some() || group != name);
     let own: Vec<_> = own.stdout_text().split_whitespace().map(String::from).collect();
     let is_exact = step.flag("remove_groups", true) && step.get("groups").is_some();
     // `id` names the primary group first.
@@ -239,7 +243,9 @@ fn key_file(work: &Work, user: &str, usual: &str) -> Result<Option<String>> {
 fn without_user(work: &Work, user: &str, is_wanted: bool) -> Verdict {
     match (is_wanted, work.is_test) {
         (false, _) => Verdict::unchanged("Key not present"),
-        (true, true) => Verdict::pending(format!("The key for user {user} is set to be added")),
+        (true, true) => {
+            Verdict::pending(format!("The keys of user {user}, who is yet to be added, may change"))
+        }
         (true, false) => Verdict::failed(format!("User {user} does not exist")),
     }
 }
@@ -296,7 +302,7 @@ fn know_host(work: &Work, is_wanted: bool) -> Result<Verdict> {
         None => Some(step.text("config").unwrap_or("/etc/ssh/ssh_known_hosts".into())),
     };
     let Some(path) = path else {
-        return Ok(without_user(work, &step.required("user")?, is_wanted));
+        return Ok(without_user(work, &step.required("user")?, is_wanted || work.is_test));
     };
     let host = step
         .number("port")?
@@ -310,7 +316,12 @@ fn know_host(work: &Work, is_wanted: bool) -> Result<Verdict> {
     }
     let result = work.call("known_hosts", arguments)?;
     if let Some(user) = step.text("user").filter(|_| result.changed) {
-        work.change("file", map! { "path" => path, "owner" => user })?;
+        let group = work.read(FindUser(user.clone()))?.map(|account| account.gid.to_string());
+        let mode = (is_wanted && step.flag("hash_known_hosts", true)).then_some("0600");
+        work.change(
+            "file",
+            map! { "path" => path, "owner" => user, "group" => group, "mode" => mode },
+        )?;
     }
     Ok(key_verdict(work, &result, is_wanted))
 }

@@ -1,6 +1,7 @@
 //! `git.*`.
 
 use converge_host::Command;
+use converge_host::read::Probe;
 use converge_lang::{Map, Value, map};
 use converge_modules::{Failure, Result};
 use converge_run::Manner;
@@ -11,11 +12,9 @@ const CLONE: &str = "target user identity branch";
 const CONFIG: &str = "user repo global";
 
 pub const STATES: &[State] = &[
-    State::new(
-        "git.latest",
-        &[CLONE, "rev depth remote submodules bare force_reset force_checkout force_fetch"],
-        |work| fetch(work, true),
-    ),
+    State::new("git.latest", &[CLONE, "rev depth remote submodules bare force_reset"], |work| {
+        fetch(work, true)
+    }),
     State::new("git.cloned", &[CLONE], |work| fetch(work, false)),
     State::new("git.config_set", &[CONFIG, "value"], config_set),
     State::new("git.config_unset", &[CONFIG, "all"], config_unset),
@@ -31,6 +30,12 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
         && step.get("branch").is_some_and(|branch| Some(branch) != step.get("rev"))
     {
         return Err(step.wrong("branch", "the same as `rev`").into());
+    }
+    let may_reset = step.flag("force_reset", false);
+    if updates && !may_reset && has_own_commits(work, &target)? {
+        return Ok(Verdict::failed(format!(
+            "Repository {target} has commits of its own. Set 'force_reset' to True to drop them"
+        )));
     }
     let mut arguments = work.pass("branch=version rev=version depth remote bare identity=key_file");
     arguments.extend(map! {
@@ -54,6 +59,25 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
         format!("Repository {target} was updated from {url}"),
         format!("Repository {target} would be updated from {url}"),
     ))
+}
+
+/// The module would drop them, where Salt only moves forward.
+fn has_own_commits(work: &Work, target: &str) -> Result<bool> {
+    let folder = format!("{target}/.git");
+    let count = [
+        "git",
+        "-c",
+        "safe.directory=*",
+        "--git-dir",
+        &folder,
+        "rev-list",
+        "-1",
+        "HEAD",
+        "--not",
+        "--remotes",
+        "--tags",
+    ];
+    Ok(!work.read(Probe(Command::new(count)))?.stdout.is_empty())
 }
 
 fn config(work: &Work, words: &[&str]) -> Result<Vec<String>> {

@@ -120,12 +120,6 @@ impl State {
                 );
             }
         }
-        if step.state.reaction.is_none() && step.get("listen").is_some() {
-            errors.push(Diagnostic::syntax(
-                format!("`{}` has no reaction, so it cannot `listen`", self.name),
-                &step.span,
-            ));
-        }
         errors
     }
 }

@@ -11,7 +11,8 @@ pub const STATES: &[State] = &[
         "mount.mounted",
         &["device fstype opts mkmnt persist mount dump pass_num config"],
         mounted,
-    ),
+    )
+    .reacting(remount),
     State::new("mount.unmounted", &["persist config"], unmounted),
     State::new("sysctl.present", &["value config"], sysctl),
 ];
@@ -47,6 +48,19 @@ fn mounted(work: &Work) -> Result<Verdict> {
         ),
         false => Verdict::unchanged("Target was already mounted"),
     })
+}
+
+fn remount(work: &Work) -> Result<Verdict> {
+    let path = file::path(work)?;
+    work.change(
+        "mount",
+        map! { "path" => path, "state" => "remounted", "fstab" => work.step.text("config") },
+    )?;
+    Ok(work.changed_quietly(
+        map! { "remount" => true },
+        format!("{path} remounted"),
+        format!("{path} would be remounted"),
+    ))
 }
 
 fn unmounted(work: &Work) -> Result<Verdict> {

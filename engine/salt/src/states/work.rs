@@ -115,7 +115,7 @@ impl<'a> Work<'a> {
 
     /// A call that is no part of what the state manages, such as filling a cache.
     pub fn call_aside(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(None, module, arguments, &Manner::default())?)
+        succeeded(self.invoke(Some(&self.task), module, arguments, &Manner::default())?)
     }
 
     fn invoke(

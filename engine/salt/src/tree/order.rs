@@ -86,7 +86,7 @@ fn connect(steps: &mut [Step], high: &High) -> Result<(), Vec<Diagnostic>> {
         for (key, list) in steps[own].arguments.clone().entries() {
             let Some((kind, is_reverse)) = key.as_str().and_then(kind_of) else { continue };
             for entry in list.one_or_many().iter() {
-                let found = targets(steps, own, entry, high).unwrap_or_else(|error| {
+                let found = targets(steps, own, entry, high, is_reverse).unwrap_or_else(|error| {
                     errors.push(error);
                     vec![]
                 });
@@ -104,11 +104,26 @@ fn connect(steps: &mut [Step], high: &High) -> Result<(), Vec<Diagnostic>> {
             }
         }
     }
+    for step in steps.iter().filter(|step| step.state.reaction.is_none()) {
+        let message =
+            || format!("`{}` cannot listen, since `{}` has no reaction", step.id, step.state.name);
+        let listened = step.links.iter().find(|link| link.kind == Requisite::Listen);
+        errors.extend(
+            listened.map(|link| Diagnostic::syntax(message(), &link.span).hint("use `onchanges`")),
+        );
+    }
     errors.dedup_by_key(|error| error.to_string());
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn targets(steps: &[Step], own: usize, entry: &Node, high: &High) -> Result<Vec<usize>> {
+/// `sls:` takes in what the file includes, but not in a reverse requisite.
+fn targets(
+    steps: &[Step],
+    own: usize,
+    entry: &Node,
+    high: &High,
+    is_reverse: bool,
+) -> Result<Vec<usize>> {
     let written = entry.unrendered();
     let (scope, pattern) = match written.as_map() {
         Some(map) if map.len() == 1 => {
@@ -122,7 +137,10 @@ fn targets(steps: &[Step], own: usize, entry: &Node, high: &High) -> Result<Vec<
     let fits = |text: &str| text == pattern || (is_glob && fnmatch(&pattern, text));
     let files = if scope == "sls" { with_includes(high, &fits) } else { BTreeSet::new() };
     let is_target = |step: &Step| match module {
-        "sls" => files.contains(&*step.sls) && (fits(&step.sls) || step.sls != steps[own].sls),
+        "sls" => {
+            files.contains(&*step.sls)
+                && (fits(&step.sls) || (!is_reverse && step.sls != steps[own].sls))
+        }
         _ => (module == "id" || module == step.module()) && (fits(&step.id) || fits(&step.name)),
     };
     let found: Vec<_> = (0..steps.len())

@@ -8,7 +8,6 @@ cd '<CASE>' || exit
 git init -q -b master origin
 commit origin first
 for name in kept reset behind; do git clone -q "$PWD/origin" "$name"; done
-git -C behind config own.a b
 commit kept own
 commit reset own
 commit origin second

@@ -1,7 +1,7 @@
 #!/bin/sh
-mkdir -p /srv/www/app /srv/conf
+mkdir -p /srv/www/app
 cd /srv/www || exit
-echo hello | tee f app/g /srv/conf/f > /dev/null
+echo hello | tee f app/g > /dev/null
 tar -czf app.tar.gz app
 for name in tiny other; do
     mkdir "$name-1.dist-info"

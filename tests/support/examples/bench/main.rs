@@ -5,6 +5,7 @@
 
 mod measure;
 mod report;
+mod salt;
 mod scale;
 mod transfers;
 mod workload;
@@ -26,9 +27,10 @@ pub struct Bench {
 
 type Part = (&'static str, fn(&mut Bench) -> Result);
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("workload", workload::one_host),
     ("fleet", workload::ten_hosts),
+    ("salt", salt::highstate),
     ("tree", transfers::tree),
     ("file", transfers::large_file),
     ("connections", scale::connections),

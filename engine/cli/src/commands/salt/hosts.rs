@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use converge_lang::{Diagnostic, Kind, NodeMap, Result, map};
+use converge_lang::{Diagnostic, Kind, NodeMap, Result, map, warnings};
 use converge_project::playbook::Project;
 use converge_project::{HostName, Inventory};
 use converge_report::Tone;
@@ -36,7 +36,9 @@ pub fn inventory(
             return Ok((inventory, HashMap::new()));
         }
     };
-    let mut inventory = Inventory::load(&[], &project.files, &project.engine, &context.settings)?;
+    let mut inventory = warnings::muted(|| {
+        Inventory::load(&[], &project.files, &project.engine, &context.settings)
+    })?;
     for entry in &entries {
         inventory.add_host(&entry.name, &[], &entry.variables)?;
     }

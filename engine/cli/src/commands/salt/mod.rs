@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use converge_lang::{Diagnostic, Kind, Result};
-use converge_report::{Display, Format, Reporter};
+use converge_report::{Format, Reporter};
 use converge_run::{Options, Runner};
 use converge_salt::{Call, Salt, Settings, Target};
 use output::Outputter;
@@ -155,6 +155,12 @@ fn perform(args: &SaltArgs, invocation: &Invocation) -> Outcome {
         reports_values: true,
         ..usual
     };
+    if call.may_change() {
+        options.journal = context.journal(&args.run, format!("salt {}", call.function), None)?;
+    }
+    if args.run.reports.stream {
+        context.warnings.warn(Diagnostic::invalid("`--stream` has no effect on Salt's output"));
+    }
     let project = context.targeted_project(&args.run)?;
     let (inventory, identities) = hosts::inventory(args, &context, &project, &mut settings)?;
     let candidates = hosts::candidates(args, &inventory, &target)?;
@@ -164,7 +170,7 @@ fn perform(args: &SaltArgs, invocation: &Invocation) -> Outcome {
     context.add_passwords(&mut options)?;
     let salt = Salt::new(settings, &project.engine)?;
     let reporter =
-        Reporter::new(context.console.clone(), Format::Silent, Display::new(&context.settings));
+        Reporter::new(context.console.clone(), Format::Silent, context.display(&args.run));
     let runner = Runner::new(
         project,
         inventory,

@@ -62,6 +62,15 @@ impl Attributes {
         arguments
     }
 
+    /// Gives them to what is at `path`, and tells whether that changed it. It may not, where two
+    /// accounts share a number.
+    pub fn apply(&self, work: &Work, path: &str, state: &str) -> Result<bool> {
+        match work.call("file", self.onto(map! { "path" => path, "state" => state })) {
+            Err(failure) if work.is_test && !failure.unreachable => Ok(true),
+            result => Ok(result?.changed),
+        }
+    }
+
     /// For the folders made for a file: `dir_mode`, or else whoever may use the file may enter them.
     pub fn for_parents(&self, work: &Work) -> Result<Self> {
         let enter = |mode: u32| {

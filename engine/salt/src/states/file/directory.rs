@@ -68,9 +68,8 @@ fn dress(
     } else {
         map! { "directory" => "new" }
     };
-    if !own.is_empty() {
-        let state = if stat.is_none_or(Stat::is_directory) { "directory" } else { "file" };
-        work.change("file", attributes.onto(map! { "path" => literal(path)?, "state" => state }))?;
+    let state = if stat.is_none_or(Stat::is_directory) { "directory" } else { "file" };
+    if !own.is_empty() && attributes.apply(work, literal(path)?, state)? {
         changes.set(path, own);
     }
     Ok(())

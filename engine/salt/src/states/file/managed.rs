@@ -151,13 +151,14 @@ pub fn put(
     let Some(content) =
         content.or(stat.is_none().then(Vec::new)).filter(|content| !is_current(content))
     else {
-        if !changes.is_empty() {
-            work.change("file", attributes.onto(map! { "path" => path, "state" => "file" }))?;
-        }
-        return Ok(changes);
+        let has_changed = !changes.is_empty() && attributes.apply(work, path, "file")?;
+        return Ok(if has_changed { changes } else { Map::new() });
     };
     match stat {
-        Some(stat) => changes.set("diff", describe(work, path, stat, &content)?),
+        Some(stat) => {
+            changes.set("diff", describe(work, path, stat, &content)?);
+            back_up(work, path)?;
+        }
         None if !attributes.for_parents(work)?.provide_parent(work, path)? => {
             return Err(Failure::new("Parent directory not present"));
         }
@@ -166,9 +167,29 @@ pub fn put(
     }
     let arguments = map! {
         "dest" => path, "content" => Value::from_bytes(content), "follow" => follows,
-        "validate" => validation(work)?, "backup" => work.step.flag("backup", false),
+        "validate" => validation(work)?,
     };
     work.change("copy", attributes.onto(arguments)).map(|()| changes)
+}
+
+/// `backup: minion` keeps the copy where Salt does. Beside the file it could be read as configuration.
+fn back_up(work: &Work, path: &str) -> Result<()> {
+    if !work.step.flag("backup", false) || work.is_test {
+        return Ok(());
+    }
+    let settings = &work.minion.salt.settings;
+    let root = settings.text("root_dir").filter(|_| settings.is_local).unwrap_or_default();
+    let folder = format!("{root}/var/cache/salt/minion/file_backup");
+    let copy =
+        format!("{folder}{path}_{}", chrono::Local::now().format("%a_%b_%d_%H:%M:%S_%6f_%Y"));
+    for (path, mode) in [(super::parent(&copy), None), (&*folder, Some("0700"))] {
+        work.call_aside("file", map! { "path" => path, "state" => "directory", "mode" => mode })?;
+    }
+    work.call_aside(
+        "copy",
+        map! { "src" => path, "dest" => copy, "remote_src" => true, "mode" => "preserve" },
+    )
+    .map(drop)
 }
 
 fn describe(work: &Work, path: &str, stat: &Stat, content: &[u8]) -> Result<String> {
@@ -196,7 +217,10 @@ fn download(work: &Work, path: &str, url: &str, attributes: &Attributes) -> Resu
     if !attributes.for_parents(work)?.provide_parent(work, path)? {
         return Err(Failure::new("Parent directory not present"));
     }
-    let arguments = map! { "url" => url, "dest" => path, "force" => checksum.is_none(), "checksum" => checksum, "backup" => work.step.flag("backup", false) };
+    let arguments = map! { "url" => url, "dest" => path, "force" => checksum.is_none(), "checksum" => checksum };
+    if work.step.flag("backup", false) {
+        return Err(work.step.wrong("backup", "left out for a source on the web").into());
+    }
     let has_changed = work.call("get_url", attributes.onto(arguments))?.changed;
     conclude(
         work,

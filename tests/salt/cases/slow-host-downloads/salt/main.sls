@@ -14,4 +14,3 @@ tiny: {pip.installed: [bin_env: /srv/env, no_index: true, find_links: /srv/www]}
 other: {pip.removed: [bin_env: /srv/env]}
 repo: {pkgrepo.absent: [name: 'deb file:/srv/repo ./']}
 tzdata: pkg.removed
-conf: {file.managed: [name: /srv/conf/f, contents: new, backup: minion]}

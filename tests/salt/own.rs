@@ -1,0 +1,213 @@
+//! What Salt has no answer for: converge's refusals, its roots and hosts, its reports and `undo`.
+
+use std::fs;
+
+use converge_test_support::lab::{self, Lab};
+use converge_test_support::{Engine, Output, Result, Sandbox};
+use libtest_mimic::Trial;
+
+use crate::CONVERGE;
+
+const FIRST: &str = "first: {file.managed: [name: <OUT>/first]}\n";
+
+pub fn trials() -> Vec<Trial> {
+    vec![
+        Trial::test("own_mistakes_stop_the_run_before_any_state", mistakes),
+        Trial::test("own_git_roots_are_searched_in_order", git_roots),
+        Trial::test("own_id_and_grains_come_from_the_settings_folder", identity),
+        Trial::test("own_targets_choose_among_an_inventory", targets),
+        Trial::test("own_reports_have_each_state_and_no_secret", reports),
+        lab::trial("own_roster_host_is_read_ahead_and_undone", roster),
+    ]
+}
+
+struct Tree(Sandbox);
+
+impl Tree {
+    fn new(files: &[(&str, &str)]) -> Result<Self> {
+        let empty = tempfile::tempdir()?;
+        let tree = Self(Sandbox::new(&Engine::converge(CONVERGE), empty.path())?);
+        let usual = [("etc/minion", "file_roots: {base: [salt]}\npillar_roots: {base: [pillar]}")];
+        usual.iter().chain(files).try_for_each(|(name, text)| tree.write(name, text))?;
+        Ok(tree)
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result {
+        let path = self.0.case().join(name);
+        fs::create_dir_all(path.parent().ok_or("no folder")?)?;
+        Ok(fs::write(path, text.replace("<OUT>", &self.0.out().to_string_lossy()))?)
+    }
+
+    fn converge(&self, line: &str) -> Result<Output> {
+        self.0.run(
+            self.0
+                .command()
+                .env_remove("ANSIBLE_PIPELINING")
+                .args(shlex::split(line).ok_or("bad quotes")?),
+        )
+    }
+
+    /// Fails unless `converge salt` exits so and says all of `words`.
+    fn expect(&self, line: &str, exit: i32, words: &[&str]) -> Result<String> {
+        let output = self.converge(&format!("salt -c etc {line}"))?;
+        match words.iter().find(|words| !output.text.contains(**words)) {
+            None if output.exit == exit => Ok(output.text),
+            missing => Err(format!(
+                "`{line}` exits with {} and lacks {missing:?}:\n{}",
+                output.exit, output.text
+            )
+            .into()),
+        }
+    }
+}
+
+fn mistakes() -> Result {
+    let tree = Tree::new(&[])?;
+    for (text, words) in [
+        ("a: {test.nop: [require: [b]]}\nb: {test.nop: [watch: [a]]}", "cycle: `a` -> `b` -> `a`"),
+        ("a: {test.nop: [require: [file: firts]]}", "did you mean `first`?"),
+        ("a: {test.nop: [listen_in: [first]]}", "`first` cannot listen"),
+        ("a: postgres_user.present", "lacks the state `postgres_user.present`"),
+        ("a: {file.managed: [sourse: x]}", "did you mean `source`?"),
+        ("a: {test.nop: [unless: [fun: disk.usage]]}", "lacks Salt's function `disk.usage`"),
+        ("a: {{ salt.disk.usage() }}", "lacks Salt's function `disk.usage`"),
+        ("a: {{ 1 | to_nice_json }}", "unknown filter `to_nice_json`"),
+        ("{% include '../etc/minion' %}", "cannot find the template"),
+    ] {
+        tree.write("salt/main.sls", &format!("{FIRST}{text}\n"))?;
+        tree.expect("--local state.apply main", 1, &[words, "main.sls:2:"])?;
+        assert!(!tree.0.out().join("first").exists(), "{text}");
+    }
+    tree.write("salt/main.sls", "#!py\n")?;
+    tree.expect("--local state.apply main", 1, &["lacks the renderer `py`"])?;
+    tree.expect("--local state.aply", 1, &["did you mean `state.apply`?"])?;
+    tree.expect("--local --file-root nowhere state.apply", 1, &["`nowhere` is no folder"])?;
+    tree.write("etc/minion", "ext_pillar: [vault]")?;
+    tree.expect("--local pillar.items", 1, &["lacks Salt's setting `ext_pillar`"]).map(drop)
+}
+
+fn git_roots() -> Result {
+    const COMMIT: &str = "git init -q -b main && git add . && git -c user.name=A -c user.email=a@a.example commit -qm first && git branch dev";
+    let tree = Tree::new(&[
+        ("repository/states/top.sls", "base: {'*': [served]}"),
+        ("repository/states/served.sls", "served: {test.nop: [name: from-{{ saltenv }}]}"),
+        ("salt/top.sls", "base: {db1: [served]}"),
+    ])?;
+    let repository = tree.0.case().join("repository");
+    assert!(
+        tree.0
+            .isolated("sh".as_ref())
+            .args(["-c", COMMIT])
+            .current_dir(&repository)
+            .status()?
+            .success()
+    );
+    let git = format!("--file-root 'file://{}#:states'", repository.display());
+    tree.expect(&format!("--local {git} state.apply"), 0, &["from-base"])?;
+    tree.expect(&format!("--local {git} state.apply served saltenv=dev"), 0, &["from-dev"])?;
+    tree.expect(
+        &format!("--local --file-root salt {git} state.apply"),
+        1,
+        &["in `salt` hides the one in `file://", "No top file"],
+    )?;
+    let text = tree.expect(
+        "--local --file-root https://a:hunter22@git.example/x state.apply",
+        1,
+        &["holds a password"],
+    )?;
+    assert!(!text.contains("hunter22"));
+    Ok(())
+}
+
+fn identity() -> Result {
+    let tree = Tree::new(&[
+        ("etc/minion_id", "web7\n"),
+        ("etc/grains", "role: web\nid: forged"),
+        ("salt/top.sls", "base: {'web7 and G@role:web': [chosen], forged: [wrong]}"),
+    ])?;
+    assert_eq!(
+        tree.expect("--local state.show_top --out txt", 0, &[])?,
+        "local: {'base': ['chosen']}\n"
+    );
+    tree.expect("--local --id db1 grains.get id", 0, &["db1"]).map(drop)
+}
+
+fn targets() -> Result {
+    let tree = Tree::new(&[
+        ("hosts", "[webs]\nweb1\nweb2\n[dbs]\ndb1\n[all:vars]\nansible_connection=local"),
+        ("pillar/top.sls", "base: {'*2 or db*': [tier]}"),
+        ("pillar/tier.sls", "tier: gold"),
+    ])?;
+    for (target, hosts) in [
+        ("'web*'", "web1 web2"),
+        ("-E '.*1'", "web1 db1"),
+        ("-L db1,web2", "web2 db1"),
+        ("-N dbs", "db1"),
+        ("-G kernel:Linux --limit web1", "web1"),
+        ("-C 'N@webs and I@tier:gold'", "web2"),
+    ] {
+        let text = tree.expect(&format!("-i hosts {target} test.ping --out txt"), 0, &[])?;
+        assert_eq!(text.replace(": True\n", " ").trim(), hosts, "{target}");
+    }
+    tree.expect("-i hosts wbe1 test.ping", 1, &["no host matches", "did you mean `web1`?"])?;
+    tree.expect("-i hosts -G kernel:none test.ping", 1, &["no host matches"]).map(drop)
+}
+
+fn reports() -> Result {
+    let tree = Tree::new(&[
+        ("pillar/top.sls", "base: {'*': [db]}"),
+        ("pillar/db.sls", "db: {password: correct-horse}"),
+        (
+            "salt/main.sls",
+            &format!(
+                "{FIRST}say: {{cmd.run: [name: 'echo {{{{ pillar.db.password }}}}; exit 1']}}"
+            ),
+        ),
+    ])?;
+    tree.expect("--local state.apply main --check", 0, &["unchanged=2"])?;
+    assert!(!tree.0.out().join("first").exists());
+    let events = tree.expect(
+        "--local state.apply main --output json --junit junit.xml",
+        1,
+        &["\"file.managed\"", "\"changed\"", "\"failed\""],
+    )?;
+    events
+        .lines()
+        .try_for_each(|line| serde_json::from_str::<serde_json::Value>(line).map(drop))?;
+    let junit = fs::read_to_string(tree.0.case().join("junit.xml"))?;
+    assert!(junit.contains("first: ") && junit.contains("<failure"), "{junit}");
+    let [text, json] = ["highstate", "json"]
+        .map(|form| tree.expect(&format!("--local state.apply main --out {form}"), 1, &["echo "]));
+    for text in [events, junit, text?, json?] {
+        assert!(!text.contains("correct-horse"), "{text}");
+    }
+    Ok(())
+}
+
+fn roster() -> Result {
+    let lab = Lab::up("plain", &["web1"])?;
+    let [key, known] = ["key", "known_hosts"].map(|name| lab.file(name).display().to_string());
+    let login = format!("host: {}, user: lab-admin, sudo: true, priv: {key}", lab.address("web1")?);
+    let tree = Tree::new(&[
+        ("etc/roster", &format!("web1: {{{login}, ssh_options: [UserKnownHostsFile={known}]}}")),
+        ("salt/top.sls", "base: {'G@role:web': [main]}"),
+        (
+            "salt/main.sls",
+            "{% for n in range(30) %}\n/srv/{{ n }}: {file.managed: [contents: new]}\n{% endfor %}",
+        ),
+        ("salt/foreign.sls", "/srv/x: {file.managed: [source: /srv/0, template: jinja]}"),
+    ])?;
+    lab.sh("web1", "mkdir /etc/salt; echo 'role: web' > /etc/salt/grains; echo old > /srv/0")?;
+    tree.expect("-G role:web state.apply", 0, &["Succeeded: 30 (changed=30)"])?;
+    let again = tree.converge("salt -c etc web1 state.apply -vvv")?;
+    assert!(
+        again.text.contains("Succeeded: 30\n") && (1..10).contains(&again.round_trips()),
+        "{}",
+        again.text
+    );
+    tree.expect("web1 state.apply foreign", 1, &["a `salt://` URL if it is a template"])?;
+    let undone = tree.converge(&format!("undo -i {} -t web1", lab.inventory().display()))?;
+    assert_eq!(lab.sh("web1", "cat /srv/*")?, "old\n", "{}", undone.text);
+    lab.sh("web1", "systemctl stop ssh")?;
+    tree.expect("-G role:web state.apply", 1, &["web1:", "port 22"]).map(drop)
+}

@@ -1,0 +1,3 @@
+app:
+  port: 8000
+  parts: [api, web, jobs, mail, search]

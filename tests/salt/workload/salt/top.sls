@@ -1,0 +1,3 @@
+base:
+  '*': [common]
+  'G@os_family:Debian': [app]
