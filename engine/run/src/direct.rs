@@ -3,6 +3,7 @@
 //! A call takes the same way as a playbook's task. The caller groups its calls into steps, and
 //! each step is reported as one task. Each host has a thread, on which the methods here block.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -203,11 +204,11 @@ impl Direct {
     }
 }
 
-/// The first reads of all steps, and the place of the next step.
+/// The first reads of all steps, and the places of those that are worth asking early.
 #[derive(Clone, Default)]
 pub struct Coming {
     pub reads: Arc<[Vec<Read>]>,
-    pub next: usize,
+    pub next: Range<usize>,
 }
 
 struct Expected(Writer, Coming);
@@ -216,7 +217,7 @@ impl Foresight for Expected {
     fn foresee<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
         let Self(access, Coming { reads, next }) = self;
         async move {
-            for step in reads.iter().skip(*next).take(count) {
+            for step in reads.iter().skip(next.start).take(count.min(next.len())) {
                 guesses.rehearse(access, async |host| drop(host.read(Listed(step)).await)).await;
             }
         }

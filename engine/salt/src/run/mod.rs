@@ -33,7 +33,8 @@ pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
     run.coming.reads =
         steps.iter().map(|step| run.work(step, task(step, false), true).first_reads()).collect();
     for (index, step) in steps.iter().enumerate() {
-        run.coming.next = index + 1;
+        let calm = steps[index + 1..].iter().take_while(|later| !runs_command(later)).count();
+        run.coming.next = index + 1..index + 1 + calm;
         let verdict = run.perform(step, false, |run, work| run.decide(work));
         let is_fatal =
             step.flag("failhard", minion.salt.settings.values.flag("failhard")) && !minion.is_test;
@@ -52,6 +53,14 @@ pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
         }
     }
     run.results
+}
+
+/// A command may change anything, so what was read before it is of no use after it.
+fn runs_command(step: &Step) -> bool {
+    let is_conditional = step.links.iter().any(|link| link.kind == Requisite::OnChanges)
+        || step.get("creates").is_some();
+    let is_command = ["cmd.run", "cmd.script"].contains(&step.state.name) && !is_conditional;
+    is_command || step.flag("unless", false) || step.flag("onlyif", false)
 }
 
 fn task(step: &Step, is_handler: bool) -> Arc<TaskInfo> {
