@@ -10,7 +10,7 @@ use crate::config::BASE;
 use crate::minion::{Identity, Minion};
 use crate::render::Renderer;
 use crate::tree::sls::High;
-use crate::tree::{self, Step, pillar, top};
+use crate::tree::{self, pillar, top};
 use crate::{Salt, Target, functions, run};
 
 const STATE_FUNCTIONS: [&str; 7] = [
@@ -233,7 +233,7 @@ impl Call {
         }
         let steps = tree::compile(&high, minion.salt.warnings())?;
         let steps = match id {
-            Some(id) => only(steps, &id)?,
+            Some(id) => tree::only(steps, &id)?,
             None => steps,
         };
         let results = if high.includes.is_empty() && steps.is_empty() {
@@ -295,36 +295,6 @@ fn single(mut arguments: Arguments, env: Option<&str>) -> Result<High> {
     let (mut high, body) = (High::default(), map! { function.text()? => vec![more] });
     high.declare(&Node::data(name.required()?), &Node::data(body), "", env.unwrap_or(BASE))
         .map(|()| high)
-}
-
-/// The steps of one ID, and those that they wait for.
-fn only(mut steps: Vec<Step>, id: &str) -> Result<Vec<Step>> {
-    let mut is_kept: Vec<_> = steps.iter().map(|step| step.id == id).collect();
-    if !is_kept.contains(&true) {
-        return Err(Diagnostic::new(Kind::NotFound, format!("there is no ID `{id}`"))
-            .suggest(id, steps.iter().map(|step| &step.id)));
-    }
-    for index in (0..steps.len()).rev() {
-        if is_kept[index] {
-            steps[index]
-                .links
-                .iter()
-                .filter(|link| link.orders())
-                .for_each(|link| is_kept[link.target] = true);
-        }
-    }
-    for step in &mut steps {
-        step.links.retain(|link| is_kept[link.target]);
-        step.links.iter_mut().for_each(|link| {
-            link.target = is_kept[..link.target].iter().filter(|kept| **kept).count()
-        });
-    }
-    Ok(steps
-        .into_iter()
-        .zip(is_kept)
-        .filter(|(_, is_kept)| *is_kept)
-        .map(|(step, _)| step)
-        .collect())
 }
 
 /// Salt gives this as a state that failed.

@@ -8,6 +8,7 @@ mod file;
 mod git;
 mod pkg;
 mod service;
+mod ssh;
 mod system;
 mod test;
 mod work;
@@ -60,6 +61,7 @@ fn all() -> impl Iterator<Item = &'static State> {
         git::STATES,
         pkg::STATES,
         service::STATES,
+        ssh::STATES,
         system::STATES,
         test::STATES,
     ];

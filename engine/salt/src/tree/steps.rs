@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Node, NodeMap, Result, Span, Value, Warnings};
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, Warnings};
 
 use super::order::{self, Link};
 use super::sls::{Block, Declaration, High};
@@ -120,4 +120,34 @@ fn expand(id: &str, block: &Block, module: &str, declaration: &Declaration) -> R
         }
     }
     Ok(steps)
+}
+
+/// The steps of one ID, and those that they wait for.
+pub(crate) fn only(mut steps: Vec<Step>, id: &str) -> Result<Vec<Step>> {
+    let mut is_kept: Vec<_> = steps.iter().map(|step| step.id == id).collect();
+    if !is_kept.contains(&true) {
+        return Err(Diagnostic::new(Kind::NotFound, format!("there is no ID `{id}`"))
+            .suggest(id, steps.iter().map(|step| &step.id)));
+    }
+    for index in (0..steps.len()).rev() {
+        if is_kept[index] {
+            steps[index]
+                .links
+                .iter()
+                .filter(|link| link.orders())
+                .for_each(|link| is_kept[link.target] = true);
+        }
+    }
+    for step in &mut steps {
+        step.links.retain(|link| is_kept[link.target]);
+        step.links.iter_mut().for_each(|link| {
+            link.target = is_kept[..link.target].iter().filter(|kept| **kept).count()
+        });
+    }
+    Ok(steps
+        .into_iter()
+        .zip(is_kept)
+        .filter(|(_, is_kept)| *is_kept)
+        .map(|(step, _)| step)
+        .collect())
 }
