@@ -39,9 +39,8 @@ impl Reporter {
             Format::Plain => Box::new(Plain::new(display)),
             Format::Live => Box::new(Live::new(display)),
             Format::AdHoc | Format::OneLine => Box::new(AdHoc { display, format }),
-
-            Format::Messages(task) => Box::new(Messages { task }),
             Format::Ping | Format::Silent => Box::new(Ping::default()),
+            Format::Messages(task) => Box::new(Messages { task }),
         };
         let mut views =
             if console.prints_json() || format == Format::Silent { Vec::new() } else { vec![view] };

@@ -8,6 +8,7 @@ mod file;
 mod git;
 mod pkg;
 mod service;
+mod ssh;
 mod system;
 mod test;
 mod work;
@@ -60,6 +61,7 @@ fn all() -> impl Iterator<Item = &'static State> {
         git::STATES,
         pkg::STATES,
         service::STATES,
+        ssh::STATES,
         system::STATES,
         test::STATES,
     ];
@@ -119,12 +121,6 @@ impl State {
                         .suggest(&name, self.parameters().chain(COMMON.split_whitespace())),
                 );
             }
-        }
-        if step.state.reaction.is_none() && step.get("listen").is_some() {
-            errors.push(Diagnostic::syntax(
-                format!("`{}` has no reaction, so it cannot `listen`", self.name),
-                &step.span,
-            ));
         }
         errors
     }
