@@ -10,7 +10,7 @@ use super::Linter;
 use super::known::known_value;
 use crate::files::vars;
 use crate::inventory::is_script;
-use crate::playbook::{Play, Transport, become_method};
+use crate::playbook::{Play, Transport, become_method, check_network_system};
 use crate::{Inventory, Settings, paths};
 
 impl Linter<'_> {
@@ -19,6 +19,7 @@ impl Linter<'_> {
             self.templates_in(value);
             let refusal = match (key.as_str(), value.as_str().filter(|_| value.is_literal())) {
                 (Some("ansible_connection"), Some(name)) => Transport::named(name).err(),
+                (Some("ansible_network_os"), Some(name)) => check_network_system(name).err(),
                 (Some("ansible_become_method"), Some(name)) => become_method(name).err(),
                 _ => None,
             };

@@ -46,23 +46,27 @@ impl Transport {
             "uri",
             "wait_for",
         ];
-        let hint = "set `ansible_network_os: vyos.vyos.vyos`; converge knows no other";
-        match system {
-            Some("vyos" | "vyos.vyos.vyos") => {}
-            Some(other) => return Err(unsupported("network system", other).hint(hint)),
-            None => {
-                return Err(Diagnostic::invalid("`network_cli` needs a network system").hint(hint));
-            }
-        }
+        let lacking =
+            || Diagnostic::invalid("`network_cli` needs a network system").hint(ONLY_VYOS);
+        check_network_system(system.ok_or_else(lacking)?)?;
+        let hint = "use `vyos_config` or `vyos_command`; `delegate_to: localhost` runs it on the \
+                    controller, and the variable `ansible_connection: ssh` on the router's Linux";
+        let refusal = "this module cannot run on a `network_cli` host";
         match module.short_name() {
-"gather_facts" | "ping" | "wait_for_connection" => Ok(Self::Ssh),
-name if name.starts_with("vyos_") => Ok(Self::Ssh),
-name if name.starts_with("vault_") || ON_CONTROLLER.contains(&name) => Ok(Self::Local),
-_ => Err(Diagnostic::new(Kind::Unsupported, "this module cannot run on a `network_cli` host").hint(
-"use `vyos_config` or `vyos_command`; `delegate_to: localhost` runs it on the controller, and \
-the variable `ansible_connection: ssh` on the router's Linux",
-)),
+            "gather_facts" | "ping" | "wait_for_connection" => Ok(Self::Ssh),
+            name if name.starts_with("vyos_") => Ok(Self::Ssh),
+            name if name.starts_with("vault_") || ON_CONTROLLER.contains(&name) => Ok(Self::Local),
+            _ => Err(Diagnostic::new(Kind::Unsupported, refusal).hint(hint)),
+        }
+    }
 }
+
+const ONLY_VYOS: &str = "set `ansible_network_os: vyos.vyos.vyos`; converge knows no other";
+
+pub(crate) fn check_network_system(name: &str) -> Result<()> {
+    match name {
+        "vyos" | "vyos.vyos.vyos" => Ok(()),
+        _ => Err(unsupported("network system", name).hint(ONLY_VYOS)),
     }
 }
 

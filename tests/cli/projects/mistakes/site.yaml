@@ -15,6 +15,7 @@
       become: sometimes
       become_method: runas
       connection: winrm
+      vars: {ansible_network_os: edgeos}
       notify: Restart wbe
     - include_tasks: "{{ item }}.yml"
       loop: [included, missing]
