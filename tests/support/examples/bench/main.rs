@@ -4,6 +4,7 @@
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "it reports to whoever runs it")]
 
 mod measure;
+mod python;
 mod report;
 mod salt;
 mod scale;
@@ -27,11 +28,12 @@ pub struct Bench {
 
 type Part = (&'static str, fn(&mut Bench) -> Result);
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("workload", workload::one_host),
     ("fleet", workload::ten_hosts),
     ("salt", salt::highstate),
-    ("tree", transfers::tree),
+    ("python", python::modules),
+("tree", transfers::tree),
     ("file", transfers::large_file),
     ("connections", scale::connections),
     ("inventory", scale::inventory),
