@@ -1,0 +1,103 @@
+//! A release's values. Those given in the task reach `helm` on its input.
+
+use converge_host::Command;
+use converge_lang::secrets;
+
+use crate::containers::json::{dump, put};
+use crate::prelude::*;
+
+#[derive(Params)]
+pub struct Values {
+    /// The chart's values. They win over `values_files`.
+    #[param(alias = "values")]
+    pub release_values: Map,
+    /// Files of values on the host, or their URLs. Later ones win.
+    values_files: Vec<String>,
+    /// Values as `helm --set` takes them. They win over the others.
+    set_values: Vec<Assignment>,
+    /// Start from the chart's own values. It must be false for either way of reusing.
+    #[param(default = "true")]
+    reset_values: bool,
+    /// Start from the last release's values.
+    reuse_values: bool,
+    /// Start from the chart's own values, with the last release's on top.
+    reset_then_reuse_values: bool,
+}
+
+#[derive(Params)]
+struct Assignment {
+    /// Such as `image.tag=1`.
+    value: String,
+    /// How the part after `=` is read.
+    #[param(default = "raw")]
+    value_type: Reading,
+}
+
+#[derive(Choice, Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Raw,
+    String,
+    Json,
+    File,
+}
+
+impl Assignment {
+    fn is_secret(&self) -> bool {
+        secrets::mask(&self.value) != self.value
+    }
+
+    /// Its path and value, if it holds a secret and none of the syntax of `--set`.
+    fn as_secret_entry(&self) -> Option<(&str, Value)> {
+        let (path, text) = self.value.split_once('=').filter(|_| self.is_secret())?;
+        if path.contains(['[', '\\', ',']) {
+            return None;
+        }
+        let number = text.parse::<i64>().ok().filter(|_| !text.starts_with('0'));
+        let value = match self.value_type {
+            Reading::Json => converge_lang::json::parse(text).ok()?,
+            _ if text.contains(['\\', ',']) || text.starts_with('{') => return None,
+            Reading::File => return None,
+            Reading::String => text.into(),
+            Reading::Raw => match text.to_lowercase().as_str() {
+                "true" | "false" | "null" => return None,
+                _ => number.map_or_else(|| text.into(), Value::from),
+            },
+        };
+        Some((path, value))
+    }
+}
+
+impl Values {
+    pub fn warn(&self, task: &Task) {
+        if self.set_values.iter().any(|set| set.is_secret() && set.as_secret_entry().is_none()) {
+            task.warn(
+                "a secret in `set_values` is visible in `helm`'s arguments; put it in `values`",
+            );
+        }
+        if self.reset_values && (self.reuse_values || self.reset_then_reuse_values) {
+            task.warn("no values are reused unless `reset_values` is false");
+        }
+    }
+
+    /// What `helm` reads as the last file of values.
+    pub fn input(&self) -> String {
+        let mut values = self.release_values.clone();
+        let secret = self.set_values.iter().filter_map(Assignment::as_secret_entry);
+        secret.for_each(|(path, value)| put(&mut values, path, value));
+        dump(values)
+    }
+
+    pub fn add_to(&self, command: Command, is_upgrade: bool) -> Command {
+        let plain = self.set_values.iter().filter(|set| set.as_secret_entry().is_none());
+        command
+            .flag("--reset-values", is_upgrade && self.reset_values)
+            .flag("--reuse-values", is_upgrade && self.reuse_values)
+            .flag("--reset-then-reuse-values", is_upgrade && self.reset_then_reuse_values)
+            .args(self.values_files.iter().map(|file| format!("--values={file}")))
+            .arg("--values=-")
+            .args(plain.map(|set| match set.value_type {
+                Reading::Raw => format!("--set={}", set.value),
+                reading => format!("--set-{reading}={}", set.value),
+            }))
+    }
+}
