@@ -11,6 +11,7 @@ mod control;
 mod facts;
 pub mod files;
 mod kernel;
+mod kubernetes;
 pub mod network;
 mod packages;
 pub mod python;

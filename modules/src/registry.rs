@@ -17,6 +17,7 @@ const FAMILIES: &[Family] = &[
     ("facts", crate::facts::modules),
     ("files", crate::files::modules),
     ("kernel", crate::kernel::modules),
+    ("kubernetes", crate::kubernetes::modules),
     ("network", crate::network::modules),
     ("packages", crate::packages::modules),
     ("services", crate::services::modules),

@@ -11,6 +11,8 @@ mod network;
 mod prune;
 mod volume;
 
+pub(crate) use engine::json;
+
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
