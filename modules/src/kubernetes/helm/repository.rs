@@ -52,8 +52,10 @@ impl Module for Repository {
         let is_same = |url: &str| {
             now.as_ref().is_some_and(|now| now.trim_end_matches('/') == url.trim_end_matches('/'))
         };
+        let unchanged =
+            Outcome::new(map! { "repo_name" => name, "repo_url" => self.repo_url.clone() }).into();
         let (command, after) = match (self.repo_state, &self.repo_url) {
-            (Presence::Absent, _) if now.is_none() => return Ok(Outcome::default().into()),
+            (Presence::Absent, _) if now.is_none() => return Ok(unchanged),
             (Presence::Absent, _) => (self.repo().args(["remove", "--", name]), None),
             (Presence::Present, None) => {
                 return Err(Failure::at("`helm_repository` needs `repo_url`", &task.span));
@@ -61,9 +63,7 @@ impl Module for Repository {
             (Presence::Present, Some(url)) if now.is_none() || self.force_update => {
                 (self.add(url), Some(url.clone()))
             }
-            (Presence::Present, Some(url)) if is_same(url) => {
-                return Ok(Outcome::new(map! { "repo_name" => name, "repo_url" => url }).into());
-            }
+            (Presence::Present, Some(url)) if is_same(url) => return Ok(unchanged),
             (Presence::Present, Some(_)) => {
                 return Err(Failure::new(format!(
                     "Repository already have a repository named {name}, at {}; `force_update: true` replaces it",
