@@ -1,0 +1,2 @@
+text: from a file
+more: loses
