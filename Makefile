@@ -7,6 +7,7 @@ REFERENCE ?= $(BUILD)/reference
 CONVERGE ?= $(BUILD)/release/converge
 # For `make test-slow`. The default one is installed with micromamba.
 TRAEFIK ?= $(BUILD)/traefik/bin/traefik
+KUBERNETES ?= $(BUILD)/kubernetes/bin
 
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
@@ -20,6 +21,8 @@ test:
 test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
+test-slow: $(KUBERNETES)/kube-apiserver
+test-slow: export KUBERNETES := $(abspath $(KUBERNETES))
 test-slow: test-vm $(TRAEFIK)
 	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
 
@@ -58,6 +61,10 @@ $(BUILD)/reference/bin/ansible-playbook: scripts/reference-requirements.txt
 
 $(BUILD)/traefik/bin/traefik:
 	micromamba create --yes --prefix $(abspath $(BUILD))/traefik --channel conda-forge traefik=3.6
+
+$(BUILD)/kubernetes/bin/kube-apiserver:
+	micromamba create --yes --prefix $(abspath $(BUILD))/kubernetes --channel conda-forge \
+		kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4.2 etcd=3.4
 
 include playbooks/fleet.mk
 $(FLEET_TARGETS): $(filter $(BUILD)/release/converge,$(CONVERGE))

@@ -5,6 +5,7 @@ mod ci;
 mod escalation;
 mod faults;
 mod fleet;
+mod kubernetes;
 mod logins;
 mod look_ahead;
 mod packages;
@@ -32,6 +33,7 @@ use tests;
 fn main() -> ExitCode {
     let tests = [
         &roles::tests()[..],
+        &kubernetes::tests(),
         ci::TESTS,
         packages::TESTS,
         runs::TESTS,

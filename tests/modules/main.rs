@@ -2,8 +2,11 @@
 
 use std::process::ExitCode;
 
-use converge_test_support::{Engine, module_cases, run_trials};
+use converge_test_support::{Engine, cluster, module_cases, run_trials};
 
 fn main() -> ExitCode {
-    run_trials(|| module_cases::trials(&Engine::chosen(env!("CARGO_BIN_EXE_converge"))?))
+    run_trials(|| {
+        let engine = Engine::chosen(env!("CARGO_BIN_EXE_converge"))?;
+        Ok(module_cases::trials(&engine)?.into_iter().chain(cluster::trials(&engine)?).collect())
+    })
 }

@@ -2,6 +2,7 @@
 #![expect(clippy::print_stderr, reason = "a test harness talks to whoever runs it")]
 
 mod cases;
+pub mod cluster;
 mod compare;
 pub mod conformance;
 mod engine;
