@@ -7,7 +7,7 @@ unit=k3s
 sed "s/@VERSION@/${INSTALL_K3S_VERSION:-v1.34.1+k3s1}/" /srv/kubernetes/stand-ins/k3s.sh >/usr/local/bin/k3s.new
 chmod 755 /usr/local/bin/k3s.new
 mv /usr/local/bin/k3s.new /usr/local/bin/k3s
-command -v kubectl >/dev/null || ln -s /srv/programs/kubectl /usr/local/bin/kubectl
+command -v kubectl >/dev/null || ln -sf /srv/programs/kubectl /usr/local/bin/kubectl
 cat >"/etc/systemd/system/$unit.service" <<END
 [Service]
 Type=notify
