@@ -44,8 +44,13 @@ impl Bench {
         Ok(run)
     }
 
-    fn kubectl(&self, words: &str) -> Result<Output> {
+    fn kubectl_command(&self, words: &str) -> Result<Command> {
         let mut command = self.sandbox.isolated(&cluster::programs()?.join("kubectl"));
-        self.sandbox.run(self.cluster.aim(command.args(words.split(' ')))?)
+        self.cluster.aim(command.args(words.split(' ')))?;
+        Ok(command)
+    }
+
+    fn kubectl(&self, words: &str) -> Result<Output> {
+        self.sandbox.run(&mut self.kubectl_command(words)?)
     }
 }

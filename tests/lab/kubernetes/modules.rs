@@ -1,6 +1,7 @@
 //! Where the modules do more than Ansible's, so that no recording can judge them.
 
 use std::fs;
+use std::net::TcpListener;
 
 use converge_test_support::Result;
 
@@ -89,5 +90,18 @@ fn slow_kubernetes_modules_explain_failures() -> Result {
     }
     bench.kubectl("get configmap typo")?.exits(1);
     task(&format!("k8s: {{{typo}}}"))?.exits(0).says("ConfigMap default/typo: unknown field");
+
+    // A server whose URL has a path. Without the path nothing is found, which is no empty cluster.
+    let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
+    let mut proxy = bench.kubectl_command(&format!("proxy --port={port} --api-prefix=/inner/"))?;
+    let proxy = bench.sandbox.start(&mut proxy)?;
+    proxy.await_text("Starting to serve")?;
+    let through = |path: &str| {
+        task(&format!("k8s: {{{typo}, state: absent, host: 'http://127.0.0.1:{port}/{path}'}}"))
+    };
+    let (wrong, right) = (through("other"), through("inner"));
+    proxy.killer()();
+    wrong?.exits(HOST_FAILED);
+    right?.exits(0).counts("here", "changed=1");
     Ok(())
 }

@@ -73,7 +73,8 @@ impl Connection {
             Some(server) => server,
             None => configured_server(task, &kubectl).await?,
         };
-        Ok(Api::new(task, kubectl, &server))
+        let prefix = missing_prefix(task, &kubectl, &server).await?;
+        Ok(Api::new(task, kubectl, prefix))
     }
 
     async fn add_options(&self, task: &Task, kubectl: &mut Tool) -> Result<()> {
@@ -147,4 +148,18 @@ async fn configured_server(task: &Task, kubectl: &Tool) -> Result<String> {
         "no cluster is configured for this account on the host; set `kubeconfig`, `context` or `host` ({})",
         output.complaint()
     )))
+}
+
+/// The path in the server's URL, as Rancher has one, unless this `kubectl` adds it to a raw request
+/// itself. Its log says so; a guess could reach another cluster behind the same address.
+async fn missing_prefix(task: &Task, kubectl: &Tool, server: &str) -> Result<String> {
+    let url = url::Url::parse(server).ok().filter(url::Url::has_host);
+    let prefix = url.as_ref().map_or("", |url| url.path().trim_end_matches('/'));
+    if prefix.is_empty() {
+        return Ok(String::new());
+    }
+    let trial = kubectl.command(["get", "-v=6", &format!("--raw={prefix}/api")]);
+    let log = task.host.read(Probe(trial)).await?;
+    let is_added = log.stderr_text().contains(&format!("{prefix}{prefix}/api"));
+    Ok(if is_added { String::new() } else { prefix.to_owned() })
 }

@@ -26,7 +26,7 @@ pub struct Api {
     host: Reader,
     writer: Option<Writer>,
     kubectl: Tool,
-    /// The path in the server's URL, as Rancher has one. `kubectl --raw` would drop it.
+    /// What must come before each address that `kubectl --raw` is given.
     prefix: String,
     kinds: Arc<Mutex<HashMap<(String, String), Kind>>>,
     warnings: Arc<Mutex<Vec<String>>>,
@@ -42,9 +42,7 @@ pub struct Search<'a> {
 }
 
 impl Api {
-    fn new(task: &Task, kubectl: Tool, server: &str) -> Self {
-        let url = url::Url::parse(server).ok().filter(url::Url::has_host);
-        let prefix = url.map(|url| url.path().trim_end_matches('/').to_owned()).unwrap_or_default();
+    fn new(task: &Task, kubectl: Tool, prefix: String) -> Self {
         let (kinds, warnings) = Default::default();
         Self { host: task.host.clone(), writer: None, kubectl, prefix, kinds, warnings }
     }

@@ -103,11 +103,10 @@
           check_mode: false
 
   always:
+    # They may hold secrets, and `file` would leave a copy in converge's undo journal.
     - name: Take the folders back
-      ansible.builtin.file:
-        path: "{{ cluster_copy.path }}"
-        state: absent
+      ansible.builtin.command:
+        argv: [rm, -rf, --, "{{ cluster_copy.path }}"]
       when: cluster_copy.path is defined
       changed_when: false
       check_mode: false
-      diff: false
