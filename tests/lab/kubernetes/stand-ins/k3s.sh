@@ -28,7 +28,7 @@ systemd-notify --ready
 url=https://$(hostname -i):6443
 while sleep 0.2; do
     for request in /srv/shared/*.join; do
-        [ -f "$request" ] && [ -d "$tokens" ] || continue
+        if [ ! -f "$request" ] || [ ! -d "$tokens" ]; then continue; fi
         case $(cat "$request") in
         "agent $url $(cat "$tokens/agent-token")") ;;
         # Only a cluster with etcd takes another server.
