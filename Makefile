@@ -22,13 +22,9 @@ test: $(REFERENCE)/bin/ansible-playbook
 test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
-<<<<<<< HEAD
 test-slow: $(KUBERNETES)/kube-apiserver
 test-slow: export KUBERNETES := $(abspath $(KUBERNETES))
-test-slow: test-vm $(TRAEFIK)
-=======
 test-slow: test-vm $(TRAEFIK) $(REFERENCE)/bin/ansible-playbook
->>>>>>> main
 	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab slow
 
 lint:
