@@ -4,13 +4,11 @@ BUILD := $(or $(CARGO_TARGET_DIR),target)
 # A folder with bin/ansible-playbook, as an absolute path. The default one is installed when it is first needed.
 REFERENCE ?= $(abspath $(BUILD))/reference
 export REFERENCE
+# The same for a folder with the programs of scripts/slow-test-programs.txt, which micromamba installs.
+PROGRAMS ?= $(abspath $(BUILD))/programs
+export PROGRAMS
 # The binary that `make bench` times and the fleet's targets run. The default one is built.
 CONVERGE ?= $(BUILD)/release/converge
-# For `make test-slow`. The default one is installed with micromamba.
-TRAEFIK ?= $(BUILD)/traefik/bin/traefik
-export HASHI_VAULT ?= $(abspath $(BUILD))/vault/bin/vault
-TOFU ?= $(BUILD)/tofu/bin/tofu
-PACKER ?= $(BUILD)/packer/bin/packer
 
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
@@ -24,12 +22,8 @@ test: $(REFERENCE)/bin/ansible-playbook
 test-vm:
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
-test-slow: test-vm $(TRAEFIK) $(REFERENCE)/bin/ansible-playbook
-test-slow: export TOFU := $(abspath $(TOFU))
-test-slow: export PACKER := $(abspath $(PACKER))
-test-slow: $(TOFU) $(PACKER)
-test-slow: test-vm $(TRAEFIK)
-	TRAEFIK=$(abspath $(TRAEFIK)) CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab --test salt slow
+test-slow: test-vm $(PROGRAMS)/bin/traefik $(REFERENCE)/bin/ansible-playbook
+	CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab --test salt slow
 
 lint:
 	cargo fmt --all --check
@@ -68,18 +62,9 @@ $(BUILD)/release/converge:
 $(abspath $(BUILD))/reference/bin/ansible-playbook: scripts/reference-requirements.txt
 	scripts/install-reference $(BUILD)/reference
 
-$(BUILD)/traefik/bin/traefik:
-	micromamba create --yes --prefix $(abspath $(BUILD))/traefik --channel conda-forge traefik=3.6
-
-test-slow: $(HASHI_VAULT)
-$(abspath $(BUILD))/vault/bin/vault:
-	micromamba create --yes --prefix $(abspath $(BUILD))/vault --channel conda-forge vault=2.0
-$(BUILD)/tofu/bin/tofu:
-	micromamba create --yes --prefix $(abspath $(BUILD))/tofu --channel conda-forge opentofu=1.11
-
-# The last version that has the Ansible provisioner built in.
-$(BUILD)/packer/bin/packer:
-	micromamba create --yes --prefix $(abspath $(BUILD))/packer --channel conda-forge packer=1.9.5
+$(abspath $(BUILD))/programs/bin/traefik: scripts/slow-test-programs.txt
+	micromamba create --yes --prefix $(abspath $(BUILD))/programs --channel conda-forge --file $<
+	touch $@
 
 include playbooks/fleet.mk
 $(FLEET_TARGETS): $(filter $(BUILD)/release/converge,$(CONVERGE))

@@ -13,6 +13,7 @@ pub mod files;
 pub mod hashi_vault;
 pub mod journal;
 mod kernel;
+mod kubernetes;
 pub mod network;
 mod packages;
 pub mod python;

@@ -19,6 +19,7 @@ const FAMILIES: &[Family] = &[
     ("hashi_vault", crate::hashi_vault::modules),
     ("journal", crate::journal::modules),
     ("kernel", crate::kernel::modules),
+    ("kubernetes", crate::kubernetes::modules),
     ("network", crate::network::modules),
     ("packages", crate::packages::modules),
     ("services", crate::services::modules),

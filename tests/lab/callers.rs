@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use converge_test_support::{Output, Result};
+use converge_test_support::{Output, Result, outside_program};
 
 use crate::scene::{Expect, Scene};
 
@@ -188,7 +188,7 @@ fn packer(caller: &Caller) -> Result {
 }
 
 fn slow_real_packer_provisions_through_its_proxy() -> Result {
-    let program = env::var("PACKER").map_err(|_| "PACKER must name Packer's program")?;
+    let program = outside_program("packer")?.display().to_string();
     let caller = Caller::new()?;
     let (address, key) = (caller.0.lab.address(HOST)?, caller.0.lab.file("key"));
     let template = serde_json::json!({

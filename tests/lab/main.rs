@@ -10,6 +10,7 @@ mod fleet;
 mod forecast;
 mod generated;
 mod hashi_vault;
+mod kubernetes;
 mod logins;
 mod look_ahead;
 mod packages;
@@ -41,6 +42,7 @@ use tests;
 fn main() -> ExitCode {
     let tests = [
         &roles::tests()[..],
+        &kubernetes::tests(),
         ci::TESTS,
         callers::TESTS,
         first_boot::TESTS,

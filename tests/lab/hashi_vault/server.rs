@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
-use converge_test_support::{Engine, Output, Result, Sandbox, eventually, repository_path};
+use converge_test_support::{
+    Engine, Output, Result, Sandbox, eventually, outside_program, repository_path,
+};
 
 pub const ROOT_TOKEN: &str = "lab-root-token";
 
@@ -18,9 +20,7 @@ pub struct Server {
 
 impl Server {
     pub fn start(engine: &Engine) -> Result<Self> {
-        let program = PathBuf::from(
-            env::var("HASHI_VAULT").map_err(|_| "HASHI_VAULT must name Vault's program")?,
-        );
+        let program = outside_program("vault")?;
         let sandbox = Sandbox::new(engine, &repository_path("tests/lab/hashi_vault/plays"))?;
         let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
         let mut command = sandbox.isolated(&program);

@@ -1,9 +1,7 @@
 //! The roles `docker`, `compose-deploy` and `traefik`, on a real Docker engine.
 
-use std::env;
-
 use converge_test_support::lab::Lab;
-use converge_test_support::{Output, Result};
+use converge_test_support::{Output, Result, outside_program};
 use serde_json::json;
 
 use super::Fleet;
@@ -97,10 +95,10 @@ fn deploy_rolls_out_a_good_image_and_rolls_back_a_broken_one() -> Result {
     Ok(())
 }
 
-/// Makes an image from the program that `TRAEFIK` names, since the official one cannot be had.
+/// Makes an image from the program, since the official one cannot be had.
 fn make_traefik_image(fleet: &Fleet) -> Result {
-    let program = env::var("TRAEFIK").map_err(|_| "TRAEFIK must name Traefik's program")?;
-    let upload = format!("src={program} dest=/srv/image/bin/ mode=755");
+    let program = outside_program("traefik")?;
+    let upload = format!("src={} dest=/srv/image/bin/ mode=755", program.display());
     fleet.scene.converge(&["exec", HOST, "-m", "copy", "-a", &upload])?.exits(0);
     let import = "cd /srv/image; cp /bin/busybox bin/kill
         cp -L --parents -t . /lib*/ld-linux* $(ldd bin/traefik | awk '$3 ~ /^.lib/ { print $3 }')

@@ -1,9 +1,9 @@
 //! From `tofu apply` to a healthy application.
 
-use std::{env, fs};
+use std::fs;
 
-use converge_test_support::Result;
 use converge_test_support::lab::Lab;
+use converge_test_support::{Result, outside_program};
 
 use super::Fleet;
 use crate::scene::Expect;
@@ -36,7 +36,7 @@ vars: {compose_registry_password: registry_password}
 ";
 
 fn slow_tofu_apply_leads_to_a_healthy_deployment() -> Result {
-    let program = env::var("TOFU").map_err(|_| "TOFU must name OpenTofu's program")?;
+    let program = outside_program("tofu")?.display().to_string();
     let fleet = Fleet::start("docker", |image| Lab::up(image, &[HOST]))?;
     let (scene, address) = (&fleet.scene, fleet.scene.lab.address(HOST)?);
     fleet.sh(HOST, "lab-app publish web:1 provisioned")?;

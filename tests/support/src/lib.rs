@@ -2,6 +2,7 @@
 #![expect(clippy::print_stderr, reason = "a test harness talks to whoever runs it")]
 
 mod cases;
+pub mod cluster;
 mod compare;
 pub mod conformance;
 mod engine;
@@ -40,6 +41,15 @@ pub fn reference_python() -> Result<PathBuf> {
         std::env::var_os("REFERENCE").map_or(repository_path("target/reference"), PathBuf::from);
     let python = Some(folder.join("bin/python3")).filter(|python| python.exists());
     Ok(python.ok_or("there is no Ansible to take `module_utils` from; `make test` installs one")?)
+}
+
+/// A real program that only slow tests need, such as `tofu` or `vault`.
+pub fn outside_program(name: &str) -> Result<PathBuf> {
+    let folder =
+        std::env::var_os("PROGRAMS").map_or(repository_path("target/programs"), PathBuf::from);
+    let program = Some(folder.join("bin").join(name)).filter(|program| program.exists());
+    Ok(program
+        .ok_or(format!("{} has no `{name}`; `make test-slow` installs it", folder.display()))?)
 }
 
 /// The `main` of a test program.

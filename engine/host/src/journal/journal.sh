@@ -18,7 +18,7 @@ _cv_journal_open() {
 
 # PATH COPY: the copy has its name only once it is whole.
 _cv_journal_keep() {
-    cp -a "$1" "$2.part" 2>/dev/null && mv "$2.part" "$2" || rm -rf "$2.part"
+    { cp -a "$1" "$2.part" 2>/dev/null && mv "$2.part" "$2"; } || rm -rf "$2.part"
 }
 
 # PATH COPY MOST_KIB: the same for a folder, if the run stays within the limit with it.

@@ -1,1 +1,2 @@
+# shellcheck shell=sh
 mkdir -m 777 /srv/open

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 cd /srv || exit
 stat -c '%n %a %U' ./*
 openssl pkey -in site.key -noout -text | head -n 1

@@ -33,7 +33,7 @@ const PARTS: [Part; 8] = [
     ("fleet", workload::ten_hosts),
     ("salt", salt::highstate),
     ("python", python::modules),
-("tree", transfers::tree),
+    ("tree", transfers::tree),
     ("file", transfers::large_file),
     ("connections", scale::connections),
     ("inventory", scale::inventory),
