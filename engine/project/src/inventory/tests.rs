@@ -75,7 +75,7 @@ fn mistakes_are_reported_with_their_line() {
         ("hosts", "h[01:5]\n", 1, "equally long"),
         ("hosts", "all:\n  hosts:\n    - a\n", 3, "must be a mapping"),
         ("hosts.yml", "all:\n  hosts:\n    a: 1\n", 3, "must be a mapping"),
-        ("aws.yml", "plugin: amazon.aws.aws_ec2\n", 1, "`amazon.aws.aws_ec2` is not supported"),
+        ("aws.yml", "plugin: amazon.aws.aws_ec2\n", 1, "needs the collection `amazon.aws`"),
     ];
     for (name, text, line, words) in cases {
         let error = load(&[(name, text)]).0.err().unwrap().remove(0);
