@@ -10,6 +10,7 @@ crate::tests![
     undo_restores_generated_trees,
     slow_undo_restores_many_generated_trees,
     undo_keeps_a_bounded_journal_or_none,
+    undo_tells_whether_a_large_file_was_edited,
 ];
 
 const HOST: &str = "web1";
@@ -113,5 +114,18 @@ fn undo_keeps_a_bounded_journal_or_none() -> Result {
         "20\n200022\n"
     );
     scene.converge(&["undo"])?.exits(0).says("/srv/x: no copy was kept");
+    Ok(())
+}
+
+fn undo_tells_whether_a_large_file_was_edited() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let copy = format!("src={} dest=/srv/large", scene.write("large", &"x".repeat(3 << 20))?);
+    let send = || scene.converge(&["exec", HOST, "-m", "copy", "-a", &copy]);
+    send()?.exits(0);
+    scene.converge(&["undo"])?.exits(0);
+    scene.lab.sh(HOST, "[ ! -e /srv/large ]")?;
+    send()?.exits(0);
+    scene.lab.sh(HOST, "echo >>/srv/large")?;
+    scene.converge(&["undo"])?.exits(HOST_FAILED).says("have been edited");
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Compares the paths of a journal with what is there now.
 
 use converge_host::journal::{After, Before, Entry, Kind, Line};
-use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Inspected, RealPath};
+use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Inspected, RealPath, StatOf};
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
 use indexmap::IndexMap;
 
@@ -23,6 +23,8 @@ struct Step<'a> {
     before: &'a Option<Before>,
     after: &'a After,
     copy: Option<(String, Look)>,
+    /// When the journal was last written, by the host's clock.
+    logged: f64,
 }
 
 #[derive(Clone)]
@@ -42,6 +44,8 @@ pub(super) async fn survey(parts: &[Part]) -> Result<Survey> {
         let files: Vec<_> = part.run.lines.iter().filter_map(file_entry).collect();
         let copies: Vec<_> = files.iter().map(|(line, ..)| part.run.copy_of(line)).collect();
         let now = look(part, files.iter().map(|(_, path, ..)| *path)).await?;
+        let log = part.host.read(StatOf::path(format!("{}/log", part.run.folder))).await?;
+        let logged = log.map_or(0.0, |log| log.modified);
         let mut kept = look(part, copies.iter().flatten().map(String::as_str)).await?.into_iter();
         for (((line, path, before, after), copy), now) in files.into_iter().zip(copies).zip(now) {
             let copy = copy.and_then(|copy| Some((copy, kept.next()?)));
@@ -50,6 +54,7 @@ pub(super) async fn survey(parts: &[Part]) -> Result<Survey> {
                 before,
                 after,
                 copy,
+                logged,
             });
         }
     }
@@ -125,9 +130,15 @@ impl Look {
 impl Step<'_> {
     fn has_left(&self, now: &Look) -> bool {
         match self.after {
-            After::File { sha256 } => {
-                now.kind() == Some(Kind::File) && (sha256.is_none() || *sha256 == now.sha256)
+            After::File { sha256: sha256 @ Some(_) } => {
+                now.kind() == Some(Kind::File) && *sha256 == now.sha256
             }
+            // A large new file is sent without being hashed, and logged once it has arrived.
+            After::File { sha256: None } => now
+                .inspected
+                .stat
+                .as_ref()
+                .is_some_and(|stat| stat.is_file() && stat.modified <= self.logged),
             After::Folder => now.kind() == Some(Kind::Folder),
             After::Link { target } => now.link_text() == Some(target),
             After::Absent => now.kind().is_none(),

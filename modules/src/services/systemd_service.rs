@@ -156,7 +156,11 @@ impl SystemdService {
         let asks_about_files = self.enabled.is_some() || self.masked.is_some();
         let script = (self.scope == Scope::System).then(|| InitScript::named(name));
         let query = (
-            UnitProperties(systemctl.clone(), name.into()),
+            UnitProperties {
+                systemctl: systemctl.clone(),
+                name: name.into(),
+                all: task.wants_values,
+            },
             asks_about_files.then(file_state),
             script,
         );
@@ -215,7 +219,9 @@ impl Unit {
         };
         let load_state = properties.get("LoadState").and_then(Value::as_str);
         let is_loadable = !matches!(load_state, Some("not-found" | "masked"));
-        if let Some(error) = properties.get("LoadError").filter(|_| is_loadable) {
+        if let Some(error) =
+            properties.get("LoadError").filter(|error| is_loadable && error.is_truthy())
+        {
             return Err(Failure::new(format!("Error loading unit file '{name}': {error}")));
         }
         let is_known = match load_state {

@@ -4,8 +4,14 @@ use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, Output, Result};
 use converge_lang::Map;
 
-/// What `systemctl show` says about a unit. The command is `systemctl` with its options.
-pub struct UnitProperties(pub Command, pub String);
+/// What `systemctl show` says about a unit.
+pub struct UnitProperties {
+    /// With its options.
+    pub systemctl: Command,
+    pub name: String,
+    /// Otherwise only those that decide anything, which is quicker.
+    pub all: bool,
+}
 
 pub enum Shown {
     /// Empty in a chroot, where systemctl succeeds and does nothing.
@@ -18,7 +24,12 @@ impl SingleQuery for UnitProperties {
     type Answer = Shown;
 
     fn read(&self) -> Read {
-        Read::Probe(self.0.clone().args(["show", "--", &self.1]).aside())
+        let show = self
+            .systemctl
+            .clone()
+            .arg("show")
+            .flag("--property=LoadState,LoadError,ActiveState", !self.all);
+        Read::Probe(show.args(["--", &self.name]).aside())
     }
 
     fn parse(&self, output: &Output) -> Result<Shown> {

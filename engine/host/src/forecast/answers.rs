@@ -75,7 +75,7 @@ impl Reader {
 fn path_of(read: &Read) -> Option<&str> {
     match read {
         Read::Stat { path, .. }
-        | Read::Link { path }
+        | Read::Link { path, .. }
         | Read::RealPath { path }
         | Read::Access { path }
         | Read::Digest { path, .. }
@@ -159,7 +159,7 @@ fn at(read: &Read, path: String) -> Read {
         Read::Digest { algorithm, .. } => Read::Digest { path, algorithm: *algorithm },
         Read::Access { .. } => Read::Access { path },
         Read::Stat { follow, .. } => Read::Stat { path, follow: *follow },
-        Read::Link { .. } => Read::Link { path },
+        Read::Link { follow, .. } => Read::Link { path, follow: *follow },
         Read::Entries { depth, follow, .. } => {
             Read::Entries { path, depth: *depth, follow: *follow }
         }

@@ -19,7 +19,7 @@ const FILES_PER_PROCESS: usize = 200;
 enum Shared {
     Stat { follow: bool },
     Digest(Algorithm),
-    Link,
+    Link { follow: bool },
 }
 
 pub(crate) struct Batch {
@@ -76,7 +76,7 @@ fn shared(read: &Read) -> Option<(Shared, &str)> {
     match read {
         Read::Stat { path, follow } => Some((Shared::Stat { follow: *follow }, path)),
         Read::Digest { path, algorithm } => Some((Shared::Digest(*algorithm), path)),
-        Read::Link { path } => Some((Shared::Link, path)),
+        Read::Link { path, follow } => Some((Shared::Link { follow: *follow }, path)),
         _ => None,
     }
 }
@@ -96,7 +96,9 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
         Some(Read::Digest { algorithm, .. }) => {
             format!("_cv_digest {} {paths}", algorithm.program())
         }
-        Some(Read::Link { .. }) => format!("_cv_links '{FORMAT}' {paths}"),
+        Some(Read::Link { follow, .. }) => {
+            format!("_cv_links '{}' {paths}", if *follow { FORMAT } else { "" })
+        }
         Some(Read::RealPath { path }) => {
             format!("readlink -m {0} 2>/dev/null || readlink -f {0}", operand(path))
         }
@@ -139,7 +141,7 @@ fn deal(group: &[Read], output: &Output) -> Vec<Output> {
     let stdout = output.stdout_text();
     let name_of = |line| match files.first()?.0 {
         Shared::Stat { .. } => str::splitn(line, FIELDS + 1, '\t').nth(FIELDS),
-        Shared::Link => None,
+        Shared::Link { .. } => None,
         Shared::Digest(_) => line.split_once("  ").map(|(_, name)| name),
     };
     let lines: HashMap<_, _> = stdout.lines().filter_map(|l| Some((name_of(l)?, l))).collect();

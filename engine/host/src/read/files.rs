@@ -53,7 +53,7 @@ impl SingleQuery for StatOf {
 /// A path's own metadata and, if it is a symbolic link, where that leads.
 pub struct Inspect(pub String);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inspected {
     pub stat: Option<Stat>,
     pub link: Option<Link>,
@@ -80,22 +80,43 @@ impl Query for Inspect {
     type Answer = Inspected;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        reads.extend([StatOf::path(&self.0).read(), LinkOf(&self.0).read()]);
+        parts(&self.0, true).list_reads(reads);
     }
 
     fn answer(&self, replies: &Replies) -> Result<Inspected> {
-        let (stat, link) = (StatOf::path(&self.0), LinkOf(&self.0)).answer(replies)?;
-        Ok(Inspected { stat, link })
+        parts(&self.0, true).answer(replies).map(|(stat, link)| Inspected { stat, link })
     }
 }
 
-struct LinkOf<'a>(&'a str);
+/// As [`Inspect`], but a link is not followed, which saves two processes. It may seem to dangle.
+pub struct Glance(pub String);
+
+impl Query for Glance {
+    type Answer = Inspected;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        parts(&self.0, false).list_reads(reads);
+    }
+
+    fn answer(&self, replies: &Replies) -> Result<Inspected> {
+        parts(&self.0, false).answer(replies).map(|(stat, link)| Inspected { stat, link })
+    }
+}
+
+fn parts(path: &str, follow: bool) -> (StatOf, LinkOf<'_>) {
+    (StatOf::path(path), LinkOf { path, follow })
+}
+
+struct LinkOf<'a> {
+    path: &'a str,
+    follow: bool,
+}
 
 impl SingleQuery for LinkOf<'_> {
     type Answer = Option<Link>;
 
     fn read(&self) -> Read {
-        Read::Link { path: self.0.to_owned() }
+        Read::Link { path: self.path.to_owned(), follow: self.follow }
     }
 
     fn parse(&self, output: &Output) -> Result<Option<Link>> {
@@ -104,11 +125,11 @@ impl SingleQuery for LinkOf<'_> {
         match text.split('\0').collect::<Vec<_>>()[..] {
             [""] => Ok(None),
             [text, resolved, target] => Ok(Some(Link {
-                text: line(text).ok_or_else(|| HostError::garbled(self.0))?,
+                text: line(text).ok_or_else(|| HostError::garbled(self.path))?,
                 resolved: line(resolved),
                 target: Stat::parse(target),
             })),
-            _ => Err(HostError::garbled(self.0)),
+            _ => Err(HostError::garbled(self.path)),
         }
     }
 }

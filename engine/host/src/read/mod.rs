@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 pub use accounts::{FindGroup, FindUser, Group, User};
 pub use files::{
-    Access, Algorithm, Content, Digest, Entries, Entry, Inspect, Inspected, Link, Permissions,
-    RealPath, StatOf, VisibleEntries,
+    Access, Algorithm, Content, Digest, Entries, Entry, Glance, Inspect, Inspected, Link,
+    Permissions, RealPath, StatOf, VisibleEntries,
 };
 use futures::FutureExt;
 pub use query::{Attempt, Probe, Program, Query, Replies, SingleQuery};
@@ -32,6 +32,7 @@ pub enum Read {
     },
     Link {
         path: String,
+        follow: bool,
     },
     RealPath {
         path: String,

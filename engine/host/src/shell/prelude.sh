@@ -30,7 +30,7 @@ _cv_exec() {
     exec "$@"
 }
 
-# FORMAT PATH...: for each link its place, its text, where it leads, and `stat` of that.
+# FORMAT PATH...: for each link its place, its text and, with a format, where it leads and `stat` of that.
 _cv_links() {
     _cv_format=$1 _cv_place=0
     shift
@@ -39,9 +39,9 @@ _cv_links() {
             printf '%s\0' $_cv_place
             readlink "$_cv_file"
             printf '\0'
-            readlink -f "$_cv_file"
+            [ -z "$_cv_format" ] || readlink -f "$_cv_file"
             printf '\0'
-            stat -L -c "$_cv_format" "$_cv_file" 2>/dev/null
+            [ -z "$_cv_format" ] || stat -L -c "$_cv_format" "$_cv_file" 2>/dev/null
             printf '\0'
         fi
         _cv_place=$((_cv_place + 1))

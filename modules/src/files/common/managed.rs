@@ -96,6 +96,17 @@ impl ManagedFile {
         Look { file: self.clone(), metadata, content: None, digest: None }
     }
 
+    /// The file as a query of the caller's own has found it, without content or labels.
+    pub fn found_as(&self, inspected: Inspected) -> Found {
+        Found {
+            file: self.clone(),
+            inspected,
+            labels: Labels::default(),
+            content: None,
+            sha256: None,
+        }
+    }
+
     /// Reads the file and plans that it has this content, for a module that reads nothing else.
     pub async fn ensure(&self, task: &Task, plan: &mut Plan, new: FileContent) -> Result<Changes> {
         task.host.read(self.compare()).await?.write(task, plan, new).await
@@ -280,7 +291,7 @@ impl Found {
             validate: self.file.validate.as_deref().map(validator).transpose()?,
             backup: backup.clone(),
             allow_in_place: wanted.given.unsafe_writes,
-            sha256: Some(new.sha256),
+            sha256: Some(new.sha256).filter(|sum| !sum.is_empty()),
             content: new.source,
         };
         let action = FileAction::Write(Box::new(write));

@@ -21,7 +21,7 @@ pub async fn plan(copy: &Copy, task: &Task, folder: &Path, written: &str) -> Res
     let start = top.clone();
     let mut members = local::blocking(folder, move |folder| walker.run(folder, &start)).await?;
     if let [Member { dest, kind: Kind::LocalFile(path) }] = &members[..] {
-        let (content, mode) = local::load(task, path, copy.decrypt).await?;
+        let (content, mode) = local::open(task, path, copy.decrypt).await?;
         let placement =
             Placement { dest: HostPath(paths::join(&top, "")), ..copy.placement.clone() };
         let (name, src) = (Some(paths::name(dest).into()), Some(path.display().to_string()));

@@ -85,6 +85,9 @@ impl Subject<'_> {
 
     /// The attributes go to the new link's target, or to the link if it is not to be followed.
     async fn dress_new_link(&self, plan: &mut Plan, src: &str) -> Result<()> {
+        if self.file.is_bare_link() {
+            return Ok(());
+        }
         if self.file.follow {
             let target = self.file.managed(&paths::join(paths::parent(&self.file.path), src));
             return self.adjust(plan, &self.task.host.read(target.inspect()).await?).await;

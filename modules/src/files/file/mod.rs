@@ -5,7 +5,7 @@ mod links;
 mod result;
 mod times;
 
-use converge_host::read::{Attempt, Inspect, Inspected, Stat, StatOf};
+use converge_host::read::{Attempt, Glance, Inspect, Inspected, Stat, StatOf};
 use converge_host::write::{FileAction, FileChange};
 
 use self::times::{TimeParams, Times};
@@ -61,8 +61,17 @@ impl Module for File {
         let (times, link_source) = (self.times.query(self.state)?, self.link_source());
         let entries = self.recurse.then(|| Attempt(walk::listing(&self.path)));
         let inside = self.hard_link_inside().map(|path| Attempt(self.managed(&path).inspect()));
-        let query = (self.managed(&self.path).inspect(), inside, times, link_source, entries);
-        let (mut found, inside, times, source, entries) = task.host.read(query).await?;
+        let (file, is_bare_link) = (
+            self.managed(&self.path),
+            self.is_bare_link() && !task.wants_values && !task.wants_diff,
+        );
+        let own = (
+            (!is_bare_link).then(|| file.inspect()),
+            is_bare_link.then(|| Glance(self.path.to_string())),
+        );
+        let ((found, glance), inside, times, source, entries) =
+            task.host.read((own, inside, times, link_source, entries)).await?;
+        let mut found = found.unwrap_or_else(|| file.found_as(glance.unwrap_or_default()));
         if let Some(inside) = inside.filter(|_| found.stat().is_some_and(Stat::is_directory)) {
             (self.path, found) = (HostPath(self.hard_link_inside().unwrap_or_default()), inside?);
         }
@@ -91,6 +100,14 @@ impl Module for File {
 impl File {
     fn managed(&self, path: &str) -> ManagedFile {
         ManagedFile::new(path).attributes(&self.attributes).follow(self.follow)
+    }
+
+    /// Whether only a link's text is asked for, so that what it leads to now does not matter.
+    fn is_bare_link(&self) -> bool {
+        self.state == Some(State::Link)
+            && self.src.is_some()
+            && !self.attributes.any()
+            && !self.times.any()
     }
 
     /// A symbolic link's text is relative to the link, and a hard link's source is not.

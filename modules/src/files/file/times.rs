@@ -38,6 +38,10 @@ pub struct Times {
 }
 
 impl TimeParams {
+    pub(super) fn any(&self) -> bool {
+        self.access_time.is_some() || self.modification_time.is_some()
+    }
+
     pub(super) fn query(&self, state: Option<State>) -> Result<TimesQuery> {
         let default = if state == Some(State::Touch) { "now" } else { "preserve" };
         let request = |time: &Option<String>, format| match time.as_deref().unwrap_or(default) {

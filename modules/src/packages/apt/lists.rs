@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use converge_host::read::{Query, Read, Replies, SingleQuery, StatOf};
+use converge_host::read::{Access, Query, Read, Replies, SingleQuery, StatOf};
 use converge_host::{Command, HostError, Output, Writer};
 
 use crate::packages::debian::run_when_unlocked;
 use crate::prelude::*;
+
+const LISTS: &str = "/var/lib/apt/lists";
 
 /// How a failed update is repeated.
 #[derive(Params, Clone)]
@@ -50,12 +52,16 @@ fn problem(output: &Output) -> Option<String> {
 }
 
 /// When the lists were last updated, in seconds since the epoch. `None` if there are none.
-pub struct LastUpdate;
+#[derive(Clone, Copy)]
+pub struct LastUpdate {
+    /// Otherwise the time is given as 0, which takes no process.
+    pub is_exact: bool,
+}
 
 impl LastUpdate {
-    fn stamps() -> (StatOf, StatOf) {
+    fn parts(self) -> (Option<(StatOf, StatOf)>, Access) {
         let stamp = StatOf::target("/var/lib/apt/periodic/update-success-stamp");
-        (stamp, StatOf::target("/var/lib/apt/lists"))
+        (self.is_exact.then(|| (stamp, StatOf::target(LISTS))), Access(LISTS.into()))
     }
 }
 
@@ -63,12 +69,14 @@ impl Query for LastUpdate {
     type Answer = Option<f64>;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        Self::stamps().list_reads(reads);
+        self.parts().list_reads(reads);
     }
 
     fn answer(&self, replies: &Replies) -> converge_host::Result<Option<f64>> {
-        let (stamp, lists) = Self::stamps().answer(replies)?;
-        Ok(lists.map(|lists| stamp.unwrap_or(lists).modified))
+        Ok(match self.parts().answer(replies)? {
+            (Some((stamp, lists)), _) => lists.map(|lists| stamp.unwrap_or(lists).modified),
+            (None, folder) => folder.executable.then_some(0.0),
+        })
     }
 }
 

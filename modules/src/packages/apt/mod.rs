@@ -129,7 +129,9 @@ impl Apt {
     async fn plan_with_lists(self, task: &Task) -> Result<Plan> {
         let wishes = self.wishes()?;
         let clock = (self.cache_valid_time != 0).then_some(Clock);
-        let (updated, now, sight) = task.host.read((LastUpdate, clock, self.look(&wishes))).await?;
+        let last_update = LastUpdate { is_exact: self.minds_lists() || task.wants_values };
+        let (updated, now, sight) =
+            task.host.read((last_update, clock, self.look(&wishes))).await?;
         let is_stale = |updated: f64| match now {
             Some(now) => updated + (self.cache_valid_time as f64) < now,
             None => self.update_cache,
@@ -149,7 +151,7 @@ impl Apt {
             [effect],
             move |host| async move {
                 self.retries.update(&host, &apt_get.task, self.options.lock_timeout).await?;
-                let (after, sight) = host.read((LastUpdate, self.look(&wishes))).await?;
+                let (after, sight) = host.read((last_update, self.look(&wishes))).await?;
                 let lists = Lists { time: after.unwrap_or_default(), is_new: after != updated };
                 self.plan_job(&apt_get, &wishes, sight, lists).await
             },

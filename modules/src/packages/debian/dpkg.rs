@@ -7,15 +7,16 @@ use converge_lang::regex::fnmatch;
 
 use super::split_architecture;
 
-const FORMAT: &str =
-    "${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Section}\\t${Provides}\\n";
-
 /// dpkg's records of the packages with these names, in any architecture. Wildcards work.
 pub struct DpkgPackages(pub Vec<String>);
 
 impl DpkgPackages {
     pub fn all() -> Self {
         Self(vec!["*".into()])
+    }
+
+    fn asks_for(&self, name: &str) -> bool {
+        self.0.iter().any(|asked| fnmatch(split_architecture(asked).0, name))
     }
 }
 
@@ -54,11 +55,16 @@ impl Installed {
         matches!(self.status, Status::Unfinished | Status::Complete)
     }
 
-    fn parse(line: &str) -> Option<Self> {
-        let fields: Vec<_> = line.split('\t').collect();
-        let [name, architecture, status, version, section, provides] = fields[..] else {
-            return None;
-        };
+    /// From the lines that follow `Package: `, as far as they are there.
+    fn parse(record: &str) -> Option<Self> {
+        let mut lines = record.lines().take_while(|line| !line.is_empty());
+        let name = lines.next()?;
+        let field =
+            |name: &str| lines.clone().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+        let [architecture, version, section, provides] =
+            ["Architecture", "Version", "Section", "Provides"]
+                .map(|name| field(name).unwrap_or_default());
+        let status = field("Status")?;
         let (selection, status) = (status.split(' ').next()?, status.rsplit(' ').next()?);
         Some(Self {
             name: name.into(),
@@ -108,9 +114,7 @@ impl SingleQuery for DpkgPackages {
     fn read(&self) -> Read {
         // dpkg's own record tells the native architecture, and saves a process.
         let names = self.0.iter().map(|name| split_architecture(name).0).filter(|n| !n.is_empty());
-        Read::Probe(
-            Command::new(["dpkg-query", "-W", "-f", FORMAT, "--", "dpkg"]).args(names).aside(),
-        )
+        Read::Probe(Command::script(include_str!("records.sh")).arg("dpkg").args(names).aside())
     }
 
     fn parse(&self, output: &Output) -> Result<Database> {
@@ -118,7 +122,12 @@ impl SingleQuery for DpkgPackages {
         if output.status != 1 {
             output.require("ask dpkg what is installed")?;
         }
-        let packages: Option<Vec<_>> = output.stdout_text().lines().map(Installed::parse).collect();
+        let text = format!("\n{}", output.stdout_text());
+        // After a short record, grep's context has the start of another.
+        let records = text.split("\nPackage: ").skip(1).filter(|record| {
+            self.asks_for(record.lines().next().unwrap_or_default()) || record.starts_with("dpkg\n")
+        });
+        let packages: Option<Vec<_>> = records.map(Installed::parse).collect();
         let packages = packages.ok_or_else(|| HostError::garbled("packages"))?;
         let dpkg = packages.iter().find(|package| package.name == "dpkg" && package.is_there());
         let native = dpkg.ok_or_else(|| HostError::failed("dpkg does not manage this host"))?;
@@ -126,13 +135,12 @@ impl SingleQuery for DpkgPackages {
     }
 
     fn foresee(&self, database: &mut Database, forecast: &Forecast) {
-        let is_asked =
-            |name: &str| self.0.iter().any(|asked| fnmatch(split_architecture(asked).0, name));
         for (full_name, state) in forecast.things("package") {
             let (name, architecture) = split_architecture(&full_name);
             let version = state.as_ref().map(|state| state.get("version").map(ToString::to_string));
-            let Some(version) =
-                version.map_or(Some(None), |version| version.map(Some)).filter(|_| is_asked(name))
+            let Some(version) = version
+                .map_or(Some(None), |version| version.map(Some))
+                .filter(|_| self.asks_for(name))
             else {
                 continue;
             };
@@ -188,12 +196,13 @@ mod tests {
     #[test]
     fn tells_architectures_and_conditions_apart() {
         let output = printed(
-            "dpkg\tamd64\tinstall ok installed\t1.21\tadmin\t\n\
-             zlib\ti386\thold ok installed\t1\tlibs\t\n\
-             half\tall\tinstall ok half-configured\t2\t\t\n\
-             gone\t\tunknown ok not-installed\t\t\t\n",
+            "Package: dpkg\nStatus: install ok installed\nArchitecture: amd64\n--\n\
+             Package: zlib\nStatus: hold ok installed\nArchitecture: i386\n\n\
+             Package: half\nStatus: install ok half-configured\nArchitecture: all\n\n\
+             Package: gone\nStatus: unknown ok not-installed\n\nPackage: cut\n",
         );
-        let database = DpkgPackages::all().parse(&output).unwrap();
+        let database =
+            DpkgPackages(["zlib", "half", "gone"].map(String::from).into()).parse(&output).unwrap();
         let status = |name| database.find(name).map(|package| package.status);
         assert_eq!(status("zlib"), None);
         assert_eq!(status("zlib:i386"), Some(Status::Complete));
