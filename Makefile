@@ -44,7 +44,9 @@ record: $(REFERENCE)/bin/ansible-playbook
 record-salt: $(REFERENCE)/bin/ansible-playbook
 	RECORD_WITH=$(REFERENCE)/bin/salt-call cargo test --locked --test salt -- $(CASES)
 
+# The peers are compiled first, so that no timed run pays for that.
 bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
+	-$(REFERENCE)/bin/python3 -m compileall -qq -j 0 -x ansible_collections $(REFERENCE)/lib
 	cargo run --locked -p converge-test-support --example bench -- $(CONVERGE) $(REFERENCE) $(BUILD)/bench $(PARTS)
 
 fuzz:

@@ -232,8 +232,11 @@ impl Job<'_> {
         let result = &finished.result;
         let has = |is_wanted: fn(&Effect) -> bool| result.effects.iter().any(is_wanted);
         // Removing a package brings nothing that a later task could be looking for.
-let installs = has(|effect| {
-            matches!(effect, Effect::State(StateChange { subject: Subject::Package, after: Some(_), .. }))
+        let installs = has(|effect| {
+            matches!(
+                effect,
+                Effect::State(StateChange { subject: Subject::Package, after: Some(_), .. })
+            )
         });
         let is_inexact = has(|effect| {
             !matches!(
