@@ -19,17 +19,7 @@ pub fn absolute(base: &Path, path: impl AsRef<Path>) -> PathBuf {
 
 /// Expands `$NAME`, `${NAME}` and a leading `~`. Unset variables stay as written.
 pub fn expand(text: &str, variable: &dyn Fn(&str) -> Option<String>) -> String {
-    let mut pieces = text.split('$');
-    let mut expanded = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let braced = piece.strip_prefix('{').and_then(|inner| inner.split_once('}'));
-        let end = piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let (name, rest) = braced.unwrap_or_else(|| piece.split_at(end.unwrap_or(piece.len())));
-        match Some(name).filter(|name| !name.is_empty()).and_then(variable) {
-            Some(value) => expanded.extend([&value, rest]),
-            None => expanded.extend(["$", piece]),
-        }
-    }
+    let expanded = converge_lang::library::files::expand_variables(text, variable);
     match (expanded.strip_prefix('~'), variable("HOME")) {
         (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => home + rest,
         _ => expanded,

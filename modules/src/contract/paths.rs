@@ -1,10 +1,12 @@
 //! Paths on a host, with `~` and `$VARIABLE` expanded as they would be there.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Deref;
 
 use converge_host::Reader;
 use converge_host::read::FindUser;
+use converge_lang::library::files::expand_variables;
 use converge_lang::{Node, Value};
 
 use super::types::list_items;
@@ -35,26 +37,17 @@ impl HostPath {
 
     /// Replaces `$NAME` and `${NAME}` where the host's environment has the name.
     pub async fn expand_variables(host: &Reader, text: &str) -> Result<String> {
-        let mut expanded = String::new();
-        let mut rest = text;
-        while let Some((before, after)) = rest.split_once('$') {
-            let (name, tail) = variable_name(after);
-            expanded.push_str(before);
-            match host.variable(name).await? {
-                Some(value) => expanded.push_str(&value),
-                None => expanded.extend(["$", &after[..after.len() - tail.len()]]),
-            }
-            rest = tail;
+        let mut names = Vec::new();
+        expand_variables(text, |name| {
+            names.push(name.to_owned());
+            None
+        });
+        let mut values = HashMap::new();
+        for name in names {
+            values.extend(host.variable(&name).await?.map(|value| (name, value)));
         }
-        Ok(expanded + rest)
+        Ok(expand_variables(text, |name| values.get(name).cloned()))
     }
-}
-
-/// The name after a dollar sign, and what follows it.
-fn variable_name(text: &str) -> (&str, &str) {
-    let braced = text.strip_prefix('{').and_then(|inner| inner.split_once('}'));
-    let length = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
-    braced.unwrap_or(text.split_at(length))
 }
 
 pub(super) async fn expand_all(

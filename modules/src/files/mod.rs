@@ -24,6 +24,7 @@ pub use common::{
     Changes, FileAttributes, FileContent, Found, Look, ManagedFile, Mode, describe, folders, paths,
     result_diff, text,
 };
+pub(crate) use template::TemplateSyntax;
 
 use crate::prelude::*;
 

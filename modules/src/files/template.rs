@@ -30,29 +30,14 @@ use crate::prelude::*;
 pub struct Template {
     /// A file in `templates/`.
     src: String,
-    /// What opens a statement.
-    #[param(default = "{%")]
-    block_start_string: String,
-    /// What closes a statement.
-    #[param(default = "%}")]
-    block_end_string: String,
-    /// What opens an expression.
-    #[param(default = "{{")]
-    variable_start_string: String,
-    /// What closes an expression.
-    #[param(default = "}}")]
-    variable_end_string: String,
+    #[param(flatten)]
+    syntax: TemplateSyntax,
     /// What opens a comment.
     #[param(default = "{#")]
     comment_start_string: String,
     /// What closes a comment.
     #[param(default = "#}")]
     comment_end_string: String,
-    /// Drop the line end that follows a statement.
-    #[param(default = "true")]
-    trim_blocks: bool,
-    /// Drop the indentation before a statement.
-    lstrip_blocks: bool,
     /// The line end of the result.
     #[param(default = "\\n")]
     newline_sequence: LineEnd,
@@ -70,6 +55,41 @@ pub struct Template {
     _state: Option<String>,
     #[param(flatten)]
     placement: Placement,
+}
+
+#[derive(Params)]
+pub struct TemplateSyntax {
+    /// What opens a statement.
+    #[param(default = "{%")]
+    block_start_string: String,
+    /// What closes a statement.
+    #[param(default = "%}")]
+    block_end_string: String,
+    /// What opens an expression.
+    #[param(default = "{{")]
+    variable_start_string: String,
+    /// What closes an expression.
+    #[param(default = "}}")]
+    variable_end_string: String,
+    /// Drop the line end that follows a statement.
+    #[param(default = "true")]
+    trim_blocks: bool,
+    /// Drop the indentation before a statement.
+    lstrip_blocks: bool,
+}
+
+impl TemplateSyntax {
+    pub fn options(&self) -> FileOptions {
+        FileOptions {
+            block_start_string: self.block_start_string.clone(),
+            block_end_string: self.block_end_string.clone(),
+            variable_start_string: self.variable_start_string.clone(),
+            variable_end_string: self.variable_end_string.clone(),
+            trim_blocks: self.trim_blocks,
+            lstrip_blocks: self.lstrip_blocks,
+            ..FileOptions::default()
+        }
+    }
 }
 
 #[derive(Choice, Clone, Copy)]
@@ -105,16 +125,10 @@ impl Template {
             LineEnd::Windows => "\r\n",
         };
         FileOptions {
-            block_start_string: self.block_start_string.clone(),
-            block_end_string: self.block_end_string.clone(),
-            variable_start_string: self.variable_start_string.clone(),
-            variable_end_string: self.variable_end_string.clone(),
             comment_start_string: self.comment_start_string.clone(),
             comment_end_string: self.comment_end_string.clone(),
-            trim_blocks: self.trim_blocks,
-            lstrip_blocks: self.lstrip_blocks,
             newline_sequence: newline_sequence.into(),
-            ..FileOptions::default()
+            ..self.syntax.options()
         }
     }
 

@@ -2,7 +2,6 @@
 
 use converge_lang::arguments::{self, FreeForm};
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, SourceFile, Span, yaml};
-use converge_project::settings::HashBehaviour;
 use converge_project::{Files, Settings, paths};
 
 pub(crate) fn parse_extra_vars(
@@ -10,13 +9,10 @@ pub(crate) fn parse_extra_vars(
     files: &Files,
     settings: &Settings,
 ) -> Result<NodeMap> {
-    let lay = match settings.hash_behaviour {
-        HashBehaviour::Replace => NodeMap::update,
-        HashBehaviour::Merge => NodeMap::merge,
-    };
+    let behaviour = settings.hash_behaviour;
     let mut all = NodeMap::new();
     for text in given.iter().filter(|text| !text.trim().is_empty()) {
-        lay(&mut all, &parse_one(text, files)?);
+        behaviour.lay(&mut all, &parse_one(text, files)?);
     }
     Ok(all)
 }

@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 
 use super::paths::{components, normalize, of_path};
 use super::{Arguments, Filter, Test, input};
-use crate::regex::{Flags, Regex, fnmatch};
+use crate::regex::fnmatch;
 use crate::{Diagnostic, Result, Value, vault};
 
 pub(super) const FILTERS: &[(&str, Filter)] = &[
     ("ansible.builtin.expanduser", |v, a| of_path(&v, a, |path| expand_user(path).into())),
-    ("ansible.builtin.expandvars", |v, a| of_path(&v, a, expand_variables)?.map(Value::from)),
+    ("ansible.builtin.expandvars", |v, a| {
+        of_path(&v, a, |text| expand_variables(text, |name| std::env::var(name).ok()).into())
+    }),
     ("ansible.builtin.fileglob", |v, a| of_path(&v, a, fileglob)),
     ("ansible.builtin.realpath", |v, a| of_path(&v, a, |path| text_of(&real_path(path)))),
     ("ansible.builtin.relpath", relpath),
@@ -58,16 +60,19 @@ fn home_of(name: &str) -> Option<PathBuf> {
     account.split(':').nth(5).map(PathBuf::from)
 }
 
-/// Replaces `$NAME` and `${NAME}`. A variable that is not set stays as written.
-pub fn expand_variables(text: &str) -> Result<String> {
-    let (mut expanded, mut position) = (String::new(), 0);
-    for found in Regex::new(r"(?a)\$(?:(\w+)|\{([^}]*)\})", Flags::NONE)?.find_all(text)? {
-        if let Some(value) = found.groups().flatten().find_map(|name| std::env::var(name).ok()) {
-            expanded.extend([&text[position..found.range().start], &value]);
-            position = found.range().end;
-        }
+/// Replaces `$NAME` and `${NAME}`. A variable that has no value stays as written.
+pub fn expand_variables(text: &str, mut value_of: impl FnMut(&str) -> Option<String>) -> String {
+    let (mut expanded, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('$') {
+        let braced = after.strip_prefix('{').and_then(|inner| inner.split_once('}'));
+        let end = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let (name, tail) = braced.unwrap_or(after.split_at(end.unwrap_or(after.len())));
+        let value = Some(name).filter(|name| !name.is_empty()).and_then(&mut value_of);
+        let written = &rest[before.len()..rest.len() - tail.len()];
+        expanded.extend([before, value.as_deref().unwrap_or(written)]);
+        rest = tail;
     }
-    Ok(expanded + &text[position..])
+    expanded + rest
 }
 
 /// The paths that fit a pattern, in the folders' own order. A wildcard skips hidden names.

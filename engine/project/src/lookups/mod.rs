@@ -12,6 +12,7 @@ mod tables;
 mod template;
 mod url;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use call::Call;
 use converge_lang::library::Arguments;
 use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
 use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value, secrets};
+use parking_lot::Mutex;
 pub use template::template_variables;
 use tokio::runtime::{Handle, RuntimeFlavor};
 
@@ -131,11 +133,17 @@ pub struct ControllerLookups {
     settings: Arc<Settings>,
     /// Where `first_found` looks.
     subfolder: &'static str,
+    /// The Python plugins that have been called, such as `filter shout`.
+    called: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl ControllerLookups {
     pub fn new(search: SearchPath, files: Arc<Files>, settings: Arc<Settings>) -> Self {
-        Self { search, files, settings, subfolder: "files" }
+        Self { search, files, settings, subfolder: "files", called: Arc::default() }
+    }
+
+    pub fn python_plugins(&self) -> Vec<String> {
+        self.called.lock().iter().cloned().collect()
     }
 
     fn python(&self) -> Python<'_> {
@@ -150,7 +158,9 @@ impl ControllerLookups {
         lack: Diagnostic,
     ) -> Result<Vec<Value>> {
         let found = blocking(|| self.python().lookup(written, self.search.folders(), templar))?;
-        Ok(found.ok_or(lack)?.one_or_many().to_vec())
+        let found = found.ok_or(lack)?;
+        self.called.lock().insert(format!("lookup {}", written.name));
+        Ok(found.one_or_many().to_vec())
     }
 
     /// For a task with this action: `first_found` looks in `vars` for `include_vars`, and so on.
@@ -159,7 +169,7 @@ impl ControllerLookups {
         let subfolder = [("template", "templates"), ("var", "vars")]
             .into_iter()
             .find_map(|(word, subfolder)| action.contains(word).then_some(subfolder));
-        Self { subfolder: subfolder.unwrap_or("files"), ..self }
+        Self { subfolder: subfolder.unwrap_or("files"), called: Arc::default(), ..self }
     }
 }
 
@@ -209,7 +219,9 @@ impl Lookups for ControllerLookups {
         input: Value,
         arguments: Arguments,
     ) -> Result<Option<Value>> {
-        blocking(|| self.python().apply(kind, name, input, arguments))
+        let result = blocking(|| self.python().apply(kind, name, input, arguments))?;
+        self.called.lock().extend(result.as_ref().map(|_| format!("{kind} {name}")));
+        Ok(result)
     }
 
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {

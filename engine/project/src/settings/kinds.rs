@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use converge_lang::{Diagnostic, Result, Span, Value, Warnings};
+use converge_lang::{Diagnostic, NodeMap, Result, Span, Value, Warnings};
 
 use crate::paths;
 
@@ -175,4 +175,14 @@ choices! {
     Mismatch { Warning = "warning", Error = "error", Ignore = "ignore" }
     /// Whether to mend group names that are not identifiers, and whether to say so.
     GroupNames { Never = "never", Ignore = "ignore", Always = "always", Silently = "silently" }
+}
+
+impl HashBehaviour {
+    /// Lays one set of variables over another.
+    pub fn lay(self, below: &mut NodeMap, above: &NodeMap) {
+        match self {
+            Self::Replace => below.update(above),
+            Self::Merge => below.merge(above),
+        }
+    }
 }

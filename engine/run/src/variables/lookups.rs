@@ -1,6 +1,5 @@
 //! Lookups that run a program or use the network may change a host, which look-ahead must know.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,14 +8,11 @@ use converge_lang::library::Arguments;
 use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
 use converge_lang::{Diagnostic, Result, SourceFile, Value};
 use converge_project::lookups::{self, ControllerLookups};
-use parking_lot::Mutex;
 
 pub(super) struct WatchedLookups {
     pub lookups: ControllerLookups,
     /// `None` in a rehearsal, which may make no such lookup.
     pub changes: Option<Arc<Changes>>,
-    /// The Python plugins that have been called, such as `filter shout`.
-    pub python: Mutex<BTreeSet<String>>,
 }
 
 impl Lookups for WatchedLookups {
@@ -26,9 +22,7 @@ impl Lookups for WatchedLookups {
             (true, Some(changes)) => Some(changes.begin()),
             (true, None) => return Err(too_early()),
         };
-        let python =
-            lookups::check_name(&call.name).is_err().then(|| format!("lookup {}", call.name));
-        self.lookups.lookup(call, templar).inspect(|_| self.python.lock().extend(python))
+        self.lookups.lookup(call, templar)
     }
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
@@ -44,9 +38,7 @@ impl Lookups for WatchedLookups {
         arguments: Arguments,
     ) -> Result<Option<Value>> {
         let _change = self.changes.as_ref().ok_or_else(too_early)?.begin();
-        let result = self.lookups.apply(kind, name, input, arguments)?;
-        self.python.lock().extend(result.as_ref().map(|_| format!("{kind} {name}")));
-        Ok(result)
+        self.lookups.apply(kind, name, input, arguments)
     }
 
     fn check_name(&self, name: &str) -> Result<()> {

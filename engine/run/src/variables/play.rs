@@ -8,7 +8,6 @@ use converge_lang::{Kind, Node, NodeMap, Result};
 use converge_project::HostName;
 use converge_project::lookups::ControllerLookups;
 use converge_project::playbook::{Frame, Layers, Play, Role};
-use converge_project::settings::HashBehaviour;
 use parking_lot::Mutex;
 
 use super::lookups::WatchedLookups;
@@ -51,14 +50,13 @@ impl PlayVariables {
     }
 
     pub fn add_roles(&self, added: &[Arc<Role>]) {
-        let lay = match self.runner.project.settings.hash_behaviour {
-            HashBehaviour::Replace => NodeMap::update,
-            HashBehaviour::Merge => NodeMap::merge,
-        };
+        let behaviour = self.runner.project.settings.hash_behaviour;
         let mut roles = self.roles.lock();
         for role in added.iter().filter(|role| role.public).flat_map(Role::with_dependencies) {
-            role.defaults.iter().for_each(|layer| lay(Arc::make_mut(&mut roles.defaults), layer));
-            role.vars.iter().for_each(|layer| lay(Arc::make_mut(&mut roles.vars), layer));
+            role.defaults
+                .iter()
+                .for_each(|layer| behaviour.lay(Arc::make_mut(&mut roles.defaults), layer));
+            role.vars.iter().for_each(|layer| behaviour.lay(Arc::make_mut(&mut roles.vars), layer));
         }
         roles.listed.extend(added.iter().cloned());
     }
@@ -76,7 +74,7 @@ impl PlayVariables {
     ) -> TaskVariables {
         let lookups =
             ControllerLookups::clone(&self.runner.project.lookups(frame)).for_action(action);
-        let lookups = Arc::new(WatchedLookups { lookups, changes, python: Mutex::default() });
+        let lookups = Arc::new(WatchedLookups { lookups, changes });
         TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
     }
 
@@ -96,7 +94,7 @@ pub(crate) struct TaskVariables {
 
 impl TaskVariables {
     pub fn python_plugins(&self) -> Vec<String> {
-        self.lookups.python.lock().iter().cloned().collect()
+        self.lookups.lookups.python_plugins()
     }
 
     /// Those of another task of the play, without the lookups that have side effects.

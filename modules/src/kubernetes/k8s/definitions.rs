@@ -1,12 +1,13 @@
 //! The objects that a task names: from its parameters, a file, a URL or templates.
 
 use converge_host::read::Content;
-use converge_lang::template::FileOptions;
+
 use converge_lang::{Node, yaml};
 use sha2::{Digest, Sha256};
 
 use crate::containers::json::Json;
 use crate::contract::ParamType;
+use crate::files::TemplateSyntax;
 use crate::kubernetes::{object, tool};
 use crate::network::{HttpOptions, download, is_url};
 use crate::prelude::*;
@@ -41,23 +42,8 @@ pub struct Definitions {
 struct TemplateFile {
     /// The template.
     path: String,
-    /// What opens a statement.
-    #[param(default = "{%")]
-    block_start_string: String,
-    /// What closes a statement.
-    #[param(default = "%}")]
-    block_end_string: String,
-    /// What opens an expression.
-    #[param(default = "{{")]
-    variable_start_string: String,
-    /// What closes an expression.
-    #[param(default = "}}")]
-    variable_end_string: String,
-    /// Drop the line end that follows a statement.
-    #[param(default = "true")]
-    trim_blocks: bool,
-    /// Drop the indentation before a statement.
-    lstrip_blocks: bool,
+    #[param(flatten)]
+    syntax: TemplateSyntax,
     /// YAML reads all line ends alike.
     _newline_sequence: Option<String>,
 }
@@ -162,17 +148,8 @@ fn render(task: &Task, given: &Value) -> Result<Value> {
     let file = TemplateFile::convert(&Node::data(options))
         .map_err(|problem| Failure::at(format!("`template` {problem}"), &task.span))?;
     let path = task.controller.find("templates", &file.path)?;
-    let options = FileOptions {
-        block_start_string: file.block_start_string,
-        block_end_string: file.block_end_string,
-        variable_start_string: file.variable_start_string,
-        variable_end_string: file.variable_end_string,
-        trim_blocks: file.trim_blocks,
-        lstrip_blocks: file.lstrip_blocks,
-        ..FileOptions::default()
-    };
     let templar = task.templar.with_vars(task.controller.template_variables(&file.path, &path, ""));
-    let text = templar.render_file(&task.controller.source(&path)?, &options)?;
+    let text = templar.render_file(&task.controller.source(&path)?, &file.syntax.options())?;
     parse(&format!("the result of {}", file.path), &text).map(Value::from)
 }
 
