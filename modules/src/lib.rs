@@ -24,6 +24,9 @@ mod system;
 mod vyos;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
+pub use packages::debian::sources::{
+    Source as AptSource, SourceList as AptSourceList, SourceLists as AptSourceLists,
+};
 
 /// What every module needs.
 mod prelude {
@@ -40,16 +43,9 @@ mod prelude {
 #[cfg(test)]
 mod testing {
     use converge_host::Output;
-    use proptest::test_runner::{Config, RngSeed};
 
     /// What a command that succeeds with this text returns.
     pub fn printed(stdout: &str) -> Output {
         Output { stdout: stdout.into(), ..Output::default() }
-    }
-
-    /// Property tests that try the same cases on every run.
-    pub fn seeded(cases: u32) -> Config {
-        let rng_seed = RngSeed::Fixed(1);
-        Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
     }
 }

@@ -35,14 +35,3 @@ pub fn random_token() -> Result<String> {
     getrandom::fill(&mut bytes).map_err(|e| HostError::failed(format!("no randomness: {e}")))?;
     Ok(hex::encode(bytes))
 }
-
-#[cfg(test)]
-pub(crate) mod testing {
-    use proptest::test_runner::{Config, RngSeed};
-
-    /// Property tests that try the same cases on every run.
-    pub fn seeded(cases: u32) -> Config {
-        let rng_seed = RngSeed::Fixed(1);
-        Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
-    }
-}

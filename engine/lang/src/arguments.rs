@@ -203,7 +203,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(converge_test_support::seeded(300))]
 
         #[test]
         fn no_text_panics(text in "([ \n\t'\"=axé{}%#\\\\]|chdir=){0,16}") {

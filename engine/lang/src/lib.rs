@@ -31,7 +31,6 @@ pub use warnings::Warnings;
 #[cfg(test)]
 pub(crate) mod testing {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use crate::{Map, Value};
 
@@ -51,15 +50,5 @@ pub(crate) mod testing {
                 entries.prop_map(|entries| Map::from_iter(entries).into()),
             ]
         })
-    }
-
-    /// Property tests that try the same cases on every run.
-    pub fn seeded(cases: u32) -> Config {
-        Config {
-            cases,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        }
     }
 }

@@ -267,7 +267,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn a_secret_is_masked_however_it_is_quoted(middle in "[a-z'\"\\\\ $é\n%]{0,8}", before in "[a-z]{0,3}") {

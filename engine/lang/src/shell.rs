@@ -76,7 +76,7 @@ mod tests {
     const AWKWARD_WORD: &str = "[ -~\t\néß☃]{0,12}";
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(64))]
+        #![proptest_config(converge_test_support::seeded(64))]
 
         #[test]
         fn split_undoes_join(words in prop::collection::vec(AWKWARD_WORD, 0..5)) {

@@ -144,7 +144,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn every_error_has_a_position(text in "(\\[s\\]\n)?[\\[\\]a-c=:;# \t\né]{0,40}") {

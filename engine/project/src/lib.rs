@@ -18,14 +18,3 @@ pub use files::{Files, SearchPath};
 pub use inventory::{HostName, Inventory};
 pub use lookups::ControllerLookups;
 pub use settings::Settings;
-
-#[cfg(test)]
-pub(crate) mod testing {
-    use proptest::test_runner::{Config, RngSeed};
-
-    /// Property tests that try the same cases on every run.
-    pub fn seeded(cases: u32) -> Config {
-        let rng_seed = RngSeed::Fixed(1);
-        Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
-    }
-}

@@ -76,12 +76,11 @@ pub fn flattened(value: &Value) -> Map {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn what_is_merged_in_is_found_again(old in "[ab0:-]{0,6}", new in "[ab0:-]{0,6}") {

@@ -205,12 +205,11 @@ fn holds(data: &Value, text: &str, delimiter: &str, compare: Comparison) -> Resu
 mod tests {
     use converge_lang::map;
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn not_gives_the_opposite(text in r"(not )?(\( )?(web\*|db|G@a:b|Gé@aéb|N@loop|S@::/0|E@\[)( (and|or) (web1|G@a:c))?( \))?") {

@@ -176,7 +176,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(converge_test_support::seeded(500))]
 
         #[test]
         fn keys_are_added_once_and_only_the_hosts_own_go(

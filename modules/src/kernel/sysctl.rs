@@ -165,7 +165,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(512))]
+        #![proptest_config(converge_test_support::seeded(512))]
 
         #[test]
         fn an_edit_changes_one_setting(text in "([ #;]?[abc]? ?=? ?[12]?\r?\n){0,8}", wanted in proptest::option::of("[12]")) {

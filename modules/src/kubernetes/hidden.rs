@@ -69,7 +69,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(converge_test_support::seeded(300))]
         #[test]
         fn any_path_ends_and_spares_other_fields(path in "[a0é.\\[\\]]{0,8}") {
             let object = parse_data("{a: [{a: 1}], kept: 1}").unwrap();

@@ -6,7 +6,7 @@ mod apt_key;
 mod apt_repository;
 mod deb822_repository;
 mod debconf;
-mod debian;
+pub(crate) mod debian;
 mod dnf;
 mod dpkg_selections;
 mod openpgp;

@@ -113,7 +113,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
 
         #[test]
         fn a_result_is_found_within_noise(before in "([a-z][ -~]{0,9}\r?\n){0,3}", after in "(\n[a-z é{]{0,9}){0,3}") {

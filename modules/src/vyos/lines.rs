@@ -148,7 +148,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn any_value_stays_one_word(value in "[a-z $`;|&'\"\\\\(){}#*é]{0,12}") {

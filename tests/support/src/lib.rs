@@ -23,6 +23,7 @@ use std::process::ExitCode;
 pub use engine::Engine;
 use libtest_mimic::{Arguments, Failed, Trial};
 pub use output::Output;
+use proptest::test_runner::{Config, RngSeed};
 pub use running::{Running, eventually};
 use rustix::fs::Mode;
 pub use sandbox::Sandbox;
@@ -50,6 +51,11 @@ pub fn outside_program(name: &str) -> Result<PathBuf> {
     let program = Some(folder.join("bin").join(name)).filter(|program| program.exists());
     Ok(program
         .ok_or(format!("{} has no `{name}`; `make test-slow` installs it", folder.display()))?)
+}
+
+/// Property tests that try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 /// The `main` of a test program.

@@ -89,7 +89,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn chunking_does_not_matter(

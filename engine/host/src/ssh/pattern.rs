@@ -34,7 +34,6 @@ pub(super) fn matches(pattern: &str, text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::seeded;
     use proptest::prelude::*;
 
     use super::*;
@@ -48,7 +47,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(2000))]
+        #![proptest_config(converge_test_support::seeded(2000))]
 
         #[test]
         fn agrees_with_the_definition(pattern in "[ab*?]{0,6}", text in "[ab]{0,7}") {

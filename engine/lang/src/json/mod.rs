@@ -95,7 +95,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(testing::seeded(300))]
+        #![proptest_config(converge_test_support::seeded(300))]
 
         #[test]
         fn no_text_panics(text in "([-+:,\"{}\\[\\].eE0-9 é\\\\]|\\\\ud83d|true){0,12}") {

@@ -145,7 +145,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(converge_test_support::seeded(300))]
 
         #[test]
         fn nothing_panics(input in extreme(), given in prop::collection::vec(extreme(), 0..3)) {

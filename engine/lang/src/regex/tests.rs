@@ -41,7 +41,7 @@ fn wildcards() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(200))]
+    #![proptest_config(converge_test_support::seeded(200))]
 
     #[test]
     fn no_pattern_panics(pattern in "([-ab(|)*+?^$.{},1<>=!é\\[\\]\\\\]|\\(\\?){0,8}") {

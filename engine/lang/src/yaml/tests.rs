@@ -88,7 +88,7 @@ fn depth_and_alias_expansion_are_limited() {
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(300))]
+    #![proptest_config(converge_test_support::seeded(300))]
 
     #[test]
     fn no_text_panics(text in "([-:?,#&*!|>'\"%@{}\\[\\]<=. \t\n0-9a-cé\\\\]|<<: |!!int |---){0,30}") {

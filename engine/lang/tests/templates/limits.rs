@@ -5,7 +5,6 @@ use converge_lang::template::FileOptions;
 use converge_lang::warnings::LegacyForms::Warn;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{Fixture, text};
 
@@ -70,7 +69,7 @@ fn try_every_way(template: &str) {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(converge_test_support::seeded(256))]
 
     #[test]
     fn no_text_panics(pieces in prop::collection::vec((word(PIECES), select(&["", " "][..])), 0..16)) {

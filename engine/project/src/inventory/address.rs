@@ -120,7 +120,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn ranges_count_and_keep_their_port(

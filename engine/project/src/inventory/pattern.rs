@@ -176,7 +176,7 @@ mod tests {
     const TERM: &str = "(a|b|c|all|h[1-7]|h\\*|a\\[[01]:[0-5]?\\]|~h\\[12\\])";
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(96))]
+        #![proptest_config(converge_test_support::seeded(96))]
 
         #[test]
         fn exclusion_and_intersection_share_out_a_term(one in TERM, other in TERM) {

@@ -1,7 +1,6 @@
 //! Whatever a host says, independent parsers must find the same structure around it.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value as Json, json};
 
@@ -82,7 +81,7 @@ fn outline(page: &str) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(converge_test_support::seeded(300))]
 
     #[test]
     fn json_is_one_printable_line(text in hostile()) {

@@ -79,7 +79,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn a_written_line_reads_back(text in r#"([a=",é]{0,5} )?ssh-rsa [A ",\\]{0,8}"#) {

@@ -152,7 +152,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
 
         #[test]
         fn names_are_read_back(name in "[a-zA-Z0-9][a-zA-Z0-9_.-]{0,14}", noise in "[ -~é]{0,30}") {

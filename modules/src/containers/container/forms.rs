@@ -227,7 +227,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
 
         #[test]
         fn times_add_up(minutes in 0..999_i128, milliseconds in 0..999_i128, noise in "[0-9hms.é]{0,8}") {

@@ -79,7 +79,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
 
         #[test]
         fn ranges_pair_up(outside in 1..60_000_u16, inside in 1..60_000_u16, more in 1..9_u16) {

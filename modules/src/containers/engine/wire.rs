@@ -79,7 +79,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
 
         #[test]
         fn only_whole_responses_are_read(

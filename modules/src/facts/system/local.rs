@@ -64,10 +64,9 @@ fn ini(text: &str) -> Option<Map> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn an_ini_value_comes_back(noise in "[ \\[\\]=:a\n#]{0,12}", value in "[a-z]([a-z =:#]{0,6}[a-z])?") {

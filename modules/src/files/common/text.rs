@@ -73,16 +73,11 @@ pub fn insert(lines: &mut Vec<String>, index: usize, new: Vec<String>, line_end:
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        })]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn every_byte_survives(noise: Vec<u8>, text in "[a\u{e9}\u{10FF7F}-\u{10FF82}\r\n]*") {

@@ -138,7 +138,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
         #[test]
         fn a_name_stays_one_part_of_the_address(name in "[a-z/?#%& :é]{1,8}") {
             let kind = Kind { api_version: "v1".into(), name: "Pod".into(), plural: "pods".into(), is_namespaced: true };

@@ -74,7 +74,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(converge_test_support::seeded(300))]
         #[test]
         fn a_missing_label_is_never_matched(rest in "([a1é=!(), ]|in|notin){0,8}") {
             prop_assert_ne!(verdict(&format!("c,{rest}")), Some(true));

@@ -78,7 +78,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn is_antisymmetric(a in "[0-9a~.:+é-]{0,8}", b in "[0-9a~.:+é-]{0,8}") {

@@ -119,7 +119,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(2048))]
+        #![proptest_config(converge_test_support::seeded(2048))]
 
         #[test]
         fn lvm_is_given_what_was_understood(written in "[-+é]{0,2}[0-9.e]{0,3}([gGx]|%|%VG|%FREE|inf)?") {

@@ -82,7 +82,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(512))]
+        #![proptest_config(converge_test_support::seeded(512))]
 
         #[test]
         fn any_entry_can_be_set_once_and_taken_back(

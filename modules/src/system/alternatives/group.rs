@@ -91,7 +91,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
+        #![proptest_config(converge_test_support::seeded(200))]
 
         #[test]
         fn any_path_is_read_whole(path in "/(a| - |priority 1|: | is ){0,5}", priority: i32) {

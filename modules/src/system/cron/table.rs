@@ -151,7 +151,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(converge_test_support::seeded(500))]
 
         #[test]
         fn a_job_is_set_once_and_leaves_the_others_alone(

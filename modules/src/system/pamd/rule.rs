@@ -92,7 +92,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn a_written_line_reads_the_same(text in "(-?auth|#|@include)[ \t]+(required|\\[a=b  c=d\\])( +([aé=#]{1,4}|\\[x y\\])){0,4}") {

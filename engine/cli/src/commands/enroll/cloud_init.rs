@@ -200,12 +200,11 @@ fn scalar(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn yaml_reads_a_file_back(content in "[ a#:\"'\\\\\n-]{0,8}[\t\ré😀]?\n?") {

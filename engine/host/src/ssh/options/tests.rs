@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::testing::seeded;
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Warnings, shell};
 use proptest::prelude::*;
@@ -157,7 +156,7 @@ fn config_problems_give_their_place() {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(converge_test_support::seeded(256))]
 
     #[test]
     fn a_quoted_key_path_arrives_whole(path in "/[a-z =#,é-]{0,12}[a-z]") {

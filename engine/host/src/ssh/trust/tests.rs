@@ -1,6 +1,5 @@
 //! Host keys against known_hosts. The keys, the hashed name and the certificates are ssh-keygen's.
 
-use crate::testing::seeded;
 use converge_lang::warnings::LegacyForms;
 use proptest::prelude::*;
 
@@ -113,7 +112,7 @@ fn known_kinds_of_key_are_asked_for_first() {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(converge_test_support::seeded(64))]
 
     #[test]
     fn an_accepted_key_is_known_afterwards_for_that_host_only(

@@ -156,7 +156,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(512))]
+        #![proptest_config(converge_test_support::seeded(512))]
 
         #[test]
         fn every_error_has_a_position(

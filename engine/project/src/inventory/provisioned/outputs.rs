@@ -123,7 +123,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(converge_test_support::seeded(256))]
 
         #[test]
         fn an_address_loses_only_its_network(address: IpAddr, length in 0..=32_u8) {
