@@ -141,11 +141,8 @@ impl AptRepository {
         } else {
             let stem = self.filename.as_ref().unwrap_or(&wanted.file_stem);
             let path = crate::files::paths::join(sources::FOLDER, &format!("{stem}.list"));
-            if !lists.iter().any(|list| list.path == path) {
-                lists.push(SourceList::new(&path, b""));
-            }
-            let file = lists.iter_mut().find(|list| list.path == path);
-            file.zip(spellings.first()).into_iter().for_each(|(file, words)| file.add(words));
+            let file = SourceList::among(&mut lists, &path);
+            spellings.first().into_iter().for_each(|words| file.add(words));
         }
         lists
     }

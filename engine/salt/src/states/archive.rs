@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 
 use converge_host::Command;
 use converge_host::read::{Probe, StatOf};
-use converge_lang::{Value, map};
+use converge_lang::map;
 use converge_modules::{Failure, Result};
-use sha2::{Digest, Sha256};
 
 use super::file::{self, Place, Source};
-use super::{State, Verdict, Work};
+use super::{State, Verdict, Work, cache};
 
 pub const STATES: &[State] = &[State::new(
     "archive.extracted",
     &[
         "source source_hash skip_verify if_missing user group options archive_format enforce_toplevel overwrite",
+        // These concern only the cache and the output.
+        "keep keep_source trim_output",
     ],
     extracted,
 )];
 
-const CACHE: &str = "~/.cache/converge/salt";
 const LIST: &str = r#"case $(head -c 2 -- "$1") in PK) unzip -Z1 "$1" ;; *) tar -tf "$1" ;; esac"#;
 
 fn extracted(work: &Work) -> Result<Verdict> {
@@ -29,7 +29,10 @@ fn extracted(work: &Work) -> Result<Verdict> {
     }
     let source = Source::require(work, &step.texts("source"))?;
     let would = format!("Archive {} would be extracted to {folder}", source.url);
-    let Some(archive) = on_host(work, &source)? else { return Ok(Verdict::pending(would)) };
+    let checksum = if matches!(source.place, Place::Web) { file::checksum(work)? } else { None };
+    let Some(archive) = cache::on_host(work, &source, checksum)? else {
+        return Ok(Verdict::pending(would));
+    };
     let names = names(work, &archive)?;
     let stats = work
         .read(Vec::from_iter(names.iter().map(|name| StatOf::path(format!("{folder}/{name}")))))?;
@@ -54,36 +57,6 @@ fn extracted(work: &Work) -> Result<Verdict> {
         format!("{} extracted to {folder}", source.url),
         would,
     ))
-}
-
-/// The archive's path on the host, or `None` in a dry run that would have to fetch it.
-fn on_host(work: &Work, source: &Source) -> Result<Option<String>> {
-    let name =
-        source.url.split('?').next().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
-    let dest = format!("{CACHE}/{}-{name}", hex::encode(&Sha256::digest(&source.url)[..8]));
-    let (module, arguments) = match &source.place {
-        Place::Host(path) => return Ok(Some(path.clone())),
-        Place::Served(path, _) => {
-            ("copy", map! { "src" => &*path.to_string_lossy(), "dest" => dest, "decrypt" => false })
-        }
-        Place::Web => (
-            "get_url",
-            map! { "url" => &source.url, "dest" => dest, "checksum" => file::checksum(work)? },
-        ),
-    };
-    if work
-        .call_aside("file", map! { "path" => CACHE, "state" => "directory", "mode" => "0700" })?
-        .changed
-        && work.is_test
-    {
-        return Ok(None);
-    }
-    let result = work.call_aside(module, arguments)?;
-    Ok(result
-        .values
-        .get("dest")
-        .map(Value::to_string)
-        .filter(|_| !(work.is_test && result.changed)))
 }
 
 /// `options` for tar, whose first word needs no dash.

@@ -12,9 +12,11 @@ const CLONE: &str = "target user identity branch";
 const CONFIG: &str = "user repo global";
 
 pub const STATES: &[State] = &[
-    State::new("git.latest", &[CLONE, "rev depth remote submodules bare force_reset"], |work| {
-        fetch(work, true)
-    }),
+    State::new(
+        "git.latest",
+        &[CLONE, "rev depth remote submodules bare force_reset force_fetch"],
+        |work| fetch(work, true),
+    ),
     State::new("git.cloned", &[CLONE], |work| fetch(work, false)),
     State::new("git.config_set", &[CONFIG, "value"], config_set),
     State::new("git.config_unset", &[CONFIG, "all"], config_unset),

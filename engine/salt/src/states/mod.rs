@@ -2,11 +2,14 @@
 
 mod accounts;
 mod archive;
+mod cache;
 mod cmd;
 mod cron;
 mod file;
 mod git;
+mod pip;
 mod pkg;
+mod pkgrepo;
 mod service;
 mod ssh;
 mod system;
@@ -59,7 +62,9 @@ fn all() -> impl Iterator<Item = &'static State> {
         cron::STATES,
         file::STATES,
         git::STATES,
+        pip::STATES,
         pkg::STATES,
+        pkgrepo::STATES,
         service::STATES,
         ssh::STATES,
         system::STATES,

@@ -1,40 +1,33 @@
-//! `pkg.*`, `pkgrepo.*` and `pip.*`.
+//! `pkg.*`.
 
 use std::collections::BTreeMap;
 
 use converge_lang::regex::fnmatch;
-use converge_lang::{Map, Value, map, shell};
+use converge_lang::{Map, Value, map};
 use converge_modules::contract::Subject;
 use converge_modules::{Effect, Failure, Result};
-use converge_run::{Manner, TaskResult};
+use converge_run::TaskResult;
 
-use super::{State, Verdict, Work};
+use super::file::Source;
+use super::{State, Verdict, Work, cache};
+use crate::data;
 use crate::functions::installed_packages;
 
-const PKG: &[&str] =
-    &["pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time"];
-const YUM: &str = "baseurl mirrorlist metalink gpgcheck gpgkey enabled repo_gpgcheck sslverify sslcacert priority failovermethod";
-const REPO: &[&str] = &[YUM, "humanname file key_url keyid keyserver ppa refresh"];
-const PIP: &[&str] =
-    &["pkgs bin_env requirements upgrade user index_url no_index find_links extra_args"];
+const PKG: &str =
+    "pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time hold update_holds";
+/// With apt and dnf, Salt passes over these.
+const IDLE: &str = "resolve_capabilities runas";
 
 pub const STATES: &[State] = &[
-    State::new("pkg.installed", PKG, |work| install(work, false))
-        .reacting(|work| install(work, false)),
-    State::new("pkg.latest", PKG, |work| install(work, true)).reacting(|work| install(work, true)),
+    State::new("pkg.installed", &[PKG, IDLE, "sources"], installed).reacting(installed),
+    State::new("pkg.latest", &[PKG, IDLE], latest).reacting(latest),
     State::new("pkg.removed", &["pkgs"], |work| remove(work, false)),
     State::new("pkg.purged", &["pkgs"], |work| remove(work, true)),
-    State::new("pkgrepo.managed", REPO, |work| repository(work, true)),
-    State::new("pkgrepo.absent", REPO, |work| repository(work, false)),
-    State::new("pip.installed", PIP, |work| {
-        pip(work, if work.step.flag("upgrade", false) { "latest" } else { "present" })
-    }),
-    State::new("pip.removed", PIP, |work| pip(work, "absent")),
 ];
 
 type Versions = BTreeMap<String, String>;
 
-fn manager(work: &Work) -> Result<&'static str> {
+pub(super) fn manager(work: &Work) -> Result<&'static str> {
     match work.minion.grains.get("os_family").and_then(Value::as_str).unwrap_or_default() {
         "Debian" => Ok("apt"),
         "RedHat" => Ok("dnf"),
@@ -59,6 +52,9 @@ fn versions(work: &Work) -> Result<Versions> {
 
 /// Each name, with the version that is asked for.
 fn wishes(work: &Work) -> Vec<(String, Option<String>)> {
+    if let Some(sources) = work.step.get("sources") {
+        return data::flattened(&sources).keys().map(|name| (name.to_string(), None)).collect();
+    }
     let Some(list) = work.step.get("pkgs") else {
         return vec![(work.step.name.clone(), work.step.text("version"))];
     };
@@ -69,6 +65,83 @@ fn wishes(work: &Work) -> Vec<(String, Option<String>)> {
         None => (item.to_string(), None),
     };
     list.one_or_many().iter().map(wish).collect()
+}
+
+fn installed(work: &Work) -> Result<Verdict> {
+    let verdict = match work.step.get("sources") {
+        Some(sources) => install_files(work, &data::flattened(&sources))?,
+        None => install(work, false)?,
+    };
+    hold(work, verdict)
+}
+
+fn latest(work: &Work) -> Result<Verdict> {
+    hold(work, install(work, true)?)
+}
+
+fn would_install<'a>(names: impl IntoIterator<Item = &'a String>) -> Map {
+    names.into_iter().map(|name| (name, map! { "old" => "", "new" => "installed" })).collect()
+}
+
+/// A package that is there stays, whatever version its file has.
+fn install_files(work: &Work, sources: &Map) -> Result<Verdict> {
+    let (before, manager) = (versions(work)?, manager(work)?);
+    let named = sources.iter().map(|(name, url)| (name.to_string(), url.to_string()));
+    let missing: Versions = named.filter(|(name, _)| !before.contains_key(name)).collect();
+    if missing.is_empty() {
+        return Ok(Verdict::unchanged("All specified packages are already installed"));
+    }
+    let names = Vec::from_iter(missing.keys().cloned()).join(", ");
+    if work.is_test {
+        work.expect_unknown(format!("installs {names} from files"));
+        let comment = format!("The following packages would be installed/updated: {names}");
+        return Ok(Verdict::pending(comment).with(would_install(missing.keys())));
+    }
+    let mut files = Vec::new();
+    for url in missing.values() {
+        files.extend(cache::on_host(
+            work,
+            &Source::require(work, std::slice::from_ref(url))?,
+            None,
+        )?);
+    }
+    let mut arguments = options(work, manager);
+    match manager {
+        "apt" => arguments.set("deb", files.join(",")),
+        _ => arguments.extend(map! { "name" => files, "state" => "present" }),
+    }
+    let changes = differences(work, &before, &[work.call(manager, arguments)?])?;
+    let verdict = match missing.iter().find(|(name, _)| changes.get(&***name).is_none()) {
+        Some((name, url)) => Verdict::failed(format!("{url} is not the package {name}")),
+        None => {
+            Verdict::unchanged(format!("The following packages were installed/updated: {names}"))
+        }
+    };
+    Ok(verdict.with(changes))
+}
+
+/// Adds to the verdict of an installation what `hold` changes.
+fn hold(work: &Work, mut verdict: Verdict) -> Result<Verdict> {
+    let Some(holds) = work.step.get("hold").filter(|_| !verdict.has_failed()) else {
+        return Ok(verdict);
+    };
+    if manager(work)? != "apt" {
+        let refusal = work.step.wrong("hold", "False, except with apt");
+        return if holds.is_truthy() { Err(refusal.into()) } else { Ok(verdict) };
+    }
+    let (present, selection) =
+        (versions(work)?, if holds.is_truthy() { "hold" } else { "install" });
+    for (name, _) in wishes(work).iter().filter(|(name, _)| present.contains_key(name)) {
+        let result =
+            work.call("dpkg_selections", map! { "name" => name, "selection" => selection })?;
+        if result.changed {
+            let change = map! { "old" => result.values.get("before").cloned(), "new" => selection };
+            verdict.changes.entry(name.into()).or_insert(change.into());
+            let comment = format!("{}\nPackage {name} is set to {selection}", verdict.comment);
+            verdict = work.changed(verdict.changes, &comment, &comment);
+        }
+    }
+    Ok(verdict)
 }
 
 fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
@@ -102,14 +175,11 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
             Err(failure)
                 if work.is_test && !failure.unreachable && failure.diagnostic.is_none() =>
             {
-                let changes = Map::from_iter(
-                    names.iter().map(|name| (name, map! { "old" => "", "new" => "installed" })),
-                );
                 return Ok(Verdict::pending(format!(
                     "The packages would be installed, which would now fail: {}",
                     failure.message
                 ))
-                .with(changes));
+                .with(would_install(names)));
             }
             Err(failure) => return Err(failure),
         }
@@ -132,7 +202,8 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
 /// As in Salt, the lists are updated once in a run, before the first package that needs them.
 fn options(work: &Work, manager: &str) -> Map {
     let mut options = work.pass(match manager {
-        "apt" => "fromrepo=default_release install_recommends skip_verify=allow_unauthenticated cache_valid_time",
+        "apt" => "fromrepo=default_release install_recommends skip_verify=allow_unauthenticated cache_valid_time \
+            update_holds=allow_change_held_packages",
         "dnf" => "fromrepo=enablerepo install_recommends=install_weak_deps skip_verify=disable_gpg_check",
         // The module refuses these by name.
         _ => "fromrepo install_recommends skip_verify",
@@ -199,96 +270,4 @@ fn differences(work: &Work, before: &Versions, results: &[TaskResult]) -> Result
             _ => None,
         });
     Ok(planned.collect())
-}
-
-fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
-    let (name, state) = (&work.step.name, if is_wanted { "present" } else { "absent" });
-    let has_changed = match manager(work)? {
-        "apt" => apt_source(work, is_wanted)?,
-        "dnf" => {
-            let mut arguments = if is_wanted { work.pass(YUM) } else { Map::new() };
-            arguments.extend(map! { "name" => name, "state" => state, "description" => work.step.text("humanname").unwrap_or(name.clone()) });
-            work.call("yum_repository", arguments)?.changed
-        }
-        _ => {
-            return Err(Failure::at(
-                "converge manages repositories only for apt and dnf",
-                &work.step.span,
-            ));
-        }
-    };
-    if !has_changed {
-        return Ok(Verdict::unchanged(format!("Package repo '{name}' is already {state}")));
-    }
-    work.has_fresh_lists.set(false);
-    Ok(work.changed(
-        map! { "repo" => name },
-        format!("Package repo '{name}' is now {state}"),
-        format!("Package repo '{name}' would be {state}"),
-    ))
-}
-
-fn apt_source(work: &Work, is_wanted: bool) -> Result<bool> {
-    let step = work.step;
-    let line = step.text("ppa").map_or(step.name.clone(), |ppa| format!("ppa:{ppa}"));
-    let is_enabled = is_wanted && step.flag("enabled", true);
-    let file = step.text("file").map(|file| {
-        let stem = file
-            .strip_prefix("/etc/apt/sources.list.d/")
-            .and_then(|name| name.strip_suffix(".list"));
-        stem.map(String::from)
-            .ok_or_else(|| step.wrong("file", "a `.list` in /etc/apt/sources.list.d"))
-    });
-    let mut key = work.pass("key_url=url keyid=id keyserver");
-    let mut has_changed = false;
-    if is_enabled && !key.is_empty() {
-        key.set(
-            "keyring",
-            line.split([' ', '[', ']']).find_map(|word| word.strip_prefix("signed-by=")),
-        );
-        if let Some(url) = step.text("key_url").filter(|url| url.starts_with("salt://")) {
-            key.extend(map! { "url" => Value::Null, "data" => Value::from_bytes(super::file::fetch(work, &url)?) });
-        }
-        has_changed = work.call("apt_key", key)?.changed;
-    }
-    let arguments = map! {
-        "repo" => line, "state" => if is_enabled { "present" } else { "absent" }, "filename" => file.transpose()?,
-        "update_cache" => is_enabled && step.flag("refresh", true),
-    };
-    Ok(work.call("apt_repository", arguments)?.changed || has_changed)
-}
-
-fn pip(work: &Work, state: &str) -> Result<Verdict> {
-    let step = work.step;
-    let mut arguments = map! { "state" => state, "chdir" => step.text("cwd") };
-    match (step.text("requirements"), step.get("pkgs")) {
-        (Some(file), _) if file.contains("://") => {
-            return Err(step.wrong("requirements", "a path on the host").into());
-        }
-        (Some(file), _) => arguments.set("requirements", file),
-        (None, names) => arguments.set("name", names.unwrap_or(vec![&step.name].into())),
-    }
-    if let Some(place) = step.text("bin_env") {
-        let is_program = place.rsplit('/').next().is_some_and(|name| name.starts_with("pip"));
-        arguments.set(if is_program { "executable" } else { "virtualenv" }, place);
-    }
-    let mut words = step.texts("extra_args");
-    words.extend(step.flag("no_index", false).then(|| "--no-index".into()));
-    words.extend(step.texts("find_links").iter().map(|place| format!("--find-links={place}")));
-    arguments.set("extra_args", (!words.is_empty()).then(|| shell::join(words)));
-    // An index's URL may hold a password, which must be in no process's arguments.
-    let manner = Manner {
-        user: step.text("user"),
-        environment: work.pass("index_url=PIP_INDEX_URL"),
-        ..Manner::default()
-    };
-    let result = work.call_as("pip", arguments, &manner)?;
-    Ok(match result.changed {
-        true => work.changed_quietly(
-            map! { &step.name => state },
-            format!("The packages are now {state}"),
-            format!("The packages are set to be {state}"),
-        ),
-        false => Verdict::unchanged(format!("All packages were already {state}")),
-    })
 }

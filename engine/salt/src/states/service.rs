@@ -5,7 +5,8 @@ use converge_modules::{Failure, Result};
 
 use super::{State, Verdict, Work};
 
-const RUNNING: &[&str] = &["enable reload full_restart init_delay"];
+/// Trees often give the last two, which Salt passes over.
+const RUNNING: &[&str] = &["enable reload full_restart init_delay", "restart running"];
 
 pub const STATES: &[State] = &[
     State::new("service.running", RUNNING, |work| {

@@ -14,7 +14,7 @@ done"#;
 
 pub struct SourceLists;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct SourceList {
     pub path: String,
     /// Each with its line end.
@@ -83,20 +83,50 @@ impl SourceList {
         Self { path: path.into(), lines }
     }
 
+    /// The list with this path, which is added if it is not there.
+    pub fn among<'a>(lists: &'a mut Vec<Self>, path: &str) -> &'a mut Self {
+        let place = lists.iter().position(|list| list.path == path).unwrap_or_else(|| {
+            lists.push(Self::new(path, b""));
+            lists.len() - 1
+        });
+        &mut lists[place]
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.lines.concat()
+    }
+
+    /// Without their line ends.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.lines.iter().map(|line| text_of(line))
+    }
+
+    /// Replaces each line, or with `None` removes it. One that comes back the same keeps its bytes.
+    pub fn rewrite(&mut self, edit: impl Fn(&str) -> Option<String>) {
+        self.lines.retain_mut(|line| {
+            let old = text_of(line);
+            let Some(new) = edit(&old) else { return false };
+            if new != old {
+                *line = format!("{new}\n").into();
+            }
+            true
+        });
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
 
     pub fn content(&self) -> FileContent {
-        FileContent::bytes(self.lines.concat())
+        FileContent::bytes(self.bytes())
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.lines.concat()).into_owned()
+        String::from_utf8_lossy(&self.bytes()).into_owned()
     }
 
     pub fn has(&self, spellings: &[String]) -> bool {
-        self.lines.iter().any(|line| matching(line, spellings).is_some())
+        self.lines().any(|line| matching(&line, spellings).is_some())
     }
 
     pub fn add(&mut self, words: &str) {
@@ -109,21 +139,27 @@ impl SourceList {
     }
 
     pub fn enable(&mut self, spellings: &[String]) {
-        for line in &mut self.lines {
-            if let Some(source) = matching(line, spellings).filter(|source| !source.is_enabled) {
-                let comment = source.comment.map(|text| format!(" # {text}")).unwrap_or_default();
-                *line = format!("{}{comment}\n", source.words).into();
+        self.rewrite(|line| match matching(line, spellings).filter(|source| !source.is_enabled) {
+            Some(Source { words, comment: Some(comment), .. }) => {
+                Some(format!("{words} # {comment}"))
             }
-        }
+            source => Some(source.map_or(line.into(), |source| source.words)),
+        });
     }
 
     pub fn remove(&mut self, spellings: &[String]) {
-        self.lines.retain(|line| matching(line, spellings).is_none_or(|source| !source.is_enabled));
+        self.rewrite(|line| {
+            matching(line, spellings).is_none_or(|source| !source.is_enabled).then(|| line.into())
+        });
     }
 }
 
-fn matching(line: &[u8], spellings: &[String]) -> Option<Source> {
-    Source::parse(&String::from_utf8_lossy(line)).filter(|source| spellings.contains(&source.words))
+fn text_of(line: &[u8]) -> String {
+    String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
+}
+
+fn matching(line: &str, spellings: &[String]) -> Option<Source> {
+    Source::parse(line).filter(|source| spellings.contains(&source.words))
 }
 
 #[cfg(test)]

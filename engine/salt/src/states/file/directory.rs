@@ -19,9 +19,13 @@ pub fn directory(work: &Work) -> Result<Verdict> {
     let (found, attributes) =
         (work.read(Inspect(path.into()))?, Attributes::of(work, &["dir_mode", "mode"])?);
     let (mut stat, mut changes) = (found.followed(), Map::new());
-    if found.stat.is_some() && !stat.is_some_and(Stat::is_directory) {
+    let is_unwanted_link = found.link.is_some() && !step.flag("allow_symlink", true);
+    if is_unwanted_link || (found.stat.is_some() && !stat.is_some_and(Stat::is_directory)) {
         if !step.flag("force", false) {
-            return Ok(Verdict::failed(format!("Specified location {path} exists and is a file")));
+            let kind = if found.link.is_some() { "symlink" } else { "file" };
+            return Ok(Verdict::failed(format!(
+                "Specified location {path} exists and is a {kind}"
+            )));
         }
         work.change("file", map! { "path" => path, "state" => "absent" })?;
         changes.set("forced", "File was forcibly replaced");

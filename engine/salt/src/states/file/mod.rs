@@ -20,7 +20,7 @@ const TEMPLATE: &str = "template context defaults";
 const CONTENT: &str = "source source_hash skip_verify contents contents_pillar contents_grains contents_newline \
     allow_empty replace follow_symlinks";
 const TREE: &str = "dir_mode file_mode clean exclude_pat";
-const ADDING: &[&str] = &["text source makedirs ignore_whitespace", TEMPLATE];
+const ADDING: &[&str] = &["text source makedirs ignore_whitespace show_changes", TEMPLATE];
 const NOT_FOUND: &str = "append_if_not_found prepend_if_not_found";
 
 pub const STATES: &[State] = &[
@@ -32,7 +32,7 @@ pub const STATES: &[State] = &[
     ),
     State::new(
         "file.directory",
-        &[OWNER, TREE, "mode makedirs recurse force"],
+        &[OWNER, TREE, "mode makedirs recurse force allow_symlink"],
         directory::directory,
     ),
     State::new(
@@ -47,7 +47,7 @@ pub const STATES: &[State] = &[
     ),
     // Trees often choose between `managed` and `absent` and leave the arguments as they are.
     State::new("file.absent", &[PLACING, TEMPLATE, CONTENT, "target"], places::absent),
-    State::new("file.symlink", &[OWNER, "target force makedirs mode"], places::symlink),
+    State::new("file.symlink", &[OWNER, "target force makedirs mode backupname"], places::symlink),
     State::new("file.exists", &[], |work| places::expect(work, true)),
     State::new("file.missing", &[], |work| places::expect(work, false)),
     State::new("file.touch", &["makedirs"], places::touch),

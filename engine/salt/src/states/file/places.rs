@@ -70,16 +70,38 @@ pub fn symlink(work: &Work) -> Result<Verdict> {
             );
         }
         (Some(_), _) => {}
-        (None, Some(_)) if !work.step.flag("force", false) => {
-            return Ok(Verdict::failed(format!("File exists where the symlink {path} should be")));
-        }
         (None, Some(_)) => {
-            remove(work, path)?;
+            make_way(work, path)?;
             verdict = work.changed_quietly(map! { "new" => path }, done, would);
         }
         (None, None) => provide_parent(work, path, &Attributes::of(work, &["mode"])?)?,
     }
     link(work, path, &target).map(|()| verdict)
+}
+
+/// Moves what stands in a link's place to `backupname`, or with `force` removes it.
+fn make_way(work: &Work, path: &str) -> Result<()> {
+    let forces = work.step.flag("force", false);
+    let Some(name) = work.step.text("backupname") else {
+        let refusal = || Failure::new(format!("File exists where the symlink {path} should be"));
+        return if forces { remove(work, path) } else { Err(refusal()) };
+    };
+    let backup = if name.starts_with('/') { name } else { format!("{}/{name}", parent(path)) };
+    match work.read(StatOf::path(&backup))? {
+        Some(_) if forces => remove(work, literal(&backup)?)?,
+        Some(_) => {
+            return Err(Failure::new(format!("The backup {backup} exists, and `force` is not set")));
+        }
+        None => {}
+    }
+    move_to(work, path, &backup)
+}
+
+fn move_to(work: &Work, from: &str, to: &str) -> Result<()> {
+    work.change(
+        "command",
+        map! { "argv" => vec!["mv", "--", from, to], "expand_argument_vars" => false },
+    )
 }
 
 pub fn touch(work: &Work) -> Result<Verdict> {
@@ -150,10 +172,7 @@ pub fn rename(work: &Work) -> Result<Verdict> {
     }
     provide_parent(work, path, &Attributes::default())?;
     present.map(|_| remove(work, path)).transpose()?;
-    work.change(
-        "command",
-        map! { "argv" => vec!["mv", "--", &source, path], "expand_argument_vars" => false },
-    )?;
+    move_to(work, &source, path)?;
     Ok(work.changed_quietly(
         map! { path => &source },
         format!("Moved \"{source}\" to \"{path}\""),

@@ -1,0 +1,57 @@
+//! `pkgrepo.*`.
+
+mod apt;
+mod entry;
+mod key;
+
+use converge_lang::{Map, map};
+use converge_modules::{Failure, Result};
+
+use super::pkg::manager;
+use super::{State, Verdict, Work};
+
+const YUM: &str = "baseurl mirrorlist metalink gpgcheck gpgkey enabled repo_gpgcheck sslverify sslcacert priority failovermethod";
+const APT: &str =
+    "file dist comps architectures comments clean_file ppa key_url key_text keyid keyserver aptkey";
+/// With apt and dnf, Salt passes over the last three.
+const REPO: &[&str] =
+    &[YUM, APT, "humanname disabled refresh", "human_name refresh_db gpgautoimport"];
+
+pub const STATES: &[State] = &[
+    State::new("pkgrepo.managed", REPO, |work| repository(work, true)),
+    State::new("pkgrepo.absent", REPO, |work| repository(work, false)),
+];
+
+fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
+    let (name, state) = (&work.step.name, if is_wanted { "present" } else { "absent" });
+    let has_changed = match manager(work)? {
+        "apt" => apt::source(work, is_wanted)?,
+        "dnf" => {
+            let mut arguments = if is_wanted { work.pass(YUM) } else { Map::new() };
+            arguments.extend(map! { "name" => name, "state" => state, "description" => work.step.text("humanname").unwrap_or(name.clone()) });
+            if work.step.get("disabled").is_some() {
+                arguments.set("enabled", is_enabled(work));
+            }
+            work.call("yum_repository", arguments)?.changed
+        }
+        _ => {
+            return Err(Failure::at(
+                "converge manages repositories only for apt and dnf",
+                &work.step.span,
+            ));
+        }
+    };
+    if !has_changed {
+        return Ok(Verdict::unchanged(format!("Package repo '{name}' is already {state}")));
+    }
+    work.has_fresh_lists.set(false);
+    Ok(work.changed(
+        map! { "repo" => name },
+        format!("Package repo '{name}' is now {state}"),
+        format!("Package repo '{name}' would be {state}"),
+    ))
+}
+
+fn is_enabled(work: &Work) -> bool {
+    work.step.flag("enabled", true) && !work.step.flag("disabled", false)
+}
