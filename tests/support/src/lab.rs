@@ -70,6 +70,12 @@ impl Lab {
     pub fn sh(&self, host: &str, script: &str) -> Result<String> {
         tool(&["exec", &self.name, host, "sh", "-euc", script])
     }
+
+    /// What a script prints. A command that fails, as on a file that is not there yet, is part of that.
+    pub(crate) fn observe(&self, host: &str, script: &str) -> Result<String> {
+        let text = self.sh(host, &format!("set +eu\n(\n{script}\n)\nprintf END"))?;
+        Ok(text.strip_suffix("END").ok_or("the output of observe.sh was cut short")?.to_owned())
+    }
 }
 
 impl Drop for Lab {

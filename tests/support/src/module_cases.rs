@@ -31,8 +31,7 @@ fn run(case: &Case) -> Result {
     }
     sandbox.add_placeholder(lab.network()?, "<NET>.");
     let observe = || -> Result<Vec<String>> {
-        // A command that fails, as on a file that is not there yet, is part of the description.
-        let text = lab.sh(HOST, &format!("set +eu\n(\n{observer}\n)\ntrue"))?;
+        let text = lab.observe(HOST, &observer)?;
         Ok(sandbox.with_placeholders(&text).lines().map(str::to_owned).collect())
     };
 

@@ -62,7 +62,7 @@ fn run_in_lab(case: &Case) -> Result {
             command.args(["salt", "-i"]).arg(lab.inventory()).arg(HOST);
         }
         let mut run = run(&sandbox, command, &call)?;
-        let host = lab.sh(HOST, &format!("set +eu\n(\n{observer}\n)\ntrue"))?;
+        let host = lab.observe(HOST, &observer)?;
         run["host"] = host.lines().collect();
         runs.push(run);
     }
