@@ -31,6 +31,8 @@ impl Bench {
 
     /// Runs a [`Bench::command`], which must succeed.
     pub fn measure(&self, command: &mut Command) -> Result<(Cost, Output)> {
+        // Or whichever tool syncs a file first would pay for what was written before it.
+        rustix::fs::sync();
         let started = Instant::now();
         let output = self.sandbox.run(command)?;
         let seconds = started.elapsed().as_secs_f64();

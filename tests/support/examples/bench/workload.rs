@@ -23,19 +23,21 @@ enum Tool {
 /// Only these can be the fastest, and each has a host of its own.
 const FAST: [Tool; 3] = [Tool::Converge, Tool::Mitogen, Tool::Pyinfra];
 
+/// For converge's further first runs.
+const SPARE_HOSTS: [&str; 4] = ["spare-a", "spare-b", "spare-c", "spare-d"];
+
 /// A host's name, address and port.
 type Target<'a> = (&'a str, String, u16);
 
 pub fn one_host(bench: &mut Bench) -> Result {
-    let lab = Lab::up("reference", &FAST.map(Tool::host))?;
+    let lab = Lab::up("reference", &[&FAST.map(Tool::host)[..], &SPARE_HOSTS].concat())?;
     let direct = |tool: Tool| -> Result<_> { Ok([(tool.host(), lab.address(tool.host())?, 22)]) };
     let observe = |tool: Tool| lab.sh(tool.host(), include_str!("../../../workload/observe.sh"));
     for tool in FAST {
-        let (cost, output) =
-            bench.measure_on(&lab, tool.host(), &mut tool.command(bench, &lab, &direct(tool)?)?)?;
-        if tool != Tool::Pyinfra {
-            expect_recap(&output, 1, 102, 70)?;
-        }
+        let mut fresh = [tool.host()].into_iter().chain(SPARE_HOSTS);
+        let cost = median(tool.rounds(), || {
+            tool.first(bench, &lab, fresh.next().ok_or("no fresh host is left")?)
+        })?;
         if without_ids(&observe(tool)?) != without_ids(&observe(Tool::Converge)?) {
             return Err(format!("{} left another result:\n{}", tool.name(), observe(tool)?).into());
         }
@@ -106,6 +108,16 @@ impl Tool {
 
     fn rounds(self) -> usize {
         if self == Self::Converge { 5 } else { 1 }
+    }
+
+    fn first(self, bench: &Bench, lab: &Lab, host: &str) -> Result<Cost> {
+        let mut command = self.command(bench, lab, &[(host, lab.address(host)?, 22)])?;
+        let (cost, output) = bench.measure_on(lab, host, &mut command)?;
+        if self == Self::Pyinfra {
+            Ok(cost)
+        } else {
+            expect_recap(&output, 1, 102, 70).map(|()| cost)
+        }
     }
 
     fn converged(self, bench: &Bench, lab: &Lab, targets: &[Target]) -> Result<Cost> {
