@@ -7,7 +7,7 @@ use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     cleanup_purges_only_kernels_that_nothing_needs,
-    nvidia_follows_the_card_and_the_kernel
+    slow_nvidia_follows_the_card_and_the_kernel
 ];
 
 fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
@@ -38,7 +38,7 @@ fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
     Ok(())
 }
 
-fn nvidia_follows_the_card_and_the_kernel() -> Result {
+fn slow_nvidia_follows_the_card_and_the_kernel() -> Result {
     const NVIDIA: &str = "pve-nvidia TARGET=pve1";
     let fleet = Fleet::proxmox(&["pve1"])?;
 

@@ -7,7 +7,7 @@ use super::Fleet;
 use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
-    linstor_builds_a_cluster_and_verify_guards_it,
+    slow_linstor_builds_a_cluster_and_verify_guards_it,
     vm_linstor_builds_a_thin_pool_on_empty_disks
 ];
 
@@ -26,7 +26,7 @@ pub fn enrol(fleet: &Fleet, nodes: &[&str], more: &str) -> Result {
     Ok(())
 }
 
-fn linstor_builds_a_cluster_and_verify_guards_it() -> Result {
+fn slow_linstor_builds_a_cluster_and_verify_guards_it() -> Result {
     const NODES: [&str; 3] = ["pve1", "pve2", "pve3"];
     let fleet = Fleet::proxmox(&NODES)?;
     enrol(&fleet, &NODES, "")?;

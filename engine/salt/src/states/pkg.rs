@@ -13,8 +13,7 @@ use super::{State, Verdict, Work, cache};
 use crate::data;
 use crate::functions::installed_packages;
 
-const PKG: &str =
-    "pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time hold update_holds";
+const PKG: &str = "pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time hold update_holds";
 /// With apt and dnf, Salt passes over these.
 const IDLE: &str = "resolve_capabilities runas";
 

@@ -90,7 +90,9 @@ fn make_way(work: &Work, path: &str) -> Result<()> {
     match work.read(StatOf::path(&backup))? {
         Some(_) if forces => remove(work, literal(&backup)?)?,
         Some(_) => {
-            return Err(Failure::new(format!("The backup {backup} exists, and `force` is not set")));
+            return Err(Failure::new(format!(
+                "The backup {backup} exists, and `force` is not set"
+            )));
         }
         None => {}
     }
