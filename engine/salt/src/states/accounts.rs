@@ -62,15 +62,16 @@ fn user_present(work: &Work) -> Result<Verdict> {
     if !step.flag("usergroup", true) && step.get("gid").is_none() {
         return Err(step.wrong("gid", "given if `usergroup` is False").into());
     }
-    arguments.set(
-        "group",
-        primary.filter(|_| user.is_none() || step.get("gid").is_some()).map(|group| group.name),
-    );
-    let mut wanted: BTreeSet<_> =
+    let primary =
+        primary.filter(|_| user.is_none() || step.get("gid").is_some()).map(|group| group.name);
+    arguments.set("group", primary.clone());
+    let wanted: BTreeSet<_> =
         found.into_iter().chain(optional).flatten().map(|group| group.name).collect();
-    // A new account is not listed in the group of its own name.
-    wanted.retain(|group| user.is_some() || group != name);
-    let own: Vec<_> = own.stdout_text().split_whitespace().map(String::from).collect();
+    // A new account starts with its primary group, and is listed in that only if it needs others too.
+    let own: Vec<_> = match user {
+        Some(_) => own.stdout_text().split_whitespace().map(String::from).collect(),
+        None => primary.into_iter().collect(),
+    };
     let is_exact = step.flag("remove_groups", true) && step.get("groups").is_some();
     // `id` names the primary group first.
     if wanted.iter().any(|group| !own.contains(group))

@@ -30,3 +30,8 @@ stale: {ssh_auth.absent: [user: dora, name: ssh-rsa AAAAB3NzaC1yc2E= old]}
 as-ann: {cmd.run: [name: id -un > who; pwd >> who, runas: ann, creates: /home/ann/who]}
 owned: {file.directory: [name: /srv/a/b, user: ann, group: staffers, makedirs: true]}
 nobody: {file.managed: [name: /srv/nobody, user: none]}
+{% for name, gid, groups in [('fay', 'fay', '[fay]'), ('gus', 'gus', '[gus, users]'), ('hal', 'team', '[team]'), ('ida', 'crew', '[crew, users]')] %}
+{{ name }}:
+  group.present: [name: {{ gid }}]
+  user.present: [gid: {{ gid }}, groups: {{ groups }}, createhome: false]
+{% endfor %}
