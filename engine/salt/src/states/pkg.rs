@@ -185,12 +185,17 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
         work.has_fresh_lists
             .set(work.has_fresh_lists.get() || (!work.is_test && work.step.flag("refresh", true)));
     }
+    let mut changes = differences(work, &before, &results)?;
+    if work.is_test && changes.is_empty() && results.iter().any(|result| result.changed) {
+        // The lists are yet to be updated, so the module could not plan what they lack.
+        changes = would_install(
+            present.iter().chain(latest.iter().filter(|name| !before.contains_key(*name))),
+        );
+    }
     let names = [present, latest].concat().join(", ");
-    Ok(match differences(work, &before, &results)? {
-        changes if changes.is_empty() => {
-            Verdict::unchanged("All specified packages are already installed")
-        }
-        changes => work.changed(
+    Ok(match changes.is_empty() {
+        true => Verdict::unchanged("All specified packages are already installed"),
+        false => work.changed(
             changes,
             format!("The following packages were installed/updated: {names}"),
             format!("The following packages would be installed/updated: {names}"),

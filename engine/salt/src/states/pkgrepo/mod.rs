@@ -45,7 +45,9 @@ fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
         return Ok(Verdict::unchanged(format!("Package repo '{name}' is already {state}")));
     }
     work.has_fresh_lists.set(false);
-    Ok(work.changed(
+    let verdict = if is_wanted { Work::changed } else { Work::changed_quietly };
+    Ok(verdict(
+        work,
         map! { "repo" => name },
         format!("Package repo '{name}' is now {state}"),
         format!("Package repo '{name}' would be {state}"),
