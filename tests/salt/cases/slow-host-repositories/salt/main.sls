@@ -28,3 +28,12 @@ partly gone: {pkgrepo.absent: [name: 'deb {{ web }}/other stable extra']}
 tiny: {pkg.installed: [hold: False, resolve_capabilities: False]}
 held: {pkg.installed: [hold: True]}
 debs: {pkg.installed: [sources: [single: '{{ web }}/repo/single.deb', local: /srv/www/repo/local.deb]]}
+{% for time in ['first', 'again'] %}
+unserved {{ time }}:
+  pkgrepo.managed:
+    - name: deb [signed-by=/etc/apt/keyrings/binary.gpg] {{ web }}/unserved stable main
+    - aptkey: False
+    - key_url: {{ web }}/key.gpg
+    - file: {{ lists }}/unserved.list
+{% endfor %}
+{{ lists }}/unserved.list: file.absent
