@@ -16,9 +16,9 @@ _cv_journal_open() {
     done
 }
 
-# PATH COPY: the copy has its name only once it is whole.
+# PATH COPY: the line that names a copy is written after it, so one that was cut short is never used.
 _cv_journal_keep() {
-    { cp -a "$1" "$2.part" 2>/dev/null && mv "$2.part" "$2"; } || rm -rf "$2.part"
+    cp -a "$1" "$2" 2>/dev/null || rm -rf "$2"
 }
 
 # PATH COPY MOST_KIB: the same for a folder, if the run stays within the limit with it.

@@ -48,13 +48,26 @@ _cv_links() {
     done
 }
 
+# PATH: the letters of what this account may do with it.
+_cv_access() {
+    _cv_rest=''
+    [ ! -r "$1" ] || _cv_rest=r
+    [ ! -w "$1" ] || _cv_rest=${_cv_rest}w
+    [ ! -x "$1" ] || _cv_rest=${_cv_rest}x
+    printf %s "$_cv_rest"
+}
+
 # PROGRAM FILE...: checksums of those that are regular files; a device or pipe might never end.
 _cv_digest() {
     _cv_program=$1
     shift
     for _cv_file do
-        shift
-        [ ! -f "$_cv_file" ] || set -- "$@" "$_cv_file"
+        [ -f "$_cv_file" ] && continue
+        for _cv_file do
+            shift
+            [ ! -f "$_cv_file" ] || set -- "$@" "$_cv_file"
+        done
+        break
     done
     [ $# -eq 0 ] || LC_ALL=C "$_cv_program" "$@"
 }
@@ -102,11 +115,13 @@ _cv_dress() {
     } 2>/dev/null || _cv_attributes "$@"
 }
 
-# OLD NEW: gives a staged file the ACL, labels and extended attributes of the one it replaces.
+# OLD NEW OWNER GROUP MODE: gives a staged file what it can of the attributes, ACL and labels of the one
+# it replaces. BusyBox's cp cannot, and GNU's may drop set-id bits; then the last three are set one by one.
 _cv_inherit() {
-    cp --attributes-only --preserve=all "$1" "$2" 2>/dev/null
-    touch "$2"
-}
+    cp --attributes-only --preserve=all --no-preserve=timestamps "$1" "$2" && [ $((0$5)) -le 511 ] && return
+    _cv_attributes "$2" "$3" "$4" ''
+    chmod "$5" "$2"
+} 2>/dev/null
 
 # PATH STAGED: gives a new file the SELinux label that the policy has for its path.
 _cv_label() {

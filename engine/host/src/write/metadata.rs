@@ -56,14 +56,15 @@ fn step(change: &FileChange, login: &Login) -> Result<String> {
     })
 }
 
-/// Makes the link beside its place and renames it there, so the path is never missing.
+/// A link that replaces something is made beside it and renamed, so the path is never missing.
 fn link(change: &FileChange, make: &str, login: &Login) -> Result<String> {
     let Staging { path: staged, sweep } = Staging::beside(&change.path, "tmp", login)?;
     let (path, staged) = (operand(&change.path), operand(&staged));
     let is_folder = change.before.as_ref().is_some_and(|before| before.is_directory());
     let clear = if is_folder { format!("rmdir {path} && ") } else { String::new() };
     Ok(format!(
-        "{sweep}; {make} {staged} && {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}"
+        "{sweep}; {{ [ ! -e {path} ] && [ ! -L {path} ] && {make} {path} 2>/dev/null; }} || \
+         {{ {make} {staged} && {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}; }}"
     ))
 }
 

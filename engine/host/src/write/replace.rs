@@ -111,24 +111,25 @@ async fn dress(
     wanted: &Attributes,
     staged: &str,
 ) -> Result<String> {
-    let replaced = change.before.as_ref().filter(|before| before.is_file());
-    let default_mode = 0o666 & !host.login().await?.umask;
-    let implied = Attributes {
-        owner: replaced.filter(|_| wanted.owner.is_none()).map(|old| old.uid.to_string()),
-        group: replaced.filter(|_| wanted.group.is_none()).map(|old| old.gid.to_string()),
-        mode: None,
+    let path = operand(&change.path);
+    let (start, implied_mode) = match change.before.as_ref().filter(|before| before.is_file()) {
+        Some(old) => {
+            let kept = Attributes {
+                owner: wanted.owner.is_none().then(|| old.uid.to_string()),
+                group: wanted.group.is_none().then(|| old.gid.to_string()),
+                mode: Some(old.mode),
+            };
+            // A change of hands clears the set-id bits.
+            let changes_hands = wanted.owner.is_some() || wanted.group.is_some();
+            (
+                format!("_cv_inherit {path} {staged} {}", words(&kept)),
+                changes_hands.then_some(old.mode),
+            )
+        }
+        None => (format!("_cv_label {path} {staged}"), Some(0o666 & !host.login().await?.umask)),
     };
-    let mut steps = Vec::new();
-    if replaced.is_some() {
-        steps.push(format!("_cv_inherit {} {staged}", operand(&change.path)));
-        steps.push(format!("_cv_attributes {staged} {} 2>/dev/null", words(&implied)));
-    } else {
-        steps.push(format!("_cv_label {} {staged}", operand(&change.path)));
-    }
-    steps.push(format!("_cv_dress {staged} {}", words(wanted)));
-    let mut script = steps.join("; ");
-    if wanted.mode.is_none() {
-        let mode = replaced.map_or(default_mode, |old| old.mode);
+    let mut script = format!("{start}; _cv_dress {staged} {}", words(wanted));
+    if let Some(mode) = implied_mode.filter(|_| wanted.mode.is_none()) {
         script += &format!(" && {{ chmod {mode:o} {staged} 2>/dev/null || :; }}");
     }
     Ok(script)
