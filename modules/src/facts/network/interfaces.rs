@@ -8,10 +8,11 @@ use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 const ADDRESSES: &str = "exec ip -o address show";
-const OWN_ROUTES: &str = "ip -4 route show table local; exec ip -6 route show table local";
+const OWN_ROUTES: &str = "ip -4 route show table local; read -r _ </proc/net/if_inet6 && exec ip -6 route show table local";
 // These only consult the routing table, about the addresses that Ansible asks about.
 const ROUTE_V4: &str = "exec ip -4 route get 8.8.8.8";
-const ROUTE_V6: &str = "exec ip -6 route get 2404:6800:400a:800::1012";
+const ROUTE_V6: &str =
+    "read -r _ </proc/net/if_inet6 && exec ip -6 route get 2404:6800:400a:800::1012";
 
 pub const INTERFACES: Collector = Collector::new("network", network)
     .files(

@@ -6,11 +6,11 @@ use crate::facts::collector::{Collector, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
-const NOW: &str = "exec date '+%s %z %Z %N'";
-/// The zone's names in January and July, one of which is that of its summer time.
-const SEASONS: &str = r"printf '01/15\n07/15\n' | date -f - '+%z %Z'";
+/// Now, then January and July, one of which has the name of the zone's summer time. BusyBox gives only the first.
+const MOMENTS: &str =
+    r#"form='+%s %z %Z %N'; printf 'now\n01/15\n07/15\n' | date -f - "$form" || exec date "$form""#;
 
-pub const DATE_TIME: Collector = Collector::new("date_time", date_time).commands(&[NOW, SEASONS]);
+pub const DATE_TIME: Collector = Collector::new("date_time", date_time).commands(&[MOMENTS]);
 
 const LOCAL_FORMATS: &[(&str, &str)] = &[
     ("year", "%Y"),
@@ -34,12 +34,12 @@ const UTC_FORMATS: &[(&str, &str)] =
     &[("iso8601_micro", "%Y-%m-%dT%H:%M:%S%.6fZ"), ("iso8601", "%Y-%m-%dT%H:%M:%SZ")];
 
 fn date_time(host: &Snapshot) -> Map {
-    let Some((now, zone)) = parse(host.output(NOW)) else { return Map::new() };
+    let mut moments = host.output(MOMENTS).lines().filter_map(parse);
+    let Some((now, zone)) = moments.next() else { return Map::new() };
     let local = LOCAL_FORMATS.iter().map(|(name, form)| (*name, now.format(form).to_string()));
     let utc = UTC_FORMATS.iter().map(|(name, form)| (*name, now.to_utc().format(form).to_string()));
     let mut parts: Map = local.chain(utc).collect();
-    let seasons = host.output(SEASONS).lines().filter_map(|line| line.split_once(' '));
-    let summer = seasons.max_by_key(|(offset, _)| offset.parse::<i32>().ok());
+    let summer = moments.max_by_key(|(moment, _)| moment.offset().local_minus_utc());
     parts.set("tz", zone);
     parts.set("tz_dst", summer.map_or(zone, |(_, name)| name));
     map! { "date_time" => parts }
@@ -59,9 +59,10 @@ mod tests {
 
     #[test]
     fn only_the_iso_forms_are_in_utc() {
-        let host = Snapshot::default()
-            .with_output(NOW, "1798177554 -0800 PST 670405123\n")
-            .with_output(SEASONS, "-0800 PST\n-0700 PDT\n");
+        let host = Snapshot::default().with_output(
+            MOMENTS,
+            "1798177554 -0800 PST 670405123\n1768464000 -0800 PST 0\n1784098800 -0700 PDT 0\n",
+        );
         let facts = Value::from(date_time(&host));
         let part = |name| facts.get("date_time").unwrap().get(name).unwrap().to_string();
         assert_eq!(part("iso8601_micro"), "2026-12-25T05:45:54.670405Z");

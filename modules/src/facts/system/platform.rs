@@ -9,14 +9,15 @@ use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 const UNAME: &str = "exec uname -snrvm";
-const WORD_SIZE: &str = "exec getconf LONG_BIT";
+/// Of the program that reads it. Its addresses show the word size, and save starting `getconf`.
+const MEMORY_MAP: &str = "/proc/self/maps";
 /// The names of the address that the host's own name resolves to.
 const NAMES: &str = r#"read -r name </proc/sys/kernel/hostname || name=$(uname -n)
 set -- $(exec getent ahosts "$name"); [ $# -gt 0 ] && exec getent hosts "$1""#;
 
 pub const PLATFORM: Collector = Collector::new("platform", platform)
-    .files("/var/lib/dbus/machine-id /etc/machine-id")
-    .commands(&[UNAME, WORD_SIZE, NAMES, INTERPRETER]);
+    .files("/var/lib/dbus/machine-id /etc/machine-id /proc/self/maps")
+    .commands(&[UNAME, NAMES, INTERPRETER]);
 
 fn platform(host: &Snapshot) -> Map {
     let [system, node, kernel, .., machine] = words(host.output(UNAME))[..] else {
@@ -27,10 +28,10 @@ fn platform(host: &Snapshot) -> Map {
     let kernel_version = line.splitn(4, ' ').nth(3).and_then(|rest| rest.strip_suffix(machine));
     let fqdn = qualified_name(host.output(NAMES)).unwrap_or(node);
     let is_old_intel = ["i386", "i486", "i586", "i686", "i86pc"].contains(&machine);
-    let bits = match host.output(WORD_SIZE).trim() {
-        "" if machine.contains("64") || machine == "s390x" => "64",
-        "" => "32",
-        bits => bits,
+    let bits = match host.text(MEMORY_MAP).lines().filter_map(|line| line.find('-')).max() {
+        Some(9..) => "64",
+        None if machine.contains("64") || machine == "s390x" => "64",
+        _ => "32",
     };
     let mut facts = map! {
         "system" => system,
