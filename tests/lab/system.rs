@@ -11,6 +11,7 @@ crate::tests![
     files_are_written_under_the_rules_of_etc_pve,
     apt_waits_for_a_held_lock_and_a_polled_job_ends,
     check_mode_predicts_a_locale,
+    a_stopping_unit_is_not_called_running_and_asking_starts_no_bus,
 ];
 
 const HOST: &str = "node1";
@@ -87,5 +88,17 @@ fn check_mode_predicts_a_locale() -> Result {
         scene.lab.sh(HOST, "locale -a; grep -v '^#' /etc/locale.gen | xargs")?,
         "C\nC.utf8\nPOSIX\n\n"
     );
+    Ok(())
+}
+
+fn a_stopping_unit_is_not_called_running_and_asking_starts_no_bus() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let set_up = "printf '[Service]\\nExecStart=sleep 1000\\nExecStop=sleep 2\\n' >/etc/systemd/system/slow.service
+                  systemctl daemon-reload; systemctl mask --now systemd-logind; systemctl start slow dbus";
+    scene.lab.sh(HOST, set_up)?;
+    let run = scene.converge(&["units.yaml"])?;
+    run.exits(0).counts(HOST, "ok=5 changed=1");
+    let states = "systemctl show -P ActiveState slow; systemctl show -P ActiveState dbus";
+    assert_eq!(scene.lab.sh(HOST, states)?, "active\ninactive\n");
     Ok(())
 }

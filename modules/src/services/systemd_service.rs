@@ -154,20 +154,21 @@ impl SystemdService {
     async fn read(&self, task: &Task, systemctl: &Command, name: &str) -> Result<Unit> {
         let file_state = || UnitFileState(systemctl.clone(), name.into());
         let asks_about_files = self.enabled.is_some() || self.masked.is_some();
-        let script = (self.scope == Scope::System).then(|| InitScript::named(name));
-        let query = (
-            UnitProperties {
-                systemctl: systemctl.clone(),
-                name: name.into(),
-                all: task.wants_values,
-            },
-            asks_about_files.then(file_state),
-            script,
-        );
-        let (shown, mut files, script) = task.host.read(query).await?;
+        let is_system = self.scope == Scope::System;
+        let properties = UnitProperties {
+            systemctl: systemctl.clone(),
+            name: name.into(),
+            all: task.wants_values,
+            is_system,
+        };
+        let (shown, mut files) =
+            task.host.read((properties, asks_about_files.then(file_state))).await?;
         if files.is_none() && matches!(shown, Shown::Refused(_)) {
             files = Some(task.host.read(file_state()).await?);
         }
+        let is_settled = shown.is_loaded() && files.as_ref().is_none_or(Enablement::is_final);
+        let script =
+            task.host.read((is_system && !is_settled).then(|| InitScript::named(name))).await?;
         Ok(Unit::new(name, shown, files, script.flatten())?.foreseen(name, task))
     }
 }

@@ -2,7 +2,7 @@
 
 use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, Output, Result};
-use converge_lang::Map;
+use converge_lang::{Map, Value};
 
 /// What `systemctl show` says about a unit.
 pub struct UnitProperties {
@@ -11,6 +11,8 @@ pub struct UnitProperties {
     pub name: String,
     /// Otherwise only those that decide anything, which is quicker.
     pub all: bool,
+    /// Whether `systemctl` addresses the system's manager.
+    pub is_system: bool,
 }
 
 pub enum Shown {
@@ -18,6 +20,13 @@ pub enum Shown {
     Properties(Map),
     /// systemd does not run, or the name is a template's.
     Refused(Output),
+}
+
+impl Shown {
+    pub fn is_loaded(&self) -> bool {
+        let Self::Properties(properties) = self else { return false };
+        properties.get("LoadState").and_then(Value::as_str) == Some("loaded")
+    }
 }
 
 impl SingleQuery for UnitProperties {
@@ -29,7 +38,11 @@ impl SingleQuery for UnitProperties {
             .clone()
             .arg("show")
             .flag("--property=LoadState,LoadError,ActiveState", !self.all);
-        Read::Probe(show.args(["--", &self.name]).aside())
+        let show = match self.is_system && !self.all {
+            true => show.env("UNIT", &self.name).through_script(include_str!("show.sh")),
+            false => show.args(["--", &self.name]).aside(),
+        };
+        Read::Probe(show)
     }
 
     fn parse(&self, output: &Output) -> Result<Shown> {
@@ -64,6 +77,13 @@ pub struct Enablement {
     /// Such as `enabled`, `static` or `masked`; empty if there is no such unit.
     pub word: String,
     pub is_enabled: bool,
+}
+
+impl Enablement {
+    /// Whether an init script of the same name would make no difference.
+    pub fn is_final(&self) -> bool {
+        self.is_enabled || self.word == "disabled"
+    }
 }
 
 impl SingleQuery for UnitFileState {

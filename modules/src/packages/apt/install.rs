@@ -5,15 +5,14 @@ use converge_host::read::{Query, Read, Replies};
 use super::transaction::AptGet;
 use super::wishes::{Goal, Wish};
 use super::{Apt, State};
-use crate::packages::debian::{AutomaticallyInstalled, Database, DpkgPackages, Offer, Offers};
+use crate::packages::debian::{Database, DpkgPackages, Offer, Offers};
 use crate::prelude::*;
 
 /// The query for all that it takes to find that nothing is to be done.
-pub struct Look((DpkgPackages, Option<AutomaticallyInstalled>, Option<Offers>));
+pub struct Look((DpkgPackages, Option<Offers>));
 
 pub struct Sight {
     database: Database,
-    automatic: Vec<String>,
     /// Only if what is installed cannot settle the matter, since apt is slow to start.
     offers: Option<Vec<Offer>>,
 }
@@ -26,9 +25,8 @@ impl Apt {
         };
         let release = self.options.default_release.clone();
         let offers = Offers { names: names(wishes), release };
-        let automatic = (!is_removal).then(|| AutomaticallyInstalled(names(wishes)));
         let offers = wishes.iter().any(needs_offers).then_some(offers);
-        (!wishes.is_empty()).then(|| Look((DpkgPackages(names(wishes)), automatic, offers)))
+        (!wishes.is_empty()).then(|| Look((DpkgPackages(names(wishes)), offers)))
     }
 }
 
@@ -40,8 +38,8 @@ impl Query for Look {
     }
 
     fn answer(&self, replies: &Replies) -> converge_host::Result<Sight> {
-        let (database, automatic, offers) = self.0.answer(replies)?;
-        Ok(Sight { database, automatic: automatic.unwrap_or_default(), offers })
+        let (database, offers) = self.0.answer(replies)?;
+        Ok(Sight { database, offers })
     }
 }
 
@@ -75,7 +73,7 @@ impl Sight {
             let name = self.database.canonical(name);
             wishes.iter().any(|wish| self.database.canonical(&wish.name) == name)
         };
-        let automatic: Vec<_> = self.automatic.iter().filter(is_named).cloned().collect();
+        let automatic: Vec<_> = self.database.automatic.iter().filter(is_named).cloned().collect();
         apt_get.mark(&mut plan, "manual", automatic);
         Ok(plan)
     }

@@ -7,6 +7,8 @@ use converge_lang::regex::fnmatch;
 
 use super::split_architecture;
 
+const AUTOMATIC: &str = "Auto-Installed";
+
 /// dpkg's records of the packages with these names, in any architecture. Wildcards work.
 pub struct DpkgPackages(pub Vec<String>);
 
@@ -25,6 +27,8 @@ pub struct Database {
     /// The host's own architecture.
     pub native: String,
     pub packages: Vec<Installed>,
+    /// Those asked for by name that apt would remove once nothing needs them, as `name:architecture`.
+    pub automatic: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -55,12 +59,8 @@ impl Installed {
         matches!(self.status, Status::Unfinished | Status::Complete)
     }
 
-    /// From the lines that follow `Package: `, as far as they are there.
     fn parse(record: &str) -> Option<Self> {
-        let mut lines = record.lines().take_while(|line| !line.is_empty());
-        let name = lines.next()?;
-        let field =
-            |name: &str| lines.clone().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+        let (name, field) = (record.lines().next()?, |name| field(record, name));
         let [architecture, version, section, provides] =
             ["Architecture", "Version", "Section", "Provides"]
                 .map(|name| field(name).unwrap_or_default());
@@ -114,7 +114,7 @@ impl SingleQuery for DpkgPackages {
     fn read(&self) -> Read {
         // dpkg's own record tells the native architecture, and saves a process.
         let names = self.0.iter().map(|name| split_architecture(name).0).filter(|n| !n.is_empty());
-        Read::Probe(Command::script(include_str!("records.sh")).arg("dpkg").args(names).aside())
+        Read::Probe(Command::script(include_str!("records.sh")).arg("dpkg").args(names))
     }
 
     fn parse(&self, output: &Output) -> Result<Database> {
@@ -127,11 +127,14 @@ impl SingleQuery for DpkgPackages {
         let records = text.split("\nPackage: ").skip(1).filter(|record| {
             self.asks_for(record.lines().next().unwrap_or_default()) || record.starts_with("dpkg\n")
         });
-        let packages: Option<Vec<_>> = records.map(Installed::parse).collect();
+        let (marks, records): (Vec<_>, Vec<_>) =
+            records.partition(|record| field(record, AUTOMATIC).is_some());
+        let packages: Option<Vec<_>> = records.into_iter().map(Installed::parse).collect();
         let packages = packages.ok_or_else(|| HostError::garbled("packages"))?;
         let dpkg = packages.iter().find(|package| package.name == "dpkg" && package.is_there());
         let native = dpkg.ok_or_else(|| HostError::failed("dpkg does not manage this host"))?;
-        Ok(Database { native: native.architecture.clone(), packages })
+        let automatic = marks.into_iter().filter_map(automatic).collect();
+        Ok(Database { native: native.architecture.clone(), packages, automatic })
     }
 
     fn foresee(&self, database: &mut Database, forecast: &Forecast) {
@@ -163,29 +166,16 @@ impl SingleQuery for DpkgPackages {
     }
 }
 
-/// Those of these packages that apt would remove once nothing needs them, as `name:architecture`.
-pub struct AutomaticallyInstalled(pub Vec<String>);
+/// One field of the lines that follow `Package: `, as far as they are there.
+fn field<'a>(record: &'a str, name: &str) -> Option<&'a str> {
+    let mut lines = record.lines().take_while(|line| !line.is_empty());
+    lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+}
 
-impl SingleQuery for AutomaticallyInstalled {
-    type Answer = Vec<String>;
-
-    fn read(&self) -> Read {
-        let pattern = |name: &String| format!("-ePackage: {}", split_architecture(name).0);
-        let grep =
-            Command::new(["grep", "-sxF", "-A2", "-ePackage:"]).args(self.0.iter().map(pattern));
-        Read::Probe(grep.arg("/var/lib/apt/extended_states"))
-    }
-
-    fn parse(&self, output: &Output) -> Result<Vec<String>> {
-        let text = output.stdout_text();
-        let lines: Vec<_> = text.lines().collect();
-        let record = |lines: &[&str]| {
-            let [name, architecture, "Auto-Installed: 1"] = lines else { return None };
-            let name = name.strip_prefix("Package: ")?;
-            Some(format!("{name}:{}", architecture.strip_prefix("Architecture: ")?))
-        };
-        Ok(lines.windows(3).filter_map(record).collect())
-    }
+/// `name:architecture`, if apt's record says that nobody asked for the package.
+fn automatic(record: &str) -> Option<String> {
+    let (name, architecture) = (record.lines().next()?, field(record, "Architecture")?);
+    (field(record, AUTOMATIC)? == "1").then(|| format!("{name}:{architecture}"))
 }
 
 #[cfg(test)]
@@ -199,7 +189,10 @@ mod tests {
             "Package: dpkg\nStatus: install ok installed\nArchitecture: amd64\n--\n\
              Package: zlib\nStatus: hold ok installed\nArchitecture: i386\n\n\
              Package: half\nStatus: install ok half-configured\nArchitecture: all\n\n\
-             Package: gone\nStatus: unknown ok not-installed\n\nPackage: cut\n",
+             Package: gone\nStatus: unknown ok not-installed\n\nPackage: cut\n--\n\
+             Package: zlib\nArchitecture: i386\nAuto-Installed: 1\n\n\
+             Package: half\nArchitecture: amd64\nAuto-Installed: 0\n\n\
+             Package: other\nArchitecture: amd64\nAuto-Installed: 1\n",
         );
         let database =
             DpkgPackages(["zlib", "half", "gone"].map(String::from).into()).parse(&output).unwrap();
@@ -208,6 +201,7 @@ mod tests {
         assert_eq!(status("zlib:i386"), Some(Status::Complete));
         assert_eq!(status("half:amd64"), Some(Status::Unfinished));
         assert_eq!(status("gone"), None);
+        assert_eq!(database.automatic, ["zlib:i386"]);
         assert!(DpkgPackages::all().parse(&printed("nonsense\n")).is_err());
     }
 }

@@ -6,7 +6,7 @@ mod policy;
 pub mod sources;
 pub mod version;
 
-pub use dpkg::{AutomaticallyInstalled, Database, DpkgPackages, Installed, Status};
+pub use dpkg::{Database, DpkgPackages, Installed, Status};
 pub use lock::{LockIsHeld, run_when_unlocked};
 pub use policy::{Offer, Offers, Providers};
 
