@@ -44,3 +44,17 @@ fn look_ahead_shares_requests_and_has_no_side_effect() {
     assert!(ended.exit == 2 && !ended.text.contains("boolean"), "{}", ended.text);
     assert!(!sandbox.case().join("looked-up").exists());
 }
+
+#[test]
+fn names_that_were_not_read_are_there_when_they_are_shown() {
+    let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
+    let sandbox = Sandbox::new(&engine, &repository_path("tests/round_trips/play")).unwrap();
+    let run = |verb: &[&str], tag| {
+        let arguments = ["brief.yml", "-i", "localhost,", "-c", "local", "--tags", tag];
+        sandbox.run(sandbox.command().args(verb).args(arguments)).unwrap()
+    };
+    let failed = run(&[], "failure");
+    assert!(failed.text.contains(r#""owner": "root""#), "{}", failed.text);
+    let foreseen = run(&["verify"], "forecast");
+    assert_eq!(foreseen.recap()["localhost"]["ok"], 3, "{}", foreseen.text);
+}

@@ -61,6 +61,7 @@ impl Context {
             diff: self.settings.diff_always,
             verbosity: self.settings.verbosity,
             forks: self.settings.forks.unwrap_or(usual_forks),
+            keeps_host_order: self.settings.forks.is_some() || self.persona == Persona::Ansible,
             tags: TagFilter::new(self.settings.tags_run.clone(), self.settings.tags_skip.clone()),
             limits: args
                 .project

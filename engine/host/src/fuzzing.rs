@@ -33,7 +33,7 @@ pub fn reply(input: &[u8]) {
     );
     let mut reads = Vec::new();
     query.list_reads(&mut reads);
-    let batch = Batch::new(reads, &[]);
+    let batch = Batch::new(&reads, &[]);
     let outputs = sections.into_iter().cycle().take(batch.scripts().len()).collect();
     _ = query.answer(&batch.distribute(outputs));
 }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use futures::FutureExt;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedSemaphorePermit};
 
-use crate::ahead::{Asker, Change, Guesses, LookAhead, Moment, Rehearsal};
+use crate::ahead::{Asker, Change, Guessed, Guesses, LookAhead, Moment, Rehearsal};
 use crate::forecast::Sight;
 use crate::journal::Keeper;
 use crate::read::batch::Batch;
 use crate::read::{Read, Replies};
-use crate::shell::{Listener, Shell};
+use crate::shell::{Listener, Ridden, Shell};
 use crate::{Answer, Command, HostError, Login, Output, Result};
 
 /// For how long a shell may have been silent and still get a request without showing that it is
@@ -52,40 +52,62 @@ impl Session {
             return Ok(replies);
         }
         tracing::trace!(count = reads.len(), "read");
-        let batch = Batch::new(reads, &self.asker.environment);
-        let outputs = match self.ask(&batch, ahead).await {
+        match self.ask(&reads, ahead).await {
             // Only a read can be repeated without harm.
             Err(HostError::Lost(reason)) => {
                 tracing::info!("{reason}; asking again");
-                self.ask(&batch, None).await?
+                self.ask(&reads, None).await
             }
-            outputs => outputs?,
-        };
+            replies => replies,
+        }
+    }
+
+    async fn ask(&self, reads: &[Read], ahead: Option<&LookAhead>) -> Result<Replies> {
+        self.login().await?;
+        let ahead = ahead.filter(|_| self.asker.connection.network().changes.calm().is_some());
+        if let Some(renewed) = ahead.and_then(|ahead| ahead.cache.renew(&self.asker, reads)) {
+            return self.ask_again(reads, renewed).await;
+        }
+        let (guessed, riders) = self.guess(ahead).await;
+        let batch = Batch::new(reads, &self.asker.environment);
+        let (outputs, early, moment) = self.exchange(&batch, &riders).await?;
+        self.keep(guessed, early.map(|outputs| riders.distribute(outputs)), moment);
         Ok(batch.distribute(outputs))
     }
 
-    async fn ask(&self, batch: &Batch, ahead: Option<&LookAhead>) -> Result<Vec<Output>> {
-        let changes = &self.asker.connection.network().changes;
-        self.login().await?;
-        let guessed = self.guess(ahead.filter(|_| changes.calm().is_some())).await;
+    /// Guesses that were answered a moment ago will not hold the task up, so they share its processes.
+    async fn ask_again(&self, reads: &[Read], renewed: Guessed) -> Result<Replies> {
+        let batch = Batch::new(reads.iter().chain(&renewed.reads), &self.asker.environment);
+        let (outputs, _, moment) = self.exchange(&batch, &Batch::default()).await?;
+        let all = batch.distribute(outputs);
+        let own = all.subset(reads).ok_or_else(|| HostError::garbled("a query"))?;
+        self.keep(renewed, Some(all), moment);
+        Ok(own)
+    }
+
+    async fn exchange(
+        &self,
+        batch: &Batch,
+        riders: &Batch,
+    ) -> Result<(Vec<Output>, Ridden, Option<Moment>)> {
         let mut shell = self.request(TRUSTED_FOR_READ, None).await?;
-        let (epoch, time) = (changes.calm(), Instant::now());
-        let (outputs, early) = shell.exchange(batch.scripts(), guessed.scripts()).await?;
-        self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time }));
-        Ok(outputs)
+        let (epoch, time) = (self.asker.connection.network().changes.calm(), Instant::now());
+        let (outputs, early) = shell.exchange(batch.scripts(), riders.scripts()).await?;
+        Ok((outputs, early, epoch.map(|epoch| Moment { epoch, time })))
     }
 
     pub async fn run(&self, command: &Command) -> Result<Output> {
         self.has_asked.store(true, Ordering::Relaxed);
         let rides = self.look_ahead().filter(|ahead| ahead.rides);
         self.login().await?;
-        let guessed = self.guess(rides).await;
+        let (guessed, riders) = self.guess(rides).await;
         let change = self.asker.connection.network().changes.begin();
         let mut shell = self.request(TRUSTED_FOR_CHANGE, None).await?;
         let epoch = change.calm_after();
         let (output, ended, early) =
-            shell.run(command, guessed.scripts(), self.listener.get()).await?;
-        self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time: ended }));
+            shell.run(command, riders.scripts(), self.listener.get()).await?;
+        let moment = epoch.map(|epoch| Moment { epoch, time: ended });
+        self.keep(guessed, early.map(|outputs| riders.distribute(outputs)), moment);
         Ok(output)
     }
 
@@ -140,21 +162,19 @@ impl Session {
         if let Role::LookingAhead(ahead) = &self.role { Some(ahead) } else { None }
     }
 
-    async fn guess(&self, ahead: Option<&LookAhead>) -> Batch {
-        let reads = match ahead {
-            Some(ahead) => Guesses::gather(self, ahead).await,
-            None => Vec::new(),
-        };
-        let batch = Batch::new(reads, &self.asker.environment);
+    async fn guess(&self, ahead: Option<&LookAhead>) -> (Guessed, Batch) {
+        let Some(ahead) = ahead else { return Default::default() };
+        let guessed = Guesses::gather(self, ahead).await;
+        let batch = Batch::new(&guessed.reads, &self.asker.environment);
         // That is for the task itself to be refused for.
-        if batch.scripts().source().contains('\0') { Batch::new(Vec::new(), &[]) } else { batch }
+        if batch.scripts().has_nul() { Default::default() } else { (guessed, batch) }
     }
 
-    fn keep(&self, guessed: Batch, outputs: Option<Vec<Output>>, moment: Option<Moment>) {
+    fn keep(&self, guessed: Guessed, replies: Option<Replies>, moment: Option<Moment>) {
         let Some(ahead) = self.look_ahead() else { return };
-        match (outputs, moment) {
-            (Some(outputs), Some(moment)) if !outputs.is_empty() => {
-                ahead.cache.keep(&self.asker, moment, guessed.distribute(outputs))
+        match (replies, moment) {
+            (Some(replies), Some(moment)) if replies.len() > 0 => {
+                ahead.cache.keep(&self.asker, moment, guessed, replies)
             }
             (None, _) => ahead.cache.give_up(),
             _ => {}

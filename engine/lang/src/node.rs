@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use crate::{Diagnostic, Result, Span, Value};
@@ -165,7 +166,7 @@ pub fn has_template(text: &str) -> bool {
 
 /// An ordered mapping of nodes that keeps the position of each key.
 #[derive(Clone, Debug, Default)]
-pub struct NodeMap(IndexMap<Value, (Node, Node)>);
+pub struct NodeMap(IndexMap<Value, (Node, Node), RandomState>);
 
 impl NodeMap {
     pub fn new() -> Self {

@@ -52,8 +52,15 @@ impl fmt::Debug for SourceFile {
 /// Reads a file on the controller, with an error that names it.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes));
+    let read = File::open(path).and_then(|file| {
+        // Growing by doubling would take twice the limit, and as much again for the earlier copies.
+        if (&file).take(LARGEST_TEXT as u64).read_to_end(&mut bytes)? == LARGEST_TEXT {
+            let rest = LARGEST_FILE + 1 - LARGEST_TEXT;
+            bytes.try_reserve_exact(rest)?;
+            file.take(rest as u64).read_to_end(&mut bytes)?;
+        }
+        Ok(bytes.len())
+    });
     match read.map_err(|error| Diagnostic::io("read", path, &error))? {
         ..=LARGEST_FILE => Ok(bytes),
         _ => Err(too_large(path, LARGEST_FILE)),

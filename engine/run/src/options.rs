@@ -21,6 +21,8 @@ pub struct Options {
     pub verbosity: u8,
     /// How many hosts work at once.
     pub forks: usize,
+    /// Whether hosts that have to wait for a fork start in the play's order.
+    pub keeps_host_order: bool,
     pub tags: TagFilter,
     /// Patterns that a host must all match: `--limit` and `--target`.
     pub limits: Vec<String>,

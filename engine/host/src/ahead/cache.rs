@@ -1,9 +1,9 @@
 //! The answers that came early for one host, and how far to look next time.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use foldhash::HashSet;
 use parking_lot::Mutex;
 
 use crate::read::{Read, Replies};
@@ -13,6 +13,8 @@ use crate::{Account, Connection};
 const LIFETIME: Duration = Duration::from_secs(2);
 const FIRST_WINDOW: usize = 32;
 const WIDEST_WINDOW: usize = 128;
+/// So many reads cost hardly more than one.
+const FEWEST_RENEWED: usize = 32;
 
 /// All that an answer depends on, besides the read and the host's state.
 #[derive(Clone)]
@@ -40,49 +42,84 @@ pub struct Cache(Mutex<State>);
 
 struct State {
     kept: Vec<Kept>,
+    /// What has only grown too old, and is still a good guess.
+    aged: Option<Kept>,
     /// How many tasks to guess at. `None` for good, once a guess has held a request up.
     window: Option<usize>,
+}
+
+/// Reads to send early.
+#[derive(Default)]
+pub(crate) struct Guessed {
+    /// In the order of their tasks.
+    pub reads: Vec<Read>,
+    /// Whether they have been answered before, and then aged.
+    pub is_renewal: bool,
 }
 
 struct Kept {
     asker: Asker,
     moment: Moment,
+    guessed: Guessed,
     replies: Replies,
     used: HashSet<Read>,
 }
 
 impl Default for Cache {
     fn default() -> Self {
-        Self(Mutex::new(State { kept: Vec::new(), window: Some(FIRST_WINDOW) }))
+        Self(Mutex::new(State { kept: Vec::new(), aged: None, window: Some(FIRST_WINDOW) }))
     }
 }
 
 impl Cache {
+    /// When the first of its answers grows too old, if any is still young enough.
+    pub fn expiry(&self) -> Option<Instant> {
+        let (state, now) = (self.0.lock(), Instant::now());
+        state.kept.iter().map(|kept| kept.moment.time + LIFETIME).filter(|end| *end > now).min()
+    }
+
     /// The answers to all of the reads, or to none.
     pub(crate) fn answer(&self, asker: &Asker, reads: &[Read]) -> Option<Replies> {
-        let (mut state, calm) = (self.0.lock(), asker.connection.network().changes.calm());
-        let is_stale = |kept: &mut Kept| {
-            Some(kept.moment.epoch) != calm || kept.moment.time.elapsed() > LIFETIME
-        };
-        let stale: Vec<_> = state.kept.extract_if(.., is_stale).collect();
-        if stale.iter().any(Kept::was_wasted) {
-            // In a large fleet the first answers of a task may age while its last hosts log in.
-            let has_only_aged = stale.iter().all(|kept| Some(kept.moment.epoch) == calm);
-            state.window = state.window.map(|window| if has_only_aged { window / 4 } else { 0 });
-        }
+        let mut state = self.0.lock();
+        state.drop_stale(asker.connection.network().changes.calm());
         let kept = state.kept.iter_mut().find(|kept| kept.asker == *asker)?;
         let replies = kept.replies.subset(reads)?;
         kept.used.extend(reads.iter().cloned());
         Some(replies)
     }
 
-    pub(crate) fn keep(&self, asker: &Asker, moment: Moment, replies: Replies) {
+    /// The guesses that aged unused, if `reads` are among them. In a large fleet a host's turn may
+    /// come too late, and asking again is much cheaper than guessing again.
+    pub(crate) fn renew(&self, asker: &Asker, reads: &[Read]) -> Option<Guessed> {
+        let mut state = self.0.lock();
+        let is_fitting = |aged: &Kept| {
+            aged.asker == *asker
+                && reads.first().is_some_and(|read| aged.replies.output(read).is_some())
+        };
+        let aged = state.aged.take().filter(is_fitting).filter(|_| state.window.is_some())?;
+        let is_hopeless = aged.guessed.is_renewal && aged.was_wasted();
+        let mut left = aged.guessed.reads;
+        left.retain(|read| !aged.used.contains(read) && !reads.contains(read));
+        if is_hopeless {
+            left.truncate(FEWEST_RENEWED.max(left.len() / 2));
+            state.window = state.window.map(|window| window / 2);
+        }
+        (!left.is_empty()).then_some(Guessed { reads: left, is_renewal: true })
+    }
+
+    pub(crate) fn keep(&self, asker: &Asker, moment: Moment, guessed: Guessed, replies: Replies) {
         let mut state = self.0.lock();
         let replaced: Vec<_> = state.kept.extract_if(.., |kept| kept.asker == *asker).collect();
         if replaced.iter().any(Kept::was_wasted) {
             state.window = state.window.map(|window| window / 8);
         }
-        state.kept.push(Kept { asker: asker.clone(), moment, replies, used: HashSet::new() });
+        state.kept.push(Kept {
+            asker: asker.clone(),
+            moment,
+            guessed,
+            replies,
+            used: HashSet::default(),
+        });
     }
 
     /// It doubles with each use, so a host that needs no changes is soon read far ahead.
@@ -103,8 +140,72 @@ impl Cache {
     }
 }
 
+impl State {
+    fn drop_stale(&mut self, calm: Option<u64>) {
+        let is_outdated = |kept: &mut Kept| Some(kept.moment.epoch) != calm;
+        let outdated: Vec<_> = self.kept.extract_if(.., is_outdated).collect();
+        if outdated.iter().any(Kept::was_wasted) {
+            self.window = self.window.map(|_| 0);
+        }
+        self.aged = self.kept.extract_if(.., |kept| kept.moment.time.elapsed() > LIFETIME).last();
+    }
+}
+
 impl Kept {
     fn was_wasted(&self) -> bool {
         self.used.len() * 2 < self.replies.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use converge_lang::warnings::{LegacyForms, Warnings};
+
+    use super::*;
+    use crate::{Endpoint, Network, Output};
+
+    fn read(number: usize) -> Read {
+        Read::Content { path: number.to_string() }
+    }
+
+    /// A cache with answers of this age to the first `count` reads.
+    fn filled(count: usize, age: Duration, is_renewal: bool) -> (Cache, Asker) {
+        let network = Arc::new(Network::new(Warnings::collected(LegacyForms::Warn).0));
+        let moment = Moment { epoch: network.changes.calm().unwrap(), time: Instant::now() - age };
+        let connection = Connection::new(Endpoint::Local("/".into()), network);
+        let asker = Asker { connection, account: Account::Login, environment: Vec::new() };
+        let (cache, reads) = (Cache::default(), (0..count).map(read).collect::<Vec<_>>());
+        let replies = reads.iter().map(|read| (read.clone(), Output::default())).collect();
+        cache.keep(&asker, moment, Guessed { reads, is_renewal }, replies);
+        (cache, asker)
+    }
+
+    /// What would be asked again with a read that has no answer.
+    fn renewed((cache, asker): &(Cache, Asker), number: usize) -> Option<Vec<Read>> {
+        assert!(cache.answer(asker, &[read(number)]).is_none());
+        cache.renew(asker, &[read(number)]).map(|guessed| guessed.reads)
+    }
+
+    #[test]
+    fn an_aged_answer_is_never_given_but_asked_for_again() {
+        let (young, asker) = filled(3, Duration::ZERO, false);
+        assert!(young.expiry().is_some() && young.answer(&asker, &[read(0)]).is_some());
+        let aged = filled(3, LIFETIME * 2, false);
+        assert_eq!(aged.0.expiry(), None);
+        assert_eq!(renewed(&aged, 0), Some(vec![read(1), read(2)]));
+    }
+
+    #[test]
+    fn guesses_are_not_renewed_after_a_change_or_when_they_were_wrong() {
+        let changed = filled(3, LIFETIME * 2, false);
+        drop(changed.1.connection.network().changes.begin());
+        assert_eq!(renewed(&changed, 0), None);
+        assert_eq!(renewed(&filled(3, LIFETIME * 2, false), 7), None);
+    }
+
+    #[test]
+    fn renewals_that_age_unused_get_shorter() {
+        let count = |is_renewal| renewed(&filled(201, LIFETIME * 2, is_renewal), 0).unwrap().len();
+        assert_eq!([count(false), count(true)], [200, 100]);
     }
 }

@@ -9,7 +9,7 @@ mod changes;
 use std::sync::Arc;
 
 pub use cache::Cache;
-pub(crate) use cache::{Asker, Moment};
+pub(crate) use cache::{Asker, Guessed, Moment};
 pub use changes::{Change, Changes};
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
@@ -52,12 +52,12 @@ impl Rehearsal {
 }
 
 impl Guesses {
-    pub(crate) async fn gather(session: &Session, ahead: &LookAhead) -> Vec<Read> {
+    pub(crate) async fn gather(session: &Session, ahead: &LookAhead) -> Guessed {
         let count = ahead.cache.window();
-        let (1.., Ok(login)) = (count, session.login().await) else { return Vec::new() };
+        let (1.., Ok(login)) = (count, session.login().await) else { return Guessed::default() };
         let guesses = Self { asker: session.asker.clone(), login, reads: Mutex::default() };
         ahead.foresight.foresee(count, &guesses).await;
-        guesses.reads.into_inner()
+        Guessed { reads: guesses.reads.into_inner(), is_renewal: false }
     }
 
     /// Lets `plan` plan a task that has this access. Returns false, without calling it, for

@@ -22,7 +22,10 @@ impl Reader {
         forecast: &Forecast,
         reads: Vec<Read>,
     ) -> Result<Replies> {
-        let outputs = match forecast.is_empty() || reads.is_empty() {
+        // What a plan has seen of a file goes into the forecast, where a later task may want all of it.
+        let is_brief = |read| matches!(read, &Read::Stat { is_brief: true, .. });
+        let outputs = match (forecast.is_empty() && !reads.iter().any(is_brief)) || reads.is_empty()
+        {
             true => self.fetch(reads).await?.into_outputs(),
             false => self.laid_over(forecast, reads).await?,
         };
@@ -158,7 +161,7 @@ fn at(read: &Read, path: String) -> Read {
     match read {
         Read::Digest { algorithm, .. } => Read::Digest { path, algorithm: *algorithm },
         Read::Access { .. } => Read::Access { path },
-        Read::Stat { follow, .. } => Read::Stat { path, follow: *follow },
+        Read::Stat { follow, .. } => Read::Stat { path, follow: *follow, is_brief: false },
         Read::Link { follow, .. } => Read::Link { path, follow: *follow },
         Read::Entries { depth, follow, .. } => {
             Read::Entries { path, depth: *depth, follow: *follow }
@@ -186,7 +189,7 @@ fn missing(path: &str, found: &Found) -> Answer {
 
 fn stat(path: &str, files: &Files) -> Answer {
     match files.find(path) {
-        Found::Real => as_it_is(Read::Stat { path: path.into(), follow: false }),
+        Found::Real => as_it_is(Read::Stat { path: path.into(), follow: false, is_brief: false }),
         Found::Planned(planned) => printed(planned.stat.line()),
         found => missing(path, &found),
     }

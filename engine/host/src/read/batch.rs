@@ -1,11 +1,10 @@
 //! Turns reads into one request. Forks are the cost, so all the files that need `stat`, or the
 //! same checksum, share one process, and its output is dealt out again.
 
-use std::collections::{HashMap, HashSet};
-
 use converge_lang::shell::quote;
+use foldhash::{HashMap, HashSet};
 
-use super::stat::{FIELDS, FORMAT};
+use super::stat::{BRIEF_FORMAT, FIELDS, FORMAT};
 use super::{Algorithm, Read, Replies};
 use crate::Output;
 use crate::command::{operand, unambiguous};
@@ -22,6 +21,7 @@ enum Shared {
     Link { follow: bool },
 }
 
+#[derive(Default)]
 pub(crate) struct Batch {
     scripts: Sections,
     /// The reads that each script answers.
@@ -29,11 +29,14 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn new(reads: Vec<Read>, environment: &[(String, String)]) -> Self {
-        let mut seen = HashSet::new();
+    pub fn new<'a>(
+        reads: impl IntoIterator<Item = &'a Read>,
+        environment: &[(String, String)],
+    ) -> Self {
+        let mut seen = HashSet::default();
         let mut groups: Vec<Vec<Read>> = Vec::new();
-        let mut open_groups: HashMap<Shared, usize> = HashMap::new();
-        for read in reads.into_iter().filter(|read| seen.insert(read.clone())) {
+        let mut open_groups: HashMap<Shared, usize> = HashMap::default();
+        for read in reads.into_iter().filter(|read| seen.insert(*read)).cloned() {
             let program = shared(&read).filter(|(_, path)| is_one_line(path)).map(|found| found.0);
             let open = program.and_then(|program| groups.get_mut(*open_groups.get(&program)?));
             match open {
@@ -74,7 +77,7 @@ impl Batch {
 
 fn shared(read: &Read) -> Option<(Shared, &str)> {
     match read {
-        Read::Stat { path, follow } => Some((Shared::Stat { follow: *follow }, path)),
+        Read::Stat { path, follow, .. } => Some((Shared::Stat { follow: *follow }, path)),
         Read::Digest { path, algorithm } => Some((Shared::Digest(*algorithm), path)),
         Read::Link { path, follow } => Some((Shared::Link { follow: *follow }, path)),
         _ => None,
@@ -91,7 +94,12 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
     let paths = paths.collect::<Vec<_>>().join(" ");
     match group.first() {
         Some(Read::Stat { follow, .. }) => {
-            format!("LC_ALL=C stat {}-c '{FORMAT}\t%n' {paths}", if *follow { "-L " } else { "" })
+            let is_brief = |read| matches!(read, &Read::Stat { is_brief: true, .. });
+            let format = if group.iter().all(is_brief) { BRIEF_FORMAT } else { FORMAT };
+            format!(
+                "LC_ALL=C TZ=UTC0 stat {}-c '{format}\t%n' {paths}",
+                if *follow { "-L " } else { "" }
+            )
         }
         Some(Read::Digest { algorithm, .. }) => {
             format!("_cv_digest {} {paths}", algorithm.program())
@@ -103,10 +111,7 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
             format!("readlink -m {0} 2>/dev/null || readlink -f {0}", operand(path))
         }
         Some(Read::Access { path }) => {
-            format!(
-                "for _cv_test in r w x; do [ -$_cv_test {} ] && printf $_cv_test; done; :",
-                operand(path)
-            )
+            format!("_cv_access {}", operand(path))
         }
         // A pipe would never end, and some devices neither.
         Some(Read::Content { path }) => format!(
@@ -116,7 +121,7 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
         ),
         // No path holds two slashes in a row, so they end a record whatever the name is.
         Some(Read::Entries { path, depth, follow }) => format!(
-            "( export LC_ALL=C; CDPATH= cd -P {} && exec find {} . -mindepth 1 {} -exec stat -c '{FORMAT}\t%n//' {{}} + )",
+            "( export LC_ALL=C TZ=UTC0; CDPATH= cd -P {} && exec find {} . -mindepth 1 {} -exec stat -c '{FORMAT}\t%n//' {{}} + )",
             operand(path),
             if *follow { "-L" } else { "" },
             depth.map(|depth| format!("-maxdepth {depth}")).unwrap_or_default(),

@@ -20,17 +20,18 @@ fn is_missing(output: &Output) -> bool {
 pub struct StatOf {
     path: String,
     follow: bool,
+    is_brief: bool,
 }
 
 impl StatOf {
     /// The path itself, even if it is a link.
     pub fn path(path: impl Into<String>) -> Self {
-        Self { path: path.into(), follow: false }
+        Self { path: path.into(), follow: false, is_brief: false }
     }
 
     /// What the path leads to.
     pub fn target(path: impl Into<String>) -> Self {
-        Self { path: path.into(), follow: true }
+        Self { follow: true, ..Self::path(path) }
     }
 }
 
@@ -38,7 +39,7 @@ impl SingleQuery for StatOf {
     type Answer = Option<Stat>;
 
     fn read(&self) -> Read {
-        Read::Stat { path: self.path.clone(), follow: self.follow }
+        Read::Stat { path: self.path.clone(), follow: self.follow, is_brief: self.is_brief }
     }
 
     fn parse(&self, output: &Output) -> Result<Option<Stat>> {
@@ -80,31 +81,44 @@ impl Query for Inspect {
     type Answer = Inspected;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        parts(&self.0, true).list_reads(reads);
+        Glance::whole(&self.0).list_reads(reads);
     }
 
     fn answer(&self, replies: &Replies) -> Result<Inspected> {
-        parts(&self.0, true).answer(replies).map(|(stat, link)| Inspected { stat, link })
+        Glance::whole(&self.0).answer(replies)
     }
 }
 
-/// As [`Inspect`], but a link is not followed, which saves two processes. It may seem to dangle.
-pub struct Glance(pub String);
+/// As [`Inspect`], without the costly parts that a plan does not need.
+pub struct Glance {
+    pub path: String,
+    /// Without this a link may seem to dangle, which saves two processes.
+    pub follow: bool,
+    /// The names of owner and group, and fractions of a second, may be missing.
+    pub is_brief: bool,
+}
+
+impl Glance {
+    fn whole(path: &str) -> Self {
+        Self { path: path.to_owned(), follow: true, is_brief: false }
+    }
+
+    fn parts(&self) -> (StatOf, LinkOf<'_>) {
+        let Self { ref path, follow, is_brief } = *self;
+        (StatOf { is_brief, ..StatOf::path(path) }, LinkOf { path, follow })
+    }
+}
 
 impl Query for Glance {
     type Answer = Inspected;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        parts(&self.0, false).list_reads(reads);
+        self.parts().list_reads(reads);
     }
 
     fn answer(&self, replies: &Replies) -> Result<Inspected> {
-        parts(&self.0, false).answer(replies).map(|(stat, link)| Inspected { stat, link })
+        self.parts().answer(replies).map(|(stat, link)| Inspected { stat, link })
     }
-}
-
-fn parts(path: &str, follow: bool) -> (StatOf, LinkOf<'_>) {
-    (StatOf::path(path), LinkOf { path, follow })
 }
 
 struct LinkOf<'a> {

@@ -29,6 +29,8 @@ pub enum Read {
     Stat {
         path: String,
         follow: bool,
+        /// Names and fractions of a second may be left out.
+        is_brief: bool,
     },
     Link {
         path: String,

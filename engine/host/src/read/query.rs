@@ -1,8 +1,8 @@
 //! The [`Query`] trait, and the ways to combine queries.
 
-use std::collections::HashMap;
-
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Read;
 use crate::forecast::Forecast;

@@ -3,6 +3,9 @@
 /// Tab-separated. The readable times are the only portable source of fractions of a second.
 pub(super) const FORMAT: &str =
     "%f\t%u\t%g\t%U\t%G\t%s\t%h\t%i\t%d\t%b\t%o\t%t\t%T\t%X\t%x\t%Y\t%y\t%Z\t%z";
+/// The same fields without names and readable times, on which `stat` spends most of its time.
+pub(super) const BRIEF_FORMAT: &str =
+    "%f\t%u\t%g\t\t\t%s\t%h\t%i\t%d\t%b\t%o\t%t\t%T\t%X\t\t%Y\t\t%Z\t";
 pub(super) const FIELDS: usize = 19;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +26,7 @@ pub struct Stat {
     pub mode: u32,
     pub uid: u32,
     pub gid: u32,
-    /// The names, where the numbers have one.
+    /// The names, where the numbers have one and this is from no [`Glance`](super::Glance).
     pub owner: Option<String>,
     pub group: Option<String>,
     pub size: u64,
@@ -85,7 +88,7 @@ impl Stat {
         let mut fields = line.trim_end_matches('\n').split('\t');
         let mut next = || fields.next();
         let hexadecimal = |text| u32::from_str_radix(text, 16).ok();
-        let name = |text: &str| (text != "UNKNOWN").then(|| text.to_owned());
+        let name = |text: &str| (!["UNKNOWN", ""].contains(&text)).then(|| text.to_owned());
         let raw_mode = hexadecimal(next()?)?;
         Some(Self {
             kind: kind(raw_mode)?,

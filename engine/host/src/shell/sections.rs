@@ -8,7 +8,7 @@ use crate::Output;
 #[derive(Default)]
 pub(crate) struct Sections {
     pub main: Vec<String>,
-    /// These run meanwhile, in a second lane.
+    /// These run meanwhile, in a second lane. Each ends in a subshell.
     pub aside: Vec<String>,
 }
 
@@ -25,6 +25,10 @@ impl Sections {
         self.len() == 0
     }
 
+    pub fn has_nul(&self) -> bool {
+        self.main.iter().chain(&self.aside).any(|script| script.contains('\0'))
+    }
+
     /// The second lane's output waits in a pipe until the first has ended. There is only one such
     /// pipe, so each script's stderr follows its stdout there.
     pub fn source(&self) -> String {
@@ -33,7 +37,7 @@ impl Sections {
             _ = write!(main, "{{ {script}\n}} </dev/null; _cv_mark_both $?; ");
         }
         for script in &self.aside {
-            _ = write!(aside, "_cv_error=$( {{ {script}\n}} 2>&1 >&3 3>&- ); _cv_mark_aside $?; ");
+            _ = write!(aside, "_cv_error=$( {script} 2>&1 >&3 3>&- ); _cv_mark_aside $?; ");
         }
         if !aside.is_empty() {
             main = format!("{{ {aside}}} 3>&1 </dev/null | {{ {main}exec cat; }}; ");

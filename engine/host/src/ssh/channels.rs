@@ -16,6 +16,7 @@ use crate::transport::{Channel, Chunk, Transport, Tunnel};
 use crate::{HostError, Result};
 
 const INPUT_BUFFER: usize = 256 * 1024;
+const SMALLEST_PIECE: usize = 16 * 1024;
 
 pub(super) struct Ssh {
     settings: Settings,
@@ -93,9 +94,11 @@ async fn receive(mut reader: ChannelReadHalf, sender: &UnboundedSender<Chunk>) {
 
 /// Passes the input on. It never ends, since output may follow the end of the input.
 async fn send(mut pending: DuplexStream, writer: &ChannelWriteHalf<Msg>) {
-    let mut buffer = vec![0; INPUT_BUFFER];
-    while let Ok(count @ 1..) = pending.read(&mut buffer).await {
-        if writer.data_bytes(buffer[..count].to_vec()).await.is_err() {
+    // Most channels only ever carry short requests, and a fleet has thousands.
+    let mut buffer = Vec::with_capacity(SMALLEST_PIECE);
+    while let Ok(count @ 1..) = pending.read_buf(&mut buffer).await {
+        let next = Vec::with_capacity((2 * count).clamp(SMALLEST_PIECE, INPUT_BUFFER));
+        if writer.data_bytes(std::mem::replace(&mut buffer, next)).await.is_err() {
             break;
         }
     }

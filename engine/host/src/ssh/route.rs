@@ -9,7 +9,7 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use futures::FutureExt;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, BufReader, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 use tokio::task::JoinHandle;
@@ -48,7 +48,8 @@ pub(super) async fn open(settings: &Settings) -> Result<(Box<dyn Stream>, Carrie
     match &settings.route {
         Route::Direct { ipv4 } => {
             let socket = direct(settings, *ipv4).await.map_err(Failure::Transient)?;
-            Ok((Box::new(PromptSocket(socket)), Carrier::Socket))
+            // russh reads each packet in three pieces.
+            Ok((Box::new(BufReader::new(PromptSocket(socket))), Carrier::Socket))
         }
         Route::Jump(jump) => through(jump, settings).await,
         Route::Command(command) => spawn(command)

@@ -2,13 +2,14 @@
 
 use std::ops::{Deref, DerefMut};
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::Value;
 
 /// A Python `dict`: keys of any type, in insertion order. Has all of [`IndexMap`]'s methods.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Map(IndexMap<Value, Value>);
+pub struct Map(IndexMap<Value, Value, RandomState>);
 
 /// Builds a [`Map`]: `map! { "changed" => true, "rc" => 0 }`.
 #[macro_export]
@@ -39,7 +40,7 @@ impl Map {
 }
 
 impl Deref for Map {
-    type Target = IndexMap<Value, Value>;
+    type Target = IndexMap<Value, Value, RandomState>;
 
     fn deref(&self) -> &Self::Target {
         &self.0

@@ -1,5 +1,6 @@
 //! Runs one task on its hosts at once, and books what comes back.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -8,7 +9,7 @@ use converge_modules::contract::Update;
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, Task};
 use futures::future::join_all;
-use tokio::sync::Semaphore;
+use parking_lot::Mutex;
 
 use super::batch::Batch;
 use super::flow::Within;
@@ -25,6 +26,9 @@ struct Sharing {
     errors_are_fatal: bool,
     throttle: usize,
 }
+
+/// The hosts that are yet to start a task, each with its place in the play's order.
+type Queue = VecDeque<(usize, HostName)>;
 
 /// What the batch still has to act on after a host's result is booked.
 struct Booked {
@@ -120,32 +124,64 @@ impl Batch {
         within: Within,
     ) -> Flow<Vec<Booked>> {
         self.runner().notify(Event::TaskStarted { task: &site.info, hosts });
-        let limit =
-            if sharing.throttle == 0 { hosts.len() } else { sharing.throttle.min(hosts.len()) };
-        let places = Arc::new(Semaphore::new(limit));
-        let mut running = Vec::new();
-        for host in hosts {
-            // Taking the places here, and not in the tasks, starts the hosts in their order.
-            let place = places.clone().acquire_owned().await;
-            let fork = self.runner().forks.clone().acquire_owned().await;
-            if self.runner().is_interrupted() {
-                break;
-            }
-            let (batch, site, host) = (self.clone(), site.clone(), host.clone());
-            running.push(tokio::spawn(async move {
-                let started = Instant::now();
-                let mut finished = site.run(&host).await;
-                finished.result.elapsed = started.elapsed();
-                finished.result.python.extend(site.variables.python_plugins());
-                let booked = batch.book(&site, host, finished, sharing, within);
-                drop((place, fork));
-                booked
-            }));
-        }
-        let booked =
-            join_all(running).await.into_iter().map(|booked| booked.map_err(crashed)?).collect();
+        let forks = self.runner().options.forks.max(1);
+        let lanes = hosts.len().min(if sharing.throttle == 0 {
+            forks
+        } else {
+            sharing.throttle.min(forks)
+        });
+        let queue = Arc::new(Mutex::new(self.starting_order(hosts, sharing)));
+        let lane =
+            |_| tokio::spawn(self.clone().run_queue(site.clone(), queue.clone(), sharing, within));
+        let ended = join_all((0..lanes).map(lane)).await;
         self.runner().notify(Event::TaskFinished { task: &site.info });
+        let mut booked = Vec::new();
+        for lane in ended {
+            booked.extend(lane.map_err(crashed)?);
+        }
+        booked.sort_by_key(|(rank, _)| *rank);
+        booked.into_iter().map(|(_, booked)| booked).collect()
+    }
+
+    /// Takes one host after another. In a large fleet, a thread's wake-up for each would cost more than most tasks.
+    async fn run_queue(
+        self: Arc<Self>,
+        site: Arc<Site>,
+        queue: Arc<Mutex<Queue>>,
+        sharing: Sharing,
+        within: Within,
+    ) -> Vec<(usize, Flow<Booked>)> {
+        let mut booked = Vec::new();
+        while !queue.lock().is_empty() {
+            let _fork = self.runner().forks.acquire().await;
+            let next = queue.lock().pop_front();
+            let Some((rank, host)) = next.filter(|_| !self.runner().is_interrupted()) else {
+                break;
+            };
+            let started = Instant::now();
+            let mut finished = Box::pin(site.run(&host)).await;
+            finished.result.elapsed = started.elapsed();
+            finished.result.python.extend(site.variables.python_plugins());
+            booked.push((rank, self.book(&site, host, finished, sharing, within)));
+        }
         booked
+    }
+
+    /// The play's order stands if the user has limited how many hosts work at once. Otherwise those
+    /// with early answers start first, before these age in the queue.
+    fn starting_order(&self, hosts: &[HostName], sharing: Sharing) -> Queue {
+        let runner = self.runner();
+        let mut order: Vec<_> = hosts.iter().cloned().enumerate().collect();
+        if hosts.len() > runner.options.forks
+            && !runner.options.keeps_host_order
+            && sharing.throttle == 0
+        {
+            order.sort_by_cached_key(|(_, host)| {
+                let expiry = runner.connections.cache(host).expiry();
+                (expiry.is_none(), expiry)
+            });
+        }
+        order.into()
     }
 
     fn book(

@@ -1,6 +1,5 @@
 //! A task's access to its host: the connection, `delegate_to` and `environment`.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use converge_host::ahead::{Cache, Changes};
@@ -9,6 +8,7 @@ use converge_lang::{Diagnostic, Kind, Result};
 use converge_modules::Declaration;
 use converge_project::HostName;
 use converge_project::playbook::Keyword;
+use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::Job;

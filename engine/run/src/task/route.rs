@@ -163,7 +163,7 @@ impl Route<'_> {
 
     /// The first of the variables `ansible_NAME` that has a value, and its name.
     fn value(&self, names: &[&str]) -> Result<Option<(String, Value)>> {
-        for name in names.iter().map(|name| format!("ansible_{name}")) {
+        for name in names.iter().map(|name| ["ansible_", name].concat()) {
             match self.templar.variable(&name)? {
                 None | Some(Value::Null) => {}
                 Some(value) if value.as_str() == Some("") => {}

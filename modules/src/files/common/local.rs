@@ -1,6 +1,6 @@
 //! Files on the controller, as content for a host. Large ones are never held in memory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -34,24 +34,64 @@ pub async fn hashed(mut content: FileContent) -> Result<FileContent> {
 
 /// As [`load`], but a large file has no checksum yet, and so equals no other.
 pub async fn open(task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
-    let (metadata, start) = blocking(path, |path| {
+    blocking(path, Start::of).await?.into_content(task, path, decrypt)
+}
+
+/// Loads many files in turn. They are read in bunches, since each hand-over to a thread costs more than a file.
+pub struct Queue {
+    waiting: VecDeque<PathBuf>,
+    read: VecDeque<(io::Result<Start>, PathBuf)>,
+}
+
+impl Queue {
+    const BUNCH: usize = 200;
+
+    pub fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { waiting: paths.into_iter().collect(), read: VecDeque::new() }
+    }
+
+    /// As [`load`], for the next path.
+    pub async fn load(&mut self, task: &Task, decrypt: bool) -> Result<(FileContent, u32)> {
+        if self.read.is_empty() {
+            let bunch: Vec<_> = self.waiting.drain(..Self::BUNCH.min(self.waiting.len())).collect();
+            let read = || bunch.into_iter().map(|path| (Start::of(&path), path)).collect();
+            self.read = tokio::task::spawn_blocking(read).await.unwrap_or_default();
+        }
+        let stopped = || Failure::new("reading the files on the controller has stopped");
+        let (start, path) = self.read.pop_front().ok_or_else(stopped)?;
+        let (content, mode) =
+            start.map_err(|error| unusable(&path, &error))?.into_content(task, &path, decrypt)?;
+        Ok((hashed(content).await?, mode))
+    }
+}
+
+/// A file's mode, and all of its bytes unless it is large.
+struct Start {
+    mode: u32,
+    bytes: Vec<u8>,
+}
+
+impl Start {
+    fn of(path: &Path) -> io::Result<Self> {
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
-        let mut start = Vec::new();
-        fs::File::open(path)?.take(Diff::MAX_SIZE + 1).read_to_end(&mut start)?;
-        Ok((metadata, start))
-    })
-    .await?;
-    let content = if decrypt && vault::is_encrypted(&start) {
-        FileContent::bytes(task.controller.read(path)?)
-    } else if start.len() as u64 <= Diff::MAX_SIZE {
-        FileContent::bytes(start)
-    } else {
-        FileContent { sha256: String::new(), source: Source::Controller(path.to_owned()) }
-    };
-    Ok((content, metadata.mode()))
+        let mut bytes = Vec::with_capacity(metadata.len().min(Diff::MAX_SIZE) as usize + 1);
+        fs::File::open(path)?.take(Diff::MAX_SIZE + 1).read_to_end(&mut bytes)?;
+        Ok(Self { mode: metadata.mode(), bytes })
+    }
+
+    fn into_content(self, task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
+        let content = if decrypt && vault::is_encrypted(&self.bytes) {
+            FileContent::bytes(task.controller.read(path)?)
+        } else if self.bytes.len() as u64 <= Diff::MAX_SIZE {
+            FileContent::bytes(self.bytes)
+        } else {
+            FileContent { sha256: String::new(), source: Source::Controller(path.to_owned()) }
+        };
+        Ok((content, self.mode))
+    }
 }
 
 /// The checksum of content that the controller has. A file is read once for all hosts.
@@ -82,7 +122,10 @@ pub async fn blocking<T: Send + 'static>(
 ) -> Result<T> {
     let owned = path.to_owned();
     let done = tokio::task::spawn_blocking(move || work(&owned)).await;
-    done.unwrap_or_else(|stopped| Err(io::Error::other(stopped))).map_err(|error| {
-        Failure::new(format!("cannot use `{}` on the controller: {error}", path.display()))
-    })
+    done.unwrap_or_else(|stopped| Err(io::Error::other(stopped)))
+        .map_err(|error| unusable(path, &error))
+}
+
+fn unusable(path: &Path, error: &io::Error) -> Failure {
+    Failure::new(format!("cannot use `{}` on the controller: {error}", path.display()))
 }

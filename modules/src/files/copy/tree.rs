@@ -49,7 +49,7 @@ struct Pending<'a> {
 pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member]) -> Result<()> {
     let placement = &copy.placement;
     let query = members.iter().map(|member| {
-        let file = placement.managed(&member.dest);
+        let file = placement.managed(&member.dest).undescribed(!task.wants_diff);
         match &member.kind {
             Kind::Folder { .. } => (file.follow(true).inspect(), None),
             Kind::Link(_) => (file.follow(false).inspect(), None),
@@ -62,6 +62,13 @@ pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member])
     let answers = task.host.read(query.collect::<Vec<_>>()).await?;
     let seen: Vec<_> = answers.iter().filter_map(|(found, _)| found.stat()).collect();
     let wanted = placement.attributes.with_mode(None).resolve(task, plan, &seen).await?;
+    let mut sources =
+        local::Queue::new(members.iter().zip(&answers).filter_map(|(member, (found, _))| {
+            match &member.kind {
+                Kind::LocalFile(path) if !placement.is_left_alone(found) => Some(path.clone()),
+                _ => None,
+            }
+        }));
     let mut pending = Vec::new();
     for (member, (found, sha256)) in members.iter().zip(&answers) {
         let (content, mode, mode_if_unchanged) = match &member.kind {
@@ -74,8 +81,8 @@ pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member])
                 continue;
             }
             Kind::LocalFile(_) if placement.is_left_alone(found) => continue,
-            Kind::LocalFile(path) => {
-                let (content, mode) = local::load(task, path, copy.decrypt).await?;
+            Kind::LocalFile(_) => {
+                let (content, mode) = sources.load(task, copy.decrypt).await?;
                 (content, placement.mode_for(mode), placement.mode_for(mode))
             }
             Kind::HostFile { path, mode } => {

@@ -13,7 +13,7 @@ use super::common::{FileAttributes, FileContent, Found, ManagedFile, describe, p
 use crate::prelude::*;
 
 /// Makes or removes a folder, a link or an empty file, and sets a path's attributes.
-#[derive(Params)]
+#[derive(Params, Clone)]
 #[module(name = "ansible.builtin.file")]
 #[module(foreseeable)]
 #[module(returns("path", "dest", "src", "state", "owner", "group", "uid", "gid", "mode", "size"))]
@@ -57,17 +57,32 @@ struct Subject<'a> {
 }
 
 impl Module for File {
-    async fn plan(mut self, task: &Task) -> Result<Plan> {
+    async fn plan(self, task: &Task) -> Result<Plan> {
+        match self.clone().plan_path(task).await {
+            // A failure is always shown, and describes the path in full.
+            Err(failure) if !failure.unreachable && !task.wants_values => {
+                self.plan_path(&Task { wants_values: true, ..task.clone() }).await
+            }
+            planned => planned,
+        }
+    }
+}
+
+impl File {
+    async fn plan_path(mut self, task: &Task) -> Result<Plan> {
         let (times, link_source) = (self.times.query(self.state)?, self.link_source());
         let entries = self.recurse.then(|| Attempt(walk::listing(&self.path)));
         let inside = self.hard_link_inside().map(|path| Attempt(self.managed(&path).inspect()));
-        let (file, is_bare_link) = (
-            self.managed(&self.path),
-            self.is_bare_link() && !task.wants_values && !task.wants_diff,
-        );
+        let is_undescribed = !task.wants_values && !task.wants_diff && !self.times.any();
+        let file = self.managed(&self.path).undescribed(is_undescribed);
+        let is_bare_link = self.is_bare_link() && is_undescribed;
         let own = (
             (!is_bare_link).then(|| file.inspect()),
-            is_bare_link.then(|| Glance(self.path.to_string())),
+            is_bare_link.then(|| Glance {
+                path: self.path.to_string(),
+                follow: false,
+                is_brief: true,
+            }),
         );
         let ((found, glance), inside, times, source, entries) =
             task.host.read((own, inside, times, link_source, entries)).await?;
@@ -95,9 +110,7 @@ impl Module for File {
         }
         Ok(plan)
     }
-}
 
-impl File {
     fn managed(&self, path: &str) -> ManagedFile {
         ManagedFile::new(path).attributes(&self.attributes).follow(self.follow)
     }

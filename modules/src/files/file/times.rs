@@ -8,7 +8,7 @@ use converge_host::{Command, HostError};
 use super::State;
 use crate::prelude::*;
 
-#[derive(Params)]
+#[derive(Params, Clone)]
 pub struct TimeParams {
     /// A time in the host's zone, `now` or `preserve`. Only `touch` defaults to `now`.
     access_time: Option<String>,
