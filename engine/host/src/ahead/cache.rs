@@ -88,13 +88,12 @@ impl Cache {
         Some(replies)
     }
 
-    /// The guesses that aged unused, if `reads` are among them. In a large fleet a host's turn may
-    /// come too late, and asking again is much cheaper than guessing again.
+    /// The guesses that aged unused, if all of `reads` are among them, and so may be kept too. In a large
+    /// fleet a host's turn may come too late, and asking again is much cheaper than guessing again.
     pub(crate) fn renew(&self, asker: &Asker, reads: &[Read]) -> Option<Guessed> {
         let mut state = self.0.lock();
         let is_fitting = |aged: &Kept| {
-            aged.asker == *asker
-                && reads.first().is_some_and(|read| aged.replies.output(read).is_some())
+            aged.asker == *asker && reads.iter().all(|read| aged.replies.output(read).is_some())
         };
         let aged = state.aged.take().filter(is_fitting).filter(|_| state.window.is_some())?;
         let is_hopeless = aged.guessed.is_renewal && aged.was_wasted();

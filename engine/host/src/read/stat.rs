@@ -26,7 +26,7 @@ pub struct Stat {
     pub mode: u32,
     pub uid: u32,
     pub gid: u32,
-    /// The names, where the numbers have one and this is from no [`Glance`](super::Glance).
+    /// The names, where the numbers have one. A brief [`Glance`](super::Glance) may lack them.
     pub owner: Option<String>,
     pub group: Option<String>,
     pub size: u64,
