@@ -61,8 +61,9 @@ _cv_access() {
 _cv_digest() {
     _cv_program=$1
     shift
-    for _cv_file do
-        [ -f "$_cv_file" ] && continue
+    # Rebuilding the arguments takes quadratic time, and is seldom needed.
+    for _cv_rest do
+        [ -f "$_cv_rest" ] && continue
         for _cv_file do
             shift
             [ ! -f "$_cv_file" ] || set -- "$@" "$_cv_file"
