@@ -1,5 +1,7 @@
 //! Look-ahead saves round trips, and never changes a result.
 
+use std::thread;
+
 use converge_test_support::lab::{Lab, expect_same};
 use converge_test_support::{Output, Result};
 use serde_json::{Value, json};
@@ -23,8 +25,11 @@ fn generated_playbooks_end_alike_with_and_without_look_ahead() -> Result {
     compare(0..4)
 }
 
+/// The playbooks mostly wait, so four labs share the seeds.
 fn slow_many_generated_playbooks_end_alike() -> Result {
-    compare(4..104)
+    let parts = [4, 29, 54, 79].map(|first| thread::spawn(move || compare(first..first + 25)));
+    let ended = parts.map(|part| part.join().unwrap_or_else(|_| Err("a part panicked".into())));
+    ended.into_iter().collect()
 }
 
 fn compare(seeds: std::ops::Range<u64>) -> Result {
