@@ -2,10 +2,15 @@
 
 use converge_test_support::{Engine, Sandbox, repository_path};
 
+#[cfg(test)]
+fn sandbox() -> Sandbox {
+    let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
+    Sandbox::new(&engine, &repository_path("tests/round_trips/play")).unwrap()
+}
+
 #[test]
 fn an_unchanged_file_task_costs_one_round_trip() {
-    let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
-    let sandbox = Sandbox::new(&engine, &repository_path("tests/round_trips/play")).unwrap();
+    let sandbox = sandbox();
     let run = |arguments: &[&str]| {
         let mut command = sandbox.command();
         command.args(["files.yml", "-i", "localhost,", "-c", "local"]).args(arguments);
@@ -31,8 +36,7 @@ fn an_unchanged_file_task_costs_one_round_trip() {
 
 #[test]
 fn look_ahead_shares_requests_and_has_no_side_effect() {
-    let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
-    let sandbox = Sandbox::new(&engine, &repository_path("tests/round_trips/play")).unwrap();
+    let sandbox = sandbox();
     let run = |tag| {
         let arguments = ["ahead.yml", "-i", "localhost,", "-c", "local", "-vvv", "--tags", tag];
         sandbox.run(sandbox.command().args(arguments).env_remove("CONVERGE_STRICT")).unwrap()
@@ -47,8 +51,7 @@ fn look_ahead_shares_requests_and_has_no_side_effect() {
 
 #[test]
 fn names_that_were_not_read_are_there_when_they_are_shown() {
-    let engine = Engine::converge(env!("CARGO_BIN_EXE_converge"));
-    let sandbox = Sandbox::new(&engine, &repository_path("tests/round_trips/play")).unwrap();
+    let sandbox = sandbox();
     let run = |verb: &[&str], tag| {
         let arguments = ["brief.yml", "-i", "localhost,", "-c", "local", "--tags", tag];
         sandbox.run(sandbox.command().args(verb).args(arguments)).unwrap()

@@ -23,12 +23,11 @@ impl Reader {
         reads: Vec<Read>,
     ) -> Result<Replies> {
         // What a plan has seen of a file goes into the forecast, where a later task may want all of it.
-        let is_brief = |read| matches!(read, &Read::Stat { is_brief: true, .. });
-        let outputs = match (forecast.is_empty() && !reads.iter().any(is_brief)) || reads.is_empty()
-        {
-            true => self.fetch(reads).await?.into_outputs(),
-            false => self.laid_over(forecast, reads).await?,
-        };
+        let outputs =
+            match (forecast.is_empty() && !reads.iter().any(Read::is_brief)) || reads.is_empty() {
+                true => self.fetch(reads).await?.into_outputs(),
+                false => self.laid_over(forecast, reads).await?,
+            };
         if outputs.iter().any(|(read, output)| is_missed(read, output)) {
             self.note_missing();
         }

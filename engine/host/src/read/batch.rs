@@ -94,8 +94,7 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
     let paths = paths.collect::<Vec<_>>().join(" ");
     match group.first() {
         Some(Read::Stat { follow, .. }) => {
-            let is_brief = |read| matches!(read, &Read::Stat { is_brief: true, .. });
-            let format = if group.iter().all(is_brief) { BRIEF_FORMAT } else { FORMAT };
+            let format = if group.iter().all(Read::is_brief) { BRIEF_FORMAT } else { FORMAT };
             format!(
                 "LC_ALL=C TZ=UTC0 stat {}-c '{format}\t%n' {paths}",
                 if *follow { "-L " } else { "" }

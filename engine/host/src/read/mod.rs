@@ -65,6 +65,12 @@ pub enum Read {
     Probe(Command),
 }
 
+impl Read {
+    pub(crate) fn is_brief(&self) -> bool {
+        matches!(self, Self::Stat { is_brief: true, .. })
+    }
+}
+
 /// A read-only view of a host.
 #[derive(Clone)]
 pub struct Reader(pub(crate) Arc<Session>);

@@ -50,17 +50,23 @@ impl Queue {
         Self { waiting: paths.into_iter().collect(), read: VecDeque::new() }
     }
 
-    /// As [`load`], for the next path.
-    pub async fn load(&mut self, task: &Task, decrypt: bool) -> Result<(FileContent, u32)> {
+    /// As [`load`], for the path whose turn it is. Any other fails, and never gets that one's content.
+    pub async fn load(
+        &mut self,
+        task: &Task,
+        path: &Path,
+        decrypt: bool,
+    ) -> Result<(FileContent, u32)> {
         if self.read.is_empty() {
             let bunch: Vec<_> = self.waiting.drain(..Self::BUNCH.min(self.waiting.len())).collect();
             let read = || bunch.into_iter().map(|path| (Start::of(&path), path)).collect();
             self.read = tokio::task::spawn_blocking(read).await.unwrap_or_default();
         }
-        let stopped = || Failure::new("reading the files on the controller has stopped");
-        let (start, path) = self.read.pop_front().ok_or_else(stopped)?;
+        let next = self.read.pop_front().filter(|(_, read)| read == path);
+        let start =
+            next.map_or_else(|| Err(io::Error::other("it was not read")), |(start, _)| start);
         let (content, mode) =
-            start.map_err(|error| unusable(&path, &error))?.into_content(task, &path, decrypt)?;
+            start.map_err(|error| unusable(path, &error))?.into_content(task, path, decrypt)?;
         Ok((hashed(content).await?, mode))
     }
 }

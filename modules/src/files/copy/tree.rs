@@ -81,8 +81,8 @@ pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member])
                 continue;
             }
             Kind::LocalFile(_) if placement.is_left_alone(found) => continue,
-            Kind::LocalFile(_) => {
-                let (content, mode) = sources.load(task, copy.decrypt).await?;
+            Kind::LocalFile(path) => {
+                let (content, mode) = sources.load(task, path, copy.decrypt).await?;
                 (content, placement.mode_for(mode), placement.mode_for(mode))
             }
             Kind::HostFile { path, mode } => {
