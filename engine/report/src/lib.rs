@@ -15,6 +15,7 @@ mod views;
 
 pub use console::{Console, Tone};
 pub use diagnostics::place;
+pub use prompt::confirm;
 pub use record::{Destinations, Outcome, Run, RunKind, page_of_files};
 pub use reporter::{Format, Reporter};
 pub use result::Display;

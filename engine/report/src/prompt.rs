@@ -25,6 +25,12 @@ pub(crate) fn ask(text: &str, echo: bool) -> Option<String> {
     answer
 }
 
+/// Asks a question that only "y" or "yes" agrees to. Without a terminal the answer is no.
+pub fn confirm(question: &str) -> bool {
+    let answer = ask(&format!("{} [y/N] ", crate::console::harmless(question)), true);
+    answer.is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
 pub(crate) fn terminal() -> Option<File> {
     File::options().read(true).write(true).open("/dev/tty").ok()
 }
