@@ -10,6 +10,9 @@
 #   CHECK=1            only show what would change SSH_USER=NAME  the account to log in as
 #   INVENTORY=FILE     another fleet               TAG=TAG        the image's tag to deploy
 #   ARGS='...'         more flags for converge
+#
+#   A dry run ends with `Error 6` on drift, and with `Error 7` if it could not judge every task.
+#   ALLOW_UNKNOWN=1    accept such tasks           RUN_PROBES=1   run commands with `changed_when: false`
 
 CONVERGE ?= converge
 FLEET := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -29,7 +32,8 @@ option = $(if $(value $2),$1 $(call word-of,$2))
 # A switch that is spelled in some other way must not be taken for "off".
 is-on = $(if $(filter-out 0 no false,$($1)),$(or $(filter 1 yes true,$($1)),$(error $1 must be 1 or 0)))
 
-run = $(CONVERGE) $(if $(call is-on,CHECK),verify)
+dry-run = $(strip verify $(if $(call is-on,ALLOW_UNKNOWN),--allow-unknown) $(if $(call is-on,RUN_PROBES),--run-probes))
+run = $(CONVERGE) $(if $(call is-on,CHECK),$(dry-run))
 login = $(call option,--user,SSH_USER)
 hosts = $(call option,-i,INVENTORY) $(call option,-t,TARGET) $(login)
 needs-target = $(if $(value TARGET),,$(error name the nodes: make $@ TARGET=<host|group>))
@@ -38,7 +42,7 @@ configure:
 	$(strip $(run) $(FLEET)site.yaml) $(hosts) $(ARGS)
 
 verify:
-	$(CONVERGE) verify $(FLEET)site.yaml $(hosts) $(ARGS)
+	$(CONVERGE) $(dry-run) $(FLEET)site.yaml $(hosts) $(ARGS)
 
 status:
 	$(CONVERGE) ping $(hosts) $(ARGS)

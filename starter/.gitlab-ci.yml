@@ -19,9 +19,9 @@ verify:
     - if: $VM_IP && $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
     - ci/run verify
-  # Drift is what a merge request is for: it shows as a warning.
+  # Drift (6) is what a merge request is for. It shows as a warning, as do tasks that could not be judged (7).
   allow_failure:
-    exit_codes: [6]
+    exit_codes: [6, 7]
 
 deploy:
   rules:

@@ -25,7 +25,7 @@ inputs:
   vars-file:
     description: A file of variables that outrank all others
   fail-on-drift:
-    description: Whether verify fails when it finds something to change
+    description: Whether verify fails when it finds something to change, or cannot rule that out
     default: "false"
   converge-url:
     description: Where to download converge's tarball. Without it, the runner must have converge
@@ -36,6 +36,9 @@ outputs:
   drift:
     description: true if verify found something to change, else false
     value: ${{ steps.run.outputs.drift }}
+  unknown:
+    description: true if verify found no drift but could not judge every task, else false
+    value: ${{ steps.run.outputs.unknown == 'true' }}
 
 # Inputs reach the scripts only as variables, so none can become shell code.
 runs:
@@ -74,7 +77,12 @@ runs:
         echo "::$token::"
         if ((status == 6)); then
           drift=true
-          [[ $FAIL_ON_DRIFT == true ]] || status=0
+        elif ((status == 7)); then
+          echo "::warning::Tasks that may change the host could not be judged: see the summary"
+          echo "unknown=true" >>"$GITHUB_OUTPUT"
+        fi
+        if ((status == 6 || status == 7)) && [[ $FAIL_ON_DRIFT == false ]]; then
+          status=0
         fi
         echo "drift=$drift" >>"$GITHUB_OUTPUT"
         exit "$status"

@@ -7,7 +7,7 @@ use std::process::Command;
 use converge_test_support::{Output, Result};
 use serde_json::Value;
 
-use crate::scene::{DRIFT, Expect, Scene, UNREACHABLE};
+use crate::scene::{DRIFT, Expect, Scene, UNKNOWN, UNREACHABLE};
 
 crate::tests![ci_jobs_verify_and_deploy, ci_secrets_log_in_and_nothing_waits_for_an_answer,];
 
@@ -184,6 +184,18 @@ fn ci_jobs_verify_and_deploy() -> Result {
     fs::write(runner.checkout.join("my vars.json"), r#"{"release": "second"}"#)?;
     runner.github(&[deploy, ("vars-file", "my vars.json"), ("tag", "1.10")])?.exits(0);
     assert_eq!(runner.take_release()?, "second1.10\n");
+
+    let deployment = runner.read("playbooks/deploy.yaml")?;
+    let restless = "- {hosts: all, gather_facts: false, tasks: [command: 'true']}";
+    fs::write(runner.checkout.join("playbooks/deploy.yaml"), restless)?;
+    runner.github(&[verify])?.exits(0).says("::warning::");
+    assert!(runner.read("outputs")?.ends_with("unknown=true\ndrift=false\n"));
+    runner.github(&[verify, ("fail-on-drift", "true")])?.exits(UNKNOWN);
+    runner.gitlab("verify")?.exits(UNKNOWN);
+    let jobs: Value = serde_yaml::from_str(&runner.read(".gitlab-ci.yml")?)?;
+    assert_eq!(jobs["verify"]["allow_failure"]["exit_codes"], serde_json::json!([DRIFT, UNKNOWN]));
+    runner.jenkins("verify", "root")?.exits(0).says("Undecided");
+    fs::write(runner.checkout.join("playbooks/deploy.yaml"), deployment)?;
 
     let twice = format!("{0},{0}", runner.address);
     for name in ["command", "address", "user", "playbook", "tag", "vars-file", "fail-on-drift"] {

@@ -13,6 +13,7 @@ use converge_test_support::{
 pub const HOST_FAILED: i32 = 2;
 pub const UNREACHABLE: i32 = 4;
 pub const DRIFT: i32 = 6;
+pub const UNKNOWN: i32 = 7;
 pub const INTERRUPTED: i32 = 99;
 
 pub const NO_KEY: &str = "ansible_ssh_private_key_file=/no/key";

@@ -1,4 +1,4 @@
-//! Exit codes: Ansible's, and one for drift.
+//! Exit codes: Ansible's, and two for `verify`.
 
 use converge_lang::{Diagnostic, Kind};
 use converge_report::Console;
@@ -18,6 +18,7 @@ pub(crate) enum Exit {
     Unparsable,
     BadOptions,
     Drift,
+    Unknown,
     Interrupted,
     Bug,
 }
@@ -31,6 +32,7 @@ impl Exit {
             Self::Unreachable | Self::Unparsable => 4,
             Self::BadOptions => 5,
             Self::Drift => 6,
+            Self::Unknown => 7,
             Self::Interrupted => 99,
             Self::Bug => 250,
         }
@@ -41,6 +43,8 @@ impl From<Ending> for Exit {
     fn from(ending: Ending) -> Self {
         match ending {
             Ending::Succeeded => Self::Success,
+            Ending::Drifted => Self::Drift,
+            Ending::Undecided => Self::Unknown,
             Ending::HostsFailed => Self::HostFailed,
             Ending::HostsUnreachable => Self::Unreachable,
             Ending::Interrupted => Self::Interrupted,

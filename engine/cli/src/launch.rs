@@ -8,7 +8,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
 use converge_report::Display;
-use converge_run::{Journaling, Options, Runner};
+use converge_run::{Journaling, Options, Runner, Unknowns};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -54,6 +54,8 @@ impl Context {
         Options {
             check: args.check,
             forecasts: false,
+            unknowns: Unknowns::default(),
+            runs_probes: false,
             twice: false,
             streams: args.reports.stream,
             journal: None,

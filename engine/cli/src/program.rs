@@ -33,6 +33,7 @@ Exit codes:
   2   A host failed
   4   A host was unreachable, or a file could not be parsed
   6   `verify` found drift
+  7   `verify` found none, but could not judge every task that may change a host
   99  Interrupted";
 
 /// Runs Ansible playbooks over SSH, with nothing installed on the hosts.
@@ -58,7 +59,7 @@ struct Cli {
 enum Command {
     #[command(skip)]
     Playbook(playbook::PlaybookArgs),
-    /// Show what a playbook would change, with diffs; exit 6 if anything would
+    /// Show what a playbook would change, with diffs; exit 6 if anything would, and 7 if that is unknown
     Verify(verify::VerifyArgs),
     /// Continue the run that failed or was interrupted here
     Resume(resume::ResumeArgs),

@@ -41,6 +41,7 @@ fn outcome(exit: Exit) -> Outcome {
     match exit {
         Exit::Success => Outcome::Succeeded,
         Exit::Drift => Outcome::Drift,
+        Exit::Unknown => Outcome::Unknown,
         Exit::HostFailed => Outcome::Failed,
         Exit::Unreachable => Outcome::Unreachable,
         Exit::Interrupted => Outcome::Interrupted,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use converge_lang::secrets::mask;
 use converge_modules::Effect;
-use converge_run::{Event, TaskInfo, TaskResult};
+use converge_run::{Ending, Event, Recap, TaskInfo, TaskResult};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::recap::banner;
@@ -29,8 +29,6 @@ type Findings = IndexMap<String, char>;
 #[derive(Default)]
 pub(crate) struct DryRun {
     hosts: BTreeMap<String, Findings>,
-    has_drift: bool,
-    has_failures: bool,
 }
 
 impl View for DryRun {
@@ -39,16 +37,13 @@ impl View for DryRun {
             Event::ItemFinished { task, host, result } => {
                 add(self.hosts.entry(host.to_string()).or_default(), task, result)
             }
-            Event::HostFinished { task, host, result } => {
-                let findings = self.hosts.entry(host.to_string()).or_default();
-                if !result.is_summary {
-                    add(findings, task, result);
-                }
-                self.has_drift |= result.changed;
-                self.has_failures |=
-                    (result.failed || result.unreachable) && !result.ignored && !result.rescued;
+            Event::HostFinished { task, host, result } if !result.is_summary => {
+                add(self.hosts.entry(host.to_string()).or_default(), task, result)
             }
-            Event::PlaybookFinished { .. } => std::mem::take(self).print(console),
+            Event::Verified { ending, recap } => {
+                self.print(console);
+                conclude(*ending, recap, console);
+            }
             _ => {}
         }
     }
@@ -61,9 +56,10 @@ fn add(findings: &mut Findings, task: &TaskInfo, result: &TaskResult) {
     }
     if result.is_unknown {
         let reason = dependence(result).map(|words| format!(": {words}")).unwrap_or_default();
-        findings.entry(format!("{name}{reason}")).or_insert('?');
+        let weight = if result.may_change { "" } else { " (changes nothing)" };
+        findings.entry(format!("{name}{reason}{weight}")).or_insert('?');
     }
-    if task.is_handler && !result.skipped && !result.failed {
+    if task.is_handler && !result.skipped && !result.failed && !result.is_unknown {
         findings.entry(name.clone()).or_insert('>');
     }
     if !result.changed || result.failed || result.was_applied {
@@ -98,15 +94,27 @@ impl DryRun {
             alike.entry(findings.iter().collect()).or_default().insert(host);
         }
         alike.iter().for_each(|(findings, hosts)| list(&some_of(hosts), findings, console));
-        if self.has_failures {
-            console.say(Tone::Bad, "Incomplete: some hosts failed or were unreachable.");
-        } else if !self.has_drift {
-            let has_unknowns =
-                self.hosts.values().flat_map(Findings::values).any(|sign| *sign == '?');
-            let caveat = if has_unknowns { " in the tasks that could be checked" } else { "" };
-            console.say(Tone::Good, &format!("No drift{caveat}."));
-        }
     }
+}
+
+/// Says in words what the exit code says. Drift speaks for itself.
+fn conclude(ending: Ending, recap: &Recap, console: &Console) {
+    let (tone, verdict) = match ending {
+        Ending::Succeeded if recap.unjudged == 0 => (Tone::Good, "No drift."),
+        Ending::Succeeded => (Tone::Good, "No drift in the tasks that could be checked."),
+        Ending::Drifted if recap.has_changes() => return,
+        Ending::Drifted => (Tone::Changed, "With `--fail-on-unknown`, what is unknown is drift."),
+        Ending::Undecided => (
+            Tone::Changed,
+            "Undecided: tasks that may change a host are unknown. `--run-probes` runs the commands \
+             that have `changed_when: false`, and `--allow-unknown` accepts the rest.",
+        ),
+        Ending::HostsFailed | Ending::HostsUnreachable => {
+            (Tone::Bad, "Incomplete: some hosts failed or were unreachable.")
+        }
+        Ending::Interrupted => (Tone::Bad, "Incomplete: the run was interrupted."),
+    };
+    console.say(tone, verdict);
 }
 
 fn list(hosts: &str, findings: &[(&String, &char)], console: &Console) {

@@ -72,7 +72,7 @@ impl Reporter {
 impl Observer for Reporter {
     fn notify(&self, event: Event<'_>) {
         let mut views = self.views.lock();
-        if matches!(event, Event::PlaybookFinished { .. }) {
+        if matches!(event, Event::Verified { .. } | Event::PlaybookFinished { .. }) {
             views.iter_mut().for_each(|view| view.settle(&self.console));
         }
         views.iter_mut().for_each(|view| view.show(&event, &self.console));

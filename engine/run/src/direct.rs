@@ -95,7 +95,8 @@ impl Runner {
         let task = task.ok_or_else(unknown)?;
         let variables = PlayVariables::new(self, &play, Arc::default()).at(&task.frame, module);
         let (runner, info) = (self.clone(), info.clone());
-        Ok(Arc::new(Site { runner, task, variables, info, outlook: Outlook::default() }))
+        let outlook = Outlook::default();
+        Ok(Arc::new(Site { runner, task, variables, info, outlook, is_rescuable: false }))
     }
 }
 

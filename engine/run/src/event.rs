@@ -6,7 +6,7 @@ use converge_lang::Span;
 use converge_modules::contract::Prompt;
 use converge_project::HostName;
 
-use crate::{Recap, TaskResult};
+use crate::{Ending, Recap, TaskResult};
 
 pub trait Observer: Send + Sync {
     /// Called from any thread, in order for each host.
@@ -69,6 +69,11 @@ pub enum Event<'a> {
     /// A failure stopped the hosts that were still well.
     Halted {
         reason: &'a str,
+    },
+    /// The end of `verify`, before its last recap.
+    Verified {
+        ending: Ending,
+        recap: &'a Recap,
     },
     PlaybookFinished {
         recap: &'a Recap,

@@ -21,7 +21,7 @@ mod variables;
 pub use direct::{Coming, Direct, Manner};
 pub use event::{Event, Observer, TaskInfo};
 pub use explain::{Explanation, Mention};
-pub use options::{Journaling, Options};
+pub use options::{Journaling, Options, Unknowns};
 pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use result::{Status, TaskResult};

@@ -10,6 +10,9 @@ pub struct Options {
     pub check: bool,
     /// Later tasks of a dry run see what earlier ones have planned.
     pub forecasts: bool,
+    pub unknowns: Unknowns,
+    /// A dry run really runs the commands that have `changed_when: false`.
+    pub runs_probes: bool,
     /// Run everything again, and fail if that changes anything.
     pub twice: bool,
     /// Report commands' output while they run.
@@ -38,6 +41,17 @@ pub struct Options {
     pub reports_values: bool,
     pub connection_password: Option<String>,
     pub become_password: Option<String>,
+}
+
+/// What `verify` makes of the results that it cannot tell.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Unknowns {
+    /// Those that may change a host keep it from succeeding.
+    #[default]
+    Reported,
+    Allowed,
+    /// Every one of them is drift.
+    Drift,
 }
 
 #[derive(Clone)]

@@ -11,6 +11,8 @@ pub struct Recap {
     pub hosts: BTreeMap<HostName, Counters>,
     /// The results that a dry run could not tell.
     pub unknowns: usize,
+    /// Those of them that may change a host.
+    pub unjudged: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,8 +35,14 @@ impl Recap {
         self.hosts.entry(host.clone()).or_default()
     }
 
-    pub(crate) fn count(&mut self, host: &HostName, result: &TaskResult) {
+    /// Also for includes and `meta` tasks, which have no counter.
+    pub(crate) fn count_unknown(&mut self, result: &TaskResult) {
         self.unknowns += usize::from(result.is_unknown);
+        self.unjudged += usize::from(result.may_change);
+    }
+
+    pub(crate) fn count(&mut self, host: &HostName, result: &TaskResult) {
+        self.count_unknown(result);
         let counters = self.of(host);
         match result.status() {
             Status::Skipped => counters.skipped += 1,

@@ -44,6 +44,8 @@ pub struct TaskResult {
     pub was_applied: bool,
     /// A dry run cannot tell whether it would change anything.
     pub is_unknown: bool,
+    /// It is unknown to `verify`, and may change a host or decide whether other tasks do.
+    pub may_change: bool,
     /// The earlier task that decides that. The message is its name.
     pub depends_on: Option<Diagnostic>,
     /// It is from the run that this one continues.
@@ -86,6 +88,10 @@ impl TaskResult {
     /// would have done and converge cannot: passing over that would be a wrong "ok".
     pub(crate) fn is_excusable(&self) -> bool {
         self.diagnostic.as_ref().is_none_or(|error| error.kind != Kind::Unsupported)
+    }
+
+    pub(crate) fn has_unknown_effect(&self) -> bool {
+        self.effects.iter().any(|effect| matches!(effect, Effect::Unknown(_)))
     }
 
     pub(crate) fn skip(reason: &str) -> Self {

@@ -18,7 +18,7 @@ use crate::play::{self, Stop};
 use crate::resume::Trail;
 use crate::task::Connections;
 use crate::variables::{Memory, PlayVariables};
-use crate::{Event, Observer, Options, Recap};
+use crate::{Event, Observer, Options, Recap, Unknowns};
 
 /// An error that ends the run at once, without a recap.
 pub(crate) type Flow<T = ()> = Result<T, Vec<Diagnostic>>;
@@ -26,6 +26,10 @@ pub(crate) type Flow<T = ()> = Result<T, Vec<Diagnostic>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Succeeded,
+    /// `verify` found something to change.
+    Drifted,
+    /// It found nothing, but could not judge every task that may change a host.
+    Undecided,
     HostsFailed,
     HostsUnreachable,
     Interrupted,
@@ -135,19 +139,36 @@ impl Runner {
 
     /// Runs the playbooks in order, and stops after the first in which a host was lost.
     async fn run_once(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
-        for playbook in playbooks {
+        for (number, playbook) in (1..).zip(playbooks) {
             for play in &playbook.plays {
                 self.trail.next_play();
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
                     break;
                 }
             }
-            self.notify(Event::PlaybookFinished { recap: &self.recap() });
-            if self.ending() != Ending::Succeeded {
-                break;
+            let (ending, recap) = (self.ending(), self.recap());
+            let is_last = number == playbooks.len() || ending != Ending::Succeeded;
+            let ending = self.verdict(ending, &recap);
+            if is_last && self.options.forecasts {
+                self.notify(Event::Verified { ending, recap: &recap });
+            }
+            self.notify(Event::PlaybookFinished { recap: &recap });
+            if is_last {
+                return Ok(ending);
             }
         }
         Ok(self.ending())
+    }
+
+    /// Tells the ways apart in which `verify` can get to its end.
+    fn verdict(&self, ending: Ending, recap: &Recap) -> Ending {
+        match self.options.unknowns {
+            _ if !self.options.forecasts || ending != Ending::Succeeded => ending,
+            _ if recap.has_changes() => Ending::Drifted,
+            Unknowns::Drift if recap.unknowns > 0 => Ending::Drifted,
+            Unknowns::Reported if recap.unjudged > 0 => Ending::Undecided,
+            _ => ending,
+        }
     }
 
     /// Starts nothing new. Running tasks end, and the recap is given.

@@ -6,6 +6,7 @@ use crate::prelude::*;
 /// Checks that the host can be logged in to, and that its shell answers.
 #[derive(Params)]
 #[module(name = "ansible.builtin.ping", returns("ping"))]
+#[module(only_reads)]
 pub struct Ping {
     /// What to return. `crash` makes the task fail.
     #[param(default = "pong")]

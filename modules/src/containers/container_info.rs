@@ -5,6 +5,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "community.docker.docker_container_info", group = "community.docker.docker")]
 #[module(returns("container", "exists"))]
+#[module(only_reads)]
 pub struct ContainerInfo {
     /// The container's name, or its long or short id.
     name: String,

@@ -33,6 +33,8 @@ pub struct About {
     pub no_check_mode: bool,
     pub foreseeable: bool,
     pub one_command: bool,
+    pub only_reads: bool,
+    pub boundless: bool,
 }
 
 impl About {
@@ -93,7 +95,19 @@ impl About {
     /// It is foreseeable, and all that it does is to run one command.
     #[must_use]
     pub fn one_command(self) -> Self {
-        Self { one_command: true, ..self.foreseeable() }
+        Self { one_command: true, ..self.foreseeable().boundless() }
+    }
+
+    /// It changes nothing, and affects later tasks only through the variables that it names.
+    #[must_use]
+    pub fn only_reads(self) -> Self {
+        Self { only_reads: true, ..self }
+    }
+
+    /// Its unknown effects may be anything anywhere, and not only what its arguments name.
+    #[must_use]
+    pub fn boundless(self) -> Self {
+        Self { boundless: true, ..self }
     }
 
     /// It runs for the first host of a batch only.

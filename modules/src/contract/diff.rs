@@ -35,7 +35,7 @@ impl Effect {
                 let subject = format!("{} {name}", subject.noun());
                 vec![Diff::Text { subject, before: text(before), after: text(after) }]
             }
-            Self::Unknown(_) => Vec::new(),
+            Self::Unknown(_) | Self::Refresh => Vec::new(),
             Self::Reported(diff) => vec![diff.clone()],
         }
     }

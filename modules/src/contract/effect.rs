@@ -9,6 +9,8 @@ pub enum Effect {
     State(StateChange),
     /// Something whose result cannot be known beforehand, in words: "runs `make`".
     Unknown(String),
+    /// The package lists are fetched afresh. They are a cache, so this is no drift.
+    Refresh,
     /// What a Python module says that it changes.
     Reported(super::Diff),
 }
@@ -71,6 +73,7 @@ impl Effect {
                 (sign(before.is_some(), after.is_some()), format!("{} {name}", subject.noun()))
             }
             Self::Unknown(what) => ('?', what.clone()),
+            Self::Refresh => ('~', "the package lists".into()),
             Self::Reported(_) => ('~', "what the module manages".into()),
         }
     }

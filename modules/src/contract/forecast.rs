@@ -2,10 +2,38 @@
 
 use converge_host::Reader;
 use converge_host::forecast::Forecast;
+use converge_lang::Map;
 
-use super::{Effect, Plan, Result, StateChange};
+use super::{Effect, Plan, Result, StateChange, Task};
+
+const CACHE: &str = "cache";
+const PACKAGE_LISTS: &str = "package lists";
+
+impl Task {
+    /// Whether it is planned for `verify`, which neither guesses nor skips as Ansible's check mode does.
+    pub fn forecasts(&self) -> bool {
+        self.host.forecast().is_some()
+    }
+
+    /// Whether an earlier task of `verify` would have updated the package lists.
+    pub fn has_planned_refresh(&self) -> bool {
+        self.host.forecast().is_some_and(|forecast| forecast.thing(CACHE, PACKAGE_LISTS).is_some())
+    }
+}
 
 impl Plan {
+    /// Tells `verify` of something more that applying may do. Other runs have no use for it.
+    pub fn doubt(&mut self, task: &Task, what: impl Into<String>) {
+        if task.forecasts() {
+            self.effects.push(Effect::unknown(what));
+        }
+    }
+
+    /// For an unknown effect that Ansible's check mode takes for a change. To `verify` it stays unknown.
+    pub fn guess_change(&mut self, task: &Task) {
+        self.predicted.changed |= !task.forecasts();
+    }
+
     /// Does nothing unless the task reads a forecast.
     pub async fn add_to_forecast(&mut self, host: &Reader) -> Result<()> {
         let Some(forecast) = host.forecast() else { return Ok(()) };
@@ -23,6 +51,7 @@ impl Plan {
                 Effect::State(StateChange { subject, name, after, .. }) => {
                     forecast.plan_thing(subject.noun(), &name, after)
                 }
+                Effect::Refresh => forecast.plan_thing(CACHE, PACKAGE_LISTS, Some(Map::new())),
                 Effect::Unknown(_) | Effect::Reported(_) => {}
             }
         }

@@ -167,6 +167,11 @@ impl Plan {
         self.steps.extend(other.steps);
     }
 
+    /// Whether applying it does nothing, so that the prediction is the very result.
+    pub fn is_settled(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     pub fn effects(&self) -> &[Effect] {
         &self.effects
     }

@@ -12,6 +12,7 @@ use crate::prelude::*;
     once,
     returns("user_input", "start", "stop", "delta", "echo", "rc", "stdout", "stderr")
 )]
+#[module(only_reads)]
 #[params(exclusive("minutes", "seconds"))]
 pub struct Pause {
     /// How many minutes to wait.

@@ -6,7 +6,7 @@ use crate::prelude::*;
 /// Sets variables for the host, for the rest of the run.
 #[derive(Params)]
 #[module(name = "ansible.builtin.set_fact", on_controller, returns("ansible_facts"))]
-#[module(foreseeable)]
+#[module(foreseeable, only_reads)]
 pub struct SetFact {
     /// Also keep them as facts, in the fact cache if there is one.
     cacheable: bool,

@@ -22,6 +22,7 @@ const FILES_PER_SEARCH: usize = 64;
 #[derive(Params)]
 #[module(name = "ansible.builtin.find")]
 #[module(returns("files", "matched", "examined", "skipped_paths", "msg"))]
+#[module(only_reads)]
 pub struct Find {
     /// The folders to look in.
     #[param(alias = "name", alias = "path", required)]

@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// Returns a file's content.
 #[derive(Params)]
 #[module(name = "ansible.builtin.slurp", returns("content", "encoding", "source"))]
-#[module(foreseeable)]
+#[module(foreseeable, only_reads)]
 pub struct Slurp {
     /// The file on the host.
     #[param(alias = "path")]

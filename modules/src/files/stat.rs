@@ -37,7 +37,7 @@ const FLAG_NAMES: [(char, &str); 18] = [
 /// Returns a path's metadata.
 #[derive(Params)]
 #[module(name = "ansible.builtin.stat", returns("stat"))]
-#[module(foreseeable)]
+#[module(foreseeable, only_reads)]
 pub struct Stat {
     /// The path to look at.
     #[param(alias = "dest", alias = "name")]

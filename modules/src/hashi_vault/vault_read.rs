@@ -8,6 +8,7 @@ use crate::prelude::*;
     group = "community.hashi_vault.vault",
     returns("data")
 )]
+#[module(only_reads)]
 pub struct VaultRead {
     /// The path after `/v1/`.
     path: String,

@@ -10,6 +10,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "kubernetes.core.k8s_info", name = "community.kubernetes.k8s_info")]
 #[module(group = "kubernetes.core.k8s", returns("api_found", "resources"))]
+#[module(only_reads)]
 pub struct K8sInfo {
     /// The kind, or its plural or short name.
     kind: String,

@@ -24,6 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// Restarts the host, and waits until it is back and answers.
 #[derive(Params)]
 #[module(name = "ansible.builtin.reboot", returns("rebooted", "elapsed"))]
+#[module(boundless)]
 pub struct Reboot {
     /// What logged-in users are told.
     #[param(default = "Reboot initiated by Ansible")]

@@ -29,6 +29,7 @@ use crate::prelude::*;
         "path"
     )
 )]
+#[module(boundless)]
 #[params(exclusive("body", "src"))]
 pub struct Uri {
     /// Where to send it.
@@ -93,11 +94,13 @@ impl Module for Uri {
                 .with("stdout", format!("skipped, since {reason}"))
                 .into());
         }
-        let effect =
-            Effect::unknown(format!("sends {} to {}", self.method, without_secrets(&self.url)));
+        let only_asks = ["GET", "HEAD", "OPTIONS"].contains(&&*self.method) && self.dest.is_none();
+        let effect = (!only_asks).then(|| {
+            Effect::unknown(format!("sends {} to {}", self.method, without_secrets(&self.url)))
+        });
         let (mut plan, task) = (Plan::new(Outcome::default()), task.clone());
         plan.perform(
-            [effect],
+            effect,
             |host, _| async move { self.send(&host, dest.flatten(), &task).await },
         );
         Ok(plan)

@@ -17,6 +17,7 @@ use crate::prelude::*;
     no_check_mode,
     returns("elapsed", "match_groups", "match_groupdict", "path", "port", "search_regex", "state")
 )]
+#[module(only_reads)]
 #[params(exclusive("port", "path"))]
 pub struct WaitFor {
     /// The name or address that has the port.

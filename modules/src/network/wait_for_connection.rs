@@ -8,6 +8,7 @@ use crate::prelude::*;
 /// Waits until the host can be logged in to.
 #[derive(Params)]
 #[module(name = "ansible.builtin.wait_for_connection", no_check_mode, returns("elapsed"))]
+#[module(only_reads)]
 pub struct WaitForConnection {
     /// Seconds to wait before the first try.
     #[param(default = "0")]

@@ -3,6 +3,7 @@ use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change};
 use crate::contract::Subject;
+use crate::packages::doubt_old_lists;
 use crate::prelude::*;
 
 /// Installs, upgrades and removes Alpine's packages.
@@ -60,11 +61,14 @@ impl SingleQuery for ApkPackages {
 
 impl Module for Apk {
     async fn plan(self, task: &Task) -> Result<Plan> {
-        let by_old_lists = self.plan_packages(task).await;
+        let mut by_old_lists = self.plan_packages(task).await;
+        if self.upgrade || self.state == Goal::Latest {
+            by_old_lists = by_old_lists.map(|plan| doubt_old_lists(plan, task, self.update_cache));
+        }
         if !self.update_cache {
             return by_old_lists;
         }
-        let (task, effect) = (task.clone(), Effect::unknown("updates the package lists"));
+        let (task, effect) = (task.clone(), Effect::Refresh);
         Plan::replanned(
             by_old_lists,
             Outcome::default().changed(true),

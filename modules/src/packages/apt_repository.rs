@@ -79,12 +79,9 @@ impl Module for AptRepository {
         };
         if plan.predicted.changed && self.update_cache {
             let task = task.clone();
-            plan.perform(
-                [Effect::unknown("updates the package lists")],
-                |host, outcome| async move {
-                    self.update_or_undo(&host, &task, &before, &after).await.map(|()| outcome)
-                },
-            );
+            plan.perform([Effect::Refresh], |host, outcome| async move {
+                self.update_or_undo(&host, &task, &before, &after).await.map(|()| outcome)
+            });
         }
         Ok(plan)
     }

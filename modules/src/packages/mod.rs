@@ -86,3 +86,11 @@ fn words_of(parameter: &str, line: Option<&str>) -> Result<Vec<String>> {
     shell::split(line.unwrap_or_default())
         .map_err(|problem| Failure::new(format!("cannot read `{parameter}`: {problem}")))
 }
+
+/// For a task that wants the newest versions: old lists cannot tell whether those are installed.
+fn doubt_old_lists(mut plan: Plan, task: &Task, refreshes: bool) -> Plan {
+    if (refreshes || task.has_planned_refresh()) && !plan.predicted.changed {
+        plan.doubt(task, "upgrades to what fresh package lists offer");
+    }
+    plan
+}

@@ -5,6 +5,7 @@ use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change, words_of};
 use crate::contract::Subject;
+use crate::packages::doubt_old_lists;
 use crate::prelude::*;
 
 /// Installs, upgrades and removes Arch Linux's packages.
@@ -90,6 +91,9 @@ impl SingleQuery for Listing {
 impl Module for Pacman {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let mut by_old_lists = self.plan_packages(task).await;
+        if self.upgrade || self.state == Goal::Latest {
+            by_old_lists = by_old_lists.map(|plan| doubt_old_lists(plan, task, self.update_cache));
+        }
         if !self.update_cache {
             return by_old_lists;
         }
@@ -98,11 +102,16 @@ impl Module for Pacman {
             plan.predicted.values.set("cache_updated", is_new);
             plan
         };
-        by_old_lists = by_old_lists.map(|plan| updated(plan, true));
+        // Ansible's check mode takes the lists to be new, and that for a change.
+        let guesses = |plan: &Plan| !task.forecasts() || plan.effects().is_empty();
+        by_old_lists = by_old_lists.map(|plan| {
+            let is_new = guesses(&plan);
+            updated(plan, is_new)
+        });
         let extra = words_of("update_cache_extra_args", self.update_cache_extra_args.as_deref())?;
         let refresh =
             self.pacman(&["--sync", "--refresh"]).flag("--refresh", self.force).args(extra);
-        let (task, effect) = (task.clone(), Effect::unknown("updates the package lists"));
+        let (task, effect) = (task.clone(), Effect::Refresh);
         Plan::replanned(
             by_old_lists,
             Outcome::default().changed(true),

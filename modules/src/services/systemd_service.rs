@@ -257,7 +257,7 @@ impl Unit {
                 .any(|name| name.contains('.') && forecast.has_file_named(&file(name)));
         }
         if !self.exists {
-            task.host.note_missing();
+            task.host.note_missing(name);
             self.exists = forecast.things("package").iter().any(|(_, state)| state.is_some());
         }
         for planned in spellings.iter().filter_map(|name| forecast.thing("unit", name)?) {

@@ -24,3 +24,4 @@ mod secrets;
 mod slices;
 mod supplied;
 mod targets;
+mod verdicts;

@@ -1,24 +1,40 @@
 //! `converge verify`: a dry run with diffs, whose exit code says whether anything has drifted.
 
 use clap::Args;
+use converge_run::{Options, Unknowns};
 
 use super::playbook::{self, PlaybookArgs, Purpose};
-use crate::exit::{Exit, Outcome};
+use crate::exit::Outcome;
 use crate::program::Invocation;
 
 #[derive(Args)]
 pub(crate) struct VerifyArgs {
-    /// Count what a dry run cannot tell as drift
+    /// Exit with 0, not 7, if there is no drift but tasks that may change a host are unknown
+    #[arg(long, conflicts_with = "fail_on_unknown")]
+    allow_unknown: bool,
+    /// Count all that a dry run cannot tell as drift, even if it only reads
     #[arg(long)]
     fail_on_unknown: bool,
+    /// Really run the commands that have `changed_when: false`, to judge what depends on them
+    #[arg(long)]
+    run_probes: bool,
     #[command(flatten)]
     pub playbook: PlaybookArgs,
+}
+
+impl VerifyArgs {
+    pub fn amend(&self, options: &mut Options) {
+        (options.forecasts, options.runs_probes) = (true, self.run_probes);
+        if self.allow_unknown {
+            options.unknowns = Unknowns::Allowed;
+        } else if self.fail_on_unknown {
+            options.unknowns = Unknowns::Drift;
+        }
+    }
 }
 
 pub(crate) fn run(args: &VerifyArgs, invocation: &Invocation) -> Outcome {
     let mut playbook = args.playbook.clone();
     (playbook.run.check, playbook.run.diff) = (true, true);
-    let (exit, recap) = playbook::run_for(Purpose::Verify, &playbook, invocation)?;
-    let has_drift = recap.has_changes() || args.fail_on_unknown && recap.unknowns > 0;
-    Ok(if exit == Exit::Success && has_drift { Exit::Drift } else { exit })
+    Ok(playbook::run_for(Purpose::Verify(args), &playbook, invocation)?.0)
 }

@@ -28,8 +28,8 @@ impl Reader {
                 true => self.fetch(reads).await?.into_outputs(),
                 false => self.laid_over(forecast, reads).await?,
             };
-        if outputs.iter().any(|(read, output)| is_missed(read, output)) {
-            self.note_missing();
+        for name in outputs.iter().filter_map(|(read, output)| missed(read, output)) {
+            self.note_missing(name);
         }
         Ok(outputs.into_iter().collect())
     }
@@ -90,12 +90,14 @@ fn path_of(read: &Read) -> Option<&str> {
 /// What a plan removes is surely gone, and says so by a status of its own.
 const SURELY_GONE: i32 = 3;
 
-fn is_missed(read: &Read, output: &Output) -> bool {
-    let is_search = matches!(
-        read,
-        Read::Stat { .. } | Read::Content { .. } | Read::Account { .. } | Read::Entries { .. }
-    );
-    is_search && !output.succeeded() && output.status != SURELY_GONE
+/// The path or account that a read did not find.
+fn missed<'a>(read: &'a Read, output: &Output) -> Option<&'a str> {
+    match read {
+        _ if output.succeeded() || output.status == SURELY_GONE => None,
+        Read::Stat { .. } | Read::Content { .. } | Read::Entries { .. } => path_of(read),
+        Read::Account { key, .. } => Some(key),
+        _ => None,
+    }
 }
 
 /// Where the kernel would not get to the end of a path.

@@ -28,7 +28,7 @@ pub struct Forecast {
 /// One task's view of the forecast.
 pub(crate) struct Sight {
     pub forecast: Arc<Forecast>,
-    has_missed: AtomicBool,
+    missed: Mutex<Vec<String>>,
     pub has_probed: AtomicBool,
 }
 
@@ -73,7 +73,7 @@ impl Writer {
         let forecast = self.session().asker.connection.forecast.clone();
         _ = self.session().sight.set(Sight {
             forecast,
-            has_missed: false.into(),
+            missed: Mutex::default(),
             has_probed: false.into(),
         });
     }
@@ -84,9 +84,9 @@ impl Reader {
         self.0.sight.get().map(|sight| &*sight.forecast)
     }
 
-    /// Whether the task looked for something that is not there, and that no plan has removed.
-    pub fn has_missed(&self) -> bool {
-        self.0.sight.get().is_some_and(|sight| sight.has_missed.load(Ordering::Relaxed))
+    /// The paths and names that the task looked for in vain, and that no plan has removed.
+    pub fn missed(&self) -> Vec<String> {
+        self.0.sight.get().map(|sight| sight.missed.lock().clone()).unwrap_or_default()
     }
 
     /// Whether it asked a program, which knows nothing of the forecast.
@@ -94,8 +94,10 @@ impl Reader {
         self.0.sight.get().is_some_and(|sight| sight.has_probed.load(Ordering::Relaxed))
     }
 
-    pub fn note_missing(&self) {
-        self.0.sight.get().inspect(|sight| sight.has_missed.store(true, Ordering::Relaxed));
+    pub fn note_missing(&self, name: &str) {
+        if let Some(sight) = self.0.sight.get() {
+            sight.missed.lock().push(name.to_owned());
+        }
     }
 
     /// Adds a change to the forecast, if this access reads one. With `needs_folder` it fails where the

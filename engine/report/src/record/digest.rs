@@ -10,6 +10,9 @@ use super::{Difference, HostResult, Outcome, Position, Record, Run, RunKind, Sta
 /// What explains a result to a reader, in the order to read it.
 const TELLING_KEYS: [&str; 6] = ["msg", "assertion", "cmd", "rc", "stdout", "stderr"];
 
+/// Marks the unknown results that keep `verify` from succeeding.
+const MAY_CHANGE: &str = "may change the host\n";
+
 pub(super) struct Digest {
     pub run: Run,
     pub cases: Vec<Case>,
@@ -107,7 +110,12 @@ impl Digest {
                 self.cases.push(Case { ended: self.now, ..case.close(&result) });
             }
             // Includes, `meta` and hosts that an interrupt kept from starting have no result.
-            Record::TaskFinished { task } => self.open.retain(|(open, _), _| *open != task),
+            // Of an include, only some items may be unknown.
+            Record::TaskFinished { task } => {
+                let left = self.open.extract_if(.., |(open, _), _| *open == task);
+                let unknown = left.filter(|(_, case)| case.verdict == Verdict::Unknown);
+                self.cases.extend(unknown.map(|(_, case)| Case { ended: self.now, ..case }));
+            }
             Record::Halted { reason } => self.halts.push(reason),
             Record::Warning(warning) => self.warnings.push(warning),
             Record::Error(error) => self.errors.push(error),
@@ -155,6 +163,7 @@ impl Outcome {
         match self {
             Self::Succeeded => "succeeded",
             Self::Drift => "found drift",
+            Self::Unknown => "could not judge every task",
             Self::Failed => "a host failed",
             Self::Unreachable => "a host was unreachable",
             Self::Interrupted => "interrupted",
@@ -172,6 +181,9 @@ impl Case {
     fn add(&mut self, result: &HostResult) {
         if result.unknown {
             self.verdict = Verdict::Unknown;
+        }
+        if result.may_change && !self.details.contains(MAY_CHANGE) {
+            self.details.push_str(MAY_CHANGE);
         }
         self.details.extend(
             result

@@ -79,7 +79,9 @@ fn of_task(digest: &Digest, task: &Task, case: &Case, count: usize) -> TestCase 
 fn of_run(digest: &Digest, ending: Option<Ending>) -> TestCase {
     let mark = match ending.map(|ending| ending.outcome) {
         Some(Outcome::Succeeded) => None,
-        Some(outcome @ (Outcome::Drift | Outcome::Failed)) => Some(("failure", outcome.in_words())),
+        Some(outcome @ (Outcome::Drift | Outcome::Unknown | Outcome::Failed)) => {
+            Some(("failure", outcome.in_words()))
+        }
         Some(outcome) => Some(("error", outcome.in_words())),
         None => Some(("error", "still running, or killed")),
     };

@@ -98,6 +98,8 @@ pub enum RunKind {
 pub enum Outcome {
     Succeeded,
     Drift,
+    /// `verify` found no drift, but could not judge every task that may change a host.
+    Unknown,
     Failed,
     Unreachable,
     Interrupted,
@@ -128,6 +130,8 @@ pub(crate) struct HostResult {
     pub rescued: bool,
     pub applied: bool,
     pub unknown: bool,
+    #[serde(default)]
+    pub may_change: bool,
     pub hidden: bool,
     pub python: Vec<String>,
     /// The earlier task on which a dry run's result hinges.

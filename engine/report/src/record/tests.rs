@@ -30,6 +30,7 @@ fn failure(task: usize, host: &str, text: &str) -> Record {
         rescued: false,
         applied: true,
         unknown: false,
+        may_change: false,
         hidden: false,
         python: Vec::new(),
         depends_on: None,

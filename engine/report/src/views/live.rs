@@ -69,7 +69,7 @@ impl View for Live {
             }
             Event::Halted { reason } => console.say(Tone::Bad, &format!("  Stopping: {reason}.")),
             Event::PlaybookFinished { recap } => recap::print(console, recap),
-            Event::NoHostsMatched | Event::Included { .. } => {}
+            Event::NoHostsMatched | Event::Included { .. } | Event::Verified { .. } => {}
         }
     }
 
@@ -152,6 +152,7 @@ impl Live {
                 "ok"
             }
             Status::Skipped if result.is_unknown => "unknown",
+            Status::Ok if result.may_change => "unknown",
             Status::Ok | Status::Skipped => return,
             Status::Changed if result.was_applied || result.effects.is_empty() => "changed",
             Status::Changed => "would change",

@@ -25,7 +25,7 @@ impl View for Plain {
             {
                 self.announce(task, console);
             }
-            Event::TaskStarted { .. } | Event::TaskFinished { .. } => {}
+            Event::TaskStarted { .. } | Event::TaskFinished { .. } | Event::Verified { .. } => {}
             Event::Retrying { task, host, retries_left } => {
                 self.announce(task, console);
                 let line = format!(
@@ -109,9 +109,10 @@ fn status_line(host: &str, result: &TaskResult) -> String {
         (Status::Failed | Status::Unreachable, Some(item)) => {
             return format!("failed: [{host}] (item={item})");
         }
-        (Status::Ok, _) => "ok",
         (Status::Changed, _) => "changed",
-        (Status::Skipped, _) if result.depends_on.is_some() => "unknown",
+        (Status::Skipped, _) if result.depends_on.is_some() || result.may_change => "unknown",
+        (Status::Ok, _) if result.may_change => "unknown",
+        (Status::Ok, _) => "ok",
         (Status::Skipped, _) => "skipping",
     };
     let item = label.map(|item| format!(" => (item={item})"));

@@ -60,7 +60,9 @@ impl View for Records {
                 hosts: names(hosts),
             },
             Event::Halted { reason } => Record::Halted { reason: reason.to_owned() },
-            Event::NoHostsMatched | Event::PlaybookFinished { .. } => return,
+            Event::NoHostsMatched | Event::Verified { .. } | Event::PlaybookFinished { .. } => {
+                return;
+            }
         });
     }
 }
@@ -93,6 +95,7 @@ impl Records {
             rescued: result.rescued,
             applied: result.was_applied,
             unknown: result.is_unknown,
+            may_change: result.may_change,
             depends_on: result.depends_on.as_ref().map(|cause| Note {
                 message: cause.message.clone(),
                 position: Position::of(&cause.span),

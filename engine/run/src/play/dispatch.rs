@@ -76,6 +76,7 @@ impl Batch {
             variables,
             info,
             outlook,
+            is_rescuable: within.rescuable,
         });
         if let Action::Meta(meta) = task.action {
             return self.run_meta(meta, &site, hosts, within).await;
@@ -207,13 +208,9 @@ impl Batch {
                     .iter()
                     .for_each(|h| self.remember(h, &update));
             }
-            if result.changed || result.is_unknown {
+            if result.changed || grounds.taint.is_some() {
                 let doubt = grounds.taint.filter(|_| !result.changed);
-                self.notify_handlers(
-                    &host,
-                    if result.changed || doubt.is_some() { &notifications } else { &[] },
-                    doubt,
-                )?;
+                self.notify_handlers(&host, &notifications, doubt)?;
             }
         }
         if !registered.is_empty() {
@@ -226,6 +223,8 @@ impl Batch {
         if inclusions.is_empty() {
             result.rescued = within.rescuable && result.failed && !result.ignored;
             self.conclude(site, &host, &result, within);
+        } else {
+            self.runner().recap.lock().count_unknown(&result);
         }
         done.into_iter().for_each(|done| self.runner().trail.add(&host, &site.task, done));
         let status = if result.ignored { Status::Ok } else { result.status() };

@@ -117,6 +117,7 @@ impl Batch {
         hosts.retain(|host| role.allow_duplicates || !self.has_finished_role(host, role));
         self.run_steps(steps, &hosts, within, later).await?;
         self.shift(&hosts, Standing::LeavingRole, Standing::Active);
+        self.runner().doubts.forget_role_exits(&hosts);
         self.finish_role(&self.among(&hosts, Standing::Active), role);
         Ok(())
     }

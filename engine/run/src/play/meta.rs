@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_lang::Kind;
+use converge_lang::{Diagnostic, Kind};
 use converge_project::HostName;
 use converge_project::playbook::Meta;
 
@@ -56,20 +56,29 @@ impl Batch {
             meta,
             Meta::FlushHandlers | Meta::ResetConnection | Meta::EndRole | Meta::EndHost
         );
-        let hosts = if is_per_host { hosts } else { &hosts[..hosts.len().min(1)] };
+        let asked = if is_per_host { hosts } else { &hosts[..hosts.len().min(1)] };
         let (runner, task) = (self.runner(), &site.info);
-        runner.notify(Event::TaskStarted { task, hosts });
+        runner.notify(Event::TaskStarted { task, hosts: asked });
         let mut chosen = Vec::new();
-        for host in hosts {
-            runner.doubts.of(host).notifier = None;
-            let skip = match site.skip_reason(&site.variables.templar(Some(host))?) {
-                Err(cause) if cause.kind == Kind::Unknown => Some(TaskResult {
-                    skipped: true,
-                    is_unknown: true,
-                    depends_on: Some(cause),
-                    ..TaskResult::default()
-                }),
-                skip => skip?,
+        for host in asked {
+            let notifier = runner.doubts.of(host).notifier.take();
+            let templar = site.variables.templar(Some(host))?;
+            let concerned = if is_per_host { std::slice::from_ref(host) } else { hosts };
+            let skip = match notifier.map_or_else(|| site.skip_reason(&templar), Err) {
+                Err(cause) if cause.kind == Kind::Unknown => {
+                    Some(self.doubt_meta(meta, site, concerned, Some(cause)))
+                }
+                Err(error) => return Err(error.into()),
+                Ok(skip) => {
+                    // The dry run then takes another way than a real one would.
+                    if runner.options.forecasts && site.would_run(&templar) == skip.is_some() {
+                        let result = self.doubt_meta(meta, site, concerned, None);
+                        runner.notify(Event::HostFinished { task, host, result: &result });
+                        chosen.extend(skip.is_none().then(|| host.clone()));
+                        continue;
+                    }
+                    skip
+                }
             };
             match skip {
                 Some(result) => runner.notify(Event::HostFinished { task, host, result: &result }),
@@ -78,5 +87,32 @@ impl Batch {
         }
         runner.notify(Event::TaskFinished { task });
         Ok(chosen)
+    }
+
+    /// Notes that `verify` cannot tell whether the task happens for these hosts.
+    fn doubt_meta(
+        &self,
+        meta: Meta,
+        site: &Site,
+        hosts: &[HostName],
+        depends_on: Option<Diagnostic>,
+    ) -> TaskResult {
+        let runner = self.runner();
+        if matches!(meta, Meta::EndRole | Meta::EndHost | Meta::EndBatch | Meta::EndPlay) {
+            for host in hosts {
+                runner.doubts.of(host).exits.push((meta, site.cause()));
+            }
+        }
+        // Handlers that are not flushed now are judged later.
+        let may_change = !matches!(meta, Meta::Noop | Meta::FlushHandlers | Meta::ResetConnection);
+        let result = TaskResult {
+            skipped: true,
+            is_unknown: true,
+            may_change,
+            depends_on,
+            ..TaskResult::default()
+        };
+        runner.recap.lock().count_unknown(&result);
+        result
     }
 }

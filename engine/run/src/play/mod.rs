@@ -59,6 +59,7 @@ pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
 }
 
 pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<Stop>> {
+    runner.doubts.forget_exits();
     let prompted = prompts::ask(runner, play).await?;
     let preview = preview(&PlayVariables::new(runner, play, prompted.clone()))?;
     let broken = preview.broken_by_slices(play);

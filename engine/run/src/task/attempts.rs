@@ -77,15 +77,7 @@ impl Job<'_> {
             Action::Meta(_) => Finished::default(),
         };
         number.into_iter().for_each(|number| finished.result.values.set("attempts", number));
-        // A dry run has no output of a command to judge it by.
-        let result = &finished.result;
-        let is_blank = self.forecasts()
-            && !result.was_applied
-            && !result.failed
-            && result.values.contains_key("cmd")
-            && result.changed
-            && !self.is_harmless();
-        if !result.skipped && !result.unreachable && !is_blank {
+        if !finished.result.skipped && !finished.result.unreachable && !self.is_blank(&finished) {
             self.judge(&mut finished);
         }
         finished
@@ -95,6 +87,15 @@ impl Job<'_> {
             .for_each(|rest| self.finish_journal(rest, &finished.result));
         self.weigh(&mut finished);
         Ok(finished)
+    }
+
+    /// Whether `verify` lacks the output that the task's conditions would judge it by.
+    fn is_blank(&self, Finished { result, .. }: &Finished) -> bool {
+        let would_run = result.changed && result.values.contains_key("cmd");
+        self.forecasts()
+            && !result.was_applied
+            && !result.failed
+            && (result.is_unknown || would_run && !self.leaves_nothing())
     }
 
     fn inclusion(&self, subject: Subject) -> Finished {

@@ -184,6 +184,7 @@ impl Site {
     fn for_rehearsal(&self, task: &Arc<Task>) -> Arc<Self> {
         let variables = self.variables.for_rehearsal(&task.frame, task.action.name());
         let (runner, info) = (self.runner.clone(), self.info.clone());
-        Arc::new(Self { runner, task: task.clone(), variables, info, outlook: Outlook::default() })
+        let (task, outlook) = (task.clone(), Outlook::default());
+        Arc::new(Self { runner, task, variables, info, outlook, is_rescuable: false })
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
 use converge_modules::contract::{Arguments, Background, Update};
-use converge_modules::{Declaration, Effect, Failure, Outcome, Plan, Task, registry};
+use converge_modules::{Declaration, Failure, Outcome, Plan, Task, registry};
 use converge_project::playbook::{Keyword, ModuleCall};
 
 use super::choice::Choice;
@@ -31,6 +31,10 @@ impl Job<'_> {
 
         let checks = self.checks()?;
         let limit = self.time_limit()?;
+        // A dry run must not really do what a real one might never get to.
+        if let Some(exit) = (self.forecasts() && !checks).then(|| self.doubts().exit()).flatten() {
+            return Err(exit);
+        }
 
         let is_hidden = self.is_hidden();
         if is_hidden {
@@ -60,7 +64,9 @@ impl Job<'_> {
                     module.plan(arguments, &task).await?
                 }
             };
-            assumes = self.assumption(&plan, &task.host)?;
+            if task.forecasts() {
+                assumes = self.assumption(&plan, || self.grounds(&rendered, &writer))?;
+            }
             plan.add_to_forecast(&task.host).await?;
             effects.extend_from_slice(plan.effects());
             let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
@@ -77,22 +83,20 @@ impl Job<'_> {
             },
         };
         finished.unjournaled = unjournaled;
-        finished.grounds = Grounds {
-            has_missed: writer.has_missed(),
-            has_probed: writer.has_probed(),
-            assumes,
-            taint: None,
-        };
+        finished.grounds = Grounds { assumes, ..self.grounds(&rendered, &writer) };
         let result = &mut finished.result;
         result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
         result.python.extend(python.map(|python| format!("module {}", python.name)));
         result.round_trips = writer.round_trips() - earlier_round_trips;
         result.was_applied = !checks && !module.about.on_controller;
+        // Whatever a dry run passes over is unknown, and so is a plan that cannot say what it does.
+        let is_passed_over =
+            result.skipped && (module.about.no_check_mode || !result.effects.is_empty());
         result.is_unknown = checks
             && !result.changed
             && !result.failed
-            && result.effects.iter().any(|effect| matches!(effect, Effect::Unknown(_)));
+            && (result.has_unknown_effect() || self.forecasts() && is_passed_over);
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         result.add_warnings(task.warned.lock().iter().map(Value::from));
         secrets::remove_from(&mut result.values, secret_parameters);
@@ -103,6 +107,15 @@ impl Job<'_> {
             }
         }
         Ok(finished)
+    }
+
+    fn grounds(&self, rendered: &NodeMap, host: &Writer) -> Grounds {
+        let mut grounds = Grounds::default();
+        if self.forecasts() {
+            grounds.arguments.add(&rendered.unrendered().into());
+            (grounds.missed, grounds.has_probed) = (host.missed(), host.has_probed());
+        }
+        grounds
     }
 
     /// Only for the modules whose commands' output is meant to be read.
@@ -147,7 +160,9 @@ impl Job<'_> {
     }
 
     pub(super) fn checks(&self) -> Result<bool> {
-        Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(self.site.runner.options.check))
+        let options = &self.site.runner.options;
+        let by_default = options.check && !(options.runs_probes && self.is_probe());
+        Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(by_default))
     }
 
     /// Whether a variable, a condition or the report gets the values of the result.
@@ -238,7 +253,7 @@ async fn carry_out(
 ) -> Result<Outcome, Failure> {
     match writer {
         Some(writer) => plan.apply(writer).await,
-        None if module.about.no_check_mode => {
+        None if module.about.no_check_mode && !(task.forecasts() && plan.is_settled()) => {
             let reason =
                 format!("remote module ({}) does not support check mode", module.short_name());
             Ok(Outcome::new(map! { "msg" => reason }).skipped())

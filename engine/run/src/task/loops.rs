@@ -263,6 +263,7 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         round_trips: results.iter().map(|result| result.round_trips).sum(),
         is_summary: !results.is_empty(),
         is_unknown: any(|result| result.is_unknown),
+        may_change: any(|result| result.may_change),
         depends_on: results.iter().find_map(|result| result.depends_on.clone()),
         python: results.iter().flat_map(|result| result.python.clone()).collect(),
         ..TaskResult::default()

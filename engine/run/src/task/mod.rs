@@ -34,6 +34,8 @@ pub(crate) struct Site {
     pub variables: TaskVariables,
     pub info: Arc<TaskInfo>,
     pub outlook: Outlook,
+    /// A block's `rescue` would catch its failure.
+    pub is_rescuable: bool,
 }
 
 /// A host's result, and what the batch is to do about it.
@@ -163,7 +165,9 @@ impl Job<'_> {
 
     /// Applies `no_log`, `ignore_errors` and `ignore_unreachable`. In doubt: hide, and do not ignore.
     fn classify(&self, result: &mut TaskResult) {
-        let keywords = self.keywords();
+        // `verify` foretells a real run, where `ignore_errors: "{{ ansible_check_mode }}"` is off.
+        let real = self.forecasts().then(|| doubt::for_real(&self.templar));
+        let keywords = Keywords::new(&self.site.task.frame, real.as_ref().unwrap_or(&self.templar));
         result.hidden = self.is_hidden();
         let excuse =
             if result.unreachable { Keyword::IgnoreUnreachable } else { Keyword::IgnoreErrors };

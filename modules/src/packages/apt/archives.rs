@@ -120,10 +120,11 @@ pub async fn plan(apt_get: &AptGet, files: &str) -> Result<Plan> {
 fn after_download(apt_get: &AptGet, url: &str, foreseen: Option<Plan>) -> Plan {
     let (predicted, effects) = match foreseen {
         Some(plan) => (plan.predicted.clone(), plan.effects().to_vec()),
-        None => (printed("", "").changed(true), vec![Effect::unknown(format!("installs {url}"))]),
+        None => (printed("", ""), vec![Effect::unknown(format!("installs {url}"))]),
     };
     let (mut plan, apt_get, url) =
         (Plan::new(predicted), apt_get.clone().unsimulated(), url.to_owned());
+    plan.guess_change(&apt_get.task);
     plan.perform(effects, |host, _| async move {
         let download = download(&host, &url, HttpOptions::default()).await?;
         let staged = Staged::new(&host, &apt_get.task, download.content().await?).await?;

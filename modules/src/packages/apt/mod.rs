@@ -15,6 +15,7 @@ pub use self::lists::Retries;
 use self::lists::{Clock, LastUpdate};
 use self::transaction::{AptGet, Options};
 use self::wishes::Wish;
+use crate::packages::doubt_old_lists;
 use crate::prelude::*;
 
 /// Installs, upgrades and removes Debian packages.
@@ -139,12 +140,14 @@ impl Apt {
         let apt_get = AptGet::new(task, &self.options);
         let lists =
             Lists { time: updated.unwrap_or_default(), is_new: updated.is_none_or(is_stale) };
-        let by_old_lists = self.plan_job(&apt_get, &wishes, sight, lists).await;
+        let mut by_old_lists = self.plan_job(&apt_get, &wishes, sight, lists).await;
+        if self.state == State::Latest && self.has_packages() || self.upgrade != Upgrade::No {
+            by_old_lists = by_old_lists.map(|plan| doubt_old_lists(plan, task, lists.is_new));
+        }
         if !lists.is_new {
             return by_old_lists;
         }
-        let (effect, apt_get) =
-            (Effect::unknown("updates the package lists"), apt_get.unsimulated());
+        let (effect, apt_get) = (Effect::Refresh, apt_get.unsimulated());
         Plan::replanned(
             by_old_lists,
             lists.outcome().changed(true),

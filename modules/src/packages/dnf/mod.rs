@@ -59,13 +59,10 @@ impl Module for Dnf {
         }
         if !is_fresh {
             let refresh = self.options.dnf().args(["--assumeyes", "--refresh", "makecache"]);
-            plan.perform(
-                [Effect::unknown("updates the package lists")],
-                |host, outcome| async move {
-                    host.run(refresh).await?.require("update the package lists")?;
-                    Ok(outcome)
-                },
-            );
+            plan.perform([Effect::Refresh], |host, outcome| async move {
+                host.run(refresh).await?.require("update the package lists")?;
+                Ok(outcome)
+            });
         }
         let message = match plan.predicted.changed {
             true => "Check mode: No changes made, but would have if not in check mode",
@@ -73,7 +70,9 @@ impl Module for Dnf {
             false => "Nothing to do",
         };
         plan.predicted.values = map! { "msg" => message, "rc" => 0, "results" => results };
-        Ok(plan)
+        // With `update_cache` of its own, the task has asked fresh lists.
+        let needs_lists = self.state == Some(Goal::Latest) && !self.update_cache;
+        Ok(if needs_lists { super::doubt_old_lists(plan, task, false) } else { plan })
     }
 }
 

@@ -97,7 +97,7 @@ impl Module for Pip {
         let mut plan = Plan::new(self.outcome(&job));
         if activate.is_some_and(|file| !file.readable) {
             self.plan_environment(task, &job, &mut plan)?;
-            return Ok(self.with_run(plan, job, None));
+            return Ok(self.with_run(task, plan, job, None));
         }
         let effects = match (installed.transpose()?, foreseen.flatten()) {
             (Some(installed), _) if is_foreseeable && self.requirements.is_none() => {
@@ -117,7 +117,7 @@ impl Module for Pip {
         };
         Ok(match effects {
             Some(effects) if effects.is_empty() => plan,
-            _ => self.with_run(plan, job, effects),
+            _ => self.with_run(task, plan, job, effects),
         })
     }
 }
@@ -232,14 +232,21 @@ impl Pip {
     }
 
     /// Adds the run of pip, whose `effects` may be unknown.
-    fn with_run(&self, mut plan: Plan, job: Job, effects: Option<Vec<Effect>>) -> Plan {
+    fn with_run(
+        &self,
+        task: &Task,
+        mut plan: Plan,
+        job: Job,
+        effects: Option<Vec<Effect>>,
+    ) -> Plan {
         let is_certain = effects.is_some() || plan.predicted.changed;
         // pip installs from a repository or a requirements file's links every time it is asked.
         let compares = self.requirements.is_some()
             || job.packages.iter().any(|name| requirements::is_repository(name));
         let effects =
             effects.unwrap_or(vec![Effect::unknown(format!("runs `pip {}`", job.words.join(" ")))]);
-        plan.predicted.changed = true;
+        plan.predicted.changed = is_certain;
+        plan.guess_change(task);
         plan.perform(effects, move |host, outcome| async move {
             let before = frozen(&host, &job, compares && !is_certain).await?;
             let output = host.run(job.pip().args(&job.words).env("LC_ALL", "C.UTF-8")).await?;

@@ -13,6 +13,7 @@ use converge_report::{Format, Reporter};
 use converge_run::{Options, Recap, Runner, Saved};
 
 use super::resume;
+use super::verify::VerifyArgs;
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
@@ -41,7 +42,7 @@ pub(crate) enum Purpose<'a> {
     Apply,
     /// As a part of another command, whose words `resume` could not replay.
     Nested,
-    Verify,
+    Verify(&'a VerifyArgs),
     Resume(&'a Saved),
 }
 
@@ -93,6 +94,9 @@ pub(crate) fn run_for(
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
     let mut options = options(purpose, args, &context)?;
+    if let Purpose::Verify(verify) = purpose {
+        verify.amend(&mut options);
+    }
     let listing = listings::Wanted::from(args);
     if listing.is_any() {
         args.run.reports.check_allows_listing()?;
@@ -172,7 +176,6 @@ fn options(purpose: Purpose, args: &PlaybookArgs, context: &Context) -> Result<O
         ),
         start_at_task: choice.start_at_task.clone(),
         step: choice.step,
-        forecasts: matches!(purpose, Purpose::Verify),
         twice: args.twice,
         journal: context.journal(&args.run, command, journal)?,
         is_resumable: context.persona == Persona::Converge

@@ -1,23 +1,26 @@
 //! Archives that must first get to the host, from the controller or from a URL.
 
-use converge_host::Writer;
+use std::path::Path;
+
 use converge_host::read::Inspect;
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
+use converge_host::{Reader, Writer};
 
 use super::unpacker::skipped_in_check_mode;
 use super::{Unarchive, Unpacker};
 use crate::files::archives::{remove, scratch_path};
+use crate::files::common::local;
 use crate::files::tempfile::temporary_folder;
-use crate::network::{HttpOptions, download};
+use crate::network::{Download, HttpOptions, download};
 use crate::prelude::*;
+
+/// `verify` sends an archive of up to this size with its read, and so holds it in memory for each host.
+const LARGEST_VERIFIED: u64 = 64 << 20;
 
 impl Unpacker {
     /// A small archive is compared as part of a read; a large one only once it has been sent.
     pub(super) async fn plan_upload(self, source: Source) -> Result<Plan> {
-        let guess = match &source {
-            Source::Bytes(bytes) => self.plan(&self.params.src, Some(bytes.to_vec())).await?,
-            _ => self.blind_guess().await?,
-        };
+        let guess = self.compare(&source).await?;
         if guess.effects().is_empty() {
             return Ok(guess);
         }
@@ -27,26 +30,48 @@ impl Unpacker {
     }
 
     pub(super) async fn plan_download(self) -> Result<Plan> {
+        if self.task.forecasts() {
+            let downloaded = self.download(&self.task.host).await?;
+            return self.compare(&downloaded.content().await?.source).await;
+        }
         Plan::replanned(
             Ok(self.blind_guess().await?),
             Outcome::default(),
             [],
             move |host| async move {
-                let options = HttpOptions::default().validate_certs(self.params.validate_certs);
-                let downloaded = download(&host, &self.params.src, options).await?;
+                let downloaded = self.download(&host).await?;
                 let source = downloaded.content().await?.source;
                 Ok(self.unpack_copy(&host, source).await?.into())
             },
         )
     }
 
+    async fn download(&self, host: &Reader) -> Result<Download> {
+        let options = HttpOptions::default().validate_certs(self.params.validate_certs);
+        download(host, &self.params.src, options).await
+    }
+
+    /// Plans for an archive that is not on the host yet.
+    async fn compare(&self, source: &Source) -> Result<Plan> {
+        let fits = |path: &Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_VERIFIED);
+        let bytes = match source {
+            Source::Bytes(bytes) => bytes.to_vec(),
+            Source::Controller(path) if self.task.forecasts() && fits(path) => {
+                local::blocking(path, |path| std::fs::read(path)).await?
+            }
+            _ => return self.blind_guess().await,
+        };
+        self.plan(&self.params.src, Some(bytes)).await
+    }
+
     async fn blind_guess(&self) -> Result<Plan> {
         let Unarchive { src, dest, .. } = &*self.params;
         self.require_folder(self.task.host.read(Inspect(dest.to_string())).await?.followed())?;
-        let mut plan = Plan::new(Outcome::new(map! { "dest" => &**dest }).changed(true));
+        let mut plan = Plan::new(Outcome::new(map! { "dest" => &**dest }));
+        plan.guess_change(&self.task);
         let effect = Effect::unknown(format!("unpacks {src} into {dest}, if that differs from it"));
         plan.perform([effect], |_, outcome| async { Ok(outcome) });
-        Ok(if src.ends_with(".zip") { plan } else { skipped_in_check_mode(plan) })
+        Ok(if src.ends_with(".zip") { plan } else { skipped_in_check_mode(plan, &self.task) })
     }
 
     /// Sends the archive to the host, unpacks it if need be, and removes it again.

@@ -45,7 +45,7 @@ impl Unpacker {
             self.plan_extraction(&mut plan, archive, surveyed.kind.clone(), &differences).await?;
         }
         describe::path(&mut plan, dest, folder.stat.as_ref());
-        Ok(if surveyed.kind == "zip" { plan } else { skipped_in_check_mode(plan) })
+        Ok(if surveyed.kind == "zip" { plan } else { skipped_in_check_mode(plan, &self.task) })
     }
 
     pub(super) fn require_folder(&self, stat: Option<&Stat>) -> Result<()> {
@@ -159,8 +159,11 @@ impl Unpacker {
     }
 }
 
-/// As Ansible counts any archive but a zip. The effects are still shown.
-pub(super) fn skipped_in_check_mode(mut plan: Plan) -> Plan {
+/// As Ansible counts any archive but a zip. `verify` judges them all.
+pub(super) fn skipped_in_check_mode(mut plan: Plan, task: &Task) -> Plan {
+    if task.forecasts() {
+        return plan;
+    }
     let changed = std::mem::take(&mut plan.predicted.changed);
     plan.predicted.skipped = true;
     plan.perform([], move |_, outcome| async move {

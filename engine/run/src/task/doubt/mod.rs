@@ -1,0 +1,223 @@
+//! Judges a dry run's result by what earlier tasks have left unknown.
+//!
+//! What depends on them must show neither as fine nor as a failure.
+
+mod causes;
+mod nature;
+
+use std::sync::Arc;
+
+use converge_lang::template::Templar;
+use converge_lang::{Diagnostic, Kind, Node, NodeKind, NodeMap, Value, map};
+use converge_modules::Effect;
+use converge_modules::contract::{StateChange, Subject};
+use converge_project::playbook::{Action, Keyword};
+
+use super::{Finished, Job, Site};
+use crate::TaskResult;
+use crate::doubts::{HostDoubts, Trace, Words};
+
+/// How a module came to its result.
+#[derive(Default)]
+pub(crate) struct Grounds {
+    pub arguments: Words,
+    /// The paths and names that it looked for and did not find.
+    pub missed: Vec<String>,
+    pub has_probed: bool,
+    /// The earlier task that must bring what the plan lacks.
+    pub assumes: Option<Diagnostic>,
+    /// Why the values of the result cannot be trusted.
+    pub taint: Option<Diagnostic>,
+}
+
+impl Site {
+    /// This task, as what a later one depends on.
+    pub fn cause(&self) -> Diagnostic {
+        Diagnostic::new(Kind::Unknown, &self.info.name).at(&self.task.span)
+    }
+
+    /// Whether a real run would get past the task's `when`, or might.
+    pub fn would_run(&self, templar: &Templar) -> bool {
+        !matches!(self.skip_reason(&for_real(templar)), Ok(Some(_)))
+    }
+}
+
+/// The variables as they are outside a dry run.
+pub(super) fn for_real(templar: &Templar) -> Templar {
+    templar.with_vars(NodeMap::from_data(&map! { "ansible_check_mode" => false }))
+}
+
+impl Job<'_> {
+    pub(super) fn forecasts(&self) -> bool {
+        self.site.runner.options.forecasts
+    }
+
+    /// The doubts about the host that the task acts on, with those about its own way and variables.
+    pub(super) fn doubts(&self) -> HostDoubts {
+        let doubts = &self.site.runner.doubts;
+        let own = doubts.of(self.host).clone();
+        let Ok(Some(delegate)) = self.delegate() else { return own };
+        let other = doubts.of(&delegate).clone();
+        HostDoubts { defines: own.defines, predicted: own.predicted, exits: own.exits, ..other }
+    }
+
+    /// A task that only check mode holds back would run.
+    pub(super) fn weigh_skip(&self, finished: &mut Finished) {
+        if self.forecasts() && self.site.would_run(&self.templar) {
+            self.give_up(finished, None, None);
+        }
+    }
+
+    /// For an `until` that does not hold: waiting cannot bring about what was only planned.
+    pub(super) fn weigh_wait(&self, finished: &mut Finished) -> bool {
+        let cause = self.forecasts().then(|| self.doubts()).and_then(HostDoubts::into_any);
+        cause.map(|cause| self.give_up(finished, Some(cause), None)).is_some()
+    }
+
+    pub(super) fn weigh(&self, finished: &mut Finished) {
+        if !self.forecasts() || finished.result.unreachable {
+            return;
+        }
+        let (doubts, result) = (self.doubts(), &mut finished.result);
+        if result.failed {
+            let Some(cause) = self.failure_cause(&doubts, finished).or(doubts.exit()) else {
+                return;
+            };
+            let result = &finished.result;
+            let is_own = result.is_excusable() && !is_unknown(result);
+            let message = result.values.get("msg").filter(|_| is_own).cloned();
+            return self.give_up(finished, Some(cause), message);
+        }
+        let is_upkeep = !result.was_applied && is_only_upkeep(result);
+        if is_upkeep {
+            result.changed = false;
+        }
+        if let Some(exit) = doubts.exit().filter(|_| result.changed) {
+            return self.give_up(finished, Some(exit), None);
+        }
+        if finished.grounds.assumes.is_some() {
+            finished.result.depends_on = finished.grounds.assumes.take();
+        } else if let Some(cause) = self.success_cause(&doubts, finished) {
+            if !finished.result.changed || finished.result.was_applied {
+                return self.give_up(finished, Some(cause), None);
+            }
+            finished.result.depends_on = Some(cause);
+        }
+        if finished.result.was_applied {
+            return;
+        }
+        self.note_plan(finished);
+        let result = &mut finished.result;
+        if result.is_unknown {
+            result.may_change = self.counts_when_unknown(result.effects.is_empty());
+        }
+        if is_upkeep || result.is_unknown || result.has_unknown_effect() {
+            self.distrust(finished, self.site.cause());
+        }
+    }
+
+    /// Makes the result unknown. Without a `cause` the task itself is what cannot be foreseen.
+    pub(super) fn give_up(
+        &self,
+        finished: &mut Finished,
+        cause: Option<Diagnostic>,
+        failure: Option<Value>,
+    ) {
+        let (was_applied, python) =
+            (finished.result.was_applied, std::mem::take(&mut finished.result.python));
+        let values = failure
+            .map(|message| ("msg", format!("as the host is now: {message}")))
+            .into_iter()
+            .collect();
+        *finished = Finished::default();
+        self.distrust(finished, cause.clone().unwrap_or_else(|| self.site.cause()));
+        finished.result = TaskResult {
+            skipped: true,
+            is_unknown: true,
+            may_change: self.counts_when_unknown(false),
+            depends_on: cause,
+            was_applied,
+            python,
+            values,
+            ..TaskResult::default()
+        };
+        if self.may_define_variables() {
+            self.site.runner.doubts.of(self.host).defines = Some(self.site.cause());
+        }
+        if !self.leaves_nothing() {
+            self.note(|doubts, cause| doubts.opaque = Some(cause));
+        }
+    }
+
+    /// What reads the result or waits for its notification is unknown in turn.
+    fn distrust(&self, finished: &mut Finished, cause: Diagnostic) {
+        finished.grounds.taint = Some(cause);
+        if self.may_report_change(false) {
+            finished.notifications = self.notifications().unwrap_or_default();
+        }
+    }
+
+    fn note(&self, note: impl FnOnce(&mut HostDoubts, Diagnostic)) {
+        let host = self.delegate().ok().flatten().unwrap_or(self.host.clone());
+        note(&mut self.site.runner.doubts.of(&host), self.site.cause());
+    }
+
+    /// What later tasks must know of a plan that was not applied.
+    fn note_plan(&self, Finished { result, grounds, .. }: &Finished) {
+        // Removing a package brings nothing that a later task could be looking for.
+        let installs = result.effects.iter().any(|effect| {
+            matches!(
+                effect,
+                Effect::State(StateChange { subject: Subject::Package, after: Some(_), .. })
+            )
+        });
+        let is_reported = result.effects.iter().any(|effect| matches!(effect, Effect::Reported(_)));
+        let is_boundless = self.is_boundless() && (is_reported || result.has_unknown_effect());
+        self.note(|doubts, cause| {
+            if result.changed {
+                doubts.drift = Some(cause.clone());
+            }
+            if installs {
+                doubts.installs = Some(cause.clone());
+            }
+            if installs || is_boundless && !self.leaves_nothing() {
+                doubts.opaque = Some(cause);
+            } else if !is_boundless && !result.effects.is_empty() {
+                let trace = Trace::new(cause, self.family(), &result.effects, &grounds.arguments);
+                doubts.traces.push(Arc::new(trace));
+            }
+        });
+        let register = self.site.task.frame.own(Keyword::Register).and_then(Node::as_str);
+        if let Some(name) = register.filter(|_| result.changed) {
+            let mut doubts = self.site.runner.doubts.of(self.host);
+            doubts.predicted.push((name.to_owned(), self.site.cause()));
+        }
+    }
+
+    /// Makes the variables that a doubtful task sets unreadable.
+    pub(super) fn taint(&self, finished: &mut Finished) {
+        let Some(cause) = &finished.grounds.taint else { return };
+        let mut names: Vec<_> = finished.registered.keys().cloned().collect();
+        let projected = self.site.task.frame.own(Keyword::Register).and_then(Node::as_map);
+        names.extend(projected.iter().flat_map(|names| names.keys().cloned()));
+        if let Action::Module(call) = &self.site.task.action
+            && self.is_set_fact()
+        {
+            names.extend(call.args.keys().cloned());
+        }
+        let unknown =
+            Node { kind: NodeKind::Unknown(cause.clone()), span: self.site.task.span.clone() };
+        finished.registered =
+            names.into_iter().map(|name| (Node::data(name), unknown.clone())).collect();
+    }
+}
+
+fn is_unknown(result: &TaskResult) -> bool {
+    result.diagnostic.as_ref().is_some_and(|error| error.kind == Kind::Unknown)
+}
+
+/// Whether all of its change is to refresh a cache, which is no drift.
+fn is_only_upkeep(result: &TaskResult) -> bool {
+    let is_refresh = |effect: &Effect| matches!(effect, Effect::Refresh);
+    result.changed && !result.effects.is_empty() && result.effects.iter().all(is_refresh)
+}

@@ -1,0 +1,94 @@
+//! What a task can do at most, as far as that shows without running it.
+
+use converge_lang::Node;
+use converge_modules::{Declaration, registry};
+use converge_project::playbook::{Action, Keyword};
+
+use crate::task::Job;
+
+impl Job<'_> {
+    pub(super) fn module(&self) -> Option<&'static Declaration> {
+        if let Action::Module(call) = &self.site.task.action { call.module } else { None }
+    }
+
+    /// Empty for a module that is not native.
+    pub(super) fn family(&self) -> &'static str {
+        self.module().and_then(registry::family_of).unwrap_or_default()
+    }
+
+    pub(super) fn is_set_fact(&self) -> bool {
+        self.module().is_some_and(|module| module.short_name() == "set_fact")
+    }
+
+    /// Whether the keyword has this value, whatever the variables are.
+    fn is_always(&self, keyword: Keyword, wanted: bool) -> bool {
+        let is_wanted =
+            |node: &Node| node.is_literal() && node.unrendered().to_flag() == Some(wanted);
+        self.site.task.frame.accumulated(keyword).iter().any(is_wanted)
+    }
+
+    /// A command that its author declares to change nothing.
+    pub(in crate::task) fn is_probe(&self) -> bool {
+        self.module().is_some_and(|module| module.about.one_command)
+            && self.is_always(Keyword::ChangedWhen, false)
+            && !self.site.info.is_handler
+    }
+
+    fn only_reads(&self) -> bool {
+        self.module().is_some_and(|module| module.about.only_reads)
+    }
+
+    fn gathers_facts(&self) -> bool {
+        let name = self.module().map(Declaration::short_name).unwrap_or_default();
+        name.ends_with("_facts") || ["setup", "getent"].contains(&name)
+    }
+
+    fn is_include(&self) -> bool {
+        matches!(self.site.task.action, Action::IncludeTasks(_) | Action::IncludeRole(_))
+    }
+
+    /// Whether what it cannot foresee may be anything, anywhere on the host.
+    pub(super) fn is_boundless(&self) -> bool {
+        self.module().is_none_or(|module| module.about.boundless) || self.family() == "packages"
+    }
+
+    pub(in crate::task) fn leaves_nothing(&self) -> bool {
+        self.module().is_some_and(|module| module.about.on_controller)
+            || self.only_reads()
+            || self.gathers_facts()
+            || self.is_always(Keyword::ChangedWhen, false)
+    }
+
+    /// Whether it may set variables whose names are not written in it.
+    pub(super) fn may_define_variables(&self) -> bool {
+        let Action::Module(call) = &self.site.task.action else { return true };
+        if self.is_set_fact() {
+            return !call.templated_args.is_empty()
+                || call.args.contains("cacheable")
+                || call.args.entries().any(|(name, _)| !name.is_literal());
+        }
+        self.gathers_facts()
+            || self.module().is_some_and(|module| module.short_name() == "include_vars")
+    }
+
+    /// `is_idle` says that its plan is known to have no effect.
+    pub(super) fn may_report_change(&self, is_idle: bool) -> bool {
+        if self.site.task.frame.accumulated(Keyword::ChangedWhen).is_empty() {
+            return !is_idle && !self.only_reads();
+        }
+        !self.is_always(Keyword::ChangedWhen, false)
+    }
+
+    /// Whether it may change a host, or decides what later tasks do other than through its result.
+    pub(super) fn counts_when_unknown(&self, is_idle: bool) -> bool {
+        let on_controller = self.module().is_some_and(|module| module.about.on_controller);
+        let steers = self.is_include()
+            || on_controller && !self.only_reads()
+            || self.module().is_some() && self.may_define_variables();
+        let may_start_rescue = self.site.is_rescuable
+            && !on_controller
+            && !self.is_always(Keyword::FailedWhen, false)
+            && !self.is_always(Keyword::IgnoreErrors, true);
+        steers || may_start_rescue || self.may_report_change(is_idle)
+    }
+}
