@@ -27,6 +27,7 @@ pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
 pub use packages::debian::sources::{
     Source as AptSource, SourceList as AptSourceList, SourceLists as AptSourceLists,
 };
+pub use system::cron::store::STORE_CRONTAB;
 
 /// What every module needs.
 mod prelude {

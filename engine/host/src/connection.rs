@@ -16,6 +16,7 @@ use crate::session::{Role, Session};
 use crate::shell::Shell;
 use crate::ssh::{self, SshOptions};
 use crate::transport::{Container, Local, Transport};
+use crate::write::Turns;
 use crate::{Account, Command, HostError, Network, Result, Writer};
 
 /// sshd allows ten sessions on a connection unless told otherwise.
@@ -42,6 +43,7 @@ pub struct Connection {
     round_trips: AtomicU64,
     pub(crate) forecast: Arc<Forecast>,
     pub(crate) journals: Journals,
+    pub(crate) turns: Turns,
 }
 
 impl Connection {
@@ -62,6 +64,7 @@ impl Connection {
             round_trips,
             forecast,
             journals,
+            turns: Turns::default(),
         })
     }
 

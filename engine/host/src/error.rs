@@ -18,6 +18,9 @@ pub enum HostError {
     /// A file's `validate` command refused the new content, with this output.
     #[error("failed to validate: {}", .0.complaint())]
     Rejected(Box<Output>),
+    /// What this names is no longer as the plan found it, and was left alone.
+    #[error("`{0}` was changed by another program meanwhile, and is left as that wrote it")]
+    Stale(String),
 }
 
 impl HostError {

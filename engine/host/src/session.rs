@@ -13,6 +13,7 @@ use crate::journal::Keeper;
 use crate::read::batch::Batch;
 use crate::read::{Read, Replies};
 use crate::shell::{Listener, Ridden, Shell};
+use crate::write::Turn;
 use crate::{Answer, Command, HostError, Login, Output, Result};
 
 /// For how long a shell may have been silent and still get a request without showing that it is
@@ -27,6 +28,7 @@ pub(crate) struct Session {
     pub sight: OnceLock<Sight>,
     pub keeper: OnceLock<Keeper>,
     pub listener: OnceLock<Listener>,
+    pub turn: parking_lot::Mutex<Option<Turn>>,
     /// Only a task's first read can have been guessed. A later one may follow a wait.
     has_asked: AtomicBool,
     loan: Mutex<Option<(Shell, OwnedSemaphorePermit)>>,
@@ -40,8 +42,8 @@ pub(crate) enum Role {
 
 impl Session {
     pub fn new(asker: Asker, role: Role) -> Self {
-        let (sight, keeper, listener, has_asked, loan) = Default::default();
-        Self { asker, role, sight, keeper, listener, has_asked, loan }
+        let (sight, keeper, listener, turn, has_asked, loan) = Default::default();
+        Self { asker, role, sight, keeper, listener, turn, has_asked, loan }
     }
 
     pub async fn read(&self, reads: Vec<Read>) -> Result<Replies> {
@@ -147,6 +149,12 @@ impl Session {
     /// Lets go of the shell, so that the next request starts another.
     pub async fn drop_shell(&self) {
         self.loan.lock().await.take();
+    }
+
+    /// Lets other tasks use the shell until the next request.
+    pub async fn return_shell(&self) {
+        let loan = self.loan.lock().await.take();
+        self.give_back(loan);
     }
 
     /// Kills what the shell is still doing for a request that was given up.

@@ -25,7 +25,7 @@ fn host() -> (TempDir, Arc<Connection>, Writer) {
 }
 
 fn write(path: &str, before: Option<Stat>, write: Write) -> FileChange {
-    FileChange { path: path.into(), before, action: FileAction::Write(Box::new(write)) }
+    FileChange::new(path.into(), before, FileAction::Write(Box::new(write)))
 }
 
 fn bytes(content: &[u8]) -> Write {

@@ -48,7 +48,7 @@ impl Module for AsyncStatus {
             let mut plan = Plan::new(
                 outcome.with("erased", &file).with("started", false).with("finished", false),
             );
-            plan.change_file(FileChange { path: file, before, action: FileAction::Remove });
+            plan.change_file(FileChange::new(file, before, FileAction::Remove));
             plan.predicted.changed = false;
             return Ok(plan);
         }

@@ -61,7 +61,7 @@ impl Effect {
             }
         };
         match self {
-            Self::File(FileChange { path, before, action }) => {
+            Self::File(FileChange { path, before, action, .. }) => {
                 let is_made = before.is_none()
                     && !matches!(
                         action,

@@ -89,6 +89,8 @@ pub struct FailureDetails {
     pub unreachable: bool,
     /// Set when the fault is in what the user wrote.
     pub diagnostic: Option<Diagnostic>,
+    /// What changed between the plan and the write, so that planning again may cure the failure.
+    pub stale: Option<String>,
 }
 
 impl Failure {
@@ -113,6 +115,13 @@ impl Failure {
         self.with("rc", output.status)
             .with("stdout", &*output.stdout_text())
             .with("stderr", &*output.stderr_text())
+    }
+
+    /// For a step after which the task must not be planned again.
+    #[must_use]
+    pub fn for_good(mut self) -> Self {
+        self.stale = None;
+        self
     }
 
     /// Fails with what the outcome holds.
@@ -145,6 +154,11 @@ impl From<HostError> for Failure {
                 .with("exit_status", output.status)
                 .with("stdout", &*output.stdout_text())
                 .with("stderr", &*output.stderr_text()),
+            HostError::Stale(ref name) => {
+                let mut failure = Failure::new(error.to_string());
+                failure.stale = Some(name.clone());
+                failure
+            }
             HostError::Failed(message) => Failure::new(message),
             HostError::Unreachable(message) | HostError::Lost(message) => {
                 Self(Box::new(FailureDetails { message, unreachable: true, ..Default::default() }))

@@ -17,9 +17,13 @@ pub struct Plan {
     pub(super) implied: Vec<FileChange>,
     steps: Vec<Step>,
     pub(crate) prediction: Option<Prediction>,
+    /// Plans the task again, should this plan turn out stale.
+    pub(super) replan: Option<Replan>,
 }
 
 type Prediction = Box<dyn FnOnce(Reader) -> BoxFuture<'static, Result<Outcome>> + Send>;
+
+type Replan = Box<dyn Fn() -> BoxFuture<'static, Result<Plan>> + Send + Sync>;
 
 enum Step {
     Lack(Failure),
@@ -41,6 +45,7 @@ impl Plan {
             implied: Vec::new(),
             steps: Vec::new(),
             prediction: None,
+            replan: None,
         }
     }
 
@@ -176,7 +181,14 @@ impl Plan {
         &self.effects
     }
 
-    pub async fn apply(self, host: &Writer) -> Result<Outcome> {
+    pub async fn apply(mut self, host: &Writer) -> Result<Outcome> {
+        match self.replan.take() {
+            Some(replan) => self.apply_or_replan(host, replan).await,
+            None => self.apply_once(host).await,
+        }
+    }
+
+    pub(super) async fn apply_once(self, host: &Writer) -> Result<Outcome> {
         host.journal_now(self.effects.iter().flat_map(crate::journal::unit_entries).collect())
             .await?;
         let changes_accounts = self.effects.iter().any(Effect::changes_account);

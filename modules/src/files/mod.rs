@@ -14,6 +14,7 @@ mod find;
 mod ini_file;
 mod lineinfile;
 mod replace;
+mod rewrite;
 mod slurp;
 mod stat;
 mod tempfile;
@@ -41,6 +42,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<ini_file::IniFile>(),
         declare::<lineinfile::LineInFile>(),
         declare::<replace::Replace>(),
+        declare::<rewrite::Rewrite>(),
         declare::<slurp::Slurp>(),
         declare::<stat::Stat>(),
         declare::<tempfile::Tempfile>(),

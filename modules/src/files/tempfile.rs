@@ -52,7 +52,7 @@ impl Module for Tempfile {
             }
         };
         let mut plan = Plan::new(Outcome::default());
-        plan.change_file(FileChange { path: path.clone(), before: None, action });
+        plan.change_file(FileChange::new(path.clone(), None, action));
         describe::once_applied(&mut plan, "path", Some(&path));
         describe::path(&mut plan, &path, None);
         Ok(plan)

@@ -190,5 +190,5 @@ fn effect(path: &str, now: &Look, steps: &[Step]) -> Option<Effect> {
             }
         }
     };
-    Some(Effect::File(FileChange { path: path.into(), before: stat.cloned(), action }))
+    Some(Effect::File(FileChange::new(path.into(), stat.cloned(), action)))
 }

@@ -163,7 +163,7 @@ impl Uri {
                 } else {
                     path.0.clone()
                 };
-                self.save(response, &path, outcome, task).await?.apply(host).await
+                Plan::settle(host, || self.save(&response, &path, outcome.clone(), task)).await
             }
             _ => Ok(outcome),
         }
@@ -206,16 +206,17 @@ impl Uri {
     /// Ansible reports a change whenever it was sent content, even the same as before.
     async fn save(
         &self,
-        response: Response,
+        response: &Response,
         path: &str,
         outcome: Outcome,
         task: &Task,
     ) -> Result<Plan> {
-        let found =
-            task.host.read(ManagedFile::new(path).attributes(&self.attributes).compare()).await?;
+        let file = ManagedFile::new(path).attributes(&self.attributes);
+        let is_sent = response.status != Some(304);
+        let found = task.host.read(file.follow(!is_sent).compare()).await?;
         let mut plan = Plan::new(outcome.with("path", path));
-        if response.status != Some(304) {
-            response.body.write(&found, task, &mut plan).await?;
+        if is_sent {
+            response.body.clone().write(&found, task, &mut plan).await?;
             plan.predicted.changed = true;
         }
         describe::path(&mut plan, found.path(), found.stat());

@@ -6,7 +6,7 @@ use super::Presence;
 use super::apt::Retries;
 use super::debian::sources::{self, Source, SourceList, SourceLists};
 use super::openpgp::Keys;
-use crate::files::{FileAttributes, FileContent, ManagedFile, Mode};
+use crate::files::{FileAttributes, FileContent, ManagedFile, Mode, text};
 use crate::network::{HttpOptions, download};
 use crate::prelude::*;
 
@@ -161,7 +161,8 @@ impl AptRepository {
             let mode = old.is_none().then(|| self.mode.clone());
             let attributes = FileAttributes { mode, ..FileAttributes::default() };
             let file = ManagedFile::new(&list.path).attributes(&attributes).parents();
-            let found = task.host.read(file.read()).await?;
+            let origin = old.map_or(FileContent::bytes([]), SourceList::content);
+            let found = task.host.read(file.read()).await?.edited_from(&origin);
             if list.is_empty() {
                 removed.extend(found.remove(plan).then(|| list.path.clone()));
             } else {
@@ -182,18 +183,29 @@ impl AptRepository {
         let Err(failure) = self.retries.update(host, task, LOCK_TIMEOUT).await else {
             return Ok(());
         };
-        let earlier = |list: &SourceList| {
-            before
-                .iter()
-                .find(|old| old.path == list.path)
-                .cloned()
-                .unwrap_or(SourceList::new(&list.path, b""))
-        };
-        let mut undo = Plan::new(Outcome::default());
-        self.plan_files(task, &mut undo, after, &after.iter().map(earlier).collect::<Vec<_>>())
-            .await?;
-        undo.apply(host).await?;
+        Plan::settle(host, || self.plan_undo(task, before, after)).await?;
         Err(failure)
+    }
+
+    /// Updating takes long, so the lists are read again.
+    async fn plan_undo(
+        &self,
+        task: &Task,
+        before: &[SourceList],
+        after: &[SourceList],
+    ) -> Result<Plan> {
+        let now = task.host.read(SourceLists).await?;
+        let mut restored = now.clone();
+        for edited in after.iter().filter(|list| !before.contains(list)) {
+            let old = before.iter().find(|old| old.path == edited.path);
+            let old = old.map(SourceList::text).unwrap_or_default();
+            let list = SourceList::among(&mut restored, &edited.path);
+            let text = text::take_back(&list.text(), &old, &edited.text());
+            *list = SourceList::new(&edited.path, &text::encode(&text));
+        }
+        let mut plan = Plan::new(Outcome::default());
+        self.plan_files(task, &mut plan, &now, &restored).await?;
+        Ok(plan)
     }
 
     fn plan_key(&self, task: &Task, plan: &mut Plan, owner: String, name: String, path: String) {

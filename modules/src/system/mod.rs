@@ -1,7 +1,7 @@
 //! The operating system's own settings.
 
 mod alternatives;
-mod cron;
+pub mod cron;
 mod hostname;
 mod iptables;
 mod locale_gen;

@@ -25,3 +25,4 @@ mod slices;
 mod supplied;
 mod targets;
 mod verdicts;
+mod writes;

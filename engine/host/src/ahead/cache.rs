@@ -10,7 +10,7 @@ use crate::read::{Read, Replies};
 use crate::{Account, Connection};
 
 /// What something outside the run has changed is seen no later than this.
-const LIFETIME: Duration = Duration::from_secs(2);
+const LIFETIME: Duration = Duration::from_millis(250);
 const FIRST_WINDOW: usize = 32;
 const WIDEST_WINDOW: usize = 128;
 /// So many reads cost hardly more than one.

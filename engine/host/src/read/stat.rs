@@ -56,6 +56,12 @@ impl Stat {
         self.kind == FileKind::Link
     }
 
+    /// The kind and the permissions in one number, as the kernel keeps them.
+    pub(crate) fn raw_mode(&self) -> u32 {
+        let kind = (0..16).map(|bits| bits << 12).find(|bits| kind(*bits) == Some(self.kind));
+        kind.unwrap_or(0) | self.mode
+    }
+
     /// In the form that [`Self::parse`] reads.
     pub(crate) fn line(&self) -> String {
         let Self {
@@ -70,9 +76,7 @@ impl Stat {
             special_device: (major, minor),
             ..
         } = self;
-        let mode =
-            (0..16).map(|bits| bits << 12).find(|bits| kind(*bits) == Some(self.kind)).unwrap_or(0)
-                | self.mode;
+        let mode = self.raw_mode();
         let [owner, group] =
             [&self.owner, &self.group].map(|name| name.as_deref().unwrap_or("UNKNOWN"));
         let times = [self.accessed, self.modified, self.changed]

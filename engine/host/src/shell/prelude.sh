@@ -5,7 +5,7 @@
 _cv_marker='' _cv_temporary=''
 
 # A staged file never outlives the session that wrote it.
-trap '[ -z "$_cv_temporary" ] || rm -f "$_cv_temporary"' EXIT
+trap _cv_discard EXIT
 trap 'exit 1' HUP PIPE TERM
 
 _cv_mark() { printf '%s:%s\n' "$_cv_marker" "$1"; }
@@ -116,6 +116,14 @@ _cv_dress() {
     } 2>/dev/null || _cv_attributes "$@"
 }
 
+# STAGED: makes a private file, and points a subshell's stdout there. With `set -C` that never goes
+# through a planted link. A default ACL outranks the umask, so the mode is set too.
+_cv_create() {
+    set -C
+    umask 077
+    command exec >"$1" && { chmod 600 "$1" 2>/dev/null || :; }
+}
+
 # OLD NEW OWNER GROUP MODE: gives a staged file what it can of the attributes, ACL and labels of the one
 # it replaces. BusyBox's cp cannot, and GNU's may drop set-id bits; then the last three are set one by one.
 _cv_inherit() {
@@ -171,9 +179,31 @@ _cv_sync() {
     case $_cv_error in *'No space'* | *quota* | *Input/output*) printf '%s\n' "$_cv_error" >&2; return 1 ;; esac
 }
 
+# Each of these fails with 75 if PATH is no longer as a plan found it.
+_cv_expect_nothing() { [ ! -e "$1" ] && [ ! -L "$1" ] || return 75; }
+
+# PATH FORMAT ANSWER
+_cv_expect_stat() { [ "$(exec stat -c "$2" "$1" 2>/dev/null)" = "$3" ] || return 75; }
+
+_cv_expect_empty() { [ -z "$(exec ls -A "$1/" 2>&1)" ] || return 75; }
+
+# PATH SHA256
+_cv_expect_content() {
+    [ -e "$1" ] || set -- /dev/null "$2"
+    _cv_rest=$(exec sha256sum <"$1") || return
+    [ "${_cv_rest%% *}" = "$2" ] || return 75
+}
+
+# STATUS PLACE: ends a batch of changes, and says at which.
+_cv_fail() { echo "$2"; exit "$1"; }
+
+# PATH COPY: where owner and mode cannot be set, a private copy of the content will do.
+_cv_back_up() {
+    ( _cv_create "$2" ) && { cp -p "$1" "$2" || cmp -s "$1" "$2" || ! rm -f "$2"; }
+}
+
 # STAGED PATH OWNER GROUP MODE: replaces a file. A bind mount can only be overwritten.
 _cv_commit() {
-    _cv_sync "$1" || return
     _cv_error=$(_cv_rename "$1" "$2" 2>&1) && _cv_temporary='' && return
     case $_cv_error in
         *busy*) _cv_overwrite "$@" ;;
@@ -181,12 +211,37 @@ _cv_commit() {
     esac
 }
 
-# STAGED PATH OWNER GROUP MODE
+# STAGED PATH OWNER GROUP MODE: gives a file new content in place, or else its old content back.
 _cv_overwrite() {
+    [ -e "$2" ] || { _cv_pour "$@"; return; }
+    ( _cv_create "$1.old" && cat "$2" ) && _cv_mode=$(stat -c %a "$2") || return
+    # Those who may read the old content must not get to see the new.
+    [ -z "$3$4$5" ] || chmod go= "$2" 2>/dev/null
+    if _cv_fill "$1" "$2" && _cv_attributes "$2" "$3" "$4" "${5:-$_cv_mode}"; then
+        _cv_discard
+        return
+    fi
+    if cmp -s "$1.old" "$2" || _cv_fill "$1.old" "$2"; then
+        _cv_attributes "$2" '' '' "$_cv_mode"
+    else
+        _cv_file=${1%/*}/${2##*/}.converge-$$.old
+        mv "$1.old" "$_cv_file" && echo "its old content is in $_cv_file" >&2
+    fi
+    return 1
+}
+
+# FROM TO: cuts TO to length only afterwards, so a full disk cannot take the room of its old content.
+_cv_fill() {
+    cat "$1" 1<>"$2" && _cv_sync "$2" && _cv_size=$(stat -c %s "$1") &&
+        dd if=/dev/null of="$2" bs=1 seek="$_cv_size" status=none
+}
+
+# STAGED PATH OWNER GROUP MODE: for a path with no content to lose, such as a setting of the kernel.
+_cv_pour() {
     cat "$1" >"$2" && _cv_attributes "$2" "$3" "$4" "$5" && _cv_discard
 }
 
 _cv_discard() {
-    [ -z "$_cv_temporary" ] || rm -f "$_cv_temporary"
+    [ -z "$_cv_temporary" ] || rm -f "$_cv_temporary" "$_cv_temporary.old"
     _cv_temporary=''
 }

@@ -13,6 +13,26 @@ pub struct FileChange {
     /// What is at the path now, without following a link.
     pub before: Option<Stat>,
     pub action: FileAction,
+    pub basis: Basis,
+}
+
+impl FileChange {
+    pub fn new(path: String, before: Option<Stat>, action: FileAction) -> Self {
+        Self { path, before, action, basis: Basis::Kind }
+    }
+}
+
+/// What a write, a link or a removal was worked out from. The host makes sure of it at the last
+/// moment, and otherwise the change fails as [stale](crate::HostError::Stale).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Basis {
+    /// The kind, mode and owners in `before`, or that nothing is there. A removal takes anything.
+    #[default]
+    Kind,
+    /// Also the content, by its SHA-256. A missing file counts as empty.
+    Content(String),
+    /// Also a file's size and time, or that a folder is empty.
+    Untouched,
 }
 
 #[derive(Clone, Debug)]

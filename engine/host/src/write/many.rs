@@ -9,7 +9,7 @@ use std::fmt::Write as _;
 use converge_lang::shell::quote;
 
 use super::staging::Staging;
-use super::{FileAction, FileChange, Source, Write, Writer};
+use super::{FileAction, FileChange, Source, Write, Writer, basis};
 use crate::command::{operand, printf};
 use crate::{Login, Result};
 
@@ -23,6 +23,7 @@ struct NewFile<'a> {
     name: &'a str,
     content: &'a [u8],
     write: &'a Write,
+    change: &'a FileChange,
 }
 
 impl<'a> NewFile<'a> {
@@ -37,6 +38,7 @@ impl<'a> NewFile<'a> {
             name,
             content,
             write,
+            change,
         })
     }
 }
@@ -70,6 +72,9 @@ fn script(files: &[NewFile], login: &Login) -> Result<String> {
         let Staging { path: stage, sweep } = Staging::beside(folder, "tmp", login)?;
         _ = write!(sweeps, "{sweep}; ");
         _ = write!(stages, " {}", operand(&stage));
+        for file in &files {
+            _ = write!(moves, "{} && ", basis::check(file.change));
+        }
         moves += "mv -f";
         for NewFile { name, content, write, .. } in files {
             let (staged, wanted) = (operand(&format!("{stage}/{name}")), &write.attributes);
@@ -95,8 +100,9 @@ fn script(files: &[NewFile], login: &Login) -> Result<String> {
     let attributes: String =
         attributes.iter().map(|((_, command), paths)| format!("{command}{paths} && ")).collect();
     let clean_up = format!("rm -rf{stages}");
+    // A default ACL outranks the umask.
     Ok(format!(
-        "{sweeps}( trap {} EXIT; trap 'exit 1' HUP PIPE TERM; umask 077; mkdir{stages} || exit\n\
+        "{sweeps}( trap {} EXIT; trap 'exit 1' HUP PIPE TERM; umask 077; mkdir{stages} && chmod go={stages} || exit\n\
          {fills}{attributes}_cv_sync -f{stages} && {moves}: )",
         quote(&clean_up)
     ))

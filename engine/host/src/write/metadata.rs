@@ -3,7 +3,7 @@
 use converge_lang::shell::quote;
 
 use super::staging::Staging;
-use super::{Attributes, FileAction, FileChange, Time, Writer};
+use super::{Attributes, Basis, FileAction, FileChange, STALE, Time, Writer, basis};
 use crate::command::operand;
 use crate::{HostError, Login, Result};
 
@@ -17,7 +17,7 @@ pub(super) async fn apply(host: &Writer, changes: &[FileChange]) -> Result<()> {
     let login = host.login().await?;
     let mut script = String::from("( export LC_ALL=C\n");
     for (index, change) in changes.iter().enumerate() {
-        script += &format!("{{ {}; }} || {{ echo {index}; exit 1; }}\n", step(change, &login)?);
+        script += &format!("{{ {}; }} || _cv_fail $? {index}\n", step(change, &login)?);
     }
     let output = host.script(script + ")").await?;
     if output.succeeded() {
@@ -25,6 +25,9 @@ pub(super) async fn apply(host: &Writer, changes: &[FileChange]) -> Result<()> {
     }
     let failed = output.stdout_text().trim().parse().ok().and_then(|i: usize| changes.get(i));
     let path = failed.map_or("a file", |change| &change.path);
+    if output.status == STALE {
+        return Err(HostError::Stale(path.to_owned()));
+    }
     Err(HostError::failed(format!("cannot change `{path}`: {}", output.complaint())))
 }
 
@@ -41,9 +44,10 @@ fn step(change: &FileChange, login: &Login) -> Result<String> {
             link(change, &format!("ln -s -- {}", quote(target)), login)?
         }
         FileAction::HardLink { source } => link(change, &format!("ln {}", operand(source)), login)?,
-        FileAction::Remove => format!("rm -rf {path}"),
+        FileAction::Remove if change.basis == Basis::Kind => format!("rm -rf {path}"),
+        FileAction::Remove => format!("{} && rm -rf {path}", basis::check(change)),
         FileAction::SetAttributes(attributes) => {
-            format!("_cv_attributes {path} {}", words(attributes))
+            format!("{}_cv_attributes {path} {}", narrowing(change, attributes), words(attributes))
         }
         // Only this form is open to anyone who may write the file, and not to its owner alone.
         FileAction::SetTimes { accessed: Some(Time::Now), modified: Some(Time::Now) } => {
@@ -56,15 +60,30 @@ fn step(change: &FileChange, login: &Login) -> Result<String> {
     })
 }
 
+/// Takes away what the new mode does not grant, before a new owner or group would get it.
+fn narrowing(change: &FileChange, wanted: &Attributes) -> String {
+    let changes_hands = wanted.owner.is_some() || wanted.group.is_some();
+    match (&change.before, wanted.mode) {
+        (Some(old), Some(mode)) if changes_hands && old.mode & !mode != 0 => {
+            format!("chmod {:o} {} 2>/dev/null; ", old.mode & mode, operand(&change.path))
+        }
+        _ => String::new(),
+    }
+}
+
 /// A link that replaces something is made beside it and renamed, so the path is never missing.
 fn link(change: &FileChange, make: &str, login: &Login) -> Result<String> {
+    let (path, check) = (operand(&change.path), basis::check(change));
     let Staging { path: staged, sweep } = Staging::beside(&change.path, "tmp", login)?;
-    let (path, staged) = (operand(&change.path), operand(&staged));
-    let is_folder = change.before.as_ref().is_some_and(|before| before.is_directory());
-    let clear = if is_folder { format!("rmdir {path} && ") } else { String::new() };
+    let Some(before) = &change.before else {
+        // If another is quicker, it is the second check that fails.
+        return Ok(format!("{sweep}; {check} && {make} {path} || {{ {check} && false; }}"));
+    };
+    let staged = operand(&staged);
+    let clear = if before.is_directory() { format!("rmdir {path} && ") } else { String::new() };
     Ok(format!(
-        "{sweep}; {{ [ ! -e {path} ] && [ ! -L {path} ] && {make} {path} 2>/dev/null; }} || \
-         {{ {make} {staged} && {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}; }}"
+        "{sweep}; {check} && {make} {staged} && \
+         {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}"
     ))
 }
 

@@ -1,18 +1,22 @@
 //! Everything that may change a host goes through the [`Writer`].
 
+mod basis;
 mod change;
 mod job;
 mod many;
 mod metadata;
 mod replace;
 mod staging;
+mod turns;
 
 use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use change::{Attributes, FileAction, FileChange, Source, Time, Write};
+pub use basis::STALE;
+pub use change::{Attributes, Basis, FileAction, FileChange, Source, Time, Write};
 pub use job::Job;
+pub(crate) use turns::{Turn, Turns};
 
 use crate::ahead::LookAhead;
 use crate::session::{Role, Session};
@@ -91,7 +95,10 @@ impl Writer {
             let FileAction::Write(write) = &change.action else {
                 return metadata::apply(self, changes).await;
             };
-            replace::write_file(self, change, write).await?;
+            self.take_turn(&change.path).await;
+            let written = replace::write_file(self, change, write).await;
+            self.end_turn();
+            written?;
         }
         Ok(())
     }

@@ -1,12 +1,13 @@
-//! The one way a file gets content: stage beside it, set attributes, validate, sync, rename.
+//! The one way a file gets content: stage beside it, set attributes, validate, sync, make sure
+//! that the old file is as the plan found it, rename.
 
 use std::path::Path;
 
 use super::metadata::words;
 use super::staging::Staging;
-use super::{Attributes, FileChange, Source, Write, Writer};
+use super::{Attributes, FileChange, STALE, Source, Write, Writer, basis};
 use crate::command::{operand, printf};
-use crate::read::Access;
+use crate::read::{Access, Stat};
 use crate::{Command, HostError, Result};
 
 /// Content up to this size travels inside the request; bash is slow with more.
@@ -16,7 +17,7 @@ pub(super) async fn write_file(host: &Writer, change: &FileChange, write: &Write
     let in_place = write.allow_in_place && !folder_is_writable(host, &change.path).await?;
     let staging = staging(host, change, write, in_place).await?;
     let outcome = stage_and_commit(host, change, write, &staging, in_place).await;
-    if let Err(HostError::Failed(_) | HostError::Rejected(_)) = outcome {
+    if let Err(HostError::Failed(_) | HostError::Rejected(_) | HostError::Stale(_)) = outcome {
         host.script(format!("_cv_temporary={}; _cv_discard", operand(&staging.path))).await?;
     }
     outcome
@@ -41,25 +42,48 @@ async fn stage_and_commit(
         steps.clear();
         validate(host, validator, staged).await?;
     }
-    let path = operand(&change.path);
-    // Where owner and mode cannot be set, a backup with the content will do.
-    let back_up = |backup: String| {
-        format!("cp -p {path} {backup} || cmp -s {path} {backup} || ! rm -f {backup}")
+    steps.extend(commit(change, write, &operand(staged), in_place));
+    let output = host.script(format!(": {}", and_then(&steps))).await?;
+    if output.status == STALE {
+        return Err(HostError::Stale(change.path.clone()));
+    }
+    output.require(&action).map(drop)
+}
+
+/// The last steps. Nothing slow comes between the check and the rename.
+fn commit(change: &FileChange, write: &Write, staged: &str, in_place: bool) -> Vec<String> {
+    let (path, check) = (operand(&change.path), basis::check(change));
+    let mut steps = Vec::new();
+    if !in_place {
+        steps.push(format!("_cv_sync {staged}"));
+    }
+    match write.backup.as_deref().map(operand) {
+        Some(backup) => steps.extend([
+            format!("_cv_back_up {path} {backup}"),
+            format!("{check} || {{ rm -f {backup}; (exit {STALE}); }}"),
+        ]),
+        None => steps.push(check),
+    }
+    let function = match in_place {
+        true if is_kernel_file(&change.path) => "_cv_pour",
+        true => "_cv_overwrite",
+        false => "_cv_commit",
     };
-    steps.extend(write.backup.as_deref().map(operand).map(back_up));
-    let commit = if in_place { "_cv_overwrite" } else { "_cv_commit" };
-    steps.push(format!("{commit} {} {path} {}", operand(staged), words(&write.attributes)));
-    host.script(format!(": {}", and_then(&steps))).await?.require(&action).map(drop)
+    steps.push(format!("{function} {staged} {path} {}", words(&write.attributes)));
+    steps
 }
 
 fn and_then(steps: &[String]) -> String {
     steps.iter().map(|step| format!("&& {{ {step}; }} ")).collect()
 }
 
+fn is_kernel_file(path: &str) -> bool {
+    path.starts_with("/proc/") || path.starts_with("/sys/")
+}
+
 async fn folder_is_writable(host: &Writer, path: &str) -> Result<bool> {
-    let is_kernel_file = path.starts_with("/proc/") || path.starts_with("/sys/");
     let folder = path.rfind('/').map_or(".", |slash| &path[..=slash]);
-    Ok(!is_kernel_file && host.read(Access(folder.to_owned())).await?.writable)
+    Ok(!is_kernel_file(path) && host.read(Access(folder.to_owned())).await?.writable)
 }
 
 /// Some validators go by a file's extension, so it is kept for them and for nobody else.
@@ -83,8 +107,7 @@ async fn stage(
 ) -> Result<Option<String>> {
     let staged = operand(path);
     let remember = format!("{sweep}; _cv_temporary={staged}");
-    // With `set -C` the file is created exclusively, and never through a planted link.
-    let open = format!("set -C; umask 077; command exec >{staged}");
+    let open = format!("_cv_create {staged}");
     let inline = |fill: String| Ok(Some(format!("{remember}; ( {open} && {fill} )")));
     let (payload, size): (Box<dyn tokio::io::AsyncRead + Send + Unpin>, _) = match content {
         Source::Host(path) => return inline(format!("cat {}", operand(path))),
@@ -112,27 +135,43 @@ async fn dress(
     staged: &str,
 ) -> Result<String> {
     let path = operand(&change.path);
-    let (start, implied_mode) = match change.before.as_ref().filter(|before| before.is_file()) {
-        Some(old) => {
-            let kept = Attributes {
-                owner: wanted.owner.is_none().then(|| old.uid.to_string()),
-                group: wanted.group.is_none().then(|| old.gid.to_string()),
-                mode: Some(old.mode),
-            };
-            // A change of hands clears the set-id bits.
-            let changes_hands = wanted.owner.is_some() || wanted.group.is_some();
-            (
-                format!("_cv_inherit {path} {staged} {}", words(&kept)),
-                changes_hands.then_some(old.mode),
-            )
-        }
-        None => (format!("_cv_label {path} {staged}"), Some(0o666 & !host.login().await?.umask)),
+    let Some(old) = change.before.as_ref().filter(|before| before.is_file()) else {
+        let usual_mode = 0o666 & !host.login().await?.umask;
+        return Ok(format!("_cv_label {path} {staged}; {}", set(staged, wanted, Some(usual_mode))));
     };
-    let mut script = format!("{start}; _cv_dress {staged} {}", words(wanted));
-    if let Some(mode) = implied_mode.filter(|_| wanted.mode.is_none()) {
-        script += &format!(" && {{ chmod {mode:o} {staged} 2>/dev/null || :; }}");
+    if *wanted == Attributes::default() {
+        return Ok(format!("{}; :", inherit(&path, staged, old, wanted)));
     }
-    Ok(script)
+    // The old attributes may let in more readers than the new ones. So the step from the one to
+    // the other is made on an empty file, and the content gets only the outcome.
+    let model = format!("{staged}.old");
+    // A change of hands clears the set-id bits.
+    let mode = (wanted.owner.is_some() || wanted.group.is_some()).then_some(old.mode);
+    Ok(format!(
+        "( _cv_create {model} ) && {{ {}; {}; }} && {{ {}; rm -f {model}; {}; }}",
+        inherit(&path, &model, old, &Attributes::default()),
+        set(&model, wanted, mode),
+        inherit(&model, staged, old, wanted),
+        set(staged, wanted, mode),
+    ))
+}
+
+/// Copies the attributes of one file to another. They are those of `old`, apart from `changes`.
+fn inherit(from: &str, to: &str, old: &Stat, changes: &Attributes) -> String {
+    let attributes = Attributes {
+        owner: Some(changes.owner.clone().unwrap_or(old.uid.to_string())),
+        group: Some(changes.group.clone().unwrap_or(old.gid.to_string())),
+        mode: Some(changes.mode.unwrap_or(old.mode)),
+    };
+    format!("_cv_inherit {from} {to} {}", words(&attributes))
+}
+
+fn set(file: &str, wanted: &Attributes, implied_mode: Option<u32>) -> String {
+    let mut script = format!("_cv_dress {file} {}", words(wanted));
+    if let Some(mode) = implied_mode.filter(|_| wanted.mode.is_none()) {
+        script += &format!(" && {{ chmod {mode:o} {file} 2>/dev/null || :; }}");
+    }
+    script
 }
 
 async fn validate(host: &Writer, validator: &[String], staged: &str) -> Result<()> {

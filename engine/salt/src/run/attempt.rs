@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use converge_lang::{Map, Value};
 use converge_modules::Result;
+use converge_modules::contract::MOST_PLANS;
 
 use super::guards;
 use crate::data;
@@ -50,7 +51,7 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
     if let Some(reason) = guards::reason_to_skip(work)? {
         return Ok(Verdict::skipped(reason));
     }
-    let verdict = function(work).unwrap_or_else(|failure| work.verdict_of(&failure));
+    let verdict = call(work, function).unwrap_or_else(|failure| work.verdict_of(&failure));
     // Where a state takes `check_cmd` itself, it tests a file before that is put in place.
     if work.step.get("check_cmd").is_none() || work.step.state.takes("check_cmd") {
         return Ok(verdict);
@@ -59,4 +60,15 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
     let comment =
         format!("check_cmd determined the state {}", if holds { "succeeded" } else { "failed" });
     Ok(Verdict { result: Some(holds), comment, ..verdict })
+}
+
+/// Starts over while another program changes a file between the state's read and its write.
+fn call(work: &Work, function: Function) -> Result<Verdict> {
+    for _ in 1..MOST_PLANS {
+        match function(work) {
+            Err(failure) if failure.values.flag("stale") => {}
+            done => return done,
+        }
+    }
+    function(work)
 }

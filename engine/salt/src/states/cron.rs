@@ -1,9 +1,11 @@
 //! `cron.*`, in Salt's own layout, so that it can take over a table that Salt wrote.
 
-use converge_host::Command;
 use converge_host::read::Probe;
+use converge_host::write::STALE;
+use converge_host::{Command, HostError};
 use converge_lang::map;
-use converge_modules::{Failure, Result};
+use converge_modules::files::FileContent;
+use converge_modules::{Failure, Result, STORE_CRONTAB};
 
 use super::{State, Verdict, Work};
 
@@ -56,12 +58,24 @@ fn edit(
         return Ok(Verdict::unchanged(format!("Cron {name} already {state}")));
     }
     let table = [foreign, vec![HEADING.into()], new].concat().join("\n");
-    work.change("command", map! { "argv" => vec!["sh", "-c", CRONTAB, "sh", &user, "-"], "stdin" => table, "expand_argument_vars" => false })?;
+    store(work, &user, &output.stdout, &table)?;
     Ok(work.changed_quietly(
         map! { user => name },
         format!("Cron {name} is now {state}"),
         format!("Cron {name} is set to be {state}"),
     ))
+}
+
+fn store(work: &Work, user: &str, listed: &[u8], table: &str) -> Result<()> {
+    let sha256 = FileContent::bytes(listed).sha256;
+    let argv = vec!["sh", "-c", STORE_CRONTAB, "sh", &sha256, "sh", "-c", CRONTAB, "sh", user];
+    let arguments = map! { "argv" => argv, "stdin" => table, "expand_argument_vars" => false };
+    work.change("command", arguments).map_err(|failure| {
+        if failure.values.get("rc") != Some(&STALE.into()) {
+            return failure;
+        }
+        Failure::from(HostError::Stale(format!("crontab -u {user}"))).with("stale", true)
+    })
 }
 
 fn set_job(work: &Work, lines: &mut Vec<String>, is_wanted: bool) -> Result<()> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use converge_host::read::{Query, Read};
 use converge_host::{Command, Output};
-use converge_lang::{Map, Value};
+use converge_lang::{Map, Value, map};
+use converge_modules::files::FileContent;
 use converge_modules::{Effect, Failure, Result};
 use converge_run::{Coming, Manner, TaskInfo, TaskResult};
 
@@ -86,7 +87,9 @@ impl<'a> Work<'a> {
     pub fn call_as(&self, module: &str, arguments: Map, manner: &Manner) -> Result<TaskResult> {
         let result = self.invoke(Some(&self.task), module, arguments, manner)?;
         let mut record = self.record.borrow_mut();
-        record.effects.extend_from_slice(&result.effects);
+        if !result.values.flag("stale") {
+            record.effects.extend_from_slice(&result.effects);
+        }
         record.was_applied |= result.was_applied;
         record.shows_diff |= result.shows_diff && self.shows_changes();
         succeeded(result)
@@ -101,6 +104,16 @@ impl<'a> Work<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Writes an edit of `old`, or with `None` removes the file. If another program has changed
+    /// that since, the state is run again.
+    pub fn rewrite(&self, path: &str, old: &[u8], new: Option<Vec<u8>>) -> Result<()> {
+        let (sha256, content) = (FileContent::bytes(old).sha256, new.map(Value::from_bytes));
+        self.change(
+            "converge_rewrite",
+            map! { "path" => path, "sha256" => sha256, "content" => content },
+        )
     }
 
     /// What a call would do.

@@ -109,7 +109,7 @@ impl Module for AuthorizedKey {
         }
         match user {
             _ if after == before => {}
-            Some(user) => self.plan_file(task, &mut plan, &path, &user, after).await?,
+            Some(user) => self.plan_file(task, &mut plan, &path, &user, &before, after).await?,
             None => plan.lacks(unknown),
         }
         Ok(plan)
@@ -178,6 +178,7 @@ impl AuthorizedKey {
         plan: &mut Plan,
         path: &str,
         user: &User,
+        before: &[Vec<u8>],
         mut lines: Vec<Vec<u8>>,
     ) -> Result<()> {
         let owned = |bits| FileAttributes {
@@ -206,8 +207,9 @@ impl AuthorizedKey {
         {
             let FileAttributes { owner, group, .. } = owned(0o700);
             let action = FileAction::SetAttributes(Attributes { owner, group, mode: Some(0o700) });
-            plan.change_file(FileChange { path: folder.into(), before: Some(stat), action });
+            plan.change_file(FileChange::new(folder.into(), Some(stat), action));
         }
+        let found = found.edited_from(&FileContent::bytes(before.concat()));
         found.write(task, plan, FileContent::bytes(lines.concat())).await.map(drop)
     }
 

@@ -289,7 +289,7 @@ impl User {
                 group,
                 mode: None,
             });
-            plan.implies(FileChange { path, before: None, action });
+            plan.implies(FileChange::new(path, None, action));
         }
         let (this, task) = (self.clone(), task.clone());
         plan.perform([effect], |host, outcome| async move {

@@ -81,7 +81,9 @@ impl Store {
             file = file.mode(0o600);
         }
         let mut write = Plan::new(Outcome::default());
-        file.ensure(task, &mut write, FileContent::text(&self.config_with(new))).await?;
+        let old = FileContent::bytes(self.file.bytes().unwrap_or_default());
+        let file = task.host.read(file.compare()).await?.edited_from(&old);
+        file.write(task, &mut write, FileContent::text(&self.config_with(new))).await?;
         plan.predicted.changed = true;
         plan.perform(
             [effect],

@@ -262,11 +262,7 @@ fn plan_removal(plan: &mut Plan, contents: &Contents, sources: &Sources) {
     for Entry { path, stat } in contents.members.iter().rev().chain(&sources.folders) {
         let path = paths::without_final_slash(path);
         if !kept.contains(path) {
-            plan.change_file(FileChange {
-                path: path.into(),
-                before: Some(stat.clone()),
-                action: FileAction::Remove,
-            });
+            plan.change_file(FileChange::new(path.into(), Some(stat.clone()), FileAction::Remove));
         }
     }
 }

@@ -20,6 +20,6 @@ fn scratch_path(folder: &str) -> Result<String> {
 }
 
 async fn remove(host: &Writer, path: &str) -> Result<()> {
-    let change = FileChange { path: path.into(), before: None, action: FileAction::Remove };
+    let change = FileChange::new(path.into(), None, FileAction::Remove);
     Ok(host.change_files(&[change]).await?)
 }

@@ -133,7 +133,7 @@ impl Wanted {
         let differs = difference != Attributes::default();
         if differs {
             let action = FileAction::SetAttributes(difference);
-            plan.change_file(FileChange { path: path.into(), before: Some(stat.clone()), action });
+            plan.change_file(FileChange::new(path.into(), Some(stat.clone()), action));
         }
         Ok(now.adjust(plan, path, &self.given) | differs)
     }
@@ -143,7 +143,7 @@ impl Wanted {
         let attributes = self.with_mode(None).for_new_file()?;
         if attributes != Attributes::default() {
             let action = FileAction::SetAttributes(attributes);
-            plan.change_file(FileChange { path: path.into(), before: None, action });
+            plan.change_file(FileChange::new(path.into(), None, action));
         }
         Ok(())
     }

@@ -38,6 +38,6 @@ pub fn in_the_way(path: &str) -> Failure {
 /// Plans one folder, in a parent that exists or is planned.
 pub fn make(plan: &mut Plan, path: &str, wanted: &Wanted) -> Result<()> {
     let action = FileAction::MakeDirectory(wanted.for_new_folder()?);
-    plan.change_file(FileChange { path: path.into(), before: None, action });
+    plan.change_file(FileChange::new(path.into(), None, action));
     Ok(())
 }

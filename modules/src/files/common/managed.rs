@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use converge_host::read::{
     Algorithm, Attempt, Content, Digest, Glance, Inspected, Query, Read, Replies, Stat,
 };
-use converge_host::write::{Attributes, FileAction, FileChange, Write};
+use converge_host::write::{Attributes, Basis, FileAction, FileChange, Write};
 use converge_lang::shell;
 
 use super::attributes::Wanted;
@@ -121,6 +121,7 @@ impl ManagedFile {
             labels: Labels::default(),
             content: None,
             sha256: None,
+            origin: None,
         }
     }
 
@@ -149,8 +150,7 @@ impl Query for Look {
 
     fn answer(&self, replies: &Replies) -> converge_host::Result<Found> {
         let (inspected, labels) = self.metadata.answer(replies)?;
-        let file = self.file.clone();
-        let mut found = Found { file, inspected, labels, content: None, sha256: None };
+        let mut found = Found { labels, ..self.file.found_as(inspected) };
         if found.stat().is_some_and(Stat::is_file) {
             found.content = self.content.answer(replies)?.transpose()?.flatten().map(Arc::from);
             found.sha256 = self.digest.answer(replies)?.transpose()?.flatten();
@@ -167,6 +167,8 @@ pub struct Found {
     labels: Labels,
     content: Option<Arc<[u8]>>,
     sha256: Option<String>,
+    /// The checksum of the content that an edit starts from, if another query has read that.
+    origin: Option<String>,
 }
 
 /// What was planned for a file.
@@ -209,6 +211,18 @@ impl Found {
     pub fn with_mode(mut self, mode: Option<Mode>) -> Self {
         self.file.attributes.mode = mode;
         self
+    }
+
+    /// For an edit of content that another query has read. The file must still hold that.
+    #[must_use]
+    pub fn edited_from(self, old: &FileContent) -> Self {
+        Self { origin: Some(old.sha256.clone()), ..self }
+    }
+
+    /// Content that was read is taken to be what the change was worked out from.
+    fn basis(&self) -> Basis {
+        let read = || Some(FileContent::bytes(self.content.clone()?).sha256);
+        self.origin.clone().or_else(read).map_or(Basis::Kind, Basis::Content)
     }
 
     pub(in crate::files) fn labels(&self) -> &Labels {
@@ -259,7 +273,8 @@ impl Found {
         let (path, before) = (self.file.path.clone(), self.inspected.stat.clone());
         let is_there = before.is_some();
         if is_there {
-            plan.change_file(FileChange { path, before, action: FileAction::Remove });
+            let action = FileAction::Remove;
+            plan.change_file(FileChange { path, before, action, basis: self.basis() });
         }
         is_there
     }
@@ -288,7 +303,10 @@ impl Found {
         new: FileContent,
         previous: Option<Arc<[u8]>>,
     ) -> Result<Changes> {
-        let (path, before) = (self.path().to_owned(), self.stat().cloned());
+        let path = self.path().to_owned();
+        // A link that leads into a missing folder cannot be followed, and is replaced.
+        let own = self.inspected.stat.as_ref().filter(|_| path == self.file.path);
+        let before = self.stat().or(own).cloned();
         let attributes = match &before {
             None => wanted.for_new_file(),
             Some(stat) if stat.is_file() => wanted.difference(stat),
@@ -312,7 +330,7 @@ impl Found {
             content: new.source,
         };
         let action = FileAction::Write(Box::new(write));
-        plan.change_file(FileChange { path: path.clone(), before, action });
+        plan.change_file(FileChange { path: path.clone(), before, action, basis: self.basis() });
         let has_labels = self.labels.after_replacement().adjust(plan, &path, &wanted.given);
         Ok(Changes { content: true, attributes: has_attributes || has_labels, backup })
     }

@@ -70,11 +70,35 @@ pub fn insert(lines: &mut Vec<String>, index: usize, new: Vec<String>, line_end:
     lines.splice(index..index, new);
 }
 
+/// Takes back the edit that made `after` of `before`, and keeps what others have written since.
+pub fn take_back(now: &str, before: &str, after: &str) -> String {
+    if now == after {
+        return before.to_owned();
+    }
+    let has = |text: &str, line: &str| text.lines().any(|own| own == bare(line));
+    let mut kept = lines(now);
+    kept.retain(|line| has(before, line) || !has(after, line));
+    let mut dropped = lines(before);
+    dropped.retain(|line| !has(after, line) && !has(now, line));
+    if !dropped.is_empty() {
+        let end = kept.len();
+        insert(&mut kept, end, dropped, "\n");
+    }
+    kept.concat()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn an_edit_is_taken_back_around_what_came_later() {
+        let (before, after) = ("a\nold\nz", "a\nnew\nz");
+        assert_eq!(take_back(after, before, after), before);
+        assert_eq!(take_back("a\nnew\nz\nlater", before, after), "a\nz\nlater\nold\n");
+    }
 
     proptest! {
         #![proptest_config(converge_test_support::seeded(256))]

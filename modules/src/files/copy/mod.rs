@@ -5,8 +5,6 @@ mod placement;
 mod remote;
 mod tree;
 
-use converge_lang::json;
-
 pub(super) use self::placement::{Original, Placement};
 use super::common::{FileContent, local, paths};
 use crate::prelude::*;
@@ -54,7 +52,7 @@ impl Module for Copy {
             (Some(_), Some(_)) => Err(Failure::new("src and content are mutually exclusive")),
             (None, None) => Err(Failure::new("src (or content) is required")),
             (None, Some(content)) => {
-                let content = content_of(content);
+                let content = FileContent::of(content);
                 let original = Original { content, mode: PRIVATE, name: None, src: None };
                 self.placement.place(task, original).await
             }
@@ -75,15 +73,5 @@ impl Copy {
         let (content, mode) = local::open(task, &path, self.decrypt).await?;
         let (name, src) = (Some(paths::name(src).into()), Some(path.display().to_string()));
         self.placement.place(task, Original { content, mode, name, src }).await
-    }
-}
-
-fn content_of(value: &Value) -> FileContent {
-    match value {
-        Value::Bytes(bytes) => FileContent::bytes(bytes.clone()),
-        Value::List(_) | Value::Map(_) => {
-            FileContent::bytes(json::dump(value, &json::Style::default()).into_bytes())
-        }
-        _ => FileContent::bytes(value.to_string().into_bytes()),
     }
 }

@@ -142,6 +142,6 @@ fn plan_link(plan: &mut Plan, found: &Found, wanted: &Wanted, text: &str) -> Res
     }
     let (path, before) = (found.path().to_owned(), found.stat().cloned());
     let action = FileAction::Symlink { target: text.into(), previous_target };
-    plan.change_file(FileChange { path, before, action });
+    plan.change_file(FileChange::new(path, before, action));
     wanted.dress_new_link(plan, found.path())
 }

@@ -149,7 +149,7 @@ impl Subject<'_> {
 
     fn change(&self, plan: &mut Plan, action: FileAction) {
         let (path, before) = (self.file.path.to_string(), self.own().cloned());
-        plan.change_file(FileChange { path, before, action });
+        plan.change_file(FileChange::new(path, before, action));
     }
 
     fn state(&self) -> Result<State> {

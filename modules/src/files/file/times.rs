@@ -118,7 +118,7 @@ impl Times {
         // Setting a link's times would set its target's.
         if accessed.or(modified).is_some() && !stat.is_some_and(Stat::is_link) {
             let action = FileAction::SetTimes { accessed, modified };
-            plan.change_file(FileChange { path: path.into(), before: stat.cloned(), action });
+            plan.change_file(FileChange::new(path.into(), stat.cloned(), action));
         }
     }
 }

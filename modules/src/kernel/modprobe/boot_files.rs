@@ -31,12 +31,13 @@ impl SingleQuery for Listing {
     fn parse(&self, output: &Output) -> converge_host::Result<BootFiles> {
         let listing = text::decode(&output.require("read the kernel modules' settings")?.stdout);
         let mut parts = listing.split('\0').map(String::from);
-        let texts = std::iter::from_fn(|| parts.next().zip(parts.next())).collect();
-        Ok(BootFiles { texts, edited: BTreeSet::new() })
+        let texts: BTreeMap<_, _> = std::iter::from_fn(|| parts.next().zip(parts.next())).collect();
+        Ok(BootFiles { found: texts.clone(), texts, edited: BTreeSet::new() })
     }
 }
 
 pub struct BootFiles {
+    found: BTreeMap<String, String>,
     texts: BTreeMap<String, String>,
     edited: BTreeSet<String>,
 }
@@ -63,7 +64,9 @@ impl BootFiles {
 
     pub async fn plan(&self, task: &Task, plan: &mut Plan) -> Result<()> {
         for (path, text) in self.texts.iter().filter(|(path, _)| self.edited.contains(*path)) {
-            ManagedFile::new(path).parents().ensure(task, plan, FileContent::text(text)).await?;
+            let old = FileContent::text(self.found.get(path).map_or("", String::as_str));
+            let file = task.host.read(ManagedFile::new(path).parents().compare()).await?;
+            file.edited_from(&old).write(task, plan, FileContent::text(text)).await?;
         }
         // Loading an alias reports no change, which must not hide these.
         if !self.edited.is_empty() {

@@ -38,9 +38,8 @@ impl Git {
                 host.run(command).await?.require("pack the archive")?;
                 let before = host.read(StatOf::path(&*path)).await?;
                 let write = FileAction::Write(Box::new(Write::new(Source::Host(packed.clone()))));
-                let tidy = FileChange { path: packed, before: None, action: FileAction::Remove };
-                host.change_files(&[FileChange { path: path.0, before, action: write }, tidy])
-                    .await?;
+                let tidy = FileChange::new(packed, None, FileAction::Remove);
+                host.change_files(&[FileChange::new(path.0, before, write), tidy]).await?;
                 Ok(outcome.changed(true))
             },
         );

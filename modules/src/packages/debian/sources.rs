@@ -3,7 +3,7 @@
 use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, Output, Result};
 
-use crate::files::FileContent;
+use crate::files::{FileContent, text};
 
 pub const FOLDER: &str = "/etc/apt/sources.list.d";
 
@@ -31,8 +31,7 @@ impl SingleQuery for SourceLists {
     fn parse(&self, output: &Output) -> Result<Vec<SourceList>> {
         let parts: Vec<_> =
             output.require("read apt's sources")?.stdout.split(|b| *b == 0).collect();
-        let list =
-            |[path, text]: &[&[u8]; 2]| SourceList::new(&String::from_utf8_lossy(path), text);
+        let list = |[path, bytes]: &[&[u8]; 2]| SourceList::new(&text::decode(path), bytes);
         Ok(parts.as_chunks().0.iter().map(list).collect())
     }
 }
@@ -107,7 +106,7 @@ impl SourceList {
             let old = text_of(line);
             let Some(new) = edit(&old) else { return false };
             if new != old {
-                *line = format!("{new}\n").into();
+                *line = text::encode(&format!("{new}\n"));
             }
             true
         });
@@ -122,7 +121,7 @@ impl SourceList {
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes()).into_owned()
+        text::decode(&self.bytes())
     }
 
     pub fn has(&self, spellings: &[String]) -> bool {
@@ -135,7 +134,7 @@ impl SourceList {
             .filter(|line| !line.ends_with(b"\n"))
             .into_iter()
             .for_each(|line| line.push(b'\n'));
-        self.lines.push(format!("{words}\n").into());
+        self.lines.push(text::encode(&format!("{words}\n")));
     }
 
     pub fn enable(&mut self, spellings: &[String]) {
@@ -155,7 +154,7 @@ impl SourceList {
 }
 
 fn text_of(line: &[u8]) -> String {
-    String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
+    text::decode(line.trim_ascii_end())
 }
 
 fn matching(line: &str, spellings: &[String]) -> Option<Source> {

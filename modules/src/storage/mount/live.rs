@@ -2,10 +2,10 @@
 
 use converge_host::{Command, Output, Writer};
 
-use super::{Mount, Point, State};
+use super::{Mount, Point, State, fstab};
 use crate::accounts::sbin;
 use crate::contract::Subject;
-use crate::files::{FileContent, ManagedFile};
+use crate::files::{FileContent, ManagedFile, text};
 use crate::prelude::*;
 
 impl Mount {
@@ -100,11 +100,17 @@ impl Mount {
 
     /// An entry that cannot be mounted could stop the next boot.
     async fn restore(&self, host: &Writer, task: &Task, old_table: Option<String>) -> Result<()> {
-        let Some(text) = old_table else { return Ok(()) };
+        let Some(old) = old_table else { return Ok(()) };
+        Plan::settle(host, || self.plan_restoring(task, &old)).await.map(drop)
+    }
+
+    async fn plan_restoring(&self, task: &Task, old: &str) -> Result<Plan> {
+        let table = task.host.read(ManagedFile::new(self.table_path()).read()).await?;
+        let edited = fstab::set(old, &self.entry());
+        let restored = text::take_back(&table.text().unwrap_or_default(), old, &edited);
         let mut plan = Plan::new(Outcome::default());
-        let file = ManagedFile::new(self.table_path());
-        file.ensure(task, &mut plan, FileContent::text(&text)).await?;
-        plan.apply(host).await.map(drop)
+        table.write(task, &mut plan, FileContent::text(&restored)).await?;
+        Ok(plan)
     }
 
     fn failure(&self, verb: &str, output: &Output) -> Failure {

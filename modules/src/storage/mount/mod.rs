@@ -231,7 +231,7 @@ async fn make_folders(
     let missing = if point.exists { Vec::new() } else { folders::missing(task, path).await? };
     for path in missing.iter().cloned() {
         let action = FileAction::MakeDirectory(Attributes::default());
-        plan.change_file(FileChange { path, before: None, action });
+        plan.change_file(FileChange::new(path, None, action));
     }
     Ok(missing)
 }

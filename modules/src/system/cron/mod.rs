@@ -1,4 +1,4 @@
-mod store;
+pub mod store;
 mod table;
 
 use self::store::Stored;

@@ -1,7 +1,8 @@
 //! Where a table is kept: in a file, or with `crontab`.
 
-use converge_host::Command;
 use converge_host::read::{Probe, Program};
+use converge_host::write::STALE;
+use converge_host::{Command, HostError};
 
 use super::table::Table;
 use crate::files::{FileContent, Found, ManagedFile, Mode, paths, text};
@@ -11,6 +12,13 @@ use crate::prelude::*;
 const NO_TABLE: [&str; 3] = ["no crontab for", "No such file or directory", "unknown"];
 
 const BACK_UP: &str = r#"file=$(mktemp /tmp/crontabXXXXXXXX) && cat >"$file" && printf %s "$file""#;
+
+/// SHA256 CRONTAB...: stores the table on its input, unless the present one is no longer as listed.
+pub const STORE_CRONTAB: &str = r#"expected=$1
+shift
+now=$("$@" -l </dev/null 2>/dev/null | sha256sum) || exit
+[ "${now%% *}" = "$expected" ] || exit 75
+exec "$@" -"#;
 
 pub struct Stored {
     pub table: Table,
@@ -22,8 +30,11 @@ pub struct Stored {
 
 enum Place {
     File(Box<Found>),
-    /// `crontab`, with the options that name the user.
-    Program(Command),
+    /// `crontab` with the options that name the user, and the checksum of what it listed.
+    Program {
+        crontab: Vec<String>,
+        sha256: String,
+    },
 }
 
 impl Stored {
@@ -43,8 +54,11 @@ impl Stored {
 
     pub async fn of_user(task: &Task, user: Option<&str>) -> Result<Self> {
         let login = task.host.login().await?;
-        let crontab = Command::new(["crontab"]).option("-u", user.filter(|u| *u != login.user));
-        let listed = task.host.read(Probe(crontab.clone().arg("-l"))).await?;
+        let mut crontab = vec!["crontab".to_owned()];
+        if let Some(other) = user.filter(|user| *user != login.user) {
+            crontab.extend(["-u".into(), other.into()]);
+        }
+        let listed = task.host.read(Probe(Command::new(&crontab).arg("-l"))).await?;
         if !NO_TABLE.iter().any(|sign| listed.stderr_text().contains(sign)) {
             listed.require("read the crontab")?;
         }
@@ -53,7 +67,7 @@ impl Stored {
             table: Table::listed(&text),
             is_unended: is_unended(&text),
             has_cron: listed.start_failure.is_none(),
-            place: Place::Program(crontab),
+            place: Place::Program { crontab, sha256: FileContent::bytes(listed.stdout).sha256 },
         })
     }
 
@@ -78,8 +92,22 @@ impl Stored {
             Place::File(found) => {
                 drop(found.write(task, plan, FileContent::text(&new.text())).await?)
             }
-            Place::Program(crontab) => {
-                plan.run([effect], crontab.clone().arg("-").stdin(text::encode(&new.text())));
+            Place::Program { crontab, sha256 } => {
+                let store = Command::script(STORE_CRONTAB).arg(sha256).args(crontab);
+                let store = store.stdin(text::encode(&new.text()));
+                let name = crontab.join(" ");
+                plan.predicted.changed = true;
+                plan.perform([effect], |host, outcome| async move {
+                    host.take_turn(&name).await;
+                    let output = host.run(store).await;
+                    host.end_turn();
+                    let output = output?;
+                    match output.status {
+                        0 => Ok(outcome),
+                        STALE => Err(HostError::Stale(name).into()),
+                        _ => Err(Failure::new(output.complaint()).with_output(&output)),
+                    }
+                });
             }
         }
         Ok(())

@@ -48,7 +48,7 @@ pub fn save(work: &Work, old: &str, new: &str, usual_backup: Option<&str>) -> Re
             map! { "dest" => format!("{path}{ending}"), "content" => old, "mode" => mode },
         )?;
     }
-    work.change("copy", map! { "dest" => path, "content" => new, "follow" => true })?;
+    work.rewrite(path, old.as_bytes(), Some(new.into()))?;
     Ok(work.changed(
         map! { "diff" => diff(work, old.as_bytes(), new.as_bytes()) },
         "Changes were made",

@@ -148,6 +148,8 @@ pub fn put(
         stat.is_some() && digest.as_deref() == Some(&hex::encode(Sha256::digest(content)))
     };
     let mut changes = attributes.differences(stat);
+    // A file that is only to exist may yet be made by another program.
+    let replaces = found.stat.is_some() || (content.is_some() && work.step.flag("replace", true));
     let Some(content) =
         content.or(stat.is_none().then(Vec::new)).filter(|content| !is_current(content))
     else {
@@ -167,7 +169,7 @@ pub fn put(
     }
     let arguments = map! {
         "dest" => path, "content" => Value::from_bytes(content), "follow" => follows,
-        "validate" => validation(work)?,
+        "validate" => validation(work)?, "force" => replaces,
     };
     work.change("copy", attributes.onto(arguments)).map(|()| changes)
 }

@@ -140,6 +140,7 @@ pub fn copy(work: &Work) -> Result<Verdict> {
         (attributes.user, attributes.group, attributes.mode) =
             (Some(original.uid.to_string()), Some(original.gid.to_string()), None);
     }
+    let replaces = present.is_some() || original.is_directory();
     if present.is_some_and(|present| present.is_directory() || original.is_directory()) {
         remove(work, path)?;
     }
@@ -148,8 +149,8 @@ pub fn copy(work: &Work) -> Result<Verdict> {
     } else {
         source.clone()
     };
-    let mut arguments =
-        attributes.onto(map! { "src" => from, "dest" => path, "remote_src" => true });
+    let mut arguments = attributes
+        .onto(map! { "src" => from, "dest" => path, "remote_src" => true, "force" => replaces });
     arguments.entry("mode".into()).and_modify(|mode| {
         *mode = if mode.is_null() { Value::from("preserve") } else { mode.clone() }
     });

@@ -1,6 +1,6 @@
 //! apt's sources. As in Salt, a line for the same repository is amended, and not joined by another.
 
-use converge_lang::{Value, map};
+use converge_lang::map;
 use converge_modules::{AptSourceList, AptSourceLists, Result};
 
 use super::entry::Entry;
@@ -26,7 +26,7 @@ pub fn source(work: &Work, is_wanted: bool) -> Result<bool> {
     }
     after.retain(|list| !before.contains(list));
     let has_new_key = is_active && key::provide(work, &wanted, !after.is_empty())?;
-    after.iter().try_for_each(|list| store(work, list))?;
+    after.iter().try_for_each(|list| store(work, &before, list))?;
     let has_changed = has_new_key || !after.is_empty();
     if has_changed && is_wanted && refreshes && !work.is_test {
         work.call_aside("apt", map! { "update_cache" => true })?;
@@ -84,9 +84,8 @@ fn remove(list: &mut AptSourceList, unwanted: &Entry) {
     });
 }
 
-fn store(work: &Work, list: &AptSourceList) -> Result<()> {
-    match list.is_empty() && list.path != MAIN_LIST {
-        true => work.change("file", map! { "path" => &list.path, "state" => "absent" }),
-        false => work.change("copy", map! { "dest" => &list.path, "content" => Value::from_bytes(list.bytes()), "follow" => true }),
-    }
+fn store(work: &Work, before: &[AptSourceList], list: &AptSourceList) -> Result<()> {
+    let old = before.iter().find(|old| old.path == list.path).map(AptSourceList::bytes);
+    let is_kept = !list.is_empty() || list.path == MAIN_LIST;
+    work.rewrite(&list.path, &old.unwrap_or_default(), is_kept.then(|| list.bytes()))
 }

@@ -79,7 +79,7 @@ impl Unpacker {
         let path = scratch_path(&temporary_folder(&self.task).await?)?;
         let attributes = Attributes { mode: Some(0o600), ..Attributes::default() };
         let action = FileAction::Write(Box::new(Write { attributes, ..Write::new(source) }));
-        host.change_files(&[FileChange { path: path.clone(), before: None, action }]).await?;
+        host.change_files(&[FileChange::new(path.clone(), None, action)]).await?;
         let outcome = async { self.plan(&path, None).await?.apply(host).await }.await;
         remove(host, &path).await?;
         Ok(outcome?.with("src", &self.params.src))
