@@ -4,13 +4,14 @@ use converge_test_support::lab::expect_same;
 use converge_test_support::{Output, Result};
 use serde_json::Value;
 
-use crate::scene::{DRIFT, Expect, HOST_FAILED, Scene, path_of};
+use crate::scene::{DRIFT, Expect, HOST_FAILED, Scene, UNKNOWN, path_of};
 
 crate::tests![
     verify_foretells_the_workload,
     verify_foretells_generated_playbooks,
     slow_verify_foretells_many_generated_playbooks,
     verify_sees_accounts_packages_and_units,
+    verify_asks_the_registry_instead_of_pulling,
 ];
 
 const HOST: &str = "web1";
@@ -93,6 +94,70 @@ fn verify_sees_accounts_packages_and_units() -> Result {
         .converge(&["verify", "building-up.yaml", "-e", "owner=misspelt"])?
         .exits(HOST_FAILED)
         .says("look up user misspelt");
+    check_package_lists(&scene)?;
+    check_excuses(&scene)?;
     scene.converge(&["building-up.yaml"])?.exits(0);
+    Ok(())
+}
+
+fn verify_tasks(scene: &Scene, tasks: &str) -> Result<Output> {
+    let text = format!("- {{hosts: all, gather_facts: false, tasks: [{tasks}]}}");
+    scene.converge(&["verify", &scene.write("tasks.yaml", &text)?])
+}
+
+fn check_package_lists(scene: &Scene) -> Result {
+    let refresh = "{apt: {update_cache: true}, register: lists}";
+    for (tasks, exit) in [
+        (refresh.to_owned(), 0),
+        ("package: {name: dash, update_cache: true}".into(), 0),
+        ("apt: {name: dash, state: latest}".into(), 0),
+        ("apt: {name: dash, state: latest, update_cache: true}".into(), UNKNOWN),
+        (format!("{refresh}, apt: {{name: dash, state: latest}}"), UNKNOWN),
+        (format!("{refresh}, {{file: {{path: /srv}}, when: lists is changed}}"), UNKNOWN),
+        (format!("{refresh}, apt: {{name: only-in-fresh-lists}}"), UNKNOWN),
+        ("apt: {name: cron, update_cache: true}".into(), DRIFT),
+    ] {
+        verify_tasks(scene, &tasks)?.exits(exit);
+    }
+    Ok(())
+}
+
+fn check_excuses(scene: &Scene) -> Result {
+    let unrelated = "timezone: {name: Europe/Rome}, user: {name: someone}, \
+                     copy: {content: a, dest: /etc/motd}, service: {name: ssh, state: restarted}";
+    for failing in [
+        "locale_gen: {name: it_IT.UTF-8}",
+        "apt: {name: no-such-package}",
+        "service: {name: no-such-unit, state: started}",
+        "lineinfile: {path: /etc/absent.conf, line: a}",
+        "cron: {name: a, job: b}",
+    ] {
+        verify_tasks(scene, &format!("{unrelated}, {failing}"))?.exits(HOST_FAILED);
+    }
+    let source = "copy: {content: a, dest: /etc/apt/sources.list.d/more.list}";
+    verify_tasks(scene, &format!("{source}, apt: {{name: no-such-package}}"))?.exits(DRIFT);
+    verify_tasks(scene, "apt: {name: locales}, locale_gen: {name: it_IT.UTF-8}")?.exits(DRIFT);
+    Ok(())
+}
+
+fn verify_asks_the_registry_instead_of_pulling() -> Result {
+    let scene = Scene::on("plain+docker", &[HOST])?;
+    let login = "docker login -u lab-user -p lab-password localhost:5001";
+    scene.lab.sh(HOST, &format!("lab-app publish app:1 first && {login}"))?;
+    // The second registry wants a password, which the engine does not have.
+    for (port, next) in [(5000, "second"), (5001, "third")] {
+        let image = format!("image=localhost:{port}/app:1");
+        let run = |command: &[&str]| {
+            scene.converge(&[command, &["following-tags.yaml", "-e", &image]].concat())
+        };
+        run(&["verify"])?.exits(DRIFT);
+        run(&[])?.exits(0);
+        run(&["verify", "--fail-on-unknown"])?.exits(0);
+        let held = format!("docker image inspect --format '{{{{.Id}}}}' localhost:{port}/app:1");
+        let before = scene.lab.sh(HOST, &held)?;
+        scene.lab.sh(HOST, &format!("lab-app publish app:1 {next}"))?;
+        run(&["verify"])?.exits(UNKNOWN).says("web1: 4 unknown");
+        assert_eq!(scene.lab.sh(HOST, &held)?, before);
+    }
     Ok(())
 }

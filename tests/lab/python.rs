@@ -4,7 +4,10 @@ use std::process::Command;
 
 use converge_test_support::{Output, Result, reference_python};
 
-use crate::scene::{Expect, HOST_FAILED, Scene};
+use crate::scene::{Expect, HOST_FAILED, Scene, UNKNOWN};
+
+/// The exit code of a run that was refused before it began.
+const REFUSED: i32 = 4;
 
 crate::tests![
     python_is_started_and_sent_its_code_once,
@@ -64,6 +67,14 @@ fn python_is_started_and_sent_its_code_once() -> Result {
         .says(r#""seen": "by a binary""#);
     play(&scene, "{compiled: {seen: by a binary}}", &["-v", "--check"])?
         .counts("web1", "ok=0 skipped=1");
+    for without_check_mode in ["{compiled: }", "{who: }"] {
+        let text = format!("- {{hosts: all, gather_facts: false, tasks: [{without_check_mode}]}}");
+        let mut verify = scene.command(&["verify", &scene.write("play.yaml", &text)?]);
+        verify.env("CONVERGE_PYTHON", reference_python()?).env_remove("ANSIBLE_PYTHON_INTERPRETER");
+        scene.sandbox.run(&mut verify)?.exits(UNKNOWN);
+    }
+    let steering = "{compiled: {ansible_facts: {ansible_connection: no_such_kind}}, loop: [1, 2]}";
+    play(&scene, steering, &[])?.exits(0);
 
     // Without its `encodings` Python cannot start, so these facts were not had from running it.
     let ask = "python3 -c 'import platform; print(platform.python_version())'";
@@ -80,9 +91,9 @@ fn python_is_needed_only_where_it_is_used() -> Result {
         .says("needs Python 3 on web1, which has none")
         .says("-a name=python3`");
     let excused = "{who: , ignore_errors: true}";
-    play(&scene, excused, &["--native-only"])?.exits(HOST_FAILED).says("`--native-only` forbids");
+    play(&scene, excused, &["--native-only"])?.exits(REFUSED).says("`--native-only` forbids");
     play(&scene, "{acme.tools.widget: }", &[])?
-        .exits(HOST_FAILED)
+        .exits(REFUSED)
         .says("converge galaxy collection install acme.tools");
 
     let trap = scene.write("bin/python3", "#!/bin/sh\ntouch \"$0.started\"\n")?;
@@ -98,7 +109,7 @@ fn python_is_needed_only_where_it_is_used() -> Result {
         .never_says("Python");
     assert!(!was_started()?);
     let output = scene.sandbox.run(command(&scene, excused, &[])?.env("CONVERGE_PYTHON", &trap))?;
-    output.exits(HOST_FAILED).says("pipx install ansible-core");
+    output.exits(REFUSED).says("pipx install ansible-core");
     assert!(was_started()?);
     Ok(())
 }
@@ -134,7 +145,7 @@ fn python_stands_in_for_a_native_module() -> Result {
         .says("did you mean `owner`")
         .never_says("Python");
     play(&scene, "{copy: {content: x, dest: /srv/file}}", &["--python-modules", "copy"])?
-        .exits(HOST_FAILED)
+        .exits(REFUSED)
         .says("is an action plugin");
     Ok(())
 }

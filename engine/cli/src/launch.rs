@@ -65,14 +65,8 @@ impl Context {
             forks: self.settings.forks.unwrap_or(usual_forks),
             keeps_host_order: self.settings.forks.is_some() || self.persona == Persona::Ansible,
             tags: TagFilter::new(self.settings.tags_run.clone(), self.settings.tags_skip.clone()),
-            limits: args
-                .project
-                .limit
-                .iter()
-                .chain(&args.target)
-                .filter(|p| !p.is_empty())
-                .cloned()
-                .collect(),
+            limits: args.project.limit.iter().filter(|limit| !limit.is_empty()).cloned().collect(),
+            target: args.target.clone().filter(|target| !target.is_empty()),
             start_at_task: None,
             step: false,
             flush_cache: args.project.flush_cache,

@@ -15,6 +15,9 @@ pub enum HostError {
     /// The host answered, and the operation failed.
     #[error("{0}")]
     Failed(String),
+    /// A command was ended midway, and may have changed anything by then.
+    #[error("{0}")]
+    CutOff(String),
     /// A file's `validate` command refused the new content, with this output.
     #[error("failed to validate: {}", .0.complaint())]
     Rejected(Box<Output>),

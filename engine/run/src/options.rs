@@ -1,8 +1,5 @@
 //! What the command line decides about a run, beyond the settings.
 
-use std::collections::HashSet;
-
-use converge_project::HostName;
 use converge_project::playbook::TagFilter;
 
 #[derive(Clone)]
@@ -27,8 +24,10 @@ pub struct Options {
     /// Whether hosts that have to wait for a fork start in the play's order.
     pub keeps_host_order: bool,
     pub tags: TagFilter,
-    /// Patterns that a host must all match: `--limit` and `--target`.
+    /// Patterns that a host must all match, such as `--limit`.
     pub limits: Vec<String>,
+    /// One more, which spares localhost where the playbooks choose their hosts by it.
+    pub target: Option<String>,
     pub start_at_task: Option<String>,
     /// Ask before each task.
     pub step: bool,
@@ -59,19 +58,4 @@ pub struct Journaling {
     pub run: std::sync::Arc<converge_host::journal::Run>,
     /// Whether the controller keeps one too, for the local connection.
     pub is_local_too: bool,
-}
-
-impl Options {
-    /// Those of `hosts` that the limits allow.
-    pub(crate) fn limited(
-        &self,
-        mut hosts: Vec<HostName>,
-        inventory: &converge_project::Inventory,
-    ) -> converge_lang::Result<Vec<HostName>> {
-        for limit in &self.limits {
-            let allowed: HashSet<_> = inventory.selection(limit)?.hosts.into_iter().collect();
-            hosts.retain(|host| allowed.contains(host));
-        }
-        Ok(hosts)
-    }
 }

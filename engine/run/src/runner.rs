@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use converge_host::Network;
@@ -68,6 +68,8 @@ pub struct Runner {
     /// The name that `--start-at-task` is still waiting for.
     pub(crate) start_at: Mutex<Option<String>>,
     pub(crate) stepping: AtomicBool,
+    /// Whether `--target` leaves the plays for localhost alone.
+    pub(crate) spares_localhost: AtomicBool,
     pub(crate) forks: Arc<Semaphore>,
     observer: Arc<dyn Observer>,
     interruption: watch::Sender<Interruption>,
@@ -92,6 +94,7 @@ impl Runner {
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),
             stepping: AtomicBool::new(options.step),
+            spares_localhost: AtomicBool::new(false),
             forks: Arc::new(Semaphore::new(options.forks.clamp(1, Semaphore::MAX_PERMITS))),
             interruption: watch::Sender::new(Interruption::None),
             project,
@@ -187,6 +190,14 @@ impl Runner {
 
     pub fn recap(&self) -> Recap {
         self.recap.lock().clone()
+    }
+
+    /// Playbooks that choose their hosts by `target` keep their plays for localhost, as with `-e target=`.
+    pub fn aim(self: &Arc<Self>, playbooks: &[Playbook]) {
+        let uses_target = |play| play::uses_target(&PlayVariables::new(self, play, Arc::default()));
+        let mut plays = playbooks.iter().flat_map(|playbook| &playbook.plays);
+        let spares = self.options.target.is_some() && plays.any(uses_target);
+        self.spares_localhost.store(spares, Ordering::Relaxed);
     }
 
     /// A play as it would start now: its name, its pattern, its hosts and the variables it has

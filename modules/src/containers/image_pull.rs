@@ -3,7 +3,7 @@ use crate::prelude::*;
 
 /// Pulls a Docker image from its registry.
 ///
-/// Check mode does not ask the registry, so with `pull: always` it predicts a change.
+/// Check mode does not ask the registry, so with `pull: always` it predicts a change. `verify` does ask.
 #[derive(Params)]
 #[module(name = "community.docker.docker_image_pull", group = "community.docker.docker")]
 #[module(returns("actions", "image"))]
@@ -41,11 +41,16 @@ impl Module for ImagePull {
             |image: &Value| wanted.as_ref().is_none_or(|wanted| *wanted == Platform::of(image));
         let image = before.clone().unwrap_or_else(|| Map::new().into());
         let outcome = Outcome::new(map! { "actions" => Vec::<String>::new(), "image" => image });
-        if self.pull == When::NotPresent && before.as_ref().is_some_and(fits) {
+        let kept = before.as_ref().filter(|image| fits(image));
+        if let Some(image) = kept
+            && (self.pull == When::NotPresent
+                || docker.is_verified_current(task, &name, image, None).await?)
+        {
             return Ok(outcome.into());
         }
         let action = format!("Pulled image {}", name.in_actions());
-        let mut plan = Plan::new(outcome.with("actions", vec![action]).changed(true));
+        let mut plan = Plan::new(outcome.with("actions", vec![action]).changed(kept.is_none()));
+        plan.guess_change(task);
         plan.perform([name.arrival("pulls", before.as_ref())], |host, outcome| async move {
             let after = docker.pull(&host, &name, self.platform.as_deref()).await?;
             let changed = before.is_none_or(|before| before.at("Id") != after.at("Id"));

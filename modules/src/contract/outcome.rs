@@ -87,6 +87,8 @@ pub struct FailureDetails {
     pub values: Map,
     pub changed: bool,
     pub unreachable: bool,
+    /// The module came to no result, so `failed_when` and `until` have none to judge.
+    pub is_aborted: bool,
     /// Set when the fault is in what the user wrote.
     pub diagnostic: Option<Diagnostic>,
     /// What changed between the plan and the write, so that planning again may cure the failure.
@@ -106,6 +108,12 @@ impl Failure {
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.values.set(key, value);
+        self
+    }
+
+    #[must_use]
+    pub fn aborted(mut self) -> Self {
+        self.is_aborted = true;
         self
     }
 
@@ -160,6 +168,9 @@ impl From<HostError> for Failure {
                 failure
             }
             HostError::Failed(message) => Failure::new(message),
+            HostError::CutOff(message) => {
+                Failure::new(message).with_outcome(Outcome::default().changed(true)).aborted()
+            }
             HostError::Unreachable(message) | HostError::Lost(message) => {
                 Self(Box::new(FailureDetails { message, unreachable: true, ..Default::default() }))
             }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 pub use converge_host::Prompt;
 use converge_host::Reader;
-use converge_lang::template::Templar;
+use converge_lang::template::{FileOptions, Templar};
 use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings};
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 
-use super::Declaration;
+use super::{Declaration, Failure};
 
 /// One task on one host. Cheap to clone, so that an apply step can keep it and plan again.
 #[derive(Clone)]
@@ -54,6 +54,19 @@ impl Task {
     pub fn fact(&self, name: &str) -> Result<Option<String>> {
         let facts = self.templar.variable("ansible_facts")?;
         Ok(facts.and_then(|facts| Some(facts.get(name)?.as_str()?.to_owned())))
+    }
+
+    /// Renders a template of the controller. A mistake in it is not a result that `failed_when` could accept.
+    pub fn render(
+        &self,
+        path: &Path,
+        variables: NodeMap,
+        options: &FileOptions,
+    ) -> Result<String, Failure> {
+        let source = self.controller.source(path);
+        let text =
+            source.and_then(|file| self.templar.with_vars(variables).render_file(&file, options));
+        text.map_err(|error| Failure::from(error).aborted())
     }
 
     pub fn warn(&self, message: impl Into<String>) {

@@ -106,8 +106,7 @@ impl Module for Template {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let path = task.controller.find("templates", &self.src)?;
         let variables = task.controller.template_variables(&self.src, &path, &self.placement.dest);
-        let source = task.controller.source(&path)?;
-        let text = task.templar.with_vars(variables).render_file(&source, &self.options())?;
+        let text = task.render(&path, variables, &self.options())?;
         let mode = match self.placement.attributes.mode {
             Some(Mode::Preserve) => local::blocking(&path, |path| path.metadata()).await?.mode(),
             _ => 0,

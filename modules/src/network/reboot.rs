@@ -93,7 +93,7 @@ impl Reboot {
                 &format!("Reboot command failed. Error was: '{}'", output.complaint()),
                 false,
             )),
-            Ok(Err(error @ HostError::Failed(_))) => Err(error.into()),
+            Ok(Err(error @ (HostError::Failed(_) | HostError::CutOff(_)))) => Err(error.into()),
             _ => Ok(()),
         }
     }

@@ -103,8 +103,8 @@ impl VyosConfig {
     fn wanted(&self, task: &Task) -> Result<Vec<Line>> {
         let text = match &self.src {
             Some(name) => {
-                let source = task.controller.source(&task.controller.find("templates", name)?)?;
-                task.templar.render_file(&source, &FileOptions::default())?.to_string()
+                let path = task.controller.find("templates", name)?;
+                task.render(&path, converge_lang::NodeMap::new(), &FileOptions::default())?
             }
             // A variable's line break must not start a command of its own.
             None if self.lines.iter().any(|line| line.trim().contains('\n')) => {

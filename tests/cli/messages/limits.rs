@@ -91,3 +91,9 @@ fn output() {
         "the host sent more than 64 MiB",
     );
 }
+
+#[test]
+fn a_command_that_was_cut_off_has_changed_and_failed() {
+    let ran = tasks("{command: 'yes', failed_when: false}").run(&[]);
+    assert!(ran.exit == 2 && ran.stdout.contains(r#"FAILED! => {"changed": true"#), "{ran}");
+}

@@ -1,8 +1,10 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod compose;
 mod enroll;
 mod explain;
+mod facts;
 mod forecast;
 mod hashi_vault;
 mod input;

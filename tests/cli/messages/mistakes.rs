@@ -72,14 +72,60 @@ fn broken_variables_of_a_later_play_stop_the_first() {
 #[test]
 fn a_module_that_we_lack_fails_only_when_reached() {
     let site = format!(
-        "{START}    - {{win_ping: , when: false}}\n    - community.general.zypper_repository:\n"
+        "{START}    - {{win_ping: , when: false}}\n    - {{community.general.zypper_repository: , when: true}}\n"
     );
     assert_snapshot!(Project::new(&site).run(&[]));
 }
 
+const LACKING: &str = "example.storage.volume: {name: data}";
+
+fn with_task(task: &str) -> Project {
+    Project::new(&format!("{START}    - {}\n", task.replace("LACKING", LACKING)))
+        .with("more.yaml", format!("- {LACKING}"))
+        .with("roles/disks/tasks/main.yaml", format!("- {LACKING}"))
+}
+
+#[test]
+fn a_module_that_we_lack_and_are_sure_to_need_stops_the_run_before_it_starts() {
+    for task in [
+        "LACKING",
+        "{LACKING, ignore_errors: true, failed_when: false, loop: [1]}",
+        "{block: [LACKING], rescue: [debug: ]}",
+        "{block: [debug: ], always: [LACKING]}",
+        "import_role: {name: disks}",
+        "include_role: {name: disks}",
+        "include_tasks: more.yaml",
+        "community.general.zypper_repository:",
+    ] {
+        let project = with_task(task);
+        for flags in
+            [&[][..], &["--syntax-check"], &["--syntax-check", "-i", "other,"], &["verify"]]
+        {
+            let ran = project.run(flags);
+            assert!(ran.exit == 4 && ran.stderr.contains("needs the collection"), "{task}\n{ran}");
+        }
+        assert!(!project.has("touched"));
+    }
+}
+
+#[test]
+fn a_module_that_we_may_never_need_stops_nothing() {
+    for (task, warns) in [
+        ("{LACKING, when: false}", false),
+        ("{LACKING, tags: never}", false),
+        ("{include_tasks: more.yaml, when: false}", false),
+        ("{LACKING, loop: '{{ [] }}'}", true),
+        ("{block: [debug: ], rescue: [LACKING]}", true),
+        ("{block: [meta: end_host, LACKING]}", true),
+    ] {
+        let ran = with_task(task).run(&[]);
+        assert_eq!((ran.exit, ran.stderr.starts_with("warning")), (0, warns), "{task}\n{ran}");
+    }
+}
+
 #[test]
 fn nothing_excuses_a_module_that_we_lack() {
-    let task = "{win_ping: , ignore_errors: true, failed_when: false, loop: [1]}";
+    let task = "{win_ping: , ignore_errors: true, failed_when: false, loop: [1], when: true}";
     let site = format!("{START}    - {{block: [{task}], rescue: [command: touch rescued]}}\n");
     let project = Project::new(&site);
     assert_eq!(project.run(&[]).exit, 2);

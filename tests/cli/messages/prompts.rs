@@ -29,10 +29,14 @@ fn without_terminal(arguments: &[&str], typed: &str) -> Ran {
 }
 
 fn on_terminal(rest: &str, typed: &str) -> Ran {
-    let (project, line) = (Project::new(SITE), format!("\"$CONVERGE\" {rest}"));
+    project_on_terminal(&Project::new(SITE), rest, typed)
+}
+
+fn project_on_terminal(project: &Project, rest: &str, typed: &str) -> Ran {
+    let line = format!("\"$CONVERGE\" {rest}");
     let mut command = project.command("timeout");
     command.args(["60", "script", "-qec", &line, "/dev/null"]).env("CONVERGE", CONVERGE);
-    with_open_input(&project, &mut command, typed)
+    with_open_input(project, &mut command, typed)
 }
 
 #[test]
@@ -79,4 +83,30 @@ fn step_is_refused_rather_than_passing_over_every_task() {
 fn a_terminal_is_still_asked() {
     let ran = on_terminal("--step", "blue\nc\n\n");
     assert!(ran.exit == 0 && ran.stdout.contains("it is blue"), "{ran}");
+}
+
+#[test]
+fn a_bare_command_asks_before_it_works_on_every_host() {
+    let site = "- {hosts: all, gather_facts: false, tasks: [command: touch touched]}";
+    let question = "This applies site.yaml to 3 hosts: edge, pve1, pve2.";
+    for (rest, typed, asks, applies) in [
+        ("", "y\n", true, true),
+        ("", "\n", true, false),
+        ("--diff | cat", "no\n", true, false),
+        ("site.yaml", "", false, true),
+        ("-t routers", "", false, true),
+        ("--limit edge", "", false, true),
+        ("</dev/null", "", false, true),
+        ("--check", "", false, false),
+    ] {
+        let project = Project::new(site);
+        let ran = project_on_terminal(&project, rest, typed);
+        assert_eq!(
+            (ran.stdout.contains(question), project.has("touched")),
+            (asks, applies),
+            "{ran}"
+        );
+        assert_eq!(ran.stdout.contains("nothing was applied"), asks && !applies, "{ran}");
+    }
+    assert_eq!(project_on_terminal(&Project::new(site), "", "n\n").exit, 1);
 }

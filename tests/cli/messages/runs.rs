@@ -71,3 +71,16 @@ fn ping_reports_every_host() {
         ran.stdout.lines().filter_map(|line| line.split_whitespace().nth(1)).collect();
     assert_eq!((ran.exit, verdicts), (4, vec!["ok", "unreachable:"]));
 }
+
+#[test]
+fn hosts_that_include_a_task_each_for_itself_share_its_throttle() {
+    let hold = "{name: Hold, shell: mkdir held && sleep 0.2 && rmdir held, throttle: 1";
+    for strategy in ["free", "host_pinned"] {
+        let site = format!(
+            "- {{hosts: all, gather_facts: false, strategy: {strategy}, tasks: [include_tasks: hold.yaml]}}
+- {{hosts: all, gather_facts: false, strategy: {strategy}, tasks: [{{command: 'true', notify: Hold}}], handlers: [{hold}}}]}}"
+        );
+        let ran = Project::new(&site).with("hold.yaml", format!("- {hold}}}")).run(&["--forks=3"]);
+        assert_eq!(ran.exit, 0, "{ran}");
+    }
+}

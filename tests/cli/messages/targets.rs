@@ -47,3 +47,43 @@ fn that_shares_no_host_with_the_limit() {
 fn that_is_a_tag() {
     assert_snapshot!(Project::new(SITE).run(&["-t", "packages"]));
 }
+
+const GUARD: &str = "\
+- hosts: localhost
+  gather_facts: false
+  tasks: [{fail: {msg: change freeze}, when: frozen | default(true) | bool}]
+";
+
+#[test]
+fn spares_a_play_for_localhost_if_the_hosts_use_it() {
+    for hosts in [
+        "'{{ target }}'",
+        "\"{{ target | default('all') }}\"",
+        "'{{ nodes }}'\n  vars: {nodes: '{{ target }}'}",
+    ] {
+        let project = Project::new(&format!("{GUARD}{}", SITE.replace("proxmox_sp", hosts)));
+        let ran = project.run(&["-t", "pve1"]);
+        assert!(
+            ran.exit == 2 && ran.stdout.contains("change freeze") && !project.has("pve1"),
+            "{ran}"
+        );
+        assert_eq!(project.run(&["-t", "pve1", "-e", "frozen=no"]).exit, 0);
+        assert!(project.has("pve1") && !project.has("pve2"));
+    }
+    // Here it is only a limit.
+    assert_eq!(Project::new(&format!("{GUARD}{SITE}")).run(&["-t", "pve1"]).exit, 0);
+}
+
+#[test]
+fn spares_no_other_play_and_a_guard_covers_nothing() {
+    let narrow = SITE.replace("proxmox_sp", "'{{ target }}:&proxmox_sp'");
+    let ran = Project::new(&format!("{GUARD}{narrow}")).run(&["-t", "routers", "-e", "frozen=no"]);
+    assert!(ran.exit == 1 && ran.stderr.contains("no play covers `routers`"), "{ran}");
+    let project = Project::new(&format!("{narrow}{}", SITE.replace("proxmox_sp", "all")));
+    let project = project.with("more.ini", "localhost ansible_connection=local");
+    assert_eq!(
+        project.run(&["-t", "pve1", "-i", "inventory/hosts.yaml", "-i", "more.ini"]).exit,
+        0
+    );
+    assert!(project.has("pve1") && !project.has("localhost") && !project.has("edge"));
+}

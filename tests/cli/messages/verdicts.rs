@@ -88,9 +88,8 @@ fn whatever_may_change_the_host_or_the_way_counts() {
         "{meta: end_play, when: ansible_check_mode}",
         "{block: [{command: 'false', changed_when: false}], rescue: [command: 'true']}",
         "{block: [wait_for: {path: conf}], rescue: [command: 'true']}",
-        "old_style:",
     ] {
-        let project = project(&[PROBE, task]).with("library/old_style", "#!/bin/sh\necho {}\n");
+        let project = project(&[PROBE, task]);
         let ran = expect(&project, &["--summary", "summary.md"], UNKNOWN);
         assert!(project.read("summary.md").contains("may change the host"), "{task}\n{ran}");
     }
@@ -221,4 +220,9 @@ fn only_a_related_change_excuses_a_failure() {
     ] {
         expect(&with_archive(project(&[change, &failure]), 1), &[], exit);
     }
+}
+
+#[test]
+fn no_host_is_no_proof() {
+    expect(&project(&[WRITE]), &["-i", "other,"], 1);
 }

@@ -182,12 +182,12 @@ impl Shell {
         if let Err(broken) =
             ended.and_then(|()| reply.has_status().then_some(()).ok_or(Broken::Ended))
         {
-            return Err(broken.explain("a command was running", reply));
+            return Err(broken.cut_off("a command was running", reply));
         }
         let time = Instant::now();
         // A relay that is still open belongs to a daemon, and this shell is not used again.
         if let Err(broken @ Broken::Flooded) = self.finish(&mut reply, LINGER).await {
-            return Err(broken.explain("a command was running", reply));
+            return Err(broken.cut_off("a command was running", reply));
         }
         let output = reply.take_relayed();
         let ridden =
@@ -306,6 +306,14 @@ impl Shell {
 }
 
 impl Broken {
+    /// For work that was under way, and not only a question.
+    fn cut_off(self, when: &str, reply: Reply) -> HostError {
+        match self.explain(when, reply) {
+            HostError::Failed(message) => HostError::CutOff(message),
+            lost => lost,
+        }
+    }
+
     fn explain(self, when: &str, reply: Reply) -> HostError {
         match self {
             Self::Flooded => HostError::failed(format!(

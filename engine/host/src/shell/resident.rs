@@ -27,7 +27,7 @@ impl Shell {
         let mut reply = self.send(request).await?;
         match self.finish(&mut reply, Duration::MAX).await {
             Ok(()) => Ok(reply.take_sections()),
-            Err(broken) => Err(broken.explain("a module was running", reply)),
+            Err(broken) => Err(broken.cut_off("a module was running", reply)),
         }
     }
 }

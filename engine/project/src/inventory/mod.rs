@@ -31,7 +31,7 @@ use crate::{Files, Settings};
 pub type HostName = Arc<str>;
 
 /// The names that mean the controller even when no source lists them.
-const LOCALHOST: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
+pub const LOCALHOST: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
 #[derive(Clone)]
 pub struct Inventory {

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use converge_lang::Result;
+use converge_lang::{Result, Span};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Role};
 use parking_lot::Mutex;
+use tokio::sync::Semaphore;
 
 use super::Stop;
 use super::handlers::Handlers;
@@ -38,6 +39,8 @@ pub(super) struct Batch {
     size: usize,
     max_fail_percentage: Option<f64>,
     state: Mutex<State>,
+    /// By a task's position, since each host may have loaded an included task for itself.
+    throttles: Mutex<HashMap<String, Arc<Semaphore>>>,
 }
 
 #[derive(Default)]
@@ -73,6 +76,7 @@ impl Batch {
             size: members.len(),
             max_fail_percentage: keywords.percentage(Keyword::MaxFailPercentage)?,
             state: Mutex::new(State { standings, ..State::default() }),
+            throttles: Mutex::default(),
             variables,
             hosts,
         }))
@@ -80,6 +84,12 @@ impl Batch {
 
     pub fn runner(&self) -> &Arc<Runner> {
         &self.variables.runner
+    }
+
+    /// The places that all hosts share for a task with `throttle`, whenever each gets there.
+    pub fn throttle(&self, task: &Span, limit: usize) -> Arc<Semaphore> {
+        let places = || Arc::new(Semaphore::new(limit.min(Semaphore::MAX_PERMITS)));
+        self.throttles.lock().entry(task.to_string()).or_insert_with(places).clone()
     }
 
     /// Those of `hosts` that stand so.

@@ -8,7 +8,7 @@ use converge_lang::{Node, NodeMap, Value, map};
 use converge_modules::contract::Update;
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, Task};
-use futures::future::join_all;
+use futures::future::{OptionFuture, join_all};
 use parking_lot::Mutex;
 
 use super::batch::Batch;
@@ -98,9 +98,15 @@ impl Batch {
         if !live.is_empty() {
             booked.extend(self.run_everywhere(&site, &live, sharing, within).await?);
         }
-        self.spread_failures(&booked, hosts, sharing, within);
+        let statuses: Vec<_> = booked.iter().map(|booked| booked.status).collect();
+        self.spread_failures(&statuses, hosts, sharing, within);
         let requests = booked.into_iter().map(|booked| (booked.host, booked.inclusions));
-        self.run_inclusions(&site, requests.collect(), within, later).await?;
+        let loaded = self.load_inclusions(&site, requests.collect(), within)?;
+        if loaded.has_failed {
+            self.spread_failures(&[Status::Failed], hosts, sharing, within);
+            self.enforce_max_fail_percentage();
+        }
+        self.run_inclusions(loaded, within, later).await?;
         self.enforce_max_fail_percentage();
         Ok(())
     }
@@ -153,7 +159,10 @@ impl Batch {
         within: Within,
     ) -> Vec<(usize, Flow<Booked>)> {
         let mut booked = Vec::new();
+        let throttle =
+            (sharing.throttle > 0).then(|| self.throttle(&site.task.span, sharing.throttle));
         while !queue.lock().is_empty() {
+            let _place = OptionFuture::from(throttle.as_ref().map(|places| places.acquire())).await;
             let _fork = self.runner().forks.acquire().await;
             let next = queue.lock().pop_front();
             let Some((rank, host)) = next.filter(|_| !self.runner().is_interrupted()) else {
@@ -278,12 +287,12 @@ impl Batch {
     /// `any_errors_fatal` and `run_once` make one host's failure everyone's.
     fn spread_failures(
         &self,
-        booked: &[Booked],
+        statuses: &[Status],
         hosts: &[HostName],
         sharing: Sharing,
         within: Within,
     ) {
-        let has = |status| booked.iter().any(|booked| booked.status == status);
+        let has = |status| statuses.contains(&status);
         if !(sharing.errors_are_fatal || sharing.runs_once)
             || !(has(Status::Failed) || has(Status::Unreachable))
         {

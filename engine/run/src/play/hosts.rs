@@ -1,10 +1,13 @@
 //! Which hosts a play runs on, in what order, and in which batches.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::Ordering;
 
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, Result, Value};
+use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Value, map};
 use converge_project::HostName;
+use converge_project::inventory::LOCALHOST;
 use converge_project::playbook::{Keyword, Play};
 
 use crate::Runner;
@@ -24,9 +27,42 @@ pub(super) fn patterns(play: &Play, templar: &Templar) -> Result<Vec<String>> {
     Ok(patterns)
 }
 
-pub(super) fn select(runner: &Runner, patterns: &[String]) -> Result<Vec<HostName>> {
+/// Whether the play's `hosts` depend on the variable `target`, perhaps through another.
+pub(super) fn uses_target(play: &Play, templar: &Templar) -> bool {
+    let names_it = |node: &Node| {
+        let text = node.unrendered().to_string();
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        !node.is_literal() && words.any(|word| word == "target")
+    };
+    let otherwise = templar.with_vars(NodeMap::from_data(&map! { "target" => "\0" }));
+    play.frame.accumulated(Keyword::Hosts).iter().any(names_it)
+        || patterns(play, templar).ok() != patterns(play, &otherwise).ok()
+}
+
+/// The hosts that the limits leave of a play's, and whether any of them is within the target.
+pub(super) fn select(runner: &Runner, patterns: &[String]) -> Result<(Vec<HostName>, bool)> {
     let inventory = runner.inventory.read();
-    runner.options.limited(inventory.selection_any(patterns)?.hosts, &inventory)
+    let matching = |pattern| -> Result<HashSet<_>> {
+        Ok(inventory.selection(pattern)?.hosts.into_iter().collect())
+    };
+    let mut hosts = inventory.selection_any(patterns)?.hosts;
+    for limit in &runner.options.limits {
+        let allowed = matching(limit)?;
+        hosts.retain(|host| allowed.contains(host));
+    }
+    let Some(target) = &runner.options.target else { return Ok((hosts, true)) };
+    let mut allowed = matching(target)?;
+    let is_targeted = hosts.iter().any(|host| allowed.contains(host));
+    // A play for localhost may be a guard of the others.
+    if runner.spares_localhost.load(Ordering::Relaxed) {
+        let terms =
+            patterns.iter().flat_map(|pattern| pattern.split([',', ':']).chain([&**pattern]));
+        for name in terms.map(str::trim).filter(|term| LOCALHOST.contains(term)) {
+            allowed.extend(inventory.resolve(name));
+        }
+    }
+    hosts.retain(|host| allowed.contains(host));
+    Ok((hosts, is_targeted))
 }
 
 pub(super) fn ordered(mut hosts: Vec<HostName>, keywords: &Keywords) -> Result<Vec<HostName>> {

@@ -12,28 +12,47 @@ use crate::runner::Flow;
 use crate::task::{Inclusion, Later, Site, Subject};
 use crate::{Event, TaskResult};
 
+/// Each included file or role, with the hosts that go through it.
+#[derive(Default)]
+pub(super) struct Loaded {
+    inclusions: Vec<(Included, Vec<HostName>)>,
+    /// Whether another could not be loaded, which has failed its hosts.
+    pub has_failed: bool,
+}
+
 impl Batch {
-    pub async fn run_inclusions(
-        self: &Arc<Self>,
+    pub fn load_inclusions(
+        &self,
         site: &Site,
         requests: Vec<(HostName, Vec<Inclusion>)>,
         within: Within,
-        later: Later<'_>,
-    ) -> Flow {
-        let mut loaded = Vec::new();
+    ) -> Flow<Loaded> {
+        let mut loaded = Loaded::default();
         for (inclusion, hosts) in grouped(requests) {
             match self.load(site, &inclusion) {
                 Ok(included) => {
-                    loaded.push((self.admit(site, included, &inclusion, &hosts), hosts))
+                    loaded.inclusions.push((self.admit(site, included, &inclusion, &hosts), hosts))
                 }
                 Err(errors) if errors.iter().any(|error| error.kind == Kind::Syntax) => {
                     return Err(errors);
                 }
-                Err(errors) => self.fail_inclusion(site, &errors, &hosts, within),
+                Err(errors) => {
+                    self.fail_inclusion(site, &errors, &hosts, within);
+                    loaded.has_failed = true;
+                }
             }
         }
-        let last = loaded.len();
-        for (number, (included, hosts)) in (1..).zip(loaded) {
+        Ok(loaded)
+    }
+
+    pub async fn run_inclusions(
+        self: &Arc<Self>,
+        Loaded { inclusions, .. }: Loaded,
+        within: Within,
+        later: Later<'_>,
+    ) -> Flow {
+        let last = inclusions.len();
+        for (number, (included, hosts)) in (1..).zip(inclusions) {
             let later = if number == last { later } else { Later::default() };
             self.variables.add_roles(&included.roles);
             self.run_steps(&included.steps, &hosts, within, later).await?;

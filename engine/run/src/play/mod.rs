@@ -36,6 +36,8 @@ pub struct Preview {
     pub name: String,
     pub patterns: Vec<String>,
     pub hosts: Vec<HostName>,
+    /// False if `--target` leaves it no host but a localhost that was spared.
+    pub is_targeted: bool,
     /// Whether it has hosts that `--slice` leaves to other controllers, and whether they are spread over several.
     pub has_hosts_elsewhere: bool,
     is_sliced: bool,
@@ -46,7 +48,7 @@ pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
     let (play, templar) = (&variables.play, variables.templar()?);
     let patterns = hosts::patterns(play, &templar)?;
     let runner = &variables.runner;
-    let mut hosts = hosts::select(runner, &patterns)?;
+    let (mut hosts, is_targeted) = hosts::select(runner, &patterns)?;
     let is_sliced =
         runner.options.slice.is_some_and(|slice| slice.divides(&hosts, &runner.elsewhere));
     let has_hosts_elsewhere =
@@ -55,7 +57,11 @@ pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
         Some(name) => render_name(name, &templar),
         None => patterns.join(","),
     };
-    Ok(Preview { name, patterns, hosts, has_hosts_elsewhere, is_sliced, templar })
+    Ok(Preview { name, patterns, hosts, is_targeted, has_hosts_elsewhere, is_sliced, templar })
+}
+
+pub(crate) fn uses_target(variables: &Arc<PlayVariables>) -> bool {
+    variables.templar().is_ok_and(|templar| hosts::uses_target(&variables.play, &templar))
 }
 
 pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<Stop>> {

@@ -1,7 +1,6 @@
 //! Judging a result with `changed_when` and `failed_when`, and trying again with `until`.
 
-use converge_lang::{Node, NodeMap, Result, Span, Value};
-use converge_modules::contract::Update;
+use converge_lang::{Node, Result, Span, Value};
 use converge_project::playbook::{Action, Keyword};
 
 use super::keywords::seconds;
@@ -23,7 +22,8 @@ impl Job<'_> {
         let mut attempt = 1;
         let mut finished = loop {
             let mut finished = self.attempt((retries > 0).then_some(attempt)).await?;
-            if retries <= 0 || finished.result.unreachable || finished.grounds.taint.is_some() {
+            let is_final = finished.result.unreachable || finished.is_aborted;
+            if retries <= 0 || is_final || finished.grounds.taint.is_some() {
                 break finished;
             }
             if self.holds(Keyword::Until, &finished)?.unwrap_or(!finished.result.failed) {
@@ -76,8 +76,12 @@ impl Job<'_> {
             }
             Action::Meta(_) => Finished::default(),
         };
-        number.into_iter().for_each(|number| finished.result.values.set("attempts", number));
-        if !finished.result.skipped && !finished.result.unreachable && !self.is_blank(&finished) {
+        if let Some(number) = number.filter(|_| !finished.is_aborted) {
+            finished.result.values.set("attempts", number);
+        }
+        let has_result =
+            !finished.result.skipped && !finished.result.unreachable && !finished.is_aborted;
+        if has_result && !self.is_blank(&finished) {
             self.judge(&mut finished);
         }
         finished
@@ -128,7 +132,7 @@ impl Job<'_> {
         if conditions.is_empty() {
             return Ok(None);
         }
-        let templar = self.seeing(&finished.result, &finished.variables());
+        let templar = self.seeing(finished)?;
         for condition in &conditions {
             if !templar.condition(condition)? {
                 return Ok(Some(false));
@@ -146,22 +150,5 @@ impl Job<'_> {
             notifications.extend(names.map(Value::to_string).map(|name| (name, node.span.clone())));
         }
         Ok(notifications)
-    }
-}
-
-impl Finished {
-    /// What it set, for its own conditions and the later items of its loop to see.
-    pub(super) fn variables(&self) -> NodeMap {
-        let mut variables = NodeMap::new();
-        for (_, update) in &self.updates {
-            match update {
-                Update::Variables { values, .. } | Update::Facts(values) => {
-                    variables.update(&NodeMap::from_data(values))
-                }
-                Update::IncludedVariables { nodes, .. } => variables.update(nodes),
-                Update::AddHost { .. } | Update::JoinGroup { .. } => {}
-            }
-        }
-        variables
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use converge_host::ahead::{Foresight, Guesses, LookAhead};
-use converge_lang::{NodeMap, Result, warnings};
+use converge_lang::{Result, warnings};
 use converge_modules::contract::Arguments;
 use converge_modules::{Declaration, Task as ModuleTask};
 use converge_project::HostName;
@@ -159,7 +159,7 @@ impl Coming {
         if !site.runner.options.tags.selects(&site.task.frame.tags(|| templar.clone())?) {
             return Ok(true);
         }
-        let job = Job { site, host: &self.host, templar, item: NodeMap::new(), rest: None };
+        let job = Job::new(site, &self.host, templar);
         let Action::Module(call) = &site.task.action else {
             return Ok(site.skip_reason(&job.templar)?.is_some());
         };
@@ -171,7 +171,10 @@ impl Coming {
         for index in (first..items.len()).take(progress.left + 1) {
             progress.left = progress.left.saturating_sub(1);
             let item = items.variables(index);
-            let job = Job { templar: job.templar.with_vars(item.clone()), item, rest: None, ..job };
+            let job = Job {
+                item: item.clone(),
+                ..Job::new(site, &self.host, job.templar.with_vars(item))
+            };
             if !job.rehearse(call, progress.guesses).await? {
                 return Ok(false);
             }

@@ -79,7 +79,13 @@ impl Job<'_> {
                 Some(error) if matches!(error.kind, Kind::Undefined | Kind::Unknown) => {
                     return Err(error);
                 }
-                _ => Finished { result: failure.into(), ..Finished::default() },
+                error => {
+                    // `include_vars` returns a missing file as its result, which a playbook may accept.
+                    let lacks_source = error.is_some_and(|error| error.kind == Kind::NotFound)
+                        && !module.about.on_controller;
+                    let is_aborted = failure.is_aborted || lacks_source;
+                    Finished { result: failure.into(), is_aborted, ..Finished::default() }
+                }
             },
         };
         finished.unjournaled = unjournaled;
@@ -155,7 +161,8 @@ impl Job<'_> {
                 "outcome unknown: the task was killed by an interrupt",
             ));
         };
-        let failure = Failure::new(format!("Task failed: Timed out after {limit} second(s)."));
+        let failure =
+            Failure::new(format!("Task failed: Timed out after {limit} second(s).")).aborted();
         Ok(Err(failure.with("timedout", map! { "frame" => "", "period" => limit })))
     }
 

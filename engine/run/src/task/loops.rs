@@ -8,6 +8,7 @@ use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, map, secrets, yaml};
 use converge_project::playbook::Loop;
 
+use super::carried::Carried;
 use super::keywords::{real, seconds};
 use super::{Finished, Job};
 use crate::{Event, TaskResult};
@@ -112,7 +113,7 @@ impl Job<'_> {
 
     async fn run_items(&self, repeat: &Loop, items: &Arc<Items>) -> (Finished, Vec<TaskResult>) {
         let (mut whole, mut results, mut carried) =
-            (Finished::default(), Vec::new(), NodeMap::new());
+            (Finished::default(), Vec::new(), Carried::default());
         let control = &items.control;
         for index in 0..items.len() {
             if index > 0 && control.pause > 0.0 {
@@ -127,12 +128,16 @@ impl Job<'_> {
                 return (whole, results);
             }
             let item = items.variables(index);
-            let templar = self.templar.with_vars(carried.clone()).with_vars(item.clone());
+            let templar = match self.templar_with(&carried, &item) {
+                Ok(templar) => templar,
+                Err(error) => return (error.into(), results),
+            };
             let job = Job {
                 site: self.site,
                 host: self.host,
                 templar,
                 item,
+                carried: carried.clone(),
                 rest: Some((items.clone(), index + 1)),
             };
             let started = Instant::now();
@@ -146,9 +151,9 @@ impl Job<'_> {
             finished.result.elapsed = started.elapsed();
             let goes_on = job.finish_item(repeat, &items.nodes[index], &mut finished);
             if !finished.result.failed {
-                carried.update(&finished.variables());
+                carried.add(&finished);
             }
-            carried.update(&job.register(&mut finished.result.clone(), None));
+            carried.variables.update(&job.register(&mut finished.result.clone(), None));
             whole.grounds.taint = whole.grounds.taint.or(finished.grounds.taint);
             whole.updates.extend(finished.updates);
             whole.notifications.extend(finished.notifications);
@@ -164,7 +169,7 @@ impl Job<'_> {
 
     /// Labels and reports an item. Returns whether the loop goes on.
     fn finish_item(&self, repeat: &Loop, item: &Node, finished: &mut Finished) -> bool {
-        let render = |label| self.seeing(&finished.result, &finished.variables()).render(label);
+        let render = |label| self.seeing(finished)?.render(label);
         let label = repeat.control.get("label").map(render);
         let breaks = self.breaks(repeat, finished);
         let result = &mut finished.result;
@@ -203,7 +208,7 @@ impl Job<'_> {
         if conditions.is_empty() {
             return Ok(false);
         }
-        let templar = self.seeing(&finished.result, &finished.variables());
+        let templar = self.seeing(finished)?;
         conditions.iter().try_fold(true, |all, condition| Ok(all && templar.condition(condition)?))
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod attempts;
+mod carried;
 mod choice;
 mod controller;
 mod doubt;
@@ -16,6 +17,7 @@ mod route;
 use std::sync::Arc;
 
 pub(crate) use access::Connections;
+use carried::Carried;
 use converge_lang::template::Templar;
 use converge_lang::{Map, NodeMap, Result, Span};
 use converge_modules::contract::Update;
@@ -48,6 +50,8 @@ pub(crate) struct Finished {
     pub notifications: Vec<(String, Span)>,
     pub inclusions: Vec<Inclusion>,
     pub grounds: doubt::Grounds,
+    /// The module never came to a result, so there is none to judge or to try again for.
+    pub is_aborted: bool,
     pub unjournaled: Option<journal::Unjournaled>,
 }
 
@@ -77,6 +81,8 @@ struct Job<'a> {
     templar: Templar,
     /// The loop's variables.
     item: NodeMap,
+    /// What its earlier items have set.
+    carried: Carried,
     /// The loop, and the place of its next item.
     rest: Option<(Arc<loops::Items>, usize)>,
 }
@@ -87,7 +93,7 @@ impl Site {
             Ok(templar) => templar,
             Err(error) => return Finished { result: error.into(), ..Finished::default() },
         };
-        let job = Job { site: self, host, templar, item: NodeMap::new(), rest: None };
+        let job = Job::new(self, host, templar);
         let notifier = self
             .runner
             .options
@@ -113,7 +119,7 @@ impl Site {
     /// The connection, account and environment that the task's module would get.
     pub fn writer(self: &Arc<Self>, host: &HostName) -> Result<converge_host::Writer> {
         let templar = self.variables.templar(Some(host))?;
-        let job = Job { site: self, host, templar, item: NodeMap::new(), rest: None };
+        let job = Job::new(self, host, templar);
         job.access(&converge_modules::python::DECLARATION, None)
     }
 
@@ -130,7 +136,12 @@ impl Site {
     }
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// The whole of a task.
+    fn new(site: &'a Arc<Site>, host: &'a HostName, templar: Templar) -> Self {
+        Self { site, host, templar, item: NodeMap::new(), carried: Carried::default(), rest: None }
+    }
+
     fn keywords(&self) -> Keywords<'_> {
         Keywords::new(&self.site.task.frame, &self.templar)
     }

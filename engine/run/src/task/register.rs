@@ -4,7 +4,7 @@ use converge_lang::template::Templar;
 use converge_lang::{Node, NodeMap, Result, map};
 use converge_project::playbook::Keyword;
 
-use super::Job;
+use super::{Finished, Job};
 use crate::TaskResult;
 
 impl Job<'_> {
@@ -39,12 +39,13 @@ impl Job<'_> {
     }
 
     /// For `changed_when`, `failed_when` and `until`, which see the result and what it set.
-    pub(super) fn seeing(&self, result: &TaskResult, set: &NodeMap) -> Templar {
+    pub(super) fn seeing(&self, finished: &Finished) -> Result<Templar> {
+        let (result, mut carried) = (&finished.result, self.carried.clone());
+        carried.add(finished);
         let value = result.to_value();
         let about = map! { "result" => value.clone(), "polymorphic_result" => value };
         let mut variables = NodeMap::from_data(&map! { "_task" => about });
-        variables.update(set);
         variables.update(&self.register(&mut result.clone(), None));
-        self.templar.with_vars(variables)
+        Ok(self.templar_with(&carried, &self.item)?.with_vars(variables))
     }
 }

@@ -27,7 +27,9 @@ const FIXED: &[Magic<Value>] = &[
     ("ansible_diff_mode", |v| Some(v.runner.options.diff.into())),
     ("ansible_forks", |v| Some(v.runner.options.forks.into())),
     ("ansible_verbosity", |v| Some(v.runner.options.verbosity.into())),
-    ("ansible_limit", |v| v.runner.options.limits.first().map(Value::from)),
+    ("ansible_limit", |v| {
+        v.runner.options.limits.first().or(v.runner.options.target.as_ref()).map(Value::from)
+    }),
     ("ansible_run_tags", |v| Some(v.runner.options.tags.only.clone().into())),
     ("ansible_skip_tags", |v| Some(v.runner.options.tags.skip.clone().into())),
     ("ansible_inventory_sources", |v| Some(v.runner.inventory.read().sources().iter().collect())),

@@ -12,7 +12,7 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use super::fact_cache::FactCache;
 
 /// A fact never becomes one of these variables, or a host could redirect its own tasks.
-const CONNECTION_PREFIXES: [&str; 16] = [
+const CONNECTION_PREFIXES: [&str; 20] = [
     "ssh_",
     "become",
     "sudo_",
@@ -29,9 +29,12 @@ const CONNECTION_PREFIXES: [&str; 16] = [
     "remote_",
     "async_dir",
     "timeout",
+    "command_timeout",
+    "network_os",
+    "package_use",
+    "hashi_vault_",
 ];
-const HARMLESS_PREFIXES: [&str; 5] =
-    ["ssh_host_key_", "hostname", "hostnqn", "user_", "userspace_"];
+const HARMLESS_PREFIXES: [&str; 4] = ["hostname", "hostnqn", "user_", "userspace_"];
 
 pub(crate) struct Memory {
     hosts: Mutex<HashMap<HostName, Remembered>>,
@@ -68,6 +71,14 @@ impl Memory {
 
     pub fn layers(&self, host: &HostName) -> HostLayers {
         self.of(host).layers.clone()
+    }
+
+    /// With facts that are not the host's yet, and may never be.
+    pub fn layers_with(&self, host: &HostName, more: &Map) -> HostLayers {
+        let remembered = self.of(host);
+        let mut facts = remembered.facts.clone();
+        facts.extend(more.clone());
+        HostLayers { facts: self.fact_layer(&facts), ..remembered.layers.clone() }
     }
 
     pub fn has_gathered(&self, host: &HostName) -> bool {
@@ -117,6 +128,7 @@ impl Memory {
         })
     }
 
+    /// The one place where facts become variables.
     fn fact_layer(&self, facts: &Map) -> Arc<NodeMap> {
         let (mut layer, mut namespace) = (NodeMap::new(), Map::new());
         for (name, value) in facts.iter().filter_map(|(name, value)| Some((name.as_str()?, value)))
@@ -137,6 +149,7 @@ impl Memory {
 fn steers_connection(name: &str) -> bool {
     let starts_with_any =
         |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-    name.ends_with("_interpreter")
-        || (starts_with_any(&CONNECTION_PREFIXES) && !starts_with_any(&HARMLESS_PREFIXES))
+    let is_host_key = name.starts_with("ssh_host_key_") && name.contains("_public");
+    let is_harmless = is_host_key || starts_with_any(&HARMLESS_PREFIXES);
+    name.ends_with("_interpreter") || (starts_with_any(&CONNECTION_PREFIXES) && !is_harmless)
 }

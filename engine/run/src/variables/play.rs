@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use converge_host::ahead::Changes;
 use converge_lang::template::Templar;
-use converge_lang::{Kind, Node, NodeMap, Result};
+use converge_lang::{Kind, Map, Node, NodeMap, Result};
 use converge_project::HostName;
 use converge_project::lookups::ControllerLookups;
 use converge_project::playbook::{Frame, Layers, Play, Role};
 use parking_lot::Mutex;
 
 use super::lookups::WatchedLookups;
+use super::memory::HostLayers;
 use super::{Variables, inventory_layers};
 use crate::Runner;
 
@@ -103,10 +104,20 @@ impl TaskVariables {
     }
 
     pub fn templar(&self, host: Option<&HostName>) -> Result<Templar> {
+        let memory = &self.play.runner.memory;
+        self.templar_of(host, host.map(|host| memory.layers(host)).unwrap_or_default())
+    }
+
+    /// As it will be once the host has been given these facts.
+    pub fn templar_with_facts(&self, host: &HostName, facts: &Map) -> Result<Templar> {
+        self.templar_of(Some(host), self.play.runner.memory.layers_with(host, facts))
+    }
+
+    fn templar_of(&self, host: Option<&HostName>, remembered: HostLayers) -> Result<Templar> {
         let roles = self.play.roles.lock();
         let merged = [vec![roles.defaults.clone()], vec![roles.vars.clone()]];
         drop(roles);
-        Ok(self.templar_over(self.layers(host, merged)?, host))
+        Ok(self.templar_over(self.layers(host, remembered, merged)?, host))
     }
 
     /// Every definition of a variable, lowest first.
@@ -118,7 +129,7 @@ impl TaskVariables {
             public.iter().flat_map(|role| role.defaults.clone()).collect(),
             public.iter().flat_map(|role| role.vars.clone()).collect(),
         ];
-        let layers = self.layers(Some(host), of_roles)?;
+        let layers = self.layers(Some(host), self.play.runner.memory.layers(host), of_roles)?;
         Ok(layers
             .iter()
             .chain([&self.play.runner.project.extra_vars])
@@ -130,10 +141,10 @@ impl TaskVariables {
     fn layers(
         &self,
         host: Option<&HostName>,
+        remembered: HostLayers,
         [role_defaults, role_vars]: [Vec<Arc<NodeMap>>; 2],
     ) -> Result<Vec<Arc<NodeMap>>> {
         let (runner, project) = (&self.play.runner, &self.play.runner.project);
-        let remembered = host.map(|host| runner.memory.layers(host)).unwrap_or_default();
         let mut below = vec![project.base_vars.clone()];
         below.extend(role_defaults);
         below.extend(self.own.defaults.iter().cloned());

@@ -87,7 +87,11 @@ impl Event {
     }
 
     pub fn starting(container: &str) -> Self {
-        Self { what: "container", id: container.into(), status: "Starting".into() }
+        Self::of_container(container, "Starting")
+    }
+
+    pub fn of_container(name: &str, status: &str) -> Self {
+        Self { what: "container", id: name.into(), status: status.into() }
     }
 
     pub fn is_work(&self) -> bool {

@@ -1,20 +1,23 @@
 //! `docker_compose_v2`.
 
 mod events;
+mod model;
 mod project;
 
 use converge_host::read::Probe;
 use converge_host::{Command, Output, Writer};
 
 use self::events::Event;
+use self::model::{Model, follows_tag, is_always_built};
 use self::project::{Holdings, Project, ProjectOptions};
-use super::engine::Json;
+use super::engine::{ImageName, Json};
 use crate::prelude::*;
 
 /// Brings a Docker Compose project up, stops it, restarts it or takes it down.
 ///
 /// It needs Compose 2.21 or later. Check mode uses Compose's own dry run, which sees missing,
-/// stopped and outdated containers, and takes every pull to bring a new image.
+/// stopped and outdated containers, and takes every pull to bring a new image; `verify` asks the registry instead.
+/// A project with a `provider` or `models` is not rehearsed, since Compose would really run those.
 #[derive(Params)]
 #[module(name = "community.docker.docker_compose_v2", group = "community.docker.docker")]
 #[module(returns("actions", "containers", "images", "stderr", "stdout"))]
@@ -77,7 +80,7 @@ enum Pull {
     Policy,
 }
 
-#[derive(Choice, PartialEq, Eq)]
+#[derive(Choice, Clone, Copy, PartialEq, Eq)]
 enum Build {
     Always,
     Never,
@@ -101,28 +104,47 @@ impl Module for Compose {
     async fn plan(self, task: &Task) -> Result<Plan> {
         self.check_scale()?;
         let project = self.project.clone().open(task).await?;
-        let rehearsal = Probe(self.first_command(&project, &["--dry-run"], &["--no-start"]));
-        let services = project.command(["config", "--services", "--"]).args(&self.services);
-        let services =
-            matches!(self.state, State::Present | State::Stopped).then_some(Probe(services));
-        let query = (project.files(), project.survey(), rehearsal, services);
-        let ((), holdings, rehearsal, services) = task.host.read(query).await?;
-        let services = services.as_ref().map(|listed| listed.require("read the Compose project"));
-        let services = services.transpose()?.map(Output::stdout_text).unwrap_or_default();
+        let query = (project.files(), project.survey(), Probe(self.config(&project)));
+        let ((), holdings, config) = task.host.read(query).await?;
+        if self.brings_up() {
+            config.require("read the Compose project")?;
+        }
+        // Only once the model is known is it safe to start Compose's dry run.
+        let model = Model::parse(&config);
+        let rehearsal = match model.as_ref().filter(|model| !model.has_plugins()) {
+            Some(model) => {
+                Some(task.host.read(Probe(self.rehearsal(task, &project, model))).await?)
+            }
+            None => None,
+        };
 
-        let events = self.foresee(&rehearsal, &holdings, &services.lines().collect::<Vec<_>>());
+        let services: Vec<_> = model.iter().flat_map(Model::services).collect();
+        let names: Vec<_> = services.iter().map(|(name, _)| *name).collect();
+        let work = match &rehearsal {
+            Some(rehearsal) => events::parse(&rehearsal.stderr_text()),
+            None => self.evident_work(&holdings, &services),
+        };
+        let events = self.foresee(work, &holdings, &names);
         let mut effects: Vec<_> =
             events.iter().map(|event| event.effect(holdings.state_of(&event.id))).collect();
-        let mut outcome = self.outcome(task, &events, &[&rehearsal]);
-        outcome.values.extend(holdings.values());
-        if !rehearsal.succeeded() {
-            // An earlier task may yet bring the network, image or login that is missing.
-            let reason = rehearsal.complaint();
-            effects.push(Effect::unknown(format!("may fail, as it would now: {reason}")));
-            outcome.changed = true;
+        let mut plan = Plan::new(self.outcome(task, &events, &Vec::from_iter(&rehearsal)));
+        plan.predicted.values.extend(holdings.values());
+        match &rehearsal {
+            None => effects.push(Effect::unknown("runs Compose, whose dry run would have effects")),
+            Some(rehearsal) if !rehearsal.succeeded() => {
+                // An earlier task may yet bring the network, image or login that is missing.
+                let reason = rehearsal.complaint();
+                effects.push(Effect::unknown(format!("may fail, as it would now: {reason}")));
+                plan.predicted.changed |= !self.evident_work(&holdings, &services).is_empty();
+                plan.guess_change(task);
+            }
+            Some(_) => {}
         }
-        let mut plan = Plan::new(outcome);
-        let is_idle = effects.is_empty() && events::is_idle(&rehearsal.stderr_text());
+        if task.forecasts() && self.brings_up() && !plan.predicted.changed {
+            effects.extend(self.doubt(task, &project, &holdings, &services).await?);
+        }
+        let is_idle = effects.is_empty()
+            && rehearsal.is_some_and(|rehearsal| events::is_idle(&rehearsal.stderr_text()));
         if !is_idle || self.has_unforeseen_work(&holdings) {
             let task = task.clone();
             plan.perform(
@@ -145,25 +167,107 @@ impl Compose {
         }
     }
 
-    /// `manner` goes before the verb, and `starting` says how `up` deals with starting.
-    fn first_command(&self, project: &Project, manner: &[&str], starting: &[&str]) -> Command {
-        let compose = project.command(manner.iter().copied());
+    fn brings_up(&self) -> bool {
+        matches!(self.state, State::Present | State::Stopped)
+    }
+
+    /// `down` also reaches the services that depend on those named, so it is judged by all.
+    fn config(&self, project: &Project) -> Command {
+        let config = ["config", "--format", "json"];
+        match self.brings_up() {
+            true => project.command(config).arg("--").args(&self.services),
+            false => project.command(["--profile=*"]).args(config),
+        }
+    }
+
+    /// Compose's dry run takes each pull and build to give a new image, so `verify` leaves those out.
+    fn rehearsal(&self, task: &Task, project: &Project, model: &Model) -> Command {
+        let mut supply = (self.pull, self.build);
+        if task.forecasts() {
+            let renews = |(_, service)| self.always_pulls(service) || is_always_built(service);
+            if self.pull != Pull::Never && model.services().any(renews) {
+                supply.0 = Pull::Missing;
+            }
+            if self.build == Build::Always {
+                supply.1 = Build::Policy;
+            }
+        }
+        self.first_command(project.command(["--dry-run"]), supply, &["--no-start"])
+    }
+
+    fn always_pulls(&self, service: &Value) -> bool {
+        self.pull == Pull::Always || self.pull == Pull::Policy && follows_tag(service)
+    }
+
+    /// What `verify` cannot rule out in a project whose rehearsal found nothing to do.
+    async fn doubt(
+        &self,
+        task: &Task,
+        project: &Project,
+        holdings: &Holdings,
+        services: &[(&str, &Value)],
+    ) -> Result<Option<Effect>> {
+        if self.wait && holdings.containers.iter().any(is_unwell) {
+            return Ok(Some(Effect::unknown("waits for a container that is not healthy")));
+        }
+        for (name, service) in services {
+            let rebuilds = self.build == Build::Always
+                || self.build == Build::Policy && is_always_built(service);
+            if rebuilds && service.at("build").is_truthy() {
+                return Ok(Some(Effect::unknown(format!("builds the image for {name}"))));
+            }
+            if self.always_pulls(service) && !is_current(task, project, service).await? {
+                return Ok(Some(Effect::unknown(format!("pulls the image for {name}"))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What is sure without a rehearsal: containers that are to be made, removed or restarted.
+    fn evident_work(&self, holdings: &Holdings, services: &[(&str, &Value)]) -> Vec<Event> {
+        let on_each = |status| {
+            let named =
+                holdings.containers.iter().filter(|found| self.names(found.text("Service")));
+            named.map(|found| Event::of_container(found.text("Name"), status)).collect()
+        };
+        let is_missing = |(name, service): &&(&str, &Value)| {
+            let count = self.scale.get(*name).or(service.get("scale"));
+            let count = count.unwrap_or(service.at("deploy.replicas")).to_whole_number();
+            (self.dependencies || self.names(name))
+                && count != Some(0)
+                && !service.at("provider").is_truthy()
+                && !holdings.containers.iter().any(|found| found.text("Service") == *name)
+        };
+        match self.state {
+            State::Absent => on_each("Removing"),
+            State::Restarted => on_each("Restarting"),
+            State::Present | State::Stopped => {
+                let missing = services.iter().filter(is_missing);
+                missing.map(|(name, _)| Event::of_container(name, "Creating")).collect()
+            }
+        }
+    }
+
+    /// `starting` says how `up` deals with starting.
+    fn first_command(&self, compose: Command, supply: (Pull, Build), starting: &[&str]) -> Command {
         let command = match self.state {
             State::Absent => (compose.arg("down"))
                 .flag("--remove-orphans", self.remove_orphans)
                 .option("--rmi", self.remove_images)
                 .flag("--volumes", self.remove_volumes),
             State::Restarted => compose.arg("restart").flag("--no-deps", !self.dependencies),
-            State::Present | State::Stopped => self.up(compose).args(starting.iter().copied()),
+            State::Present | State::Stopped => {
+                self.up(compose, supply).args(starting.iter().copied())
+            }
         };
         self.for_services(command)
     }
 
-    fn up(&self, compose: Command) -> Command {
+    fn up(&self, compose: Command, (pull, build): (Pull, Build)) -> Command {
         (compose.args(["up", "--detach", "--no-color", "--quiet-pull"]))
-            .option("--pull", Some(self.pull).filter(|pull| *pull != Pull::Policy))
-            .flag("--build", self.build == Build::Always)
-            .flag("--no-build", self.build == Build::Never)
+            .option("--pull", Some(pull).filter(|pull| *pull != Pull::Policy))
+            .flag("--build", build == Build::Always)
+            .flag("--no-build", build == Build::Never)
             .flag("--force-recreate", self.recreate == Recreate::Always)
             .flag("--no-recreate", self.recreate == Recreate::Never)
             .flag("--renew-anon-volumes", self.renew_anon_volumes)
@@ -183,8 +287,7 @@ impl Compose {
 
     /// The dry run stops short of starting: it would wait for ever on a service that must complete,
     /// and fail on a stopped one that must be healthy. So starts and stops are worked out here.
-    fn foresee(&self, rehearsal: &Output, holdings: &Holdings, active: &[&str]) -> Vec<Event> {
-        let mut events = events::parse(&rehearsal.stderr_text());
+    fn foresee(&self, mut events: Vec<Event>, holdings: &Holdings, active: &[&str]) -> Vec<Event> {
         events.retain(Event::is_work);
         let is_touched =
             |name: &str| events.iter().any(|event| event.what == "container" && event.id == name);
@@ -201,7 +304,7 @@ impl Compose {
                     later.push(Event::starting(name));
                 }
                 State::Stopped if self.names(service) && is_up(container) => {
-                    later.push(Event { status: "Stopping".into(), ..Event::starting(name) });
+                    later.push(Event::of_container(name, "Stopping"));
                 }
                 _ => {}
             }
@@ -214,7 +317,6 @@ impl Compose {
 
     /// Whether Compose must run even though its dry run found nothing to do.
     fn has_unforeseen_work(&self, holdings: &Holdings) -> bool {
-        let is_unwell = |container: &Value| !["", "healthy"].contains(&container.text("Health"));
         match self.state {
             State::Present | State::Stopped => {
                 self.build == Build::Always
@@ -232,7 +334,8 @@ impl Compose {
             _ if self.wait => ["--wait"].into_iter().chain(limit.as_deref()).collect(),
             _ => Vec::new(),
         };
-        let mut command = self.first_command(project, &[], &starting);
+        let mut command =
+            self.first_command(project.command::<&str>([]), (self.pull, self.build), &starting);
         let mut outputs = vec![host.run(command.clone()).await?];
         let mut holdings = host.read(project.survey()).await?;
         let is_named = |found: &&Value| self.names(found.text("Service"));
@@ -273,4 +376,18 @@ impl Compose {
 
 fn is_up(container: &Value) -> bool {
     !["created", "exited", "dead"].contains(&container.text("State"))
+}
+
+fn is_unwell(container: &Value) -> bool {
+    !["", "healthy"].contains(&container.text("Health"))
+}
+
+/// Whether a pull is known to leave the service's image as it is. One with no name is only ever built.
+async fn is_current(task: &Task, project: &Project, service: &Value) -> Result<bool> {
+    let Some(written) = service.at("image").as_str() else { return Ok(true) };
+    let (name, platform) = (ImageName::new(written, "latest")?, service.at("platform").as_str());
+    match project.docker.find(&task.host, name.object()).await? {
+        Some(image) => project.docker.is_verified_current(task, &name, &image, platform).await,
+        None => Ok(false),
+    }
 }

@@ -46,6 +46,7 @@ pub struct ProjectOptions {
 #[derive(Clone)]
 pub struct Project {
     options: ProjectOptions,
+    pub docker: Docker,
     compose: Command,
 }
 
@@ -56,11 +57,13 @@ impl ProjectOptions {
                 "missing parameter(s) required by 'definition': project_name",
             ));
         }
-        let docker =
-            self.connection.open(task, self.docker_cli.as_deref(), self.cli_context.as_deref());
+        let docker = self
+            .connection
+            .open(task, self.docker_cli.as_deref(), self.cli_context.as_deref())
+            .await?;
         // As written: through a link, `.` would give the project another name and other paths.
         let folder = self.project_src.as_deref().filter(|folder| folder.starts_with('/'));
-        let compose = (docker.await?.command(["compose", "--ansi", "never"]))
+        let compose = (docker.command(["compose", "--ansi", "never"]))
             .env("COMPOSE_PROGRESS", "plain")
             .env("COMPOSE_STATUS_STDOUT", "false")
             .args(["--project-directory", folder.unwrap_or(".")])
@@ -74,7 +77,7 @@ impl ProjectOptions {
                 .stdin(engine::json::dump(definition.clone()))
                 .through_script(IN_SCRATCH_FOLDER),
         };
-        Ok(Project { options: self, compose })
+        Ok(Project { options: self, docker, compose })
     }
 }
 

@@ -172,6 +172,13 @@ impl Module for Container {
                 Err(Failure::new(format!("Docker has no image {name}, and it is not to be pulled")))
             }
             Some(_) if !can_pull || self.pull != Pull::Always => Ok(guess),
+            Some(ref image)
+                if docker
+                    .is_verified_current(task, &name, image, self.platform.as_deref())
+                    .await? =>
+            {
+                Ok(guess)
+            }
             _ => self.pull_first(task.clone(), docker, (name, before), guess),
         }
     }
@@ -207,8 +214,10 @@ impl Container {
         mut guess: Plan,
     ) -> Result<Plan> {
         let (name, before) = image;
-        guess.predicted.changed |=
-            before.is_none() || self.pull_check_mode_behavior == Forecast::Always;
+        guess.predicted.changed |= before.is_none();
+        if self.pull_check_mode_behavior == Forecast::Always {
+            guess.guess_change(&task);
+        }
         let (effect, this) = (name.arrival("pulls", before.as_ref()), self);
         Plan::replanned(Ok(guess), Outcome::default(), [effect], |host| async move {
             let after = docker.pull(&host, &name, this.platform.as_deref()).await?;

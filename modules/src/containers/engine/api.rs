@@ -95,6 +95,8 @@ impl Response {
 pub enum Object {
     Container(String),
     Image(String),
+    /// What an image's registry says of it.
+    Distribution(String),
     Network(String),
     Volume(String),
     Version,
@@ -105,6 +107,7 @@ impl Object {
         let path = match self {
             Self::Container(name) => format!("/containers/{}/json", name.trim_start_matches('/')),
             Self::Image(name) => format!("/images/{name}/json"),
+            Self::Distribution(name) => format!("/distribution/{name}/json"),
             Self::Network(name) => format!("/networks/{name}"),
             Self::Volume(name) => format!("/volumes/{name}"),
             Self::Version => "/version".into(),

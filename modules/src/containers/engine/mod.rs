@@ -9,6 +9,7 @@ mod api;
 mod connection;
 mod images;
 pub mod json;
+mod registry;
 mod wire;
 
 pub use api::{Answers, Object, Request};

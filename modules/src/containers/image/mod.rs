@@ -82,10 +82,16 @@ impl Module for Image {
         let spread = self.spread.aim(&docker, &name, &self.tag)?;
         let seen = spread.look(task).await?;
         let before = seen.image().cloned();
-        let Some(supply) = supply.filter(|_| before.is_none() || self.force_source) else {
+        let is_due = match &before {
+            Some(image) if self.force_source && self.source == Some(Source::Pull) => {
+                !docker.is_verified_current(task, &name, image, self.platform()).await?
+            }
+            _ => before.is_none() || self.force_source,
+        };
+        let Some(supply) = supply.filter(|_| is_due) else {
             let problem =
                 || Failure::new(format!("Docker has no image {name}, and `source` is `local`"));
-            return Ok(spread.plan(outcome(before.ok_or_else(problem)?, []), &seen));
+            return Ok(spread.plan(task, outcome(before.ok_or_else(problem)?, []), &seen));
         };
         if let Some(path) = &supply.path
             && task.host.read(StatOf::target(path)).await?.is_none()
@@ -95,12 +101,14 @@ impl Module for Image {
                 supply.source
             )));
         }
-        let guess = spread.plan(outcome(Map::new(), [&supply.action]).changed(true), &seen);
+        let predicted = outcome(Map::new(), [&supply.action]).changed(before.is_none());
+        let mut guess = spread.plan(task, predicted, &seen);
+        guess.guess_change(task);
         let (effect, task) =
             (name.arrival(&format!("{}s", supply.source), before.as_ref()), task.clone());
         Plan::replanned(Ok(guess), Outcome::default(), [effect], |host| async move {
             let outcome = supply.fetch(&host, &docker, &name, before).await?;
-            Ok(spread.plan(outcome, &spread.look(&task).await?))
+            Ok(spread.plan(&task, outcome, &spread.look(&task).await?))
         })
     }
 }
@@ -110,15 +118,18 @@ fn outcome<const N: usize>(image: impl Into<Value>, actions: [&String; N]) -> Ou
 }
 
 impl Image {
+    fn platform(&self) -> Option<&str> {
+        self.pull.as_ref()?.platform.as_deref()
+    }
+
     fn supply(&self, docker: &Docker, name: &ImageName) -> Result<Option<Supply>> {
         let source = self.source.ok_or_else(|| lacking("state is present", "source"))?;
         let (command, action, path) = match source {
             Source::Local => return Ok(None),
             Source::Pull => {
                 name.parts("pulled")?;
-                let platform = self.pull.as_ref().and_then(|pull| pull.platform.as_deref());
                 (
-                    docker.pull_command(name, platform),
+                    docker.pull_command(name, self.platform()),
                     format!("Pulled image {}", name.in_actions()),
                     None,
                 )

@@ -73,7 +73,7 @@ impl Aim {
         })
     }
 
-    pub fn plan(&self, so_far: Outcome, seen: &Seen) -> Plan {
+    pub fn plan(&self, task: &Task, so_far: Outcome, seen: &Seen) -> Plan {
         let mut plan = Plan::new(so_far);
         if let Some(path) = &self.options.archive_path {
             self.plan_archive(&mut plan, seen, path);
@@ -85,6 +85,7 @@ impl Aim {
         }
         if self.options.push {
             self.plan_push(&mut plan, self.other_name.as_ref().unwrap_or(&self.name).clone());
+            plan.guess_change(task);
         }
         plan
     }
@@ -139,8 +140,7 @@ impl Aim {
     fn plan_push(&self, plan: &mut Plan, pushed: ImageName) {
         let (repository, _) = self.name.parts("").unwrap_or_default();
         add_action(plan, format!("Pushed image {repository} to {}", pushed.with_registry()));
-        let (docker, had_changed) =
-            (self.docker.clone(), std::mem::replace(&mut plan.predicted.changed, true));
+        let (docker, had_changed) = (self.docker.clone(), plan.predicted.changed);
         plan.perform(
             [Effect::unknown(format!("pushes {pushed}"))],
             move |host, outcome| async move {

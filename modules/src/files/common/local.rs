@@ -90,7 +90,8 @@ impl Start {
 
     fn into_content(self, task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
         let content = if decrypt && vault::is_encrypted(&self.bytes) {
-            FileContent::bytes(task.controller.read(path)?)
+            let decrypted = task.controller.read(path);
+            FileContent::bytes(decrypted.map_err(|error| Failure::from(error).aborted())?)
         } else if self.bytes.len() as u64 <= Diff::MAX_SIZE {
             FileContent::bytes(self.bytes)
         } else {
@@ -133,5 +134,5 @@ pub async fn blocking<T: Send + 'static>(
 }
 
 fn unusable(path: &Path, error: &io::Error) -> Failure {
-    Failure::new(format!("cannot use `{}` on the controller: {error}", path.display()))
+    Failure::new(format!("cannot use `{}` on the controller: {error}", path.display())).aborted()
 }

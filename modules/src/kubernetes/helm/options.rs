@@ -12,7 +12,7 @@ pub struct Chart {
     /// The URL of the repository that has it, which then need not be added.
     pub chart_repo_url: Option<String>,
     /// Its version, or a range. By default the newest.
-    chart_version: Option<String>,
+    pub chart_version: Option<String>,
     /// Do not check the certificate of the chart's server.
     #[param(alias = "skip_tls_certs_check")]
     insecure_skip_tls_verify: bool,

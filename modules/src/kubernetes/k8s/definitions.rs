@@ -148,8 +148,8 @@ fn render(task: &Task, given: &Value) -> Result<Value> {
     let file = TemplateFile::convert(&Node::data(options))
         .map_err(|problem| Failure::at(format!("`template` {problem}"), &task.span))?;
     let path = task.controller.find("templates", &file.path)?;
-    let templar = task.templar.with_vars(task.controller.template_variables(&file.path, &path, ""));
-    let text = templar.render_file(&task.controller.source(&path)?, &file.syntax.options())?;
+    let variables = task.controller.template_variables(&file.path, &path, "");
+    let text = task.render(&path, variables, &file.syntax.options())?;
     parse(&format!("the result of {}", file.path), &text).map(Value::from)
 }
 

@@ -161,7 +161,11 @@ impl Git {
         }
         let checking = [(self.accept_hostkey, "no"), (self.accept_newhostkey, "accept-new")];
         let checking = checking.iter().filter(|choice| choice.0).map(|choice| choice.1);
+        // ssh reads all of these, and adds a key that it accepts to the first.
+        let forgetting = (task.forecasts() && (self.accept_hostkey || self.accept_newhostkey))
+            .then(|| "-o 'UserKnownHostsFile=/dev/null ~/.ssh/known_hosts'".to_owned());
         let options: Vec<_> = (self.ssh_opts.iter().cloned())
+            .chain(forgetting)
             .chain(checking.map(|choice| format!("-o StrictHostKeyChecking={choice}")))
             .chain(
                 self.key_file.iter().map(|key| format!("-i {} -o IdentitiesOnly=yes", quote(key))),
@@ -180,6 +184,8 @@ impl Git {
             );
             command = command.env("GIT_SSH_COMMAND", ssh);
         }
+        // Or `git status` would rewrite the index, even in a dry run.
+        let command = command.env("GIT_OPTIONAL_LOCKS", "0");
         Ok(command.untranslated().env("GIT_TERMINAL_PROMPT", "0"))
     }
 

@@ -124,7 +124,7 @@ impl Probe<'_> {
             map! { "hosts" => "all", "gather_facts" => false, "tasks" => vec![Value::from(task)] };
         let play = Arc::new(self.project.load_play(&Node::data(play), &self.folder)?);
         let (answers, mut options) = (Arc::new(Answers::default()), self.options.clone());
-        options.limits = vec![hosts.join(",")];
+        (options.limits, options.target) = (vec![hosts.join(",")], None);
         let runner =
             Runner::new(self.project.clone(), self.inventory.clone(), options, answers.clone())?;
         runner.run(&[Playbook { name: String::new(), plays: vec![play] }]).await?;

@@ -1,6 +1,8 @@
 //! `converge [PLAYBOOK...]` and `ansible-playbook`.
 
+mod consent;
 mod listings;
+mod missing;
 mod preflight;
 
 use std::path::Path;
@@ -122,11 +124,18 @@ pub(crate) fn run_for(
         reporter = reporter.with_dry_run_summary();
     }
     let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
+    runner.aim(&playbooks);
+    if args.choice.syntax_check {
+        preflight::check_modules_exist(&context, &playbooks, &runner, &options.tags)?;
+    }
     if listing.is_any() {
         listings::print(listing, &playbooks, &runner, &options.tags, &context.console)?;
         return Ok((Exit::Success, Recap::default()));
     }
-    preflight::check(args, &context, &playbooks, &runner, &options.tags)?;
+    preflight::check(args, &context, &playbooks, &runner, &options)?;
+    if matches!(purpose, Purpose::Apply) {
+        consent::ask(args, &options, &context, &playbooks, &runner)?;
+    }
     match purpose {
         Purpose::Resume(saved) => runner.resume(saved)?,
         _ => resume::warn_of_owed_handlers(&context),

@@ -9,6 +9,7 @@ use converge_project::playbook::{Action, Keyword, Play, Playbook, Project, Step,
 use converge_run::{Options, Preview, Runner};
 
 use super::PlaybookArgs;
+use super::missing::Walk;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::program::{Invocation, Persona};
@@ -52,26 +53,50 @@ pub(super) fn check_steps_can_be_asked(options: &Options, context: &Context) -> 
     Ok(())
 }
 
-pub(super) fn check(
-    args: &PlaybookArgs,
+/// For `--syntax-check`, to which it does not matter whether a play has hosts.
+pub(super) fn check_modules_exist(
     context: &Context,
     playbooks: &[Playbook],
     runner: &Arc<Runner>,
     tags: &TagFilter,
 ) -> Outcome<()> {
-    // Ansible fails only when it reaches a wrong parameter, and these two promise to do as it does.
-    let refuses_early = context.persona == Persona::Converge
-        && context.warnings.legacy_forms() == LegacyForms::Warn;
+    let mut errors = Vec::new();
+    for play in plays(playbooks) {
+        let templar = runner.preview(play)?.templar;
+        errors.extend(
+            Walk::new(runner.project(), tags, &templar, refuses_early(context)).through(play),
+        );
+    }
+    distinct(errors)
+}
+
+/// Ansible fails only when it reaches a wrong parameter or an include. `--strict` and its names
+/// promise to do as it does.
+fn refuses_early(context: &Context) -> bool {
+    context.persona == Persona::Converge && context.warnings.legacy_forms() == LegacyForms::Warn
+}
+
+pub(super) fn check(
+    args: &PlaybookArgs,
+    context: &Context,
+    playbooks: &[Playbook],
+    runner: &Arc<Runner>,
+    options: &Options,
+) -> Outcome<()> {
+    let (tags, refuses_early) = (&options.tags, refuses_early(context));
     let (mut errors, mut is_covered) = (Vec::new(), false);
     for play in plays(playbooks) {
         // A play whose hosts depend on earlier plays may cover anything.
         let preview = runner.preview(play).ok();
-        is_covered |= preview
-            .as_ref()
-            .is_none_or(|preview| !preview.hosts.is_empty() || preview.has_hosts_elsewhere);
+        is_covered |= preview.as_ref().is_none_or(|preview| {
+            preview.is_targeted && (!preview.hosts.is_empty() || preview.has_hosts_elsewhere)
+        });
         errors.extend(preview.iter().flat_map(|preview| preview.broken_by_slices(play)));
         let Some(preview) = preview.filter(|preview| !preview.hosts.is_empty()) else { continue };
         errors.extend(runner.check_variables(play, &preview.hosts));
+        errors.extend(
+            Walk::new(runner.project(), tags, &preview.templar, refuses_early).through(play),
+        );
         for (mistake, is_certain) in wrong_parameters(play, &preview, tags, runner.project()) {
             match is_certain && refuses_early {
                 true => errors.push(mistake.with_kind(Kind::Syntax)),
@@ -79,16 +104,22 @@ pub(super) fn check(
             }
         }
     }
-    if let Some(target) = args.run.target.as_ref().filter(|_| !is_covered) {
+    // With no host to look at, `verify` would find no drift.
+    if !is_covered && (args.run.target.is_some() || options.forecasts) {
         let patterns: Vec<_> = plays(playbooks)
             .filter_map(|play| runner.preview(play).ok())
             .flat_map(|p| p.patterns)
             .collect();
+        let wanted = args.run.target.as_ref().map_or("any host".into(), |name| format!("`{name}`"));
         errors.push(
-            Diagnostic::new(Kind::Usage, format!("no play covers `{target}`"))
+            Diagnostic::new(Kind::Usage, format!("no play covers {wanted}"))
                 .hint(format!("the plays are for {}", patterns.join(", "))),
         );
     }
+    distinct(errors)
+}
+
+fn distinct(mut errors: Vec<Diagnostic>) -> Outcome<()> {
     let mut seen = HashSet::new();
     errors.retain(|error| seen.insert(error.to_string()));
     if errors.is_empty() { Ok(()) } else { Err(errors) }

@@ -1,0 +1,39 @@
+//! What a task has set so far, for its own conditions and the later items of its loop to see.
+
+use converge_lang::template::Templar;
+use converge_lang::{Map, NodeMap, Result};
+use converge_modules::contract::Update;
+
+use super::{Finished, Job};
+
+#[derive(Clone, Default)]
+pub(super) struct Carried {
+    /// They come from the host, so they are filtered and ranked as all facts are.
+    facts: Map,
+    pub variables: NodeMap,
+}
+
+impl Carried {
+    pub fn add(&mut self, finished: &Finished) {
+        for (delegate, update) in &finished.updates {
+            match update {
+                Update::Facts(facts) if delegate.is_none() => self.facts.extend(facts.clone()),
+                Update::Variables { values, .. } => {
+                    self.variables.update(&NodeMap::from_data(values))
+                }
+                Update::IncludedVariables { nodes, .. } => self.variables.update(nodes),
+                Update::Facts(_) | Update::AddHost { .. } | Update::JoinGroup { .. } => {}
+            }
+        }
+    }
+}
+
+impl Job<'_> {
+    pub(super) fn templar_with(&self, carried: &Carried, item: &NodeMap) -> Result<Templar> {
+        let below = match carried.facts.is_empty() {
+            true => self.templar.clone(),
+            false => self.site.variables.templar_with_facts(self.host, &carried.facts)?,
+        };
+        Ok(below.with_vars(carried.variables.clone()).with_vars(item.clone()))
+    }
+}

@@ -1,0 +1,1 @@
+- copy: {content: "included\n", dest: "{{ out }}/included"}
