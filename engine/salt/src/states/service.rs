@@ -1,7 +1,9 @@
 //! `service.*`.
 
-use converge_lang::{Map, map};
+use converge_host::read::StatOf;
+use converge_lang::{Map, Value, map};
 use converge_modules::{Failure, Result};
+use converge_run::TaskResult;
 
 use super::{State, Verdict, Work};
 
@@ -30,6 +32,33 @@ fn is_unknown(failure: &Failure) -> bool {
     failure.message.contains("Could not find the requested service")
 }
 
+/// What a wish would change. As in Salt, systemd first reads a unit again if its files have changed.
+fn plan(work: &Work, wish: Map) -> Result<TaskResult> {
+    let planned = work.foresee("service", wish.clone());
+    if work.is_test || !is_stale(work, &planned)? {
+        return planned;
+    }
+    work.call_aside("systemd", map! { "daemon_reload" => true })?;
+    work.foresee("service", wish)
+}
+
+fn is_stale(work: &Work, planned: &Result<TaskResult>) -> Result<bool> {
+    let name = &work.step.name;
+    match planned {
+        Ok(plan) => {
+            let need = plan.values.get("status").and_then(|status| status.get("NeedDaemonReload"));
+            Ok(need.and_then(Value::as_str) == Some("yes"))
+        }
+        Err(failure) if is_unknown(failure) => {
+            let file = |ending| StatOf::target(format!("/etc/systemd/system/{name}{ending}"));
+            let (bare, service) = work.read((file(""), file(".service")))?;
+            Ok(bare.or(service).is_some())
+        }
+        // The mistake may have been mended since.
+        Err(failure) => Ok(failure.message.starts_with("Error loading unit file")),
+    }
+}
+
 fn reach(work: &Work, runs: Option<bool>, enabled: Option<bool>) -> Result<Verdict> {
     let name = &work.step.name;
     let word = |flag, yes, no| if flag == Some(true) { yes } else { no };
@@ -38,7 +67,7 @@ fn reach(work: &Work, runs: Option<bool>, enabled: Option<bool>) -> Result<Verdi
     } else {
         word(enabled, "enabled", "disabled")
     };
-    match work.foresee("service", wish(work, runs, enabled)) {
+    match plan(work, wish(work, runs, enabled)) {
         Ok(plan) if !plan.changed => {
             return Ok(Verdict::unchanged(format!("The service {name} is already {goal}")));
         }
@@ -94,7 +123,11 @@ fn restart(work: &Work) -> Result<Verdict> {
     } else {
         "restarted"
     };
-    work.change("service", map! { "name" => name, "state" => verb })?;
+    let wish = map! { "name" => name, "state" => verb };
+    if !work.is_test {
+        plan(work, wish.clone())?;
+    }
+    work.change("service", wish)?;
     confirm_start(work)?;
     Ok(work.changed_quietly(
         map! { name => true },
