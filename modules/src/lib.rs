@@ -24,6 +24,7 @@ mod system;
 mod vyos;
 
 pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
+pub use files::privacy;
 pub use packages::debian::sources::{
     Source as AptSource, SourceList as AptSourceList, SourceLists as AptSourceLists,
 };

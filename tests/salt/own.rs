@@ -17,6 +17,8 @@ pub fn trials() -> Vec<Trial> {
         Trial::test("own_id_and_grains_come_from_the_settings_folder", identity),
         Trial::test("own_targets_choose_among_an_inventory", targets),
         Trial::test("own_reports_have_each_state_and_no_secret", reports),
+        Trial::test("own_clean_spares_what_any_state_manages", clean),
+        Trial::test("own_filters_show_nothing_of_a_secret", filters),
         lab::trial("own_roster_host_is_read_ahead_and_undone", roster),
     ]
 }
@@ -59,6 +61,67 @@ impl Tree {
             .into()),
         }
     }
+}
+
+/// Salt would delete all of these, and write most of them again in its next run.
+fn clean() -> Result {
+    let kept = |name: &str, requisite: &str| {
+        format!("{name}: {{file.managed: [name: <OUT>/d//{name}, replace: false, {requisite}]}}\n")
+    };
+    let named = ["require_any", "watch_any", "onchanges", "onchanges_any", "require"];
+    let mut states: String = named.iter().map(|name| kept(name, "")).collect();
+    states += &(kept("unlinked", "") + &kept("onchanges_in", "onchanges_in: [file: d]"));
+    let requisites = named.map(|name| format!("{name}: [{name}]")).join(", ");
+    states += &format!("d: {{file.FUNCTION, name: <OUT>/d, clean: true, {requisites}]}}\n");
+    states += &kept("later", "require: [d]");
+    for function in ["directory: [makedirs: true", "recurse: [source: salt://tree"] {
+        let tree = Tree::new(&[
+            ("salt/main.sls", &states.replace("FUNCTION", function)),
+            ("salt/tree/later", "its own"),
+        ])?;
+        let folder = tree.0.out().join("d");
+        fs::create_dir(&folder)?;
+        fs::write(folder.join("stray"), "")?;
+        fs::write(folder.join("later"), "its own")?;
+        tree.expect("--local state.apply main", 0, &["Removed due to clean"])?;
+        assert_eq!(fs::read_dir(&folder)?.count(), named.len() + 3);
+        assert_eq!(fs::read_to_string(folder.join("later"))?, "its own");
+    }
+    Ok(())
+}
+
+fn filters() -> Result {
+    let forms = [
+        "secret | yaml_encode",
+        "secret | yaml_squote",
+        "secret | base64_encode | quote",
+        "secret | regex_escape",
+        "secret | to_camelcase",
+        "{'db': {'key': secret} } | yaml(False)",
+        "{'db': {'key': secret} } | yaml | base64_encode",
+        "{'key': secret} | tojson",
+        "{'key': secret} | json | python",
+        "salt['slsutil.serialize']('yaml', {'db': {'key': secret} })",
+        "pillar.secrets.pin",
+    ];
+    let lines: String = forms.iter().map(|form| format!("{{{{ {form} }}}}\n")).collect();
+    let shown = |word: &str, pin: u32| -> Result<String> {
+        let phrase = format!("{word}'<&_{}", [word; 20].join(" "));
+        let tree = Tree::new(&[
+            ("pillar/top.sls", "base: {'*': [main]}"),
+            ("pillar/main.sls", &format!("api_key: \"{phrase}\"\nsecrets: {{pin: {pin}}}")),
+            ("salt/text", &format!("{{% set secret = pillar.api_key %}}{lines}")),
+            (
+                "salt/main.sls",
+                "a: {file.managed: [name: <OUT>/a, source: salt://text, template: jinja]}",
+            ),
+        ])?;
+        fs::write(tree.0.out().join("a"), "")?;
+        let text = tree.expect("--local state.apply main --diff", 0, &["+db:"])?;
+        Ok(text.lines().filter(|line| line.trim_start().starts_with('+')).collect())
+    };
+    assert_eq!(shown("horse", 4711)?, shown("zebra", 9052)?);
+    Ok(())
 }
 
 fn mistakes() -> Result {

@@ -28,6 +28,9 @@ impl Context {
         if args.show_secrets {
             converge_lang::secrets::show();
         }
+        if args.diff {
+            converge_lang::secrets::show_private_files();
+        }
         if args.list_hosts {
             args.reports.check_allows_listing()?;
         }
@@ -61,6 +64,7 @@ impl Context {
             journal: None,
             is_resumable: false,
             diff: self.settings.diff_always,
+            no_diff: args.no_diff,
             verbosity: self.settings.verbosity,
             forks: self.settings.forks.unwrap_or(usual_forks),
             keeps_host_order: self.settings.forks.is_some() || self.persona == Persona::Ansible,

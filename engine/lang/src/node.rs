@@ -149,6 +149,16 @@ impl Node {
         }
     }
 
+    /// Keeps diagnostics from quoting any of it, even the parts that aliases bring in.
+    pub fn forbid_quoting(&self) {
+        self.span.forbid_quoting();
+        match &self.kind {
+            NodeKind::List(items) => items.iter().for_each(Node::forbid_quoting),
+            NodeKind::Map(map) => map.entries().for_each(|(_, value)| value.forbid_quoting()),
+            _ => {}
+        }
+    }
+
     /// `over` laid on this node, with mappings joined at every depth.
     #[must_use]
     pub fn merged_with(&self, over: &Node) -> Node {

@@ -1,11 +1,14 @@
 //! Source texts, and positions within them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::{Diagnostic, Kind, Result};
 
@@ -18,16 +21,27 @@ pub struct SourceFile {
     path: PathBuf,
     text: String,
     secret: bool,
+    /// The parts that diagnostics do not quote.
+    unquoted: Mutex<BTreeSet<(usize, usize)>>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), secret: false })
+        Self::of(path.into(), text.into(), false)
     }
 
-    /// A decrypted text: diagnostics give positions in it but never quote it.
+    /// A decrypted text. It is never quoted, and what its templates give is secret too.
     pub fn secret(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), secret: true })
+        Self::of(path.into(), text.into(), true)
+    }
+
+    fn of(path: PathBuf, text: String, secret: bool) -> Arc<Self> {
+        Arc::new(Self { path, text, secret, unquoted: Mutex::default() })
+    }
+
+    /// From now on diagnostics give positions in it, but do not quote it.
+    pub fn forbid_quoting(&self) {
+        self.unquoted.lock().insert((0, self.text.len()));
     }
 
     pub fn path(&self) -> &Path {
@@ -113,6 +127,26 @@ impl Span {
 
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// From now on diagnostics do not quote the lines that it touches.
+    pub fn forbid_quoting(&self) {
+        if let Some(file) = &self.file {
+            let Range { start, end } = self.range();
+            let text = file.text.get(start..end).unwrap_or_default();
+            file.unquoted.lock().insert((start, start + text.trim_end().len()));
+        }
+    }
+
+    /// Whether a diagnostic may show the line on which it starts.
+    pub fn may_be_quoted(&self) -> bool {
+        let Some(file) = self.file.as_ref().filter(|file| !file.secret) else { return false };
+        let Some((before, after)) = file.text.split_at_checked(self.range().start) else {
+            return false;
+        };
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = before.len() + after.find('\n').unwrap_or(after.len());
+        !file.unquoted.lock().iter().any(|(start, end)| *start <= line_end && *end >= line_start)
     }
 
     /// The line and column of the start, both counted from 1.

@@ -38,7 +38,7 @@ fn with_source<'a>(group: Group<'a>, span: &'a Span) -> Group<'a> {
         return group;
     };
     let path = shortened(file.path());
-    if file.is_secret() || file.text().is_empty() {
+    if !span.may_be_quoted() || file.text().is_empty() {
         return group.element(Origin::path(path).line(line).char_column(column));
     }
     // A span may cover a whole task: its first line is enough to find it by.

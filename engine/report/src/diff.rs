@@ -30,7 +30,21 @@ pub(crate) fn of(result: &TaskResult, context: usize) -> Vec<Difference> {
             Difference::Text { subject, unified }
         }
     };
-    result.effects.iter().flat_map(Effect::diffs).map(difference).collect()
+    result.effects.iter().flat_map(|effect| permitted(effect, result)).map(difference).collect()
+}
+
+/// The effect's diffs, with a note in the place of a private file's content.
+fn permitted(effect: &Effect, result: &TaskResult) -> Vec<Diff> {
+    let private = match effect {
+        Effect::File(change) if !result.public_files.contains(&change.path) => Some(&change.path),
+        _ => None,
+    };
+    let private = private.filter(|_| !secrets::shows_private_files());
+    let withhold = |diff| match diff {
+        Diff::Text { subject, .. } if Some(&subject) == private => Diff::withheld(&subject),
+        other => other,
+    };
+    effect.diffs().into_iter().map(withhold).collect()
 }
 
 /// What a secret replaces was probably one too, though this run has never seen it.

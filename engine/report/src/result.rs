@@ -101,7 +101,12 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
                 .for_each(|name| drop(values.take(name)));
         }
     }
-    secrets::mask_map(&values)
+    let mut shown = secrets::mask_fields(&values, result.numbers);
+    // Programs read this one as a number, and no task passes a secret on in it.
+    if let Some(status @ Value::Int(_)) = values.get("rc") {
+        shown.set("rc", status.clone());
+    }
+    shown
 }
 
 /// What a dry run's result hinges on, and what went wrong without that.

@@ -3,6 +3,7 @@
 //! A call takes the same way as a playbook's task. The caller groups its calls into steps, and
 //! each step is reported as one task. Each host has a thread, on which the methods here block.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use converge_host::ahead::{Foresight, Guesses, LookAhead};
 use converge_host::read::{Query, Read, Replies};
 use converge_host::{Command, HostError, Output, Writer};
 use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span, map};
-use converge_modules::{Failure, registry};
+use converge_modules::{Effect, Failure, privacy, registry};
 use converge_project::HostName;
 use converge_project::playbook::Step;
 use futures::FutureExt;
@@ -150,6 +151,16 @@ impl Direct {
             Ok(site) => self.runtime.block_on(site.run(&self.host)).result,
             Err(failure) => failure.into(),
         }
+    }
+
+    pub fn refuses_diffs(&self) -> bool {
+        self.runner.options.no_diff
+    }
+
+    /// Those of the files that `effects` write whose content may be shown unasked.
+    pub fn public_files(&self, effects: &[Effect], sources: &[String]) -> BTreeSet<String> {
+        let host = self.session(Coming::default());
+        self.runtime.block_on(privacy::public_copies(&host, effects, sources))
     }
 
     /// Answers a query. The reads that `coming` steps will start with may travel with it.

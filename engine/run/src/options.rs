@@ -18,6 +18,8 @@ pub struct Options {
     /// Keep what `resume` would need.
     pub is_resumable: bool,
     pub diff: bool,
+    /// No diffs, whatever a task's keyword says.
+    pub no_diff: bool,
     pub verbosity: u8,
     /// How many hosts work at once.
     pub forks: usize,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use converge_lang::secrets::Numbers;
 use converge_lang::{Diagnostic, Kind, Map, Value, map};
 use converge_modules::{Effect, Failure, Outcome};
 
@@ -40,6 +41,9 @@ pub struct TaskResult {
     /// `no_log`: nothing but the status may be shown.
     pub hidden: bool,
     pub shows_diff: bool,
+    /// The changed files that every account may read. The content of others is shown only if asked for.
+    pub public_files: BTreeSet<String>,
+    pub numbers: Numbers,
     /// The module was called with check mode off.
     pub was_applied: bool,
     /// A dry run cannot tell whether it would change anything.

@@ -1,9 +1,14 @@
 //! Which of a task's values are secrets.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use converge_lang::secrets::{self, MASK};
+use converge_host::Reader;
+use converge_lang::secrets::{self, MASK, Numbers};
 use converge_lang::{Map, NodeMap, Value};
 use converge_modules::contract::{ParamKind, Signature, Update};
+use converge_modules::{Declaration, privacy, registry};
+use converge_project::playbook::ModuleCall;
+
+use crate::TaskResult;
 
 /// Parameters that say what a task works on, or how. With `no_log` they are not what it protects,
 /// and would be masked all over the rest of the output.
@@ -48,6 +53,58 @@ pub(crate) fn hide_update(update: &Update) {
         Update::Variables { values, .. } => values.values().for_each(secrets::hide_value),
         Update::IncludedVariables { nodes, .. } => secrets::hide_value(&nodes.unrendered().into()),
         Update::Facts(_) | Update::AddHost { .. } | Update::JoinGroup { .. } => {}
+    }
+}
+
+/// Whether a number in the result that equals a secret can be that secret. Otherwise the host has
+/// measured it or the task spells it out, and the result keeps its type.
+pub(crate) fn numbers(
+    module: &Declaration,
+    call: &ModuleCall,
+    rendered: &NodeMap,
+    item: &NodeMap,
+) -> Numbers {
+    let reads_secrets = module.short_name() == "include_vars"
+        || registry::family_of(module) == Some("hashi_vault")
+        || (module.short_name() == "debug" && rendered.contains("var"));
+    let is_spelled_out = call.templated_args.is_empty()
+        && call.args.entries().all(|(_, value)| value.is_literal())
+        && !call.span.file().is_some_and(|file| file.is_secret());
+    let holds_one = |nodes: &NodeMap| secrets::is_number_in_value(&nodes.unrendered().into());
+    let may_be_secret = !secrets::are_known()
+        || reads_secrets
+        || holds_one(item)
+        || (!is_spelled_out && (module.about.on_controller || holds_one(rendered)));
+    if may_be_secret { Numbers::Masked } else { Numbers::Kept }
+}
+
+/// Notes which of the result's files may be shown unasked. `sources` are those on the host that
+/// their content was taken from.
+pub(crate) async fn find_public_files(result: &mut TaskResult, host: &Reader, sources: &[String]) {
+    if result.shows_diff && !result.unreachable && !secrets::shows_private_files() {
+        result.public_files = privacy::public_copies(host, &result.effects, sources).await;
+    }
+}
+
+/// `register` gets a file's texts under `diff`, as in Ansible. Those of a private one are masked.
+pub(crate) async fn hide_private_texts(result: &TaskResult, host: &Reader) {
+    let entries = result.values.get("diff").filter(|_| !secrets::shows_private_files());
+    for entry in entries.map(Value::one_or_many).unwrap_or_default() {
+        let text = |key| entry.get(key)?.as_str().filter(|text| !text.is_empty());
+        let texts: Vec<_> = ["before", "after"].into_iter().filter_map(text).collect();
+        if texts.is_empty() {
+            continue;
+        }
+        let written = privacy::written(&result.effects);
+        let is_public = if result.shows_diff && !written.is_empty() {
+            written.iter().all(|file| result.public_files.contains(*file))
+        } else {
+            let file = text("before_header").unwrap_or_default().trim_end_matches(" (content)");
+            !privacy::public(host, &[file], &result.effects).await.is_empty()
+        };
+        if !is_public {
+            texts.into_iter().for_each(secrets::hide_whole);
+        }
     }
 }
 

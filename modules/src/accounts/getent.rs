@@ -33,6 +33,14 @@ impl Module for Getent {
             .option("-s", self.service.as_ref())
             .args(["--", &self.database]);
         let output = task.host.read(Probe(command.args(&self.key))).await?;
+        if self.database.ends_with("shadow") {
+            // The second field, unless it only says that there is no password.
+            for hash in output.stdout_text().lines().filter_map(|line| line.split(':').nth(1)) {
+                if hash.contains(char::is_alphanumeric) && hash.len() > 1 {
+                    converge_lang::secrets::hide(hash);
+                }
+            }
+        }
         let facts =
             |entries: Map| Outcome::facts(map! { format!("getent_{}", self.database) => entries });
         let problem = match output.status {

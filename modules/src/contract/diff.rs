@@ -20,6 +20,11 @@ pub enum Diff {
 impl Diff {
     /// Files above this size, which is Ansible's limit, are not read for a diff, nor shown in one.
     pub const MAX_SIZE: u64 = 102 * 1024;
+
+    /// Stands for content that other accounts may not be able to read.
+    pub fn withheld(subject: &str) -> Self {
+        Self::Note(format!("{subject}: the content differs; it is private, and `--diff` shows it"))
+    }
 }
 
 impl Effect {

@@ -13,6 +13,8 @@ pub struct Plan {
     pub predicted: Outcome,
     /// Lets `poll: 0` leave the plan's one command to the host.
     pub(crate) launch: Option<Launch>,
+    /// The host's files that its content is taken from. A diff shows no more than they would.
+    pub sources: Vec<String>,
     pub(super) effects: Vec<Effect>,
     pub(super) implied: Vec<FileChange>,
     steps: Vec<Step>,
@@ -41,6 +43,7 @@ impl Plan {
         Self {
             predicted,
             launch: None,
+            sources: Vec::new(),
             effects: Vec::new(),
             implied: Vec::new(),
             steps: Vec::new(),
@@ -167,6 +170,7 @@ impl Plan {
     /// Adds another plan's effects and steps. Of its outcome only `changed` is kept.
     pub fn append(&mut self, other: Plan) {
         self.predicted.changed |= other.predicted.changed;
+        self.sources.extend(other.sources);
         self.effects.extend(other.effects);
         self.implied.extend(other.implied);
         self.steps.extend(other.steps);

@@ -64,6 +64,11 @@ impl Task {
         options: &FileOptions,
     ) -> Result<String, Failure> {
         let source = self.controller.source(path);
+        if self.is_hidden
+            && let Ok(file) = &source
+        {
+            file.forbid_quoting();
+        }
         let text =
             source.and_then(|file| self.templar.with_vars(variables).render_file(&file, options));
         text.map_err(|error| Failure::from(error).aborted())

@@ -9,7 +9,9 @@ use converge_host::{Command, HostError, Output};
 use converge_lang::escapes;
 use converge_lang::regex::{Flags, Regex};
 
-use super::common::{FileAttributes, FileContent, ManagedFile, describe, local, result_diff};
+use super::common::{
+    FileAttributes, FileContent, ManagedFile, describe, local, paths, result_diff,
+};
 use crate::prelude::*;
 
 /// FOLDER FORMAT: the metadata of its regular files, a NUL, and then all their bytes by name.
@@ -84,6 +86,7 @@ impl Module for Assemble {
             let src = folder.display().to_string();
             (src, task.host.read(file.compare()).await?, self.local_fragments(task, folder).await?)
         };
+        let sources: Vec<_> = fragments.iter().map(|(name, _)| paths::join(&src, name)).collect();
         let whole = Arc::<[u8]>::from(self.join(fragments)?);
         let mut plan = Plan::new(Outcome::new(map! {
             "src" => &src,
@@ -93,6 +96,7 @@ impl Module for Assemble {
         }));
         if self.remote_src {
             plan.predicted.values.set("msg", "OK");
+            plan.sources = sources;
         }
         let content = FileContent::bytes(whole.clone());
         let changes = found.write(task, &mut plan, content).await?;

@@ -3,7 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use converge_host::HostError;
 use converge_host::read::{Attempt, Content};
+use converge_lang::secrets;
 
+use super::privacy::Ways;
 use crate::prelude::*;
 
 /// Returns a file's content.
@@ -22,7 +24,11 @@ pub struct Slurp {
 impl Module for Slurp {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let failure = |problem: &str| Failure::new(format!("{problem}: {}", self.src));
-        let bytes = match task.host.read(Attempt(Content(self.src.to_string()))).await? {
+        let file = [&*self.src];
+        let ways = (!secrets::shows_private_files()).then(|| Ways::to(&file));
+        let (content, seen) =
+            task.host.read((Attempt(Content(self.src.to_string())), ways)).await?;
+        let bytes = match content {
             Ok(bytes) => bytes.ok_or_else(|| failure("File not found"))?,
             Err(HostError::Failed(why)) if why.ends_with("Is a directory") => {
                 return Err(failure("Source is a directory and must be a file"));
@@ -32,10 +38,15 @@ impl Module for Slurp {
             }
             Err(error) => return Err(error.into()),
         };
-        let (content, encoding) = match self.armor {
+        let (content, encoding): (Value, _) = match self.armor {
             true => (BASE64_STANDARD.encode(bytes).into(), "base64"),
             false => (Value::from_bytes(bytes), "utf-8"),
         };
+        if let Some(seen) = seen
+            && seen.public(&task.host, &file, &[]).await?.is_empty()
+        {
+            secrets::hide_whole(&content.to_string());
+        }
         Ok(Outcome::new(
             map! { "content" => content, "source" => &*self.src, "encoding" => encoding },
         )

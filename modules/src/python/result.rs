@@ -11,6 +11,7 @@ const MISSING_LIBRARY: [(&str, char); 2] =
     [("Failed to import the required Python library (", ')'), ("No module named '", '\'')];
 
 pub(super) fn read(output: &Output, task: &Task) -> Result<Outcome> {
+    hide_secret_parameters(&output.stdout_text());
     let Some(mut values) = find_json(&output.stdout_text()) else {
         return Err(Failure::new(
             "Module result deserialization failed: No start of json char found",
@@ -36,6 +37,13 @@ pub(super) fn read(output: &Output, task: &Task) -> Result<Outcome> {
         ..Outcome::new(values)
     };
     if failed { Err(failure(outcome, task)) } else { Ok(outcome) }
+}
+
+/// As `tell_secrets` in `serve.py` prints them.
+fn hide_secret_parameters(output: &str) {
+    for list in output.lines().filter_map(|line| line.strip_prefix("secrets: ")) {
+        secrets::hide_value(&json::parse(list).unwrap_or_default());
+    }
 }
 
 /// The mapping that starts a line, without what a library printed before or after it.
@@ -80,6 +88,14 @@ fn diffs(entry: &Value) -> Vec<Diff> {
         .get("after_header")
         .or(entry.get("before_header"))
         .map_or("state".into(), Value::to_string);
+    // Such texts are usually a file's, and a module does not say who may read that.
+    let keys = ["before", "after", "prepared"];
+    let texts: Vec<_> = keys.iter().filter_map(|key| entry.get(key)?.as_str()).collect();
+    if !secrets::shows_private_files() && texts.iter().any(|text| !text.is_empty()) {
+        texts.into_iter().for_each(secrets::hide_whole);
+        let differs = before != after || !prepared.is_empty();
+        return differs.then(|| Diff::withheld(&subject)).into_iter().collect();
+    }
     let text = (before != after).then_some(Diff::Text { subject, before, after });
     text.into_iter().chain((!prepared.is_empty()).then_some(Diff::Note(prepared))).collect()
 }

@@ -83,8 +83,22 @@ def installation() -> list[tuple[int, float] | None]:
     return [(about.st_ino, about.st_mtime) if about else None for about in found]
 
 
+def tell_secrets(module_class: Any) -> None:
+    """Only a module knows which of its parameters are secret. It prints them before its result."""
+    report = module_class._return_formatted
+
+    def report_with_secrets(module: Any, *arguments: Any) -> Any:
+        if module.no_log_values:
+            print("\nsecrets: " + json.dumps([str(v) for v in module.no_log_values]))
+        return report(module, *arguments)
+
+    module_class._return_formatted = report_with_secrets
+
+
 def run_python(request: Request) -> int:
     basic: Any = importlib.import_module(BASIC)
+    if request.get("tells_secrets"):
+        tell_secrets(basic.AnsibleModule)
     basic._ANSIBLE_ARGS = json.dumps(
         {"ANSIBLE_MODULE_ARGS": request["arguments"]}
     ).encode()

@@ -49,7 +49,9 @@ impl Call {
     }
 
     pub async fn run(&self, host: &Reader, checks: bool) -> Result<Outcome> {
-        let request = self.module.request(&self.arguments, &self.task, checks)?;
+        let mut request = self.module.request(&self.arguments, &self.task, checks)?;
+        // Not for a job, whose output is kept on the host.
+        request.set("tells_secrets", true);
         self.conclude(&self.ask(host, request, false).await?)
     }
 

@@ -14,6 +14,7 @@ mod legacy;
 mod limits;
 mod lint;
 mod mistakes;
+mod private_files;
 mod project;
 mod prompts;
 mod provisioned;

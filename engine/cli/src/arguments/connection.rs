@@ -17,9 +17,15 @@ pub(crate) struct RunArgs {
     /// Change nothing; report what would change
     #[arg(short = 'C', long)]
     pub check: bool,
-    /// Show each change as a diff
-    #[arg(short = 'D', long)]
+    /// Show each change as a diff, even of files that other accounts may not read
+    #[arg(short = 'D', long, overrides_with = "no_diff")]
     pub diff: bool,
+    /// Show no diffs, whatever the command, the settings or a task ask for
+    #[arg(long)]
+    pub no_diff: bool,
+    /// The command shows diffs by itself, and so only of files that every account may read.
+    #[arg(skip)]
+    pub implies_diff: bool,
     /// How many hosts work at once [default: 256]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub forks: Option<u32>,
@@ -41,7 +47,7 @@ pub(crate) struct RunArgs {
     /// Keep a journal also for the local connection, and under Ansible's names
     #[arg(long, conflicts_with = "no_journal")]
     pub journal: bool,
-    /// Do not mask vault values and passwords; `no_log` still hides its task
+    /// Do not mask vault values, passwords and private files; `no_log` still hides its task
     #[arg(long)]
     pub show_secrets: bool,
     /// List the hosts that would be worked on, and stop
@@ -140,7 +146,8 @@ impl RunArgs {
         settings.ask_pass |= login.ask_pass;
         settings.r#become |= login.r#become;
         settings.become_ask_pass |= login.ask_become_pass;
-        settings.diff_always |= self.diff;
+        settings.diff_always =
+            (settings.diff_always || self.diff || self.implies_diff) && !self.no_diff;
         settings.library.extend(
             self.module_path.iter().flat_map(|list| list.split(':')).map(paths::from_argument),
         );

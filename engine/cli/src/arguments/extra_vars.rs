@@ -1,7 +1,7 @@
 //! `--extra-vars`, in its three forms.
 
 use converge_lang::arguments::{self, FreeForm};
-use converge_lang::{Diagnostic, Kind, NodeMap, Result, SourceFile, Span, yaml};
+use converge_lang::{Diagnostic, Kind, NodeMap, Result, SourceFile, Span, map, secrets, yaml};
 use converge_project::{Files, Settings, paths};
 
 pub(crate) fn parse_extra_vars(
@@ -14,6 +14,10 @@ pub(crate) fn parse_extra_vars(
     for text in given.iter().filter(|text| !text.trim().is_empty()) {
         behaviour.lay(&mut all, &parse_one(text, files)?);
     }
+    // Semaphore and CI jobs pass their secrets this way, with nothing to mark them.
+    for (name, value) in all.entries().filter(|(_, value)| value.is_literal()) {
+        secrets::hide_by_names(&map! { name.unrendered() => value.unrendered() }.into());
+    }
     Ok(all)
 }
 
@@ -22,7 +26,8 @@ fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
         return Ok(NodeMap::clone(&*files.vars(&paths::from_argument(path))?));
     }
     // Secrets are often passed this way, so errors do not quote the text.
-    let source = SourceFile::secret("--extra-vars", text);
+    let source = SourceFile::new("--extra-vars", text);
+    source.forbid_quoting();
     if text.trim_start().starts_with(['{', '[']) {
         return Ok(NodeMap::clone(
             &*yaml::parse(&source, files.warnings())?.expect_map("`--extra-vars`")?,

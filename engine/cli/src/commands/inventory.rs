@@ -1,14 +1,14 @@
 //! `converge inventory`: shows hosts, groups and variables as `ansible-inventory` does.
 
-use converge_lang::{Diagnostic, Kind, Result, Value, json};
+use converge_lang::{Diagnostic, Kind, Result, Value, json, secrets};
 use converge_project::files::write_atomically;
 use converge_project::inventory::{Listing, to_yaml};
-use converge_project::{Inventory, Settings, paths};
+use converge_project::{Inventory, paths};
 
 use crate::arguments::ProjectArgs;
 use crate::context::Context;
 use crate::exit::{self, Outcome};
-use crate::program::Invocation;
+use crate::program::{Invocation, Persona};
 
 #[derive(clap::Args)]
 pub(crate) struct InventoryArgs {
@@ -39,6 +39,9 @@ pub(crate) struct InventoryArgs {
     /// Also read the group_vars and host_vars in this folder
     #[arg(long, value_name = "FOLDER")]
     playbook_dir: Option<String>,
+    /// Do not mask what comes from a vault
+    #[arg(long)]
+    show_secrets: bool,
     #[command(flatten)]
     project: ProjectArgs,
 }
@@ -53,6 +56,9 @@ pub(crate) fn run(arguments: &InventoryArgs, invocation: &Invocation) -> Outcome
         let error = usage("give one of `--list`, `--graph` and `--host`");
         return exit::conclude(Err(error), invocation);
     }
+    if arguments.show_secrets {
+        secrets::show();
+    }
     let context = Context::new(invocation, &arguments.project)?;
     let inventory = context.inventory(&arguments.project, &context.project(&arguments.project)?)?;
     let write = |text: String| match &arguments.output {
@@ -62,10 +68,11 @@ pub(crate) fn run(arguments: &InventoryArgs, invocation: &Invocation) -> Outcome
             Ok(())
         }
     };
-    exit::conclude(show(arguments, &inventory, &context.settings).and_then(write), invocation)
+    exit::conclude(show(arguments, &inventory, &context).and_then(write), invocation)
 }
 
-fn show(arguments: &InventoryArgs, inventory: &Inventory, settings: &Settings) -> Result<String> {
+fn show(arguments: &InventoryArgs, inventory: &Inventory, context: &Context) -> Result<String> {
+    let settings = &context.settings;
     let given = arguments.playbook_dir.as_deref().map(paths::from_argument);
     let playbook_dir =
         given.or(settings.playbook_dir.clone()).unwrap_or_else(|| paths::from_argument("."));
@@ -73,6 +80,8 @@ fn show(arguments: &InventoryArgs, inventory: &Inventory, settings: &Settings) -
     let listing = Listing {
         inventory,
         playbook_dirs: &[playbook_dir],
+        // Programs take their variables from `ansible-inventory`.
+        masks: context.persona != Persona::Ansible,
         export: arguments.export || settings.inventory_export,
         limit: limit
             .map(|pattern| inventory.select(pattern).map(Vec::into_iter))

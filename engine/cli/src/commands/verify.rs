@@ -35,6 +35,6 @@ impl VerifyArgs {
 
 pub(crate) fn run(args: &VerifyArgs, invocation: &Invocation) -> Outcome {
     let mut playbook = args.playbook.clone();
-    (playbook.run.check, playbook.run.diff) = (true, true);
+    (playbook.run.check, playbook.run.implies_diff) = (true, true);
     Ok(playbook::run_for(Purpose::Verify(args), &playbook, invocation)?.0)
 }

@@ -19,6 +19,7 @@ mod options;
 mod place;
 mod python;
 mod run;
+mod secrecy;
 mod templar;
 mod trail;
 

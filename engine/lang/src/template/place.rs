@@ -25,6 +25,11 @@ impl Origin {
         if let Self::File(file) = self { Some(file) } else { None }
     }
 
+    /// Whether it was written in an encrypted file.
+    pub fn is_secret(&self) -> bool {
+        self.whole().file().is_some_and(|file| file.is_secret())
+    }
+
     pub fn whole(&self) -> Span {
         match self {
             Self::Node(_, span) => span.clone(),

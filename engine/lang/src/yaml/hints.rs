@@ -96,7 +96,7 @@ pub fn collection_as_key(key: &Node) -> Diagnostic {
 pub fn bad_tag(tag: &str, target: &str, span: &Span) -> Diagnostic {
     let shown = tag.replace(STANDARD_TAG, "!!");
     // The "tag" may be the start of an unquoted password.
-    let is_secret = span.file().is_some_and(|file| file.is_secret());
+    let is_secret = !span.may_be_quoted();
     let name = if is_secret { "this tag".to_owned() } else { format!("the tag `{shown}`") };
     Diagnostic::syntax(format!("{name} is not known for {target}"), &span.narrowed_to(&shown))
         .suggest(&shown, ["!unsafe", "!vault"])

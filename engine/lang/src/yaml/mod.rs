@@ -15,14 +15,45 @@ pub use emit::{Style, dump};
 pub use libyaml::{Layout, ScalarStyle};
 use load::Loader;
 
-use crate::{Diagnostic, Node, Result, SourceFile, Value, Warnings, json};
+use crate::{Diagnostic, Node, NodeKind, Result, SourceFile, Value, Warnings, json};
 
 /// The prefix that `!!` stands for.
 const STANDARD_TAG: &str = "tag:yaml.org,2002:";
+const NO_LOG: &str = "no_log";
 
 /// Reads a file of one document. An empty file gives null, and valid JSON is typed as JSON.
 pub fn parse(file: &Arc<SourceFile>, warnings: &Warnings) -> Result<Node> {
-    json::parse_source(file).or_else(|_| Loader::new(file, Some(warnings)).single_document())
+    let load = |warnings| {
+        json::parse_source(file).or_else(|_| Loader::new(file, Some(warnings)).single_document())
+    };
+    if !file.text().contains(NO_LOG) {
+        return load(warnings);
+    }
+    // Which lines may be quoted is known only once the whole file has been read.
+    let (held_back, list) = Warnings::collected(warnings.legacy_forms());
+    let loaded = load(&held_back);
+    match &loaded {
+        Ok(node) => forbid_quoting_no_log(node),
+        Err(_) => file.forbid_quoting(),
+    }
+    for warning in list.lock().drain(..) {
+        warnings.warn(warning);
+    }
+    loaded
+}
+
+/// Finds the plays, blocks and tasks whose `no_log` is not plainly off.
+fn forbid_quoting_no_log(node: &Node) {
+    match &node.kind {
+        NodeKind::Map(map) if map.get(NO_LOG).is_some_and(may_be_on) => node.forbid_quoting(),
+        NodeKind::Map(map) => map.entries().for_each(|(_, value)| forbid_quoting_no_log(value)),
+        NodeKind::List(items) => items.iter().for_each(forbid_quoting_no_log),
+        _ => {}
+    }
+}
+
+fn may_be_on(flag: &Node) -> bool {
+    flag.unrendered().to_flag() != Some(false)
 }
 
 /// Reads one document as Salt does: `0644` is 644, a date is text, and no key may be repeated.

@@ -13,7 +13,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use converge_lang::vault::{self, Keyring};
-use converge_lang::{Diagnostic, Node, NodeMap, Result, SourceFile, Span, Warnings, source, yaml};
+use converge_lang::{
+    Diagnostic, Node, NodeMap, Result, SourceFile, Span, Warnings, secrets, source, yaml,
+};
 use parking_lot::Mutex;
 pub use search::SearchPath;
 use sops::Sops;
@@ -112,7 +114,16 @@ impl Files {
 
     /// The content, decrypted if the whole file is a vault.
     pub fn read(&self, path: &Path) -> Result<Arc<[u8]>> {
-        Ok(self.file(path)?.bytes.clone())
+        let file = self.file(path)?;
+        // Read as a whole, all its lines are content, and not only the values in them.
+        if file.was_encrypted && !file.bytes.contains(&0) {
+            secrets::hide(&String::from_utf8_lossy(&file.bytes));
+        }
+        Ok(file.bytes.clone())
+    }
+
+    pub fn is_encrypted(&self, path: &Path) -> Result<bool> {
+        Ok(self.file(path)?.was_encrypted)
     }
 
     pub fn source(&self, path: &Path) -> Result<Arc<SourceFile>> {

@@ -19,6 +19,7 @@ pub struct Listing<'a> {
     pub playbook_dirs: &'a [PathBuf],
     /// Show variables where they are set, rather than as each host sees them.
     pub export: bool,
+    pub masks: bool,
     /// The hosts to show, if not all.
     pub limit: Option<HashSet<HostName>>,
 }
@@ -26,7 +27,7 @@ pub struct Listing<'a> {
 impl Listing<'_> {
     /// One host's variables.
     pub fn host(&self, name: &str) -> Result<Value> {
-        Ok(to_value(&*self.host_vars(name)?, false))
+        Ok(self.shown(&*self.host_vars(name)?, false))
     }
 
     /// Everything, as an inventory script prints it.
@@ -44,7 +45,7 @@ impl Listing<'_> {
             top.set(name.clone(), entry);
         }
         for name in graph.hosts.keys().filter(|name| self.shows(name)) {
-            hostvars.set(name.clone(), to_value(&*self.host_vars(name)?, true));
+            hostvars.set(name.clone(), self.shown(&*self.host_vars(name)?, true));
         }
         let meta = map! { "hostvars" => without_empty(hostvars), "profile" => "inventory_legacy" };
         top.set("_meta", meta);
@@ -102,11 +103,11 @@ impl Listing<'_> {
         for name in self.hosts(id).map(|host| graph.host_name(host)) {
             lines.push(branch(depth + 1, name));
             if vars {
-                lines.extend(draw_vars(depth + 2, &*self.host_vars(name)?));
+                lines.extend(draw_vars(depth + 2, &self.host(name)?));
             }
         }
         if vars {
-            lines.extend(draw_vars(depth + 1, &*self.group_vars(id)?));
+            lines.extend(draw_vars(depth + 1, &self.shown(&*self.group_vars(id)?, false)));
         }
         Ok(())
     }
@@ -150,7 +151,18 @@ impl Listing<'_> {
     }
 
     fn exported_vars(&self, group: GroupId, marks_data: bool) -> Result<Value> {
-        Ok(if self.export { to_value(&*self.group_vars(group)?, marks_data) } else { Value::Null })
+        Ok(if self.export {
+            self.shown(&*self.group_vars(group)?, marks_data)
+        } else {
+            Value::Null
+        })
+    }
+
+    fn shown(&self, vars: &NodeMap, marks_data: bool) -> Value {
+        match to_value(vars, marks_data) {
+            Value::Map(vars) if self.masks => secrets::mask_map(&vars).into(),
+            vars => vars,
+        }
     }
 }
 
@@ -204,13 +216,10 @@ fn branch(depth: usize, text: &str) -> String {
     format!("{}{}{text}", "  |".repeat(depth), if depth > 0 { "--" } else { "" })
 }
 
-fn draw_vars(depth: usize, vars: &NodeMap) -> Vec<String> {
-    let entry = |(name, node): (&Node, &Node)| {
-        (name.unrendered(), without_vaults(&node_value(node, false), &mut |_| "(encrypted)".into()))
-    };
-    let mut entries: Vec<_> = vars.entries().map(entry).collect();
-    entries.sort_by_cached_key(|(name, _)| name.to_string());
-    entries.iter().map(|(name, value)| branch(depth, &format!("{{{name} = {value}}}"))).collect()
+fn draw_vars(depth: usize, vars: &Value) -> Vec<String> {
+    let vars = without_vaults(vars, &mut |_| "(encrypted)".into());
+    let entries = vars.as_map().into_iter().flatten();
+    entries.map(|(name, value)| branch(depth, &format!("{{{name} = {value}}}"))).collect()
 }
 
 /// Vault values stay encrypted. With `marks_data`, so that the output can be read back, each string

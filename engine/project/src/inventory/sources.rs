@@ -87,6 +87,9 @@ impl Inventory {
             match self.read_file(&file) {
                 Ok(Content::Plugin(options)) => self.run_plugin(&options, &file, engine)?,
                 Ok(Content::Statements(statements)) => {
+                    if self.files.is_encrypted(&file).unwrap_or(false) {
+                        statements.iter().for_each(Statement::hide_variables);
+                    }
                     self.apply(statements, &origin(file.to_str(), file.parent()))?;
                 }
                 // A folder may hold files that were never meant as inventories.

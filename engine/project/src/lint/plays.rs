@@ -8,7 +8,7 @@ use super::known::known_values;
 use super::{Linter, place};
 use crate::paths;
 use crate::playbook::{
-    Action, Frame, Included, Partly, Play, Role, RoleRequest, Step, Task, TasksRequest,
+    Action, Frame, Included, Keyword, Partly, Play, Role, RoleRequest, Step, Task, TasksRequest,
 };
 
 const ROLE_PARTS: [&str; 5] = ["tasks", "meta", "defaults", "vars", "handlers"];
@@ -98,6 +98,11 @@ impl Linter<'_> {
             else {
                 continue;
             };
+            if request.apply.iter().any(|(keyword, _)| *keyword == Keyword::NoLog)
+                && let Ok(file) = self.project.files.source(&path)
+            {
+                file.forbid_quoting();
+            }
             if self.seen.includes.insert(path.display().to_string()) {
                 self.included(self.project.tasks_partly(&path, &task.frame), &task.frame);
                 self.seen.files.insert(path);

@@ -1,7 +1,9 @@
 //! Lookups of one entry in an INI, properties or CSV file.
 
+use std::sync::Arc;
+
 use converge_lang::regex::{Flags, Regex};
-use converge_lang::{Result, SourceFile, Value};
+use converge_lang::{Result, SourceFile, Value, secrets};
 
 use super::Call;
 use crate::ini::{Dialect, INHERITED, Ini};
@@ -23,6 +25,7 @@ pub fn ini(call: &Call) -> Result<Vec<Value>> {
 
 struct Section<'a> {
     call: &'a Call<'a>,
+    file: Arc<SourceFile>,
     ini: Ini,
     name: String,
     case_sensitive: bool,
@@ -38,14 +41,15 @@ impl<'a> Section<'a> {
         let case_sensitive = call.flag("case_sensitive", false)?;
         let bare_keys = call.flag("allow_no_value", call.flag("allow_none", false)?)?;
         let dialect = Dialect { inline_comments: false, case_sensitive, bare_keys, first_section };
-        let ini = Ini::parse(&read(call, "ansible.ini")?, dialect)?;
+        let file = read(call, "ansible.ini")?;
+        let ini = Ini::parse(&file, dialect)?;
         let name = first_section.map(String::from).or(call.text("section"));
         let name = name.unwrap_or_else(|| "global".into());
         if name != INHERITED && !ini.sections.contains_key(&name) {
             let error = call.error(format!("found no section `{name}`"));
             return Err(error.suggest(&name, ini.sections.keys()));
         }
-        Ok(Self { call, ini, name, case_sensitive })
+        Ok(Self { call, file, ini, name, case_sensitive })
     }
 
     fn values(&self, key: &str) -> Result<Vec<Value>> {
@@ -63,7 +67,7 @@ impl<'a> Section<'a> {
             return Ok(if default.is_null() { vec![] } else { vec![default] });
         }
         let texts = keys.into_iter().filter_map(|key| self.entry(key)?);
-        texts.map(|text| self.interpolate(text, 0).map(Value::from)).collect()
+        texts.map(|text| Ok(taken_from(&self.file, &self.interpolate(text, 0)?))).collect()
     }
 
     fn entry(&self, key: &str) -> Option<Option<&str>> {
@@ -129,18 +133,28 @@ fn cell(call: &Call, key: &str) -> Result<Option<Value>> {
             })
         };
         if column(key_column.unwrap_or(0))? == key {
-            return Ok(Some(column(wanted)?.into()));
+            return Ok(Some(taken_from(&file, column(wanted)?)));
         }
     }
     Ok(None)
 }
 
 /// The `file` option's file, in the `encoding` option's encoding.
-fn read(call: &Call, default: &str) -> Result<std::sync::Arc<SourceFile>> {
+fn read(call: &Call, default: &str) -> Result<Arc<SourceFile>> {
     let path = call.find_file(call.text("file").as_deref().unwrap_or(default))?;
     let Some(name) = call.text("encoding") else { return call.here.files.source(&path) };
     let labels = [name.replace('_', "-"), name.replace(['_', '-'], ""), name.replace("-sig", "")];
     let encoding = labels.iter().find_map(|name| encoding_rs::Encoding::for_label(name.as_bytes()));
     let encoding = encoding.ok_or_else(|| call.error(format!("knows no encoding `{name}`")))?;
-    Ok(SourceFile::secret(&path, encoding.decode(&call.here.files.read(&path)?).0))
+    let text = encoding.decode(&call.here.files.read(&path)?).0.into_owned();
+    let is_secret = call.here.files.is_encrypted(&path)?;
+    Ok(if is_secret { SourceFile::secret(&path, text) } else { SourceFile::new(&path, text) })
+}
+
+/// What is taken out of an encrypted file is a secret by itself.
+fn taken_from(file: &SourceFile, text: &str) -> Value {
+    if file.is_secret() {
+        secrets::hide(text);
+    }
+    text.into()
 }

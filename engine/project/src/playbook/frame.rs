@@ -87,6 +87,12 @@ impl Frame {
         written.iter().rev().flat_map(|node| node.one_or_many().to_vec()).collect()
     }
 
+    /// Whether `no_log` may apply here, as far as that shows without variables.
+    pub(super) fn may_be_hidden(&self, by_default: bool) -> bool {
+        let nearest = self.nearest_first(Keyword::NoLog).next();
+        nearest.map_or(by_default, |flag| flag.unrendered().to_flag() != Some(false))
+    }
+
     /// Whether both are in the same list of tasks.
     pub fn is_sibling_of(&self, other: &Frame) -> bool {
         self.parent.as_ref().zip(other.parent.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))

@@ -196,7 +196,7 @@ impl Project {
         item: &NodeMap,
     ) -> Result<Included, Vec<Diagnostic>> {
         let frame = Loader::new(self).include_frame(task, item, &request.apply)?;
-        let file = self.files.yaml(path)?;
+        let file = Loader::new(self).yaml_below(path, &frame)?;
         // Unlike other mistakes in the file, this one fails the host and not the run.
         file.expect_list("a file of tasks").map_err(|error| error.with_kind(Kind::Invalid))?;
         whole(self.tasks_partly(path, &frame)?)

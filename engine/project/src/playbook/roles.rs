@@ -174,7 +174,7 @@ impl Loader<'_> {
             )?);
         }
         if let Some(path) = role_file(&role.path, "handlers", entry)? {
-            let handlers = self.project.files.yaml(&path)?;
+            let handlers = self.yaml_below(&path, &frame)?;
             self.add_handlers(Some(&handlers), &frame);
         }
         let mut own = self.validation(role, entry, &frame)?;

@@ -33,14 +33,25 @@ impl Draft {
 
 impl Loader<'_> {
     pub fn tasks_file(&mut self, path: &Path, parent: &Arc<Frame>) -> Result<Vec<Step>> {
-        let node = self.project.files.yaml(path)?;
+        let node = self.yaml_below(path, parent)?;
         Ok(self.steps(Some(&node), "a file of tasks", parent))
+    }
+
+    /// Reads a file whose tasks inherit from `parent`. Under `no_log` not even its mistakes quote it.
+    pub fn yaml_below(&self, path: &Path, parent: &Frame) -> Result<Node> {
+        if parent.may_be_hidden(self.project.settings.no_log) {
+            self.project.files.source(path)?.forbid_quoting();
+        }
+        self.project.files.yaml(path)
     }
 
     pub fn steps(&mut self, list: Option<&Node>, what: &str, parent: &Arc<Frame>) -> Vec<Step> {
         let items = list.and_then(|list| self.noting(list.expect_list(what))).unwrap_or_default();
         let mut steps = Vec::new();
         for item in items.iter() {
+            if parent.may_be_hidden(self.project.settings.no_log) {
+                item.forbid_quoting();
+            }
             let loaded = self.step(item, parent);
             steps.extend(self.noting(loaded).into_iter().flatten());
         }

@@ -215,7 +215,7 @@ impl Batch {
                     .as_ref()
                     .map_or(sharers, std::slice::from_ref)
                     .iter()
-                    .for_each(|h| self.remember(h, &update));
+                    .for_each(|h| self.remember(h, &update, result.hidden));
             }
             if result.changed || grounds.taint.is_some() {
                 let doubt = grounds.taint.filter(|_| !result.changed);
@@ -269,14 +269,14 @@ impl Batch {
         }
     }
 
-    fn remember(&self, host: &HostName, update: &Update) {
+    fn remember(&self, host: &HostName, update: &Update, is_hidden: bool) {
         let memory = &self.runner().memory;
         match update {
-            Update::Facts(facts) => memory.add_facts(host, facts.clone()),
+            Update::Facts(facts) => memory.add_facts(host, facts.clone(), !is_hidden),
             Update::Variables { values, cacheable } => {
                 memory.set(host, &NodeMap::from_data(values));
                 if *cacheable {
-                    memory.add_facts(host, values.clone());
+                    memory.add_cacheable(host, values, is_hidden);
                 }
             }
             Update::IncludedVariables { nodes, merge } => memory.include(host, nodes, *merge),

@@ -50,6 +50,7 @@ impl Job<'_> {
         let mut assumes = None;
 
         let (mut effects, mut secret_parameters) = (Vec::new(), Vec::new());
+        let mut sources = Vec::new();
         let work = async {
             let mut plan = match &python {
                 Some(python) => python.plan(rendered.unrendered(), &task).await?,
@@ -69,6 +70,7 @@ impl Job<'_> {
             }
             plan.add_to_forecast(&task.host).await?;
             effects.extend_from_slice(plan.effects());
+            sources = std::mem::take(&mut plan.sources);
             let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
             outcome.learned.take().into_iter().for_each(|learned| effects = learned);
             Ok(outcome)
@@ -93,6 +95,12 @@ impl Job<'_> {
         let result = &mut finished.result;
         result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
+        result.numbers = secrets::numbers(module, call, &rendered, &self.item);
+        let is_registered = self.site.task.frame.own(Keyword::Register).is_some();
+        secrets::find_public_files(result, &task.host, &sources).await;
+        if is_registered && python.is_none() {
+            secrets::hide_private_texts(result, &task.host).await;
+        }
         result.python.extend(python.map(|python| format!("module {}", python.name)));
         result.round_trips = writer.round_trips() - earlier_round_trips;
         result.was_applied = !checks && !module.about.on_controller;
@@ -108,7 +116,7 @@ impl Job<'_> {
         secrets::remove_from(&mut result.values, secret_parameters);
         if is_hidden {
             finished.updates.iter().for_each(|(_, update)| secrets::hide_update(update));
-            if self.site.task.frame.own(Keyword::Register).is_some() {
+            if is_registered {
                 secrets::hide_result(&result.values);
             }
         }
@@ -198,7 +206,8 @@ impl Job<'_> {
             templar: self.templar.clone(),
             controller: Arc::new(self.controller()?),
             span: self.site.task.span.clone(),
-            wants_diff: keywords.flag(Keyword::Diff)?.unwrap_or(runner.options.diff),
+            wants_diff: keywords.flag(Keyword::Diff)?.unwrap_or(runner.options.diff)
+                && !runner.options.no_diff,
             wants_values: self.wants_values(),
             verbosity: runner.options.verbosity,
             is_hidden: self.is_hidden(),

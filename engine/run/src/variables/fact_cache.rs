@@ -77,6 +77,11 @@ impl FactCache {
         }
     }
 
+    pub fn warn_of_secret(&self, name: &Value) {
+        let warning = format!("`{name}` is kept out of the fact cache, since it holds a secret");
+        self.warnings.warn(Diagnostic::invalid(warning).hint("set it in each run that needs it"));
+    }
+
     pub fn remove(&self, host: &str) {
         let _ = std::fs::remove_file(self.path(host));
     }

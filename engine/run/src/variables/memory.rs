@@ -1,9 +1,9 @@
 //! What the run has learnt about each host: facts, included variables, and results.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use converge_lang::{Map, Node, NodeMap, Result, Value};
+use converge_lang::{Map, Node, NodeMap, Result, Value, secrets};
 use converge_project::HostName;
 use converge_project::playbook::Project;
 use converge_project::settings::HashBehaviour;
@@ -36,6 +36,9 @@ const CONNECTION_PREFIXES: [&str; 20] = [
 ];
 const HARMLESS_PREFIXES: [&str; 4] = ["hostname", "hostnqn", "user_", "userspace_"];
 
+/// The facts that say that a host's facts have been gathered.
+const GATHERED: [&str; 2] = ["module_setup", "_ansible_facts_gathered"];
+
 pub(crate) struct Memory {
     hosts: Mutex<HashMap<HostName, Remembered>>,
     cache: Option<FactCache>,
@@ -47,7 +50,21 @@ pub(crate) struct Memory {
 struct Remembered {
     /// Under the names that modules return.
     facts: Map,
+    /// The facts that last for this run only.
+    uncached: HashSet<Value>,
     layers: HostLayers,
+}
+
+impl Remembered {
+    fn cached_facts(&self) -> Map {
+        let mut facts = self.facts.clone();
+        facts.retain(|name, _| !self.uncached.contains(name));
+        // Or the next run would take what is left for all of them.
+        if self.uncached.iter().any(|name| name.to_string().starts_with("ansible_")) {
+            facts.retain(|name, _| !name.as_str().is_some_and(|name| GATHERED.contains(&name)));
+        }
+        facts
+    }
 }
 
 #[derive(Clone, Default)]
@@ -83,15 +100,36 @@ impl Memory {
 
     pub fn has_gathered(&self, host: &HostName) -> bool {
         let remembered = self.of(host);
-        remembered.facts.flag("module_setup") || remembered.facts.flag("_ansible_facts_gathered")
+        GATHERED.iter().any(|flag| remembered.facts.flag(flag))
     }
 
-    pub fn add_facts(&self, host: &HostName, facts: Map) {
+    /// From `set_fact`. What is secret stays out of the cache.
+    pub fn add_cacheable(&self, host: &HostName, values: &Map, is_hidden: bool) {
+        let is_secret = |value| is_hidden || secrets::is_in_value(value);
+        let (secret, plain): (Vec<_>, Vec<_>) =
+            values.iter().partition(|(_, value)| is_secret(value));
+        if let Some(cache) = &self.cache {
+            secret.iter().for_each(|(name, _)| cache.warn_of_secret(name));
+        }
+        for (facts, is_cached) in [(secret, false), (plain, true)] {
+            if !facts.is_empty() {
+                let facts = facts.into_iter().map(|(name, value)| (name.clone(), value.clone()));
+                self.add_facts(host, facts.collect(), is_cached);
+            }
+        }
+    }
+
+    pub fn add_facts(&self, host: &HostName, facts: Map, is_cached: bool) {
         let mut remembered = self.of(host);
+        if is_cached {
+            remembered.uncached.retain(|name| facts.get(name).is_none());
+        } else {
+            remembered.uncached.extend(facts.keys().cloned());
+        }
         remembered.facts.extend(facts);
         remembered.layers.facts = self.fact_layer(&remembered.facts);
         if let Some(cache) = &self.cache {
-            let facts = remembered.facts.clone();
+            let facts = remembered.cached_facts();
             drop(remembered);
             cache.write(host, &facts.into());
         }
@@ -123,7 +161,7 @@ impl Memory {
                 let facts =
                     self.cache.as_ref().and_then(|cache| cache.read(host)).unwrap_or_default();
                 let layers = HostLayers { facts: self.fact_layer(&facts), ..HostLayers::default() };
-                Remembered { facts, layers }
+                Remembered { facts, layers, uncached: HashSet::new() }
             })
         })
     }

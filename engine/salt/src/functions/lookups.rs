@@ -53,10 +53,14 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("match.pcre", |renderer, args| matches(renderer, "pcre", args)),
     ("match.pillar", |renderer, args| matches(renderer, "pillar", args)),
     ("mine.get", |renderer, _| {
-        let warning = Diagnostic::invalid(
+        let lack = Diagnostic::invalid(
             "`mine.get` finds nothing, since there is no master to keep a mine",
         );
-        renderer.minion.salt.warnings().warn(warning);
+        // A masterless minion finds nothing either. `salt-ssh` would ask the other hosts.
+        if !renderer.minion.salt.settings.is_local {
+            return Err(lack.hint("put the other hosts' data into the pillar"));
+        }
+        renderer.minion.salt.warnings().warn(lack);
         Ok(Map::new().into())
     }),
     ("network.ip_addrs", addresses),

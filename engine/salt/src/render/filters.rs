@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use converge_lang::library::{self, Argument, Arguments, Filter};
 use converge_lang::regex::{Flags, Match, Regex};
 use converge_lang::yaml::{Layout, ScalarStyle};
-use converge_lang::{Diagnostic, Map, Result, SourceFile, Value, json, shell, yaml};
+use converge_lang::{Diagnostic, Map, Result, SourceFile, Value, json, secrets, shell, yaml};
 
 use crate::data;
 
@@ -147,7 +147,13 @@ fn to_json(input: Value, args: Arguments) -> Result<Value> {
 
 /// What `slsutil.serialize` and `file.serialize` write, without a final line end.
 pub fn serialize(format: &str, value: &Value, options: Map) -> Result<Value> {
-    let options = Arguments::new(vec![], options);
+    let text = serialized(format, value, &options)?;
+    secrets::follow(value, &text, |value| serialized(format, &value, &options).ok());
+    Ok(text)
+}
+
+fn serialized(format: &str, value: &Value, options: &Map) -> Result<Value> {
+    let options = Arguments::new(vec![], options.clone());
     match format.to_lowercase().as_str() {
         "json" => {
             let [indent, sort_keys] = options.bind(["indent", "sort_keys"])?;

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Instant;
 
+use converge_lang::secrets::Numbers;
 use converge_lang::{Map, map};
 use converge_modules::Failure;
 use converge_run::{Coming, TaskInfo, TaskResult};
@@ -106,6 +107,7 @@ impl<'a> Run<'a> {
             unreachable,
             skipped: verdict.is_skipped && !verdict.has_failed(),
             values: map! { "msg" => &verdict.comment, "changes" => verdict.changes.clone() },
+            numbers: Numbers::Kept,
             elapsed: started.elapsed(),
             round_trips: host.round_trips() - round_trips,
             ..work.into_record()

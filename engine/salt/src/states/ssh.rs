@@ -100,6 +100,9 @@ fn know_host(work: &Work, is_wanted: bool) -> Result<Verdict> {
         .map_or(step.name.clone(), |port| format!("[{}]:{port}", step.name));
     let mut arguments = map! { "name" => &host, "path" => &path, "state" => if is_wanted { "present" } else { "absent" } };
     if is_wanted {
+        if step.get("fingerprint").is_some() && step.get("key").is_some() {
+            return Err(step.wrong("fingerprint", "left out if there is a `key`").into());
+        }
         let line = format!("{host} {} {}", key_kind(work), step.required("key")?);
         arguments
             .extend(map! { "key" => line, "hash_host" => step.flag("hash_known_hosts", true) });

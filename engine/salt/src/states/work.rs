@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use converge_host::read::{Query, Read};
 use converge_host::{Command, Output};
-use converge_lang::{Map, Value, map};
+use converge_lang::{Map, Value, map, secrets};
 use converge_modules::files::FileContent;
 use converge_modules::{Effect, Failure, Result};
 use converge_run::{Coming, Manner, TaskInfo, TaskResult};
@@ -25,6 +25,8 @@ pub(crate) struct Work<'a> {
     coming: Coming,
     /// What the module calls add to the step's report.
     record: RefCell<TaskResult>,
+    /// The host's files that the state has taken content from.
+    sources: RefCell<Vec<String>>,
     /// If set, the host is not reached, and the first read is noted here.
     rehearsal: Option<RefCell<Vec<Read>>>,
 }
@@ -48,8 +50,15 @@ impl<'a> Work<'a> {
             task,
             coming,
             record: RefCell::default(),
+            sources: RefCell::default(),
             rehearsal: None,
         }
+    }
+
+    /// The same circumstances, to find out what another step manages.
+    pub fn for_step(&self, step: &'a Step) -> Self {
+        let (task, coming) = (self.task.clone(), self.coming.clone());
+        Self::new(self.minion, self.steps, step, task, true, coming, self.has_fresh_lists)
     }
 
     /// What the state would ask first, so that look-ahead can ask it early.
@@ -116,6 +125,26 @@ impl<'a> Work<'a> {
         )
     }
 
+    /// Has `write` give a file new content. Returns whether that and the old may be shown.
+    pub fn may_show(&self, write: impl FnOnce() -> Result<()>) -> Result<bool> {
+        let earlier = self.record.borrow().effects.len();
+        write()?;
+        if secrets::shows_private_files() || !self.shows_changes() {
+            return Ok(self.shows_changes());
+        }
+        let mut record = self.record.borrow_mut();
+        let public =
+            self.minion.host.public_files(&record.effects[earlier..], &self.sources.borrow());
+        let is_public = !public.is_empty();
+        record.public_files.extend(public);
+        Ok(is_public)
+    }
+
+    /// Notes that content is taken from this file on the host.
+    pub fn draw_on(&self, path: &str) {
+        self.sources.borrow_mut().push(path.into());
+    }
+
     /// What a call would do.
     pub fn foresee(&self, module: &str, arguments: Map) -> Result<TaskResult> {
         succeeded(self.invoke(
@@ -156,7 +185,9 @@ impl<'a> Work<'a> {
     }
 
     pub fn shows_changes(&self) -> bool {
-        self.step.flag("show_changes", true) && self.step.flag("show_diff", true)
+        self.step.flag("show_changes", true)
+            && self.step.flag("show_diff", true)
+            && !self.minion.host.refuses_diffs()
     }
 
     pub fn expect_unknown(&self, what: String) {

@@ -28,7 +28,7 @@ pub(crate) fn compile(minion: &Minion, env: Option<&str>, given: &Value) -> Resu
         }
     }
     let pillar = data::merge(&pillar, given, false);
-    hide_secrets(&pillar);
+    secrets::hide_by_names(&pillar);
     Ok(pillar)
 }
 
@@ -69,23 +69,4 @@ fn read(
     let mut own = file.unrendered();
     own.take("include");
     merge(&renderer.minion, &included, &own.into())
-}
-
-/// A pillar has no mark for its secrets, so they are known by their keys.
-fn hide_secrets(data: &Value) {
-    const ENDINGS: [&str; 7] =
-        ["password", "passwd", "passphrase", "secret", "token", "private_key", "privkey"];
-    data.as_list().unwrap_or_default().iter().for_each(hide_secrets);
-    for (key, value) in data.as_map().into_iter().flatten() {
-        match value.as_str() {
-            Some(text)
-                if ENDINGS
-                    .iter()
-                    .any(|ending| key.to_string().to_lowercase().ends_with(ending)) =>
-            {
-                secrets::hide(text)
-            }
-            _ => hide_secrets(value),
-        }
-    }
 }

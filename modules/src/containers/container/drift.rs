@@ -1,5 +1,7 @@
 //! How a container differs from the one that is wanted.
 
+use converge_lang::secrets;
+
 use super::compare::{Rule, Rules, Shape};
 use super::table::{ANONYMOUS_VOLUMES, Setting, TABLE};
 use super::wanted::{Wanted, assignments};
@@ -57,7 +59,11 @@ impl Comparison<'_> {
                 drift.replace(setting.name, !found.is_truthy(), !expected.is_truthy());
             } else if setting.shape == Shape::Set {
                 // Variables that stay as they are may be secrets, and need not be shown.
-                drift.replace(setting.name, only_in(&found, &expected), only_in(&expected, &found));
+                let (mut old, mut new) = (only_in(&found, &expected), only_in(&expected, &found));
+                if setting.name == "env" && !secrets::shows_private_files() {
+                    (old, new) = (without_values(&old, "(old)"), without_values(&new, "(new)"));
+                }
+                drift.replace(setting.name, old, new);
             } else {
                 drift.replace(setting.name, found, expected);
             }
@@ -146,6 +152,13 @@ impl Comparison<'_> {
             Value::from(self.wanted.body()).at("HostConfig").at(key).clone(),
         );
     }
+}
+
+/// A container's variables are private, like the `env_file` that they may come from.
+fn without_values(assignments: &Value, stand_in: &str) -> Value {
+    let names =
+        assignments.one_or_many().iter().filter_map(|entry| entry.as_str()?.split('=').next());
+    names.map(|name| format!("{name}={stand_in}")).collect()
 }
 
 fn only_in(these: &Value, others: &Value) -> Value {

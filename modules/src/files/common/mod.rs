@@ -10,6 +10,7 @@ pub mod local;
 mod managed;
 mod mode;
 pub mod paths;
+pub mod privacy;
 pub mod report;
 pub mod result_diff;
 pub mod text;

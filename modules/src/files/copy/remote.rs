@@ -41,6 +41,7 @@ pub async fn plan(copy: &Copy, task: &Task, src: &str) -> Result<Plan> {
     let mut content = FileContent { source: Source::Host(src.into()), sha256: sha256.clone() };
     if task.wants_diff && source.size <= Diff::MAX_SIZE && !found.holds(&content) {
         content = task.host.read(Content(src.into())).await?.map_or(content, FileContent::bytes);
+        plan.sources.push(src.into());
     }
     let found = found.with_mode(placement.mode_for(source.mode));
     let changes = found.write(task, &mut plan, content).await?;

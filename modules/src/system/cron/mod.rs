@@ -182,9 +182,11 @@ impl Cron {
     }
 
     fn effect(&self, before: &Table, after: &Table) -> Effect {
-        let [before, after] = [before, after].map(|table| {
+        let [before, after] = [(before, "(old)"), (after, "(new)")].map(|(table, stand_in)| {
             let line = if self.env { table.variable(&self.name) } else { table.job(&self.name) };
-            line.map(|line| map! { "line" => line })
+            // Only its owner may read an account's table.
+            let is_shown = converge_lang::secrets::shows_private_files();
+            line.map(|line| map! { "line" => if is_shown { &*line } else { stand_in } })
         });
         let noun = if self.env { "cron variable" } else { "cron job" };
         let owner = self.user().map(|user| format!(" of {user}")).unwrap_or_default();

@@ -15,7 +15,7 @@ use crate::program::{Invocation, Persona};
 const TOP: &str = "top.sls";
 const STATE_FOLDERS: [&str; 4] = [".", "salt", "states", "srv/salt"];
 const PILLAR_FOLDERS: [&str; 2] = ["pillar", "srv/pillar"];
-const FLAGS_FOR_STATES: [&str; 3] = ["check", "diff", "verbose"];
+const FLAGS_FOR_STATES: [&str; 4] = ["check", "diff", "no-diff", "verbose"];
 
 pub(super) enum Content {
     Playbooks {
@@ -104,9 +104,8 @@ impl Content {
                 [&who[..], flags].concat()
             }
         };
-        let passed = ["verbose", "diff", "check"]
-            .iter()
-            .fold(job.passed.clone(), |rest, name| rest.without(name));
+        let passed =
+            FLAGS_FOR_STATES.iter().fold(job.passed.clone(), |rest, name| rest.without(name));
         [own, passed.words()].concat()
     }
 

@@ -7,9 +7,10 @@ use converge_lang::{Diagnostic, Kind};
 type Flag = (&'static str, Option<char>, Option<&'static str>, &'static str);
 
 #[rustfmt::skip]
-const FLAGS: [Flag; 25] = [
+const FLAGS: [Flag; 26] = [
     ("check", None, None, "Change nothing; report what would change"),
-    ("diff", None, None, "Show each change as a diff"),
+    ("diff", None, None, "Show each change as a diff, even of files that other accounts may not read"),
+    ("no-diff", None, None, "Show no diffs"),
     ("inventory inventory-file", Some('i'), Some("SOURCE"), "An inventory, from the top of the repository"),
     ("limit", Some('l'), Some("PATTERN"), ""),
     ("extra-vars", Some('e'), Some("VARS"), "Variables that outrank all others: `a=1 b=2`, JSON or `@FILE`"),

@@ -1,6 +1,7 @@
 //! Results in the forms of Salt's outputters.
 
 use clap::ValueEnum;
+use converge_lang::secrets::Numbers;
 use converge_lang::{Map, Result, Value, json, map, secrets, yaml};
 use converge_project::HostName;
 use converge_report::{Console, Tone};
@@ -26,7 +27,10 @@ pub fn print(
     let mut all = Map::new();
     for (host, reply) in replies {
         let value = match &reply.value {
-            Return::States(states) => states.clone().into(),
+            Return::States(states) => {
+                all.set(host.clone(), masked_states(states));
+                continue;
+            }
             Return::Data(value) => value.clone(),
             Return::Errors(errors) => {
                 errors.iter().for_each(|error| console.error(error));
@@ -49,6 +53,15 @@ pub fn print(
             .for_each(|((host, value), (_, reply))| as_text(form, host, value, reply, console)),
     }
     Ok(())
+}
+
+/// Programs look for a state's fields, so those keep their names and their numbers.
+fn masked_states(states: &Map) -> Map {
+    let masked = |(key, state): (&Value, &Value)| {
+        let fields = state.as_map().map(|fields| secrets::mask_fields(fields, Numbers::Kept));
+        (key.clone(), Value::from(fields))
+    };
+    secrets::mask_keys(&states.iter().map(masked).collect(), Numbers::Kept)
 }
 
 fn as_text(form: Outputter, host: &Value, value: &Value, reply: &Reply, console: &Console) {

@@ -22,7 +22,7 @@ pub use lookup::LOOKUP_FUNCTIONS;
 
 use super::object::{Args, Object, Outcome, Stop};
 use super::python::strings::PlainMethod;
-use super::{PluginKind, Templar, dialect};
+use super::{PluginKind, Templar, dialect, secrecy};
 use crate::warnings::LegacyForms;
 use crate::{Diagnostic, Kind, Result, Span, Warnings, library};
 
@@ -208,7 +208,7 @@ impl Filter {
         args: Args,
         context: &Context,
     ) -> Outcome<Object> {
-        let run = || {
+        let run = |input: Object, args: Args| {
             if !matches!(self, Self::Tolerant(_) | Self::Test(_)) {
                 input.present()?;
                 args.present()?;
@@ -226,7 +226,16 @@ impl Filter {
                 },
             }
         };
-        run().or_else(|stop| blamed(stop, "filter", name))
+        let is_python = matches!(self, Self::Foreign) && !context.templar.engine().is_salt();
+        let result = match short_name(name) {
+            // What it gives is meant to be shown.
+            "vault" => run(input, args),
+            // A second call would be slow, or might have an effect.
+            short if short == "password_hash" || is_python => run(input.clone(), args.clone())
+                .inspect(|result| secrecy::follow(&input, args, result, |_, _| None)),
+            _ => secrecy::watch(input, args, run),
+        };
+        result.or_else(|stop| blamed(stop, "filter", name))
     }
 }
 

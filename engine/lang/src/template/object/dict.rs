@@ -196,6 +196,13 @@ impl Dict {
         (!state.is_complete && state.entries.is_empty()).then(|| map.clone())
     }
 
+    /// The slots of all entries but untouched data. `None` if its lazy entries are not even listed.
+    pub fn known_slots(&self) -> Option<Vec<Slot>> {
+        let state = self.0.state.lock();
+        let is_listed = state.is_complete || matches!(self.0.source, Source::Data(_));
+        is_listed.then(|| state.entries.values().cloned().collect())
+    }
+
     pub fn copy(&self) -> Self {
         Self::new(self.0.source.clone(), self.0.state.lock().clone())
     }

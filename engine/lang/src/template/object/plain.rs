@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Dict, List, Object, Outcome, Shape, fail};
+use super::{Dict, List, Object, Outcome, Shape, Slot, fail};
 use crate::template::trail;
 use crate::{Diagnostic, Map, Value};
 
@@ -137,6 +137,27 @@ impl Object {
     /// The value as an argument for a function of plain values.
     pub fn plain(&self) -> Outcome<Value> {
         Flattening { keeps_omit: true, ..Flattening::default() }.value(self)
+    }
+
+    /// Whether making it plain would render nothing more.
+    pub fn is_read(&self) -> Outcome<bool> {
+        let slots = match self {
+            Self::List(list) if list.data().is_none() => Some(list.slots()),
+            Self::Dict(dict) => dict.known_slots(),
+            _ => return Ok(true),
+        };
+        let Some(slots) = slots else { return Ok(false) };
+        for slot in slots {
+            let is_read = match slot {
+                Slot::Ready(object) => trail::deeper(|| object.is_read())?,
+                Slot::Data(_) => true,
+                Slot::Node(..) | Slot::Variable(..) | Slot::Scope(..) => false,
+            };
+            if !is_read {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The object as the key of a mapping.

@@ -22,7 +22,7 @@ pub use operation::{Operation, Passing};
 use super::compile::{Program, Reading, Site};
 use super::object::{Object, Outcome, Stop};
 use super::place::{Origin, Place};
-use super::{Templar, trail};
+use super::{Templar, secrecy, trail};
 use crate::{Diagnostic, Span};
 
 /// minijinja limits its own recursion, to what fits into this without optimisation.
@@ -78,7 +78,11 @@ pub fn run(templar: &Templar, origin: Origin, reading: &Reading) -> Outcome<Obje
         template
             .and_then(|template| template.render(root))
             .map_err(|error| render.explain(&error))?;
-        render.output.finish()
+        let result = render.output.finish()?;
+        if render.units.lock().iter().any(|unit| unit.origin.is_secret()) {
+            secrecy::hide(&result);
+        }
+        Ok(result)
     };
     let reserve = if unit.program.recurses { STACK_FOR_RECURSION } else { 0 };
     match trail::with_stack_of(reserve, || trail::deeper(execute)) {

@@ -13,7 +13,7 @@ use crate::template::builtins::{self, Context, Filter, Function, Namespace, Test
 use crate::template::object::{
     Args, Comparison, Dict, Hole, List, Object, Operator, Outcome, Shape, Stop, fail,
 };
-use crate::template::{authorship, dialect, python};
+use crate::template::{authorship, dialect, python, secrecy};
 use crate::{Diagnostic, NodeKind};
 
 pub enum Operation {
@@ -151,7 +151,7 @@ impl Step<'_> {
 
             Operation::Attribute(name) => self.attribute(&first, name),
             Operation::Item => first.item(second),
-            Operation::Slice => first.slice(&rest),
+            Operation::Slice => secrecy::watch(first, Args::default(), |all, _| all.slice(&rest)),
             Operation::Negate => first.negated(),
             Operation::Not => Ok((!first.is_truthy()?).into()),
             Operation::Present => first.present().cloned(),
@@ -244,7 +244,15 @@ impl Step<'_> {
             self.recurse(state, outer, args)
         } else if let Object::Method(method) = callee {
             args.present()?;
-            python::call_method(&method.0, &method.1, args)
+            let (owner, name) = &**method;
+            let call = |owner: Object, args| python::call_method(&owner, name, args);
+            match owner {
+                // The methods of other types may change their owner.
+                Object::Str(_) | Object::Markup(_) | Object::Bytes(_) => {
+                    secrecy::watch(owner.clone(), args, call)
+                }
+                _ => call(owner.clone(), args),
+            }
         } else if let Object::Special(special) = callee
             && special.is_callable()
         {
@@ -257,6 +265,10 @@ impl Step<'_> {
 
 fn calculate(operator: Operator, left: &Object, right: &Object) -> Outcome<Object> {
     let result = operator.apply(left, right)?;
+    let operand = Args { positional: vec![right.clone()], ..Args::default() };
+    secrecy::follow(left, operand, &result, |left, operand| {
+        operator.apply(&left, operand.positional.first()?).ok()
+    });
     if let (Operator::Add | Operator::Concatenate, Object::Str(text)) = (operator, &result) {
         authorship::note_assembled(text, [left, right]);
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::template::authorship;
 use crate::template::compile::{Form, Reading};
-use crate::template::object::{Object, Outcome, Stop, list_size};
+use crate::template::object::{Args, Object, Outcome, Stop, list_size};
 use crate::template::place::Origin;
+use crate::template::{authorship, secrecy};
 
 pub struct Output {
     pieces: Mutex<Pieces>,
@@ -71,11 +71,19 @@ fn joined(mut pieces: Vec<Object>) -> Outcome<Object> {
     if pieces.len() <= 1 {
         return Ok(pieces.pop().unwrap_or(Object::Null));
     }
+    let operands = Args { positional: pieces.clone(), ..Args::default() };
+    // A short secret may become part of a longer word.
+    let result = secrecy::watch(Object::Null, operands, |_, pieces| printed(&pieces.positional))?;
+    if let Object::Str(text) = &result {
+        authorship::note_assembled(text, &pieces);
+    }
+    Ok(result)
+}
+
+fn printed(pieces: &[Object]) -> Outcome<Object> {
     let mut text = String::new();
     pieces.iter().try_for_each(|piece| piece.print(&mut text))?;
-    let text = Arc::from(text);
-    authorship::note_assembled(&text, &pieces);
-    Ok(Object::Str(text))
+    Ok(text.into())
 }
 
 /// Text ends with at least as many line ends as its template does.

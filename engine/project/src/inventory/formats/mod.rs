@@ -7,7 +7,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, NodeMap, Result, Span};
+use converge_lang::{Diagnostic, NodeMap, Result, Span, secrets};
 pub use ini::ini;
 pub use script::{listing, script};
 pub use tree::{toml, yaml};
@@ -36,6 +36,13 @@ pub enum Statement {
 }
 
 impl Statement {
+    /// For one from an encrypted file.
+    pub fn hide_variables(&self) {
+        if let Self::Group { vars, .. } | Self::Hosts { vars, .. } = self {
+            secrets::hide_value(&vars.unrendered().into());
+        }
+    }
+
     fn group(name: &str, vars: Arc<NodeMap>, span: &Span) -> Self {
         Self::Group { name: name.into(), vars, span: span.clone() }
     }

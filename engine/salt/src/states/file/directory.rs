@@ -9,10 +9,10 @@ use converge_lang::{Map, map};
 use converge_modules::{Failure, Result};
 
 use super::attributes::Attributes;
+use super::claims::Claims;
 use super::source::{self, Place, Source};
 use super::{literal, managed, path};
 use crate::states::{Verdict, Work};
-use crate::tree::Requisite;
 
 pub fn directory(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, path(work)?);
@@ -121,7 +121,7 @@ fn fits(work: &Work, argument: &str, name: &str) -> Result<bool> {
     })
 }
 
-/// With `clean`, removes all but `kept`, what is excluded, and what required file states manage.
+/// With `clean`, removes all but `kept`, what is excluded, and what other states manage.
 fn clean(
     work: &Work,
     path: &str,
@@ -132,23 +132,12 @@ fn clean(
     if !work.step.flag("clean", false) {
         return Ok(());
     }
-    let required = work
-        .step
-        .links
-        .iter()
-        .filter(|link| link.kind == Requisite::Require)
-        .map(|link| &work.steps[link.target]);
-    let inside = required
-        .filter(|step| step.module() == "file")
-        .filter_map(|step| step.name.strip_prefix(path)?.strip_prefix('/'));
-    let managed: Vec<_> = inside.map(|name| name.trim_end_matches('/')).collect();
+    let claims = Claims::within(work, path)?;
     let is_below = |name: &str, folder: &str| {
         name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
     for entry in entries.iter() {
-        if managed.iter().any(|name| is_below(&entry.path, name))
-            || fits(work, "exclude_pat", &entry.path)?
-        {
+        if claims.covers(entry.path.as_ref()) || fits(work, "exclude_pat", &entry.path)? {
             kept.insert(entry.path.clone());
         }
     }
@@ -213,6 +202,19 @@ fn tree(work: &Work) -> Result<Tree> {
     Err(Failure::new("Recurse failed: none of the specified sources were found"))
 }
 
+impl Tree {
+    fn names(&self) -> BTreeSet<String> {
+        let (files, links) =
+            (self.files.iter().map(|file| &file.0), self.links.iter().map(|link| &link.0));
+        files.chain(links).chain(&self.folders).cloned().collect()
+    }
+}
+
+/// All that a `file.recurse` puts below its folder.
+pub fn served_names(work: &Work) -> Result<BTreeSet<String>> {
+    Ok(tree(work)?.names())
+}
+
 pub fn recurse(work: &Work) -> Result<Verdict> {
     let (path, tree) = (path(work)?, tree(work)?);
     let (for_folders, mut for_files) =
@@ -251,15 +253,7 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
         }
     }
     if work.step.flag("clean", false) && stats.first().is_some_and(Option::is_some) {
-        let names =
-            tree.files.iter().map(|(name, _)| name).chain(tree.links.iter().map(|(name, _)| name));
-        clean(
-            work,
-            path,
-            &mut list(work, path)?,
-            names.chain(&tree.folders).cloned().collect(),
-            &mut changes,
-        )?;
+        clean(work, path, &mut list(work, path)?, tree.names(), &mut changes)?;
     }
     Ok(conclude(work, path, changes))
 }

@@ -48,9 +48,9 @@ pub fn save(work: &Work, old: &str, new: &str, usual_backup: Option<&str>) -> Re
             map! { "dest" => format!("{path}{ending}"), "content" => old, "mode" => mode },
         )?;
     }
-    work.rewrite(path, old.as_bytes(), Some(new.into()))?;
+    let may_show = work.may_show(|| work.rewrite(path, old.as_bytes(), Some(new.into())))?;
     Ok(work.changed(
-        map! { "diff" => diff(work, old.as_bytes(), new.as_bytes()) },
+        map! { "diff" => diff(work, old.as_bytes(), new.as_bytes(), may_show) },
         "Changes were made",
         "Changes would be made",
     ))

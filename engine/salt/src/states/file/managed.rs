@@ -156,9 +156,11 @@ pub fn put(
         let has_changed = !changes.is_empty() && attributes.apply(work, path, "file")?;
         return Ok(if has_changed { changes } else { Map::new() });
     };
+    let mut old = None;
     match stat {
         Some(stat) => {
-            changes.set("diff", describe(work, path, stat, &content)?);
+            old = comparable(work, path, stat, &content)?;
+            changes.set("diff", "Replace large file");
             back_up(work, path)?;
         }
         None if !attributes.for_parents(work)?.provide_parent(work, path)? => {
@@ -168,10 +170,18 @@ pub fn put(
         None => changes.set("diff", "New file"),
     }
     let arguments = map! {
-        "dest" => path, "content" => Value::from_bytes(content), "follow" => follows,
+        "dest" => path, "content" => Value::from_bytes(content.clone()), "follow" => follows,
         "validate" => validation(work)?, "force" => replaces,
     };
-    work.change("copy", attributes.onto(arguments)).map(|()| changes)
+    let write = || work.change("copy", attributes.onto(arguments));
+    match old {
+        Some(old) => {
+            let may_show = work.may_show(write)?;
+            changes.set("diff", diff(work, &old, &content, may_show));
+        }
+        None => write()?,
+    }
+    Ok(changes)
 }
 
 /// `backup: minion` keeps the copy where Salt does. Beside the file it could be read as configuration.
@@ -194,13 +204,10 @@ fn back_up(work: &Work, path: &str) -> Result<()> {
     .map(drop)
 }
 
-fn describe(work: &Work, path: &str, stat: &Stat, content: &[u8]) -> Result<String> {
-    match stat.size.max(content.len() as u64) {
-        ..=LARGEST_DIFF if stat.is_file() => {
-            Ok(diff(work, &work.read(Content(path.into()))?.unwrap_or_default(), content))
-        }
-        _ => Ok("Replace large file".into()),
-    }
+/// The old content, unless it or the new is too large for a diff.
+fn comparable(work: &Work, path: &str, stat: &Stat, new: &[u8]) -> Result<Option<Vec<u8>>> {
+    let is_small = stat.is_file() && stat.size.max(new.len() as u64) <= LARGEST_DIFF;
+    if is_small { work.read(Content(path.into())) } else { Ok(None) }
 }
 
 /// `check_cmd` gets the staged file as its last word.

@@ -1,6 +1,7 @@
 //! `file.*`.
 
 mod attributes;
+mod claims;
 mod directory;
 mod edits;
 mod lines;
@@ -117,9 +118,11 @@ fn literal(path: &str) -> Result<&str> {
     }
 }
 
-fn diff(work: &Work, old: &[u8], new: &[u8]) -> String {
+/// `may_show` is what [`Work::may_show`] said.
+fn diff(work: &Work, old: &[u8], new: &[u8], may_show: bool) -> String {
     match (str::from_utf8(old), str::from_utf8(new)) {
         _ if !work.shows_changes() => "<show_changes=False>".into(),
+        _ if !may_show => "The content differs; it is private, and `--diff` shows it".into(),
         (Ok(old), Ok(new)) => {
             // Masked first, since a diff cuts a secret of several lines apart.
             let [old, new] = [old, new].map(converge_lang::secrets::mask);

@@ -77,9 +77,11 @@ impl Source {
         work.in_earnest()?;
         match &self.place {
             Place::Served(path, _) => Ok(read_bytes(path)?),
-            Place::Host(path) => work
-                .read(Content(path.clone()))?
-                .ok_or_else(|| Failure::new(format!("`{path}` is gone"))),
+            Place::Host(path) => {
+                work.draw_on(path);
+                let content = work.read(Content(path.clone()))?;
+                content.ok_or_else(|| Failure::new(format!("`{path}` is gone")))
+            }
             Place::Web => Err(work
                 .step
                 .wrong("source", "in the roots or on the host here, and not on the web")
