@@ -22,7 +22,7 @@ from ansible.module_utils.basic import AnsibleModule
 module = AnsibleModule(argument_spec={'needs': {}, 'pause': {'type': 'int', 'default': 0}})
 __import__(module.params['needs'] or 'os')
 time.sleep(module.params['pause'])
-module.exit_json(parent=os.getppid())
+module.exit_json(parent=os.getppid(), logs=not module.no_log)
 ";
 
 fn command(scene: &Scene, tasks: &str, arguments: &[&str]) -> Result<Command> {
@@ -59,6 +59,10 @@ fn python_is_started_and_sent_its_code_once() -> Result {
         .exits(HOST_FAILED)
         .says("Timeout exceeded");
     scene.await_on("web1", "! grep -s 'serve[.]py' /proc/[0-9]*/cmdline")?;
+
+    play(&scene, "{who: }", &["-v"])?.says(r#""logs": true"#);
+    let mut quiet = command(&scene, "{who: }", &["-v"])?;
+    scene.sandbox.run(quiet.env("ANSIBLE_NO_TARGET_SYSLOG", "1"))?.says(r#""logs": false"#);
 
     // `cat` is a binary module whose result is its arguments.
     std::fs::copy("/bin/cat", scene.sandbox.home().join("library/compiled"))?;

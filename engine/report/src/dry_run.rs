@@ -55,7 +55,11 @@ fn add(findings: &mut Findings, task: &TaskInfo, result: &TaskResult) {
         findings.insert(name.clone(), '!');
     }
     if result.is_unknown {
-        let reason = dependence(result).map(|words| format!(": {words}")).unwrap_or_default();
+        let is_hidden_change =
+            result.may_change && result.values.contains_key("changed_when_result");
+        let hidden = is_hidden_change.then(|| "`changed_when` hides a change".to_owned());
+        let reason =
+            dependence(result).or(hidden).map(|words| format!(": {words}")).unwrap_or_default();
         let weight = if result.may_change { "" } else { " (changes nothing)" };
         findings.entry(format!("{name}{reason}{weight}")).or_insert('?');
     }

@@ -108,6 +108,9 @@ pub trait Controller: Send + Sync {
     /// The Python that the inventory or the settings choose for the host that the task runs on.
     fn python_interpreter(&self) -> Result<String>;
 
+    /// Whether the settings forbid a Python module to write to the host's log.
+    fn forbids_syslog(&self) -> bool;
+
     /// How the task would become this user.
     fn becoming(&self, user: &str) -> Result<converge_host::Account>;
 

@@ -65,9 +65,11 @@ impl PythonModule {
             Ok(task.templar.variable(name)?.unwrap_or(default.into()))
         };
         let version = text("ansible_version", "")?;
+        let by_variable = text("ansible_no_target_syslog", "")?.to_flag();
+        let is_quiet = by_variable.unwrap_or_else(|| task.controller.forbids_syslog());
         Ok(map! {
             "_ansible_check_mode" => checks,
-            "_ansible_no_log" => task.is_hidden,
+            "_ansible_no_log" => task.is_hidden || is_quiet,
             "_ansible_debug" => false,
             "_ansible_diff" => task.wants_diff,
             "_ansible_verbosity" => task.verbosity,

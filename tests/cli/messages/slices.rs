@@ -40,6 +40,7 @@ fn what_slices_would_break_is_refused() {
     for (keywords, name) in [
         ("serial: 2", "`serial`"),
         ("tasks: [{ping: , run_once: true}]", "`run_once`"),
+        ("tasks: [{ping: , throttle: 1}]", "`throttle`"),
         ("tasks: [pause: seconds=1]", "`pause`"),
     ] {
         let project = project(&format!("{first}- {{hosts: all, {keywords}}}"));

@@ -56,6 +56,9 @@ fn what_only_reads_does_not_count() {
         "debug: {var: code}",
         "stat: {path: '{{ code }}'}",
         "{shell: 'echo {{ code }}', changed_when: false, notify: Restart}",
+        "{ping: , loop: [1, 2], loop_control: {label: '{{ code }}', break_when: code == 1}}",
+        "{lineinfile: {path: conf, line: a}, check_mode: true, changed_when: false}",
+        "{file: {path: conf, state: touch}, changed_when: false}",
         "wait_for: {path: conf}",
         "uri: {url: 'http://127.0.0.1:9/health'}",
         "uri: {url: 'http://127.0.0.1:9/', method: POST, creates: conf}",
@@ -77,6 +80,9 @@ fn whatever_may_change_the_host_or_the_way_counts() {
         "{copy: {content: wrong, dest: conf}, when: not ansible_check_mode}",
         "{file: {path: '{{ item }}'}, loop: '{{ found.stdout_lines }}'}",
         "{file: {path: conf}, loop: [1, 2], when: item == 1 or found.rc}",
+        "{copy: {content: right, dest: conf}, changed_when: false}",
+        "{copy: {content: wrong, dest: conf}, changed_when: false, when: found.rc != 0}",
+        "{ping: , vars: {ansible_connection: ssh, ansible_host: 127.0.0.1, ansible_ssh_executable: 'false'}, ignore_unreachable: true}",
         "{include_tasks: more.yaml, when: found.rc != 0}",
         "{include_tasks: more.yaml, loop: [1, 2], when: item == 1 or found.rc}",
         "{include_vars: more.yaml, when: found.rc != 0}",
@@ -225,4 +231,12 @@ fn only_a_related_change_excuses_a_failure() {
 #[test]
 fn no_host_is_no_proof() {
     expect(&project(&[WRITE]), &["-i", "other,"], 1);
+}
+
+#[test]
+fn a_host_that_is_taken_back_has_missed_tasks() {
+    let site = "- hosts: proxmox_sp
+  gather_facts: false
+  tasks: [{fail: , when: inventory_hostname == 'pve1'}, meta: clear_host_errors]";
+    expect(&Project::new(site), &[], UNKNOWN);
 }

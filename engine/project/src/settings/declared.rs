@@ -245,6 +245,8 @@ settings! {
 
     /// Hide every task's arguments and results.
     no_log: bool = "false", DEFAULT_NO_LOG, "defaults.no_log ANSIBLE_NO_LOG";
+    /// Keep Python modules from logging their arguments on the host.
+    no_target_syslog: bool = "false", DEFAULT_NO_TARGET_SYSLOG, "defaults.no_target_syslog ANSIBLE_NO_TARGET_SYSLOG";
     /// Show diffs without `--diff`.
     diff_always: bool = "false", DIFF_ALWAYS, "diff.always ANSIBLE_DIFF_ALWAYS";
     /// Unchanged lines around each change in a diff.

@@ -21,7 +21,7 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
          local_tmp localhost_warning log_filter log_path log_verbosity \
          max_diff_size merge_multiple_cli_tags module_compression module_ignore_exts \
          module_strict_utf8_response netconf_plugins network_group_modules \
-         no_target_syslog nocows null_representation old_plugin_cache_clear pager pipelining \
+         nocows null_representation old_plugin_cache_clear pager pipelining \
          python_module_rlimit_nofile remote_tmp retry_files_enabled retry_files_save_path \
          run_vars_plugins scp_if_ssh show_custom_stats show_per_host_start \
          show_task_path_on_failure stdout_callback strategy_plugins string_conversion_action su \

@@ -65,9 +65,9 @@ impl HostDoubts {
 
     /// The task that may yet bring what was not found.
     pub fn excuse(&self, search: &Search) -> Option<Diagnostic> {
-        let related = self.traces.iter().rfind(|trace| trace.may_bring(search));
-        let cause = related.map(|trace| &trace.cause);
-        cause.or(self.installs.as_ref()).or(self.opaque.as_ref()).cloned()
+        let related = || self.traces.iter().rfind(|trace| trace.may_bring(search));
+        let cause = self.installs.as_ref().or_else(|| related().map(|trace| &trace.cause));
+        cause.or(self.opaque.as_ref()).cloned()
     }
 
     /// The task on which it depends whether the host gets this far.

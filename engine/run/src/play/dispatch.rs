@@ -64,7 +64,7 @@ impl Batch {
         });
         let sharing = self.sharing(task, &Keywords::new(&task.frame, &templar))?;
         if let Some(refusal) =
-            self.is_sliced.then(|| slicing::once_refusal(task, &templar)).flatten()
+            self.is_sliced.then(|| slicing::task_refusal(task, &templar)).flatten()
         {
             return Err(refusal.into());
         }

@@ -37,7 +37,13 @@ impl Batch {
             Meta::ClearFacts => self.hosts.iter().for_each(|host| runner.memory.clear_facts(host)),
             Meta::ClearHostErrors => {
                 let batch = self.variables.hosts.lock().batch.clone();
-                runner.lost.lock().retain(|host, _| !batch.contains(host));
+                let cleared = runner.lost.lock().extract_if(|host, _| batch.contains(host)).count();
+                // The tasks that those hosts missed were never judged.
+                if runner.options.forecasts && cleared > 0 {
+                    let result = self.doubt_meta(meta, site, &[], None);
+                    let (task, host) = (&site.info, &chosen[0]);
+                    runner.notify(Event::HostFinished { task, host, result: &result });
+                }
             }
             Meta::EndRole => drop(self.shift(&chosen, Standing::Active, Standing::LeavingRole)),
             Meta::EndHost => {

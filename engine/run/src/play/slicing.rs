@@ -23,20 +23,24 @@ impl Preview {
         });
         let serial = play.frame.own(Keyword::Serial).filter(|_| has_batches);
         let mut broken = Vec::from_iter(serial.map(|node| Slice::refusal("`serial`", &node.span)));
-        let mut visit = |task: &Arc<Task>| broken.extend(once_refusal(task, &self.templar));
+        let mut visit = |task: &Arc<Task>| broken.extend(task_refusal(task, &self.templar));
         play.sections.iter().for_each(|section| Step::for_each_task(section, &mut visit));
         play.handlers.iter().for_each(visit);
         broken
     }
 }
 
-pub(super) fn once_refusal(task: &Task, templar: &Templar) -> Option<Diagnostic> {
+pub(super) fn task_refusal(task: &Task, templar: &Templar) -> Option<Diagnostic> {
     if task.action.runs_once() {
         return Some(Slice::refusal(
             &format!("`{}`, which runs once for all hosts", task.action.name()),
             &task.span,
         ));
     }
-    let once = Keywords::new(&task.frame, templar).flag(Keyword::RunOnce);
+    let keywords = Keywords::new(&task.frame, templar);
+    if keywords.number(Keyword::Throttle).is_ok_and(|limit| limit.is_some_and(|limit| limit > 0)) {
+        return Some(Slice::refusal("`throttle`", &task.span));
+    }
+    let once = keywords.flag(Keyword::RunOnce);
     (once.ok()? == Some(true)).then(|| Slice::refusal("`run_once`", &task.span))
 }

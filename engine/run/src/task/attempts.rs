@@ -95,7 +95,7 @@ impl Job<'_> {
 
     /// Whether `verify` lacks the output that the task's conditions would judge it by.
     fn is_blank(&self, Finished { result, .. }: &Finished) -> bool {
-        let would_run = result.changed && result.values.contains_key("cmd");
+        let would_run = result.changed && result.has_unknown_effect();
         self.forecasts()
             && !result.was_applied
             && !result.failed

@@ -125,6 +125,10 @@ impl Controller for TaskController {
         ))
     }
 
+    fn forbids_syslog(&self) -> bool {
+        self.site.runner.project.settings.no_target_syslog
+    }
+
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>> {
         self.site.runner.ask(prompt).boxed()
     }

@@ -171,10 +171,16 @@ impl Job<'_> {
     fn finish_item(&self, repeat: &Loop, item: &Node, finished: &mut Finished) -> bool {
         let render = |label| self.seeing(finished)?.render(label);
         let label = repeat.control.get("label").map(render);
-        let breaks = self.breaks(repeat, finished);
+        let breaks = match self.breaks(repeat, finished) {
+            // `verify` then judges the items that may follow.
+            Err(error) if error.kind == Kind::Unknown => Ok(false),
+            breaks => breaks,
+        };
         let result = &mut finished.result;
         let label = match label {
-            Some(Err(error)) if !result.skipped && !result.failed => {
+            Some(Err(error))
+                if error.kind != Kind::Unknown && !result.skipped && !result.failed =>
+            {
                 result.fail_with(error);
                 self.classify(result);
                 None
@@ -205,7 +211,7 @@ impl Job<'_> {
     fn breaks(&self, repeat: &Loop, finished: &Finished) -> Result<bool> {
         let conditions =
             repeat.control.get("break_when").map(Node::one_or_many).unwrap_or_default();
-        if conditions.is_empty() {
+        if conditions.is_empty() || finished.grounds.taint.is_some() {
             return Ok(false);
         }
         let templar = self.seeing(finished)?;

@@ -185,6 +185,9 @@ impl<'a> Job<'a> {
         if (result.failed || result.unreachable) && result.is_excusable() {
             result.ignored = keywords.flag(excuse).is_ok_and(|flag| flag == Some(true));
         }
+        if self.forecasts() && result.unreachable && result.ignored {
+            (result.is_unknown, result.may_change) = (true, true);
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use super::fact_cache::FactCache;
 
 /// A fact never becomes one of these variables, or a host could redirect its own tasks.
-const CONNECTION_PREFIXES: [&str; 20] = [
+const CONNECTION_PREFIXES: [&str; 21] = [
     "ssh_",
     "become",
     "sudo_",
@@ -33,6 +33,7 @@ const CONNECTION_PREFIXES: [&str; 20] = [
     "network_os",
     "package_use",
     "hashi_vault_",
+    "no_target_syslog",
 ];
 const HARMLESS_PREFIXES: [&str; 4] = ["hostname", "hostnqn", "user_", "userspace_"];
 

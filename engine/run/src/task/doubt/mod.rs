@@ -7,10 +7,12 @@ mod nature;
 
 use std::sync::Arc;
 
+use converge_host::write::FileAction;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Kind, Node, NodeKind, NodeMap, Value, map};
 use converge_modules::Effect;
 use converge_modules::contract::{StateChange, Subject};
+use converge_project::inventory::LOCALHOST;
 use converge_project::playbook::{Action, Keyword};
 
 use super::{Finished, Job, Site};
@@ -114,6 +116,23 @@ impl Job<'_> {
         if is_upkeep || result.is_unknown || result.has_unknown_effect() {
             self.distrust(finished, self.site.cause());
         }
+        if self.hides_change(&finished.result) {
+            (finished.result.is_unknown, finished.result.may_change) = (true, true);
+        }
+    }
+
+    /// Whether the plan is sure to change the host, while `changed_when` says that it would not.
+    fn hides_change(&self, result: &TaskResult) -> bool {
+        let alters = |effect: &Effect| match effect {
+            Effect::File(change) => !matches!(change.action, FileAction::SetTimes { .. }),
+            Effect::State(_) | Effect::Reported(_) => true,
+            Effect::Unknown(_) | Effect::Refresh => false,
+        };
+        !result.changed
+            && result.values.contains_key("changed_when_result")
+            && result.effects.iter().any(alters)
+            && !self.is_always(Keyword::CheckMode, true)
+            && !result.delegate.as_deref().is_some_and(|name| LOCALHOST.contains(&name))
     }
 
     /// Makes the result unknown. Without a `cause` the task itself is what cannot be foreseen.

@@ -21,10 +21,17 @@ impl Job<'_> {
     }
 
     /// Whether the keyword has this value, whatever the variables are.
-    fn is_always(&self, keyword: Keyword, wanted: bool) -> bool {
+    pub(super) fn is_always(&self, keyword: Keyword, wanted: bool) -> bool {
         let is_wanted =
             |node: &Node| node.is_literal() && node.unrendered().to_flag() == Some(wanted);
-        self.site.task.frame.accumulated(keyword).iter().any(is_wanted)
+        let frame = &self.site.task.frame;
+        match keyword {
+            // One false condition settles a list of them.
+            Keyword::ChangedWhen | Keyword::FailedWhen => {
+                frame.accumulated(keyword).iter().any(is_wanted)
+            }
+            _ => frame.nearest_first(keyword).next().is_some_and(is_wanted),
+        }
     }
 
     /// A command that its author declares to change nothing.
@@ -89,6 +96,11 @@ impl Job<'_> {
             && !on_controller
             && !self.is_always(Keyword::FailedWhen, false)
             && !self.is_always(Keyword::IgnoreErrors, true);
-        steers || may_start_rescue || self.may_report_change(is_idle)
+        // Only of what cannot be planned is `changed_when: false` taken to be true.
+        let manages_state = self.module().is_some_and(|module| {
+            let about = &module.about;
+            !(about.boundless || about.no_check_mode || about.only_reads || about.on_controller)
+        });
+        steers || may_start_rescue || manages_state || self.may_report_change(is_idle)
     }
 }
