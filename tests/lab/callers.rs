@@ -71,11 +71,11 @@ impl Caller {
     /// With Semaphore's whole environment.
     fn command(&self, words: &[&str]) -> Command {
         let (mut command, home) = (Command::new(words[0]), self.0.sandbox.home());
-        command
-            .args(&words[1..])
-            .current_dir(&home)
-            .env_clear()
-            .envs([("HOME", &home), ("PWD", &home)]);
+        command.args(&words[1..]).current_dir(&home).env_clear().envs([
+            ("HOME", &home),
+            ("PWD", &home),
+            ("CONVERGE_LOCK_FOLDER", &home),
+        ]);
         command.env("PATH", format!("{}:/usr/bin:/bin", home.display()));
         command.envs([("PYTHONUNBUFFERED", "1"), ("ANSIBLE_FORCE_COLOR", "True")]);
         command

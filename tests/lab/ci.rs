@@ -57,6 +57,7 @@ impl Runner {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(&self.checkout).env_clear();
         command.env("PATH", format!("{}:/usr/bin:/bin", folder.display()));
+        command.env("CONVERGE_LOCK_FOLDER", &self.checkout);
         self.scene
             .sandbox
             .run(command.env("HOME", self.scene.sandbox.home()).envs(variables.iter().copied()))

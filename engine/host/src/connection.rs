@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use futures::FutureExt;
 use parking_lot::Mutex;
@@ -11,7 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::ahead::Asker;
 use crate::forecast::Forecast;
 use crate::journal::Journals;
-use crate::lock::Lock;
+use crate::lock::{Lock, Target};
 use crate::session::{Role, Session};
 use crate::shell::Shell;
 use crate::ssh::{self, SshOptions};
@@ -37,6 +37,8 @@ pub struct Connection {
     network: Arc<Network>,
     transport: tokio::sync::Mutex<Option<Arc<dyn Transport>>>,
     lock: tokio::sync::Mutex<Option<Arc<Lock>>>,
+    /// Whether the controller is being worked on as a host, and does not only run errands for others.
+    is_claimed: AtomicBool,
     /// Shells that no task is using, oldest first.
     idle: Mutex<Vec<(Account, Shell)>>,
     slots: Arc<Semaphore>,
@@ -59,6 +61,7 @@ impl Connection {
             network,
             transport,
             lock,
+            is_claimed: AtomicBool::new(false),
             idle,
             slots,
             round_trips,
@@ -87,6 +90,19 @@ impl Connection {
     /// The requests made so far, not counting the start of shells.
     pub fn round_trips(&self) -> u64 {
         self.round_trips.load(Ordering::Relaxed)
+    }
+
+    /// Makes a local connection take the machine's lock, from its next use on.
+    pub fn claim(&self) {
+        self.is_claimed.store(true, Ordering::Relaxed);
+    }
+
+    /// Takes that back, and lets go of the lock.
+    pub fn disclaim(&self) {
+        self.is_claimed.store(false, Ordering::Relaxed);
+        if let Ok(mut lock) = self.lock.try_lock() {
+            *lock = None;
+        }
     }
 
     /// Drops the transport, so that the next use logs in afresh.
@@ -156,12 +172,17 @@ impl Connection {
     }
 
     async fn hold_lock(&self, transport: &dyn Transport) -> Result<()> {
-        let (Some(locks), Endpoint::Ssh(options)) = (&self.network.locks, &self.endpoint) else {
-            return Ok(());
+        let Some(locks) = &self.network.locks else { return Ok(()) };
+        let target = match &self.endpoint {
+            Endpoint::Ssh(options) => Target { transport, name: &options.host, is_local: false },
+            Endpoint::Local(_) if self.is_claimed.load(Ordering::Relaxed) => {
+                Target { transport, name: "this machine", is_local: true }
+            }
+            Endpoint::Local(_) | Endpoint::Docker(_) => return Ok(()),
         };
         let mut lock = self.lock.lock().await;
         if lock.as_ref().is_none_or(|lock| lock.is_lost()) {
-            *lock = Some(locks.take(transport, &options.host, &self.network).await?);
+            *lock = Some(locks.take(&target, &self.network).await?);
         }
         Ok(())
     }

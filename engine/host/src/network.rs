@@ -44,7 +44,8 @@ impl Network {
         Self { ask: Some(Arc::new(ask)), ..self }
     }
 
-    /// Keeps other runs off each SSH host from its first use on.
+    /// Keeps other runs off each SSH host, and off the controller once that is claimed, from its first
+    /// use on.
     #[must_use]
     pub fn locking(self) -> Self {
         Self { locks: Some(Locks::new()), ..self }

@@ -60,6 +60,7 @@ impl Project {
         let (mut command, folder) = (Command::new(program), self.0.path().canonicalize().unwrap());
         command.current_dir(&folder).env_clear().env("ANSIBLE_FORKS", "1");
         command.envs([("PATH", Path::new("/usr/bin:/bin")), ("HOME", &folder)]);
+        command.env("CONVERGE_LOCK_FOLDER", &folder);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

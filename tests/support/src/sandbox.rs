@@ -99,6 +99,7 @@ impl Sandbox {
             .current_dir(self.case())
             .env("PWD", self.case())
             .env("HOME", self.home())
+            .env("CONVERGE_LOCK_FOLDER", &self.root)
             .env_remove("CI");
         command.envs([
             ("ANSIBLE_PIPELINING", "true"),

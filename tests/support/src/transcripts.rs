@@ -44,6 +44,7 @@ fn run(engine: &Engine, script: &Path) -> Result {
         .arg(script)
         .env_clear()
         .env("PATH", env::join_paths(path)?)
+        .env("CONVERGE_LOCK_FOLDER", served.path())
         .env("SERVED", served.path())
         .env("SERVER", file_server::start(served.path())?)
         .stdin(Stdio::null())

@@ -2,15 +2,15 @@
 # The lock is a flock on /run, which every account can open and which no two machines share.
 # Nothing is written: who holds it stands in the arguments of the process that does.
 
-_cv_place=/run
-[ -d $_cv_place ] || _cv_place=/
+# The controller may have named another folder.
+[ -n "$_cv_place" ] || { _cv_place=/run; [ -d /run ] || _cv_place=/; }
 
 # HOLDER: prints `held MACHINE` and stays while it hears from the controller, or `busy MACHINE`.
 _cv_take() {
     command -v flock >/dev/null || { _cv_say missing; exit; }
     read -r _cv_machine </proc/sys/kernel/random/boot_id
-    _cv_machine=$_cv_machine/$(stat -c %d/%i $_cv_place)
-    command exec 9<$_cv_place || { _cv_say missing; exit; }
+    _cv_machine=$_cv_machine/$(stat -c %d/%i "$_cv_place")
+    command exec 9<"$_cv_place" || { _cv_say missing; exit; }
     flock -n 9 || { _cv_say "busy $_cv_machine"; exit; }
     # sshd may need hours to notice a peer that is gone.
     _cv_limit='timeout 90'
@@ -24,9 +24,9 @@ _cv_who() {
     # shellcheck disable=SC2013 # These paths have no spaces.
     for _cv_file in $(grep -ls converge-lock /proc/[0-9]*/cmdline); do
         # A container's processes show here too, and hold another lock.
-        _cv_root=${_cv_file%/*}/root
+        _cv_locked=${_cv_file%/*}/fd/9
         # shellcheck disable=SC3013 # dash, ash and bash all have it.
-        [ ! -e "$_cv_root" ] || [ "$_cv_root$_cv_place" -ef $_cv_place ] || continue
+        [ ! -e "$_cv_locked" ] || [ "$_cv_locked" -ef "$_cv_place" ] || continue
         _cv_holder=$(tr '\0' '\n' <"$_cv_file" | sed -n '/^converge-lock$/{n;p;}')
         _cv_pid=${_cv_file#/proc/}
         [ "$_cv_holder" != "$1" ] || { kill -9 "${_cv_pid%/*}" && _cv_holder=''; }

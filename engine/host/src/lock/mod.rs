@@ -1,5 +1,7 @@
 //! Keeps two runs from changing one host at the same time.
 
+pub(crate) mod ancestry;
+
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -14,12 +16,16 @@ use crate::transport::{Channel, Chunk, Transport};
 use crate::{HostError, Network, Result};
 
 const SOURCE: &str = include_str!("lock.sh");
+/// Names a folder that a local run locks in place of `/run`, to keep a sandbox apart from its machine.
+const FOLDER_VARIABLE: &str = "CONVERGE_LOCK_FOLDER";
 const ANSWER: &str = "\nconverge-lock: ";
 const MOST_NOISE: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Time for another name of the machine to note the lock, or for the last run's to go.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// A shorter wait is not worth a warning.
+const QUIET_WAIT: Duration = Duration::from_secs(2);
 /// Well within the silence after which the host lets go.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -31,7 +37,15 @@ pub(crate) struct Locks {
     held: Mutex<HashMap<String, Weak<Lock>>>,
 }
 
-/// Released when dropped. It has no keeper on a host that cannot lock.
+/// A host that is to be locked.
+pub(crate) struct Target<'a> {
+    pub transport: &'a dyn Transport,
+    pub name: &'a str,
+    pub is_local: bool,
+}
+
+/// Released when dropped. It has no keeper on a host that cannot lock, nor if it is the lock of a
+/// run that has started this one.
 pub(crate) struct Lock(Option<JoinHandle<()>>);
 
 impl Lock {
@@ -49,47 +63,40 @@ impl Drop for Lock {
 impl Locks {
     pub fn new() -> Self {
         let user = crate::ssh::local_user().unwrap_or_default();
-        let machine = rustix::system::uname().nodename().to_string_lossy().into_owned();
         let (process, now) = (std::process::id(), chrono::Utc::now().format("%F %T UTC"));
-        let holder = format!("{user}@{machine} (process {process}, started {now})");
+        let holder = format!("{user}{} started {now})", signature(process));
         Self { holder, held: Mutex::default() }
     }
 
-    pub async fn take(
-        &self,
-        transport: &dyn Transport,
-        host: &str,
-        network: &Network,
-    ) -> Result<Arc<Lock>> {
-        let started = Instant::now();
+    pub async fn take(&self, host: &Target<'_>, network: &Network) -> Result<Arc<Lock>> {
+        let (started, name) = (Instant::now(), host.name);
         let mut pause = FIRST_PAUSE;
         loop {
-            if let Some(lock) = self.try_take(transport, host, network).await? {
+            if let Some(lock) = self.try_take(host, network).await? {
                 return Ok(lock);
             }
-            if pause == PAUSE {
-                let holder = match self.call(transport, "_cv_who").await?.0 {
+            if pause > FIRST_PAUSE {
+                let holder = match self.call(host, "_cv_who").await?.0 {
                     unseen if unseen.is_empty() => "another run".to_owned(),
+                    holder if is_ancestor(&holder) => return Ok(Arc::new(Lock(None))),
                     holder => format!("the run of {holder}"),
                 };
                 if started.elapsed() > PATIENCE {
                     return Err(HostError::unreachable(format!(
-                        "{host} is still locked by {holder}. Wait for it to end, or pass `--no-lock`"
+                        "{name} is still locked by {holder}. Wait for it to end, or pass `--no-lock`"
                     )));
                 }
-                network.warn(format!("waiting up to a minute for {host}, locked by {holder}"));
+                if started.elapsed() > QUIET_WAIT {
+                    network.warn(format!("waiting up to a minute for {name}, locked by {holder}"));
+                }
             }
-            sleep(std::mem::replace(&mut pause, PAUSE)).await;
+            sleep(pause).await;
+            pause = (pause * 2).min(LONGEST_PAUSE);
         }
     }
 
-    async fn try_take(
-        &self,
-        transport: &dyn Transport,
-        host: &str,
-        network: &Network,
-    ) -> Result<Option<Arc<Lock>>> {
-        let (answer, channel) = self.call(transport, "_cv_take").await?;
+    async fn try_take(&self, host: &Target<'_>, network: &Network) -> Result<Option<Arc<Lock>>> {
+        let (answer, channel) = self.call(host, "_cv_take").await?;
         let mut held = self.held.lock();
         Ok(match answer.split_once(' ') {
             Some(("held", machine)) => {
@@ -101,21 +108,35 @@ impl Locks {
                 held.get(machine).and_then(Weak::upgrade).filter(|lock| !lock.is_lost())
             }
             _ => {
-                network.warn(format!("{host} has no `flock`, so other runs are not kept off it"));
+                network.warn(format!(
+                    "{} has no `flock`, so other runs are not kept off it",
+                    host.name
+                ));
                 Some(Arc::new(Lock(None)))
             }
         })
     }
 
     /// Calls a function of `lock.sh` in a shell of its own, and returns its answer.
-    async fn call(&self, transport: &dyn Transport, function: &str) -> Result<(String, Channel)> {
-        let mut channel = transport.open(format!("exec {SHELL}")).await?;
-        channel.send(format!("{SOURCE}{function} {}\n", quote(&self.holder))).await;
+    async fn call(&self, host: &Target<'_>, function: &str) -> Result<(String, Channel)> {
+        let mut channel = host.transport.open(format!("exec {SHELL}")).await?;
+        let folder = std::env::var(FOLDER_VARIABLE).ok().filter(|_| host.is_local);
+        let (folder, holder) = (folder.unwrap_or_default(), quote(&self.holder));
+        channel.send(format!("_cv_place={}\n{SOURCE}{function} {holder}\n", quote(&folder))).await;
         let answer = timeout(START_LIMIT, answer(&mut channel)).await.ok().flatten();
         let silent =
             || HostError::unreachable("logged in, but the host did not answer about its lock");
         Ok((answer.ok_or_else(silent)?, channel))
     }
+}
+
+/// The part of a holder's name that says which process of which controller it is.
+fn signature(process: u32) -> String {
+    format!("@{} (process {process},", rustix::system::uname().nodename().to_string_lossy())
+}
+
+fn is_ancestor(holder: &str) -> bool {
+    ancestry::ancestors().into_iter().any(|process| holder.contains(&signature(process)))
 }
 
 async fn answer(channel: &mut Channel) -> Option<String> {

@@ -6,8 +6,9 @@ use converge_lang::shell::join;
 
 use super::Writer;
 use crate::command::{operand, printf};
+use crate::lock::ancestry;
 use crate::shell::{Lines, PRELUDE};
-use crate::{Command, HostError, Output, Result, StartFailure, random_token};
+use crate::{Command, Endpoint, HostError, Output, Result, StartFailure, random_token};
 
 const SUPERVISOR: &str = include_str!("job.sh");
 
@@ -40,7 +41,10 @@ impl Writer {
         self.launch(job, command, afterwards).await
     }
 
-    async fn launch(&self, job: &Job, command: Command, afterwards: Command) -> Result<()> {
+    async fn launch(&self, job: &Job, mut command: Command, afterwards: Command) -> Result<()> {
+        if matches!(self.endpoint(), Endpoint::Local(_)) {
+            command = command.env(ancestry::VARIABLE, ancestry::for_job());
+        }
         let left = job.deadline.saturating_duration_since(Instant::now());
         let call = join([
             job.stem.clone(),

@@ -21,11 +21,20 @@ pub(crate) struct Connections {
     open: Mutex<HashMap<(HostName, Endpoint), Arc<Connection>>>,
     network: Arc<Network>,
     caches: Mutex<HashMap<HostName, Arc<Cache>>>,
+    claims: Mutex<Claims>,
+}
+
+/// The local connections over which a play has worked on the controller as its host.
+#[derive(Default)]
+struct Claims {
+    connections: Vec<Arc<Connection>>,
+    is_by_this_play: bool,
 }
 
 impl Connections {
     pub fn new(network: Network) -> Self {
-        Self { open: Mutex::default(), network: Arc::new(network), caches: Mutex::default() }
+        let (open, caches, claims) = Default::default();
+        Self { open, network: Arc::new(network), caches, claims }
     }
 
     pub fn changes(&self) -> &Arc<Changes> {
@@ -43,6 +52,27 @@ impl Connections {
         open.entry((owner, endpoint))
             .or_insert_with_key(|key| Connection::new(key.1.clone(), self.network.clone()))
             .clone()
+    }
+
+    pub fn begin_play(&self) {
+        self.claims.lock().is_by_this_play = false;
+    }
+
+    /// Notes the connection to one of the play's own hosts. The controller stays locked only until
+    /// a later play turns to other machines: a guard play must not hold it through a long rollout.
+    fn work_on(&self, connection: &Arc<Connection>) {
+        let mut claims = self.claims.lock();
+        if matches!(connection.endpoint(), Endpoint::Local(_)) {
+            connection.claim();
+            claims.is_by_this_play = true;
+            if !claims.connections.iter().any(|known| Arc::ptr_eq(known, connection)) {
+                claims.connections.push(connection.clone());
+            }
+        } else if !claims.is_by_this_play {
+            for connection in claims.connections.drain(..) {
+                connection.disclaim();
+            }
+        }
     }
 
     pub async fn reset(&self, hosts: &[HostName]) {
@@ -101,10 +131,13 @@ impl Job<'_> {
         let (settings, options) = (&*runner.project.settings, &runner.options);
         let route = Route { host, templar, keywords: self.keywords(), settings, options };
         let endpoint = route.remote_endpoint(module)?.unwrap_or(local);
-        Ok(runner
-            .connections
-            .get(host, endpoint)
-            .access(route.account()?, self.environment(module)?))
+        let connection = runner.connections.get(host, endpoint);
+        // Another host's task with a `connection` of its own is as good as delegated.
+        let is_diverted = frame.own(Keyword::Connection).is_some() && &**host != "localhost";
+        if host == self.host && !is_diverted {
+            runner.connections.work_on(&connection);
+        }
+        Ok(connection.access(route.account()?, self.environment(module)?))
     }
 
     fn environment(&self, module: &Declaration) -> Result<Vec<(String, String)>> {
