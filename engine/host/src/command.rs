@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use converge_lang::shell::{join, quote};
+use converge_lang::utf8;
 
 use crate::{HostError, Result};
 
@@ -89,6 +90,12 @@ impl Command {
     pub fn stdin(mut self, input: impl Into<Vec<u8>>) -> Self {
         self.stdin = Some(input.into());
         self
+    }
+
+    /// The same for text, which may stand for bytes that are not UTF-8.
+    #[must_use]
+    pub fn stdin_text(self, input: &str) -> Self {
+        self.stdin(utf8::encode(input))
     }
 
     #[must_use]
@@ -205,11 +212,11 @@ impl Output {
     }
 
     pub fn stdout_text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.stdout)
+        utf8::decode(&self.stdout)
     }
 
     pub fn stderr_text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.stderr)
+        utf8::decode(&self.stderr)
     }
 
     /// The best short account of a failure: stderr, else stdout, else the status.

@@ -1,12 +1,15 @@
 //! Character sets, by the names that Python gives them.
 
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, utf8};
+
+const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// encoding_rs follows the web, which writes no UTF-16 and takes Latin-1 for Windows-1252.
 #[derive(Clone, Copy)]
 pub enum Charset {
     /// One byte for each character up to this one.
     UpTo(char),
+    Utf8WithMark,
     Utf16WithMark,
     Utf16Little,
     Utf16Big,
@@ -19,6 +22,7 @@ impl Charset {
         Ok(match name.replace('-', "").as_str() {
             "ascii" | "usascii" => Self::UpTo('\x7f'),
             "utf8" => Self::Other(encoding_rs::UTF_8),
+            "utf8sig" => Self::Utf8WithMark,
             "latin1" | "iso88591" => Self::UpTo('\u{ff}'),
             "utf16" => Self::Utf16WithMark,
             "utf16le" => Self::Utf16Little,
@@ -36,7 +40,15 @@ impl Charset {
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let units = text.encode_utf16();
         match self {
-            Self::UpTo(last) => text.chars().map(|c| (c <= last).then_some(c as u8)).collect(),
+            Self::UpTo(last) => {
+                let byte = |c| utf8::stray_byte(c).or((c <= last).then_some(c as u8));
+                text.chars().map(byte).collect()
+            }
+            Self::Utf8WithMark => Some([UTF8_MARK, &utf8::encode(text)].concat()),
+            Self::Other(encoding) if encoding == encoding_rs::UTF_8 => {
+                Some(utf8::encode(text).into_owned())
+            }
+            _ if utf8::has_stray_bytes(text) => None,
             Self::Utf16WithMark => Self::Utf16Little.encode(&format!("\u{feff}{text}")),
             Self::Utf16Little => Some(units.flat_map(u16::to_le_bytes).collect()),
             Self::Utf16Big => Some(units.flat_map(u16::to_be_bytes).collect()),
@@ -51,6 +63,9 @@ impl Charset {
         let (encoding, bytes) = match (self, bytes) {
             (Self::UpTo(last), _) => {
                 return bytes.iter().map(|b| Some(char::from(*b)).filter(|c| *c <= last)).collect();
+            }
+            (Self::Utf8WithMark, _) => {
+                (encoding_rs::UTF_8, bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes))
             }
             (Self::Utf16WithMark, [0xfe, 0xff, rest @ ..]) | (Self::Utf16Big, rest) => {
                 (encoding_rs::UTF_16BE, rest)

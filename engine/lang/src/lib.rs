@@ -17,6 +17,7 @@ pub mod shell;
 pub mod source;
 pub mod template;
 pub mod text;
+pub mod utf8;
 pub mod value;
 pub mod vault;
 pub mod warnings;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::{Diagnostic, Kind, Result};
+use crate::{Diagnostic, Kind, Result, utf8};
 
 /// Of a file that is held in memory, and of one that is also parsed.
 const LARGEST_FILE: usize = 256 << 20;
@@ -102,6 +102,15 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
     Err(Diagnostic::new(Kind::Syntax, format!("the file is not valid {}", encoding.name()))
         .at(&span)
         .hint("save the file as UTF-8"))
+}
+
+/// Decodes a template, which passes on all that it holds: a mark, and bytes that are not UTF-8.
+pub fn decode_template(path: &Path, bytes: &[u8]) -> Result<String> {
+    let is_utf16 = matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]);
+    if is_utf16 || bytes.len() > LARGEST_TEXT {
+        return decode(path, bytes);
+    }
+    Ok(utf8::decode(bytes).into_owned())
 }
 
 /// A range of bytes in a source. The default is "nowhere", for values made at run time.

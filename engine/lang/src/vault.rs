@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use sha2::Sha256;
 
 use crate::library::twister::random_bytes;
-use crate::{Diagnostic, Result, secrets};
+use crate::{Diagnostic, Result, secrets, utf8};
 
 const MAGIC: &str = "$ANSIBLE_VAULT";
 const CIPHER: &str = "AES256";
@@ -31,7 +31,7 @@ pub struct Keyring {
 impl Keyring {
     pub fn add(&mut self, label: impl Into<String>, password: impl Into<Vec<u8>>) {
         let password = password.into();
-        secrets::hide(&String::from_utf8_lossy(&password));
+        secrets::hide(&utf8::decode(&password));
         self.passwords.push((label.into(), password));
     }
 
@@ -153,7 +153,7 @@ struct Envelope {
 
 impl Envelope {
     fn read(armoured: &[u8]) -> Result<Self> {
-        let text = String::from_utf8_lossy(armoured);
+        let text = utf8::decode(armoured);
         let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
         let fields: Vec<_> = header.split(';').map(str::trim).collect();
         let label = match fields[..] {

@@ -28,7 +28,7 @@ pub fn expand(text: &str, variable: &dyn Fn(&str) -> Option<String>) -> String {
 
 /// [`expand`] with this process's environment.
 pub fn expand_here(text: &str) -> PathBuf {
-    expand(text, &|name| std::env::var(name).ok()).into()
+    converge_lang::utf8::to_path(&expand(text, &|name| std::env::var(name).ok()))
 }
 
 /// [`expand_here`], then made absolute from the working directory.

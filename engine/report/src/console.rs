@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use converge_lang::{Diagnostic, Result, secrets};
+use converge_lang::{Diagnostic, Result, secrets, utf8};
 use converge_modules::contract::Prompt;
 use converge_run::Recap;
 use indicatif::ProgressBar;
@@ -215,13 +215,18 @@ impl Console {
     }
 }
 
-/// Spells out control characters, which text from a host could use to rewrite the screen.
+/// Spells out control characters, which text from a host could use to rewrite the screen, and bytes
+/// that are not UTF-8.
 pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
-    let is_dangerous = |c: char| c.is_control() && c != '\n' && c != '\t';
+    let is_dangerous =
+        |c: char| (c.is_control() && c != '\n' && c != '\t') || utf8::stray_byte(c).is_some();
     if !text.contains(is_dangerous) {
         return text.into();
     }
-    let spell =
-        |c: char| if is_dangerous(c) { c.escape_default().to_string() } else { c.to_string() };
+    let spell = |c: char| match utf8::stray_byte(c) {
+        Some(byte) => byte.escape_ascii().to_string(),
+        None if is_dangerous(c) => c.escape_default().to_string(),
+        None => c.to_string(),
+    };
     text.chars().map(spell).collect::<String>().into()
 }

@@ -1,5 +1,6 @@
 use converge_host::read::{Content, StatOf};
 use converge_host::write::{FileAction, FileChange};
+use converge_lang::utf8;
 
 use super::job::{NEVER_STARTED, results_file, state};
 use crate::contract::Update;
@@ -52,7 +53,7 @@ impl Module for AsyncStatus {
             plan.predicted.changed = false;
             return Ok(plan);
         }
-        let Some(mut record) = find_json(&String::from_utf8_lossy(&content)) else {
+        let Some(mut record) = find_json(&utf8::decode(&content)) else {
             return Err(Failure::new(format!("`{file}` does not hold a job's result"))
                 .with_outcome(outcome));
         };

@@ -1,6 +1,7 @@
 //! What `command` and `shell` share: their options, their plan and their result.
 
 use converge_host::{Command, Output, StartFailure};
+use converge_lang::utf8;
 
 use super::guards::{Guards, Verdict, in_directory};
 use super::timing::{Stopwatch, delta_text};
@@ -61,7 +62,7 @@ impl Options {
     fn execution(self, command: Command, written: Value) -> Execution {
         let mut command = in_directory(command, self.chdir.as_deref());
         if let Some(input) = self.stdin.filter(|input| !input.is_empty()) {
-            command = command.stdin(input + if self.stdin_add_newline { "\n" } else { "" });
+            command = command.stdin_text(&(input + if self.stdin_add_newline { "\n" } else { "" }));
         }
         Execution { command, written, strip_empty_ends: self.strip_empty_ends }
     }
@@ -111,7 +112,7 @@ impl Execution {
             return Err(self.not_started(failure, output));
         }
         let text = |bytes| {
-            let text = String::from_utf8_lossy(bytes);
+            let text = utf8::decode(bytes);
             let ends: &[char] = if self.strip_empty_ends { &['\r', '\n'] } else { &[] };
             Value::from(text.trim_end_matches(ends))
         };

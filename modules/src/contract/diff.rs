@@ -2,7 +2,7 @@
 
 use converge_host::read::{FileKind, Stat};
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Time, Write};
-use converge_lang::{Map, map};
+use converge_lang::{Map, map, utf8};
 
 use super::{Effect, StateChange};
 
@@ -150,6 +150,6 @@ fn content_diff(change: &FileChange, write: &Write) -> Diff {
     if after.is_empty() && before.is_empty() {
         return Diff::Note(format!("{} becomes an empty file", change.path));
     }
-    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let text = |bytes| utf8::decode(bytes).into_owned();
     Diff::Text { subject: change.path.clone(), before: text(before), after: text(after) }
 }

@@ -63,7 +63,7 @@ impl Task {
         variables: NodeMap,
         options: &FileOptions,
     ) -> Result<String, Failure> {
-        let source = self.controller.source(path);
+        let source = self.controller.template(path);
         if self.is_hidden
             && let Ok(file) = &source
         {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use converge_host::read::{Algorithm, Entry, Inspect, Probe};
 use converge_host::{Command, HostError, Output};
-use converge_lang::escapes;
 use converge_lang::regex::{Flags, Regex};
+use converge_lang::{escapes, utf8};
 
 use super::common::{
     FileAttributes, FileContent, ManagedFile, describe, local, paths, result_diff,
@@ -122,7 +122,7 @@ impl Assemble {
         let list = |folder: &std::path::Path| fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>();
         let mut fragments = Vec::new();
         for entry in local::blocking(&folder, list).await? {
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            let (name, path) = (utf8::from_path(entry.file_name()), entry.path());
             if path.is_file() && self.wants(&name)? {
                 let mut bytes = local::blocking(&path, |path| fs::read(path)).await?;
                 if self.decrypt && converge_lang::vault::is_encrypted(&bytes) {
@@ -146,7 +146,7 @@ impl Assemble {
             }
             whole.extend((previous_is_ended == Some(false)).then_some(b'\n'));
             if previous_is_ended.is_some() && !delimiter.is_empty() {
-                whole.extend(delimiter.as_bytes());
+                whole.extend(&*utf8::encode(&delimiter));
                 whole.extend((!delimiter.ends_with('\n')).then_some(b'\n'));
             }
             previous_is_ended = Some(bytes.ends_with(b"\n"));
@@ -167,7 +167,7 @@ fn require_folder(src: &str, is_folder: Option<bool>) -> Result<()> {
 /// `None` unless the sizes add up, as when a fragment grew while it was read.
 fn split_fragments(output: &Output) -> Option<Vec<Fragment>> {
     let mut parts = output.stdout.splitn(2, |byte| *byte == 0);
-    let listing = String::from_utf8_lossy(parts.next()?);
+    let listing = utf8::decode(parts.next()?);
     let mut rest = parts.next().unwrap_or_default();
     let mut fragments = Vec::new();
     for record in listing.split_inclusive("//\n") {

@@ -10,6 +10,7 @@ use converge_host::write::Source;
 use converge_host::{Command, Reader};
 use converge_lang::library::files::expand_user;
 use converge_lang::library::paths::normalize;
+use converge_lang::utf8;
 use tempfile::NamedTempFile;
 
 use super::common::{local, paths};
@@ -60,8 +61,7 @@ impl Module for Fetch {
             },
         };
         let dest = self.destination(task)?;
-        let values =
-            map! { "file" => &src, "dest" => dest.display().to_string(), "checksum" => &sha1 };
+        let values = map! { "file" => &src, "dest" => utf8::from_path(&dest), "checksum" => &sha1 };
         let mut plan = Plan::new(Outcome::new(values));
         let copy = Source::Controller(dest.clone());
         let old = local::checksum(&copy, Algorithm::Sha256).await.ok();
@@ -72,7 +72,7 @@ impl Module for Fetch {
         let [before, after] =
             [old, Some(sha256)].map(|sum| sum.map(|sum| map! { "sha256" => sum }));
         let effect =
-            Effect::state(Subject::Other("controller file"), dest.to_string_lossy(), before, after);
+            Effect::state(Subject::Other("controller file"), utf8::from_path(&dest), before, after);
         plan.predicted.changed = true;
         plan.perform([effect], move |host, outcome| async move {
             let dest = fs::canonicalize(&dest).unwrap_or(dest);
@@ -106,12 +106,10 @@ impl Fetch {
 
     /// `src` may be made of what a host said, so it must not lead out of its folder.
     fn destination(&self, task: &Task) -> Result<PathBuf> {
-        let dest = paths::join(
-            &task.controller.playbook_dir().to_string_lossy(),
-            &expand_user(&self.dest),
-        );
+        let dest =
+            paths::join(&utf8::from_path(task.controller.playbook_dir()), &expand_user(&self.dest));
         let path = match (self.flat, self.dest.ends_with('/')) {
-            (true, false) if Path::new(&dest).is_dir() => {
+            (true, false) if utf8::to_path(&dest).is_dir() => {
                 return Err(Failure::new(
                     "dest is an existing directory, use a trailing slash if you want to fetch src into that directory",
                 ));
@@ -120,7 +118,7 @@ impl Fetch {
             (true, true) => below(&dest, paths::name(&self.src))?,
             (false, _) => below(&below(&dest, &task.host_name)?, &self.src)?,
         };
-        Ok(path.into())
+        Ok(utf8::to_path(&path))
     }
 }
 

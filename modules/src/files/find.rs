@@ -6,9 +6,10 @@ use converge_host::read::{
 use converge_host::{Command, HostError};
 use converge_lang::charset::Charset;
 use converge_lang::regex::{Flags, Regex, fnmatch};
+use converge_lang::utf8;
 
 use super::common::report::{self, ChecksumAlgorithm};
-use super::common::{Mode, paths, text};
+use super::common::{Mode, paths};
 use crate::prelude::*;
 
 const SECONDS: &[(char, i128)] = &[('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('w', 604_800)];
@@ -251,8 +252,8 @@ impl Find {
             for (file, bytes) in files.iter().zip(task.host.read(query.collect::<Vec<_>>()).await?)
             {
                 let Ok(Some(bytes)) = bytes else { continue };
-                let text =
-                    charset.map_or_else(|| Some(text::decode(&bytes)), |set| set.decode(&bytes));
+                let text = charset
+                    .map_or_else(|| Some(utf8::decode(&bytes).into()), |set| set.decode(&bytes));
                 let Some(text) = text else {
                     skipped.extend([self.undecodable(&file.path)]);
                     continue;

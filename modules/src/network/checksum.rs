@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use converge_host::Reader;
 use converge_host::read::Algorithm;
+use converge_lang::utf8;
 use sha2::Digest;
 
 use super::{HttpOptions, download, is_url};
@@ -30,7 +31,7 @@ impl Checksum {
         let mut digits = value.to_owned();
         if is_url(value) {
             let list = download(host, value, options.clone()).await?.bytes()?;
-            digits = find(&String::from_utf8_lossy(&list), file_name).ok_or_else(|| {
+            digits = find(&utf8::decode(&list), file_name).ok_or_else(|| {
                 Failure::new(format!(
                     "Unable to find a checksum for file '{file_name}' in '{value}'"
                 ))

@@ -1,6 +1,6 @@
 use converge_host::read::Probe;
 use converge_host::{Command, Endpoint, Output, Reader};
-use converge_lang::shell;
+use converge_lang::{shell, utf8};
 
 use crate::prelude::*;
 
@@ -171,7 +171,7 @@ impl Synchronize {
         let found = task.controller.find("files", &own).ok();
         if let Some(found) = found.filter(|_| matches!(near.endpoint(), Endpoint::Local(_))) {
             let slash = if own.ends_with('/') { "/" } else { "" };
-            own = format!("{}{slash}", found.to_string_lossy().trim_end_matches('/'));
+            own = format!("{}{slash}", utf8::from_path(found).trim_end_matches('/'));
         }
         let is_served = [&self.src, &self.dest].iter().any(|path| path.starts_with("rsync://"));
         let other = match far.filter(|_| !is_served) {

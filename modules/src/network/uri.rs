@@ -2,7 +2,7 @@ use std::time::Instant;
 
 use converge_host::Writer;
 use converge_host::read::{Stat, StatOf};
-use converge_lang::json;
+use converge_lang::{json, utf8};
 
 use super::get_url::without_secrets;
 use super::http::{Client, Cookies, HttpOptions, Redirects, Request, Response};
@@ -229,5 +229,8 @@ fn decode(bytes: &[u8], content_type: &str) -> String {
         content_type.split_once("charset=").and_then(|(_, rest)| rest.split([';', ',']).next());
     let encoding =
         label.and_then(|name| encoding_rs::Encoding::for_label(name.trim_matches('"').as_bytes()));
-    encoding.unwrap_or(encoding_rs::UTF_8).decode_without_bom_handling(bytes).0.into_owned()
+    match encoding.filter(|encoding| *encoding != encoding_rs::UTF_8) {
+        Some(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
+        None => utf8::decode(bytes).into_owned(),
+    }
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use converge_host::read::Content;
-use converge_lang::json;
+use converge_lang::{json, utf8};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::files::paths;
@@ -66,7 +66,7 @@ impl Format {
 }
 
 fn bytes_of(value: &Value) -> Vec<u8> {
-    if let Value::Bytes(bytes) = value { bytes.to_vec() } else { value.to_string().into() }
+    utf8::encode(&value.to_string()).into_owned()
 }
 
 /// From a mapping or a list of pairs. A list of values repeats its name, and null is left out.

@@ -1,6 +1,6 @@
 use converge_host::read::Content;
 use converge_host::{Reader, Writer};
-use converge_lang::json;
+use converge_lang::{json, utf8};
 
 use super::Presence;
 use super::apt::Retries;
@@ -201,7 +201,7 @@ impl AptRepository {
             let old = old.map(SourceList::text).unwrap_or_default();
             let list = SourceList::among(&mut restored, &edited.path);
             let text = text::take_back(&list.text(), &old, &edited.text());
-            *list = SourceList::new(&edited.path, &text::encode(&text));
+            *list = SourceList::new(&edited.path, &utf8::encode(&text));
         }
         let mut plan = Plan::new(Outcome::default());
         self.plan_files(task, &mut plan, &now, &restored).await?;

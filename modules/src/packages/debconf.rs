@@ -1,5 +1,6 @@
 use converge_host::read::{Content, Read, SingleQuery};
 use converge_host::{Command, Output};
+use converge_lang::utf8;
 
 use crate::contract::Subject;
 use crate::prelude::*;
@@ -71,7 +72,7 @@ impl Module for Debconf {
         };
         let wanted = kind.spell(value)?;
         let now = answers.get(question.as_str()).map(|answer| match passwords.flatten() {
-            Some(file) => password(&String::from_utf8_lossy(&file), question).to_owned(),
+            Some(file) => password(&utf8::decode(&file), question).to_owned(),
             None => answer.to_string(),
         });
         if now.as_ref().is_some_and(|now| kind.parts(now) == kind.parts(&wanted)) {
@@ -96,7 +97,7 @@ impl Module for Debconf {
         let line = format!("{} {question} {kind} {wanted}\n", self.name);
         plan.run(
             [effect],
-            Command::new(["debconf-set-selections"]).flag("-u", self.unseen).stdin(line),
+            Command::new(["debconf-set-selections"]).flag("-u", self.unseen).stdin_text(&line),
         );
         Ok(plan)
     }

@@ -53,7 +53,7 @@ impl Script {
         let calls = self.calls.concat();
         let script =
             format!("{}{{\n{calls}_cv_say end ''\n}} </dev/null\n", include_str!("session.sh"));
-        Ok(Command::script(START).flag("configures", self.configures).stdin(script))
+        Ok(Command::script(START).flag("configures", self.configures).stdin_text(&script))
     }
 }
 

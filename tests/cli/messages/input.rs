@@ -28,7 +28,11 @@ fn every_way_to_save_a_file_gives_the_same_result() {
             .fold(Project::new(""), |project, (name, text)| project.with(name, save(text)));
         let ran = project.run(&[]);
         assert_eq!(ran.exit, 0, "{ran}");
-        assert_eq!(project.read("page").trim_end(), "açaí\nnaïve\ntext");
+        // A template passes its mark on.
+        assert_eq!(
+            project.read("page").trim_start_matches('\u{feff}').trim_end(),
+            "açaí\nnaïve\ntext"
+        );
     }
 }
 

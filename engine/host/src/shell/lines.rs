@@ -1,5 +1,7 @@
 //! A command's output line by line, while it runs.
 
+use converge_lang::utf8;
+
 use std::sync::Arc;
 
 /// Gets each line that a command prints.
@@ -37,7 +39,7 @@ impl Lines {
 
     fn finish_line(&mut self) {
         let line = std::mem::take(&mut self.line);
-        let line = String::from_utf8_lossy(&line);
+        let line = utf8::decode(&line);
         let marked = self.marker.as_ref().and_then(|marker| line.find(marker));
         let own = &line[..marked.unwrap_or(line.len())];
         if self.markers_seen == 1 && !own.is_empty() {

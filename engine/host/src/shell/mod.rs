@@ -26,6 +26,8 @@ pub(crate) use sections::Sections;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
+use converge_lang::utf8;
+
 use crate::transport::{Channel, Transport};
 use crate::{Command, HostError, Output, Result, random_token};
 
@@ -277,7 +279,7 @@ impl Shell {
             Some(_) => format!("{marker} {script}\n"),
             None => format!("{{ _cv_marker={marker}; _cv_mark_both {BEGIN}; {script}\n}}\n"),
         };
-        self.channel.send(request).await;
+        self.channel.send(utf8::encode(&request)).await;
         Ok(Reply::new(&marker))
     }
 

@@ -13,6 +13,8 @@ use crate::{Diagnostic, Map, Node, NodeKind, NodeMap, Result, SourceFile, Span, 
 
 /// How deep collections may nest in JSON and YAML. It bounds all recursion over what was read.
 pub(crate) const MAX_DEPTH: usize = 128;
+/// Python spells a byte that is not UTF-8 as the lone surrogate of this plus its value.
+const STRAY_BASE: u16 = 0xDC00;
 
 pub fn parse(text: &str) -> Result<Value> {
     read::read(text, &Values)

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::MAX_DEPTH;
-use crate::Value;
+use super::{MAX_DEPTH, STRAY_BASE};
+use crate::{Value, utf8};
 
 /// Makes a tree from what the parser finds in each range of bytes.
 pub trait Builder {
@@ -158,7 +158,12 @@ impl<'a> Reader<'a> {
             self.rest = rest;
             units.push(u16::from_be_bytes(unit));
         }
-        Ok(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+        let stray = |lone: std::char::DecodeUtf16Error| {
+            let byte = lone.unpaired_surrogate().checked_sub(STRAY_BASE)?;
+            utf8::stand_in(byte.try_into().ok()?)
+        };
+        let characters = char::decode_utf16(units).map(|unit| unit.map_or_else(stray, Some));
+        Ok(characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
     }
 }
 

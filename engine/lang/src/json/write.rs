@@ -1,7 +1,8 @@
 //! Values as JSON, byte for byte as Python's `json.dumps` writes them.
 
-use crate::Value;
+use super::STRAY_BASE;
 use crate::value::float_text;
+use crate::{Value, utf8};
 
 /// The default is Python's: one line, `", "` and `": "`, and only ASCII.
 #[derive(Clone, Debug)]
@@ -105,7 +106,10 @@ impl Writer<'_> {
                 '\x0c' => self.text.push_str("\\f"),
                 c if c < ' ' || (c > '~' && self.style.ensure_ascii) => {
                     let escape = |unit: &u16| format!("\\u{unit:04x}");
-                    self.text.extend(c.encode_utf16(&mut [0; 2]).iter().map(escape));
+                    match utf8::stray_byte(c) {
+                        Some(byte) => self.text += &escape(&(STRAY_BASE + u16::from(byte))),
+                        None => self.text.extend(c.encode_utf16(&mut [0; 2]).iter().map(escape)),
+                    }
                 }
                 c => self.text.push(c),
             }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::paths::{components, normalize, of_path};
 use super::{Arguments, Filter, Test, input};
 use crate::regex::fnmatch;
-use crate::{Diagnostic, Result, Value, vault};
+use crate::{Diagnostic, Result, Value, utf8, vault};
 
 pub(super) const FILTERS: &[(&str, Filter)] = &[
     ("ansible.builtin.expanduser", |v, a| of_path(&v, a, |path| expand_user(path).into())),
@@ -85,7 +85,7 @@ pub fn glob(pattern: &str) -> Vec<String> {
         };
         found = found.iter().flat_map(within).collect();
     }
-    found.retain(|path| fs::symlink_metadata(path).is_ok());
+    found.retain(|path| fs::symlink_metadata(utf8::to_path(path)).is_ok());
     found
 }
 
@@ -93,8 +93,9 @@ fn names_like(folder: &str, pattern: &str) -> Vec<String> {
     if !pattern.contains(['*', '?', '[']) {
         return vec![pattern.to_owned()];
     }
-    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    (entries.filter_map(|entry| entry.file_name().into_string().ok()))
+    let entries =
+        fs::read_dir(Path::new(".").join(utf8::to_path(folder))).into_iter().flatten().flatten();
+    (entries.map(|entry| utf8::from_path(entry.file_name())))
         .filter(|name| {
             fnmatch(pattern, name) && (pattern.starts_with('.') || !name.starts_with('.'))
         })
@@ -102,7 +103,7 @@ fn names_like(folder: &str, pattern: &str) -> Vec<String> {
 }
 
 fn fileglob(pattern: &str) -> Value {
-    glob(pattern).into_iter().filter(|path| Path::new(path).is_file()).collect()
+    glob(pattern).into_iter().filter(|path| utf8::to_path(path).is_file()).collect()
 }
 
 fn absolute(path: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Diagnostic, Map, Result, Value};
+use crate::{Diagnostic, Map, Result, Value, utf8};
 
 /// Filters that multiply their input refuse to make more items than this.
 pub const MAX_ITEMS: usize = 5_000_000;
@@ -52,7 +52,7 @@ pub fn number(value: &Value) -> Result<f64> {
 pub fn bytes(value: &Value) -> Cow<'_, [u8]> {
     match value {
         Value::Bytes(bytes) => Cow::Borrowed(bytes),
-        Value::Str(text) => Cow::Borrowed(text.as_bytes()),
+        Value::Str(text) => utf8::encode(text),
         _ => Cow::Owned(value.to_string().into_bytes()),
     }
 }

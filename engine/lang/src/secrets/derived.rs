@@ -39,7 +39,7 @@ fn disguise(value: &Value) -> Option<Value> {
         Value::Null | Value::Bool(_) => None,
         Value::Str(text) => disguise_text(text).map(Value::from),
         Value::Bytes(bytes) => {
-            let text = disguise_text(&String::from_utf8_lossy(bytes))?;
+            let text = disguise_text(&crate::utf8::decode(bytes))?;
             Some(Value::Bytes(text.into_bytes().into()))
         }
         Value::Int(_) | Value::Float(_) | Value::Timestamp(_) => {

@@ -70,7 +70,7 @@ fn mask_value(value: &Value, numbers: Numbers) -> Value {
         }
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => value.clone(),
         Value::Str(text) => masked(text),
-        Value::Bytes(bytes) => masked(&String::from_utf8_lossy(bytes)),
+        Value::Bytes(bytes) => masked(&crate::utf8::decode(bytes)),
         Value::Timestamp(_) => masked(&value.to_string()),
     }
 }

@@ -58,7 +58,7 @@ pub fn hide_value(value: &Value) {
 
 /// Hides a decrypted file: as a whole, and the values that can be taken from it.
 pub fn hide_document(content: &[u8]) {
-    let text = String::from_utf8_lossy(content);
+    let text = crate::utf8::decode(content);
     if content.contains(&0) {
         return hide_whole(&text);
     }
@@ -142,7 +142,7 @@ fn texts(value: &Value) -> Vec<String> {
         Value::List(items) => items.iter().flat_map(texts).collect(),
         Value::Map(map) => map.values().flat_map(texts).collect(),
         Value::Null | Value::Bool(_) => Vec::new(),
-        Value::Bytes(bytes) => vec![String::from_utf8_lossy(bytes).into_owned()],
+        Value::Bytes(bytes) => vec![crate::utf8::decode(bytes).into_owned()],
         _ => vec![value.to_string()],
     }
 }

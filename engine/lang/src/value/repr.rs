@@ -3,12 +3,13 @@
 use std::fmt::{self, Write};
 
 use super::Value;
+use crate::utf8;
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Str(text) => f.write_str(text),
-            Self::Bytes(bytes) => f.write_str(&String::from_utf8_lossy(bytes)),
+            Self::Bytes(bytes) => f.write_str(&utf8::decode(bytes)),
             Self::Timestamp(moment) => moment.fmt(f),
             _ => write!(f, "{self:?}"),
         }

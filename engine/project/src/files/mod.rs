@@ -49,6 +49,7 @@ struct File {
     bytes: Arc<[u8]>,
     was_encrypted: bool,
     source: OnceLock<Result<Arc<SourceFile>>>,
+    template: OnceLock<Result<Arc<SourceFile>>>,
     yaml: OnceLock<Result<Node>>,
     vars: OnceLock<Result<Arc<NodeMap>>>,
 }
@@ -130,6 +131,12 @@ impl Files {
         self.file(path)?.source(path)
     }
 
+    pub fn template(&self, path: &Path) -> Result<Arc<SourceFile>> {
+        let file = self.file(path)?;
+        let decode = || file.as_source(path, source::decode_template(path, &file.bytes));
+        file.template.get_or_init(decode).clone()
+    }
+
     pub fn yaml(&self, path: &Path) -> Result<Node> {
         self.file(path)?.yaml(path, &self.warnings)
     }
@@ -188,6 +195,7 @@ impl Files {
             bytes: bytes.into(),
             was_encrypted,
             source: OnceLock::new(),
+            template: OnceLock::new(),
             yaml: OnceLock::new(),
             vars: OnceLock::new(),
         }))
@@ -202,7 +210,11 @@ pub fn first_line(path: &Path, bytes: &[u8]) -> Span {
 
 impl File {
     fn source(&self, path: &Path) -> Result<Arc<SourceFile>> {
-        let decode = || match source::decode(path, &self.bytes) {
+        self.source.get_or_init(|| self.as_source(path, source::decode(path, &self.bytes))).clone()
+    }
+
+    fn as_source(&self, path: &Path, decoded: Result<String>) -> Result<Arc<SourceFile>> {
+        match decoded {
             Ok(text) if self.was_encrypted => Ok(SourceFile::secret(path, text)),
             Ok(text) => Ok(SourceFile::new(path, text)),
             // The usual error would quote the secret.
@@ -210,8 +222,7 @@ impl File {
                 Err(Diagnostic::invalid(format!("`{}` is not text", path.display())))
             }
             Err(error) => Err(error),
-        };
-        self.source.get_or_init(decode).clone()
+        }
     }
 
     fn yaml(&self, path: &Path, warnings: &Warnings) -> Result<Node> {

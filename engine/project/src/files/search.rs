@@ -50,6 +50,7 @@ impl SearchPath {
             return vec![paths::absolute(self.base(), paths::expand_here(name))];
         }
         let names_subfolder = name.split('/').next() == Some(subfolder);
+        let name = &converge_lang::utf8::to_path(name);
         let in_folder = |folder: &PathBuf| {
             let inner = (!names_subfolder).then(|| folder.join(subfolder).join(name));
             inner.into_iter().chain([folder.join(name)])

@@ -21,7 +21,7 @@ impl Linter<'_> {
     /// The first of the `readings` in which the file can be parsed counts.
     pub(super) fn template_file(&mut self, path: &Path, readings: &[FileOptions]) {
         self.seen.files.insert(path.to_owned());
-        let Some(file) = self.noting(self.project.files.source(path)) else { return };
+        let Some(file) = self.noting(self.project.files.template(path)) else { return };
         let findings =
             readings.iter().map(|options| self.project.engine.check_file(&file, options));
         let is_unparsed = |found: &Findings| {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use converge_lang::template::{LookupCall, Templar};
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span, Value, arguments};
+use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span, Value, arguments, utf8};
 
 use super::{ControllerLookups, Lookup};
 
@@ -129,5 +129,5 @@ impl<'a> Call<'a> {
 }
 
 pub fn path_value(path: &std::path::Path) -> Value {
-    Value::from(&*path.to_string_lossy())
+    utf8::from_path(path).into()
 }

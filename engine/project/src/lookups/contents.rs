@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use converge_lang::{Kind, Result, Value};
+use converge_lang::{Kind, Result, Value, utf8};
 
 use super::Call;
 use crate::settings::others;
@@ -35,14 +35,14 @@ pub fn pipe(call: &Call) -> Result<Vec<Value>> {
 pub fn lines(call: &Call) -> Result<Vec<Value>> {
     let mut lines = Vec::new();
     for term in &call.terms {
-        lines.extend(String::from_utf8_lossy(&run(call, term)?).lines().map(Value::from));
+        lines.extend(utf8::decode(&run(call, term)?).lines().map(Value::from));
     }
     Ok(lines)
 }
 
 fn run(call: &Call, script: &Value) -> Result<Vec<u8>> {
     let mut command = Command::new("/bin/sh");
-    command.arg("-c").arg(script.to_string()).current_dir(call.here.search.base());
+    command.arg("-c").arg(utf8::to_path(&script.to_string())).current_dir(call.here.search.base());
     program::output(command.stderr(Stdio::inherit()))
         .map_err(|error| call.error(format!("could not run `{script}`: {}", error.message)))
 }

@@ -229,7 +229,7 @@ impl Lookups for ControllerLookups {
         let folders = folders.chain(near.and_then(Path::parent));
         let name = name.trim_start_matches('/');
         let mut places = folders.flat_map(|at| [at.join("templates").join(name), at.join(name)]);
-        places.find(|place| place.is_file()).map(|path| self.files.source(&path)).transpose()
+        places.find(|place| place.is_file()).map(|path| self.files.template(&path)).transpose()
     }
 }
 

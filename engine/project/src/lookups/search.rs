@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use converge_lang::library::files::glob;
 use converge_lang::regex::{Flags, Regex};
-use converge_lang::{Diagnostic, Kind, Map, Result, Value, map};
+use converge_lang::{Diagnostic, Kind, Map, Result, Value, map, utf8};
 
 use super::Call;
 use super::call::path_value;
@@ -29,7 +29,11 @@ pub fn fileglob(call: &Call) -> Result<Vec<Value>> {
             let folder = paths::absolute(folder, "");
             let names =
                 glob(&format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy())));
-            names.into_iter().filter(|name| Path::new(name).is_file()).map(Value::from).collect()
+            names
+                .into_iter()
+                .filter(|name| utf8::to_path(name).is_file())
+                .map(Value::from)
+                .collect()
         };
         found.extend(
             folders.iter().map(files_in).find(|files| !files.is_empty()).unwrap_or_default(),

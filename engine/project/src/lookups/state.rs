@@ -1,7 +1,7 @@
 //! Lookups of what is already known: variables, hosts, settings and the environment.
 
 use converge_lang::regex::{Flags, Regex};
-use converge_lang::{Diagnostic, Kind, Result, Value};
+use converge_lang::{Diagnostic, Kind, Result, Value, utf8};
 
 use super::Call;
 use crate::Inventory;
@@ -10,7 +10,7 @@ use crate::settings::DECLARATIONS;
 pub fn env(call: &Call) -> Result<Vec<Value>> {
     call.each(|term| {
         let value = std::env::var_os(term.split_whitespace().next().unwrap_or_default());
-        let value = value.map(|value| Value::from(&*value.to_string_lossy()));
+        let value = value.map(|value| Value::from(utf8::from_path(value)));
         Ok(value.or_else(|| call.options.get("default").cloned()).unwrap_or_else(|| "".into()))
     })
 }

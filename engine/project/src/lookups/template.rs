@@ -73,6 +73,6 @@ pub fn template(call: &Call) -> Result<Vec<Value>> {
         let mut variables = template_variables(name, &path, None, &**scope, &here.settings)?;
         variables.update(&given);
         let templar = call.templar.with_vars(variables);
-        templar.render_file_value(&here.files.source(&path)?, &options)
+        templar.render_file_value(&here.files.template(&path)?, &options)
     })
 }

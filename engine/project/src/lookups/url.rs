@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use converge_lang::{Result, Value, source};
+use converge_lang::{Result, Value, source, utf8};
 
 use super::Call;
 use crate::http::{self, Client, Headers};
@@ -21,7 +21,7 @@ pub fn url(call: &Call) -> Result<Vec<Value>> {
     for term in call.texts()? {
         let body = fetch(call, &client, term)?;
         match call.flag("split_lines", true)? {
-            true => results.extend(String::from_utf8_lossy(&body).lines().map(Value::from)),
+            true => results.extend(utf8::decode(&body).lines().map(Value::from)),
             false => results.push(Value::from_bytes(body)),
         }
     }

@@ -72,8 +72,8 @@ impl Controller for TaskController {
         self.site.runner.project.files.read(path)
     }
 
-    fn source(&self, path: &Path) -> Result<Arc<SourceFile>> {
-        self.site.runner.project.files.source(path)
+    fn template(&self, path: &Path) -> Result<Arc<SourceFile>> {
+        self.site.runner.project.files.template(path)
     }
 
     fn variables(&self, path: &Path) -> Result<Arc<NodeMap>> {

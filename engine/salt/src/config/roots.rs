@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use converge_lang::{Diagnostic, Result};
+use converge_lang::{Diagnostic, Result, utf8};
 use indexmap::IndexMap;
 use tempfile::TempDir;
 
@@ -93,7 +93,7 @@ fn walk(folder: &Path, prefix: &str, found: &mut BTreeMap<String, PathBuf>) -> R
     for entry in std::fs::read_dir(folder).map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
         let (name, path) =
-            (format!("{prefix}{}", entry.file_name().to_string_lossy()), entry.path());
+            (format!("{prefix}{}", utf8::from_path(entry.file_name())), entry.path());
         if entry.file_name() == ".git" {
             continue;
         }

@@ -4,7 +4,7 @@ use converge_host::read::{Content, FindGroup, FindUser, Probe, Program, Stat, St
 use converge_host::{Command, Output};
 use converge_lang::library::Arguments;
 use converge_lang::regex::{Flags, Regex};
-use converge_lang::{Diagnostic, Map, Result, Value, map, shell};
+use converge_lang::{Diagnostic, Map, Result, Value, map, shell, utf8};
 use converge_run::Manner;
 
 use super::{Function, only};
@@ -43,7 +43,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         let [path, pattern] = args.bind(["path", "pattern"])?;
         let content = content(renderer, &path.text()?)?;
         Ok(Regex::new(&pattern.text()?, Flags::MULTILINE)?
-            .is_found(&String::from_utf8_lossy(&content))?
+            .is_found(&utf8::decode(&content))?
             .into())
     }),
     ("group.info", |renderer, args| {
@@ -115,7 +115,7 @@ pub fn run_command(
 }
 
 fn text(bytes: &[u8]) -> Value {
-    String::from_utf8_lossy(bytes).trim_end().into()
+    utf8::decode(bytes).trim_end().into()
 }
 
 fn is_kind(renderer: &Renderer, args: Arguments, test: fn(&Stat) -> bool) -> Result<Value> {

@@ -47,8 +47,7 @@ fn edit(
     {
         return Err(Failure::new(output.complaint()));
     }
-    let text = str::from_utf8(&output.stdout)
-        .map_err(|_| Failure::new(format!("the crontab of {user} is not UTF-8")))?;
+    let text = output.stdout_text();
     let mut lines = text.lines().map(String::from);
     let foreign: Vec<_> = lines.by_ref().take_while(|line| line != HEADING).collect();
     let old: Vec<_> = lines.collect();

@@ -1,7 +1,7 @@
 //! `ssh_auth.*` and `ssh_known_hosts.*`.
 
 use converge_host::read::FindUser;
-use converge_lang::map;
+use converge_lang::{map, utf8};
 use converge_modules::Result;
 use converge_run::TaskResult;
 
@@ -50,7 +50,7 @@ fn authorize(work: &Work, is_wanted: bool) -> Result<Verdict> {
         .split_whitespace()
         .any(|word| ["ssh-", "ecdsa-", "sk-"].iter().any(|kind| word.starts_with(kind)));
     let keys = match step.text("source") {
-        Some(url) => String::from_utf8_lossy(&file::fetch(work, &url)?).into_owned(),
+        Some(url) => utf8::decode(&file::fetch(work, &url)?).into_owned(),
         None if has_kind => step.name.clone(),
         None => format!("{} {}", key_kind(work), step.name),
     };

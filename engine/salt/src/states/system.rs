@@ -1,7 +1,7 @@
 //! `mount.*` and `sysctl.present`.
 
 use converge_host::read::{Content, StatOf};
-use converge_lang::map;
+use converge_lang::{map, utf8};
 use converge_modules::Result;
 
 use super::{State, Verdict, Work, file};
@@ -24,10 +24,8 @@ fn mounted(work: &Work) -> Result<Verdict> {
     if folder.is_none() && mounts && !step.flag("mkmnt", false) && !work.is_test {
         return Ok(Verdict::failed("Mount directory is not present"));
     }
-    let (table, device) = (
-        String::from_utf8_lossy(&table.unwrap_or_default()).into_owned(),
-        step.required("device")?,
-    );
+    let (table, device) =
+        (utf8::decode(&table.unwrap_or_default()).into_owned(), step.required("device")?);
     // The module would mount it afresh every time.
     let is_live =
         !persists && table.lines().any(|line| line.starts_with(&format!("{device} {path} ")));

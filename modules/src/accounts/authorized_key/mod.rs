@@ -5,6 +5,7 @@ mod line;
 use converge_host::read::{Attempt, FindUser, Read, SingleQuery, Stat, StatOf, User};
 use converge_host::write::{Attributes, FileAction, FileChange};
 use converge_host::{HostError, Output};
+use converge_lang::utf8;
 
 use self::line::KeyLine;
 use super::State;
@@ -85,7 +86,7 @@ impl SingleQuery for AuthorizedLines {
 }
 
 fn key_in(line: &[u8]) -> Option<KeyLine> {
-    KeyLine::parse(&String::from_utf8_lossy(line))
+    KeyLine::parse(&utf8::decode(line))
 }
 
 impl Module for AuthorizedKey {
@@ -103,8 +104,8 @@ impl Module for AuthorizedKey {
         let before = lines?;
         let after = self.edited(before.clone(), &keys);
         if task.wants_diff && after != before {
-            let [old, new] = [&before, &after]
-                .map(|lines| String::from_utf8_lossy(&lines.concat()).into_owned());
+            let [old, new] =
+                [&before, &after].map(|lines| utf8::decode(&lines.concat()).into_owned());
             plan.predicted.values.set("diff", result_diff::texts(&path, &old, &new));
         }
         match user {
@@ -121,10 +122,7 @@ impl AuthorizedKey {
         let mut text = self.key.clone();
         if is_url(text.trim()) {
             let options = HttpOptions::default().validate_certs(self.validate_certs);
-            text = String::from_utf8_lossy(
-                &download(&task.host, text.trim(), options).await?.bytes()?,
-            )
-            .into();
+            text = utf8::decode(&download(&task.host, text.trim(), options).await?.bytes()?).into();
         }
         if [&self.key_options, &self.comment]
             .into_iter()
@@ -166,7 +164,7 @@ impl AuthorizedKey {
                     .filter(|line| !line.ends_with(b"\n"))
                     .into_iter()
                     .for_each(|line| line.push(b'\n'));
-                lines.push(format!("{key}\n").into());
+                lines.push(utf8::encode(&format!("{key}\n")).into());
             }
         }
         lines

@@ -94,7 +94,7 @@ impl KeyFile {
 
     fn answering(&self, command: Command) -> Command {
         let passphrase = self.passphrase.as_deref().unwrap_or_default();
-        command.stdin(format!("{passphrase}\n{passphrase}\n"))
+        command.stdin_text(&format!("{passphrase}\n{passphrase}\n"))
     }
 }
 

@@ -136,7 +136,7 @@ impl KeyOptions {
             (Command::script(GENERATE).args([user, path, comment, "-t", &self.ssh_key_type]))
                 .option("-b", self.ssh_key_bits.filter(|bits| *bits > 0));
         match &self.ssh_key_passphrase {
-            Some(passphrase) => command.stdin(format!("{passphrase}\n{passphrase}\n")),
+            Some(passphrase) => command.stdin_text(&format!("{passphrase}\n{passphrase}\n")),
             None => command.args(["-N", ""]),
         }
     }

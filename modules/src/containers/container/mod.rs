@@ -202,7 +202,8 @@ impl Container {
         if let (Some(path), Some(None)) = (&self.env_file, &content) {
             return Err(Failure::new(format!("the `env_file` {path} does not exist on the host")));
         }
-        let env_file = content.flatten().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let env_file = content.flatten().map(String::from_utf8).transpose();
+        let env_file = env_file.map_err(|_| Failure::new("the `env_file` is not UTF-8"))?;
         Ok(Seen { answers, env_file })
     }
 

@@ -212,7 +212,7 @@ impl Archive {
             self.kind(contents),
             self.format.compressor(),
         ];
-        let pack = Command::script(include_str!("pack.sh")).args(arguments).stdin(&*names);
+        let pack = Command::script(include_str!("pack.sh")).args(arguments).stdin_text(&names);
         let before = found.stat().map(|stat: &Stat| map! { "size" => stat.size });
         let effect = Effect::state(
             Subject::Other("archive"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use converge_host::write::Source;
-use converge_lang::{Value, json};
+use converge_lang::{Value, json, utf8};
 use sha2::{Digest, Sha256};
 
 #[derive(Clone, Debug)]
@@ -32,6 +32,6 @@ impl FileContent {
 
     /// Bytes that [`Found::text`](super::Found::text) could not decode are written back as they were.
     pub fn text(text: &str) -> Self {
-        Self::bytes(super::text::encode(text))
+        Self::bytes(utf8::encode(text))
     }
 }

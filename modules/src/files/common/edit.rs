@@ -2,9 +2,10 @@
 
 use converge_host::read::Stat;
 use converge_lang::charset::Charset;
+use converge_lang::utf8;
 
 use super::result_diff::{self, Properties};
-use super::{FileAttributes, FileContent, Found, ManagedFile, describe, text};
+use super::{FileAttributes, FileContent, Found, ManagedFile, describe};
 use crate::prelude::*;
 
 const ATTRIBUTES_CHANGED: &str = "ownership, perms or SE linux context changed";
@@ -112,7 +113,8 @@ impl Opened {
     }
 
     fn encode(&self, new: &str) -> Result<FileContent> {
-        let bytes = self.charset.map_or_else(|| Some(text::encode(new)), |set| set.encode(new));
+        let bytes =
+            self.charset.map_or_else(|| Some(utf8::encode(new).into()), |set| set.encode(new));
         let problem = "the new text has a character that the file's encoding lacks";
         bytes.map(FileContent::bytes).ok_or_else(|| Failure::new(problem))
     }

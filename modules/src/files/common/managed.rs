@@ -14,11 +14,11 @@ use converge_host::read::{
     Algorithm, Attempt, Content, Digest, Glance, Inspected, Query, Read, Replies, Stat,
 };
 use converge_host::write::{Attributes, Basis, FileAction, FileChange, Write};
-use converge_lang::shell;
+use converge_lang::{shell, utf8};
 
 use super::attributes::Wanted;
 use super::labels::{Labels, LabelsOf};
-use super::{FileAttributes, FileContent, Mode, folders, paths, text};
+use super::{FileAttributes, FileContent, Mode, folders, paths};
 use crate::contract::Diff;
 use crate::prelude::*;
 
@@ -240,7 +240,7 @@ impl Found {
 
     /// The content as text. [`FileContent::text`] restores any bytes in it that are not UTF-8.
     pub fn text(&self) -> Option<String> {
-        self.bytes().map(text::decode)
+        self.bytes().map(|bytes| utf8::decode(bytes).into_owned())
     }
 
     /// Plans that the file has this content and its attributes. Only a change asks the host again.

@@ -5,6 +5,7 @@
 
 use converge_host::read::{FindGroup, FindUser, Stat};
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Time, Write};
+use converge_lang::utf8;
 
 use super::describe;
 use crate::contract::Diff;
@@ -148,7 +149,7 @@ fn side(bytes: Option<&[u8]>, (name, end): (&str, &str), header: &str) -> Map {
         None => map! { format!("{end}_larger") => Diff::MAX_SIZE },
         Some(bytes) if bytes.contains(&0) => map! { format!("{end}_binary") => 1 },
         Some(bytes) => {
-            map! { format!("{name}_header") => header, name => &*String::from_utf8_lossy(bytes) }
+            map! { format!("{name}_header") => header, name => &*utf8::decode(bytes) }
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use converge_lang::utf8;
+
 use super::tree::{self, Existing, Kind, Member};
 use super::{Copy, Original, Placement};
 use crate::files::common::{Mode, folders, local, paths};
@@ -65,7 +67,7 @@ impl Walker {
         self.above.push(folder.canonicalize()?);
         let mut has_files = false;
         for entry in entries {
-            let dest = paths::join(dest, &utf8(entry.file_name().into())?);
+            let dest = paths::join(dest, &utf8::from_path(entry.file_name()));
             has_files |= self.add(entry.path(), dest)?;
         }
         self.above.pop();
@@ -79,7 +81,8 @@ impl Walker {
             self.follow && path.canonicalize().is_ok_and(|real| !is_circular(real))
         };
         if path.is_symlink() && !is_worth_following() {
-            self.members.push(Member { dest, kind: Kind::Link(utf8(fs::read_link(path)?)?) });
+            self.members
+                .push(Member { dest, kind: Kind::Link(utf8::from_path(fs::read_link(path)?)) });
             return Ok(false);
         }
         if !path.is_dir() {
@@ -93,10 +96,4 @@ impl Walker {
         self.members.insert(position, Member { dest, kind });
         Ok(has_files)
     }
-}
-
-fn utf8(name: PathBuf) -> io::Result<String> {
-    let refuse =
-        |name: std::ffi::OsString| io::Error::other(format!("the name {name:?} is not UTF-8"));
-    name.into_os_string().into_string().map_err(refuse)
 }

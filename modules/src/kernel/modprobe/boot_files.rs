@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, Output};
+use converge_lang::utf8;
 
-use crate::files::{FileContent, ManagedFile, text};
+use crate::files::{FileContent, ManagedFile};
 use crate::prelude::*;
 
 const NAMES: &str = "/etc/modules-load.d/";
@@ -29,7 +30,7 @@ impl SingleQuery for Listing {
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<BootFiles> {
-        let listing = text::decode(&output.require("read the kernel modules' settings")?.stdout);
+        let listing = utf8::decode(&output.require("read the kernel modules' settings")?.stdout);
         let mut parts = listing.split('\0').map(String::from);
         let texts: BTreeMap<_, _> = std::iter::from_fn(|| parts.next().zip(parts.next())).collect();
         Ok(BootFiles { found: texts.clone(), texts, edited: BTreeSet::new() })

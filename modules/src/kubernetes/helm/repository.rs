@@ -98,7 +98,7 @@ impl Repository {
             .flag("--force-update", self.force_update)
             .flag("--insecure-skip-tls-verify", self.insecure_skip_tls_verify)
             .args(["--", &self.repo_name, url])
-            .stdin(self.repo_password.clone().unwrap_or_default())
+            .stdin_text(self.repo_password.as_deref().unwrap_or_default())
     }
 
     async fn current_url(&self, task: &Task) -> Result<Option<String>> {

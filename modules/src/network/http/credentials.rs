@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use converge_host::read::{Algorithm, Attempt, Content};
-use converge_lang::shell;
+use converge_lang::{shell, utf8};
 use url::{Position, Url};
 
 use super::message::percent_decoded;
@@ -41,7 +41,7 @@ impl Credentials {
         let path = client.host.variable("NETRC").await?.unwrap_or_else(|| "~/.netrc".into());
         let query = Attempt(Content(HostPath::expand(client.host, &path).await?.0));
         let netrc = client.host.read(query).await?.ok().flatten().unwrap_or_default();
-        let entry = in_netrc(&String::from_utf8_lossy(&netrc), url.host_str().unwrap_or_default());
+        let entry = in_netrc(&utf8::decode(&netrc), url.host_str().unwrap_or_default());
         Ok(entry.map(|(user, password)| Self::new(&user, &password, url)))
     }
 

@@ -2,8 +2,9 @@
 
 use converge_host::read::{Read, SingleQuery};
 use converge_host::{Command, Output, Result};
+use converge_lang::utf8;
 
-use crate::files::{FileContent, text};
+use crate::files::FileContent;
 
 pub const FOLDER: &str = "/etc/apt/sources.list.d";
 
@@ -31,7 +32,7 @@ impl SingleQuery for SourceLists {
     fn parse(&self, output: &Output) -> Result<Vec<SourceList>> {
         let parts: Vec<_> =
             output.require("read apt's sources")?.stdout.split(|b| *b == 0).collect();
-        let list = |[path, bytes]: &[&[u8]; 2]| SourceList::new(&text::decode(path), bytes);
+        let list = |[path, bytes]: &[&[u8]; 2]| SourceList::new(&utf8::decode(path), bytes);
         Ok(parts.as_chunks().0.iter().map(list).collect())
     }
 }
@@ -106,7 +107,7 @@ impl SourceList {
             let old = text_of(line);
             let Some(new) = edit(&old) else { return false };
             if new != old {
-                *line = text::encode(&format!("{new}\n"));
+                *line = utf8::encode(&format!("{new}\n")).into();
             }
             true
         });
@@ -121,7 +122,7 @@ impl SourceList {
     }
 
     pub fn text(&self) -> String {
-        text::decode(&self.bytes())
+        utf8::decode(&self.bytes()).into_owned()
     }
 
     pub fn has(&self, spellings: &[String]) -> bool {
@@ -134,7 +135,7 @@ impl SourceList {
             .filter(|line| !line.ends_with(b"\n"))
             .into_iter()
             .for_each(|line| line.push(b'\n'));
-        self.lines.push(text::encode(&format!("{words}\n")));
+        self.lines.push(utf8::encode(&format!("{words}\n")).into());
     }
 
     pub fn enable(&mut self, spellings: &[String]) {
@@ -154,7 +155,7 @@ impl SourceList {
 }
 
 fn text_of(line: &[u8]) -> String {
-    text::decode(line.trim_ascii_end())
+    utf8::decode(line.trim_ascii_end()).into_owned()
 }
 
 fn matching(line: &str, spellings: &[String]) -> Option<Source> {

@@ -1,5 +1,7 @@
 //! Entries of `/etc/fstab`, whose escapes the kernel's table of mounts shares.
 
+use converge_lang::utf8;
+
 /// The six fields of a line, escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry(pub [String; 6]);
@@ -72,7 +74,7 @@ pub fn unescape(field: &str) -> String {
         bytes.push(byte);
         bytes.extend(rest.bytes());
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+    utf8::decode(&bytes).into_owned()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use converge_host::read::{Attempt, Content, Query, Read, RealPath, Replies, Stat, StatOf};
 use converge_host::{HostError, Result};
+use converge_lang::utf8;
 
 use super::fstab::unescape;
 
@@ -37,7 +38,7 @@ impl Query for PointOf {
     fn answer(&self, replies: &Replies) -> Result<Point> {
         let (table, stat, real, device) = self.reads.answer(replies)?;
         let table = table.ok_or_else(|| HostError::failed("the host has no /proc/self/mounts"))?;
-        let table = String::from_utf8_lossy(&table);
+        let table = utf8::decode(&table);
         let mut rows = table.lines().filter_map(|line| {
             let mut fields = line.split(' ').map(unescape);
             fields.next().zip(fields.next())

@@ -5,7 +5,7 @@ use converge_host::write::STALE;
 use converge_host::{Command, HostError};
 
 use super::table::Table;
-use crate::files::{FileContent, Found, ManagedFile, Mode, paths, text};
+use crate::files::{FileContent, Found, ManagedFile, Mode, paths};
 use crate::prelude::*;
 
 /// How the crons say that a user has no table, or that there is no such user yet.
@@ -62,7 +62,7 @@ impl Stored {
         if !NO_TABLE.iter().any(|sign| listed.stderr_text().contains(sign)) {
             listed.require("read the crontab")?;
         }
-        let text = text::decode(&listed.stdout);
+        let text = listed.stdout_text().into_owned();
         Ok(Self {
             table: Table::listed(&text),
             is_unended: is_unended(&text),
@@ -73,7 +73,7 @@ impl Stored {
 
     /// Plans a copy of the table as it is now, in `/tmp`, where cron does not look.
     pub fn back_up(&self, plan: &mut Plan) {
-        let command = Command::script(BACK_UP).stdin(text::encode(&self.table.text()));
+        let command = Command::script(BACK_UP).stdin_text(&self.table.text());
         plan.perform([], |host, outcome| async move {
             let output = host.run(command).await?;
             Ok(outcome.with("backup_file", &*output.require("back up the crontab")?.stdout_text()))
@@ -94,7 +94,7 @@ impl Stored {
             }
             Place::Program { crontab, sha256 } => {
                 let store = Command::script(STORE_CRONTAB).arg(sha256).args(crontab);
-                let store = store.stdin(text::encode(&new.text()));
+                let store = store.stdin_text(&new.text());
                 let name = crontab.join(" ");
                 plan.predicted.changed = true;
                 plan.perform([effect], |host, outcome| async move {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Object, Outcome, Shape, fail, text_size};
 use crate::template::python::time;
 use crate::template::trail;
+use crate::utf8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -36,7 +37,7 @@ impl Object {
     pub fn print(&self, out: &mut String) -> Outcome<()> {
         match self {
             Self::Omit => {}
-            Self::Bytes(bytes) => out.push_str(&String::from_utf8_lossy(bytes)),
+            Self::Bytes(bytes) => out.push_str(&utf8::decode(bytes)),
             Self::List(_) | Self::Dict(_) => self.write(Style::Output, out)?,
             Self::Method(_) => drop(self.plain()?),
             _ => out.push_str(&self.text()?),

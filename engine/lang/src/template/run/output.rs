@@ -89,14 +89,19 @@ fn printed(pieces: &[Object]) -> Outcome<Object> {
 /// Text ends with at least as many line ends as its template does.
 pub fn with_final_line_ends(result: Object, origin: &Origin, reading: &Reading) -> Object {
     let count = |text: &str| text.len() - text.trim_end_matches('\n').len();
-    let (Some(text), Form::Inline | Form::File) = (result.as_str(), reading.form) else {
+    // A file's content is text to Ansible, even where it is not UTF-8.
+    let text = match &result {
+        Object::Bytes(bytes) => Some(crate::utf8::decode(bytes)),
+        _ => result.as_str().map(Into::into),
+    };
+    let (Some(text), Form::Inline | Form::File) = (text, reading.form) else {
         return result;
     };
     let newline = reading.options.as_ref().map_or("\n", |options| &options.newline_sequence);
-    match count(origin.text()).saturating_sub(count(text)) {
+    match count(origin.text()).saturating_sub(count(&text)) {
         0 => result,
         missing => {
-            let text = Arc::from(text.to_owned() + &newline.repeat(missing));
+            let text = Arc::from(text.into_owned() + &newline.repeat(missing));
             authorship::note_assembled(&text, [&result]);
             Object::Str(text)
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use converge_host::read::{Entries, Entry, Inspect, Stat, StatOf};
 use converge_lang::regex::{Flags, Regex, fnmatch};
-use converge_lang::{Map, map};
+use converge_lang::{Map, map, utf8};
 use converge_modules::{Failure, Result};
 
 use super::attributes::Attributes;
@@ -186,9 +186,7 @@ fn tree(work: &Work) -> Result<Tree> {
                 tree.links.iter().any(|(link, _)| name.starts_with(&format!("{link}/")));
             match path.read_link().ok().filter(|_| work.step.flag("keep_symlinks", false)) {
                 _ if !is_included || is_in_link || fits(work, "exclude_pat", &name)? => continue,
-                Some(target) => {
-                    tree.links.push((name.clone(), target.to_string_lossy().into_owned()))
-                }
+                Some(target) => tree.links.push((name.clone(), utf8::from_path(target))),
                 None if !path.is_dir() => tree.files.push((name.clone(), path)),
                 None if work.step.flag("include_empty", false) => {
                     _ = tree.folders.insert(name.clone())

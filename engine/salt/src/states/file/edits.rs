@@ -2,8 +2,8 @@
 
 use converge_host::read::{Content, StatOf};
 use converge_lang::regex::{self, Flags, Regex};
-use converge_lang::{Value, map};
-use converge_modules::{Failure, Result};
+use converge_lang::{Value, map, utf8};
+use converge_modules::Result;
 
 use super::attributes::Attributes;
 use super::source::{self, Source};
@@ -15,9 +15,8 @@ pub const BACKUP: Option<&str> = Some(".bak");
 
 /// The file's text, or `None` if it is missing.
 pub fn text(work: &Work) -> Result<Option<String>> {
-    let path = path(work)?;
-    let text = work.read(Content(path.into()))?.map(String::from_utf8).transpose();
-    text.map_err(|_| Failure::new(format!("{path} is not UTF-8, so it cannot be edited")))
+    let content = work.read(Content(path(work)?.into()))?;
+    Ok(content.map(|bytes| utf8::decode(&bytes).into_owned()))
 }
 
 pub fn not_found(work: &Work) -> Verdict {
@@ -48,9 +47,10 @@ pub fn save(work: &Work, old: &str, new: &str, usual_backup: Option<&str>) -> Re
             map! { "dest" => format!("{path}{ending}"), "content" => old, "mode" => mode },
         )?;
     }
-    let may_show = work.may_show(|| work.rewrite(path, old.as_bytes(), Some(new.into())))?;
+    let (old, new) = (utf8::encode(old), utf8::encode(new));
+    let may_show = work.may_show(|| work.rewrite(path, &old, Some(new.to_vec())))?;
     Ok(work.changed(
-        map! { "diff" => diff(work, old.as_bytes(), new.as_bytes(), may_show) },
+        map! { "diff" => diff(work, &old, &new, may_show) },
         "Changes were made",
         "Changes would be made",
     ))
@@ -119,7 +119,7 @@ fn given(work: &Work, argument: &str) -> Result<Vec<String>> {
         )?],
         None => work.step.texts(argument).into_iter().map(String::into_bytes).collect(),
     };
-    Ok(contents.iter().map(|bytes| String::from_utf8_lossy(bytes).into_owned()).collect())
+    Ok(contents.iter().map(|bytes| utf8::decode(bytes).into_owned()).collect())
 }
 
 /// `file.append` and `file.prepend`. A text counts as there if its words are, however they are spaced.
