@@ -29,9 +29,12 @@ impl Module for Getent {
         if self.split.as_deref() == Some("") {
             return Err(Failure::new("Invalid split value. The value must be a non-empty string"));
         }
+        // Alpine's knows no options, and would take `--` for the database.
+        let has_dash = self.key.iter().chain([&self.database]).any(|word| word.starts_with('-'));
         let command = Command::new(["getent"])
             .option("-s", self.service.as_ref())
-            .args(["--", &self.database]);
+            .flag("--", has_dash)
+            .arg(&self.database);
         let output = task.host.read(Probe(command.args(&self.key))).await?;
         if self.database.ends_with("shadow") {
             // The second field, unless it only says that there is no password.

@@ -11,7 +11,7 @@ macro_rules! find_home {
     () => {
         r#"home=$2
 if [ -z "$home" ]; then
-    home=$(getent passwd -- "$1" 2>/dev/null || grep "^$1:" /etc/passwd)
+    home=$(_cv_getent passwd "$1")
     home=${home%:*}
     home=${home##*:}
 fi

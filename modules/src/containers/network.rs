@@ -8,7 +8,7 @@ use crate::prelude::*;
 /// Creates or removes a Docker network, and says which containers are in it.
 ///
 /// A network whose settings differ is removed and made anew. Its containers then join it again,
-/// without their fixed addresses and aliases.
+/// with their aliases, and with those of their fixed addresses that lie in one of its subnets.
 #[derive(Params)]
 #[module(name = "community.docker.docker_network", group = "community.docker.docker")]
 #[module(returns("network"))]
@@ -100,7 +100,7 @@ impl Module for Network {
             if !stays
                 || !(keeps_others || self.connected.iter().any(|name| is_named(name, id, member)))
             {
-                self.plan_membership(&docker, &mut plan, member.text("Name"), Presence::Absent);
+                self.plan_leaving(&docker, &mut plan, member.text("Name"));
             }
         }
         if !stays {
@@ -114,9 +114,13 @@ impl Module for Network {
             .map(|member| member.text("Name"))
             .filter(|_| self.connected.is_empty());
         for name in self.connected.iter().map(String::as_str).chain(former) {
-            if !stays || !members.iter().any(|(id, member)| is_named(name, id, member)) {
-                self.plan_membership(&docker, &mut plan, name, Presence::Present);
-            }
+            let member = members.iter().find(|(id, member)| is_named(name, id, member));
+            let endpoint = match member {
+                Some(_) if stays => continue,
+                Some((id, _)) => self.endpoint_of(task, &docker, &id.to_string()).await?,
+                None => Map::new(),
+            };
+            self.plan_joining(&docker, &mut plan, name, endpoint);
         }
         plan.predicted.values.set("network", found);
         docker.plan_description(&mut plan, "network", Object::Network(self.name));
@@ -178,16 +182,42 @@ impl Network {
         }
     }
 
-    fn plan_membership(&self, docker: &Docker, plan: &mut Plan, container: &str, wanted: Presence) {
-        let (verb, before, after) = match wanted {
-            Presence::Present => ("connect", None, Some(Map::new())),
-            Presence::Absent => ("disconnect", Some(Map::new()), None),
-        };
+    /// A member's aliases and links, and those of its fixed addresses that the new network has room for.
+    async fn endpoint_of(&self, task: &Task, docker: &Docker, id: &str) -> Result<Map> {
+        let container = docker.find(&task.host, Object::Container(id.into())).await?;
+        let endpoints = container.unwrap_or_default().entries("NetworkSettings.Networks");
+        let old = endpoints.get(&*self.name).cloned().unwrap_or_default();
+        let mut kept = Map::new();
+        for path in ["Aliases", "Links", "DriverOpts"] {
+            kept.set(path, old.at(path).clone());
+        }
+        for path in ["IPAMConfig.IPv4Address", "IPAMConfig.IPv6Address"] {
+            if self.ipam_config.iter().any(|range| range.contains(old.text(path))) {
+                kept.set(path, old.text(path));
+            }
+        }
+        Ok(json::given(kept))
+    }
+
+    fn plan_joining(&self, docker: &Docker, plan: &mut Plan, container: &str, endpoint: Map) {
         let name = format!("{container} of the network {}", self.name);
-        let effect = Effect::state(Subject::Other("member"), &name, before, after);
-        let request = Request::post(format!("/networks/{}/{verb}", self.name));
-        let body = map! { "Container" => container, "Force" => wanted == Presence::Absent };
-        docker.plan_call(plan, [effect], request.body(body), format!("{verb} the member {name}"));
+        let effect = Effect::state(Subject::Other("member"), &name, None, Some(Map::new()));
+        let request = Request::post(format!("/networks/{}/connect", self.name));
+        let body = map! { "Container" => container, "EndpointConfig" => endpoint };
+        docker.plan_call(plan, [effect], request.body(body), format!("connect the member {name}"));
+    }
+
+    fn plan_leaving(&self, docker: &Docker, plan: &mut Plan, container: &str) {
+        let name = format!("{container} of the network {}", self.name);
+        let effect = Effect::state(Subject::Other("member"), &name, Some(Map::new()), None);
+        let request = Request::post(format!("/networks/{}/disconnect", self.name));
+        let body = map! { "Container" => container, "Force" => true };
+        docker.plan_call(
+            plan,
+            [effect],
+            request.body(body),
+            format!("disconnect the member {name}"),
+        );
     }
 }
 
@@ -212,6 +242,21 @@ fn holds(network: &Value, path: &str, wanted: &Value) -> bool {
 }
 
 impl Range {
+    fn contains(&self, address: &str) -> bool {
+        let (first, bits) =
+            self.subnet.as_deref().and_then(|text| text.split_once('/')).unwrap_or_default();
+        let common = match (first.parse(), address.parse()) {
+            (Ok(IpAddr::V4(one)), Ok(IpAddr::V4(other))) => {
+                (one.to_bits() ^ other.to_bits()).leading_zeros()
+            }
+            (Ok(IpAddr::V6(one)), Ok(IpAddr::V6(other))) => {
+                (one.to_bits() ^ other.to_bits()).leading_zeros()
+            }
+            _ => return false,
+        };
+        bits.parse().is_ok_and(|bits: u32| common >= bits)
+    }
+
     fn settings(&self) -> Result<Map> {
         let is_subnet = |text: &&String| {
             let (address, bits) = text.split_once('/').unwrap_or_default();

@@ -114,6 +114,9 @@ pub trait Controller: Send + Sync {
     /// How the task would become this user.
     fn becoming(&self, user: &str) -> Result<converge_host::Account>;
 
+    /// How the controller would log in to the task's own host, even if the task is delegated.
+    fn ssh_options(&self) -> Result<converge_host::ssh::SshOptions>;
+
     /// Asks the user. `None` if there is no terminal to ask on.
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>>;
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Probe};
@@ -134,19 +134,7 @@ fn below(folder: &str, path: &str) -> Result<String> {
 
 /// Gets the file piece by piece, into a new one beside its destination.
 async fn download(host: &Reader, src: &str, dest: &Path) -> Result<NamedTempFile> {
-    let mut staged = local::blocking(dest, |dest| {
-        let folder = dest.parent().unwrap_or(dest);
-        fs::create_dir_all(folder)?;
-        let mode =
-            fs::metadata(dest).map_or(Permissions::from_mode(0o666), |old| old.permissions());
-        let staged = tempfile::Builder::new()
-            .prefix(".converge-")
-            .permissions(mode.clone())
-            .tempfile_in(folder)?;
-        // The umask is only for a new file.
-        dest.exists().then(|| staged.as_file().set_permissions(mode)).transpose().map(|_| staged)
-    })
-    .await?;
+    let mut staged = local::blocking(dest, stage).await?;
     for index in 0.. {
         let words = [format!("if={src}"), format!("bs={PIECE}"), format!("skip={index}")];
         let dd = Command::new(["dd", "count=1", "iflag=fullblock"]).args(words);
@@ -157,6 +145,24 @@ async fn download(host: &Reader, src: &str, dest: &Path) -> Result<NamedTempFile
         if length < PIECE {
             break;
         }
+    }
+    Ok(staged)
+}
+
+/// An empty file beside `dest`, with the owners and mode that this has, or would get if it is new.
+fn stage(dest: &Path) -> std::io::Result<NamedTempFile> {
+    let folder = dest.parent().unwrap_or(dest);
+    fs::create_dir_all(folder)?;
+    let old = fs::metadata(dest).ok();
+    let mode = Permissions::from_mode(if old.is_some() { 0o600 } else { 0o666 });
+    let staged =
+        tempfile::Builder::new().prefix(".converge-").permissions(mode).tempfile_in(folder)?;
+    if let Some(old) = old {
+        // Only root can give a file away. What the old group might do, another may not.
+        _ = fchown(staged.as_file(), Some(old.uid()), None);
+        let has_group = fchown(staged.as_file(), None, Some(old.gid())).is_ok();
+        let mode = if has_group { old.mode() } else { old.mode() & !0o070 };
+        staged.as_file().set_permissions(Permissions::from_mode(mode & 0o7777))?;
     }
     Ok(staged)
 }

@@ -74,7 +74,7 @@ fn find(list: &str, file_name: &str) -> Option<String> {
 }
 
 fn entry(line: &str) -> Option<(&str, &str)> {
-    let (first, rest) = line.trim().split_once(' ')?;
+    let (first, rest) = line.trim().split_once([' ', '\t'])?;
     let bsd = rest.strip_prefix('(').and_then(|rest| rest.rsplit_once(") = "));
     let (name, digits) = bsd.unwrap_or((rest, first));
     Some((digits, name.trim_start_matches([' ', '*']).trim_start_matches("./")))

@@ -3,7 +3,7 @@
 //! ```text
 //! let key = download(&task.host, url, HttpOptions::default()).await?.bytes()?;
 //! let archive = download(&host, url, HttpOptions::default().validate_certs(false)).await?;
-//! archive.write(&found, task, &mut plan).await?;
+//! archive.write(found, task, &mut plan).await?;
 //! ```
 
 use std::io::{self, Read, Write};
@@ -16,7 +16,7 @@ use tempfile::NamedTempFile;
 
 use super::checksum;
 use super::http::{Client, HttpOptions, Request};
-use crate::files::{Changes, FileContent, Found};
+use crate::files::{Changes, FileContent, Found, describe};
 use crate::prelude::*;
 
 /// Larger content goes to the controller's disk. Smaller, such as an API's secrets, never does.
@@ -86,13 +86,17 @@ impl Download {
         Ok(FileContent { source, sha256: self.digest(Algorithm::Sha256).await? })
     }
 
-    /// Plans that a file has this content, which the plan then keeps.
-    pub async fn write(self, file: &Found, task: &Task, plan: &mut Plan) -> Result<Changes> {
-        let changes = file.write(task, plan, self.content().await?).await?;
+    /// Plans that a file has this content, which the plan then keeps, and describes it in the result.
+    /// A link to other content is replaced: its target may be the last release.
+    pub async fn write(self, file: Found, task: &Task, plan: &mut Plan) -> Result<Changes> {
+        let content = self.content().await?;
+        let file = if file.holds(&content) { file } else { file.in_place_of_link() };
+        let changes = file.write(task, plan, content).await?;
         plan.perform([], |_, outcome| async move {
             drop(self);
             Ok(outcome)
         });
+        describe::path(plan, file.path(), file.stat());
         Ok(changes)
     }
 

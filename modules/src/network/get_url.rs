@@ -139,14 +139,11 @@ impl GetUrl {
     }
 
     async fn not_modified(&self, outcome: Outcome, found: &Found, task: &Task) -> Result<Plan> {
-        if found.keep(task, &mut Plan::new(Outcome::default())).await?.attributes {
-            task.warn(format!(
-                "`{}` is as new as the server's file, so its owner and mode are left as they are; \
-                 give a `checksum` or `force: true` to have them set",
-                self.dest
-            ));
-        }
         let mut plan = Plan::new(outcome);
+        // A folder's attributes are not those of the file in it.
+        if found.stat().is_some_and(Stat::is_file) {
+            found.keep(task, &mut plan).await?;
+        }
         describe::path(&mut plan, found.path(), found.stat());
         Ok(plan)
     }
@@ -184,9 +181,8 @@ impl GetUrl {
             }
         }
         let mut plan = Plan::new(outcome);
-        let changes = response.body.write(&found, task, &mut plan).await?;
+        let changes = response.body.write(found, task, &mut plan).await?;
         describe::once_applied(&mut plan, "backup_file", changes.backup);
-        describe::path(&mut plan, found.path(), found.stat());
         Ok(plan)
     }
 }

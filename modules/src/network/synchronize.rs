@@ -1,10 +1,24 @@
 use converge_host::read::Probe;
+use converge_host::ssh::HostKeyCheck;
 use converge_host::{Command, Endpoint, Output, Reader};
 use converge_lang::{shell, utf8};
 
 use crate::prelude::*;
 
 const MARK: &str = "<<CHANGED>>";
+
+/// RSYNC WORD...: gives rsync's `ssh` the keys in `CONVERGE_HOST_KEYS`, for as long as it runs.
+const WITH_HOST_KEYS: &str = r#"
+folder=$(_cv_scratch) || exit
+trap 'rm -rf "$folder"' EXIT
+printf %s "$CONVERGE_HOST_KEYS" >"$folder/known_hosts" || exit
+option="-o 'GlobalKnownHostsFile=\"$folder/known_hosts\"'"
+for word do
+    shift
+    case $word in '--rsh=ssh '*) word="--rsh=ssh $option ${word#--rsh=ssh }" option='' ;; esac
+    set -- "$@" "$word"
+done
+(_cv_exec "$@")"#;
 
 /// Copies a tree with rsync, which both ends must have. The near end is the controller, or the
 /// host that the task is delegated to.
@@ -71,8 +85,8 @@ pub struct Synchronize {
     ssh_connection_multiplexing: bool,
     /// Give ssh the inventory's `ssh_args`, `ssh_common_args` and `ssh_extra_args`.
     use_ssh_args: bool,
-    /// Have ssh check the far end's host key.
-    verify_host: bool,
+    /// Have ssh check the far end's host key. By default it does if converge does, and by the same keys.
+    verify_host: Option<bool>,
 }
 
 #[derive(Choice, Clone, Copy, PartialEq)]
@@ -82,7 +96,6 @@ enum Direction {
 }
 
 /// How ssh reaches the task's own host.
-#[derive(Default)]
 struct FarEnd {
     host: String,
     user: Option<String>,
@@ -91,6 +104,7 @@ struct FarEnd {
     password: Option<String>,
     arguments: Vec<String>,
     becomes: Option<String>,
+    key_check: HostKeyCheck,
 }
 
 impl Module for Synchronize {
@@ -109,15 +123,17 @@ impl Module for Synchronize {
         let paths = self.paths(task, near, far.as_ref()).await?;
         let command = self.command(far.as_ref())?;
         let trial = command.clone().arg("--dry-run").args(paths.clone());
-        let mut plan = Plan::new(result(&trial, &near.read(Probe(trial.clone())).await?)?);
+        let tried = near.read(Probe(self.with_host_keys(&trial, far.as_ref()))).await?;
+        let mut plan = Plan::new(result(&trial, &tried)?);
         if plan.predicted.changed || self.rsync_opts.iter().any(|o| o.starts_with("--remove-s")) {
             let command = command.args(paths);
+            let rsync = self.with_host_keys(&command, far.as_ref());
             let changes =
                 plan.predicted.values.get("msg").map(Value::to_string).unwrap_or_default();
             let effects: Vec<_> =
                 changes.lines().map(|line| Effect::unknown(format!("rsync {line}"))).collect();
             plan.perform(effects, |host, _| async move {
-                result(&command, &controller.unwrap_or(host).run(command.clone()).await?)
+                result(&command, &controller.unwrap_or(host).run(rsync).await?)
             });
         }
         Ok(plan)
@@ -140,12 +156,16 @@ impl FarEnd {
                     password: options.password.clone(),
                     arguments: options.arguments.clone(),
                     becomes: login.is_escalated.then(|| login.user.clone()),
+                    key_check: task.host.host_key_check(options).await?,
                 })
             }
             (_, Some(delegate)) if *delegate != task.host_name => {
                 let is_here = matches!(task.host.endpoint(), Endpoint::Local(_));
                 let is_local = variable("ansible_connection")?.as_deref() == Some("local");
-                let far = Self {
+                if is_here && is_local {
+                    return Ok(None);
+                }
+                Some(Self {
                     host: variable("ansible_host")?.unwrap_or(task.host_name.to_string()),
                     user: variable("ansible_user")?,
                     port: variable("ansible_port")?,
@@ -153,8 +173,8 @@ impl FarEnd {
                     password: variable("ansible_password")?,
                     arguments: variable("ansible_ssh_common_args")?.into_iter().collect(),
                     becomes: None,
-                };
-                Some(far).filter(|_| !(is_here && is_local))
+                    key_check: task.host.host_key_check(&task.controller.ssh_options()?).await?,
+                })
             }
             _ => None,
         })
@@ -227,18 +247,44 @@ impl Synchronize {
 
     fn remote_shell(&self, far: &FarEnd) -> Result<String> {
         let port = self.dest_port.map(|port| port.to_string()).or(far.port.clone());
-        let own = if self.use_ssh_args { far.arguments.join(" ") } else { String::new() };
-        let unchecked = ["-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null"];
+        // The arguments may say where the known hosts are.
+        let uses_arguments =
+            self.use_ssh_args || matches!(far.key_check, HostKeyCheck::AsConfigured);
+        let own = if uses_arguments { far.arguments.join(" ") } else { String::new() };
         let ssh = Command::new(["ssh"])
             .option("-S", (!self.ssh_connection_multiplexing).then_some("none"))
             .option("-i", self.private_key.as_ref().or(far.key.as_ref()))
             .option("-o", port.map(|port| format!("Port={port}")))
-            .args(unchecked.into_iter().filter(|_| !self.verify_host))
+            .args(self.checking(far).into_iter().flat_map(|option| ["-o".into(), option]))
             .args(
                 shell::split(&own)
                     .map_err(|error| Failure::new(format!("in ssh's arguments, {error}")))?,
             );
         Ok(format!("--rsh={ssh}"))
+    }
+
+    /// ssh's options about the host key.
+    fn checking(&self, far: &FarEnd) -> Vec<String> {
+        match (self.verify_host, &far.key_check) {
+            (Some(false), _) | (None, HostKeyCheck::Off) => {
+                vec!["StrictHostKeyChecking=no".into(), "UserKnownHostsFile=/dev/null".into()]
+            }
+            (_, HostKeyCheck::Against { alias, accepts_new, .. }) => {
+                let strictness = if *accepts_new { "accept-new" } else { "yes" };
+                let alias = alias.iter().map(|alias| format!("HostKeyAlias={alias}"));
+                alias.chain([format!("StrictHostKeyChecking={strictness}")]).collect()
+            }
+            (_, HostKeyCheck::Off | HostKeyCheck::AsConfigured) => Vec::new(),
+        }
+    }
+
+    fn with_host_keys(&self, rsync: &Command, far: Option<&FarEnd>) -> Command {
+        match far.map(|far| &far.key_check).filter(|_| self.verify_host != Some(false)) {
+            Some(HostKeyCheck::Against { known_hosts, .. }) => {
+                rsync.clone().env("CONVERGE_HOST_KEYS", known_hosts).through_script(WITH_HOST_KEYS)
+            }
+            _ => rsync.clone(),
+        }
     }
 }
 

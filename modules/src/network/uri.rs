@@ -211,15 +211,16 @@ impl Uri {
         outcome: Outcome,
         task: &Task,
     ) -> Result<Plan> {
-        let file = ManagedFile::new(path).attributes(&self.attributes);
-        let is_sent = response.status != Some(304);
-        let found = task.host.read(file.follow(!is_sent).compare()).await?;
+        let found =
+            task.host.read(ManagedFile::new(path).attributes(&self.attributes).compare()).await?;
         let mut plan = Plan::new(outcome.with("path", path));
-        if is_sent {
-            response.body.clone().write(&found, task, &mut plan).await?;
+        if response.status == Some(304) {
+            found.keep(task, &mut plan).await?;
+            describe::path(&mut plan, found.path(), found.stat());
+        } else {
+            response.body.clone().write(found, task, &mut plan).await?;
             plan.predicted.changed = true;
         }
-        describe::path(&mut plan, found.path(), found.stat());
         Ok(plan)
     }
 }

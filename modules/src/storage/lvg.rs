@@ -2,6 +2,7 @@ use converge_host::Command;
 use converge_host::read::{Probe, RealPath, StatOf};
 
 use super::lvm::{Group, PhysicalVolume, Report, Volume, check_name};
+use super::signatures::SignaturesOf;
 use super::{option_words, run};
 use crate::accounts::sbin;
 use crate::contract::Subject;
@@ -9,7 +10,8 @@ use crate::prelude::*;
 
 /// Makes, changes or removes an LVM volume group.
 ///
-/// A device that is added loses what it holds, unless it belongs to another group.
+/// A device with a file system, a partition table or another signature is added only with `force`,
+/// and one of another group never.
 #[derive(Params)]
 #[module(name = "community.general.lvg")]
 pub struct Lvg {
@@ -34,7 +36,7 @@ pub struct Lvg {
     /// Take out of the group the devices that `pvs` leaves out. LVM refuses those that are in use.
     #[param(default = "true")]
     remove_extra_pvs: bool,
-    /// Remove the group even if it has volumes, and them with it.
+    /// Overwrite what a new device holds. Remove the group even if it has volumes, and them with it.
     force: bool,
     /// Give the group a new UUID, on every run.
     reset_vg_uuid: bool,
@@ -82,6 +84,9 @@ impl Module for Lvg {
         }
         let devices = Devices::new(task, real_paths, physical.unwrap_or_default()).await?;
         devices.refuse_those_of_others(&self.vg)?;
+        if !self.force {
+            devices.refuse_those_in_use(task, &mut plan).await?;
+        }
 
         let Some(group) = group.first() else {
             self.create(&mut plan, &devices.wanted)?;
@@ -124,6 +129,21 @@ impl Devices {
             }
             None => Ok(()),
         }
+    }
+
+    /// LVM's own signature counts too, on a device that LVM does not list: it may be another host's.
+    async fn refuse_those_in_use(&self, task: &Task, plan: &mut Plan) -> Result<()> {
+        let is_new = |path: &&String| self.known.iter().all(|volume| volume.name != **path);
+        let new: Vec<_> = self.wanted.iter().filter(is_new).collect();
+        let query: Vec<_> = new.iter().map(|path| SignaturesOf(path.to_string())).collect();
+        for (path, signatures) in new.into_iter().zip(task.host.read(query).await?) {
+            if let Some(content) = signatures.content() {
+                plan.lacks(Failure::new(format!(
+                    "Device {path} is already used as {content}; wipe it, or use force=true to overwrite"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn members(&self, group: &str) -> impl Iterator<Item = &PhysicalVolume> {

@@ -5,6 +5,7 @@ mod lvg;
 mod lvm;
 mod lvol;
 mod mount;
+mod signatures;
 
 use converge_host::Command;
 use converge_lang::shell;

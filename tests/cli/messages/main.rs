@@ -14,6 +14,7 @@ mod legacy;
 mod limits;
 mod lint;
 mod locks;
+mod losses;
 mod mistakes;
 mod private_files;
 mod project;

@@ -1,5 +1,6 @@
 //! A scratch repository to run the binary in.
 
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -30,6 +31,30 @@ impl Project {
         Self(TempDir::new().unwrap())
             .with("inventory/hosts.yaml", INVENTORY)
             .with("site.yaml", site)
+    }
+
+    /// With one play of these tasks, which are written in flow style.
+    pub fn of_tasks(hosts: &str, tasks: &str) -> Self {
+        Self::new(&format!("- {{hosts: {hosts}, gather_facts: false, tasks: [{tasks}]}}"))
+    }
+
+    /// Puts a script on the `PATH` of [`Self::run_with_programs`].
+    pub fn add_program(&self, name: &str, script: &str) {
+        let path = self.path("bin").join(name);
+        std::fs::create_dir_all(self.path("bin")).unwrap();
+        std::fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+        std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn run_with_programs(&self, arguments: &[&str]) -> Ran {
+        let path = format!("{}:/usr/bin:/bin", self.path("bin").display());
+        self.ran(self.command(CONVERGE).args(arguments).env("PATH", path).output().unwrap())
+    }
+
+    /// Runs converge with a `program` that does something before the real one starts.
+    pub fn run_before(&self, program: &str, script: &str, arguments: &[&str]) -> Ran {
+        self.add_program(program, &format!("{script}\nPATH=${{PATH#*:}} exec {program} \"$@\""));
+        self.run_with_programs(arguments)
     }
 
     pub fn with(self, name: &str, text: impl AsRef<[u8]>) -> Self {

@@ -3,30 +3,15 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::project::{CONVERGE, Project, Ran};
+use crate::project::{Project, Ran};
 
 const KEY: &str =
     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl";
 const MEDDLE_ONCE: &str = "[ -e meddled ] || { : >meddled; echo '# other' >>f; }";
 
-fn play(hosts: &str, tasks: &str) -> Project {
-    Project::new(&format!("- {{hosts: {hosts}, gather_facts: false, tasks: [{tasks}]}}"))
-}
-
-/// Runs converge with a `program` on its `PATH` that does something before the real one starts.
-fn run_before(project: &Project, program: &str, script: &str, arguments: &[&str]) -> Ran {
-    let shim = project.path("bin").join(program);
-    fs::create_dir_all(project.path("bin")).unwrap();
-    fs::write(&shim, format!("#!/bin/sh\n{script}\nPATH=${{PATH#*:}} exec {program} \"$@\"\n"))
-        .unwrap();
-    fs::set_permissions(shim, fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:/usr/bin:/bin", project.path("bin").display());
-    project.ran(project.command(CONVERGE).args(arguments).env("PATH", path).output().unwrap())
-}
-
 /// Every write calls `sync` between staging and the rename.
 fn meddled(project: &Project, script: &str) -> Ran {
-    run_before(project, "sync", script, &["site.yaml"])
+    project.run_before("sync", script, &["site.yaml"])
 }
 
 #[test]
@@ -44,7 +29,7 @@ fn an_edit_keeps_what_was_written_since_its_read() {
         format!("authorized_key: {{path: ./f, user: {user}, manage_dir: false, key: {KEY} ours}}"),
     ];
     for edit in edits {
-        let project = play("edge", &edit).with("f", "# first\n");
+        let project = Project::of_tasks("edge", &edit).with("f", "# first\n");
         let ran = meddled(&project, MEDDLE_ONCE);
         let text = project.read("f");
         assert!(ran.exit == 0 && text.contains("ours") && text.contains("# other"), "{text}{ran}");
@@ -63,31 +48,31 @@ fn a_file_that_has_appeared_is_not_taken_for_missing() {
         ("copy: {src: tree/, dest: ./, force: false}", "# other\n"),
     ];
     for (task, expected) in cases {
-        let project = play("edge", task).with("tree/e", "ours").with("tree/f", "ours");
+        let project = Project::of_tasks("edge", task).with("tree/e", "ours").with("tree/f", "ours");
         let ran = meddled(&project, MEDDLE_ONCE);
         assert_eq!((ran.exit, &*project.read("f")), (0, expected), "{task}: {ran}");
     }
-    let project = play("edge", "file: {path: f, src: site.yaml, state: link}");
-    let ran = run_before(&project, "ln", MEDDLE_ONCE, &["site.yaml"]);
+    let project = Project::of_tasks("edge", "file: {path: f, src: site.yaml, state: link}");
+    let ran = project.run_before("ln", MEDDLE_ONCE, &["site.yaml"]);
     assert!(ran.to_string().contains("refusing to convert"), "{ran}");
     assert_eq!(project.read("f"), "# other\n");
 }
 
 #[test]
 fn an_edit_gives_up_on_a_file_that_keeps_changing() {
-    let project = play("edge", "lineinfile: {path: f, line: ours}").with("f", "");
+    let project = Project::of_tasks("edge", "lineinfile: {path: f, line: ours}").with("f", "");
     let ran = meddled(&project, "echo other >>f");
     assert!(ran.exit == 2 && ran.to_string().contains("changed by another program"), "{ran}");
     assert_eq!(project.read("f"), "other\n".repeat(20));
     // Whole new content does not depend on the old.
-    let project = play("edge", "copy: {dest: f, content: ours}").with("f", "");
+    let project = Project::of_tasks("edge", "copy: {dest: f, content: ours}").with("f", "");
     assert_eq!((meddled(&project, "echo other >>f").exit, &*project.read("f")), (0, "ours"));
 }
 
 #[test]
 fn hosts_that_edit_one_file_at_once_keep_each_others_lines() {
     let edit = "lineinfile: {path: f, line: '{{ inventory_hostname }}', create: true}";
-    let project = play("all", &format!("{{{edit}, delegate_to: localhost}}"))
+    let project = Project::of_tasks("all", &format!("{{{edit}, delegate_to: localhost}}"))
         .with("inventory/hosts.yaml", "all: {hosts: {'h[10:49]': }}");
     let ran = project.run(&["site.yaml", "--forks", "40"]);
     assert_eq!((ran.exit, project.read("f").lines().count()), (0, 40), "{ran}");
@@ -102,8 +87,8 @@ fn crontab() -> String {
 
 #[test]
 fn a_crontab_keeps_what_was_written_since_it_was_listed() {
-    let project = play("edge", "cron: {name: job, job: ours}").with("f", "");
-    let ran = run_before(&project, "crontab", &crontab(), &["site.yaml"]);
+    let project = Project::of_tasks("edge", "cron: {name: job, job: ours}").with("f", "");
+    let ran = project.run_before("crontab", &crontab(), &["site.yaml"]);
     assert_eq!(project.read("f"), "# other\n#Ansible: job\n* * * * * ours\n", "{ran}");
 }
 
@@ -114,11 +99,11 @@ fn salt_states_start_over_too() {
         ("ours: {cron.present: []}", "crontab", crontab()),
     ];
     for (state, program, script) in cases {
-        let project = play("edge", "").with("f", "");
+        let project = Project::of_tasks("edge", "").with("f", "");
         let state = state.replace("FILE", project.path("f").to_str().unwrap());
         let project = project.with("salt/edit.sls", state);
         let arguments = ["salt", "--file-root", "salt", "edge", "state.apply", "edit"];
-        let ran = run_before(&project, program, &script, &arguments);
+        let ran = project.run_before(program, &script, &arguments);
         let text = project.read("f");
         assert!(ran.exit == 0 && text.starts_with("# other\n") && text.contains("ours"), "{ran}");
     }
@@ -128,10 +113,10 @@ fn salt_states_start_over_too() {
 fn new_content_never_has_the_old_mode() {
     let note = "for f in .converge-*; do grep -qs SECRET \"$f\" && stat -c %a \"$f\" >>modes; done";
     for program in ["chmod", "chown", "cp", "rm", "sync"] {
-        let project = play("edge", "copy: {dest: f, content: SECRET, mode: '0600'}");
+        let project = Project::of_tasks("edge", "copy: {dest: f, content: SECRET, mode: '0600'}");
         let project = project.with("f", "old").with("modes", "");
         fs::set_permissions(project.path("f"), fs::Permissions::from_mode(0o644)).unwrap();
-        let ran = run_before(&project, program, note, &["site.yaml"]);
+        let ran = project.run_before(program, note, &["site.yaml"]);
         let modes = project.read("modes");
         assert!(
             ran.exit == 0 && modes.lines().all(|mode| mode == "600"),

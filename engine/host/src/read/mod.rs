@@ -20,6 +20,7 @@ pub use query::{Attempt, Probe, Program, Query, Replies, SingleQuery};
 pub use stat::{FileKind, Stat};
 
 use crate::session::Session;
+use crate::ssh::{self, HostKeyCheck, SshOptions};
 use crate::transport::Tunnel;
 use crate::{Account, Answer, Command, Connection, Endpoint, Login, Result, Writer};
 
@@ -130,6 +131,11 @@ impl Reader {
 
     pub fn endpoint(&self) -> &Endpoint {
         self.0.asker.connection.endpoint()
+    }
+
+    /// How the controller checks the key of the host with these options, which may be another host.
+    pub async fn host_key_check(&self, options: &SshOptions) -> Result<HostKeyCheck> {
+        ssh::host_key_check(options, self.0.asker.connection.network()).await
     }
 
     /// The same view as another account.

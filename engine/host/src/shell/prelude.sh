@@ -88,7 +88,8 @@ _cv_which() {
 # DATABASE KEY: an account's line. Status 2 means that there is none, as with getent.
 _cv_getent() {
     if command -v getent >/dev/null; then
-        getent "$1" -- "$2"
+        # Alpine's knows no options, and would look for an account named `--`.
+        case $2 in -*) getent "$1" -- "$2" ;; *) getent "$1" "$2" ;; esac
         return
     fi
     while IFS= read -r _cv_line; do
@@ -125,10 +126,12 @@ _cv_create() {
 }
 
 # OLD NEW OWNER GROUP MODE: gives a staged file what it can of the attributes, ACL and labels of the one
-# it replaces. BusyBox's cp cannot, and GNU's may drop set-id bits; then the last three are set one by one.
+# it replaces. BusyBox's cp cannot, and GNU's may drop set-id bits; then they are set one by one.
 _cv_inherit() {
     cp --attributes-only --preserve=all --no-preserve=timestamps "$1" "$2" && [ $((0$5)) -le 511 ] && return
     _cv_attributes "$2" "$3" "$4" ''
+    # Without its ACL, the mask would become the rights of the file's group.
+    ! command -v setfacl >/dev/null || getfacl -- "$1" | setfacl --set-file=- -- "$2"
     chmod "$5" "$2"
 } 2>/dev/null
 

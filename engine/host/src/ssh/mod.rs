@@ -49,6 +49,20 @@ pub struct SshOptions {
     pub arguments: Vec<String>,
 }
 
+/// How another program's `ssh` checks a host's key just as we do.
+pub enum HostKeyCheck {
+    Off,
+    Against {
+        /// The lines that are about this host. They fit any name.
+        known_hosts: String,
+        /// The name that a certificate must have, if not the host's own.
+        alias: Option<String>,
+        accepts_new: bool,
+    },
+    /// We leave the host to the system's `ssh` too, with the inventory's arguments.
+    AsConfigured,
+}
+
 /// Why there is no connection, in words that name the step and say what to do.
 #[derive(Clone, Debug)]
 enum Failure {
@@ -102,6 +116,21 @@ pub(crate) async fn connect(
         *failure.reason() += &format!(". The program `ssh` was used, since {obstacle}");
         failure.into()
     })
+}
+
+pub(crate) async fn host_key_check(
+    options: &SshOptions,
+    network: &Arc<Network>,
+) -> Result<HostKeyCheck> {
+    match options::resolve(options, network).await {
+        Ok(settings) => {
+            let trust = trust::Trust::load(&settings).map_err(HostError::Failed)?;
+            Ok(trust.for_other_client(settings.key_alias))
+        }
+        Err(Failure::Beyond(_)) if options.host_key_checking => Ok(HostKeyCheck::AsConfigured),
+        Err(Failure::Beyond(_)) => Ok(HostKeyCheck::Off),
+        Err(failure) => Err(failure.into()),
+    }
 }
 
 async fn connect_ourselves(

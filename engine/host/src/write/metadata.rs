@@ -45,7 +45,9 @@ fn step(change: &FileChange, login: &Login) -> Result<String> {
         }
         FileAction::HardLink { source } => link(change, &format!("ln {}", operand(source)), login)?,
         FileAction::Remove if change.basis == Basis::Kind => format!("rm -rf {path}"),
-        FileAction::Remove => format!("{} && rm -rf {path}", basis::check(change)),
+        FileAction::Remove => {
+            format!("_cv_expect_nothing {path} || {{ {} && rm -rf {path}; }}", basis::check(change))
+        }
         FileAction::SetAttributes(attributes) => {
             format!("{}_cv_attributes {path} {}", narrowing(change, attributes), words(attributes))
         }

@@ -16,14 +16,27 @@ use futures::future::BoxFuture;
 use super::route::Route;
 use super::{Keywords, Site};
 use converge_host::Account;
+use converge_host::ssh::SshOptions;
 
 pub(super) struct TaskController {
     pub site: Arc<Site>,
     pub templar: Templar,
+    pub host: HostName,
     pub delegate: Option<HostName>,
 }
 
 impl TaskController {
+    fn route(&self) -> Route<'_> {
+        let runner = &self.site.runner;
+        Route {
+            host: &self.host,
+            templar: self.templar.clone(),
+            keywords: Keywords::new(&self.site.task.frame, &self.templar),
+            settings: &runner.project.settings,
+            options: &runner.options,
+        }
+    }
+
     /// The nearest entry for the module replaces outer ones whole, over that for its group.
     pub fn defaults(
         &self,
@@ -100,17 +113,11 @@ impl Controller for TaskController {
     }
 
     fn becoming(&self, user: &str) -> Result<Account> {
-        let (runner, keywords) =
-            (&self.site.runner, Keywords::new(&self.site.task.frame, &self.templar));
-        let (host, templar) = (&HostName::default(), self.templar.clone());
-        Route {
-            host,
-            templar,
-            keywords,
-            settings: &runner.project.settings,
-            options: &runner.options,
-        }
-        .becoming(Some(user))
+        self.route().becoming(Some(user))
+    }
+
+    fn ssh_options(&self) -> Result<SshOptions> {
+        self.route().ssh()
     }
 
     fn python_interpreter(&self) -> Result<String> {

@@ -218,6 +218,7 @@ impl Job<'_> {
 
     pub(super) fn controller(&self) -> Result<TaskController> {
         Ok(TaskController {
+            host: self.host.clone(),
             site: self.site.clone(),
             templar: self.templar.clone(),
             delegate: self.delegate()?,

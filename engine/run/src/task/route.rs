@@ -70,7 +70,7 @@ impl Route<'_> {
         })
     }
 
-    fn ssh(&self) -> Result<SshOptions> {
+    pub fn ssh(&self) -> Result<SshOptions> {
         let settings = self.settings;
         let key = self
             .text(&["ssh_private_key_file", "private_key_file"])?

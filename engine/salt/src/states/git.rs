@@ -63,7 +63,7 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
     ))
 }
 
-/// The module would drop them, where Salt only moves forward.
+/// The module would move them to a branch of their own, where Salt only moves forward.
 fn has_own_commits(work: &Work, target: &str) -> Result<bool> {
     let folder = format!("{target}/.git");
     let count = [

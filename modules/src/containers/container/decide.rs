@@ -2,15 +2,15 @@
 
 use super::compare::{Rule, Rules, Shape};
 use super::drift::{Comparison, Drift};
-use super::steps::{Step, is_healthy};
+use super::steps::{Creation, Step, is_healthy};
 use super::wanted::Wanted;
 use super::{Container, Defaults, ImageToCompare, LabelMismatch, NameMismatch, State, networks};
 use crate::containers::engine::{Json, Platform};
 use crate::contract::Subject;
 use crate::prelude::*;
 
-/// The first version of the API that puts a new container in several networks.
-const MANY_NETWORKS: u32 = 44;
+/// The first version of the API that puts a new container in several networks, each with a MAC address.
+const FULL_ENDPOINTS: u32 = 44;
 
 pub struct Situation<'a> {
     pub asked: &'a Container,
@@ -22,6 +22,8 @@ pub struct Situation<'a> {
     /// The container's own image, where that matters.
     pub current_image: Option<&'a Value>,
     pub version: Option<&'a Value>,
+    /// The N of the API's version 1.N that requests get.
+    pub api_minor: Option<u32>,
 }
 
 #[derive(Default)]
@@ -45,6 +47,19 @@ fn effect(name: &str, before: Option<Map>, after: Option<Map>) -> Effect {
     Effect::state(Subject::Other("container"), name, before, after)
 }
 
+/// Gives the container's MAC address to its main network. From API 1.52 on the engine takes no other.
+fn move_mac_address(body: &mut Map, endpoints: &mut Map) {
+    let Some(address) = body.take("MacAddress") else { return };
+    let mode = body.get("HostConfig").map_or("", |host| host.text("NetworkMode"));
+    if ["host", "none"].contains(&mode) || mode.starts_with("container:") {
+        return;
+    }
+    let main = if mode.is_empty() { "default" } else { mode };
+    let mut settings = endpoints.get(main).and_then(Value::as_map).cloned().unwrap_or_default();
+    settings.entry("MacAddress".into()).or_insert(address);
+    endpoints.set(main, settings);
+}
+
 impl Situation<'_> {
     pub fn decide(&self) -> Result<Decision> {
         let mut decision = Decision::default();
@@ -58,7 +73,7 @@ impl Situation<'_> {
     fn decide_container(&self, decision: &mut Decision) -> Result<Option<&Value>> {
         let name = &self.asked.name;
         let Some(container) = self.container else {
-            decision.steps.push(self.creation()?);
+            decision.steps.push(Step::Create(self.creation()?));
             decision.effects.push(effect(
                 name,
                 None,
@@ -72,8 +87,11 @@ impl Situation<'_> {
         }
         if drift.needs_new_container {
             drift.after.set("recreated", true);
+            let new = self.creation()?;
+            // A refusal that came later would cost the container that is being replaced.
+            decision.steps.push(Step::Try(new.clone()));
             decision.steps.extend(Decision::removal(name, container).steps);
-            decision.steps.push(self.creation()?);
+            decision.steps.push(Step::Create(new));
         } else if !drift.update.is_empty() {
             decision.steps.push(Step::Update(drift.update));
         }
@@ -119,7 +137,7 @@ impl Situation<'_> {
         Ok(drift)
     }
 
-    fn creation(&self) -> Result<Step> {
+    fn creation(&self) -> Result<Creation> {
         let asked = self.asked;
         let image = asked.image.as_deref().or(self.container.map(|old| old.text("Image")));
         let problem = || {
@@ -130,19 +148,21 @@ impl Situation<'_> {
         };
         let mut body = self.wanted.body();
         body.set("Image", image.ok_or_else(problem)?);
-        let minor = self
-            .version
-            .and_then(|version| version.text("ApiVersion").strip_prefix("1.")?.parse().ok());
-        let count = if minor >= Some(MANY_NETWORKS) { usize::MAX } else { 1 };
+        let has_endpoints = self.api_minor >= Some(FULL_ENDPOINTS);
+        let count = if has_endpoints { usize::MAX } else { 1 };
         let first =
             asked.networks.iter().flatten().take(count).filter(|_| asked.networks_cli_compatible);
-        let endpoints = Map::from_iter(first.map(|endpoint| (&endpoint.name, endpoint.settings())));
+        let mut endpoints =
+            Map::from_iter(first.map(|endpoint| (&endpoint.name, endpoint.settings())));
+        if has_endpoints {
+            move_mac_address(&mut body, &mut endpoints);
+        }
         if !endpoints.is_empty() {
             body.set("NetworkingConfig", map! { "EndpointsConfig" => endpoints });
         }
         // A container that was named by its id keeps its name.
         let name = self.container.map_or(&*asked.name, |old| old.text("Name")).into();
-        Ok(Step::Create { name, platform: asked.platform.clone(), body })
+        Ok(Creation { name, platform: asked.platform.clone(), body })
     }
 
     fn decide_networks(&self, decision: &mut Decision, kept: Option<&Value>) {

@@ -246,8 +246,17 @@ impl Container {
             None => None,
         };
         let (current_image, version) = (current_image.as_ref(), answers.of(&Object::Version));
-        let situation =
-            Situation { asked: self, wanted, rules, container, image, current_image, version };
+        let api_minor = docker.api_minor(version);
+        let situation = Situation {
+            asked: self,
+            wanted,
+            rules,
+            container,
+            image,
+            current_image,
+            version,
+            api_minor,
+        };
         let decision = situation.decide()?;
 
         // Found out later, this would cost the container that is being replaced.

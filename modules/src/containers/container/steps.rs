@@ -34,14 +34,19 @@ pub struct Manners {
     output_logs: bool,
 }
 
+#[derive(Clone)]
+pub struct Creation {
+    pub name: String,
+    pub platform: Option<String>,
+    pub body: Map,
+}
+
 pub enum Step {
     Stop,
     Remove,
-    Create {
-        name: String,
-        platform: Option<String>,
-        body: Map,
-    },
+    Create(Creation),
+    /// Makes the container under no name and removes it again, to learn whether the engine takes it.
+    Try(Creation),
     Update(Map),
     /// Decided when its turn comes, since the engine puts a new container in some networks itself.
     Connect(Vec<Endpoint>, Rule),
@@ -69,14 +74,12 @@ impl Worker {
             match step {
                 Step::Stop => self.stop().await?,
                 Step::Remove => self.remove(false).await?,
-                Step::Create { name, platform, body } => {
-                    let request = Request::post("/containers/create").query("name", Some(&name));
-                    let request = request.query("platform", platform).body(body);
-                    self.id = self
-                        .call(request, &format!("create the container {name}"))
-                        .await?
-                        .text("Id")
-                        .into();
+                Step::Create(new) => self.id = self.create(&new, Some(&new.name)).await?,
+                Step::Try(new) => {
+                    let id = self.create(&new, None).await?;
+                    let request =
+                        Request::delete(format!("/containers/{id}")).query("v", Some(true));
+                    self.call(request, "remove the trial container").await?;
                 }
                 Step::Update(body) => self.act("update", |request| request.body(body)).await?,
                 Step::Connect(wanted, rule) => self.connect(&wanted, rule).await?,
@@ -90,6 +93,14 @@ impl Worker {
         }
         outcome.values.extend(self.describe().await?.map(|found| ("container".into(), found)));
         Ok(outcome)
+    }
+
+    /// Returns its id.
+    async fn create(&self, new: &Creation, name: Option<&str>) -> Result<String> {
+        let request = Request::post("/containers/create").query("name", name);
+        let request = request.query("platform", new.platform.as_ref()).body(new.body.clone());
+        let made = self.call(request, &format!("create the container {}", new.name)).await?;
+        Ok(made.text("Id").into())
     }
 
     async fn describe(&self) -> Result<Option<Value>> {

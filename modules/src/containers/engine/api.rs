@@ -191,6 +191,13 @@ impl Docker {
         command.stdin(input).through_script(DIAL)
     }
 
+    /// The N of the version 1.N that the task asks for, or else that of the engine with this description.
+    pub fn api_minor(&self, engine: Option<&Value>) -> Option<u32> {
+        let version =
+            self.api_version.as_deref().or(engine.map(|engine| engine.text("ApiVersion")));
+        version?.strip_prefix("1.")?.parse().ok()
+    }
+
     /// There must be at least one object.
     pub fn describe(&self, objects: impl IntoIterator<Item = Object>) -> Describe {
         Describe(self.clone(), objects.into_iter().collect())

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use converge_host::Command;
 use converge_host::read::{Attempt, Entry, Probe, RealPath, Stat};
-use converge_host::write::{FileAction, FileChange, Source};
+use converge_host::write::{Basis, FileAction, FileChange};
+use converge_host::{Command, HostError};
 use converge_lang::regex::fnmatch;
 
 use super::sources::{self, Sources};
 use super::survey::{Survey, Surveyed};
 use crate::contract::Subject;
-use crate::files::common::{FileAttributes, FileContent, Found, ManagedFile, describe, paths};
+use crate::files::common::{FileAttributes, Found, ManagedFile, Scratch, describe, paths};
 use crate::prelude::*;
 
 /// COMPRESSOR ARCHIVE FILE: succeeds if the archive is the file, compressed.
@@ -146,7 +146,7 @@ impl Module for Archive {
         }
         if self.remove {
             refuse_archive_among_sources(task, &sources, &dest).await?;
-            plan_removal(&mut plan, &contents, &sources);
+            plan_removal(&mut plan, &contents, sources, named);
         }
         describe::path(&mut plan, &dest, found.stat());
         Ok(plan)
@@ -204,10 +204,10 @@ impl Archive {
         if let Some(name) = contents.names().find(|name| name.contains('\n')) {
             return Err(Failure::new(format!("cannot pack {name:?}, whose name has a line break")));
         }
-        let scratch = super::scratch_path(paths::parent(found.path()))?;
+        let scratch = Scratch::beside(found.path())?;
         let names: String = contents.names().map(|name| format!("{name}\n")).collect();
         let arguments = [
-            &scratch,
+            &scratch.file(),
             &paths::join(&contents.root, "."),
             self.kind(contents),
             self.format.compressor(),
@@ -221,13 +221,10 @@ impl Archive {
             Some(map! { "members" => names.trim_end() }),
         );
         let mut placing = Plan::new(Outcome::default());
-        let packed = FileContent { source: Source::Host(scratch.clone()), sha256: String::new() };
-        found.write(task, &mut placing, packed).await?;
-        plan.run([effect], pack);
-        plan.perform([], |host, outcome| async move {
-            let placed = placing.apply(&host).await;
-            super::remove(&host, &scratch).await?;
-            placed.map(|_| outcome)
+        found.write(task, &mut placing, scratch.content()).await?;
+        plan.predicted.changed = true;
+        plan.perform([effect], |host, outcome| async move {
+            scratch.make_and_place(&host, pack, placing).await.map(|()| outcome)
         });
         Ok(())
     }
@@ -255,14 +252,36 @@ async fn refuse_archive_among_sources(task: &Task, sources: &Sources, dest: &str
 }
 
 /// A folder stays if something in it was not packed.
-fn plan_removal(plan: &mut Plan, contents: &Contents, sources: &Sources) {
+fn removals(contents: &Contents, sources: &Sources) -> Vec<FileChange> {
     let packed: BTreeSet<_> = contents.members.iter().map(|entry| &entry.path).collect();
     let unpacked = sources.entries.iter().filter(|entry| !packed.contains(&entry.path));
     let kept: BTreeSet<_> = unpacked.flat_map(|entry| paths::lineage(&entry.path)).collect();
+    let mut changes = Vec::new();
     for Entry { path, stat } in contents.members.iter().rev().chain(&sources.folders) {
         let path = paths::without_final_slash(path);
         if !kept.contains(path) {
-            plan.change_file(FileChange::new(path.into(), Some(stat.clone()), FileAction::Remove));
+            let removal = FileChange::new(path.into(), Some(stat.clone()), FileAction::Remove);
+            changes.push(FileChange { basis: Basis::Untouched, ..removal });
         }
     }
+    changes
+}
+
+/// What was written while the sources were being packed is not in the archive, and must not go.
+fn plan_removal(plan: &mut Plan, contents: &Contents, sources: Sources, named: Vec<String>) {
+    let changes = removals(contents, &sources);
+    if changes.is_empty() {
+        return;
+    }
+    plan.predicted.changed = true;
+    let effects: Vec<_> = changes.iter().cloned().map(Effect::File).collect();
+    plan.perform(effects, |host, outcome| async move {
+        let now = Sources::new(&named, host.read(sources::query(&named)).await?)?;
+        if let Some(path) = now.first_change_since(&sources, &changes) {
+            return Err(HostError::Stale(path.into()).into());
+        }
+        // Once a file has gone, a new archive would lack it.
+        host.change_files(&changes).await.map_err(|error| Failure::from(error).for_good())?;
+        Ok(outcome)
+    });
 }

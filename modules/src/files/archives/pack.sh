@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Writes a new private archive. The members' names come on standard input, one on each line.
+# Writes an archive into a private folder. The members' names come on standard input, one on each line.
 output=$1 root=$2 kind=$3 compressor=$4
 umask 077
 case $output in /*) ;; *) output=$PWD/$output ;; esac
@@ -18,7 +18,4 @@ case $kind in
     zip) LC_ALL=C.UTF-8 zip -q -nw "$output.zip" -@ && mv "$output.zip" "$output" ;;
     tar) tar_of_members | "$compressor" >"$output" && [ ! -e "$output.failed" ] ;;
     file) IFS= read -r name && "$compressor" <"./$name" >"$output" ;;
-esac || {
-    rm -f "$output" "$output.zip" "$output.failed"
-    exit 1
-}
+esac

@@ -1,7 +1,10 @@
 //! The paths that go into an archive.
 
+use std::collections::HashSet;
+
 use converge_host::Command;
 use converge_host::read::{Attempt, Entries, Entry, Inspect, Probe, Stat};
+use converge_host::write::FileChange;
 
 use crate::files::common::{paths, walk};
 use crate::prelude::*;
@@ -74,5 +77,19 @@ impl Sources {
         found.entries.sort_by(|a, b| a.path.cmp(&b.path));
         found.entries.dedup_by(|a, b| a.path == b.path);
         Ok(found)
+    }
+
+    /// A path that has been written since `before` was read, and that these removals would take.
+    pub fn first_change_since(&self, before: &Self, removals: &[FileChange]) -> Option<&str> {
+        let doomed: HashSet<_> = removals.iter().map(|removal| removal.path.as_str()).collect();
+        let is_changed = |Entry { path, stat }: &&Entry| {
+            let place = before.entries.binary_search_by(|old| old.path.cmp(path));
+            let old = place.ok().map(|place| &before.entries[place].stat);
+            let is_same = |old: &Stat| {
+                stat.is_directory() || (old.size, old.modified) == (stat.size, stat.modified)
+            };
+            !old.is_some_and(is_same) && paths::lineage(path).iter().any(|up| doomed.contains(up))
+        };
+        self.entries.iter().find(is_changed).map(|entry| entry.path.as_str())
     }
 }

@@ -58,10 +58,22 @@ unpacked() {
     [ $# -eq 0 ] || cat "$@"
 }
 
+# The files whose mode is not the one in a zip that was made on Unix. BusyBox's unzip cannot tell.
+other_modes() {
+    modes=$(LC_ALL=C.UTF-8 unzip -Z -T "$archive" "$@" 2>/dev/null |
+        sed -n 's|^\(-[-rwx]\{9\}\)  *[0-9.]* unx  *[0-9]* .. .... [0-9.]* |\1 ./|p')
+    [ -n "$modes" ] || return 0
+    now=$(printf '%s\n' "$modes" | cut -c 12- | tr '\n' '\0' | xargs -0 stat -c '%A %n' 2>/dev/null)
+    printf '%s\n' "$modes" "$modes" "$now" | sort | uniq -u | sed -n 's|^.\{10\} \./\(.*\)|\1: Mode differs|p'
+}
+
 if [ "$wants_differences" = true ]; then
     case $tool in
         gnu) tar --diff -f "$archive" "$@" 2>&1 ;;
-        unzip) packed=$(unzip -qq -p "$archive" "$@" | sha256sum) ;;
+        unzip)
+            other_modes "$@"
+            packed=$(unzip -qq -p "$archive" "$@" | sha256sum)
+            ;;
         busybox) packed=$(tar -x -O -f "$archive" "$@" | sha256sum) ;;
     esac
     [ $tool = gnu ] || [ "$packed" = "$(printf '%s\n' "$members" | unpacked | sha256sum)" ] ||

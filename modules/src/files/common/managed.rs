@@ -206,6 +206,16 @@ impl Found {
         self
     }
 
+    /// Takes a link at the path as the thing to replace, by a file with the mode of its target.
+    #[must_use]
+    pub fn in_place_of_link(mut self) -> Self {
+        let target = self.inspected.link.as_ref().and_then(|link| link.target.as_ref());
+        if let Some(target) = target.filter(|target| target.is_file()) {
+            self.file.attributes.mode.get_or_insert(Mode::Bits(target.mode & 0o777));
+        }
+        self.following(false)
+    }
+
     /// For a mode that is known only once the source has been seen.
     #[must_use]
     pub fn with_mode(mut self, mode: Option<Mode>) -> Self {

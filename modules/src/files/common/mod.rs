@@ -13,6 +13,7 @@ pub mod paths;
 pub mod privacy;
 pub mod report;
 pub mod result_diff;
+mod scratch;
 pub mod text;
 pub mod walk;
 
@@ -21,3 +22,4 @@ pub use content::FileContent;
 pub use labels::Labels;
 pub use managed::{Changes, Found, Look, ManagedFile};
 pub use mode::Mode;
+pub use scratch::Scratch;

@@ -2,11 +2,11 @@
 
 use converge_host::Command;
 use converge_host::read::StatOf;
-use converge_host::write::{FileAction, FileChange, Source, Write};
+use converge_host::write::{FileAction, FileChange, Write};
 
 use super::Git;
 use super::state::State;
-use crate::files::paths;
+use crate::files::Scratch;
 use crate::prelude::*;
 
 impl Git {
@@ -16,17 +16,17 @@ impl Git {
         formats.into_iter().find(|(end, _)| path.ends_with(end)).map(|(_, format)| format)
     }
 
-    pub(super) fn plan_archive(&self, plan: &mut Plan, git: &Command, state: &State) {
-        self.pack(plan, git, !state.archive_is_current);
+    pub(super) fn plan_archive(&self, plan: &mut Plan, git: &Command, state: &State) -> Result<()> {
+        self.pack(plan, git, !state.archive_is_current)
     }
 
     /// git packs it beside its place, and the one write path puts it there.
-    pub(super) fn pack(&self, plan: &mut Plan, git: &Command, is_needed: bool) {
-        let Some(path) = self.archive.clone().filter(|_| is_needed) else { return };
-        let packed = format!("{}/.converge-{}", paths::parent(&path), paths::name(&path));
+    pub(super) fn pack(&self, plan: &mut Plan, git: &Command, is_needed: bool) -> Result<()> {
+        let Some(path) = self.archive.clone().filter(|_| is_needed) else { return Ok(()) };
+        let scratch = Scratch::beside(&path)?;
         let command = git
             .clone()
-            .args(["archive", "--output", &packed])
+            .args(["archive", "--output", &scratch.file()])
             .option("--format", self.archive_format())
             .option("--prefix", self.archive_prefix.as_ref())
             .arg(if self.bare { &self.version } else { "HEAD" })
@@ -35,13 +35,14 @@ impl Git {
         plan.perform(
             [Effect::unknown(format!("packs {} into {path}", self.folder()))],
             |host, outcome| async move {
-                host.run(command).await?.require("pack the archive")?;
                 let before = host.read(StatOf::path(&*path)).await?;
-                let write = FileAction::Write(Box::new(Write::new(Source::Host(packed.clone()))));
-                let tidy = FileChange::new(packed, None, FileAction::Remove);
-                host.change_files(&[FileChange::new(path.0, before, write), tidy]).await?;
+                let write = FileAction::Write(Box::new(Write::new(scratch.content().source)));
+                let mut placing = Plan::new(Outcome::default());
+                placing.change_file(FileChange::new(path.0, before, write));
+                scratch.make_and_place(&host, command, placing).await?;
                 Ok(outcome.changed(true))
             },
         );
+        Ok(())
     }
 }

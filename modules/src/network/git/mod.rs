@@ -1,4 +1,5 @@
 mod archive;
+mod local_commits;
 mod state;
 mod update;
 
@@ -11,6 +12,8 @@ use crate::files::paths;
 use crate::prelude::*;
 
 /// Keeps a clone of a git repository at a version.
+///
+/// Local commits that the version lacks are put on a branch `converge-kept-ID`.
 #[derive(Params)]
 #[module(
     name = "ansible.builtin.git",
@@ -38,7 +41,7 @@ pub struct Git {
     remote: String,
     /// More to fetch, for a version that no branch or tag leads to.
     refspec: Option<String>,
-    /// Throw away changes to tracked files.
+    /// Throw away local commits, changes to tracked files, and untracked files that are in the way.
     force: bool,
     /// Clone if there is no clone.
     #[param(default = "true")]
@@ -108,7 +111,7 @@ impl Module for Git {
             return Ok(plan);
         }
         self.plan_relocation(&mut plan, &git, &state);
-        self.plan_archive(&mut plan, &git, &state);
+        self.plan_archive(&mut plan, &git, &state)?;
         Ok(plan)
     }
 }
@@ -198,15 +201,6 @@ impl Git {
             return Err(Failure::new(message).with_outcome(plan.predicted));
         }
         let target = state.target(&self)?;
-        let own = target.branch.iter().find(|name| state.has_own_commits(&self.remote, name));
-        if let Some(branch) =
-            own.filter(|_| !self.force && !self.bare && target.commit != state.head)
-        {
-            task.warn(format!(
-                "any local commits on `{branch}` in {} are left only in git's reflog",
-                self.folder()
-            ));
-        }
         let url_changes = state.is_clone && !state.has_url(&self.repo);
         let moves = target.commit.is_none() || target.commit != state.head;
         plan.predicted.values.set("after", target.commit.as_ref().unwrap_or(&self.version));
@@ -229,14 +223,15 @@ impl Git {
         self.plan_relocation(&mut plan, &git, &state);
         let mut archiving = Plan::new(Outcome::default());
         if has_work {
-            self.pack(&mut archiving, &git, plan.predicted.changed || !state.archive_is_current);
+            self.pack(&mut archiving, &git, plan.predicted.changed || !state.archive_is_current)?;
+            let task = task.clone();
             plan.perform(effects, |host, outcome| async move {
-                update::Update { wanted: &self, state: &state, target: &target, git, host }
+                update::Update { wanted: &self, state: &state, target: &target, git, host, task }
                     .run(outcome)
                     .await
             });
         } else {
-            self.plan_archive(&mut archiving, &git, &state);
+            self.plan_archive(&mut archiving, &git, &state)?;
         }
         plan.append(archiving);
         Ok(plan)

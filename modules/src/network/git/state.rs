@@ -145,9 +145,17 @@ impl State {
             || (wants_all && refs.any(|(name, id)| self.own_refs.get(&own_name(name)) != Some(id)))
     }
 
-    /// Whether the clone's own copy of the branch is at another commit than it last fetched.
-    pub fn has_own_commits(&self, remote: &str, branch: &str) -> bool {
-        let own = self.own_refs.get(&format!("refs/heads/{branch}"));
-        own.is_some() && own != self.own_refs.get(&format!("refs/remotes/{remote}/{branch}"))
+    /// The commits that the clone had last heard of from any origin.
+    pub fn fetched_commits(&self) -> impl Iterator<Item = &String> {
+        self.own_refs.iter().filter(|(name, _)| name.starts_with("refs/remotes/")).map(|(_, id)| id)
+    }
+
+    /// Where the clone's branches are that the origin has elsewhere.
+    pub fn differing_heads(&self) -> impl Iterator<Item = &String> {
+        let differs = |(name, id): &(&String, &String)| {
+            name.starts_with("refs/heads/")
+                && self.origin_refs.get(*name).is_some_and(|new| new != *id)
+        };
+        self.own_refs.iter().filter(differs).map(|(_, id)| id)
     }
 }

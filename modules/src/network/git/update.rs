@@ -12,6 +12,7 @@ pub struct Update<'a> {
     pub target: &'a Target,
     pub git: Command,
     pub host: Writer,
+    pub task: Task,
 }
 
 impl Update<'_> {
@@ -32,6 +33,7 @@ impl Update<'_> {
             None if wanted.version == "HEAD" => self.target.commit.clone().unwrap_or("HEAD".into()),
             _ => wanted.version.clone(),
         };
+        self.keep_local_commits(&revision).await?;
         if wanted.verify_commit {
             self.verify(&revision).await?;
         }
@@ -52,11 +54,11 @@ impl Update<'_> {
         Ok(outcome.changed(!is_same || is_moved).with("after", after))
     }
 
-    fn inside<const N: usize>(&self, words: [&str; N]) -> Command {
+    pub(super) fn inside<const N: usize>(&self, words: [&str; N]) -> Command {
         self.git.clone().args(words).directory(self.wanted.folder())
     }
 
-    async fn require(&self, command: Command, message: Option<&str>) -> Result<Output> {
+    pub(super) async fn require(&self, command: Command, message: Option<&str>) -> Result<Output> {
         let output = self.host.run(command).await?;
         if output.succeeded() {
             return Ok(output);
@@ -114,18 +116,13 @@ impl Update<'_> {
 
     async fn check_out(&self, revision: &str) -> Result<()> {
         let failed = format!("Failed to checkout {}", self.wanted.version);
-        let Some(branch) = &self.target.branch else {
-            return self
-                .require(self.inside(["checkout", "--force", revision, "--"]), Some(&failed))
-                .await
-                .map(drop);
-        };
-        self.require(
-            self.inside(["checkout", "--force", "-B", branch, revision, "--"]),
-            Some(&failed),
-        )
-        .await
-        .map(drop)
+        // Without `--force` git refuses to overwrite a file that it does not track.
+        let checkout = self
+            .inside(["checkout"])
+            .flag("--force", self.wanted.force || !self.state.is_clone)
+            .option("-B", self.target.branch.as_ref())
+            .args([revision, "--"]);
+        self.require(checkout, Some(&failed)).await.map(drop)
     }
 
     /// Whether any moved.

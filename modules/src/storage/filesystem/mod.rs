@@ -1,25 +1,15 @@
 mod kind;
 
-use converge_host::read::{Probe, StatOf};
+use converge_host::read::{Attempt, Probe, StatOf};
 use converge_host::{Command, HostError, Output};
 
 use self::kind::Kind;
 use super::option_words;
+use super::signatures::{Signatures, SignaturesOf};
 use crate::accounts::sbin;
 use crate::contract::Subject;
 use crate::files::Presence;
 use crate::prelude::*;
-
-/// DEVICE: what it holds. `blkid` answers alike for a blank device and one that it cannot read.
-const IDENTIFY: &str = r#"
-PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
-head -c 1 "$1" >/dev/null || exit
-blkid -c /dev/null "$1"
-status=$?
-[ $status -eq 2 ] || exit $status
-# Only a low-level probe tells of signatures that contradict each other, by status 8.
-blkid -p "$1" >/dev/null
-[ $? -ne 8 ] || echo ' TYPE="several file systems"'"#;
 
 /// Makes a file system on a device or in an image file, grows it or wipes it.
 #[derive(Params)]
@@ -35,7 +25,7 @@ pub struct Filesystem {
     /// With `absent`, the signatures of whatever the device holds are wiped.
     #[param(default = "present")]
     state: Presence,
-    /// Make it afresh on every run, over whatever is there.
+    /// Make it afresh on every run, over whatever is there, a partition table too.
     force: bool,
     /// More options for the program that makes it.
     #[param(default = "")]
@@ -57,7 +47,7 @@ impl Module for Filesystem {
                 "state is present but all of the following are missing: fstype",
             ));
         }
-        let identify = Probe(Command::script(IDENTIFY).arg(self.device()));
+        let identify = Attempt(SignaturesOf(self.device()));
         let grower = kind.filter(|_| self.resizefs).and_then(Kind::grown_as);
         let measure = grower.as_ref().map(|kind| Probe(self.grow_script("measure", kind)));
         let (stat, identity, sizes) =
@@ -69,9 +59,8 @@ impl Module for Filesystem {
                 None => Ok(Outcome::default().with("msg", message).into()),
             };
         }
-        let identity =
-            identity.require(format_args!("tell what {} holds", self.dev))?.stdout_text();
-        let found = tag(&identity, "TYPE");
+        let identity = identity?;
+        let found = identity.tag("TYPE");
 
         let mut plan = Plan::new(Outcome::default());
         match (kind, found) {
@@ -82,13 +71,6 @@ impl Module for Filesystem {
             }
             (Some(kind), Some(found)) if kind.signature() == found => {
                 self.revise(task, &mut plan, kind, &identity, grower.zip(sizes))?;
-            }
-            (Some(_), Some(found)) if !self.force => {
-                let message = format!(
-                    "'{}' is already used as {found}, use force=true to overwrite",
-                    self.dev
-                );
-                return Err(Failure::new(message).with("rc", 0).with("err", ""));
             }
             (Some(kind), _) => self.make(task, &mut plan, kind, &identity)?,
         }
@@ -120,7 +102,7 @@ impl Filesystem {
         task: &Task,
         plan: &mut Plan,
         kind: Kind,
-        identity: &str,
+        identity: &Signatures,
         measured: Option<(String, Output)>,
     ) -> Result<()> {
         if self.resizefs {
@@ -129,7 +111,7 @@ impl Filesystem {
             self.grow(plan, kind, &grower, &sizes)?;
         } else if let Some(uuid) = &self.uuid {
             let state = |uuid: &str| Some(map! { "uuid" => uuid });
-            let effect = self.effect(state(tag(identity, "UUID").unwrap_or_default()), state(uuid));
+            let effect = self.effect(state(identity.tag("UUID").unwrap_or_default()), state(uuid));
             self.run(plan, effect, kind.uuid_changer(uuid)?);
         } else if self.force {
             self.make(task, plan, kind, identity)?;
@@ -137,7 +119,13 @@ impl Filesystem {
         Ok(())
     }
 
-    fn make(&self, task: &Task, plan: &mut Plan, kind: Kind, identity: &str) -> Result<()> {
+    fn make(&self, task: &Task, plan: &mut Plan, kind: Kind, identity: &Signatures) -> Result<()> {
+        let lost = identity.content();
+        if let Some(lost) = lost.as_ref().filter(|_| !self.force) {
+            let message =
+                format!("'{}' is already used as {lost}, use force=true to overwrite", self.dev);
+            return Err(Failure::new(message).with("rc", 0).with("err", ""));
+        }
         let given = option_words("opts", &self.opts)?;
         let uuid = self.uuid.as_ref().map(|uuid| kind.uuid_options(uuid, &given)).transpose()?;
         if self.label.is_some() && kind != Kind::Gfs2 {
@@ -147,11 +135,6 @@ impl Filesystem {
         let label = self.label.as_ref().filter(|_| kind == Kind::Gfs2 && !has_table);
         let command = kind.maker().args(given).args(uuid.unwrap_or_default()).option("-t", label);
 
-        let table = tag(identity, "PTTYPE").map(|table| format!("{table} partition table"));
-        if let Some(table) = table.as_ref().filter(|_| !self.force) {
-            task.warn(format!("the new file system overwrites the {table} on {}", self.dev));
-        }
-        let lost = tag(identity, "TYPE").or(table.as_deref());
         let before = lost.map(|lost| map! { "type" => lost, "data" => "kept" });
         let after = map! { "type" => kind.to_string(), "data" => "none" };
         self.run(plan, self.effect(before, Some(after)), command);
@@ -174,10 +157,4 @@ impl Filesystem {
         plan.run([effect], self.grow_script("grow", grower));
         Ok(())
     }
-}
-
-/// A value from `blkid`'s line.
-fn tag<'a>(identity: &'a str, name: &str) -> Option<&'a str> {
-    let (_, rest) = identity.rsplit_once(&format!(" {name}=\""))?;
-    rest.split('"').next()
 }

@@ -22,6 +22,11 @@ impl Entry {
         unescape(own_path) == path && !is_other_swap
     }
 
+    /// Whether the source is a device or a share. That of a tmpfs, say, is only a word.
+    pub fn names_storage(&self) -> bool {
+        self.0[0].contains(['/', ':', '='])
+    }
+
     /// Whether the two mount the same thing, whatever their options.
     pub fn has_source_of(&self, other: &Self) -> bool {
         self.0[0] == other.0[0] && self.0[2] == other.0[2]

@@ -47,6 +47,27 @@ impl Mount {
         });
     }
 
+    /// For another source at the same path. A remount would keep the old one.
+    pub(super) fn plan_replacement(&self, task: &Task, plan: &mut Plan, old_table: Option<String>) {
+        let (this, task) = (self.clone(), task.clone());
+        let effect = self.effect(Some(Map::new()), Some(self.properties()));
+        plan.predicted.changed = true;
+        plan.perform([effect], |host, outcome| async move {
+            let unmounted = host.run(this.on_path("umount")).await?;
+            if !unmounted.succeeded() {
+                this.restore(&host, &task, old_table).await?;
+                return Err(this.failure("unmounting", &unmounted));
+            }
+            let mounted = host.run(this.mount(None)).await?;
+            if mounted.succeeded() {
+                return Ok(outcome);
+            }
+            this.restore(&host, &task, old_table).await?;
+            host.run(this.mount(None)).await?;
+            Err(this.failure("mounting", &mounted))
+        });
+    }
+
     pub(super) fn plan_unmount(&self, plan: &mut Plan, point: &Point) {
         if point.is_mounted {
             self.plan_command(plan, self.effect(Some(Map::new()), None), "umount", "unmounting");

@@ -214,8 +214,11 @@ impl Mount {
             return self.plan_mount(task, plan, old_table, Vec::new());
         }
         let old = old_table.as_deref().and_then(|text| fstab::find(text, &self.path));
-        if !point.has_source && old.is_some_and(|old| !old.has_source_of(&self.entry())) {
-            task.warn(format!("{} may keep its old source until it is unmounted", self.path));
+        let entry = self.entry();
+        let is_replaced =
+            old.is_some_and(|old| !old.has_source_of(&entry)) && entry.names_storage();
+        if is_replaced && !point.has_source {
+            return self.plan_replacement(task, plan, old_table);
         }
         self.plan_remount(task, plan, old_table);
     }

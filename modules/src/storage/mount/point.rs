@@ -15,13 +15,13 @@ pub struct Point {
 
 pub struct PointOf {
     source: Option<String>,
-    reads: (Content, Attempt<StatOf>, RealPath, Option<Attempt<StatOf>>),
+    reads: (Content, Attempt<StatOf>, RealPath, Option<(Attempt<StatOf>, RealPath)>),
 }
 
 impl PointOf {
     pub fn new(path: &str, source: Option<&str>) -> Self {
         let stat = |path: &str| Attempt(StatOf::target(path));
-        let device = source.map(|source| stat(&device_path(source)));
+        let device = source.map(device_path).map(|device| (stat(&device), RealPath(device)));
         let reads =
             (Content("/proc/self/mounts".into()), stat(path), RealPath(path.into()), device);
         Self { source: source.map(String::from), reads }
@@ -46,9 +46,11 @@ impl Query for PointOf {
         let mounted = rows.rfind(|(_, path)| Some(path) == real.as_ref()).map(|row| row.0);
         // A dead network mount cannot be looked at, and must still be found.
         let exists = !matches!(stat, Ok(None));
-        let source_stat = device.and_then(|stat| stat.ok().flatten());
+        let (source_stat, real_source) = device.unzip();
+        let source_stat = source_stat.and_then(|stat| stat.ok().flatten());
         let is_same = stat.ok().flatten().zip(source_stat).is_some_and(|(at, of)| shows(&at, &of));
-        let has_source = mounted.is_some() && (is_same || mounted == self.source);
+        let has_source = mounted.is_some()
+            && (is_same || mounted == self.source || mounted == real_source.flatten());
         Ok(Point { exists, is_mounted: mounted.is_some(), has_source })
     }
 }

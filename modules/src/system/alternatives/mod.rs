@@ -76,7 +76,7 @@ impl Module for Alternatives {
             (_, Some(path)) if program.flatten().is_none() => {
                 return Err(Failure::new(format!("Specified path {path} does not exist")));
             }
-            _ => [self.install(task, &group)?, self.select(&group)],
+            _ => [self.install(&group)?, self.select(&group)],
         };
         let messages: Vec<_> = steps.iter().flatten().map(|step| &*step.message).collect();
         let mut plan = Plan::new(Outcome::default().with("msg", messages.join(" ")));
@@ -115,16 +115,13 @@ impl Alternatives {
                 .is_none_or(|all| old.followers == new.followers && all.iter().all(is_linked))
     }
 
-    fn install(&self, task: &Task, group: &Group) -> Result<Option<Step>> {
+    fn install(&self, group: &Group) -> Result<Option<Step>> {
         let Some(path) = self.path.as_deref() else { return Ok(None) };
         let (name, old) = (&self.name, group.member(path));
         let (new, link) = (self.wanted(path, old), self.link.as_deref().or(group.link.as_deref()));
-        if old.is_some_and(|old| self.is_registered(old, &new, &group.follower_links)) {
-            if let Some(own) = group.link.as_deref().filter(|own| Some(*own) != link) {
-                task.warn(format!(
-                    "the link of `{name}` stays at {own}, since {path} is registered already"
-                ));
-            }
+        let keeps_link = group.link.as_deref().is_none_or(|own| Some(own) == link);
+        if keeps_link && old.is_some_and(|old| self.is_registered(old, &new, &group.follower_links))
+        {
             return Ok(None);
         }
         let link = link.ok_or_else(|| {

@@ -17,6 +17,7 @@ use russh::Preferred;
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{Algorithm, Certificate, HashAlg, PublicKey, PublicKeyOrCertificate};
 
+use super::HostKeyCheck;
 use super::options::{Settings, Strictness};
 use super::supplied::{self, KNOWN_HOSTS_VARIABLE};
 
@@ -178,6 +179,25 @@ impl Trust {
                 Ok(Verdict::Trusted)
             }
         }
+    }
+
+    pub fn for_other_client(&self, alias: Option<String>) -> HostKeyCheck {
+        if self.is_exempt || self.strictness == Strictness::Off {
+            return HostKeyCheck::Off;
+        }
+        let mut known_hosts = String::new();
+        let markers = [
+            (Role::HostKey, ""),
+            (Role::Authority, "@cert-authority "),
+            (Role::Revoked, "@revoked "),
+        ];
+        for (role, marker) in markers {
+            let hosts = format!("{marker}*");
+            known_hosts
+                .extend(self.keys(role).filter_map(|key| known_hosts::line(&hosts, key, None)));
+        }
+        let accepts_new = self.strictness == Strictness::AcceptNew && self.known.is_empty();
+        HostKeyCheck::Against { known_hosts, alias, accepts_new }
     }
 
     fn advice_on_unknown(&self, key: &PublicKey) -> String {

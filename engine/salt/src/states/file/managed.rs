@@ -44,7 +44,7 @@ pub fn managed(work: &Work) -> Result<Verdict> {
                 && step.get("template").is_none()
                 && step.get("check_cmd").is_none()
             {
-                return download(work, path, &source.url, &attributes);
+                return download(work, path, &seen, &source.url, &attributes);
             }
             Some(source::rendered(work, &source, path)?)
         }
@@ -221,12 +221,21 @@ fn validation(work: &Work) -> Result<Option<String>> {
     }
 }
 
-fn download(work: &Work, path: &str, url: &str, attributes: &Attributes) -> Result<Verdict> {
+fn download(
+    work: &Work,
+    path: &str,
+    seen: &Seen,
+    url: &str,
+    attributes: &Attributes,
+) -> Result<Verdict> {
     let checksum = source::checksum(work)?;
     if !attributes.for_parents(work)?.provide_parent(work, path)? {
         return Err(Failure::new("Parent directory not present"));
     }
-    let arguments = map! { "url" => url, "dest" => path, "force" => checksum.is_none(), "checksum" => checksum };
+    // The module would replace a link, where Salt writes through it.
+    let link = seen.0.link.as_ref().filter(|_| work.step.flag("follow_symlinks", true));
+    let dest = link.and_then(|link| link.resolved.as_deref()).unwrap_or(path);
+    let arguments = map! { "url" => url, "dest" => dest, "force" => checksum.is_none(), "checksum" => checksum };
     if work.step.flag("backup", false) {
         return Err(work.step.wrong("backup", "left out for a source on the web").into());
     }

@@ -1,5 +1,6 @@
 //! The `unarchive` module.
 
+mod exclusions;
 mod transfer;
 mod unpacker;
 
@@ -42,7 +43,7 @@ pub struct Unarchive {
     creates: Option<HostPath>,
     /// Unpack only these members.
     include: Vec<String>,
-    /// Leave out the members that match these patterns.
+    /// Leave out the members that match these patterns, and what such a folder holds.
     exclude: Vec<String>,
     /// More options for `tar` or `unzip`, one word each.
     extra_opts: Vec<String>,

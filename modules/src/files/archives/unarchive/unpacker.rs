@@ -3,6 +3,7 @@
 use converge_host::read::{Attempt, Entry, Inspect, Stat};
 use converge_host::{Command, Writer};
 
+use super::exclusions::Exclusions;
 use super::{Unarchive, Unpacker};
 use crate::contract::Subject;
 use crate::files::archives::survey::{Survey, Surveyed};
@@ -31,6 +32,7 @@ impl Unpacker {
         if surveyed.members.is_empty() && params.exclude.is_empty() {
             return Err(unreadable("it holds no files"));
         }
+        Exclusions::new(&params.exclude).check(&surveyed.members, dest)?;
         let mut plan = Plan::new(Outcome::new(map! { "dest" => dest }));
         plan.predicted
             .values
@@ -56,9 +58,7 @@ impl Unpacker {
 
     fn survey(&self, archive: &str) -> Survey {
         let Unarchive { extra_opts, include, exclude, .. } = &*self.params;
-        let excluded = exclude.iter().map(|pattern| format!("--exclude={pattern}"));
-        let zip_excluded =
-            (!exclude.is_empty()).then(|| "-x".to_owned()).into_iter().chain(exclude.clone());
+        let exclusions = Exclusions::new(exclude);
         Survey {
             archive: archive.into(),
             folder: self.params.dest.to_string(),
@@ -66,11 +66,11 @@ impl Unpacker {
             tar_words: extra_opts
                 .iter()
                 .cloned()
-                .chain(excluded)
+                .chain(exclusions.tar_words())
                 .chain(["--".into()])
                 .chain(include.clone())
                 .collect(),
-            zip_words: include.iter().cloned().chain(zip_excluded).collect(),
+            zip_words: include.iter().cloned().chain(exclusions.zip_words()).collect(),
             ..Survey::default()
         }
     }
