@@ -13,6 +13,7 @@ mod hashi_vault;
 mod kubernetes;
 mod logins;
 mod look_ahead;
+mod losses;
 mod packages;
 mod page;
 mod python;
@@ -56,6 +57,7 @@ fn main() -> ExitCode {
         look_ahead::TESTS,
         escalation::TESTS,
         faults::TESTS,
+        losses::TESTS,
         random_faults::TESTS,
         system::TESTS,
         vyos::TESTS,

@@ -215,3 +215,20 @@ impl Situation<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_main_network_gets_the_mac_address() {
+        for (mode, main) in [("", Some("default")), ("own", Some("own")), ("host", None)] {
+            let mut body =
+                map! { "MacAddress" => "02", "HostConfig" => map! { "NetworkMode" => mode } };
+            let mut endpoints = Map::new();
+            move_mac_address(&mut body, &mut endpoints);
+            let expected = Map::from_iter(main.map(|name| (name, map! { "MacAddress" => "02" })));
+            assert!(!body.contains_key("MacAddress") && endpoints == expected, "{mode}");
+        }
+    }
+}
