@@ -95,7 +95,7 @@ pub trait Controller: Send + Sync {
     /// A file's content, decrypted if it is a vault.
     fn read(&self, path: &Path) -> Result<Arc<[u8]>>;
 
-    fn source(&self, path: &Path) -> Result<Arc<SourceFile>>;
+    fn template(&self, path: &Path) -> Result<Arc<SourceFile>>;
 
     fn variables(&self, path: &Path) -> Result<Arc<NodeMap>>;
 
