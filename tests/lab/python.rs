@@ -25,6 +25,12 @@ time.sleep(module.params['pause'])
 module.exit_json(parent=os.getppid(), logs=not module.no_log)
 ";
 
+const TELLER: &str = "#!/usr/bin/python
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(argument_spec={'key': {'no_log': True}})
+module.exit_json(changed=True, diff={'before': 'SECRET-old', 'after': 'SECRET-new'})
+";
+
 fn command(scene: &Scene, tasks: &str, arguments: &[&str]) -> Result<Command> {
     scene.write("library/who.py", WHO)?;
     let play = scene
@@ -63,6 +69,11 @@ fn python_is_started_and_sent_its_code_once() -> Result {
     play(&scene, "{who: }", &["-v"])?.says(r#""logs": true"#);
     let mut quiet = command(&scene, "{who: }", &["-v"])?;
     scene.sandbox.run(quiet.env("ANSIBLE_NO_TARGET_SYSLOG", "1"))?.says(r#""logs": false"#);
+    scene.write("library/teller.py", TELLER)?;
+    let told = "{teller: key=SECRET-key, diff: true, register: told},
+        {debug: {msg: ['{{ told.diff }}', SECRET-key]}}";
+    play(&scene, told, &["-v"])?.exits(0).says("the content differs").never_says("SECRET");
+    play(&scene, told, &["--diff"])?.says("+SECRET-new").never_says("SECRET-key");
 
     // `cat` is a binary module whose result is its arguments.
     std::fs::copy("/bin/cat", scene.sandbox.home().join("library/compiled"))?;

@@ -27,7 +27,12 @@ fn the_workload_converges_without_python_and_verify_finds_drift() -> Result {
 
     scene.lab.sh(HOST, "echo PORT=1 >/srv/golf/.env")?;
     let drift = scene.converge(&["verify", &workload])?;
-    drift.exits(DRIFT).counts(HOST, "changed=1").says("-PORT=1").says("+PORT=8007");
+    drift
+        .exits(DRIFT)
+        .counts(HOST, "changed=1")
+        .says(".env: the content differs")
+        .never_says("PORT=");
+    scene.converge(&["verify", &workload, "--diff"])?.says("-PORT=1").says("+PORT=8007");
     assert_eq!(scene.lab.sh(HOST, "cat /srv/golf/.env")?, "PORT=1\n");
     scene.converge(&[&workload])?.exits(0).counts(HOST, "changed=1");
     assert_eq!(scene.lab.sh(HOST, "cat /srv/golf/.env")?, "PORT=8007\n");

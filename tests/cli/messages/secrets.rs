@@ -100,7 +100,7 @@ fn values(project: &Project, arguments: &[&str]) -> Vec<Value> {
 }
 
 /// `X` stands for a secret, or for a longer text that holds one.
-const FORMS: [&str; 44] = [
+const FORMS: [&str; 46] = [
     "X | b64encode",
     "X | b64encode(encoding='utf-16-le')",
     "X | b64encode | b64encode | urlencode",
@@ -132,6 +132,8 @@ const FORMS: [&str; 44] = [
     "[X] | map('b64encode') | join(',')",
     "[X] | string | e",
     "{'p': X} | urlencode",
+    "{X: 1} | urlencode",
+    "lines | to_yaml",
     "{'p': X} | xmlattr",
     "{'p': X} | tojson",
     "{'p': X} | to_json | b64encode",
@@ -165,7 +167,7 @@ fn no_filter_shows_anything_of_a_secret() {
         [["horse", "kilo", "qz7"], ["zebra", "mufy", "wj4"]].map(|[a, b, brief]| {
             let phrase = [a; 24].join(" ");
             let vault =
-                json!({"phrase": phrase, "word": format!("{b}&'<é.\\{b}\"{a}"), "brief": brief});
+                json!({"phrase": phrase, "word": format!("{b}&'<é.\\{b}\"{a}"), "brief": brief, "lines": format!("{a} {b}\n{brief}!\n{}\n{b} {a}\n", &a[..2])});
             encrypted(&site, &[("vault.yaml", &vault.to_string())])
         });
     let run = |project, flags: &[&str]| values(project, &[&["-e", "@vault.yaml"], flags].concat());
@@ -284,8 +286,10 @@ fn no_diagnostic_quotes_a_no_log_task() {
         "    - include_tasks: {file: inner.yaml, apply: {no_log: true}}\n",
     ];
     for tasks in sites {
-        let project = Project::new(&play(tasks))
-            .with("inner.yaml", "- {copy: {content: SECRET, content: SECRET, dset: x}}\n");
+        let project = Project::new(&play(tasks)).with(
+            "inner.yaml",
+            "- {copy: {content: SECRET, content: SECRET, dset: x}, when: 1 + 1}\n",
+        );
         let ran = project.run(&[]);
         assert!(
             ran.stderr.contains(".yaml:") && !ran.to_string().contains("SECRET"),
@@ -318,4 +322,13 @@ fn the_fact_cache_holds_no_secret() {
     );
     let cached = project.read("cache/s1_edge");
     assert!(cached.contains("kept") && !cached.contains("SECRET"), "{cached}");
+}
+
+#[test]
+fn helm_is_given_no_secret_as_an_argument() {
+    let task =
+        "{name: r, namespace: n, chart_ref: c, set_values: [value: 'keys[0]={{ api_token }}']}";
+    let ran = Project::new(&play(&format!("    - kubernetes.core.helm: {task}\n")))
+        .run(&["-e", "api_token=hunter2"]);
+    assert!(ran.exit == 2 && ran.stderr.contains("put it in `values`"), "{ran}");
 }

@@ -47,8 +47,8 @@ fn disguise(value: &Value) -> Option<Value> {
         }
         Value::List(items) => disguise_all(items.iter()).map(Value::from),
         Value::Map(map) => {
-            let values = disguise_all(map.values())?;
-            Some(map.keys().cloned().zip(values).collect::<Map>().into())
+            let parts = disguise_all(map.iter().flat_map(|(key, value)| [key, value]))?;
+            Some(parts.as_chunks().0.iter().cloned().map(<(_, _)>::from).collect::<Map>().into())
         }
     }
 }
@@ -69,21 +69,30 @@ fn disguise_text(text: &str) -> Option<String> {
     }
 }
 
-/// The runs of lines that hinge on a secret, and that masking would not yet cover.
+/// The runs of lines that hinge on a secret, if masking would not yet cover all of one.
 fn differing_lines(text: &str, innocent: &HashSet<&str>) -> Vec<Range<usize>> {
-    let (mut runs, mut start) = (Vec::<Range<usize>>::new(), 0);
+    let (mut runs, mut start, mut is_in_run) = (Vec::<(Range<usize>, bool)>::new(), 0, false);
     for line in text.split('\n') {
-        let end = start + line.len();
-        let is_covered = innocent.contains(line)
-            || disguise_text(line).is_some_and(|disguised| innocent.contains(&*disguised));
-        match runs.last_mut() {
-            _ if is_covered => {}
-            Some(run) if run.end + 1 == start => run.end = end,
-            _ => runs.push(start..end),
+        let place = start..start + line.len();
+        start = place.end + 1;
+        if line.trim().is_empty() {
+            continue;
         }
-        start = end + 1;
+        if innocent.contains(line) {
+            is_in_run = false;
+            continue;
+        }
+        let is_bare = !disguise_text(line).is_some_and(|disguised| innocent.contains(&*disguised));
+        match runs.last_mut().filter(|_| is_in_run) {
+            Some((run, has_bare_line)) => {
+                run.end = place.end;
+                *has_bare_line |= is_bare;
+            }
+            None => runs.push((place, is_bare)),
+        }
+        is_in_run = true;
     }
-    runs
+    runs.into_iter().filter_map(|(run, has_bare_line)| has_bare_line.then_some(run)).collect()
 }
 
 /// Leaves out the whole words, such as a key, with which an innocent line starts or ends too.

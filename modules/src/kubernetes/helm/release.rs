@@ -60,7 +60,7 @@ impl Module for Helm {
         if self.release_state == Presence::Present && self.chart.chart_ref.is_none() {
             return Err(Failure::at("`helm` needs `chart_ref` to install a release", &task.span));
         }
-        self.values.warn(task);
+        self.values.check(task)?;
         let release = Release {
             helm: self.connection.open(task).await?,
             name: self.release_name.clone(),

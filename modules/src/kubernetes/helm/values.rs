@@ -43,7 +43,16 @@ enum Reading {
 
 impl Assignment {
     fn is_secret(&self) -> bool {
-        secrets::mask(&self.value) != self.value
+        self.value.split_once('=').is_some_and(|(_, text)| secrets::is_in_text(text))
+    }
+
+    /// Whether a secret would be among `helm`'s arguments, where every account could read it.
+    fn exposes_secret(&self) -> bool {
+        // Anything shorter, such as a port, is more likely to equal a secret by chance.
+        const SHORTEST: usize = 6;
+        let is_long = self.value.split_once('=').is_some_and(|(_, text)| text.len() >= SHORTEST);
+        let is_path = matches!(self.value_type, Reading::File);
+        is_long && !is_path && self.is_secret() && self.as_secret_entry().is_none()
     }
 
     /// Its path and value, if it holds a secret and none of the syntax of `--set`.
@@ -68,15 +77,16 @@ impl Assignment {
 }
 
 impl Values {
-    pub fn warn(&self, task: &Task) {
-        if self.set_values.iter().any(|set| set.is_secret() && set.as_secret_entry().is_none()) {
-            task.warn(
-                "a secret in `set_values` is visible in `helm`'s arguments; put it in `values`",
-            );
+    pub fn check(&self, task: &Task) -> Result<()> {
+        if self.set_values.iter().any(Assignment::exposes_secret) {
+            let problem = "a secret in `set_values` would be visible in `helm`'s arguments; \
+                           put it in `values`";
+            return Err(Failure::at(problem, &task.span));
         }
         if self.reset_values && (self.reuse_values || self.reset_then_reuse_values) {
             task.warn("no values are reused unless `reset_values` is false");
         }
+        Ok(())
     }
 
     /// What `helm` reads as the last file of values.

@@ -186,7 +186,7 @@ impl Cron {
             let line = if self.env { table.variable(&self.name) } else { table.job(&self.name) };
             // Only its owner may read an account's table.
             let is_shown = converge_lang::secrets::shows_private_files();
-            line.map(|line| map! { "line" => if is_shown { &*line } else { stand_in } })
+            line.map(|line| map! { "line" => if is_shown { line } else { stand_in } })
         });
         let noun = if self.env { "cron variable" } else { "cron job" };
         let owner = self.user().map(|user| format!(" of {user}")).unwrap_or_default();
