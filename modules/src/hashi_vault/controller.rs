@@ -15,16 +15,27 @@ static RUNTIME: LazyLock<std::io::Result<Runtime>> =
     LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
 static CONTROLLER: OnceLock<Arc<Connection>> = OnceLock::new();
 
-/// Vault's answer, which is kept for whoever asks with the same credentials. It blocks.
-pub fn read_once(access: &Access, location: Location, warnings: &Warnings) -> Result<Value> {
+/// Vault's answer for a host. It blocks. A stored secret is kept for whoever asks with the same
+/// credentials, and one that Vault makes at each read is kept for that host.
+pub fn read_once(
+    access: &Access,
+    location: Location,
+    host: String,
+    warnings: &Warnings,
+) -> Result<Value> {
     let broken = |why: &dyn std::fmt::Display| Failure::new(format!("cannot ask Vault: {why}"));
     let runtime = RUNTIME.as_ref().map_err(|error| broken(error))?;
     let (access, warnings, (sender, answer)) = (access.clone(), warnings.clone(), mpsc::channel());
-    runtime.spawn(async move { sender.send(read(&access, location, &warnings).await) });
+    runtime.spawn(async move { sender.send(read(&access, location, &host, &warnings).await) });
     answer.recv().map_err(|error| broken(&error))?
 }
 
-async fn read(access: &Access, location: Location, warnings: &Warnings) -> Result<Value> {
+async fn read(
+    access: &Access,
+    location: Location,
+    host: &str,
+    warnings: &Warnings,
+) -> Result<Value> {
     // One at a time, so that many hosts' lookups share one shell.
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let asked = Instant::now();
@@ -32,8 +43,14 @@ async fn read(access: &Access, location: Location, warnings: &Warnings) -> Resul
     let controller = CONTROLLER.get_or_init(|| {
         Connection::new(Endpoint::Local(".".into()), Arc::new(Network::new(warnings.clone())))
     });
-    let host = controller.access(Account::Login, Vec::new());
-    let client = Client::new(&host, access, warnings).await?;
+    let here = controller.access(Account::Login, Vec::new());
+    let client = Client::new(&here, access, warnings).await?;
     let slot = memory::secret(client.identity(), location.clone());
-    slot.get(asked, |_| true, client.read(&location)).await
+    let first_read = async { Ok((client.read(&location).await?, host.to_owned())) };
+    let (answer, first_host) = slot.get(asked, |_| true, first_read).await?;
+    if first_host == host || memory::is_stored(&answer) {
+        return Ok(answer);
+    }
+    let own = memory::made_for(client.identity(), location.clone(), host);
+    own.get(asked, |_| true, client.read(&location)).await
 }

@@ -18,7 +18,10 @@ pub(super) type Identity = (Option<Endpoint>, Url, Option<String>, Credentials);
 type Slots<K, T> = LazyLock<Mutex<HashMap<K, Arc<Slot<T>>>>>;
 
 static TOKENS: Slots<Identity, Option<String>> = LazyLock::new(Mutex::default);
-static SECRETS: Slots<(Identity, Location), Value> = LazyLock::new(Mutex::default);
+/// The first answer for each place, with the host that it was read for.
+static SECRETS: Slots<(Identity, Location), (Value, String)> = LazyLock::new(Mutex::default);
+/// What Vault has made for one host alone, such as a database's account.
+static MADE: Slots<(Identity, Location, String), Value> = LazyLock::new(Mutex::default);
 
 /// The last attempt to get something, and when it ended.
 #[derive(Default)]
@@ -50,8 +53,27 @@ pub(super) fn login(identity: Identity) -> Arc<Slot<Option<String>>> {
     TOKENS.lock().entry(identity).or_default().clone()
 }
 
-pub(super) fn secret(identity: Identity, location: Location) -> Arc<Slot<Value>> {
+pub(super) fn secret(identity: Identity, location: Location) -> Arc<Slot<(Value, String)>> {
     SECRETS.lock().entry((identity, location)).or_default().clone()
+}
+
+pub(super) fn made_for(identity: Identity, location: Location, host: &str) -> Arc<Slot<Value>> {
+    MADE.lock().entry((identity, location, host.into())).or_default().clone()
+}
+
+/// Whether it is from a KV engine, and so the same at each read.
+pub(super) fn is_stored(answer: &Value) -> bool {
+    let is_set = |key| answer.get(key).is_some_and(Value::is_truthy);
+    let is_versioned = answer.get("data").is_some_and(|data| data.get("metadata").is_some());
+    !is_set("lease_id") && (is_versioned || is_set("lease_duration"))
+}
+
+/// After a command or the like, which may have written to Vault.
+pub fn forget_stored() {
+    SECRETS.lock().retain(|_, slot| {
+        let last = slot.0.try_lock();
+        last.is_ok_and(|last| matches!(&*last, Some((Ok((answer, _)), _)) if !is_stored(answer)))
+    });
 }
 
 /// After a write. One path can change its engine's others, as `kv/delete/a` does `kv/data/a`, and a
@@ -59,9 +81,11 @@ pub(super) fn secret(identity: Identity, location: Location) -> Arc<Slot<Value>>
 pub(super) fn forget_near(written: &Location) {
     let engine = written.path.split('/').next();
     SECRETS.lock().retain(|(_, kept), _| kept.path.split('/').next() != engine);
+    MADE.lock().retain(|(_, kept, _), _| kept.path.split('/').next() != engine);
 }
 
 /// For a second pass, which must meet a dynamic secret as another run would.
 pub fn forget() {
     SECRETS.lock().clear();
+    MADE.lock().clear();
 }

@@ -15,7 +15,7 @@ pub use access::Access;
 use client::Client;
 pub use client::Location;
 pub use controller::read_once;
-pub use memory::forget;
+pub use memory::{forget, forget_stored};
 
 use crate::prelude::*;
 

@@ -69,6 +69,42 @@ fn a_secret_is_read_once_and_masked() {
 }
 
 #[test]
+fn each_host_gets_a_dynamic_secret_of_its_own() {
+    let made = |name| format!(r#"200 {{"lease_id": "db/{name}", "data": {{"user": "{name}"}}}}"#);
+    let answers = ["first", "second", "third"].map(made);
+    let (url, requests) = serve(&answers.each_ref().map(String::as_str));
+    let site = r#"
+- hosts: all
+  gather_facts: false
+  vars: {user: "{{ lookup('hashi_vault', 'db/creds/app:user') }}"}
+  tasks:
+    - copy: {dest: "{{ inventory_hostname }}", content: "{{ user }}"}
+    - command: "true"
+    - assert: {that: "user == lookup('file', inventory_hostname)"}
+"#;
+    let project = Project::new(site);
+    let ran =
+        project.run(&["-e", &format!("ansible_hashi_vault_url={url} ansible_hashi_vault_token=t")]);
+    assert_eq!((ran.exit, requests.try_iter().count()), (0, 3), "{ran}");
+    assert_eq!(
+        ["pve1", "pve2", "edge"].map(|host| project.read(host)),
+        ["first", "second", "third"]
+    );
+}
+
+#[test]
+fn a_stored_secret_is_read_again_after_a_command() {
+    let (url, _requests) = serve(&[SECRET, &SECRET.replace("s3cret", "rotated")]);
+    let write = format!("  - copy: {{dest: password, content: \"{{{{ {PASSWORD} }}}}\"}}\n");
+    let project = Project::new(&format!(
+        "- hosts: pve1\n  gather_facts: false\n  tasks:\n{write}  - command: 'true'\n{write}"
+    ));
+    let ran =
+        project.run(&["-e", &format!("ansible_hashi_vault_url={url} ansible_hashi_vault_token=t")]);
+    assert!(ran.exit == 0 && project.read("password") == "rotated-value", "{ran}");
+}
+
+#[test]
 fn a_busy_server_is_asked_again_and_a_standby_is_followed() {
     let (ran, requests) =
         show(&["503 {}", "307 /active", SECRET], "token=t retries=1", &[PASSWORD]);

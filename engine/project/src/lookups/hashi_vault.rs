@@ -91,7 +91,8 @@ fn fields(answer: &Value) -> Option<&Map> {
 
 fn read(call: &Call, location: Location) -> Result<Value> {
     let failed = |failure: Failure| call.error(format!("failed: {}", failure.message));
-    read_once(&access(call)?, location, call.here.files.warnings()).map_err(failed)
+    let host = call.templar.variable("inventory_hostname")?.unwrap_or_default().to_string();
+    read_once(&access(call)?, location, host, call.here.files.warnings()).map_err(failed)
 }
 
 /// Each option comes from the call, else a variable, else the environment, else `ansible.cfg`.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
 use converge_modules::contract::{Arguments, Background, Update};
-use converge_modules::{Declaration, Failure, Outcome, Plan, Task, registry};
+use converge_modules::{Declaration, Effect, Failure, Outcome, Plan, Task, registry};
 use converge_project::playbook::{Keyword, ModuleCall};
 
 use super::choice::Choice;
@@ -90,6 +90,10 @@ impl Job<'_> {
                 }
             },
         };
+        let is_opaque = |effect: &Effect| matches!(effect, Effect::Unknown(_));
+        if !checks && (python.is_some() || effects.iter().any(is_opaque)) {
+            converge_modules::hashi_vault::forget_stored();
+        }
         finished.unjournaled = unjournaled;
         finished.grounds = Grounds { assumes, ..self.grounds(&rendered, &writer) };
         let result = &mut finished.result;
