@@ -226,6 +226,8 @@ fn slow_cloud_init_pulls_a_signed_playbook_now_and_later() -> Result {
         ["--private-key", &key, "--known-hosts", &known_hosts, "--allowed-signers", "signers"];
     cloud.boot(".deb", &[&[&url, "-e", &variables, "--every", "1h"], &flags[..]].concat())?;
     cloud.await_cloud_init()?;
+    let public = cloud.sh("systemctl cat converge-pull; stat -c %a /etc/converge-pull")?;
+    assert!(!public.contains("100%") && public.ends_with("700"), "{public}");
     let take_page = || {
         cloud.scene.await_on(HOST, "[ -e /srv/page ] && ! systemctl is-active converge-pull")?;
         assert_eq!(

@@ -1,7 +1,9 @@
 //! `--extra-vars`, in its three forms.
 
 use converge_lang::arguments::{self, FreeForm};
-use converge_lang::{Diagnostic, Kind, NodeMap, Result, SourceFile, Span, map, secrets, yaml};
+use converge_lang::{
+    Diagnostic, Kind, NodeMap, Result, SourceFile, Span, Warnings, map, secrets, yaml,
+};
 use converge_project::{Files, Settings, paths};
 
 pub(crate) fn parse_extra_vars(
@@ -25,13 +27,16 @@ fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
     if let Some(path) = text.strip_prefix('@') {
         return Ok(NodeMap::clone(&*files.vars(&paths::from_argument(path))?));
     }
+    parse_inline(text, files.warnings())
+}
+
+/// JSON, or `key=value` words.
+pub(crate) fn parse_inline(text: &str, warnings: &Warnings) -> Result<NodeMap> {
     // Secrets are often passed this way, so errors do not quote the text.
     let source = SourceFile::new("--extra-vars", text);
     source.forbid_quoting();
     if text.trim_start().starts_with(['{', '[']) {
-        return Ok(NodeMap::clone(
-            &*yaml::parse(&source, files.warnings())?.expect_map("`--extra-vars`")?,
-        ));
+        return Ok(NodeMap::clone(&*yaml::parse(&source, warnings)?.expect_map("`--extra-vars`")?));
     }
     let parsed = arguments::parse(text, &Span::new(&source, 0..text.len()), FreeForm::Words)?;
     if parsed.rest.is_some() {
@@ -40,7 +45,7 @@ fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
         if text.starts_with(['/', '.']) {
             return Err(problem.hint("to read a file, put `@` before its path"));
         }
-        files.warnings().warn(
+        warnings.warn(
             problem.hint(
                 "they are left out; quote a value that has spaces, and put `@` before a file",
             ),

@@ -38,7 +38,7 @@ pub(crate) fn run(args: &PullArgs, invocation: &Invocation) -> Outcome {
     let (job, console) = (args.job.anchored()?, &invocation.console);
     if args.install {
         check_can_be_repeated(&job, invocation)?;
-        units::install(&job.words(args.identity.words()), &args.schedule, console)?;
+        units::install(job.clone(), args.identity.words(), &args.schedule, console)?;
     } else if !args.schedule.words().is_empty() {
         return Err(
             Diagnostic::new(Kind::Usage, "`--every` and `--jitter` need `--install`").into()

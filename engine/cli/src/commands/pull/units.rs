@@ -1,20 +1,25 @@
 //! The systemd unit and timer that repeat a pull.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use clap::Args;
-use converge_lang::{Diagnostic, Result};
+use converge_lang::node::has_template;
+use converge_lang::warnings::LegacyForms;
+use converge_lang::{Diagnostic, Node, NodeKind, Result, Warnings, json};
 use converge_project::files::write_atomically;
 use converge_report::Console;
 
-use super::option;
+use super::passed::Passed;
+use super::{Job, option};
+use crate::arguments::parse_inline;
 
 const FOLDER: &str = "/etc/systemd/system";
 const SERVICE: &str = "converge-pull.service";
 const TIMER: &str = "converge-pull.timer";
+const VARIABLES: &str = "/etc/converge-pull";
 const USUAL_INTERVAL: u32 = 30 * 60;
 
 #[derive(Args, Clone, Default)]
@@ -110,13 +115,20 @@ fn quote(word: &str) -> String {
     format!("\"{}\"", word.chars().map(escape).collect::<String>())
 }
 
-pub(super) fn install(arguments: &[String], schedule: &Schedule, console: &Console) -> Result<()> {
+pub(super) fn install(
+    mut job: Job,
+    identity: Vec<String>,
+    schedule: &Schedule,
+    console: &Console,
+) -> Result<()> {
     if !Path::new("/run/systemd/system").is_dir() || !rustix::process::geteuid().is_root() {
         return Err(Diagnostic::invalid("`--install` needs root, on a machine that runs systemd")
             .hint("elsewhere, have cron run the same command with `--sleep 300` in its place"));
     }
     let program = std::env::current_exe()
         .map_err(|error| Diagnostic::io("find", Path::new("converge"), &error))?;
+    set_variables_aside(&mut job.passed)?;
+    let arguments = &job.words(identity);
     let is_new = write(SERVICE, &service(&program.to_string_lossy(), arguments))?
         | write(TIMER, &schedule.timer())?;
     systemctl(&["enable", SERVICE, TIMER])?;
@@ -126,6 +138,39 @@ pub(super) fn install(arguments: &[String], schedule: &Schedule, console: &Conso
         if is_new { "installed" } else { "up to date" }
     ));
     Ok(())
+}
+
+/// Every account can read a unit and a process's arguments, so `-e` is given private files.
+fn set_variables_aside(passed: &mut Passed) -> Result<()> {
+    let given = passed.0.iter_mut().filter(|(name, _)| *name == "extra-vars");
+    let inline = given.filter_map(|(_, text)| text.as_mut()).filter(|text| !text.starts_with('@'));
+    for (number, text) in inline.enumerate() {
+        // The pull that follows gives the warnings.
+        let variables = parse_inline(text, &Warnings::new(LegacyForms::Warn, drop))?;
+        if variables.entries().any(|(_, value)| has_tag(value)) {
+            return Err(Diagnostic::invalid("`--install` takes no `!vault` or `!unsafe` in `-e`")
+                .hint("put the variables into a file, and give `-e @FILE`"));
+        }
+        let folder = Path::new(VARIABLES);
+        let made = fs::DirBuilder::new().recursive(true).mode(0o700).create(folder);
+        made.map_err(|error| Diagnostic::io("make", folder, &error))?;
+        let path = folder.join(format!("{number}.json"));
+        let content = json::dump(&variables.unrendered().into(), &json::Style::default());
+        write_atomically(&path, content.as_bytes())?;
+        *text = format!("@{}", path.display());
+    }
+    Ok(())
+}
+
+/// Whether it would mean something else as JSON.
+fn has_tag(node: &Node) -> bool {
+    match &node.kind {
+        NodeKind::List(items) => items.iter().any(has_tag),
+        NodeKind::Map(map) => map.entries().any(|(_, value)| has_tag(value)),
+        NodeKind::Data(value) => has_template(&value.to_string()),
+        NodeKind::Vault(_) | NodeKind::Unknown(_) => true,
+        NodeKind::Text(_) => false,
+    }
 }
 
 /// Returns whether it differed.
