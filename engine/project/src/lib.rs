@@ -1,5 +1,6 @@
 //! Settings, inventory, playbooks and roles, loaded into typed plays.
 
+mod fact_cache;
 pub mod files;
 pub mod galaxy;
 mod http;
@@ -14,6 +15,7 @@ pub mod python;
 pub mod secrets;
 pub mod settings;
 
+pub use fact_cache::FactCache;
 pub use files::{Files, SearchPath};
 pub use inventory::{HostName, Inventory};
 pub use lookups::ControllerLookups;

@@ -138,3 +138,14 @@ fn endless_recursion_is_an_error() {
     let ran = project.with("again.yaml", "- include_tasks: again.yaml\n").run(&[]);
     assert!(ran.exit == 2 && ran.stderr.contains("nested too deeply"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_vars_plugin_that_ansible_would_run_stops_the_run() {
+    let site = "- {hosts: edge, gather_facts: false, tasks: [copy: {content: a, dest: made}]}";
+    let plugin = "class VarsModule(BaseVarsPlugin):\n";
+    let project = Project::new(site).with("vars_plugins/own.py", plugin);
+    let ran = project.run(&[]);
+    assert!(ran.stderr.contains("the vars plugin `own`") && !project.has("made"), "{ran}");
+    let optional = format!("{plugin}    REQUIRES_ENABLED = True\n");
+    assert_eq!(project.with("vars_plugins/own.py", optional).run(&[]).exit, 0);
+}

@@ -47,6 +47,11 @@ pub trait Lookups: Send + Sync {
         false
     }
 
+    /// Whether the user's own plugin takes the place of the built-in one of this name.
+    fn replaces(&self, _kind: PluginKind, _name: &str) -> bool {
+        false
+    }
+
     /// Calls such a filter or test. `None` if there turns out to be none.
     fn apply(
         &self,

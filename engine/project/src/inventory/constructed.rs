@@ -8,7 +8,7 @@ use converge_lang::{Diagnostic, Node, NodeMap, Result, Value};
 
 use super::graph::HostId;
 use super::{Inventory, identifier, short_name};
-use crate::{ControllerLookups, SearchPath};
+use crate::{ControllerLookups, FactCache, SearchPath};
 
 pub(super) const OPTIONS: &str =
     "plugin strict compose groups keyed_groups leading_separator use_vars_plugins use_extra_vars";
@@ -17,6 +17,8 @@ const KEYED_OPTIONS: &str = "key prefix separator parent_group default_value tra
 pub(super) struct Plugin {
     strict: bool,
     use_vars_plugins: bool,
+    /// Only `constructed` itself sees cached facts.
+    facts: Option<FactCache>,
     compose: Arc<NodeMap>,
     groups: Arc<NodeMap>,
     keyed_groups: Vec<Keyed>,
@@ -40,7 +42,8 @@ impl Inventory {
         engine: &Arc<Engine>,
     ) -> Result<()> {
         self.warn_about_unknown(options, OPTIONS);
-        let plugin = self.read_plugin(options)?;
+        let facts = FactCache::new(&self.settings, self.files.warnings(), false)?;
+        let plugin = Plugin { facts, ..self.read_plugin(options)? };
         let bare = self.bare_templar(path, engine);
         (0..self.graph.hosts.len()).try_for_each(|host| self.construct_host(&plugin, host, &bare))
     }
@@ -105,6 +108,9 @@ impl Inventory {
         let name = self.graph.host_name(host);
         let folders = self.folders.iter().filter(|_| plugin.use_vars_plugins);
         let mut vars = Arc::unwrap_or_clone(self.flatten(&self.layers_from(name, folders)?));
+        if let Some(facts) = plugin.facts.as_ref().and_then(|cache| cache.read(name)) {
+            vars.update(&NodeMap::from_data(&facts));
+        }
         vars.set("inventory_hostname", Node::data(name.clone()));
         vars.set("inventory_hostname_short", Node::data(short_name(name)));
         vars.set("group_names", Node::data(self.group_names(name)));
@@ -125,6 +131,7 @@ impl Inventory {
         Ok(Plugin {
             strict: flag(options, "strict", false)?,
             use_vars_plugins: flag(options, "use_vars_plugins", false)?,
+            facts: None,
             compose: map("compose").transpose()?.unwrap_or_default(),
             groups: map("groups").transpose()?.unwrap_or_default(),
             keyed_groups: entries.iter().map(keyed).collect::<Result<_>>()?,

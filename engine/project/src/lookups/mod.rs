@@ -175,6 +175,10 @@ impl ControllerLookups {
 
 impl Lookups for ControllerLookups {
     fn lookup(&self, written: LookupCall, templar: &Templar) -> Result<Vec<Value>> {
+        if self.replaces(PluginKind::Lookup, &written.name) {
+            let broken = format!("the project's own lookup `{}` cannot be loaded", written.name);
+            return self.with_python(&written, templar, Diagnostic::invalid(broken));
+        }
         let lookup = match find(&written.name) {
             Ok(lookup) => lookup,
             Err(unknown) if !self.python().has_plugin(PluginKind::Lookup, &written.name)? => {
@@ -210,6 +214,10 @@ impl Lookups for ControllerLookups {
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
         self.python().may_have_plugin(kind, name)
+    }
+
+    fn replaces(&self, kind: PluginKind, name: &str) -> bool {
+        self.python().has_own_plugin(kind, name)
     }
 
     fn apply(

@@ -10,6 +10,8 @@ mod plugins;
 mod process;
 mod routing;
 
+pub(crate) use places::refuse_vars_plugins;
+
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};

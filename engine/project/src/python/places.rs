@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use converge_lang::Diagnostic;
 use converge_lang::template::PluginKind;
+use converge_lang::{Diagnostic, Kind, Result};
 use indexmap::IndexSet;
 
 use super::Python;
@@ -14,9 +14,6 @@ use crate::files::vars;
 const NO_MODULES: [&str; 10] =
     ["pyc", "pyo", "swp", "bak", "md", "txt", "rst", "yml", "yaml", "ini"];
 
-/// Plugins that Ansible would load unasked, and converge never does.
-const NEVER_LOADED: [&str; 2] = ["callback", "vars"];
-
 #[derive(Default)]
 pub(super) struct Places {
     /// The folders of the playbooks and roles read so far. Any role's plugins serve the whole run.
@@ -25,6 +22,8 @@ pub(super) struct Places {
     listed: HashSet<PathBuf>,
     modules: HashMap<String, PathBuf>,
     actions: HashMap<String, PathBuf>,
+    /// The names of the project's own filters, tests and lookups, once they have been asked for.
+    plugins: HashMap<PluginKind, HashSet<String>>,
 }
 
 /// The project's own files of one name.
@@ -39,16 +38,29 @@ impl Python<'_> {
         if !self.state().places.lock().homes.insert(folder.to_owned()) {
             return;
         }
-        for kind in NEVER_LOADED {
-            let files = files_in(&folder.join(format!("{kind}_plugins")));
-            for name in
-                files.iter().filter_map(|file| stem(file)).filter(|name| !name.starts_with('_'))
-            {
-                let warning =
-                    format!("the {kind} plugin `{name}` in `{}` does not run", folder.display());
-                self.files.warnings().warn(Diagnostic::invalid(warning));
-            }
+        self.state().places.lock().plugins.clear();
+        for (name, _) in plugins_in(&folder.join("callback_plugins")) {
+            let warning =
+                format!("the callback plugin `{name}` in `{}` does not run", folder.display());
+            self.files.warnings().warn(Diagnostic::invalid(warning));
         }
+    }
+
+    /// Whether the project has its own plugin of this name, which then replaces a built-in one.
+    pub fn has_own_plugin(self, kind: PluginKind, name: &str) -> bool {
+        let name = name.trim_start_matches("ansible.legacy.");
+        if let Some(names) = self.state().places.lock().plugins.get(&kind) {
+            return names.contains(name);
+        }
+        let folders = self.plugin_folders(kind);
+        let files = folders.iter().flat_map(|folder| plugins_in(folder));
+        let names: HashSet<_> = match kind {
+            PluginKind::Lookup => files.map(|(name, _)| name).collect(),
+            _ => files.flat_map(|(_, file)| names_in_table(&file, kind)).collect(),
+        };
+        let is_own = names.contains(name);
+        self.state().places.lock().plugins.insert(kind, names);
+        is_own
     }
 
     pub(crate) fn add_playbook_folder(self, folder: &Path) {
@@ -116,6 +128,38 @@ impl Python<'_> {
         });
         trees.map(|tree| tree.join(namespace).join(name)).find(|folder| folder.is_dir())
     }
+}
+
+/// Ansible would run such a plugin unasked. Without its variables a run would quietly use others.
+pub(crate) fn refuse_vars_plugins(home: &Path) -> Result<()> {
+    for (name, file) in plugins_in(&home.join("vars_plugins")) {
+        let text = std::fs::read_to_string(&file).unwrap_or_default();
+        let must_be_enabled = ["REQUIRES_ENABLED = True", "REQUIRES_WHITELIST = True"];
+        if text.contains("VarsModule") && !must_be_enabled.iter().any(|mark| text.contains(mark)) {
+            let message = format!("the vars plugin `{name}` in `{}` cannot be run", home.display());
+            let hint = "give its variables through `group_vars`, an inventory script or a lookup";
+            return Err(Diagnostic::new(Kind::Unsupported, message).hint(hint));
+        }
+    }
+    Ok(())
+}
+
+/// Each plugin's name and file.
+fn plugins_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let named = files_in(folder).into_iter().filter_map(|file| Some((stem(&file)?, file)));
+    named.filter(|(name, _)| !name.starts_with('_')).collect()
+}
+
+/// The quoted keys within a plugin's method `filters` or `tests`.
+fn names_in_table(file: &Path, kind: PluginKind) -> Vec<String> {
+    let text = std::fs::read_to_string(file).unwrap_or_default();
+    let Some((_, rest)) = text.split_once(&format!("def {kind}s(")) else { return Vec::new() };
+    let body = rest.split("def ").next().unwrap_or(rest);
+    let key = |before_colon: &str| {
+        let quoted = before_colon.trim_end().strip_suffix(['\'', '"'])?;
+        Some(quoted.rsplit_once(['\'', '"'])?.1.to_owned())
+    };
+    body.split(':').filter_map(key).collect()
 }
 
 /// The files below a folder, without hidden ones and Python's caches.

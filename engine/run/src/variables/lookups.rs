@@ -17,7 +17,9 @@ pub(super) struct WatchedLookups {
 
 impl Lookups for WatchedLookups {
     fn lookup(&self, call: LookupCall, templar: &Templar) -> Result<Vec<Value>> {
-        let _change = match (lookups::has_side_effects(&call.name), &self.changes) {
+        let has_side_effects =
+            lookups::has_side_effects(&call.name) || self.replaces(PluginKind::Lookup, &call.name);
+        let _change = match (has_side_effects, &self.changes) {
             (false, _) => None,
             (true, Some(changes)) => Some(changes.begin()),
             (true, None) => return Err(too_early()),
@@ -27,6 +29,10 @@ impl Lookups for WatchedLookups {
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
         self.lookups.may_apply(kind, name)
+    }
+
+    fn replaces(&self, kind: PluginKind, name: &str) -> bool {
+        self.lookups.replaces(kind, name)
     }
 
     /// Nobody knows what a plugin does, so it counts as a lookup with side effects.

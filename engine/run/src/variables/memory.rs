@@ -4,12 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use converge_lang::{Map, Node, NodeMap, Result, Value, secrets};
-use converge_project::HostName;
 use converge_project::playbook::Project;
 use converge_project::settings::HashBehaviour;
+use converge_project::{FactCache, HostName};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
-
-use super::fact_cache::FactCache;
 
 /// A fact never becomes one of these variables, or a host could redirect its own tasks.
 const CONNECTION_PREFIXES: [&str; 21] = [
@@ -81,7 +79,7 @@ impl Memory {
     pub fn new(project: &Project, flush_cache: bool) -> Result<Self> {
         Ok(Self {
             hosts: Mutex::default(),
-            cache: FactCache::new(project, flush_cache)?,
+            cache: FactCache::new(&project.settings, project.warnings(), flush_cache)?,
             injects_facts: project.settings.inject_facts_as_vars,
             merges: project.settings.hash_behaviour == HashBehaviour::Merge,
         })

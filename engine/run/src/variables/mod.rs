@@ -1,6 +1,5 @@
 //! Ansible's variable precedence, as a stack of shared layers that is searched and never merged.
 
-mod fact_cache;
 mod lookups;
 mod magic;
 mod memory;

@@ -162,6 +162,10 @@ impl Context<'_> {
             || (self.warnings().legacy_forms() == LegacyForms::Warn && self.legacy(form).is_ok())
     }
 
+    pub fn is_replaced(&self, kind: PluginKind, name: &str) -> bool {
+        self.templar.lookups().replaces(kind, name)
+    }
+
     pub fn filter(&self, name: &str) -> Result<Filter> {
         if self.templar.engine().is_salt() && !dialect::shares_filter(name) {
             let message = format!("unknown filter `{name}`, or one of Salt's that converge lacks");
@@ -171,6 +175,7 @@ impl Context<'_> {
                 .ok_or(Diagnostic::new(Kind::Unsupported, message));
         }
         match filter(name) {
+            Some(_) if self.is_replaced(PluginKind::Filter, name) => Ok(Filter::Foreign),
             None if self.templar.lookups().may_apply(PluginKind::Filter, name) => {
                 Ok(Filter::Foreign)
             }
@@ -180,6 +185,7 @@ impl Context<'_> {
 
     pub fn test(&self, name: &str) -> Result<Test> {
         match test(name) {
+            Some(_) if self.is_replaced(PluginKind::Test, name) => Ok(Test::Foreign),
             None if self.templar.lookups().may_apply(PluginKind::Test, name) => Ok(Test::Foreign),
             _ => require_test(name),
         }

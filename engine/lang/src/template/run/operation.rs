@@ -13,7 +13,7 @@ use crate::template::builtins::{self, Context, Filter, Function, Namespace, Test
 use crate::template::object::{
     Args, Comparison, Dict, Hole, List, Object, Operator, Outcome, Shape, Stop, fail,
 };
-use crate::template::{authorship, dialect, python, secrecy};
+use crate::template::{PluginKind, authorship, dialect, python, secrecy};
 use crate::{Diagnostic, NodeKind};
 
 pub enum Operation {
@@ -158,12 +158,14 @@ impl Step<'_> {
             Operation::Calculate(operator) => calculate(*operator, &first, second),
             Operation::Compare(comparisons) => compare(comparisons, &first, &rest),
             Operation::Filter(filter, name, passing) => self.context(|context| {
+                let is_usual = !self.is_salt() && !context.is_replaced(PluginKind::Filter, name);
                 let filter =
-                    filter.filter(|_| !self.is_salt()).map_or_else(|| context.filter(name), Ok)?;
+                    filter.filter(|_| is_usual).map_or_else(|| context.filter(name), Ok)?;
                 filter.apply(name, first.handed_over()?, arguments(passing, rest)?, context)
             }),
             Operation::Test(test, name, passing) => self.context(|context| {
-                let test = test.map_or_else(|| context.test(name), Ok)?;
+                let is_usual = !context.is_replaced(PluginKind::Test, name);
+                let test = test.filter(|_| is_usual).map_or_else(|| context.test(name), Ok)?;
                 test.apply(name, first, arguments(passing, rest)?, context)
             }),
             Operation::Call(passing) => self

@@ -50,6 +50,22 @@ impl Reader<'_> {
         }
     }
 
+    /// A set becomes a list.
+    fn mapping_or_set(&mut self, depth: usize) -> Option<Node> {
+        let (entries, _) = self.items("}", |reader| {
+            let key = reader.value(depth + 1).filter(|key| key.as_map().is_none())?;
+            let value = if reader.eat(":") { Some(reader.value(depth + 1)?) } else { None };
+            Some((key, value))
+        })?;
+        if !entries.is_empty() && entries.iter().all(|(_, value)| value.is_none()) {
+            let members: NodeMap = entries.into_iter().map(|(key, _)| (key.clone(), key)).collect();
+            let members: Vec<_> = members.entries().map(|(member, _)| member.clone()).collect();
+            return Some(Node::list(members, self.span));
+        }
+        let entries = entries.into_iter().map(|(key, value)| Some((key, value?)));
+        Some(Node::map(entries.collect::<Option<_>>()?, self.span))
+    }
+
     fn value(&mut self, depth: usize) -> Option<Node> {
         if depth > MAX_DEPTH {
             None
@@ -58,11 +74,7 @@ impl Reader<'_> {
         } else if self.eat("[") {
             Some(Node::list(self.items("]", |reader| reader.value(depth + 1))?.0, self.span))
         } else if self.eat("{") {
-            let (entries, _) = self.items("}", |reader| {
-                let key = reader.value(depth + 1).filter(|key| key.as_map().is_none())?;
-                reader.eat(":").then(|| reader.value(depth + 1))?.map(|value| (key, value))
-            })?;
-            Some(Node::map(NodeMap::from_iter(entries), self.span))
+            self.mapping_or_set(depth)
         } else if let Some(mut text) = self.string() {
             while let Some(more) = self.string() {
                 text.push_str(&more);

@@ -5,13 +5,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use converge_lang::{Diagnostic, Map, Result, Value, Warnings, json, map};
-use converge_project::playbook::Project;
 use parking_lot::Mutex;
+
+use crate::Settings;
 
 /// Ansible's mark for the version of the format.
 const SCHEMA: &str = "s1_";
 
-pub(super) struct FactCache {
+pub struct FactCache {
     folder: PathBuf,
     prefix: String,
     /// In seconds; 0 is for ever.
@@ -22,8 +23,7 @@ pub(super) struct FactCache {
 }
 
 impl FactCache {
-    pub fn new(project: &Project, flush: bool) -> Result<Option<Self>> {
-        let settings = &project.settings;
+    pub fn new(settings: &Settings, warnings: &Warnings, flush: bool) -> Result<Option<Self>> {
         let folder = match settings.fact_caching.trim_start_matches("ansible.builtin.") {
             "memory" => return Ok(None),
             "jsonfile" => settings.fact_caching_connection.clone().ok_or_else(|| {
@@ -34,7 +34,7 @@ impl FactCache {
                 let warning = format!(
                     "the fact cache `{other}` is not supported, so facts last for this run only"
                 );
-                project.warnings().warn(Diagnostic::invalid(warning).hint("use `jsonfile`"));
+                warnings.warn(Diagnostic::invalid(warning).hint("use `jsonfile`"));
                 return Ok(None);
             }
         };
@@ -43,7 +43,7 @@ impl FactCache {
             prefix: settings.fact_caching_prefix.clone(),
             lifetime: settings.fact_caching_timeout,
             flushed: flush.then(Mutex::default),
-            warnings: project.warnings().clone(),
+            warnings: warnings.clone(),
         }))
     }
 

@@ -1,0 +1,3 @@
+class TestModule:
+    def tests(self):
+        return {"abs": lambda path: path.startswith("~")}
