@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use crate::project::{Project, Ran};
+use converge_test_support::repository_path;
+
+use crate::project::{CONVERGE, Project, Ran};
 
 const DRIFT: i32 = 6;
 const UNKNOWN: i32 = 7;
@@ -239,4 +241,18 @@ fn a_host_that_is_taken_back_has_missed_tasks() {
   gather_facts: false
   tasks: [{fail: , when: inventory_hostname == 'pve1'}, meta: clear_host_errors]";
     expect(&Project::new(site), &[], UNKNOWN);
+}
+
+#[test]
+fn the_make_target_passes_on_the_code_and_the_flags() {
+    let targets = std::fs::read_to_string(repository_path("playbooks/fleet.mk")).unwrap();
+    let project = project(&[PROBE, MEND]).with("Makefile", targets);
+    for (switch, error) in
+        [("ALLOW_UNKNOWN=0", "Error 7"), ("RUN_PROBES=1", "Error 6"), ("ALLOW_UNKNOWN=1", "")]
+    {
+        let mut make = project.command("make");
+        let ran =
+            project.ran(make.args(["verify", switch]).env("CONVERGE", CONVERGE).output().unwrap());
+        assert!((ran.exit == 0) == error.is_empty() && ran.stderr.contains(error), "{ran}");
+    }
 }

@@ -67,16 +67,16 @@ impl Module for Helm {
             namespace: self.release_namespace.clone(),
         };
         let mut guess = self.decide(&task.host, &release).await;
-        let follows_newest = self.update_repo_cache && self.chart.chart_version.is_none();
+        let refreshes = self.refreshes(&task.host, &release.helm).await?;
+        if refreshes.is_empty() {
+            return guess;
+        }
+        let follows_newest = self.dependency_update || self.chart.chart_version.is_none();
         if let Ok(plan) = &mut guess
             && follows_newest
             && self.release_state == Presence::Present
         {
             plan.doubt(task, "upgrades to what a fresh index of charts offers");
-        }
-        let refreshes = self.refreshes(&task.host, &release.helm).await?;
-        if refreshes.is_empty() {
-            return guess;
         }
         Plan::replanned(guess, Outcome::default().changed(true), [], |host| async move {
             for command in refreshes {
