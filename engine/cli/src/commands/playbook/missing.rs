@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, NodeMap, warnings};
+use converge_lang::{Diagnostic, Kind, NodeMap};
 use converge_project::playbook::{
     Action, Included, Keyword, Meta, ModuleCall, Play, Project, Step, TagFilter, Task,
 };
@@ -114,7 +114,7 @@ impl<'a> Walk<'a> {
             return None;
         }
         let (project, no_item) = (self.project, NodeMap::new());
-        warnings::muted(|| match &task.action {
+        match &task.action {
             Action::IncludeTasks(request) if request.file.is_literal() => {
                 let path = project.find_included(task, request.file.as_str()?).ok()?;
                 project.include_tasks(task, request, &path, &no_item).ok()
@@ -124,6 +124,6 @@ impl<'a> Walk<'a> {
                 project.include_role(task, request, options.as_map()?, &no_item).ok()
             }
             _ => None,
-        })
+        }
     }
 }
