@@ -4,6 +4,7 @@
 #   make verify      its dry run                   make pve-cleanup-boot  purge old kernels
 #   make status      ping every host               make pve-nvidia        install the driver; REBOOT=1 allows a reboot
 #   make deploy      release the application       make pve-linstor       set up replicated storage
+#   make pve-linstor-upgrade  move a whole LINSTOR cluster to a newer version
 #   make vault       keep HashiCorp Vault's policies and its login for CI
 #
 #   TARGET=HOST|GROUP  the hosts; pve-* need it    VM_IP=ADDRESS  deploy there, with no inventory
@@ -17,7 +18,7 @@
 CONVERGE ?= converge
 FLEET := $(dir $(lastword $(MAKEFILE_LIST)))
 
-NODE_TARGETS := pve-upgrade pve-cleanup-boot pve-nvidia pve-linstor
+NODE_TARGETS := pve-upgrade pve-cleanup-boot pve-nvidia pve-linstor pve-linstor-upgrade
 FLEET_TARGETS := configure verify status deploy vault $(NODE_TARGETS)
 .PHONY: fleet-help $(FLEET_TARGETS)
 

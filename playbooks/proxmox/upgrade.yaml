@@ -1,12 +1,12 @@
 # Takes Proxmox nodes to the next release, one at a time, and halts at the first that fails. Run it again to continue.
-- name: Upgrade Proxmox
+- name: Find out how far each node is
   hosts: "{{ target }}"
   become: true
-  serial: 1
-  any_errors_fatal: true
-  vars:
+  vars: &settings
     # The driver may need a second reboot, which the guests should not notice.
     pve_stay_drained: true
+    # Old kernels are purged first.
+    pve_makes_room: true
     # For Ansible, which would hold on to a python3.11 that the upgrade removes.
     ansible_python_interpreter: /usr/bin/python3
   tasks:
@@ -15,23 +15,42 @@
         name: proxmox-upgrade
         tasks_from: survey.yaml
 
-    - name: Make room for the new kernel
-      ansible.builtin.include_role:
-        name: proxmox-cleanup-boot
-      when: pve_stage == 'not-started'
-
-    - name: Upgrade the node
+# The cluster is not whole until then, so the others cannot be judged.
+- name: Finish what an earlier run began
+  hosts: "{{ target }}"
+  become: true
+  gather_facts: false
+  serial: 1
+  any_errors_fatal: true
+  vars: *settings
+  tasks:
+    - name: Finish the node's turn
       ansible.builtin.include_role:
         name: proxmox-upgrade
-      when: pve_stage != 'done'
+        tasks_from: turn.yaml
+      when: (pve_drained or pve_stage not in ['not-started', 'done']) and not ansible_check_mode
 
-    - name: Get NVIDIA's driver working on the new kernel
+- name: Check every node before the first is drained
+  hosts: "{{ target }}"
+  become: true
+  gather_facts: false
+  any_errors_fatal: true
+  vars: *settings
+  tasks:
+    - name: Check that the upgrade may start
       ansible.builtin.include_role:
-        name: nvidia-driver
-      when: pve_drained and pve_stage == 'done'
+        name: proxmox-upgrade
+        tasks_from: readiness.yaml
 
-    - name: Return the node to service
+- name: Upgrade Proxmox
+  hosts: "{{ target }}"
+  become: true
+  gather_facts: false
+  serial: 1
+  any_errors_fatal: true
+  vars: *settings
+  tasks:
+    - name: Give the node its turn
       ansible.builtin.include_role:
-        name: proxmox-node
-        tasks_from: return.yaml
-      when: pve_drained
+        name: proxmox-upgrade
+        tasks_from: turn.yaml

@@ -2,12 +2,14 @@
 
 use converge_test_support::Result;
 
-use super::{Fleet, OWN};
+use super::upgrade::PIN;
+use super::{Fleet, VENDORS};
 use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     cleanup_purges_only_kernels_that_nothing_needs,
-    slow_nvidia_follows_the_card_and_the_kernel
+    nvidia_advises_a_pin_on_proxmox_9,
+    slow_nvidia_follows_the_card_and_the_kernel,
 ];
 
 fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
@@ -15,7 +17,7 @@ fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
     let packages = || fleet.sh("pve1", "dpkg --get-selections 'proxmox-*' | cut -f 1");
     fleet.sh(
         "pve1",
-        &format!("cd {OWN}; echo 6.8.4-2-pve >manual-kernels; echo 6.8.8-1-pve >pinned-kernel"),
+        "cd /etc/kernel; echo 6.8.4-2-pve >proxmox-boot-manual-kernels; proxmox-boot-tool kernel pin 6.8.8-1-pve",
     )?;
     let before = packages()?;
 
@@ -30,11 +32,32 @@ fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
     assert_eq!(gone, ["proxmox-headers-6.5.11-8-pve", "proxmox-kernel-6.5.11-8-pve-signed"]);
     fleet.is_quiet("pve-cleanup-boot TARGET=pve1")?;
 
-    fleet.sh("pve1", &format!("cd {OWN}; rm manual-kernels pinned-kernel"))?;
+    fleet.sh("pve1", "rm /etc/kernel/proxmox-boot-*")?;
     fleet.make("pve-cleanup-boot TARGET=pve1 ARGS=-epve_keep_newest_kernels=0")?.exits(HOST_FAILED);
     fleet.make("pve-cleanup-boot TARGET=pve1")?.exits(0);
     let kernels = fleet.sh("pve1", "ls -v /boot | sed 's/vmlinuz-//; s/-pve//' | xargs")?;
     assert_eq!(kernels, "6.2.16-20 6.5.13-6 6.8.12-4 6.8.12-9 6.8.12-11");
+    Ok(())
+}
+
+fn nvidia_advises_a_pin_on_proxmox_9() -> Result {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    fleet.sh(
+        "pve1",
+        &format!(
+            "sed -i 's/ bookworm/ trixie/' /etc/apt/sources.list /etc/apt/sources.list.d/*
+             apt-get update && apt-get --yes dist-upgrade
+             stand-in-power on && {VENDORS}/card.sh 01:00.0 0302"
+        ),
+    )?;
+    fleet.set("pve1", "gpu_model: Tesla P40")?;
+    let run = fleet.make("pve-nvidia TARGET=pve1")?;
+    assert_eq!(fleet.sh("pve1", "dpkg --audit; dpkg --get-selections '*nvidia*' 2>/dev/null")?, "");
+    run.exits(HOST_FAILED).says("on 6.17.2-1-pve").says("nvidia_pinned_kernel_version");
+
+    fleet.set("pve1", &format!("gpu_model: Tesla P40\n{PIN}"))?;
+    fleet.make("pve-nvidia TARGET=pve1")?.exits(0).says("starts with the next boot");
+    assert_eq!(fleet.sh("pve1", "dkms status | cut -d , -f 2")?, " 6.14.11-4-pve");
     Ok(())
 }
 
@@ -45,11 +68,11 @@ fn slow_nvidia_follows_the_card_and_the_kernel() -> Result {
     // A sound device, and a card that belongs to a guest.
     fleet.sh(
         "pve1",
-        "cd /usr/local/lib/lab-vendors; ./card.sh 01:00.1 0403; ./card.sh 02:00.0 0300 vfio-pci",
+        &format!("cd {VENDORS}; ./card.sh 01:00.1 0403; ./card.sh 02:00.0 0300 vfio-pci"),
     )?;
     fleet.set("pve1", "gpu_model: Tesla P40")?;
     fleet.is_quiet(NVIDIA)?;
-    fleet.sh("pve1", "/usr/local/lib/lab-vendors/card.sh 03:00.0 0302 nouveau")?;
+    fleet.sh("pve1", &format!("{VENDORS}/card.sh 03:00.0 0302 nouveau"))?;
     fleet.set("pve1", "{}")?;
     fleet.is_quiet(NVIDIA)?;
 
@@ -57,9 +80,9 @@ fn slow_nvidia_follows_the_card_and_the_kernel() -> Result {
     let stanzas = "Types: deb\nURIs: file:/srv/vendor/proxmox\nSuites: bookworm\nComponents: main\nEnabled: no\n\n\
         Types: deb\nComponents: main non-free-firmware\nURIs: http://deb.debian.org/debian\nSuites: bookworm\nEnabled: no";
     fleet.sh("pve1", &format!("echo '{stanzas}' >/etc/apt/sources.list.d/debian.sources"))?;
-    fleet.sh("pve1", &format!("echo 6.8.12-11-pve >{OWN}/nvidia-current-breaks-on"))?;
+    fleet.sh("pve1", "apt-get install --yes proxmox-kernel-6.11.11-2-pve-signed")?;
     fleet.make(&format!("{NVIDIA} CHECK=1"))?.exits(DRIFT);
-    fleet.make(&format!("{NVIDIA} REBOOT=1"))?.exits(HOST_FAILED).says("no-module 6.8.12-11-pve");
+    fleet.make(&format!("{NVIDIA} REBOOT=1"))?.exits(HOST_FAILED).says("on 6.11.11-2-pve");
     assert_eq!(
         fleet.sh(
             "pve1",

@@ -8,6 +8,7 @@ use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     slow_linstor_builds_a_cluster_and_verify_guards_it,
+    slow_linstor_gives_a_new_node_the_clusters_version,
     vm_linstor_builds_a_thin_pool_on_empty_disks
 ];
 
@@ -23,6 +24,59 @@ pub fn enrol(fleet: &Fleet, nodes: &[&str], more: &str) -> Result {
             &format!("linstor_role: {role}\nlinstor_ip: {address}\n{storage}\n{more}"),
         )?;
     }
+    Ok(())
+}
+
+/// The controller's version, and what it makes of each node.
+pub fn state(fleet: &Fleet) -> Result<String> {
+    let version = "linstor -m controller version | jq -r .version";
+    let nodes = "linstor -m node list | jq -r '.[0][].connection_status'";
+    fleet.sh("pve1", &format!("({version}; {nodes}) | xargs"))
+}
+
+fn slow_linstor_gives_a_new_node_the_clusters_version() -> Result {
+    const NODES: [&str; 3] = ["pve1", "pve2", "pve3"];
+    const NOT_YET: &str = "/etc/apt/preferences.d/a-not-yet";
+    let fleet = Fleet::proxmox(&NODES)?;
+    enrol(&fleet, &NODES[..2], "")?;
+    for node in &NODES[..2] {
+        fleet.sh(
+            node,
+            &format!(
+                "printf 'Package: linstor-*\nPin: version 1.31*\nPin-Priority: -1\n' >{NOT_YET}"
+            ),
+        )?;
+    }
+    fleet.make("pve-linstor TARGET=pve1,pve2")?.exits(0);
+    for node in &NODES[..2] {
+        fleet.sh(node, &format!("rm {NOT_YET}"))?;
+    }
+
+    enrol(&fleet, &NODES, "linstor_timeout: 20")?;
+    fleet.make("pve-linstor TARGET=pve3")?.exits(0);
+    fleet.sh("pve3", "apt-get --yes dist-upgrade")?;
+    assert_eq!(state(&fleet)?, "1.30.4 ONLINE ONLINE ONLINE");
+
+    // Someone has moved one node ahead.
+    fleet.sh("pve3", "apt-get install --yes linstor-common=1.31.3-1 linstor-satellite=1.31.3-1")?;
+    fleet.make(LINSTOR)?.exits(HOST_FAILED).says("make pve-linstor-upgrade");
+    fleet.make("pve-upgrade TARGET=pve1")?.exits(HOST_FAILED).says("pve3 is VERSION_MISMATCH");
+
+    let upgrade = "pve-linstor-upgrade TARGET=proxmox_sp";
+    fleet
+        .make(&format!("{upgrade} ARGS=-elinstor_version=1.40.0"))?
+        .exits(HOST_FAILED)
+        .says("Not every host");
+    fleet.make(&format!("{upgrade} CHECK=1"))?.exits(DRIFT).says("from 1.30.4 to 1.31.3");
+    assert_eq!(state(&fleet)?, "1.30.4 ONLINE ONLINE VERSION_MISMATCH");
+    fleet.make(upgrade)?.exits(0);
+    assert_eq!(state(&fleet)?, "1.31.3 ONLINE ONLINE ONLINE");
+    fleet.is_quiet(upgrade)?;
+    fleet.make(&format!("{upgrade} CHECK=1"))?.exits(0);
+    fleet
+        .make(&format!("{upgrade} ARGS=-elinstor_version=1.30.4"))?
+        .exits(HOST_FAILED)
+        .says("cannot go back");
     Ok(())
 }
 

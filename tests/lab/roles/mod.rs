@@ -3,6 +3,8 @@
 mod compose;
 mod kernels;
 mod linstor;
+mod readiness;
+mod template;
 mod tofu;
 mod upgrade;
 
@@ -15,11 +17,23 @@ use converge_test_support::{Engine, Output, Result};
 use crate::scene::{Expect, Scene, path_of};
 
 pub fn tests() -> Vec<crate::Test> {
-    [upgrade::TESTS, linstor::TESTS, kernels::TESTS, compose::TESTS, tofu::TESTS].concat()
+    [
+        upgrade::TESTS,
+        readiness::TESTS,
+        template::TESTS,
+        linstor::TESTS,
+        kernels::TESTS,
+        compose::TESTS,
+        tofu::TESTS,
+    ]
+    .concat()
 }
 
 /// Where the stand-ins keep their state.
 const OWN: &str = "/var/lib/stand-in";
+
+/// Where their scripts are.
+const VENDORS: &str = "/usr/local/lib/lab-vendors";
 
 const FAST_AND_LOCAL: &str = "
 pve_poll_interval=1
@@ -101,6 +115,19 @@ impl Fleet {
 
     pub fn sh(&self, host: &str, script: &str) -> Result<String> {
         Ok(self.scene.lab.sh(host, script)?.trim_end().to_owned())
+    }
+
+    pub fn version(&self, node: &str) -> Result<String> {
+        self.sh(node, "pveversion | cut -d / -f 2")
+    }
+
+    /// Every file on a host, apart from apt's cache and converge's own record of its runs.
+    pub fn files(&self, host: &str) -> Result<Vec<String>> {
+        let mut files = self.scene.every_file(host)?;
+        files.retain(|line| {
+            !line.contains("/var/cache/apt/") && !line.contains("/var/lib/converge")
+        });
+        Ok(files)
     }
 
     /// What the stand-ins have seen since this was last asked: reboots, maintenance and `noout`.

@@ -3,133 +3,185 @@
 use converge_test_support::Result;
 use converge_test_support::lab::expect_same;
 
-use super::{Fleet, OWN, linstor};
+use super::readiness::stops_untouched;
+use super::{Fleet, OWN, VENDORS, linstor};
 use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
-    upgrade_takes_three_nodes_one_at_a_time,
+    upgrade_takes_three_linstor_nodes_one_at_a_time,
+    upgrade_takes_zfs_on_uefi,
+    upgrade_foresees_a_driver_that_will_not_build,
+    slow_upgrade_mends_grub_and_installs_a_driver,
+    slow_upgrade_does_not_boot_a_kernel_that_the_loader_lacks,
+    slow_upgrade_lets_an_optional_module_fail,
     slow_upgrade_halts_at_a_bad_node_and_continues_later,
-    slow_upgrade_refuses_a_node_that_is_not_ready,
     slow_upgrade_takes_debian_from_bookworm_to_trixie,
 ];
 
 const NODES: [&str; 3] = ["pve1", "pve2", "pve3"];
-const UPGRADE: &str = "pve-upgrade TARGET=proxmox_sp";
+pub const UPGRADE: &str = "pve-upgrade TARGET=proxmox_sp";
+pub const PIN: &str = "nvidia_pin_kernel: true\nnvidia_pinned_kernel_version: 6.14.11-4-pve";
 
-fn version(fleet: &Fleet, node: &str) -> Result<String> {
-    fleet.sh(node, "pveversion | cut -d / -f 2")
-}
-
-/// The events of a node that is drained, rebooted so often, and returned to service.
-fn turn(node: &str, reboots: usize) -> String {
-    let reboot = ["down, with 0 guests", "up, with 6.14.11-4-pve"].repeat(reboots);
-    let steps = [&["maintenance on", "noout on"][..], &reboot, &["noout off", "maintenance off"]];
+/// The events of a node that is drained, rebooted and returned to service.
+fn turn(node: &str) -> String {
+    let reboot = ["down, with 0 guests", "up, with 6.17.2-1-pve"];
+    let steps = [["maintenance on", "noout on"], reboot, ["noout off", "maintenance off"]];
     steps.concat().iter().map(|step| format!("{node} {step}")).collect::<Vec<_>>().join("\n")
 }
 
-fn upgrade_takes_three_nodes_one_at_a_time() -> Result {
+/// The installed packages whose names match.
+fn installed(fleet: &Fleet, pattern: &str) -> Result<String> {
+    let list = "dpkg-query --show --showformat '${db:Status-Abbrev}${Package}\\n'";
+    fleet.sh("pve1", &format!("{list} | sed -n 's/^ii //p' | grep -E '{pattern}' | xargs"))
+}
+
+/// A node whose card has the driver that Debian 12 offers.
+fn with_driver() -> Result<Fleet> {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    fleet.set("pve1", "gpu_model: Tesla P40")?;
+    fleet.sh(
+        "pve1",
+        &format!(
+            "{VENDORS}/card.sh 01:00.0 0302
+             sed -i 's/contrib/& non-free non-free-firmware/' /etc/apt/sources.list && apt-get update
+             apt-get install --yes proxmox-default-headers nvidia-kernel-dkms nvidia-smi libcuda1
+             echo 'blacklist nouveau' >/etc/modprobe.d/own.conf && update-initramfs"
+        ),
+    )?;
+    Ok(fleet)
+}
+
+// The repository for Proxmox 9 has only a newer LINSTOR.
+fn upgrade_takes_three_linstor_nodes_one_at_a_time() -> Result {
     let fleet = Fleet::proxmox(&NODES)?;
     linstor::enrol(&fleet, &NODES, "")?;
     fleet.make("pve-linstor TARGET=proxmox_sp")?.exits(0);
-    fleet.sh("pve1", "/usr/local/lib/lab-vendors/card.sh 01:00.0 0302")?;
-    linstor::enrol(&fleet, &NODES[..1], "gpu_model: Tesla P40")?;
+    let copies = "pm-1 pve1 UpToDate\npm-1 pve2 UpToDate\npm-1 pve3 client";
+    fleet.sh("pve1", &format!("echo '{copies}' >/etc/pve/stand-in/drbd"))?;
     let cut_connection = "pkill -KILL -f 'sshd: root'; sleep 3";
-    fleet.sh("pve2", &format!("echo \"{cut_connection}\" >{OWN}/during-9.0.11"))?;
+    fleet.sh("pve2", &format!("echo \"{cut_connection}\" >{OWN}/during-9.1.1"))?;
 
-    let before = fleet.scene.every_file("pve1")?;
-    fleet.make(&format!("{UPGRADE} CHECK=1"))?.exits(DRIFT).says("+Suites: proxmox-9");
-    expect_same("the dry run changed files", &before, &fleet.scene.every_file("pve1")?)?;
-
-    fleet.make(UPGRADE)?.exits(0).says("Tesla P40: driver 550.163.01");
-    let turns = [turn("pve1", 2), turn("pve2", 1), turn("pve3", 1)];
-    assert_eq!(fleet.events("pve1")?, turns.join("\n"));
-    fleet.sh("pve2", &format!("test -e {OWN}/during-9.0.11.ran"))?;
+    let run = fleet.make(UPGRADE)?;
+    assert_eq!(linstor::state(&fleet)?, "1.31.3 ONLINE ONLINE ONLINE", "{}", run.text);
+    run.exits(0).says("pve3  does     Keeps LINSTOR at 1.31.3");
+    assert_eq!(fleet.events("pve1")?, NODES.map(turn).join("\n"));
+    fleet.sh("pve2", &format!("test -e {OWN}/during-9.1.1.ran"))?;
     for node in NODES {
-        assert_eq!(version(&fleet, node)?, "9.0.11");
+        assert_eq!(fleet.version(node)?, "9.1.1");
         let sources = fleet.sh(node, "cat /etc/apt/sources.list /etc/apt/sources.list.d/*")?;
         assert!(!["bookworm", "proxmox-8", "quincy"].iter().any(|old| sources.contains(old)));
-        fleet.sh(node, "dkms status | grep -q '^drbd.* 6.14.11-4-pve'")?;
+        fleet.sh(node, "test -e /lib/modules/6.17.2-1-pve/updates/dkms/drbd.ko")?;
         fleet.sh(node, "test ! -e /boot/vmlinuz-6.5.11-8-pve")?;
     }
-
     fleet.is_quiet(UPGRADE)?;
+
+    let partly = fleet.make("pve-linstor-upgrade TARGET=pve1")?;
+    partly.exits(HOST_FAILED).says("lacks pve2, pve3").counts("pve1", "changed=0");
+    fleet.make("pve-linstor-upgrade TARGET=proxmox_sp")?.exits(0);
+    assert_eq!(linstor::state(&fleet)?, "1.32.1 ONLINE ONLINE ONLINE");
+    fleet.sh("pve2", "! systemctl is-active linstor-controller")?;
     fleet.is_quiet("pve-linstor TARGET=proxmox_sp")?;
     assert_eq!(fleet.events("pve1")?, "");
     Ok(())
 }
 
+fn upgrade_takes_zfs_on_uefi() -> Result {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    fleet.sh("pve1", &format!("{VENDORS}/boots-with.sh systemd-boot"))?;
+    let before = fleet.scene.every_file("pve1")?;
+    let dry_run = fleet.make(&format!("{UPGRADE} CHECK=1"))?;
+    expect_same("the dry run changed files", &before, &fleet.scene.every_file("pve1")?)?;
+
+    fleet.make(UPGRADE)?.exits(0);
+    dry_run.exits(DRIFT).says("+Suites: trixie").says("does     Replaces the package systemd-boot");
+    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.17.2-1-pve");
+    assert_eq!(installed(&fleet, "^systemd-boot")?, "systemd-boot-efi systemd-boot-tools");
+    assert_eq!(fleet.sh("pve1", "apt-mark showauto 'systemd-boot*'")?, "");
+    fleet.sh("pve1", &format!("test ! -e {OWN}/systemd-boot-257-ran"))?;
+    assert_eq!(installed(&fleet, "microcode")?.is_empty(), !cfg!(target_arch = "x86_64"));
+    Ok(())
+}
+
+fn upgrade_foresees_a_driver_that_will_not_build() -> Result {
+    let fleet = with_driver()?;
+    let advice = ["nvidia_pin_kernel=true", "Kernels to pin: 6.14.11-4-pve"];
+    let failure = ["nvidia-current/550.163.01 on 6.17.2-1-pve", "too old for the kernel"];
+    stops_untouched(&fleet, &[advice, failure].concat())?;
+
+    fleet.set("pve1", &format!("gpu_model: Tesla P40\n{PIN}"))?;
+    fleet.make(UPGRADE)?.exits(0).says("Tesla P40: driver 550.163.01");
+    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.14.11-4-pve");
+    // No later update meets the kernel on which the driver fails.
+    fleet.sh("pve1", "apt-get install --yes --reinstall proxmox-kernel-6.17.2-1-pve-signed")?;
+    Ok(())
+}
+
+fn slow_upgrade_mends_grub_and_installs_a_driver() -> Result {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    fleet.sh("pve1", &format!("{VENDORS}/boots-with.sh grub; {VENDORS}/card.sh 01:00.0 0302"))?;
+    fleet.set("pve1", "gpu_model: Tesla P40")?;
+    stops_untouched(&fleet, &["nvidia-current/550.163.01 on 6.17.2-1-pve"])?;
+
+    fleet.set("pve1", &format!("gpu_model: Tesla P40\npve_install_microcode: false\n{PIN}"))?;
+    fleet.make(UPGRADE)?.exits(0).says("Tesla P40: driver 550.163.01");
+    let reboot = "pve1 down, with 0 guests\npve1 up, with 6.14.11-4-pve";
+    assert_eq!(fleet.events("pve1")?, [reboot, reboot].join("\n"));
+    assert_eq!(installed(&fleet, "^systemd-boot$|^grub|microcode")?, "grub-efi-amd64");
+    fleet.sh("pve1", "debconf-show grub-efi-amd64 | grep -q 'extra_removable: true'")?;
+    Ok(())
+}
+
+fn slow_upgrade_does_not_boot_a_kernel_that_the_loader_lacks() -> Result {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    fleet.sh("pve1", &format!("{VENDORS}/boots-with.sh systemd-boot; touch {OWN}/esp-is-stuck"))?;
+    fleet.make(UPGRADE)?.exits(HOST_FAILED).says("An EFI partition lacks 6.17.2-1-pve");
+    assert_eq!(fleet.events("pve1")?, "");
+    fleet.make(&format!("{UPGRADE} CHECK=1"))?.exits(DRIFT).says("Continues at the stage `reboot`");
+
+    fleet.sh("pve1", &format!("rm {OWN}/esp-is-stuck; proxmox-boot-tool refresh"))?;
+    fleet.make(UPGRADE)?.exits(0);
+    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.17.2-1-pve");
+    Ok(())
+}
+
+fn slow_upgrade_lets_an_optional_module_fail() -> Result {
+    let fleet = with_driver()?;
+    let run = fleet.make(&format!("{UPGRADE} ARGS=-epve_optional_dkms_modules=^nvidia"))?;
+    run.exits(0).says("goes without nvidia-current");
+    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.17.2-1-pve");
+    assert_eq!(fleet.sh("pve1", "dpkg --audit; find /etc/dkms -name no-autoinstall")?, "");
+    Ok(())
+}
+
 fn slow_upgrade_halts_at_a_bad_node_and_continues_later() -> Result {
     let fleet = Fleet::proxmox(&NODES)?;
-    let third = fleet.scene.every_file("pve3")?;
-    let third_is_untouched =
-        || expect_same("the third node changed", &third, &fleet.scene.every_file("pve3")?);
+    // The first node waits for the last one too.
+    fleet.sh("pve3", &format!("echo 'FAIL: a storage is of GlusterFS' >{OWN}/pve8to9"))?;
+    let table = fleet.make(&format!("{UPGRADE} CHECK=1"))?;
+    table.exits(HOST_FAILED).says("pve1  ready").says("pve2  ready").says("pve3  BLOCKED");
+    stops_untouched(&fleet, &["blocked on pve3"])?;
+    fleet.sh("pve3", &format!("rm {OWN}/pve8to9"))?;
 
-    fleet.sh("pve2", &format!("echo 'FAIL: systemd-boot is installed' >{OWN}/pve8to9"))?;
-    fleet.make(UPGRADE)?.exits(HOST_FAILED).says("FAIL: systemd-boot is installed");
-    assert_eq!(fleet.events("pve1")?, turn("pve1", 1));
-    assert_eq!(version(&fleet, "pve2")?, "8.4.1");
-    third_is_untouched()?;
-
-    fleet.sh("pve2", &format!("rm {OWN}/pve8to9; touch {OWN}/cut-off"))?;
-    fleet.make(UPGRADE)?.exits(HOST_FAILED).says("no quorum").counts("pve1", "changed=0");
-    third_is_untouched()?;
+    let third = fleet.files("pve3")?;
+    fleet.sh("pve2", &format!("touch {OWN}/cut-off"))?;
+    fleet.make(UPGRADE)?.exits(HOST_FAILED).says("no quorum");
+    expect_same("the third node changed", &third, &fleet.files("pve3")?)?;
 
     // The cluster is whole again, but the second node is still drained.
-    fleet.sh("pve2", &format!("rm {OWN}/cut-off; systemctl start corosync.socket"))?;
+    fleet.sh("pve2", &format!("rm {OWN}/cut-off; systemctl start corosync"))?;
+    fleet.scene.await_on("pve2", "pvecm status | grep -q '^Nodes: *3'")?;
     fleet.make("pve-upgrade TARGET=pve3")?.exits(HOST_FAILED).says("left pve2 drained");
 
     fleet.sh(
         "pve3",
-        &format!("echo 'pkill -KILL -x apt-get; pkill -KILL -x dpkg' >{OWN}/during-9.0.11"),
+        &format!("echo 'pkill -KILL -x apt-get; pkill -KILL -x dpkg' >{OWN}/during-9.1.1"),
     )?;
     fleet.make(UPGRADE)?.exits(HOST_FAILED).counts("pve2", "failed=0").counts("pve3", "failed=1");
     assert_ne!(fleet.sh("pve3", "dpkg --audit")?, "");
 
     fleet.make(UPGRADE)?.exits(0);
-    assert_eq!(fleet.events("pve1")?, [turn("pve2", 1), turn("pve3", 1)].join("\n"));
-    assert_eq!(version(&fleet, "pve3")?, "9.0.11");
-    Ok(())
-}
-
-fn slow_upgrade_refuses_a_node_that_is_not_ready() -> Result {
-    let fleet = Fleet::proxmox(&["pve1"])?;
-    let refuses = |arguments: &str, reason: &str| -> Result {
-        fleet.make(&format!("{UPGRADE}{arguments}"))?.exits(HOST_FAILED).says(reason);
-        assert_eq!(fleet.events("pve1")?, "");
-        Ok(())
-    };
-    fleet.make("pve-upgrade")?.says("TARGET=<host|group>").never_says("PLAY");
-    fleet.make(&format!("{UPGRADE} CHECK=y"))?.says("CHECK must be 1 or 0").never_says("PLAY");
-    refuses(" ARGS=-epve_minimum_version=8.4.2", "Update it within its release first")?;
-    refuses(" ARGS=-epve_target_suite=forky", "must follow each other")?;
-
-    fleet.set("pve1", "pve_minimum_free_mib: {/: 1, /boot: 99999999}")?;
-    refuses("", "the upgrade needs 99999999")?;
-    fleet.set("pve1", "{}")?;
-
-    fleet.sh("pve1", "echo 'ct 200 pve1 plain' >/etc/pve/stand-in/guests")?;
-    refuses("", "HA will not move them: ct:200")?;
-    fleet.set("pve1", "pve_stop_guests: true")?;
-
-    fleet.sh("pve1", &format!("echo 'WARN: grub-efi-amd64 is not installed' >{OWN}/pve8to9"))?;
-    refuses("", "WARN: grub-efi-amd64")?;
-
-    // Found only after the switch, which is then undone.
-    let sources = "cat /etc/apt/sources.list /etc/apt/sources.list.d/*";
-    let before = fleet.sh("pve1", sources)?;
-    fleet.sh("pve1", &format!("rm {OWN}/pve8to9; mv /srv/vendor/proxmox/dists/trixie /root"))?;
-    refuses("", "stays on bookworm, and is back in service")?;
-    assert_eq!(fleet.sh("pve1", sources)?, before);
-    assert_eq!(version(&fleet, "pve1")?, "8.4.14");
-    // Docker writes this file afresh at each boot.
-    fleet.sh("pve1", "grep -qx 'nameserver 127.0.0.54' /etc/resolv.conf")?;
-
-    fleet.sh("pve1", "mv /root/trixie /srv/vendor/proxmox/dists")?;
-    fleet.sh("pve1", &format!("echo 'touch /run/stand-in/inactive-local-lvm' >{OWN}/on-boot"))?;
-    fleet.make(UPGRADE)?.exits(HOST_FAILED).says("storage local-lvm");
-    fleet.sh("pve1", "rm /run/stand-in/inactive-local-lvm")?;
-    fleet.make(UPGRADE)?.exits(0);
-    assert_eq!(fleet.events("pve1")?, "pve1 down, with 1 guests\npve1 up, with 6.14.11-4-pve");
+    assert_eq!(fleet.events("pve1")?, NODES.map(turn).join("\n"));
+    assert_eq!(fleet.version("pve3")?, "9.1.1");
     Ok(())
 }
 
@@ -139,12 +191,18 @@ fn slow_upgrade_takes_debian_from_bookworm_to_trixie() -> Result {
         "pve1",
         &format!("dpkg --purge stand-in-release; cp {OWN}/real-sources.list /etc/apt/sources.list"),
     )?;
+    fleet.sh("pve1", &format!("apt-get update; {VENDORS}/boots-with.sh systemd-boot"))?;
+    // A module of the stand-ins, for the real compiler of both releases.
+    let module = "/srv/vendor/linbit/dists/proxmox-8/*/*/drbd-dkms_*.deb";
+    fleet.sh("pve1", &format!("apt-get install --yes {module}"))?;
     fleet.make(UPGRADE)?.exits(0);
+    assert_eq!(installed(&fleet, "^systemd-boot")?, "systemd-boot-efi systemd-boot-tools");
+    fleet.sh("pve1", "dkms status | grep -q '6.17.2-1-pve.*: installed'")?;
 
     let versions = "dpkg-query -W -f '${Version}\n' base-files systemd openssh-server";
     let majors = fleet.sh("pve1", &format!("{versions} | cut -d . -f 1"))?;
     assert_eq!(majors, "13\n1:10\n257");
     assert_eq!(fleet.sh("pve1", "apt-get --simulate dist-upgrade | grep -c ^Inst || true")?, "0");
-    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.14.11-4-pve");
+    assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.17.2-1-pve");
     fleet.is_quiet(UPGRADE)
 }

@@ -2,7 +2,24 @@
 # Runs inside an image that is being built: adds the vendors' repositories, and Proxmox 8 as it is after a long life.
 set -euo pipefail
 
+# Debian's real packages: DKMS of both releases, and drbdsetup.
+download() { # SUITE PACKAGE...
+    local apt=(apt-get --quiet -o "Dir::Etc::SourceList=$PWD/real/list" -o "Dir::State::Lists=$PWD/real/lists" -o "Dir::Cache=$PWD/real")
+    mkdir -p real/lists "real/$1"
+    echo "deb http://deb.debian.org/debian $1 main" >real/list
+    "${apt[@]}" update --error-on=any
+    (cd "real/$1" && "${apt[@]}" download "${@:2}")
+}
+download bookworm dkms drbd-utils
+download trixie dkms
+dpkg-deb --extract real/bookworm/drbd-utils_*.deb real/drbd-utils
+install -D --target-directory drbd-utils "$(find real/drbd-utils -type f -name drbdsetup -path '*sbin*')"
+
 ./repositories.sh
+rm -r real
+
+# Proxmox has no such file until the node joins a cluster.
+rm /etc/corosync/corosync.conf
 
 sources=$(mktemp --directory)
 chmod 755 "$sources"

@@ -8,7 +8,9 @@ mkdir -p $OWN/pci/devices /run/stand-in /etc/pve/stand-in /etc/modprobe.d /etc/c
 echo 6.8.12-4-pve >$OWN/running-kernel
 touch /run/stand-in/nouveau
 for name in uname lspci update-initramfs; do ln -s $PROGRAMS/kernel.sh /usr/local/bin/$name; done
-ln -s $PROGRAMS/proxmox.sh /usr/local/bin/stand-in-power
+for name in stand-in-power stand-in-firmware; do ln -s $PROGRAMS/boot.sh /usr/local/bin/$name; done
+# So that packages' scripts, too, see the node's kernel.
+echo 'DPkg::Path "/usr/local/bin:/usr/sbin:/usr/bin";' >/etc/apt/apt.conf.d/52stand-in
 
 # Both of apt's formats, and what a real node has lying around.
 cp /srv/vendor/key.gpg $KEY
@@ -36,15 +38,6 @@ ExecStop=stand-in-power off
 [Install]
 WantedBy=multi-user.target
 END
-cat >$UNITS/corosync.socket <<END
-[Unit]
-ConditionPathExists=!$OWN/cut-off
-[Socket]
-ListenStream=5405
-Accept=yes
-TriggerLimitIntervalSec=0
-[Install]
-WantedBy=sockets.target
-END
-printf '[Service]\nExecStart=true\n' >$UNITS/corosync@.service
-systemctl enable --now stand-in-power.service corosync.socket
+mkdir -p $UNITS/corosync.service.d
+printf '[Unit]\nConditionPathExists=!%s\n' $OWN/cut-off >$UNITS/corosync.service.d/cut-off.conf
+systemctl enable --now stand-in-power.service

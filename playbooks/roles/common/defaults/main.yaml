@@ -6,7 +6,7 @@ common_packages:
   - rsync
   - tmux
 
-# apt's package lists are refreshed first when they are older than this many seconds.
+# Before a package is installed, apt's lists are fetched if there are none or they are older than this many seconds.
 common_apt_cache_age: 86400
 
 # A name from /usr/share/zoneinfo.

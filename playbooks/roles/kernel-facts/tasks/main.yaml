@@ -1,5 +1,5 @@
 # Sets kernel_running, kernel_installed (oldest first), kernel_listed (whatever proxmox-boot-tool keeps),
-# kernel_pinned ("" for none), kernel_next (the one that the next boot starts) and kernel_is_proxmox.
+# kernel_pinned and kernel_pinned_once ("" for none), kernel_next (the one that the next boot starts) and kernel_is_proxmox.
 - name: Look at the kernels
   ansible.builtin.shell: |
     set -e
@@ -21,6 +21,7 @@
     kernel_installed: "{{ kernel_found.installed }}"
     kernel_listed: "{{ kernel_found.listed | unique }}"
     kernel_pinned: "{{ (kernel_found.pinned + ['']) | first }}"
+    kernel_pinned_once: "{{ (kernel_found.once + ['']) | first }}"
     kernel_next: "{{ (kernel_found.once + kernel_found.pinned + kernel_found.installed[-1:] + kernel_found.running) | first }}"
     kernel_is_proxmox: "{{ 'proxmox' in kernel_report.stdout_lines }}"
   vars:

@@ -50,6 +50,10 @@ linstor_proxmox_storage: linstor
 # Turn this off if something else, such as drbd-reactor, starts the controller.
 linstor_manage_controller: true
 
+# The version, such as 1.31.3, for a new cluster or for `make pve-linstor-upgrade`; "" for the newest. Otherwise every
+# host gets the version that the controller has.
+linstor_version: ""
+
 # Seconds to wait for the controller to answer, and for a satellite to connect.
 linstor_timeout: 180
 

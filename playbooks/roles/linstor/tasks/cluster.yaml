@@ -13,8 +13,7 @@
     # A dry run has not really started it.
     linstor_is_waiting: >-
       {{ ansible_check_mode and (hostvars[linstor_candidates[0].host].linstor_controller_service | default({}) is changed
-         or hostvars[linstor_candidates[0].host].linstor_controller_package | default({}) is changed
-         or hostvars[linstor_candidates[0].host].linstor_source | default({}) is changed) }}
+         or hostvars[linstor_candidates[0].host].linstor_is_pending | default(false)) }}
 
 - name: Bring the cluster into line
   when: linstor_nodes is not skipped
@@ -24,14 +23,8 @@
       vars:
         linstor_plan: node.j2
 
-    - name: Wait for the satellite to connect
-      ansible.builtin.command:
-        argv: "{{ linstor_client + ['-m', '--output-version', 'v1', 'node', 'list', '--nodes', linstor_node_name] }}"
-      register: linstor_connection
-      until: linstor_connection.stdout is search('"connection_status":\s*"ONLINE"')
-      retries: "{{ linstor_timeout | int // 2 }}"
-      delay: 2
-      changed_when: false
+    - name: Wait for the satellite
+      ansible.builtin.import_tasks: online.yaml
       when: linstor_is_satellite and not ansible_check_mode
 
     - name: Read the pools and the resource groups

@@ -4,13 +4,22 @@
 - name: Add LINBIT's repository
   ansible.builtin.import_tasks: repository.yaml
 
+- name: Note whether a dry run leaves programs out
+  ansible.builtin.set_fact:
+    linstor_is_pending: "{{ ansible_check_mode and apt_missing | length > 0 }}"
+
 - name: Install the software
-  ansible.builtin.import_tasks: packages.yaml
-  when: not (ansible_check_mode and linstor_source is changed)
+  when: apt_can_install
+  block:
+    - name: Keep to the cluster's version
+      ansible.builtin.import_tasks: version.yaml
+
+    - name: Install the packages
+      ansible.builtin.import_tasks: packages.yaml
 
 # A dry run cannot ask programs that it has not really installed.
 - name: Configure the software
-  when: not (ansible_check_mode and [linstor_source, linstor_software, linstor_controller_package] | select('changed') | list)
+  when: not linstor_is_pending
   block:
     - name: Prepare the storage
       ansible.builtin.import_tasks: storage.yaml

@@ -33,7 +33,10 @@
   changed_when: false
   check_mode: false
 
-- name: Fetch the package lists
-  ansible.builtin.apt:
-    update_cache: true
-  when: linstor_source is changed or 'drbd-9' not in linstor_policy.stdout
+- name: Get apt's lists ready
+  ansible.builtin.import_role:
+    name: apt-sources
+    tasks_from: lists.yaml
+  vars:
+    apt_wanted: "{{ linstor_packages + linstor_future_headers + (['linstor-controller'] if linstor_has_controller else []) }}"
+    apt_sources_changed: "{{ linstor_source is changed or 'drbd-9' not in linstor_policy.stdout }}"

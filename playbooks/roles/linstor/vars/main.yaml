@@ -35,6 +35,9 @@ linstor_packages: >-
      + (['drbd-dkms', 'drbd-utils', 'linstor-satellite', 'lvm2', 'thin-provisioning-tools'] if linstor_is_satellite else [])
      + (['linstor-proxmox'] if linstor_is_satellite and kernel_is_proxmox else []) }}
 
+# Brings the headers of each later kernel, so that DKMS builds for it.
+linstor_future_headers: "{{ ['proxmox-default-headers'] if linstor_is_satellite and kernel_is_proxmox and not kernel_pinned else [] }}"
+
 # DRBD's devices hold guests' own volume groups, which the host must not activate.
 linstor_lvm_rejections: ['r|^/dev/drbd|', 'r|^/dev/mapper/[lL]instor|']
 
@@ -45,3 +48,17 @@ linstor_own_groups: "{{ (linstor_lists.results[1].stdout | from_json)[0] | selec
 
 # The start of a command line in the templates, which print one command a line.
 linstor_command: "{{ linstor_client | join(' ') }}"
+
+# For upgrade.yaml: the nodes that the controller knows, the hosts of this cluster that the run has, and those that it lacks.
+linstor_known_nodes: "{{ (linstor_nodes.stdout | from_json)[0] if linstor_nodes.stdout | default('') is match('\\[\\s*\\[') else [] }}"
+linstor_present: "{{ linstor_members | selectattr('host', 'in', ansible_play_hosts) | list }}"
+linstor_left_out: >-
+  {{ (linstor_members + linstor_known_nodes) | map(attribute='name') | reject('in', linstor_present | map(attribute='name') | list) | unique }}
+
+# The versions that each of those hosts is offered, newest first.
+linstor_common_offers: >-
+  {%- set found = namespace(versions=linstor_offered) -%}
+  {%- for member in linstor_present if hostvars[member.host].linstor_installed -%}
+  {%-   set found.versions = found.versions | select('in', hostvars[member.host].linstor_offered) | list -%}
+  {%- endfor -%}
+  {{ found.versions }}

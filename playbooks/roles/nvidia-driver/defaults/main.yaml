@@ -17,8 +17,9 @@ nvidia_always_install: false
 # Matches the addresses of Debian's archive in apt's sources. Those entries gain contrib, non-free and non-free-firmware.
 nvidia_debian_mirror: 'debian\.org'
 
-# Whether to make Proxmox boot one kernel, for when the driver does not build on the newest. Turning this off
-# again does not unpin: use `proxmox-boot-tool kernel unpin`.
+# Whether to make Proxmox boot one kernel, for when the driver does not build on the newest. The headers of later
+# series are removed. Turning this off again does not unpin: use `proxmox-boot-tool kernel unpin`, then `make configure`
+# before the next boot, which builds the modules for the newest kernel.
 nvidia_pin_kernel: false
 
 # The release to pin, such as 6.14.11-4-pve. It is installed if need be. "" keeps a pin, or pins the running kernel.

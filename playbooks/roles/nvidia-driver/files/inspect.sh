@@ -17,6 +17,10 @@ else
     echo no-nvidia-smi
 fi
 
+for source in /var/lib/dkms/nvidia*/*/source; do
+    [ ! -e "$source" ] || echo dkms
+done
+
 for kernel; do
     find "/lib/modules/$kernel/" -regextype posix-extended \
         -regex '.*/nvidia(-current|-tesla(-[0-9]+)?)?(-open)?\.ko(\.[a-z]+)?' 2>/dev/null | grep -q . ||

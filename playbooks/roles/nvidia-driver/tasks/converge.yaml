@@ -16,19 +16,15 @@
 
 # Only now that the kernel is there, with its module.
 - name: Pin the kernel
-  when: nvidia_pin_kernel | bool and kernel_pinned != nvidia_pinned_kernel
+  when: nvidia_pin_kernel | bool
   block:
-    - name: Name the kernel to pin
-      ansible.builtin.debug:
-        msg: Proxmox is to boot {{ nvidia_pinned_kernel }} from now on.
-      changed_when: ansible_check_mode
-
-    - name: Tell the boot loader
-      ansible.builtin.shell: |
-        set -e
-        proxmox-boot-tool kernel pin {{ nvidia_pinned_kernel | quote }} </dev/null
-        [ ! -e /etc/kernel/proxmox-boot-uuids ] || proxmox-boot-tool refresh
-      when: not ansible_check_mode
+    - name: Keep the node on that kernel
+      ansible.builtin.import_role:
+        name: kernel-modules
+        tasks_from: pin.yaml
+      vars:
+        modules_pinned_kernel: "{{ nvidia_pinned_kernel }}"
 
     - name: See what the pin has changed
       ansible.builtin.include_tasks: inspect.yaml
+      when: kernel_pinned != nvidia_pinned_kernel

@@ -1,17 +1,24 @@
 - name: Look at the PCI bus
   when: gpu_model | default('', true) | string | length > 0
   block:
+    - name: Get apt's lists ready for lspci
+      ansible.builtin.import_role:
+        name: apt-sources
+        tasks_from: lists.yaml
+      vars:
+        apt_wanted: [pciutils]
+
     - name: Install lspci
       ansible.builtin.apt:
         name: pciutils
-      register: nvidia_pciutils
+      when: apt_can_install
 
     - name: List NVIDIA's devices
       ansible.builtin.command: "lspci -vmmnk -d 10de:"
       register: nvidia_pci
       changed_when: false
       check_mode: false
-      when: not (ansible_check_mode and nvidia_pciutils is changed)
+      when: not (ansible_check_mode and apt_missing)
 
     - name: Say that there is no card for this host
       ansible.builtin.debug:

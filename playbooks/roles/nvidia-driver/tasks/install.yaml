@@ -6,24 +6,45 @@
       Run its installer again, or remove it with `nvidia-uninstall` and run this again.
     quiet: true
 
-- name: Enable Debian's other components
-  ansible.builtin.import_tasks: components.yaml
+- name: Work out how to enable the components that the driver's packages are in
+  ansible.builtin.import_role:
+    name: apt-sources
+    tasks_from: components.yaml
+  vars:
+    apt_components: "{{ nvidia_components }}"
+    apt_debian_mirror: "{{ nvidia_debian_mirror }}"
 
-# Before the driver, whose packages do not depend on Proxmox's headers.
-- name: Install the kernel's headers
-  ansible.builtin.apt:
-    name: "{{ nvidia_headers + nvidia_kernels | difference(kernel_installed + [kernel_running]) | map('regex_replace', '^', 'proxmox-kernel-') | list }}"
-    update_cache: true
-    cache_valid_time: "{{ 0 if nvidia_components is changed else 3600 }}"
-  register: nvidia_headers_installed
+- name: Enable those components
+  ansible.builtin.import_role:
+    name: apt-sources
+    tasks_from: edit.yaml
+  vars:
+    apt_edits: "{{ apt_component_edits }}"
 
-- name: Install the driver's packages
-  ansible.builtin.apt:
-    name: "{{ ['dkms', nvidia_driver_package] + nvidia_extra_packages }}"
-    install_recommends: false
-  register: nvidia_packages
-  # In a dry run apt does not know the new components' packages.
-  when: not (ansible_check_mode and nvidia_components is changed)
+# Lists that an earlier run's components have not reached would pass for fresh.
+- name: Get apt's lists ready
+  ansible.builtin.import_role:
+    name: apt-sources
+    tasks_from: lists.yaml
+  vars:
+    apt_wanted: "{{ nvidia_packages }}"
+    apt_sources_changed: true
+
+- name: Note whether the packages or their modules are missing
+  ansible.builtin.set_fact:
+    nvidia_is_missing: "{{ not nvidia_is_complete or apt_missing | length > 0 }}"
+
+- name: Install the driver's packages, and build its module
+  ansible.builtin.include_role:
+    name: kernel-modules
+  vars:
+    modules_packages: "{{ nvidia_packages }}"
+    modules_kernels: "{{ nvidia_kernels }}"
+    modules_follow_kernel: "{{ not (nvidia_pin_kernel | bool or kernel_pinned) }}"
+    modules_advice: >-
+      On Proxmox, nvidia_pin_kernel and nvidia_pinned_kernel_version keep the node on an older kernel, such as the last of
+      `apt-cache pkgnames proxmox-headers-6.14`.
+  when: nvidia_is_missing and not ansible_check_mode
 
 - name: Keep nouveau off the card
   ansible.builtin.copy:
@@ -37,9 +58,7 @@
 
 - name: Note whether a dry run has skipped something
   ansible.builtin.set_fact:
-    nvidia_is_pending: >-
-      {{ ansible_check_mode and (not nvidia_is_complete
-         or [nvidia_components, nvidia_headers_installed, nvidia_packages, nvidia_blacklist] | select('changed') | list | length > 0) }}
+    nvidia_is_pending: "{{ ansible_check_mode and (nvidia_is_missing or nvidia_blacklist is changed) }}"
 
 - name: Say that the driver is incomplete
   ansible.builtin.debug:
@@ -51,16 +70,10 @@
 - name: Finish the installation
   when:
     - not ansible_check_mode
-    - not nvidia_is_complete or nvidia_packages is changed or nvidia_blacklist is changed
+    - nvidia_is_missing or nvidia_blacklist is changed
   block:
     - name: Rebuild the initramfs, and note that a reboot may be needed
       ansible.builtin.shell: update-initramfs -u -k all && touch {{ nvidia_reboot_owed_file }}
-
-    - name: Build whatever DKMS has not built yet
-      ansible.builtin.command: dkms autoinstall -k {{ item | quote }}
-      loop: "{{ nvidia_inspection.stdout | regex_findall('(?m)^no-module ([^\\s]+)') }}"
-      register: nvidia_build
-      failed_when: false
 
     - name: See what the installation has changed
       ansible.builtin.include_tasks: inspect.yaml
@@ -68,8 +81,5 @@
     - name: Check that each kernel has the module
       ansible.builtin.assert:
         that: nvidia_is_complete
-        fail_msg: >-
-          The driver is incomplete: {{ nvidia_inspection.stdout_lines | select('match', 'no-') | join(', ') }}.
-          If it does not build on that kernel, set nvidia_pin_kernel and nvidia_pinned_kernel_version to an older one.
-          {{ nvidia_build.results | map(attribute='stderr', default='') | join(' ') }}
+        fail_msg: "The driver is incomplete: {{ nvidia_inspection.stdout_lines | select('match', 'no-') | join(', ') }}."
         quiet: true

@@ -6,16 +6,11 @@ nvidia_blank_line: "\n\n"
 
 nvidia_pinned_kernel: "{{ nvidia_pinned_kernel_version or kernel_pinned or kernel_running }}"
 
-# The kernels that need the module. With a pin, DKMS is not even given the others' headers, since it may fail there.
+# The kernels that need the module.
 nvidia_kernels: "{{ [nvidia_pinned_kernel] if nvidia_pin_kernel | bool else [kernel_running, kernel_next] | unique }}"
 
-nvidia_headers: >-
-  {{ nvidia_kernels | map('regex_replace', '^', 'proxmox-headers-' if kernel_is_proxmox else 'linux-headers-') | list
-     + ([] if nvidia_pin_kernel | bool else [nvidia_future_headers]) }}
-
-# Brings the headers of each later kernel, so that DKMS builds for it.
-nvidia_future_headers: >-
-  {{ 'proxmox-default-headers' if kernel_is_proxmox else 'linux-headers-' ~ kernel_running | regex_replace('^[^a-z]*(deb[0-9]+-)?', '') }}
+nvidia_packages: "{{ [nvidia_driver_package] + nvidia_extra_packages }}"
+nvidia_components: [non-free-firmware, non-free, contrib]
 
 # /run is emptied by a boot.
 nvidia_reboot_owed_file: /run/nvidia-driver-needs-reboot

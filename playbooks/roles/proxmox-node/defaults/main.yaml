@@ -1,7 +1,7 @@
 # Seconds for a node to come back from a reboot.
 pve_reboot_timeout: 900
 
-# Seconds for the quorum, Ceph, DRBD, the storage and the network each to recover afterwards.
+# Seconds for the quorum, Ceph, LINSTOR with DRBD, and the storage with the network each to recover afterwards.
 pve_recovery_timeout: 900
 
 # Seconds for the HA guests to leave a node.
@@ -14,7 +14,8 @@ pve_poll_interval: 10
 # changes anything, so that you can migrate them.
 pve_stop_guests: false
 
-# Ceph's warnings that do not stop a run, by their codes in `ceph health detail`.
+# Ceph's warnings that do not stop a run, by their codes in `ceph health detail`. NOT_OK_TO_STOP stands for a no
+# from `ceph osd ok-to-stop` or `ceph mon ok-to-stop`.
 pve_ceph_tolerated_warnings:
   - DAEMON_OLD_VERSION
   - OSDMAP_FLAGS

@@ -6,14 +6,14 @@
     state: directory
     mode: "0755"
 
-- name: Describe the storage and the network
-  ansible.builtin.script: describe.sh
+- name: Describe the storage, the network, HA and Ceph
+  ansible.builtin.script: "{{ pve_guard }} describe"
   register: pve_description
   changed_when: false
 
 - name: Keep that description, to compare with afterwards
   ansible.builtin.copy:
-    content: "{{ pve_description.stdout_lines | join('\n') }}\n"
+    content: "{{ pve_description.stdout_lines | select('match', 'has: ') | map('replace', 'has: ', '') | join('\n') }}\n"
     dest: "{{ pve_state }}/before"
     force: false
     mode: "0644"
@@ -30,26 +30,18 @@
     group: www-data
     mode: "0640"
 
-- name: Look at HA and Ceph
-  ansible.builtin.shell: |
-    set -e
-    [ ! -e /etc/pve/corosync.conf ] || ha-manager status
-    [ ! -e /etc/pve/ceph.conf ] || ceph osd dump
-  register: pve_cluster
-  changed_when: false
-
 - name: Move the HA guests away
-  when: pve_cluster.stdout is search('(?m)^service ')
+  when: "'uses: ha' in pve_description.stdout_lines"
   block:
     - name: Put the node into maintenance
       ansible.builtin.shell: >-
         touch {{ pve_state }}/ha-maintenance &&
         ha-manager crm-command node-maintenance enable {{ pve_node | quote }}
-      when: pve_cluster.stdout is not search('(?m)^lrm ' ~ pve_node | regex_escape ~ ' .maintenance')
+      when: "'set: maintenance' not in pve_description.stdout_lines"
 
     # The status says "maintenance" before they have left.
     - name: Wait until the HA guests have left
-      ansible.builtin.script: check-empty.sh {{ pve_node | quote }}
+      ansible.builtin.script: "{{ pve_guard }} empty"
       register: pve_empty
       until: pve_empty.rc == 0
       retries: "{{ pve_drain_timeout | int // pve_poll_interval | int }}"
@@ -59,5 +51,5 @@
 - name: Keep Ceph from rebalancing
   ansible.builtin.shell: touch {{ pve_state }}/ceph-noout && ceph osd set noout
   when:
-    - pve_cluster.stdout is search('(?m)^flags')
-    - pve_cluster.stdout is not search('(?m)^flags.*noout')
+    - "'uses: ceph' in pve_description.stdout_lines"
+    - "'set: noout' not in pve_description.stdout_lines"

@@ -1,14 +1,6 @@
 # One task each, since a loop would go on waiting for the others after one has failed.
 - name: Wait for the quorum
-  ansible.builtin.script: check-quorum.sh
-  register: pve_check
-  until: pve_check.rc == 0
-  retries: "{{ pve_recovery_retries }}"
-  delay: "{{ pve_poll_interval }}"
-  changed_when: false
-
-- name: Wait for the storage and the network to be as before
-  ansible.builtin.script: describe.sh --compare {{ pve_state }}/before
+  ansible.builtin.script: "{{ pve_guard }} quorum"
   register: pve_check
   until: pve_check.rc == 0
   retries: "{{ pve_recovery_retries }}"
@@ -16,15 +8,23 @@
   changed_when: false
 
 - name: Wait for Ceph
-  ansible.builtin.script: "{{ pve_check_ceph }}"
+  ansible.builtin.script: "{{ pve_guard }} ceph"
   register: pve_check
   until: pve_check.rc == 0
   retries: "{{ pve_recovery_retries }}"
   delay: "{{ pve_poll_interval }}"
   changed_when: false
 
-- name: Wait for DRBD to be in step
-  ansible.builtin.script: check-drbd.sh
+- name: Wait for LINSTOR to be online and DRBD in step
+  ansible.builtin.script: "{{ pve_guard }} drbd"
+  register: pve_check
+  until: pve_check.rc == 0
+  retries: "{{ pve_recovery_retries }}"
+  delay: "{{ pve_poll_interval }}"
+  changed_when: false
+
+- name: Wait for the storage and the network to be as before
+  ansible.builtin.script: "{{ pve_guard }} restored"
   register: pve_check
   until: pve_check.rc == 0
   retries: "{{ pve_recovery_retries }}"

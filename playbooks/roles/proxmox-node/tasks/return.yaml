@@ -17,12 +17,9 @@
 
     # The next node's guests need somewhere to go.
     - name: Wait until HA uses the node again
-      ansible.builtin.command: ha-manager status
+      ansible.builtin.script: "{{ pve_guard }} in-service"
       register: pve_ha
-      until:
-        - pve_ha.rc == 0
-        - pve_ha.stdout is not search('(?m)^lrm ' ~ pve_node | regex_escape ~ ' .maintenance')
-        - pve_ha.stdout is not search('(?m)^service .*, (migrate|relocate)')
+      until: pve_ha.rc == 0
       retries: "{{ pve_drain_timeout | int // pve_poll_interval | int }}"
       delay: "{{ pve_poll_interval }}"
       changed_when: false

@@ -13,11 +13,26 @@ pve_minimum_free_mib:
   /boot: 300
   /var: 5120
 
-# Every FAIL of pve8to9 stops the run. So does a WARN that matches one of these expressions: by default, those
-# after which a node may not boot.
+# A FAIL of pve8to9 stops the run, unless the upgrade mends it or it matches one of these expressions. Proxmox wants roles
+# with VM.Monitor changed after the upgrade, since the privileges that replace it do not exist before.
+pve_tolerated_failures:
+  - to-be-dropped 'VM\.Monitor' privilege
+
+# A WARN stops the run if it matches one of these: by default, those after which a node may not boot or has no network.
 pve_blocking_warnings:
-  - grub-efi-amd64
+  - grub-efi-amd64 meta-package not installed
   - Removable bootloader
+  - 70-persistent-net\.rules
+
+# Whether to install the processor's microcode, as Proxmox 9 expects.
+pve_install_microcode: true
+
+# Matches the addresses of Debian's archive in apt's sources. Those entries gain non-free-firmware for the microcode.
+pve_debian_mirror: "{{ nvidia_debian_mirror | default('debian[.]org') }}"
+
+# A kernel of the new release to boot instead of the newest, such as 6.14.11-4-pve, for when a module does not build on
+# that. It is installed and pinned, and the headers of later series are removed. On a node with a card, nvidia_pin_kernel does the same.
+pve_pinned_kernel_version: ""
 
 # A name server to add to /etc/resolv.conf, since the usual one may be a guest that goes down; "" for none.
 pve_dns_fallback: 9.9.9.9
@@ -43,6 +58,6 @@ pve_source_rewrites:
 # More entries of that form, for other vendors' repositories.
 pve_extra_source_rewrites: []
 
-# The node reboots only when every DKMS module is built for its next kernel, apart from those that match this
-# expression. The role nvidia-driver sees to NVIDIA's afterwards.
-pve_optional_dkms_modules: ^nvidia
+# The upgrade starts only if every DKMS module builds for the node's next kernel. Those whose names match this expression
+# may fail, and the node then runs without them.
+pve_optional_dkms_modules: ""

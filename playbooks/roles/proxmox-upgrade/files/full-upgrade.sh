@@ -1,13 +1,15 @@
 #!/bin/sh
-# Usage: full-upgrade LOG
+# Usage: full-upgrade LOG [PACKAGE+ | PACKAGE-]...
 # Finishes whatever dpkg left undone and upgrades every package, unless that would remove Proxmox.
 set -eu
 
-if [ "$1" != --detached ]; then
+log=$1
+shift
+if [ "$log" != --detached ]; then
     # In a session of its own, dpkg outlives the connection and the job's time limit.
     # The lock makes a later run wait for it.
-    setsid --fork --wait flock --close /run/proxmox-upgrade.lock "$0" --detached >>"$1" 2>&1 </dev/null && exit
-    tail -n 30 "$1" >&2
+    setsid --fork --wait flock --close /run/proxmox-upgrade.lock "$0" --detached "$@" >>"$log" 2>&1 </dev/null && exit
+    tail -n 30 "$log" >&2
     exit 1
 fi
 
@@ -27,7 +29,11 @@ careful_apt() {
 }
 
 echo "=== $(date)"
+# A kernel module that does not build must not stop dpkg halfway. The playbook judges the modules before it reboots.
+modules=${0%/*}/modules
+"$modules" pause
+trap '"$modules" build' EXIT
 # This fails while a dependency is not even unpacked, which the next step mends.
 dpkg --force-confdef --force-confold --configure --pending || true
 careful_apt --fix-broken install
-careful_apt dist-upgrade
+careful_apt dist-upgrade "$@"

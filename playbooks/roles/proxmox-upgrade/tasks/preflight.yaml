@@ -1,40 +1,55 @@
-- name: Check the version
-  ansible.builtin.assert:
-    that:
-      - pve_suite == pve_current_suite
-      - pve_version.split('.')[0] == pve_current_major | string
-      - pve_version is version(pve_minimum_version, '>=')
-    fail_msg: >-
-      The upgrade starts from Proxmox VE {{ pve_minimum_version }} or a later {{ pve_current_major }} on
+# Changes nothing. Sets pve_findings, a list of lines that begin with "blocks: ", "does: " or "note: ".
+- name: Start the list of findings
+  ansible.builtin.set_fact:
+    pve_findings: "{{ [] if pve_is_supported else [pve_refusal] }}"
+  vars:
+    pve_is_supported: >-
+      {{ pve_suite == pve_current_suite and pve_version.split('.')[0] == pve_current_major | string
+         and pve_version is version(pve_minimum_version, '>=') }}
+    pve_refusal: >-
+      blocks: The upgrade starts from Proxmox VE {{ pve_minimum_version }} or a later {{ pve_current_major }} on
       {{ pve_current_suite }}, and the node has {{ pve_version }} on {{ pve_suite }}. Update it within its release first.
-    quiet: true
 
-- name: Check that the node may go down
-  ansible.builtin.include_role:
-    name: proxmox-node
-    tasks_from: ready.yaml
+- name: Look for everything that can be foreseen
+  when: pve_findings == []
+  block:
+    - name: Work out what the node needs
+      ansible.builtin.include_tasks: plan.yaml
 
-- name: Measure the free space
-  ansible.builtin.command:
-    argv: "{{ ['df', '--block-size=1M', '--output=avail', '--'] + pve_minimum_free_mib | list }}"
-  register: pve_free
-  changed_when: false
-  check_mode: false
+    - name: Find out whether the cluster can spare the node
+      ansible.builtin.include_role:
+        name: proxmox-node
+        tasks_from: obstacles.yaml
 
-- name: Check the free space
-  ansible.builtin.assert:
-    that: item[1] | int >= pve_minimum_free_mib[item[0]] | int
-    fail_msg: "{{ item[0] }} has {{ item[1] | trim }} MiB free, and the upgrade needs {{ pve_minimum_free_mib[item[0]] }}."
-    quiet: true
-  loop: "{{ pve_minimum_free_mib | list | zip(pve_free.stdout_lines[1:]) | list }}"
-  loop_control:
-    label: "{{ item[0] }}"
+    - name: Find the old kernels
+      ansible.builtin.include_role:
+        name: proxmox-cleanup-boot
+        tasks_from: plan.yaml
+      when: pve_makes_room | default(false)
 
-- name: Run Proxmox's checker
-  ansible.builtin.import_tasks: checker.yaml
+    - name: Measure the free space
+      ansible.builtin.script: check-space.sh {{ item.key | quote }} {{ item.value | int }} {{ pve_old_kernels | default([]) | join(' ') }}
+      loop: "{{ pve_minimum_free_mib | dict2items }}"
+      loop_control:
+        label: "{{ item.key }}"
+      register: pve_space
+      changed_when: false
+      check_mode: false
 
-# An enterprise repository without a subscription fails here, while the node is still in service.
-- name: Check that every repository answers
-  ansible.builtin.command: apt-get update --quiet --error-on=any
-  changed_when: false
-  when: pve_stage == 'not-started' and not ansible_check_mode
+    - name: Run Proxmox's checker
+      ansible.builtin.import_tasks: checker.yaml
+
+    - name: Try the upgrade on a copy of apt's sources
+      ansible.builtin.import_tasks: trial.yaml
+
+    - name: Gather the findings
+      ansible.builtin.set_fact:
+        pve_findings: "{{ lookup('ansible.builtin.template', 'findings.j2') | regex_findall('(?m)^ *((?:blocks|does|note): .*)') }}"
+
+  rescue:
+    - name: Count a check that broke as a finding
+      ansible.builtin.set_fact:
+        pve_findings:
+          - >-
+            blocks: The step '{{ ansible_failed_task.name }}' failed:
+            {{ ['msg', 'stdout', 'stderr'] | select('in', ansible_failed_result) | map('extract', ansible_failed_result) | join(' ') | split | join(' ') }}

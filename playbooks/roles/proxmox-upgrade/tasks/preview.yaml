@@ -1,9 +1,12 @@
-- name: Find apt's sources
-  ansible.builtin.include_role:
-    name: apt-sources
+- name: Work out the new sources
+  ansible.builtin.import_tasks: source-edits.yaml
 
 - name: Preview the new repositories
-  ansible.builtin.import_tasks: rewrite-sources.yaml
+  ansible.builtin.import_role:
+    name: apt-sources
+    tasks_from: edit.yaml
+  vars:
+    apt_edits: "{{ pve_source_edits }}"
 
 - name: Say what a real run would do
   ansible.builtin.debug:

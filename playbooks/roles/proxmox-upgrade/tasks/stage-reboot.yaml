@@ -12,12 +12,11 @@
         name: proxmox-node
         tasks_from: recovered.yaml
 
-    # Some faults of the boot loader show only now.
-    - name: Run Proxmox's checker before the reboot
-      ansible.builtin.include_tasks: checker.yaml
+    - name: Get the next kernel ready
+      ansible.builtin.include_tasks: next-kernel.yaml
 
-    - name: Check the DKMS modules
-      ansible.builtin.include_tasks: dkms.yaml
+    - name: Run Proxmox's checker before the reboot
+      ansible.builtin.include_tasks: checker-passes.yaml
 
     - name: Reboot the node
       ansible.builtin.include_role:
@@ -36,7 +35,7 @@
     tasks_from: recovered.yaml
 
 - name: Run Proxmox's checker on the new release
-  ansible.builtin.import_tasks: checker.yaml
+  ansible.builtin.import_tasks: checker-passes.yaml
 
 - name: Gather the new release's facts
   ansible.builtin.setup:

@@ -1,7 +1,6 @@
 # The last stage that can be undone. If it fails, the node goes back into service on its current release.
-- name: Find apt's sources
-  ansible.builtin.include_role:
-    name: apt-sources
+- name: Work out the new sources
+  ansible.builtin.import_tasks: source-edits.yaml
 
 - name: Switch to {{ pve_target_suite }}
   block:
@@ -12,7 +11,7 @@
 
     # The update has brought a newer checker. It would object to sources that a cut-off run left half switched.
     - name: Run Proxmox's checker again
-      ansible.builtin.include_tasks: checker.yaml
+      ansible.builtin.include_tasks: checker-passes.yaml
       when: not pve_sources_copy.stat.exists
 
     - name: Keep a copy of the sources
@@ -23,27 +22,21 @@
         creates: "{{ pve_old_sources }}.tar"
 
     - name: Rewrite the sources
-      ansible.builtin.import_tasks: rewrite-sources.yaml
+      ansible.builtin.import_role:
+        name: apt-sources
+        tasks_from: edit.yaml
+      vars:
+        apt_edits: "{{ pve_source_edits }}"
 
-    - name: Fetch the new package lists
-      ansible.builtin.command: apt-get update --quiet --error-on=any
-      changed_when: false
-
-    - name: Try the upgrade
-      ansible.builtin.command: apt-get --simulate dist-upgrade
-      environment:
-        LC_ALL: C
+    - name: Fetch the new package lists, and try the upgrade
+      ansible.builtin.script: try-upgrade.sh /dev/null {{ pve_target_major }} {{ pve_package_changes | join(' ') }}
       register: pve_trial
       changed_when: false
 
     - name: Check that the upgrade keeps Proxmox, and brings the new one
       ansible.builtin.assert:
-        that:
-          - pve_trial.stdout is not search('(?m)^(Remv|Purg) (proxmox-ve|pve-manager)[ :]')
-          - pve_trial.stdout is search('(?m)^Inst pve-manager [^(]*[(]' ~ pve_target_major ~ '[.]')
-        fail_msg: >-
-          apt would remove Proxmox, or not upgrade it to {{ pve_target_major }}. Check that a Proxmox repository is enabled,
-          that nothing is on hold, and that linux-image-amd64 is not installed.
+        that: "'blocks:' not in pve_trial.stdout"
+        fail_msg: "{{ pve_trial.stdout_lines | select('match', 'blocks: ') | join(' ') }}"
         quiet: true
 
   rescue:

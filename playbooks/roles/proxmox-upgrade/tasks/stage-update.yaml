@@ -1,3 +1,7 @@
+- name: Fetch the package lists
+  ansible.builtin.command: apt-get update --quiet --error-on=any
+  changed_when: false
+
 - name: Drain the node
   ansible.builtin.include_role:
     name: proxmox-node

@@ -4,8 +4,9 @@
 set -euo pipefail
 readonly DATABASE=/etc/pve/stand-in/linstor.json
 
-listens() {
-    timeout 20 bash -c ": </dev/tcp/$1/$2" 2>/dev/null
+# The version of whatever listens there, or nothing.
+version_at() {
+    timeout 20 bash -c "head -n 1 </dev/tcp/$1/$2" 2>/dev/null || true
 }
 
 # With -m the real client, too, exits with 0 after an error.
@@ -31,23 +32,28 @@ change() {
     mv $DATABASE.new $DATABASE
 }
 
-online_nodes() {
+# The controller takes a satellite only if their versions are the same, and that brings up its DRBD resources.
+statuses() {
     local name address
     while read -r name address; do
-        ! listens "$address" 3366 || echo "$name"
+        case $(version_at "$address" 3366) in
+        '') echo "$name OFFLINE" ;;
+        "$version") echo "$name ONLINE" && : >"${DATABASE%/*}/drbd-up-$name" ;;
+        *) echo "$name VERSION_MISMATCH" ;;
+        esac
     done < <(jq -r '.nodes | to_entries[] | "\(.key) \(.value.interfaces.default)"' $DATABASE)
 }
 
 list_nodes() {
-    jq --arg online "$(online_nodes)" --arg only "${1:-}" '[[.nodes | to_entries[] | select($only == "" or .key == $only) | {
+    jq --arg statuses "$(statuses)" --arg only "${1:-}" '[[.nodes | to_entries[] | select($only == "" or .key == $only) | .key as $name | {
         name: .key, type: (.value.type | ascii_upcase), props: .value.props,
-        connection_status: (if .key | IN($online | split("\n")[]) then "ONLINE" else "OFFLINE" end),
+        connection_status: ($statuses | split("\n")[] | split(" ") | select(.[0] == $name)[1]),
         net_interfaces: [.value.interfaces | to_entries[] | {name: .key, address: .value}]
     }]]' $DATABASE
 }
 
 create_pool() {
-    grep -qx "$1" <<<"$(online_nodes)" || refuse "No active connection to satellite '$1'"
+    grep -qx "$1 ONLINE" <<<"$(statuses)" || refuse "No active connection to satellite '$1'"
     require 'The pool already exists' '.pools[a(0)][a(1)] == null' "$@"
     # A container has no device mapper, so only a virtual machine can check this.
     if [[ $1 == "$HOSTNAME" ]] && ! systemd-detect-virt --quiet --container; then
@@ -66,11 +72,11 @@ while [[ $1 == -* ]]; do
     *) exit 2 ;;
     esac
 done
-found=''
+version=''
 for controller in ${controllers//,/ }; do
-    ! listens "$controller" 3370 || found=1
+    [[ $version ]] || version=$(version_at "$controller" 3370)
 done
-[[ $found ]] || {
+[[ $version ]] || {
     echo "Error: Unable to connect to linstor://$controllers:3370" >&2
     exit 20
 }
@@ -80,6 +86,7 @@ flock 9
 [[ -e $DATABASE ]] || echo '{"nodes": {}, "pools": {}, "groups": {}}' >$DATABASE
 
 case $* in
+'controller version') echo "{\"version\": \"$version\", \"rest_api_version\": \"1.25.0\"}" ;;
 'node list' | 'node list --nodes '*) list_nodes "${4:-}" ;;
 'node create '*' --node-type '*)
     require 'The node already exists' '.nodes[a(0)] == null' "$3"

@@ -1,65 +1,58 @@
 #!/bin/bash
-# Stands in for Proxmox's and Ceph's programs, by the name that it is called by. The cluster's state is under
-# /etc/pve, which the lab's hosts share, and the node's own is under /var/lib/stand-in.
-set -euo pipefail
-readonly SHARED=/etc/pve/stand-in OWN=/var/lib/stand-in NODE=$HOSTNAME
-
-unknown() {
-    echo "ERROR: unknown command '${0##*/} $*'" >&2
-    exit 255
-}
-
-event() {
-    echo "$NODE $*" >>$SHARED/events
-}
-
-version() {
-    dpkg-query --show --showformat '${Version}' pve-manager
-}
+# Stands in for Proxmox's programs.
+# shellcheck source=tests/lab/vendors/programs/shared.sh
+. /usr/local/lib/lab-vendors/programs/shared.sh
 
 pveversion() {
-    echo "pve-manager/$(version)/2a5fa54a8503f96d (running kernel: $(uname -r))"
+    echo "pve-manager/$(version_of pve-manager)/2a5fa54a8503f96d (running kernel: $(uname -r))"
 }
 
-all_nodes() {
-    awk '$1 == "name:" { name = $2 } $1 == "ring0_addr:" { print name, $2 }' /etc/pve/corosync.conf
-}
-
-# A node is a member while its corosync really listens. One whose own does not is alone.
-members() {
-    local name address
-    while read -r name address; do
-        if [[ $name == "$NODE" ]] ||
-            { systemctl is-active --quiet corosync.socket && timeout 20 bash -c ": </dev/tcp/$address/5405" 2>/dev/null; }; then
-            echo "$name $address"
-        fi
-    done < <(all_nodes)
-}
-
+# As the real one does, it ends by becoming corosync's own tool, which exits with 2 where there is no quorum.
 pvecm() {
     [[ $* == status ]] || unknown "$@"
     [[ -e /etc/pve/corosync.conf ]] || {
         echo "Error: Corosync config '/etc/pve/corosync.conf' does not exist - is this node part of a cluster?" >&2
         exit 2
     }
-    local present total expected quorum quorate=No flags=''
-    present=$(members)
-    total=$(wc -l <<<"$present") expected=$(all_nodes | wc -l)
-    quorum=$((expected / 2 + 1))
-    if ((total >= quorum)); then quorate=Yes flags=Quorate; else quorum+=' Activity blocked'; fi
-    printf '%s\n' 'Cluster information' ------------------- 'Name:             lab' '' \
-        'Quorum information' ------------------ "Nodes:            $total" "Quorate:          $quorate" '' \
-        'Votequorum information' ---------------------- "Expected votes:   $expected" "Highest expected: $expected" \
-        "Total votes:      $total" "Quorum:           $quorum  " "Flags:            $flags " '' \
-        'Membership information' ---------------------- '    Nodeid      Votes Name'
-    awk -v own="$NODE" '{ printf "0x%08x          1 %s%s\n", NR, $2, $1 == own ? " (local)" : "" }' <<<"$present"
+    printf '%s\n' 'Cluster information' ------------------- 'Name:             lab' ''
+    exec corosync-quorumtool -siH
+}
+
+pvesh() {
+    [[ $1 == get && ${*:3} == '--output-format json' ]] || unknown "$@"
+    case $2 in
+    /cluster/status) cluster_status ;;
+    /cluster/ha/status/current) ha_status ;;
+    /cluster/ha/status/manager_status) ha_nodes | objects '{(.[0]): .[1]}' | jq -c '{manager_status: {node_status: add}}' ;;
+    "/nodes/$NODE/qemu") guests_here vm | objects '{vmid: (.[0] | tonumber), name: (.[1:] | join(" ")), status: "running"}' ;;
+    "/nodes/$NODE/lxc") guests_here ct | objects '{vmid: (.[0] | tonumber), name: .[1], status: "running", type: "lxc"}' ;;
+    "/nodes/$NODE/storage")
+        pvesm status | tail -n +2 | objects '{storage: .[0], type: .[1], enabled: 1, active: (if .[2] == "active" then 1 else 0 end)}'
+        ;;
+    /storage) awk '/^[a-z]+: / { printf "\n%s %s", $1, $2 } $1 == "controller" { printf " %s", $2 }' /etc/pve/storage.cfg |
+        objects '{type: .[0][:-1], storage: .[1]} + if .[2] then {controller: .[2]} else {} end' ;;
+    *) echo "no 'get' handler for '$2'" >&2 && exit 255 ;;
+    esac
+}
+
+# A JSON array, of what the filter makes of each line's words.
+objects() {
+    jq --raw-input --null-input --compact-output "[inputs | [scan(\"[^ ]+\")] | select(length > 0) | $1]"
+}
+
+cluster_status() {
+    local quorate=1
+    corosync-quorumtool -s &>/dev/null || quorate=0
+    jq --null-input --compact-output --arg all "$(all_nodes)" --arg online "$(members)" --argjson quorate $quorate '
+        ($all | split("\n")) as $all | [{type: "cluster", id: "cluster", name: "lab", nodes: ($all | length), quorate: $quorate}]
+        + [$all[] | {type: "node", id: "node/\(.)", name: ., online: (if IN($online | split("\n")[]) then 1 else 0 end)}]'
 }
 
 pvesm() {
     local type name status unit=''
     case $1 in
     status)
-        [[ $(version) == 8* ]] || unit=' (KiB)'
+        [[ $(version_of pve-manager) == 8* ]] || unit=' (KiB)'
         echo "Name             Type     Status     Total$unit      Used$unit Available$unit        %"
         while read -r type name; do
             status=active
@@ -87,112 +80,49 @@ pvesm() {
     esac
 }
 
-pve8to9() {
-    [[ $* == --full ]] || unknown "$@"
-    local findings=('PASS: all packages up-to-date')
-    [[ ! -e $OWN/pve8to9 ]] || mapfile -t -O 1 findings <$OWN/pve8to9
-    [[ ! -x /usr/bin/dkms ]] || findings+=('WARN: dkms modules found, this might cause issues during upgrade.')
-    if [[ -e /etc/pve/corosync.conf && $(members) != "$(all_nodes)" ]]; then
-        findings+=('FAIL: 1 nodes are offline!')
-    fi
-    count() { printf '%s\n' "${findings[@]}" | grep -c "^$1" || true; }
-    printf '\e[1;33m%s\e[0m\n' "${findings[@]}" '' '= SUMMARY =' '' "TOTAL:    ${#findings[@]}" "PASSED:   $(count PASS)" \
-        'SKIPPED:  0' "WARNINGS: $(count WARN)" "FAILURES: $(count FAIL)"
-}
-
-# $SHARED/guests has a line for each running guest: vm or ct, its id, its node, and ha or plain.
-running_here() {
-    awk -v node="$NODE" -v kind="$1" '$1 == kind && $3 == node { print $2 }' $SHARED/guests
-}
-
+# A machine without a name is listed as "VM 100".
 qm() {
+    local id name
     [[ $* == list ]] || unknown "$@"
-    echo '      VMID NAME                 STATUS     MEM(MB)    BOOTDISK(GB) PID'
-    running_here vm | xargs -rI{} echo '       {} guest                running    2048              32.00 1234'
+    printf '%10s %-20s %-10s %-10s %12s %-10s\n' VMID NAME STATUS 'MEM(MB)' 'BOOTDISK(GB)' PID
+    guests_here vm | while read -r id name; do
+        printf '%10s %-20s %-10s %-10s %12s %-10s\n' "$id" "$name" running 2048 32.00 1234
+    done
 }
 
 pct() {
     [[ $* == list ]] || unknown "$@"
     echo 'VMID       Status     Lock         Name'
-    running_here ct | xargs -rI{} echo '{}        running                 guest'
+    guests_here ct | awk '{ printf "%-10s %-10s %-12s %s\n", $1, "running", "", $2 }'
 }
 
 ha-manager() {
     case $* in
-    status) ha_status ;;
+    status) ha_status | jq --raw-output '.[] | "\(.type) \(.status)"' ;;
     "crm-command node-maintenance enable $NODE") : >"$SHARED/maintenance-$NODE" && event maintenance on ;;
     "crm-command node-maintenance disable $NODE") rm "$SHARED/maintenance-$NODE" && event maintenance off ;;
     *) unknown "$@" ;;
     esac
 }
 
+ha_nodes() {
+    local name
+    for name in $(all_nodes); do
+        if [[ -e $SHARED/maintenance-$name ]]; then echo "$name maintenance"; else echo "$name online"; fi
+    done
+}
+
 # The guests leave only after the status has shown the maintenance twice.
 ha_status() {
-    local name mode other
-    echo 'quorum OK'
-    for name in $(all_nodes | cut -d ' ' -f 1); do
-        mode=active
-        if [[ -e $SHARED/maintenance-$name ]]; then mode='maintenance mode'; else other=$name; fi
-        echo "lrm $name ($mode, $(date +%c))"
-    done
-    awk '$4 == "ha" { print "service " $1 ":" $2 " (" $3 ", started)" }' $SHARED/guests
+    local other
+    { echo quorum && ha_nodes | sed 's/^/lrm /' && awk '$4 == "ha" { print "service", $3, $1 ":" $2 }' $SHARED/guests; } | objects '
+        if .[0] == "quorum" then {type: "quorum", status: "OK", quorate: 1}
+        elif .[0] == "lrm" then {type: "lrm", node: .[1], status: "\(.[1]) (\(if .[2] == "online" then "active" else "maintenance mode" end), \(now | todate))"}
+        else {type: "service", node: .[1], sid: .[2], state: "started", request_state: "started", status: "\(.[2]) (\(.[1]), started)"} end'
     [[ -e $SHARED/maintenance-$NODE ]] || return 0
     echo >>"$SHARED/maintenance-$NODE"
-    (($(wc -l <"$SHARED/maintenance-$NODE") < 2)) || sed -i "s/ $NODE ha$/ $other ha/" $SHARED/guests
-}
-
-ceph() {
-    case $* in
-    'osd dump') printf 'epoch 7\nflags %ssortbitwise,recovery_deletes\n' "$([[ ! -e $SHARED/noout ]] || echo noout,)" ;;
-    'osd set noout') : >$SHARED/noout && event noout on ;;
-    'osd unset noout') rm $SHARED/noout && event noout off ;;
-    'health detail')
-        local findings
-        findings=$(
-            [[ ! -e $SHARED/noout ]] || echo '[WRN] OSDMAP_FLAGS: noout flag(s) set'
-            [[ ! -e $SHARED/ceph-health ]] || cat $SHARED/ceph-health
-        )
-        if [[ $findings ]]; then printf 'HEALTH_WARN\n%s\n' "$findings"; else echo HEALTH_OK; fi
-        ;;
-    *) unknown "$@" ;;
-    esac
-}
-
-installed_kernels() {
-    find /boot -name 'vmlinuz-*-pve' | sed 's/.*vmlinuz-//' | sort -V
-}
-
-proxmox-boot-tool() {
-    case $* in
-    'kernel list')
-        echo 'Manually selected kernels:'
-        cat $OWN/manual-kernels 2>/dev/null || echo None.
-        printf '\nAutomatically selected kernels:\n'
-        local series
-        series=$(installed_kernels | cut -d . -f 1,2 | uniq | tail -n 2 | head -n 1)
-        { uname -r && installed_kernels | tail -n 2 && installed_kernels | grep "^$series\." | tail -n 1; } | sort -uV
-        [[ ! -e $OWN/pinned-kernel ]] || printf '\nPinned kernel:\n%s\n' "$(<$OWN/pinned-kernel)"
-        ;;
-    'kernel pin '*)
-        [[ -e /boot/vmlinuz-$3 ]] || unknown "$@" "(no such kernel)"
-        echo "$3" >$OWN/pinned-kernel
-        ;;
-    refresh) ;;
-    *) unknown "$@" ;;
-    esac
-}
-
-# What the firmware and the boot loader would do, and a record of each reboot.
-stand-in-power() {
-    if [[ $1 == off ]]; then
-        event "down, with $({ running_here vm && running_here ct; } | wc -l) guests"
-        return
-    fi
-    mkdir -p /run/stand-in
-    cat $OWN/pinned-kernel >$OWN/running-kernel 2>/dev/null || installed_kernels | tail -n 1 >$OWN/running-kernel
-    grep -qrs '^blacklist nouveau' $OWN/initramfs || : >/run/stand-in/nouveau
-    [[ ! -e $OWN/on-boot ]] || sh $OWN/on-boot
-    event "up, with $(<$OWN/running-kernel)"
+    other=$(ha_nodes | awk '$2 == "online" { name = $1 } END { print name }')
+    (($(wc -l <"$SHARED/maintenance-$NODE") < 2)) || sed -i "s/ $NODE ha/ $other ha/" $SHARED/guests
 }
 
 "${0##*/}" "$@"

@@ -1,0 +1,6 @@
+//! The Proxmox roles' guards, without a cluster: what the vendors' programs answer, and the verdict that must follow.
+
+mod checker;
+mod cluster;
+mod node;
+mod storage;
