@@ -1,6 +1,7 @@
 //! The roles `proxmox-cleanup-boot` and `nvidia-driver`.
 
 use converge_test_support::Result;
+use converge_test_support::lab::Lab;
 
 use super::upgrade::PIN;
 use super::{Fleet, VENDORS};
@@ -10,6 +11,7 @@ crate::tests![
     cleanup_purges_only_kernels_that_nothing_needs,
     nvidia_advises_a_pin_on_proxmox_9,
     slow_nvidia_follows_the_card_and_the_kernel,
+    slow_nvidia_builds_debians_real_driver,
 ];
 
 fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
@@ -31,6 +33,7 @@ fn cleanup_purges_only_kernels_that_nothing_needs() -> Result {
         before.lines().filter(|name| !after.lines().any(|kept| kept == *name)).collect();
     assert_eq!(gone, ["proxmox-headers-6.5.11-8-pve", "proxmox-kernel-6.5.11-8-pve-signed"]);
     fleet.is_quiet("pve-cleanup-boot TARGET=pve1")?;
+    fleet.make("pve-cleanup-boot TARGET=pve1 CHECK=1")?.exits(0);
 
     fleet.sh("pve1", "rm /etc/kernel/proxmox-boot-*")?;
     fleet.make("pve-cleanup-boot TARGET=pve1 ARGS=-epve_keep_newest_kernels=0")?.exits(HOST_FAILED);
@@ -111,4 +114,14 @@ fn slow_nvidia_follows_the_card_and_the_kernel() -> Result {
     fleet.make("configure")?.exits(0);
     fleet.make("verify")?.exits(0);
     Ok(())
+}
+
+// On plain Debian, with its real headers. Only the card and the kernel's name are made up.
+fn slow_nvidia_builds_debians_real_driver() -> Result {
+    let fleet = Fleet::start("initramfs-tools+pciutils", |image| Lab::up(image, &["gpu"]))?;
+    fleet.sh("gpu", include_str!("debian-gpu.sh"))?;
+    fleet.set("gpu", "gpu_model: Tesla P40")?;
+    fleet.make("pve-nvidia TARGET=gpu")?.exits(0).says("starts with the next boot");
+    fleet.sh("gpu", "dkms status -k $(uname -r) | grep -q '^nvidia-current/535.*: installed'")?;
+    fleet.is_quiet("pve-nvidia TARGET=gpu")
 }

@@ -24,7 +24,12 @@ fn configure_works_without_package_lists() -> Result {
     // A converged host needs no lists, and nothing about it is left unjudged.
     fleet.sh("pve1", EMPTY_LISTS)?;
     fleet.is_quiet("configure")?;
-    for dry_run in ["verify", "pve-nvidia TARGET=pve1 CHECK=1", "pve-linstor TARGET=pve1 CHECK=1"] {
+    for dry_run in [
+        "verify",
+        "pve-nvidia TARGET=pve1 CHECK=1",
+        "pve-linstor TARGET=pve1 CHECK=1",
+        "pve-linstor-upgrade TARGET=pve1 CHECK=1",
+    ] {
         fleet.make(dry_run)?.exits(0);
     }
     Ok(())

@@ -74,6 +74,7 @@ fn upgrade_takes_three_linstor_nodes_one_at_a_time() -> Result {
         fleet.sh(node, "test ! -e /boot/vmlinuz-6.5.11-8-pve")?;
     }
     fleet.is_quiet(UPGRADE)?;
+    fleet.make(&format!("{UPGRADE} CHECK=1"))?.exits(0).says("pve3  done");
 
     let partly = fleet.make("pve-linstor-upgrade TARGET=pve1")?;
     partly.exits(HOST_FAILED).says("lacks pve2, pve3").counts("pve1", "changed=0");

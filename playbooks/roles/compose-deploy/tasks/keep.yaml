@@ -5,6 +5,7 @@
     | xargs --no-run-if-empty docker inspect --format '{% raw %}{{.Config.Image}} {{.Image}}{% endraw %}'
   register: compose_images
   changed_when: false
+  check_mode: false
 
 - name: Keep the release's files
   ansible.builtin.copy:

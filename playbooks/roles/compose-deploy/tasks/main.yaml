@@ -67,4 +67,5 @@
   ansible.builtin.include_tasks: keep.yaml
   vars:
     compose_kept_tag: "{{ compose_tag }}"
-  when: not ansible_check_mode
+  # A dry run has not really started a new one.
+  when: not (ansible_check_mode and (compose_up is undefined or compose_up is changed))

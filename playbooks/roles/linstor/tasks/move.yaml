@@ -7,12 +7,14 @@
     done
   register: linstor_wanted
   changed_when: false
+  check_mode: false
 
 # So that a host which cannot have them stops the run while the cluster is still of one version.
 - name: Download the packages
   ansible.builtin.command:
     argv: "{{ ['apt-get', 'install', '--yes', '--download-only', '--no-remove', '--allow-downgrades'] + linstor_wanted.stdout_lines }}"
   changed_when: false
+  when: not ansible_check_mode
 
 - name: Keep apt to that version
   ansible.builtin.import_tasks: pin.yaml
@@ -34,6 +36,7 @@
   register: linstor_controller_version
   changed_when: false
   failed_when: false
+  check_mode: false
 
 # These go by what runs, so that a second run finishes one that was cut off.
 - name: Restart the controller
@@ -55,4 +58,4 @@
 
 - name: Wait for the satellite
   ansible.builtin.import_tasks: online.yaml
-  when: linstor_is_satellite
+  when: linstor_is_satellite and not ansible_check_mode

@@ -59,20 +59,19 @@
     dest: /etc/modules-load.d/linstor.conf
     mode: "0644"
 
-- name: Load DRBD, unless it is loaded
-  ansible.builtin.shell: drbdadm --version | grep -q '^DRBD_KERNEL_VERSION=[1-9]' || { modprobe drbd && echo loaded; }
-  register: linstor_modprobe
-  changed_when: linstor_modprobe.stdout == 'loaded'
-  when: not ansible_check_mode
-
 - name: Ask which DRBD the kernel has
   ansible.builtin.command: drbdadm --version
   register: linstor_drbd
   changed_when: ansible_check_mode and linstor_drbd.stdout is not search('(?m)^DRBD_KERNEL_VERSION=[1-9]')
   check_mode: false
 
+- name: Load DRBD
+  ansible.builtin.shell: modprobe drbd && drbdadm --version
+  register: linstor_loaded_drbd
+  when: linstor_drbd.stdout is not search('(?m)^DRBD_KERNEL_VERSION=[1-9]') and not ansible_check_mode
+
 - name: Check that it is not the kernel's own DRBD 8
   ansible.builtin.assert:
-    that: linstor_drbd.stdout is not search('(?m)^DRBD_KERNEL_VERSION=8')
+    that: linstor_loaded_drbd.stdout | default(linstor_drbd.stdout) is not search('(?m)^DRBD_KERNEL_VERSION=8')
     fail_msg: LINSTOR needs DRBD 9. See in `dkms status` that it is built for {{ kernel_running }}, then `rmmod drbd` or reboot.
     quiet: true

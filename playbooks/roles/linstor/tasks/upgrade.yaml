@@ -49,4 +49,4 @@
 
     - name: Install that version
       ansible.builtin.include_tasks: move.yaml
-      when: not ansible_check_mode
+      when: not ansible_check_mode or linstor_installed == linstor_cluster_version

@@ -43,3 +43,6 @@ pve_new_apt_files: >-
   {{ files }}
 
 pve_source_edits: "{{ apt_source_files | product(pve_source_rewrites + pve_extra_source_rewrites) | list + apt_component_edits }}"
+
+# The names under which DKMS knows NVIDIA's module.
+pve_nvidia_modules: [nvidia, nvidia-current, nvidia-current-open]

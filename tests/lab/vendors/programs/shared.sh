@@ -34,5 +34,5 @@ members() {
 
 # $SHARED/guests has a line for each running guest: vm or ct, its id, its node, ha or plain, and its name if it has one.
 guests_here() { # KIND
-    awk -v node="$NODE" -v kind="$1" '$1 == kind && $3 == node { print $2, NF > 4 ? $5 : kind == "vm" ? "VM " $2 : "CT" $2 }' $SHARED/guests
+    awk -v node="$NODE" -v kind="$1" '$1 == kind && $3 == node { print $2, (NF > 4 ? $5 : kind == "vm" ? "VM " $2 : "CT" $2) }' $SHARED/guests
 }

@@ -84,7 +84,7 @@ impl Guest {
                 let message = format!("Proxmox refuses to tell the addresses of `{}`", self.name);
                 warnings.warn(
                     Diagnostic::invalid(message)
-                        .hint("grant VM.GuestAgent.Audit, or VM.Monitor before version 9"),
+                        .hint("grant VM.GuestAgent.Audit, or before version 9 VM.Monitor, which an upgrade drops"),
                 );
                 return Ok(());
             }
