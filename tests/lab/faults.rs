@@ -8,6 +8,7 @@ crate::tests![
     a_lost_connection_is_reopened_and_no_command_runs_twice,
     timeouts_and_a_second_interrupt_kill_the_command,
     a_run_waits_for_the_lock_which_dies_with_its_holder,
+    local_runs_and_runs_over_ssh_share_one_lock,
     slow_a_run_gives_up_on_the_lock_after_a_minute,
 ];
 
@@ -100,6 +101,38 @@ fn a_run_waits_for_the_lock_which_dies_with_its_holder() -> Result {
     waiter.await_text(&format!("(process {},", holder.id()))?;
     holder.killer()();
     waiter.finish()?.exits(0).says("I am lab-user");
+    Ok(())
+}
+
+/// A guard play, and then one that reaches the same machine over SSH and starts a run of its own.
+const ON_ITSELF: &str = r#"cd /root
+ssh-keygen -q -t ed25519 -N '' -f .ssh/id_ed25519 && cat .ssh/id_ed25519.pub >>.ssh/authorized_keys
+echo itself ansible_host=127.0.0.1 >own.ini
+cat >own.yaml <<'END'
+- {hosts: localhost, gather_facts: false, tasks: [ping: ]}
+- hosts: all
+  gather_facts: false
+  tasks: [ping: , {command: 'converge exec all -i here, -c local -- true', delegate_to: localhost}]
+END
+ANSIBLE_HOST_KEY_CHECKING=no converge -i own.ini own.yaml 2>&1"#;
+
+fn local_runs_and_runs_over_ssh_share_one_lock() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let copy =
+        format!("src={} dest=/usr/local/bin/converge mode=755", env!("CARGO_BIN_EXE_converge"));
+    scene.converge(&["exec", HOST, "-m", "copy", "-a", &copy])?.exits(0);
+    let holder = scene.start(&hold(&[]))?;
+    scene.await_on(HOST, "test -e /run/begun")?;
+    scene.lab.sh(
+        HOST,
+        "converge exec all -i here, -c local -- touch /run/local >/run/said 2>&1 </dev/null &",
+    )?;
+    scene.await_on(HOST, "grep -q 'locked by' /run/said")?;
+    scene.lab.sh(HOST, "test ! -e /run/local && touch /run/released")?;
+    holder.finish()?.exits(0);
+    scene.await_on(HOST, "test -e /run/local")?;
+    let said = scene.lab.sh(HOST, ON_ITSELF)?;
+    assert!(!said.contains("locked"), "{said}");
     Ok(())
 }
 

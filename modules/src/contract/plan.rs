@@ -200,14 +200,22 @@ impl Plan {
             host.release_accounts().await;
         }
         let mut outcome = self.predicted;
+        let mut has_written = false;
         for step in self.steps {
-            match step {
-                Step::Lack(failure) => return Err(failure),
-                Step::Files(changes) => host.change_files(&changes).await?,
-                Step::Custom(step) | Step::Describe(step) => {
-                    outcome = step(host.clone(), outcome).await?
+            let writes = matches!(step, Step::Files(_));
+            let done = match step {
+                Step::Lack(failure) => Err(failure),
+                Step::Files(changes) => {
+                    host.change_files(&changes).await.map(|()| outcome).map_err(Failure::from)
                 }
-            }
+                Step::Custom(step) | Step::Describe(step) => step(host.clone(), outcome).await,
+            };
+            outcome = done.map_err(|mut failure| {
+                // The next plan will find that part done.
+                failure.changed |= has_written && failure.stale.is_some();
+                failure
+            })?;
+            has_written |= writes;
         }
         if changes_accounts {
             host.restart_shell().await;

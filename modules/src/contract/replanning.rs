@@ -31,13 +31,14 @@ impl Plan {
     {
         // The effects of the stale plans, as far as those got.
         let mut done = Vec::new();
+        let mut has_changed = false;
         let mut count = 1;
         let mut applied = loop {
             let effects = self.effects.clone();
             let failure = match self.apply_once(host).await {
                 Ok(outcome) if count == 1 => return Ok(outcome),
                 Ok(mut outcome) => {
-                    outcome.changed |= !done.is_empty();
+                    outcome.changed |= has_changed;
                     let last = outcome.learned.take().unwrap_or(effects);
                     break Ok(Outcome { learned: Some([&done[..], &last].concat()), ..outcome });
                 }
@@ -48,6 +49,7 @@ impl Plan {
             };
             tracing::info!("`{name}` has changed meanwhile; planning again");
             done.extend_from_slice(ahead_of(&name, &effects));
+            has_changed |= failure.changed || !done.is_empty();
             tokio::time::sleep(PAUSE * (count - 1)).await;
             host.take_turn(&name).await;
             count += 1;
@@ -58,7 +60,7 @@ impl Plan {
         };
         host.end_turn();
         if let Err(failure) = &mut applied {
-            failure.changed |= !done.is_empty();
+            failure.changed |= has_changed;
         }
         applied
     }

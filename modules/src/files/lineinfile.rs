@@ -113,7 +113,7 @@ impl LineInFile {
         let copy = lines.iter().take(searched).rposition(|other| text::bare(other) == line);
         let Some(old) = matched.or(copy).and_then(|index| lines.get_mut(index)) else {
             let index = if self.is_at_top() { 0 } else { place.unwrap_or(lines.len()) };
-            text::insert(lines, index, vec![format!("{line}{line_end}")], line_end);
+            text::insert(lines, index, vec![ended(line, line_end)], line_end);
             return Ok("line added");
         };
         let mut new = match pattern {
@@ -128,7 +128,7 @@ impl LineInFile {
             _ => line.to_owned(),
         };
         if !new.ends_with('\n') {
-            new += if old.ends_with('\n') { text::line_end(old) } else { line_end };
+            new = ended(&new, if old.ends_with('\n') { text::line_end(old) } else { line_end });
         }
         *old = new;
         Ok("line replaced")
@@ -169,6 +169,11 @@ impl Pattern<'_> {
         }
         Ok(matches)
     }
+}
+
+/// A line may bring its own carriage return, which is how Ansible is made to keep one.
+fn ended(line: &str, line_end: &str) -> String {
+    [line, if line.ends_with('\r') { "\n" } else { line_end }].concat()
 }
 
 fn as_matched<'a>(regex: &Regex, line: &'a str) -> std::borrow::Cow<'a, str> {

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use converge_host::read::Content;
 use converge_lang::{json, utf8};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::files::paths;
 use crate::prelude::*;
@@ -77,8 +77,7 @@ fn form(body: &Value) -> Result<String> {
     };
     let pairs = pairs
         .ok_or_else(|| Failure::new("a form's `body` must be a mapping or a list of pairs"))?;
-    let encode =
-        |v: &Value| utf8_percent_encode(&v.to_string(), RESERVED).to_string().replace(' ', "+");
+    let encode = |v: &Value| percent_encode(&bytes_of(v), RESERVED).to_string().replace(' ', "+");
     let fields = pairs.into_iter().flat_map(|(name, values)| {
         let values = values.as_list().unwrap_or(std::slice::from_ref(values));
         values

@@ -207,3 +207,9 @@ fn a_remote_that_hangs_is_given_up_on_and_its_password_is_masked() {
     says(&ran, "did not finish within 1s");
     assert!(ran.exit == 1 && !ran.to_string().contains("hunter22"), "{ran}");
 }
+
+#[test]
+fn a_pull_holds_the_machines_lock() {
+    let origin = Origin::new("note one all '! flock -n ~ true' >origin/local.yml");
+    origin.pull("", 0, "one me");
+}

@@ -77,3 +77,14 @@ fn output_reaches_a_file_as_it_was() {
     }
     assert_eq!(fs::read(project.path("latin")).unwrap(), b"r\xe9seau\nmore\n");
 }
+
+#[test]
+fn what_cannot_hold_such_bytes_spells_or_refuses_them() {
+    run(r#"
+    - {command: cat latin, register: said}
+    - {debug: {msg: '{{ [said.stdout] | to_yaml }}'}, register: dumped, ignore_errors: true}
+    - assert:
+        that:
+          - said.stdout | urlencode == 'r%E9seau'
+          - dumped.msg is search('not UTF-8')"#);
+}

@@ -125,3 +125,14 @@ fn new_content_never_has_the_old_mode() {
         assert!(program != "sync" || !modes.is_empty());
     }
 }
+
+#[test]
+fn members_are_private_until_they_get_the_tasks_mode() {
+    let tasks = "archive: {path: keys, dest: a.tgz}, file: {path: out, state: directory}, \
+        unarchive: {src: a.tgz, dest: out, remote_src: true, mode: '0750'}";
+    let project = Project::of_tasks("edge", tasks).with("keys/one", "SECRET");
+    let note = "[ ! -e out/keys/one ] || [ -e first ] || stat -c %a out/keys/one >first";
+    let ran = project.run_before("chmod", note, &["site.yaml"]);
+    let mode = project.path("out/keys/one").metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((&*project.read("first"), mode), ("600\n", 0o750), "{ran}");
+}

@@ -130,9 +130,24 @@ fn to_yaml(value: &Value, mut arguments: Arguments, mut style: yaml::Style) -> R
     input::choose("encoding", &encoding, &[("utf-8", ()), ("utf8", ())])?;
     let [indent] = arguments.bind(["indent"])?;
     style.indent = columns(&indent)?.unwrap_or(style.indent);
+    if has_stray_text(value) {
+        return Err(Diagnostic::invalid("YAML cannot hold text that is not UTF-8")
+            .hint("encode it with `b64encode`"));
+    }
     let text = yaml::dump(value, &style)?;
     Ok(if matches!(&*line_break, "\r" | "\r\n") { text.replace('\n', &line_break) } else { text }
         .into())
+}
+
+fn has_stray_text(value: &Value) -> bool {
+    match value {
+        Value::Str(text) => crate::utf8::has_stray_bytes(text),
+        Value::List(items) => items.iter().any(has_stray_text),
+        Value::Map(map) => {
+            map.iter().any(|(key, item)| has_stray_text(key) || has_stray_text(item))
+        }
+        _ => false,
+    }
 }
 
 fn columns(argument: &Argument) -> Result<Option<i32>> {

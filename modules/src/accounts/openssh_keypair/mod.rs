@@ -104,10 +104,14 @@ impl Module for OpensshKeypair {
             }
         };
         self.attributes.resolve(task, &mut plan, &[]).await?;
-        plan.predicted.changed = true;
+        let has_written_public = std::mem::replace(&mut plan.predicted.changed, true);
         // The old private key is not to be fetched for a diff.
         let task = Task { wants_diff: false, ..task.clone() };
         plan.perform([effect], |host, outcome| async move {
+            let pair = match has_written_public {
+                true => Pair { public: self.look(&host).await?.public, ..pair },
+                false => pair,
+            };
             self.install(&host, &task, pair, command).await?;
             Ok(Outcome { values: self.describe(&self.look(&host).await?), ..outcome })
         });

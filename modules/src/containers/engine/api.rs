@@ -213,6 +213,10 @@ impl Docker {
     }
 
     pub async fn send(&self, host: &Writer, request: Request) -> Result<Response> {
+        let body = request.body.clone().map(json::dump).unwrap_or_default();
+        if converge_lang::utf8::has_stray_bytes(&body) {
+            return Err(Failure::new("Docker takes no text that is not UTF-8"));
+        }
         reply(&host.run(self.dial(&[request])).await?)
     }
 

@@ -198,10 +198,16 @@ impl IniFile {
             }
         }
         let Some(option) = self.option() else { return "only section added" };
-        match &self.values()[..] {
-            [] => lines.push(format(option, None)),
-            values => lines.extend(values.iter().map(|value| format(option, Some(*value)))),
+        let mut values = indexmap::IndexSet::<_>::from_iter(self.values());
+        for condition in
+            self.section_has_values.iter().filter(|c| c.option == option && !self.exclusive)
+        {
+            values.extend(condition.values());
         }
+        if values.is_empty() {
+            lines.push(format(option, None));
+        }
+        lines.extend(values.iter().map(|value| format(option, Some(*value))));
         "section and option added"
     }
 }

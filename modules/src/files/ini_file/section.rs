@@ -126,6 +126,8 @@ impl<'a> Section<'a> {
                         .filter(|v| !v.is_empty() || !self.task.allow_no_value);
                     self.rewrite(index, option, value);
                 }
+                // A comment that only names the option is a heading, as in php.ini.
+                None if !setting.is_active && setting.value.is_none() => {}
                 None => others.push(index),
             }
         }

@@ -147,7 +147,8 @@ impl State {
 
     /// The commits that the clone had last heard of from any origin.
     pub fn fetched_commits(&self) -> impl Iterator<Item = &String> {
-        self.own_refs.iter().filter(|(name, _)| name.starts_with("refs/remotes/")).map(|(_, id)| id)
+        let is_fetched = |name: &str| name.starts_with("refs/remotes/") || name == "FETCH_HEAD";
+        self.own_refs.iter().filter(move |(name, _)| is_fetched(name)).map(|(_, id)| id)
     }
 
     /// Where the clone's branches are that the origin has elsewhere.

@@ -13,6 +13,7 @@ if [ -n "$folder" ] && { [ -e "$folder/.git" ] || { [ -f "$folder/HEAD" ] && [ -
     printf 'folder %s\nbranch %s\n' "$own" "$pointer"
     "$git" config "remote.$remote.url" | label url
     "$git" show-ref --head | label local
+    [ ! -s "$own/FETCH_HEAD" ] || { read -r fetched _ <"$own/FETCH_HEAD"; echo "local $fetched FETCH_HEAD"; }
     case $version in *[!0-9a-f]*) ;; *) "$git" rev-parse -q --verify "$version^{commit}" | label commit ;; esac
     packed=$version
     if [ -e .git ]; then

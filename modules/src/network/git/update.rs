@@ -111,7 +111,8 @@ impl Update<'_> {
             .flag("--tags", narrow.is_none() && self.depth().is_none())
             .flag("--force", wanted.force || wanted.bare)
             .arg(&wanted.remote)
-            .args(refspec.into_iter().chain(wanted.refspec.clone()))
+            // `FETCH_HEAD` means the first.
+            .args(wanted.refspec.clone().into_iter().chain(refspec))
     }
 
     async fn check_out(&self, revision: &str) -> Result<()> {

@@ -125,7 +125,8 @@ fn to_json(input: Object, args: Args) -> Outcome<Object> {
 
 /// In a query a space is `+`, and a slash is encoded.
 fn percent_encoded(value: &Object, is_query: bool) -> Outcome<String> {
-    let bytes = if let Object::Bytes(bytes) = value { bytes.clone() } else { value.text()?.into() };
+    let text = value.text()?;
+    let bytes = crate::utf8::encode(&text);
     let encoded = bytes.iter().map(|byte| match byte {
         b' ' if is_query => "+".into(),
         b'/' if !is_query => "/".into(),

@@ -1,5 +1,7 @@
 //! Compares an archive with its folder, and unpacks it.
 
+use std::collections::HashSet;
+
 use converge_host::read::{Attempt, Entry, Inspect, Stat};
 use converge_host::{Command, Writer};
 
@@ -7,7 +9,7 @@ use super::exclusions::Exclusions;
 use super::{Unarchive, Unpacker};
 use crate::contract::Subject;
 use crate::files::archives::survey::{Survey, Surveyed};
-use crate::files::common::{describe, paths};
+use crate::files::common::{Mode, describe, paths};
 use crate::prelude::*;
 
 /// How many of the differences a diff shows.
@@ -44,7 +46,7 @@ impl Unpacker {
         if differences.is_empty() {
             self.adjust(&mut plan, &surveyed.unpacked).await?;
         } else {
-            self.plan_extraction(&mut plan, archive, surveyed.kind.clone(), &differences).await?;
+            self.plan_extraction(&mut plan, archive, &surveyed, &differences).await?;
         }
         describe::path(&mut plan, dest, folder.stat.as_ref());
         Ok(if surveyed.kind == "zip" { plan } else { skipped_in_check_mode(plan, &self.task) })
@@ -107,7 +109,7 @@ impl Unpacker {
         &self,
         plan: &mut Plan,
         archive: &str,
-        kind: String,
+        surveyed: &Surveyed,
         differences: &[String],
     ) -> Result<()> {
         self.params.attributes.resolve(&self.task, plan, &[]).await?.for_new_file()?;
@@ -116,10 +118,11 @@ impl Unpacker {
         let effect =
             Effect::state(Subject::Other("folder"), &*self.params.dest, Some(before), Some(after));
         let archive = paths::join(&self.task.host.login().await?.directory, archive);
-        let this = self.clone();
+        let (this, kind, is_private) =
+            (self.clone(), surveyed.kind.clone(), self.sets_every_mode(surveyed));
         plan.predicted.changed = true;
         plan.perform([effect], move |host, outcome| async move {
-            let results = this.extract(&host, &archive, &kind).await?;
+            let results = this.extract(&host, &archive, &kind, is_private).await?;
             let mut attributes = Plan::new(outcome.with("extract_results", results));
             if this.params.attributes.any() {
                 this.adjust(&mut attributes, &host.read(this.survey(&archive)).await?.unpacked)
@@ -130,7 +133,26 @@ impl Unpacker {
         Ok(())
     }
 
-    async fn extract(&self, host: &Writer, archive: &str, kind: &str) -> Result<Map> {
+    /// Whether the modes that `tar` gives count for nothing, so that it may start with private ones.
+    /// The task's mode does not reach a folder in the middle of a path, unless that is a member.
+    fn sets_every_mode(&self, surveyed: &Surveyed) -> bool {
+        let members: HashSet<_> =
+            surveyed.members.iter().map(|name| name.trim_end_matches('/')).collect();
+        let is_reached = |folder: &str| members.contains(folder) || !folder.contains('/');
+        matches!(self.params.attributes.mode, Some(Mode::Bits(_)))
+            && surveyed.kind != "zip"
+            && members
+                .iter()
+                .all(|name| name.rsplit_once('/').is_none_or(|(folder, _)| is_reached(folder)))
+    }
+
+    async fn extract(
+        &self,
+        host: &Writer,
+        archive: &str,
+        kind: &str,
+        is_private: bool,
+    ) -> Result<Map> {
         let (params, survey) = (&self.params, self.survey(archive));
         let words =
             |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
@@ -138,12 +160,16 @@ impl Unpacker {
             let unzip = words(&["unzip", if params.keep_newer { "-uo" } else { "-o" }]);
             [unzip, params.extra_opts.clone(), words(&[archive]), survey.zip_words].concat()
         } else {
-            let options = [tar_option(kind), params.keep_newer.then_some("--keep-newer-files")];
+            let options = [
+                tar_option(kind),
+                params.keep_newer.then_some("--keep-newer-files"),
+                is_private.then_some("--no-same-permissions"),
+            ];
             let options: Vec<_> = options.into_iter().flatten().collect();
             [words(&["tar", "-x", "-f", archive]), words(&options), survey.tar_words].concat()
         };
         let command = Command::new(&argv).directory(&*params.dest).env("LC_ALL", "C.UTF-8");
-        let output = host.run(command).await?;
+        let output = host.run(if is_private { command.umask(0o077) } else { command }).await?;
         let results = map! {
             "cmd" => argv,
             "rc" => output.status,
