@@ -1,8 +1,7 @@
 //! `cron.*`, in Salt's own layout, so that it can take over a table that Salt wrote.
 
+use converge_host::Command;
 use converge_host::read::Probe;
-use converge_host::write::STALE;
-use converge_host::{Command, HostError};
 use converge_lang::map;
 use converge_modules::files::FileContent;
 use converge_modules::{Failure, Result, STORE_CRONTAB};
@@ -69,12 +68,7 @@ fn store(work: &Work, user: &str, listed: &[u8], table: &str) -> Result<()> {
     let sha256 = FileContent::bytes(listed).sha256;
     let argv = vec!["sh", "-c", STORE_CRONTAB, "sh", &sha256, "sh", "-c", CRONTAB, "sh", user];
     let arguments = map! { "argv" => argv, "stdin" => table, "expand_argument_vars" => false };
-    work.change("command", arguments).map_err(|failure| {
-        if failure.values.get("rc") != Some(&STALE.into()) {
-            return failure;
-        }
-        Failure::from(HostError::Stale(format!("crontab -u {user}"))).with("stale", true)
-    })
+    work.change_unless_stale(&format!("crontab -u {user}"), arguments)
 }
 
 fn set_job(work: &Work, lines: &mut Vec<String>, is_wanted: bool) -> Result<()> {

@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use converge_host::read::{Query, Read};
-use converge_host::{Command, Output};
+use converge_host::write::STALE;
+use converge_host::{Command, HostError, Output};
 use converge_lang::{Map, Value, map, secrets};
 use converge_modules::files::FileContent;
 use converge_modules::{Effect, Failure, Result};
@@ -143,6 +144,17 @@ impl<'a> Work<'a> {
     /// Notes that content is taken from this file on the host.
     pub fn draw_on(&self, path: &str) {
         self.sources.borrow_mut().push(path.into());
+    }
+
+    /// Runs a command that first makes sure of what the state has read about `name`. If it finds
+    /// otherwise it exits with [`STALE`], and the state is run again.
+    pub fn change_unless_stale(&self, name: &str, arguments: Map) -> Result<()> {
+        self.change("command", arguments).map_err(|failure| {
+            if failure.values.get("rc") != Some(&STALE.into()) {
+                return failure;
+            }
+            Failure::from(HostError::Stale(name.into())).with("stale", true)
+        })
     }
 
     /// What a call would do.

@@ -107,7 +107,7 @@ impl Module for OpensshKeypair {
         let has_written_public = std::mem::replace(&mut plan.predicted.changed, true);
         // The old private key is not to be fetched for a diff.
         let task = Task { wants_diff: false, ..task.clone() };
-        plan.perform([effect], |host, outcome| async move {
+        plan.perform([effect], move |host, outcome| async move {
             let pair = match has_written_public {
                 true => Pair { public: self.look(&host).await?.public, ..pair },
                 false => pair,

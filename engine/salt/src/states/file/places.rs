@@ -99,11 +99,11 @@ fn make_way(work: &Work, path: &str) -> Result<()> {
     move_to(work, path, &backup)
 }
 
+/// The place was found empty, or has been cleared.
 fn move_to(work: &Work, from: &str, to: &str) -> Result<()> {
-    work.change(
-        "command",
-        map! { "argv" => vec!["mv", "--", from, to], "expand_argument_vars" => false },
-    )
+    let script = r#"[ ! -e "$2" ] && [ ! -L "$2" ] || exit 75; exec mv -- "$1" "$2""#;
+    let argv = vec!["sh", "-c", script, "mv", from, to];
+    work.change_unless_stale(to, map! { "argv" => argv, "expand_argument_vars" => false })
 }
 
 pub fn touch(work: &Work) -> Result<Verdict> {
