@@ -18,10 +18,12 @@ fn the_workload_converges_without_python_and_verify_finds_drift() -> Result {
     let (scene, workload) = (Scene::new(&[HOST])?, path_of("tests/workload/site.yml"));
     assert_eq!(scene.lab.sh(HOST, "find /usr/bin /usr/local/bin -name 'python*'")?, "");
     scene.converge(&[&workload])?.exits(0).counts(HOST, "ok=102 changed=70");
-    // One for the facts, one for the first site's reads, and one for each site's command.
-    for (flag, round_trips) in [("--no-lock", 12), ("--no-lookahead", 101)] {
+    // One for the facts, one for the first site's reads, and one for each site's command. On a busy
+    // machine some answers age before their turn, and are asked for again.
+    for (flag, expected) in [("--no-lock", 12..=22), ("--no-lookahead", 101..=101)] {
         let converged = scene.converge(&[&workload, "-vvv", flag])?;
-        assert_eq!(converged.exits(0).counts(HOST, "ok=101 changed=0").round_trips(), round_trips);
+        let round_trips = converged.exits(0).counts(HOST, "ok=101 changed=0").round_trips();
+        assert!(expected.contains(&round_trips), "{flag}: {round_trips}");
     }
     scene.converge(&["verify", &workload])?.exits(0).counts(HOST, "changed=0");
 

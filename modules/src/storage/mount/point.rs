@@ -13,9 +13,11 @@ pub struct Point {
     pub has_source: bool,
 }
 
+type Place = (Attempt<StatOf>, RealPath);
+
 pub struct PointOf {
     source: Option<String>,
-    reads: (Content, Attempt<StatOf>, RealPath, Option<(Attempt<StatOf>, RealPath)>),
+    reads: (Content, Attempt<StatOf>, RealPath, Option<Place>),
 }
 
 impl PointOf {
