@@ -84,6 +84,7 @@ pub(crate) async fn find_public_files(result: &mut TaskResult, host: &Reader, so
     if result.shows_diff && !result.unreachable && !secrets::shows_private_files() {
         result.public_files = privacy::public_copies(host, &result.effects, sources).await;
     }
+    privacy::remember(host, &result.effects, !sources.is_empty() && result.public_files.is_empty());
 }
 
 /// `register` gets a file's texts under `diff`, as in Ansible. Those of a private one are masked.

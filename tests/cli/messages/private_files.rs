@@ -27,6 +27,11 @@ const SITE: &str = r#"
     - copy: {dest: "{{ here }}/new", content: PRIVATE-new, mode: "0600"}
     - copy: {src: tree/, dest: "{{ here }}/tree-copy", directory_mode: "0700", mode: "0644"}
     - copy: {src: "{{ here }}/source", remote_src: true, dest: "{{ here }}/copy", mode: "0644"}
+    - lineinfile: {path: "{{ here }}/copy", line: more}
+    - file: {path: "{{ here }}/folder/", mode: "0755"}
+    - lineinfile: {path: "{{ here }}/folder/file", line: more}
+    - file: {path: "{{ here }}/also-closed", mode: "0644"}
+    - lineinfile: {path: "{{ here }}/also-closed", line: more}
     - assemble: {src: "{{ here }}/parts", dest: "{{ here }}/whole", mode: "0644"}
 "#;
 

@@ -1,10 +1,12 @@
 //! Whether every account on a host may read a file. Only then is its content shown unasked.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
 
-use converge_host::Reader;
 use converge_host::read::{Attempt, Query, Read, RealPath, Replies, Stat, StatOf};
 use converge_host::write::{FileAction, FileChange, Source};
+use converge_host::{Endpoint, Reader};
+use parking_lot::Mutex;
 
 use super::paths;
 use crate::prelude::*;
@@ -12,6 +14,30 @@ use crate::prelude::*;
 /// The bits by which the group and all others may read a file, and enter a folder.
 const READ: u32 = 0o044;
 const ENTER: u32 = 0o011;
+
+/// Each host's paths that earlier tasks have opened up, or filled from a private file. After a dry
+/// run's tasks they only seem public.
+static WERE_PRIVATE: LazyLock<Mutex<HashMap<Endpoint, HashSet<String>>>> =
+    LazyLock::new(Mutex::default);
+
+/// Keeps what is private now so for the rest of the run. `is_copy` says that the content of the
+/// written files is taken from others on the host, which are not known to be public.
+pub fn remember(host: &Reader, effects: &[Effect], is_copy: bool) {
+    for change in changes(effects) {
+        let is_copied = matches!(&change.action, FileAction::Write(write)
+            if is_copy || matches!(write.content, Source::Host(_)));
+        if is_copied || change.before.as_ref().is_some_and(|stat| !is_open(stat)) {
+            let path = paths::without_final_slash(&change.path).to_owned();
+            WERE_PRIVATE.lock().entry(host.endpoint().clone()).or_default().insert(path);
+        }
+    }
+}
+
+fn was_private(host: &Reader, file: &str) -> bool {
+    let all = WERE_PRIVATE.lock();
+    let Some(own) = all.get(host.endpoint()) else { return false };
+    paths::lineage(file).into_iter().any(|path| own.contains(path))
+}
 
 /// The files whose content the effects hold for a diff.
 pub fn written(effects: &[Effect]) -> Vec<&str> {
@@ -90,6 +116,7 @@ impl Seen {
             _ => false,
         };
         let open = files.iter().filter(|file| paths::lineage(file).into_iter().all(is_passable));
+        let open = open.filter(|file| !was_private(host, file));
         let (mut public, indirect): (Vec<&str>, Vec<&str>) =
             open.partition(|file| self.is_direct(file));
 
@@ -98,7 +125,10 @@ impl Seen {
         let real_files: Vec<_> = real.iter().flatten().map(String::as_str).collect();
         let beyond = host.read(Ways::to(&real_files)).await?;
         for (file, real) in indirect.into_iter().zip(&real) {
-            if real.as_ref().is_some_and(|real| beyond.has_no_obstacle(real)) {
+            if real
+                .as_ref()
+                .is_some_and(|real| beyond.has_no_obstacle(real) && !was_private(host, real))
+            {
                 public.push(file);
             }
         }
