@@ -14,6 +14,8 @@ const START: usize = 4;
 const SHORTEST_WITHIN_WORDS: usize = 6;
 /// A part of a secret, such as a line, is one by itself from this length on.
 pub(super) const SHORTEST_PART: usize = 4;
+/// A longer secret is filed in pieces, or searching one that repeats itself would take quadratic time.
+const LONGEST_PIECE: usize = 512;
 const SHORTEST_SPELLING: usize = 8;
 const LONGEST_SPELLED: usize = 1 << 20;
 /// Like `true` and `false`, these are settings, and masking them would garble plain words.
@@ -72,6 +74,17 @@ impl Secrets {
 
     /// Files just this text.
     pub fn insert(&mut self, text: &str) {
+        let mut rest = text;
+        while rest.len() > LONGEST_PIECE {
+            // Half a piece at least is left, and each overlaps the next so that they mask as one.
+            let end = rest.floor_char_boundary(LONGEST_PIECE / 2);
+            self.insert_piece(&rest[..rest.ceil_char_boundary(end + 1)]);
+            rest = &rest[end..];
+        }
+        self.insert_piece(rest);
+    }
+
+    fn insert_piece(&mut self, text: &str) {
         let bytes = text.as_bytes();
         if let Some(start) = bytes.first_chunk() {
             self.by_start.entry(*start).or_default().insert(bytes.into());
@@ -133,10 +146,10 @@ fn longest_prefix(members: &BTreeSet<Box<[u8]>>, mut text: &[u8]) -> Option<usiz
     loop {
         let mut lower = members.range::<[u8], _>((Bound::Unbounded, Bound::Included(text)));
         let nearest = lower.next_back()?;
-        let shared = nearest.iter().zip(text).take_while(|(a, b)| a == b).count();
-        if shared == nearest.len() {
-            return Some(shared);
+        if text.starts_with(nearest) {
+            return Some(nearest.len());
         }
+        let shared = nearest.iter().zip(text).take_while(|(a, b)| a == b).count();
         // Any member that fits sorts before the nearest, and so lies within what the two share.
         text = &text[..shared];
     }
@@ -187,7 +200,7 @@ mod tests {
 
     #[test]
     fn a_large_secret_is_masked() {
-        let secret = "0123456789".repeat(200_000);
+        let secret = "0123456789é".repeat(100_000);
         assert_eq!(masked(&[&secret], &format!("<{secret}>")), "<#>");
     }
 
