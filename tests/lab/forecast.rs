@@ -58,7 +58,7 @@ fn slow_verify_foretells_many_generated_playbooks() -> Result {
 }
 
 fn compare(seeds: std::ops::Range<u64>) -> Result {
-    let scene = Scene::new(&[HOST])?;
+    let scene = Scene::for_generated(HOST)?;
     for seed in seeds {
         let play = scene.generate(HOST, seed)?;
         let before = scene.generated_tree(HOST)?;

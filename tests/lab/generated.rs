@@ -1,13 +1,12 @@
 //! Playbooks of file tasks that build on each other, the same for the same seed.
 
 use converge_test_support::Result;
+use converge_test_support::lab::Lab;
 use serde_json::{Value, json};
 
 use crate::scene::{Dice, Scene};
 
-/// On a tmpfs, since fuse-overlayfs does not hand a folder's group down to new folders.
-const RESET: &str = "mountpoint -q /srv || mount -t tmpfs -o mode=755 tmpfs /srv
-    rm -rf /srv/t; mkdir -p /srv/t/d/e; cd /srv/t; echo one >a; echo two >d/a; echo three >d/e/a
+const RESET: &str = "rm -rf /srv/t; mkdir -p /srv/t/d/e; cd /srv/t; echo one >a; echo two >d/a; echo three >d/e/a
     ln -s d via; ln -s a l; chown -R lab-user: d; chmod 2775 d; chmod 600 a; chmod 777 .";
 const OBSERVE: &str =
     "cd /srv/t; find . -printf '%p %y %m %u %g %l\\n' | sort; grep -r '' . | sort";
@@ -15,6 +14,11 @@ const PATHS: [&str; 10] =
     ["a", "b", "l", "d", "d/a", "d/e", "d/e/a", "d/n/a", "via/a", "n/it's new"];
 
 impl Scene {
+    /// With `/srv` on a volume, since fuse-overlayfs does not hand a folder's group down to new folders.
+    pub fn for_generated(host: &str) -> Result<Self> {
+        Self::around(Lab::up_sharing("/srv", "plain", &[host])?)
+    }
+
     /// Puts the tree back, and returns the path of a playbook that changes it.
     pub fn generate(&self, host: &str, seed: u64) -> Result<String> {
         self.lab.sh(host, RESET)?;
@@ -32,7 +36,7 @@ impl Scene {
     }
 }
 
-fn task(dice: &mut Dice) -> Value {
+pub fn task(dice: &mut Dice) -> Value {
     let [path, other] = [(); 2].map(|()| format!("/srv/t/{}", dice.pick(&PATHS)));
     let (digit, mode, owner) =
         (dice.below(2), *dice.pick(&["0600", "0755"]), *dice.pick(&["root", "lab-user"]));

@@ -18,12 +18,12 @@ mod packages;
 mod page;
 mod python;
 mod random_faults;
+mod recovery;
 mod roles;
 mod routes;
 mod runs;
 mod scene;
 mod system;
-mod undo;
 mod vyos;
 
 use std::process::ExitCode;
@@ -63,7 +63,7 @@ fn main() -> ExitCode {
         vyos::TESTS,
         python::TESTS,
         forecast::TESTS,
-        undo::TESTS,
+        &recovery::tests(),
         page::TESTS,
     ]
     .concat();

@@ -8,7 +8,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
 use converge_report::Display;
-use converge_run::{Journaling, Options, Runner, Unknowns};
+use converge_run::{Journaling, Ledger, LedgerKind, Options, Runner, Unknowns};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -19,6 +19,21 @@ use crate::exit::{Exit, Outcome};
 use crate::program::{Invocation, Persona};
 
 const MANY_FILES: u64 = 65_536;
+
+/// A run that may change hosts.
+pub(crate) struct Changing {
+    pub kind: LedgerKind,
+    /// What the journal says that it was.
+    pub command: String,
+    /// That of a run to go on with.
+    pub id: Option<String>,
+}
+
+impl Changing {
+    pub fn new(kind: LedgerKind, command: impl Into<String>) -> Self {
+        Self { kind, command: command.into(), id: None }
+    }
+}
 
 impl Context {
     pub fn for_run(invocation: &Invocation, args: &RunArgs) -> Result<Self> {
@@ -62,7 +77,7 @@ impl Context {
             twice: false,
             streams: args.reports.stream,
             journal: None,
-            is_resumable: false,
+            ledger: None,
             diff: self.settings.diff_always,
             no_diff: args.no_diff,
             verbosity: self.settings.verbosity,
@@ -83,28 +98,32 @@ impl Context {
         }
     }
 
-    /// `command` is what the journal says that the run was. `id` is that of a run to go on with.
-    pub fn journal(
+    /// Makes a run that may change hosts leave a record of that. Returns its id.
+    pub fn record_changes(
         &self,
+        options: &mut Options,
         args: &RunArgs,
-        command: String,
-        id: Option<String>,
-    ) -> Result<Option<Journaling>> {
-        if args.no_journal || args.check || self.persona == Persona::Ansible && !args.journal {
-            return Ok(None);
-        }
+        run: Changing,
+    ) -> Result<String> {
+        let Changing { kind, command, id } = run;
         let id = id
             .map_or_else(journal::Run::new_id, Ok)
             .map_err(|error| Diagnostic::invalid(error.to_string()))?;
-        let by = format!(
-            "{}@{}",
-            std::env::var("USER").unwrap_or_default(),
-            rustix::system::uname().nodename().to_string_lossy()
-        );
-        Ok(Some(Journaling {
-            run: Arc::new(journal::Run { id, command, by }),
-            is_local_too: args.journal,
-        }))
+        if args.check && kind != LedgerKind::Undo {
+            return Ok(id);
+        }
+        options.ledger = Ledger::new(id.clone(), kind, command.clone()).map(Arc::new);
+        let is_wanted = args.journal || self.persona == Persona::Converge && !args.no_journal;
+        if is_wanted && kind != LedgerKind::Undo {
+            let by = format!(
+                "{}@{}",
+                std::env::var("USER").unwrap_or_default(),
+                rustix::system::uname().nodename().to_string_lossy()
+            );
+            let run = Arc::new(journal::Run { id: id.clone(), command, by });
+            options.journal = Some(Journaling { run, is_local_too: args.journal });
+        }
+        Ok(id)
     }
 
     pub fn display(&self, args: &RunArgs) -> Display {

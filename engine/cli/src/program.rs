@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use converge_report::{Console, RunKind};
-use converge_run::{ANSIBLE_VERSION, Saved};
+use converge_run::ANSIBLE_VERSION;
 
 use crate::StarterFile;
 use crate::arguments::RunArgs;
@@ -64,7 +64,7 @@ enum Command {
     /// Continue the run that failed or was interrupted here
     Resume(resume::ResumeArgs),
     #[command(skip)]
-    Resumed(playbook::PlaybookArgs, Saved),
+    Resumed(playbook::PlaybookArgs, resume::Resumed),
     /// List the runs that changed the hosts
     History(journal::HistoryArgs),
     /// Take back what a run did to files and units
@@ -133,7 +133,7 @@ pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [S
     let (console, early_signals) = Default::default();
     let invocation =
         Invocation { console, persona, words, supplied: supplied.into(), starter, early_signals };
-    let command = match command.with_saved_run() {
+    let command = match command.with_saved_run(&invocation.console) {
         Ok(command) => command,
         Err(errors) => return exit::report(&errors, &invocation.console).code(),
     };
@@ -155,8 +155,8 @@ impl Command {
     fn run(&self, invocation: &Invocation) -> Outcome {
         match self {
             Self::Playbook(args) => Ok(playbook::run_for(Purpose::Apply, args, invocation)?.0),
-            Self::Resumed(args, saved) => {
-                Ok(playbook::run_for(Purpose::Resume(saved), args, invocation)?.0)
+            Self::Resumed(args, resumed) => {
+                Ok(playbook::run_for(Purpose::Resume(resumed), args, invocation)?.0)
             }
             Self::Resume(_) => Ok(Exit::Success),
             Self::Verify(args) => verify::run(args, invocation),
@@ -181,15 +181,15 @@ impl Command {
     }
 
     /// `resume` becomes the command that it continues, unless it only had to forget that.
-    fn with_saved_run(self) -> Outcome<Self> {
+    fn with_saved_run(self, console: &Console) -> Outcome<Self> {
         let Self::Resume(args) = &self else { return Ok(self) };
-        let Some(saved) = resume::load(args)? else { return Ok(self) };
+        let Some(resumed) = resume::load(args, console)? else { return Ok(self) };
         let words = ["converge"]
             .into_iter()
-            .chain(saved.words.iter().map(String::as_str))
+            .chain(resumed.saved.command_line.words.iter().map(String::as_str))
             .map(OsString::from);
         match as_converge(words.collect()) {
-            Ok(Self::Playbook(args)) => Ok(Self::Resumed(args, saved)),
+            Ok(Self::Playbook(args)) => Ok(Self::Resumed(args, resumed)),
             other => {
                 let problem = other.err().map(|usage| usage.to_string()).unwrap_or_default();
                 let problem =

@@ -71,13 +71,12 @@ impl Runner {
         let crashed = |error| Diagnostic::invalid(format!("internal error: {error}"));
         let done = futures::future::join_all(running).await;
         self.notify(Event::PlaybookFinished { recap: &self.recap() });
-        self.connections.finish_journals().await;
-        self.connections.log_round_trips();
+        self.finish().await;
         done.into_iter().map(|done| done.map_err(crashed)).collect()
     }
 
     /// The task that a playbook would have for this call. All of it is data, and none is rendered.
-    fn site(
+    pub(crate) fn site(
         self: &Arc<Self>,
         info: &Arc<TaskInfo>,
         module: &str,

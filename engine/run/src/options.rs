@@ -15,8 +15,8 @@ pub struct Options {
     /// Report commands' output while they run.
     pub streams: bool,
     pub journal: Option<Journaling>,
-    /// Keep what `resume` would need.
-    pub is_resumable: bool,
+    /// `None` for a dry run, unless that is of `undo`, which reads it.
+    pub ledger: Option<std::sync::Arc<crate::Ledger>>,
     pub diff: bool,
     /// No diffs, whatever a task's keyword says.
     pub no_diff: bool,

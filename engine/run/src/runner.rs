@@ -89,7 +89,7 @@ impl Runner {
             connections: Connections::new(network(&project, &options, &observer)),
             recap: Mutex::default(),
             doubts: Doubts::default(),
-            trail: Trail::new(options.is_resumable),
+            trail: Trail::new(project.warnings().clone()),
             changed_again: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),
@@ -105,19 +105,30 @@ impl Runner {
 
     pub async fn run(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         let mut ending = self.run_once(playbooks).await;
+        if matches!(ending, Ok(Ending::Succeeded)) {
+            ending = self.trail.check_all_taken().map_err(Vec::from).and(ending);
+        }
         if self.options.twice && matches!(ending, Ok(Ending::Succeeded)) {
             ending = self.run_again(playbooks).await;
         }
+        self.finish().await;
+        ending
+    }
+
+    /// Closes what the run has kept about its changes.
+    pub(crate) async fn finish(&self) {
         self.connections.finish_journals().await;
         self.connections.log_round_trips();
-        ending
+        if let Some(Err(error)) = self.options.ledger.as_ref().map(|ledger| ledger.finish()) {
+            self.project.warnings().warn(error);
+        }
     }
 
     /// As a new run would, but over the same connections.
     async fn run_again(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         self.memory.forget();
         converge_modules::hashi_vault::forget();
-        self.trail.stop();
+        self.drop_trail();
         *self.recap.lock() = Recap::default();
         *self.start_at.lock() = self.options.start_at_task.clone();
         *self.changed_again.lock() = Some(ChangedTasks::new());
@@ -144,7 +155,6 @@ impl Runner {
     async fn run_once(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         for (number, playbook) in (1..).zip(playbooks) {
             for play in &playbook.plays {
-                self.trail.next_play();
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
                     break;
                 }
@@ -230,13 +240,17 @@ impl Runner {
         self.observer.notify(event);
     }
 
+    pub(crate) fn is_attended(&self) -> bool {
+        self.observer.is_attended()
+    }
+
     pub(crate) async fn ask(&self, prompt: Prompt) -> Option<String> {
         let _wait = self.connections.changes().begin();
         let observer = self.observer.clone();
         tokio::task::spawn_blocking(move || observer.ask(&prompt)).await.ok().flatten()
     }
 
-    fn ending(&self) -> Ending {
+    pub(crate) fn ending(&self) -> Ending {
         let lost = self.lost.lock();
         if self.is_interrupted() {
             Ending::Interrupted

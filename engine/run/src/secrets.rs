@@ -18,7 +18,7 @@ const DESCRIPTIVE: [&str; 10] =
 const DESCRIPTIVE_ENDS: [&str; 7] = ["user", "host", "port", "socket", "db", "database", "state"];
 
 /// The parts of a result that hold what was read.
-const PAYLOAD: [&str; 5] = ["stdout", "content", "json", "cookies", "user_input"];
+pub(crate) const PAYLOAD: [&str; 5] = ["stdout", "content", "json", "cookies", "user_input"];
 
 pub(crate) fn hide_arguments(signature: &Signature, arguments: &NodeMap, is_python: bool) {
     for (name, value) in &arguments.unrendered() {

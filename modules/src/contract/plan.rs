@@ -206,7 +206,7 @@ impl Plan {
             let done = match step {
                 Step::Lack(failure) => Err(failure),
                 Step::Files(changes) => {
-                    host.change_files(&changes).await.map(|()| outcome).map_err(Failure::from)
+                    crate::journal::change_files(host, &changes).await.map(|()| outcome)
                 }
                 Step::Custom(step) | Step::Describe(step) => step(host.clone(), outcome).await,
             };

@@ -1,8 +1,8 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use converge_host::journal::Entry;
 
-use super::{Part, has, read_parts};
+use super::parts::{self, Journals, Part};
 use crate::prelude::*;
 
 /// Lists the runs in the host's journal, newest first. `converge history` calls it.
@@ -12,11 +12,12 @@ pub struct History {}
 
 impl Module for History {
     async fn plan(self, task: &Task) -> Result<Plan> {
-        let mut by_id = BTreeMap::<String, Vec<Part>>::new();
-        for part in read_parts(task).await? {
-            by_id.entry(part.run.id().to_owned()).or_default().push(part);
+        let journals = Journals::read(task).await?;
+        for (user, error) in &journals.unreadable {
+            task.warn(format!("the journal of `{user}` cannot be read, and is left out: {error}"));
         }
-        let runs: Vec<_> = by_id.iter().rev().map(|(id, parts)| describe(id, parts)).collect();
+        let runs: Vec<_> =
+            journals.runs.iter().rev().map(|(id, parts)| describe(id, parts)).collect();
         let latest = runs
             .iter()
             .find(|run| run["state"].as_str() != Some("undone"))
@@ -38,19 +39,44 @@ fn describe(id: &str, parts: &[Part]) -> Map {
             Entry::Started { command, by, .. } => {
                 about.extend(map! { "command" => command, "by" => by })
             }
-            Entry::File { path, .. } => _ = paths.insert(path),
+            Entry::File(file) => _ = paths.insert(&file.path),
             Entry::Unit { name, .. } => _ = units.insert(name),
-            Entry::Irreversible { .. } => others += 1,
+            Entry::Irreversible { .. } | Entry::Omitted { .. } => others += 1,
             _ => {}
         }
     }
-    let state = match () {
-        () if has(parts, |entry| matches!(entry, Entry::Undone)) => "undone",
-        () if has(parts, |entry| matches!(entry, Entry::Finished)) => "ended",
-        () => "cut off",
+    let state = if parts::is_undone(parts) {
+        "undone"
+    } else if parts::is_cut_off(parts) {
+        "cut off"
+    } else {
+        "ended"
     };
-    about.extend(map! { "state" => state, "paths" => paths.len(), "units" => units.len(), "irreversible" => others });
+    about.extend(map! {
+        "state" => state, "paths" => paths.len(), "units" => units.len(), "irreversible" => others,
+        "parts" => parts.iter().map(|part| &part.run.identity).collect::<Value>(),
+    });
+    about.extend(pace(parts));
     about
+}
+
+/// The batches that the host was changed in, with how many others at most, and when that began.
+fn pace(parts: &[Part]) -> Map {
+    let (mut batches, mut limits, mut began) = (BTreeSet::new(), Vec::new(), None);
+    for (_, line) in parts::merged(parts) {
+        began.get_or_insert(line.at);
+        match &line.entry {
+            // That version did not say, and one at a time is safe.
+            Entry::Started { version: 1, .. } => limits.push(1),
+            Entry::Pace(pace) => {
+                batches.extend(&pace.batch);
+                limits.extend(pace.at_once);
+            }
+            _ => {}
+        }
+    }
+    let batches: Value = batches.into_iter().collect();
+    map! { "batches" => batches, "at_once" => limits.into_iter().min(), "began" => began }
 }
 
 fn row(run: &Map) -> String {

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use clap::Args;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, json, map, shell};
-use converge_project::paths;
-use converge_project::playbook::Playbook;
+use converge_project::playbook::{Play, Playbook};
+use converge_project::{HostName, paths};
 use converge_report::{Format, Reporter, Tone};
-use converge_run::{Options, Preview, Runner};
+use converge_run::{LedgerKind, Options, Preview, Runner};
 
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
-use crate::launch;
+use crate::launch::{self, Changing};
 use crate::program::{Invocation, Persona};
 
 #[derive(Args)]
@@ -51,8 +51,8 @@ pub(crate) struct ExecArgs {
 pub(crate) struct AdHoc<'a> {
     pub pattern: &'a str,
     pub tasks: Vec<Node>,
-    /// What the journal calls it, if one is to be kept.
-    pub journal_as: Option<String>,
+    /// `None` if it only reads.
+    pub changing: Option<Changing>,
     pub format: Format,
 }
 
@@ -70,9 +70,9 @@ pub(crate) fn run(args: &ExecArgs, invocation: &Invocation) -> Outcome {
     }
     let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or_default();
     let format = if args.one_line { Format::OneLine } else { Format::AdHoc };
-    let (tasks, journal_as) =
-        (vec![Node::map(task(args, &context)?, &Span::default())], Some("exec".into()));
-    run_tasks(AdHoc { pattern, tasks, journal_as, format }, &args.run, &context)
+    let tasks = vec![Node::map(task(args, &context)?, &Span::default())];
+    let changing = Some(Changing::new(LedgerKind::AdHoc, "exec"));
+    run_tasks(AdHoc { pattern, tasks, changing, format }, &args.run, &context)
 }
 
 fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
@@ -104,12 +104,28 @@ fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
 }
 
 pub(crate) fn run_tasks(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Outcome {
+    let Some(Prepared { runner, play, .. }) = prepare(ad_hoc, args, context)? else {
+        return Ok(Exit::Success);
+    };
+    launch::drive(&runner, &[Playbook { name: String::new(), plays: vec![play] }], context)
+}
+
+pub(crate) struct Prepared {
+    pub runner: Arc<Runner>,
+    pub play: Arc<Play>,
+    pub hosts: Vec<HostName>,
+}
+
+/// `None` if the hosts were only to be listed.
+pub(crate) fn prepare(
+    ad_hoc: AdHoc,
+    args: &RunArgs,
+    context: &Context,
+) -> Outcome<Option<Prepared>> {
     let mut options = Options { reports_values: true, ..context.options(args) };
-    options.journal = ad_hoc
-        .journal_as
-        .map(|command| context.journal(args, command, None))
-        .transpose()?
-        .flatten();
+    if let Some(run) = ad_hoc.changing {
+        context.record_changes(&mut options, args, run)?;
+    }
     if !args.list_hosts {
         context.add_passwords(&mut options)?;
     }
@@ -129,10 +145,10 @@ pub(crate) fn run_tasks(ad_hoc: AdHoc, args: &RunArgs, context: &Context) -> Out
     if args.list_hosts {
         let lines: String = hosts.iter().map(|host| format!("\n    {host}")).collect();
         context.console.say(Tone::Plain, &format!("  hosts ({}):{lines}", hosts.len()));
-        return Ok(Exit::Success);
+        return Ok(None);
     }
     if hosts.is_empty() && !has_hosts_elsewhere && context.persona == Persona::Converge {
         return Err(nothing_matches.into());
     }
-    launch::drive(&runner, &[Playbook { name: String::new(), plays: vec![play] }], context)
+    Ok(Some(Prepared { runner, play, hosts }))
 }

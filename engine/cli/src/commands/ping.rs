@@ -22,7 +22,7 @@ pub(crate) fn run(args: &PingArgs, invocation: &Invocation) -> Outcome {
     let tasks = vec![Node::data(map! { "ansible.builtin.ping" => None::<bool> })];
     let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or("all");
     exec::run_tasks(
-        AdHoc { pattern, tasks, journal_as: None, format: Format::Ping },
+        AdHoc { pattern, tasks, changing: None, format: Format::Ping },
         &RunArgs { no_lock: true, ..args.run.clone() },
         &Context::for_run(invocation, &args.run)?,
     )

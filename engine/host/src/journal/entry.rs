@@ -1,8 +1,12 @@
 //! The journal's format: one JSON object a line. Later releases must read every earlier version.
+//!
+//! Version 2 only adds entries and fields to version 1. What that lacks is `None` here.
 
 use serde::{Deserialize, Serialize};
 
-pub const VERSION: u32 = 1;
+use crate::read::{FileKind, Stat};
+
+pub const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
@@ -21,7 +25,7 @@ pub struct Line {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "entry", rename_all = "snake_case")]
 pub enum Entry {
-    /// The first line. `command` has the playbooks, and no other argument.
+    /// The first line, and again after `resume`. `command` has the playbooks, and no other argument.
     Started {
         version: u32,
         command: String,
@@ -31,17 +35,26 @@ pub enum Entry {
     Account {
         user: String,
     },
+    /// It holds for the lines that follow.
+    Pace(Pace),
     /// Written before the change, which a run that was killed may not have made.
-    File {
-        path: String,
-        before: Option<Before>,
-        after: After,
+    File(FileEntry),
+    /// The checksum that the file entry `of` had to leave out.
+    Digest {
+        of: u64,
+        sha256: String,
     },
-    /// Also written before. `before` is `started`, `stopped`, or `True` or `False` for `enabled` and `masked`.
+    /// The change of the file entry `of` was not made after all.
+    Void {
+        of: u64,
+    },
+    /// Also written before. A state is `started` or `stopped`, and `after` also `restarted` or
+    /// `reloaded`. For `enabled` and `masked` it is `True` or `False`.
     Unit {
         name: String,
         property: String,
         before: String,
+        after: Option<String>,
     },
     /// A handler that ran. Its `arguments` are JSON, and missing if it cannot be run again from here.
     Handler {
@@ -52,8 +65,35 @@ pub enum Entry {
     Irreversible {
         what: String,
     },
+    /// Files or units were changed that the journal does not name.
+    Omitted {
+        why: String,
+    },
     Finished,
+    /// `undo` has taken the files back. Units and handlers may be left to do.
+    Restored,
+    /// `undo` has run the handler of the line `of` again.
+    Repeated {
+        of: u64,
+    },
     Undone,
+}
+
+/// With how many other hosts the run changed this one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pace {
+    /// Names the batch, in a play with `serial`.
+    pub batch: Option<String>,
+    /// From `throttle` or `forks`.
+    pub at_once: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileEntry {
+    pub path: String,
+    pub before: Option<Before>,
+    pub after: After,
+    pub left: Option<Left>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +104,18 @@ pub struct Before {
     pub gid: u32,
     pub accessed: i64,
     pub modified: i64,
+    /// Whether the file had other names, which a copy does not share.
+    #[serde(default)]
+    pub is_hard_linked: bool,
+}
+
+/// The attributes that a change was to leave, where they are known. Owner and group are a name or
+/// a number.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Left {
+    pub owner: Option<String>,
+    pub group: Option<String>,
+    pub mode: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +132,7 @@ pub enum Kind {
 pub enum After {
     File {
         sha256: Option<String>,
+        origin: Option<Origin>,
     },
     Folder,
     Link {
@@ -91,13 +144,47 @@ pub enum After {
     Times,
 }
 
+/// Where a file's content came from, and so whether it could be had again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Controller,
+    /// Another file of the host.
+    Copy(String),
+    /// Packed from these files of the host.
+    Archive(Vec<String>),
+    /// A program on the host made it, as with a private key.
+    Generated,
+}
+
+impl Line {
+    /// A line that a killed shell left unended must not swallow this one.
+    pub(super) fn text(&self) -> String {
+        format!("\n{}\n", serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+impl Before {
+    pub(super) fn of(stat: &Stat) -> Self {
+        Self {
+            kind: Kind::of(stat),
+            mode: stat.mode,
+            uid: stat.uid,
+            gid: stat.gid,
+            accessed: stat.accessed as i64,
+            modified: stat.modified as i64,
+            is_hard_linked: stat.is_file() && stat.links > 1,
+        }
+    }
+}
+
 impl Kind {
-    pub fn of(stat: &crate::read::Stat) -> Self {
-        match () {
-            () if stat.is_file() => Self::File,
-            () if stat.is_directory() => Self::Folder,
-            () if stat.is_link() => Self::Link,
-            () => Self::Other,
+    pub fn of(stat: &Stat) -> Self {
+        match stat.kind {
+            FileKind::File => Self::File,
+            FileKind::Directory => Self::Folder,
+            FileKind::Link => Self::Link,
+            _ => Self::Other,
         }
     }
 }

@@ -1,22 +1,30 @@
 //! Reading an account's journal back.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::entry::VERSION;
-use super::{Entry, Line};
+use super::{After, Entry, FileEntry, Line};
 use crate::read::{Read, SingleQuery};
 use crate::{Command, HostError, Output, Result};
 
-const LIST: &str =
-    concat!(include_str!("journal.sh"), "_cv_journal_root \"$(id -u)\"; _cv_journal_list");
+const LIST: &str = concat!(
+    include_str!("journal.sh"),
+    r#"_cv_uid=$(id -u)
+    if [ "$_cv_uid" = 0 ]; then set -- system; else set -- home aside; fi
+    for _cv_place do
+        ! _cv_journal_root "$_cv_place" "$_cv_uid" 2>/dev/null || _cv_journal_list || exit
+    done"#
+);
 
-/// The runs in the journal of the account that asks, oldest first.
+/// The runs in the journal of the account that asks.
 pub struct KeptRuns;
 
 #[derive(Clone, Default)]
 pub struct KeptRun {
     pub folder: String,
+    /// The same under every name and login that reaches this folder on this machine.
+    pub identity: String,
     pub lines: Vec<Line>,
     /// The lines that have a copy of what they replaced.
     copies: Arc<HashSet<u64>>,
@@ -27,8 +35,40 @@ impl KeptRun {
         self.folder.rsplit('/').next().unwrap_or_default()
     }
 
+    pub fn log(&self) -> String {
+        format!("{}/log", self.folder)
+    }
+
     pub fn copy_of(&self, line: &Line) -> Option<String> {
         self.copies.contains(&line.at).then(|| format!("{}/{}", self.folder, line.at))
+    }
+
+    pub fn has(&self, is_wanted: impl Fn(&Entry) -> bool) -> bool {
+        self.lines.iter().any(|line| is_wanted(&line.entry))
+    }
+
+    /// Whether the run, or its last continuation, never came to write its end.
+    pub fn is_cut_off(&self) -> bool {
+        let is_bound = |line: &&Line| matches!(line.entry, Entry::Started { .. } | Entry::Finished);
+        !self.lines.iter().rfind(is_bound).is_some_and(|line| matches!(line.entry, Entry::Finished))
+    }
+
+    /// Applies the lines that amend earlier ones.
+    fn amend(&mut self) {
+        let (mut digests, mut void) = (HashMap::new(), HashSet::new());
+        for line in self.lines.iter_mut().rev() {
+            match &mut line.entry {
+                Entry::Digest { of, sha256 } => _ = digests.insert(*of, sha256.clone()),
+                Entry::File(FileEntry {
+                    after: After::File { sha256: sha256 @ None, .. }, ..
+                }) => {
+                    *sha256 = digests.remove(&line.at);
+                }
+                Entry::Void { of } => _ = void.insert(*of),
+                _ => {}
+            }
+        }
+        self.lines.retain(|line| !void.contains(&line.at));
     }
 }
 
@@ -40,29 +80,37 @@ impl SingleQuery for KeptRuns {
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<KeptRun>> {
-        let mut runs = Vec::<KeptRun>::new();
-        for text in output.require("read the journal")?.stdout_text().lines() {
-            match (text.split_once(' '), runs.last_mut()) {
-                (Some(("run", folder)), _) => {
-                    runs.push(KeptRun { folder: folder.into(), ..KeptRun::default() })
-                }
-                (Some(("copies", names)), Some(run)) => {
-                    run.copies =
-                        Arc::new(names.split(' ').filter_map(|name| name.parse().ok()).collect())
-                }
-                // A line that cannot be read was cut short, and its change never made.
-                (_, Some(run)) => run.lines.extend(serde_json::from_str::<Line>(text).ok()),
-                (_, None) => {}
+        let mut runs = parse_listing(&output.require("read the journal")?.stdout_text());
+        for run in &mut runs {
+            if run
+                .has(|entry| matches!(entry, Entry::Started { version, .. } if *version > VERSION))
+            {
+                let folder = &run.folder;
+                let problem = format!("the journal `{folder}` was written by a newer converge");
+                return Err(HostError::failed(problem));
             }
+            run.amend();
         }
-        let is_newer =
-            |line: &Line| matches!(line.entry, Entry::Started { version, .. } if version > VERSION);
-        match runs.iter().find(|run| run.lines.iter().any(is_newer)) {
-            Some(run) => Err(HostError::failed(format!(
-                "the journal `{}` was written by a newer converge",
-                run.folder
-            ))),
-            None => Ok(runs),
+        Ok(runs)
+    }
+}
+
+fn parse_listing(listing: &str) -> Vec<KeptRun> {
+    let mut runs = Vec::<KeptRun>::new();
+    for text in listing.lines() {
+        match (text.split_once(' '), runs.last_mut()) {
+            (Some(("run", folder)), _) => {
+                runs.push(KeptRun { folder: folder.into(), ..KeptRun::default() });
+            }
+            (Some(("identity", identity)), Some(run)) => run.identity = identity.into(),
+            (Some(("copies", names)), Some(run)) => {
+                let copies = names.split(' ').filter_map(|name| name.parse().ok());
+                run.copies = Arc::new(copies.collect());
+            }
+            // A line that cannot be read was cut short, and its change never made.
+            (_, Some(run)) => run.lines.extend(serde_json::from_str::<Line>(text).ok()),
+            (_, None) => {}
         }
     }
+    runs
 }

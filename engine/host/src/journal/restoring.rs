@@ -1,45 +1,65 @@
-//! Taking back the changes to files that a journal has.
+//! Taking changes to files back, and saying so in the journal.
 
-use super::{After, Entry, KeptRun, Line};
+use super::{Before, Entry, KeptRun, Line, next_moment};
+use crate::command::{operand, printf};
 use crate::{Command, Result, Writer};
 
+/// One step back, at a path that leads through no link.
+#[derive(Clone, Debug)]
+pub struct Reversal {
+    pub path: String,
+    pub kind: ReversalKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ReversalKind {
+    /// A file, a link or an empty folder.
+    Remove,
+    /// A folder that an earlier step has put back from the journal, with all that it holds.
+    RemoveCopy,
+    PutBack {
+        copy: String,
+        before: Before,
+    },
+    Attributes(Before),
+    Times(Before),
+}
+
 impl Writer {
-    /// Takes back these lines, in the order given. Returns the folders that stay, since they are
-    /// not empty.
-    pub async fn restore(&self, run: &KeptRun, lines: &[Line]) -> Result<Vec<String>> {
-        let steps = lines.iter().filter_map(|line| step(line, run)).flatten();
-        let output = self.run(Command::script(include_str!("restore.sh")).args(steps)).await?;
-        Ok(output
-            .require("undo a change")?
-            .stdout_text()
-            .split_terminator('\0')
-            .map(String::from)
-            .collect())
+    /// Takes the steps in order, and stops at the first that fails.
+    pub async fn restore(&self, steps: &[Reversal]) -> Result<()> {
+        let arguments = steps.iter().flat_map(Reversal::arguments);
+        let output = self.run(Command::script(include_str!("restore.sh")).args(arguments)).await?;
+        output.require("take a change back").map(drop)
+    }
+
+    /// Adds a line to a run in this account's journal.
+    pub async fn mark(&self, run: &KeptRun, entry: Entry) -> Result<()> {
+        let line = Line { at: next_moment(), task: String::new(), notifies: Vec::new(), entry };
+        let append = format!("{} >>{}", printf(line.text().as_bytes()), operand(&run.log()));
+        self.script(append).await?.require("write the journal").map(drop)
     }
 }
 
-fn step(line: &Line, run: &KeptRun) -> Option<Vec<String>> {
-    let Entry::File { path, before, after } = &line.entry else { return None };
-    let (action, copy) = match (before, after) {
-        (None, After::Attributes | After::Times | After::Absent) => return None,
-        (None, _) => ("remove", String::new()),
-        (Some(_), After::Attributes | After::Folder) => ("attributes", String::new()),
-        (Some(_), After::Times) => ("times", String::new()),
-        (Some(_), _) => ("put-back", run.copy_of(line)?),
-    };
-    let numbers = before.as_ref().map(|old| {
-        [
-            old.uid.to_string(),
-            old.gid.to_string(),
-            format!("{:o}", old.mode),
-            old.accessed.to_string(),
-            old.modified.to_string(),
-        ]
-    });
-    Some(
-        [action.to_owned(), path.clone(), copy]
-            .into_iter()
-            .chain(numbers.unwrap_or_default())
-            .collect(),
-    )
+impl Reversal {
+    /// The eight words that `restore.sh` takes for a step.
+    fn arguments(&self) -> impl Iterator<Item = String> {
+        let (action, copy, before) = match &self.kind {
+            ReversalKind::Remove => ("remove", "", None),
+            ReversalKind::RemoveCopy => ("remove-copy", "", None),
+            ReversalKind::PutBack { copy, before } => ("put-back", &**copy, Some(before)),
+            ReversalKind::Attributes(before) => ("attributes", "", Some(before)),
+            ReversalKind::Times(before) => ("times", "", Some(before)),
+        };
+        let numbers = before.map(|old| {
+            [
+                old.uid.to_string(),
+                old.gid.to_string(),
+                format!("{:o}", old.mode),
+                old.accessed.to_string(),
+                old.modified.to_string(),
+            ]
+        });
+        [action, &self.path, copy].map(String::from).into_iter().chain(numbers.unwrap_or_default())
+    }
 }

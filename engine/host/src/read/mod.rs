@@ -129,6 +129,10 @@ impl Reader {
         self.0.converse(program, request).await
     }
 
+    pub fn account(&self) -> &Account {
+        &self.0.asker.account
+    }
+
     pub fn endpoint(&self) -> &Endpoint {
         self.0.asker.connection.endpoint()
     }

@@ -8,6 +8,7 @@ use crate::{HostError, Output, Result};
 
 pub(super) const QUESTIONS: &[&str] = &[
     "echo $$; read -r _cv_line </proc/sys/kernel/hostname && echo \"$_cv_line\"",
+    "_cv_line=; read -r _cv_line 2>/dev/null </etc/machine-id; echo \"$_cv_line\"",
     "LC_ALL=C id",
     "umask",
     "pwd",
@@ -24,8 +25,9 @@ pub struct Login {
     /// Whether it was reached through sudo or its kin.
     pub is_escalated: bool,
     pub(super) shell_process: u32,
-    /// Tells hosts apart that share a file system.
-    machine: String,
+    pub(crate) hostname: String,
+    /// Empty if the host has none.
+    pub(crate) machine_id: String,
     pub umask: u32,
     pub directory: String,
     /// The shell's own environment, without a task's `environment`.
@@ -35,7 +37,8 @@ pub struct Login {
 impl Login {
     /// `MACHINE-PROCESS`, as `_cv_sweep` reads it.
     pub(crate) fn shell_name(&self) -> String {
-        format!("{}-{}", self.machine, self.shell_process)
+        // The host's name tells hosts apart that share a file system.
+        format!("{}-{}", hex::encode(&Sha1::digest(&self.hostname)[..4]), self.shell_process)
     }
 
     pub(crate) fn parse(answers: &[Output], is_escalated: bool) -> Result<Self> {
@@ -43,9 +46,9 @@ impl Login {
     }
 
     fn from_answers(answers: &[Output], is_escalated: bool) -> Option<Self> {
-        let [own, id, umask, directory, env] = answers else { return None };
+        let [own, machine_id, id, umask, directory, env] = answers else { return None };
         let own = own.stdout_text();
-        let (process, machine) = own.split_once('\n')?;
+        let (process, hostname) = own.split_once('\n')?;
         let id = id.stdout_text();
         let (uid, user) = id_field(&id, "uid=")?;
         let env = env.stdout_text();
@@ -56,7 +59,8 @@ impl Login {
             user: user.map_or_else(|| uid.to_string(), str::to_owned),
             is_escalated,
             shell_process: process.parse().ok()?,
-            machine: hex::encode(&Sha1::digest(machine)[..4]),
+            hostname: hostname.to_owned(),
+            machine_id: machine_id.stdout_text().trim().to_owned(),
             umask: u32::from_str_radix(umask.stdout_text().trim(), 8).ok()?,
             directory: directory.stdout_text().trim_end_matches('\n').to_owned(),
             env: pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),

@@ -96,11 +96,25 @@ impl Writer {
                 return metadata::apply(self, changes).await;
             };
             self.take_turn(&change.path).await;
-            let written = replace::write_file(self, change, write).await;
+            let written = self.write_making_room(change, write).await;
             self.end_turn();
+            if let Err(HostError::Stale(_) | HostError::Rejected(_)) = written {
+                self.journal_void(&change.path);
+            }
             written?;
         }
         Ok(())
+    }
+
+    /// The journal's copies must not take the space that the run has freed for this file.
+    async fn write_making_room(&self, change: &FileChange, write: &Write) -> Result<()> {
+        let written = replace::write_file(self, change, write).await;
+        if matches!(written, Err(HostError::Failed(_)))
+            && self.release_journals(&write.content).await.unwrap_or(false)
+        {
+            return replace::write_file(self, change, write).await;
+        }
+        written
     }
 
     /// Ends the shells of other accounts, which would keep `userdel` and `usermod` from working.

@@ -118,12 +118,17 @@ pub fn is_number_in_value(value: &Value) -> bool {
     are_known() && texts(value).iter().any(holds_one)
 }
 
-/// All that is masked so far, for a run that is to be continued by another process.
+/// Where the secrets are in a text, even if the user has asked to see them.
+pub fn places(text: &str) -> Vec<std::ops::Range<usize>> {
+    KNOWN.read().find(text)
+}
+
+/// All that is masked so far.
 pub fn known() -> Vec<String> {
     KNOWN.read().all().map(String::from).collect()
 }
 
-/// Takes back what [`known`] gave.
+/// Hides just this text, which another process has given as one of its [`known`].
 pub fn restore(secret: &str) {
     KNOWN.write().insert(secret);
 }

@@ -19,6 +19,9 @@ impl View for Messages {
             Status::Failed => "failed",
             Status::Unreachable => "unreachable",
             _ if task.name != self.task => return,
+            Status::Ok | Status::Changed if result.values.flag("irreversible") => {
+                if result.was_applied { "partly undone" } else { "would be partly undone" }
+            }
             Status::Changed if result.was_applied => "undone",
             Status::Changed => "would be undone",
             Status::Ok | Status::Skipped => "",

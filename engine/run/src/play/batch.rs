@@ -149,13 +149,12 @@ impl Batch {
         self.state.lock().stop.max(is_wiped_out.then_some(Stop::Playbook))
     }
 
-    /// Notes who has finished the play, and the handlers that the others still owe.
+    /// Notes who has finished the play.
     pub fn close(&self, is_sound: bool) {
         let runner = self.runner();
         for host in &self.hosts {
-            match !is_sound || runner.is_interrupted() || runner.lost.lock().contains_key(host) {
-                true => runner.trail.owe_handlers(host, self.pending_handlers(host)),
-                false => runner.trail.complete(host),
+            if is_sound && !runner.is_interrupted() && !runner.lost.lock().contains_key(host) {
+                runner.trail.complete(host);
             }
         }
     }

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use super::batch::Batch;
 use super::flow::Within;
 use super::{crashed, render_name, slicing};
-use crate::resume::{Done, Replay};
+use crate::resume::Replay;
 use crate::runner::Flow;
 use crate::task::{Finished, Inclusion, Keywords, Later, Outlook, Site};
 use crate::{Event, Status, TaskInfo, TaskResult};
@@ -85,16 +85,8 @@ impl Batch {
             return Ok(());
         }
         let is_single = sharing.runs_once || task.action.runs_once();
-        let (trail, mut booked, mut live) = (&self.runner().trail, Vec::new(), Vec::new());
-        for host in if is_single { trail.single(hosts, task) } else { hosts } {
-            match trail.replay(host, task)? {
-                Replay::Done(finished) => {
-                    booked.push(self.book(&site, host.clone(), *finished, sharing, within)?)
-                }
-                Replay::Passed => {}
-                Replay::Due => live.push(host.clone()),
-            }
-        }
+        let runners = if is_single { self.runner().trail.single(hosts, &site) } else { hosts };
+        let (mut booked, live) = self.replay(&site, runners, sharing, within).await?;
         if !live.is_empty() {
             booked.extend(self.run_everywhere(&site, &live, sharing, within).await?);
         }
@@ -109,6 +101,33 @@ impl Batch {
         self.run_inclusions(loaded, within, later).await?;
         self.enforce_max_fail_percentage();
         Ok(())
+    }
+
+    /// Books the results that the run which this one continues has. Also returns the other hosts.
+    async fn replay(
+        &self,
+        site: &Arc<Site>,
+        hosts: &[HostName],
+        sharing: Sharing,
+        within: Within,
+    ) -> Flow<(Vec<Booked>, Vec<HostName>)> {
+        let (runner, mut booked, mut live) = (self.runner(), Vec::new(), Vec::new());
+        if !runner.trail.is_resuming() {
+            return Ok((booked, hosts.to_vec()));
+        }
+        let replay = async |host: HostName| {
+            let _fork = runner.forks.acquire().await;
+            Box::pin(runner.trail.replay(site, &host)).await
+        };
+        for (host, replay) in hosts.iter().zip(join_all(hosts.iter().cloned().map(replay)).await) {
+            match replay? {
+                Replay::Done(finished) => {
+                    booked.push(self.book(site, host.clone(), *finished, sharing, within)?);
+                }
+                Replay::Due => live.push(host.clone()),
+            }
+        }
+        Ok((booked, live))
     }
 
     fn sharing(&self, task: &Task, keywords: &Keywords) -> Flow<Sharing> {
@@ -198,11 +217,11 @@ impl Batch {
         &self,
         site: &Site,
         host: HostName,
-        finished: Finished,
+        mut finished: Finished,
         sharing: Sharing,
         within: Within,
     ) -> Flow<Booked> {
-        let done = self.runner().trail.is_kept(&site.task).then(|| Done::of(&finished));
+        let step = self.runner().trail.step(site, &host, &mut finished);
         let Finished {
             mut result, registered, updates, notifications, inclusions, grounds, ..
         } = finished;
@@ -221,6 +240,9 @@ impl Batch {
                 let doubt = grounds.taint.filter(|_| !result.changed);
                 self.notify_handlers(&host, &notifications, doubt)?;
             }
+            if !result.is_replayed {
+                self.notify_owed_handlers(site, &host)?;
+            }
         }
         if !registered.is_empty() {
             sharers.iter().for_each(|host| self.runner().memory.set(host, &registered));
@@ -235,7 +257,9 @@ impl Batch {
         } else {
             self.runner().recap.lock().count_unknown(&result);
         }
-        done.into_iter().for_each(|done| self.runner().trail.add(&host, &site.task, done));
+        if let Some(step) = step {
+            self.runner().trail.add_step(&host, step);
+        }
         let status = if result.ignored { Status::Ok } else { result.status() };
         Ok(Booked { host, status, inclusions })
     }
@@ -254,7 +278,6 @@ impl Batch {
             self.runner().memory.set(host, &failure_variables(site, result));
         }
         self.runner().recap.lock().count(host, result);
-        self.runner().trail.conclude(host, &site.task, result, site.info.is_handler);
         if let Some(changed) =
             self.runner().changed_again.lock().as_mut().filter(|_| result.changed)
         {

@@ -1,6 +1,6 @@
 //! Notifications, and the handlers that answer them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, Result, Span};
@@ -10,7 +10,7 @@ use converge_project::playbook::{Keyword, Task};
 use super::batch::{Batch, Standing};
 use super::flow::Within;
 use crate::runner::Flow;
-use crate::task::Later;
+use crate::task::{Later, Site};
 
 pub(super) struct Handlers {
     /// In the order that they run. Included roles add theirs at the end.
@@ -20,6 +20,8 @@ pub(super) struct Handlers {
     /// Kept as names until the flush, since a role that is included meanwhile may redefine one.
     notified: HashMap<HostName, Vec<(String, Doubt)>>,
     due: HashMap<HostName, BTreeMap<usize, Doubt>>,
+    /// The notifications that have made handlers due.
+    open: HashMap<HostName, BTreeSet<String>>,
 }
 
 /// In a dry run, the task on which it depends whether there is a notification at all.
@@ -33,8 +35,8 @@ struct Labels {
 
 impl Handlers {
     pub fn new(tasks: &[Arc<Task>]) -> Self {
-        let (labels, notified, due) = Default::default();
-        Self { tasks: tasks.to_vec(), labels, notified, due }
+        let (labels, notified, due, open) = Default::default();
+        Self { tasks: tasks.to_vec(), labels, notified, due, open }
     }
 
     pub fn add(&mut self, tasks: Vec<Arc<Task>>) {
@@ -70,7 +72,19 @@ impl Handlers {
                     self.due.entry(host.clone()).or_default().entry(index).or_insert(doubt.clone());
                 known.take_if(|_| doubt.is_none());
             }
+            self.open.entry(host.clone()).or_default().insert(name);
         }
+    }
+
+    /// The notifications that no handler is due for any more.
+    fn take_answered(&mut self, host: &HostName) -> Vec<String> {
+        self.resolve(host);
+        let is_due = |index: &usize| self.due.get(host).is_some_and(|due| due.contains_key(index));
+        let open = self.open.get(host).into_iter().flatten().cloned();
+        let (open, answered): (Vec<_>, _) =
+            open.partition(|name| self.answering(name).iter().any(is_due));
+        self.open.insert(host.clone(), open.into_iter().collect());
+        answered
     }
 
     /// The first handler from `start` on that is due for any of `hosts`, with those hosts.
@@ -121,6 +135,17 @@ impl Batch {
         Ok(())
     }
 
+    /// An earlier run's change may have left this task nothing to do, and its handlers undone.
+    pub fn notify_owed_handlers(&self, site: &Site, host: &HostName) -> Result<()> {
+        if site.task.frame.nearest_first(Keyword::Notify).next().is_none() {
+            return Ok(());
+        }
+        for name in self.runner().trail.owed_by(site, host) {
+            self.labelled_handlers()?.notified.entry(host.clone()).or_default().push((name, None));
+        }
+        Ok(())
+    }
+
     pub async fn flush_handlers(self: &Arc<Self>, hosts: &[HostName], within: Within) -> Flow {
         let mut start = 0;
         while !self.runner().is_interrupted() {
@@ -142,20 +167,15 @@ impl Batch {
                 Later::default(),
             ))
             .await?;
+            // An interrupt may have kept the handler from starting.
+            if !self.runner().is_interrupted() {
+                for host in self.among(&due, Standing::Active) {
+                    let answered = self.handlers.lock().take_answered(&host);
+                    self.runner().trail.settle_handlers(&host, &answered);
+                }
+            }
         }
         Ok(())
-    }
-
-    pub fn pending_handlers(&self, host: &HostName) -> Vec<Arc<Task>> {
-        let mut handlers = self.handlers.lock();
-        handlers.resolve(host);
-        handlers
-            .due
-            .get(host)
-            .into_iter()
-            .flat_map(BTreeMap::keys)
-            .map(|index| handlers.tasks[*index].clone())
-            .collect()
     }
 
     fn labelled_handlers(&self) -> Result<parking_lot::MutexGuard<'_, Handlers>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Node, NodeMap, Result, Span, Value};
+use converge_lang::{Diagnostic, Node, NodeMap, Result, Span, Value, secrets};
 use converge_modules::contract::Prompt;
 use converge_project::playbook::{Play, VarPrompt};
 
@@ -17,6 +17,11 @@ pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<No
         let templar = PlayVariables::new(runner, play, answers.clone()).templar()?;
         let options = templar.render(&Node::map(NodeMap::clone(&prompt.options), &play.span))?;
         let mut answer = answer(runner, prompt, &options).await;
+        // What is typed unseen is a secret, unless it is the playbook's own default.
+        let is_private = options.get("private").and_then(Value::to_flag).unwrap_or(true);
+        if is_private && options.get("default") != Some(&answer) && runner.is_attended() {
+            secrets::hide_value(&answer);
+        }
         if options.get("encrypt").is_some_and(Value::is_truthy) {
             answer = encrypted(answer, options, &templar, &play.span)?;
         }

@@ -6,21 +6,21 @@ use converge_modules::contract::Update;
 use crate::TaskResult;
 use crate::task::Finished;
 
-/// Plain data, so that it can be stored as it is.
-#[derive(Clone)]
-pub(crate) struct Done(pub(super) Map);
+pub(crate) struct Done(pub(super) Value);
 
 impl Done {
     /// Of the values, only a failure's are read again, by a `rescue`.
     pub fn of(finished: &Finished) -> Self {
-        let mut done = Self::with_values(finished);
-        done.0.retain(|key, _| finished.result.failed || key.as_str() != Some("values"));
-        done
+        Self::new(finished, finished.result.failed)
     }
 
-    pub fn with_values(
-        Finished { result, registered, updates, notifications, .. }: &Finished,
-    ) -> Self {
+    /// A loop's result is made of its items' values.
+    pub fn of_item(finished: &Finished) -> Self {
+        Self::new(finished, true)
+    }
+
+    fn new(finished: &Finished, keeps_values: bool) -> Self {
+        let Finished { result, registered, updates, notifications, .. } = finished;
         let update = |(host, update): &(Option<_>, Update)| match update {
             Update::Facts(facts) => Some(map! { "host" => host.clone(), "facts" => facts.clone() }),
             Update::Variables { values, cacheable } => Some(
@@ -35,23 +35,17 @@ impl Done {
             "unreachable" => result.unreachable,
             "ignored" => result.ignored,
             "hidden" => result.hidden,
-            "replayed" => result.is_replayed,
-            "values" => result.values.clone(),
+            "values" => keeps_values.then(|| result.values.clone()),
             "registered" => registered.unrendered(),
             "updates" => updates.iter().filter_map(update).collect::<Value>(),
             "notifications" => notifications.iter().map(|(name, _)| name).collect::<Value>(),
         };
         done.retain(|_, value| value.is_truthy());
-        done.shrink_to_fit();
-        Self(done)
-    }
-
-    pub fn is_replayed(&self) -> bool {
-        self.0.flag("replayed")
+        Self(done.into())
     }
 
     pub fn into_finished(self) -> Finished {
-        let done = Value::from(self.0);
+        let done = self.0;
         let flag = |name| done.get(name).is_some_and(Value::is_truthy);
         let list = |name| done.get(name).into_iter().flat_map(Value::one_or_many);
         let update = |update: &Value| {
@@ -85,6 +79,6 @@ impl Done {
     }
 }
 
-pub(super) fn part(value: &Value, name: &str) -> Map {
+fn part(value: &Value, name: &str) -> Map {
     value.get(name).and_then(Value::as_map).cloned().unwrap_or_default()
 }

@@ -1,153 +1,189 @@
-//! Where the controller keeps a project's unfinished run, and the handlers that it owes.
+//! Where the controller keeps a project's unfinished runs.
+//!
+//! Each has a folder, named by its id: `run` has its command line, `steps` its records, and
+//! `handlers` what it has notified. Its process holds a lock on `steps`.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::io::{ErrorKind, Write};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use converge_lang::vault::{self, Keyring};
-use converge_lang::{Diagnostic, Map, Result, Value, json, map};
+use converge_lang::{Diagnostic, Kind, Result};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Saved;
-use super::saved::{list, text};
+use super::seal::Seal;
+use super::version1;
+use crate::state_files;
 
-const VERSION: i128 = 1;
-const RUN: &str = "run";
-const HANDLERS: &str = "handlers.json";
+/// The first line of `run`.
+const VERSION: &str = "converge resume state 2";
+pub(super) const DISCARD: &str = "`converge resume --discard` forgets it";
 
+#[derive(Clone)]
 pub struct Store {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     /// Apart from what it opens, so that a copy of the state folder gives nothing away.
-    key: PathBuf,
+    pub(super) key: PathBuf,
+}
+
+/// A run's command line, without the program's name.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CommandLine {
+    pub words: Vec<String>,
+    /// The extra variables that were taken out of it, since they are secrets.
+    pub withheld: Vec<String>,
+    /// A part of another command, such as `pull`, cannot be resumed. Only its handlers are kept.
+    pub is_nested: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Heading {
+    pub command_line: CommandLine,
+    /// The controller's boot, until the run has ended and its records are safely on disk.
+    pub unsynced_in: Option<String>,
+}
+
+/// A run that can be continued.
+pub struct Saved {
+    pub command_line: CommandLine,
+    /// That of its journal too, which the next run goes on with.
+    pub id: String,
+    pub(super) version1: Option<version1::Trail>,
+}
+
+/// The folder of one run.
+pub(super) struct RunFolder(pub PathBuf);
+
+impl RunFolder {
+    pub fn id(&self) -> String {
+        self.0.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn heading(&self) -> PathBuf {
+        self.0.join("run")
+    }
+
+    pub fn steps(&self) -> PathBuf {
+        self.0.join("steps")
+    }
+
+    pub fn handlers(&self) -> PathBuf {
+        self.0.join("handlers")
+    }
+
+    pub fn is_running(&self) -> bool {
+        File::open(self.steps()).is_ok_and(|steps| steps.try_lock_shared().is_err())
+    }
 }
 
 impl Store {
     /// That of the current folder. `None` for an account without a home.
     pub fn here() -> Option<Self> {
-        let set =
-            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let base = |name, usual| {
-            set(name).or_else(|| Some(set("HOME")?.join(usual))).map(|base| base.join("converge"))
-        };
         let project = Sha256::digest(std::env::current_dir().ok()?.as_os_str().as_encoded_bytes());
         let name: String = project.iter().take(8).map(|byte| format!("{byte:02x}")).collect();
         Some(Self {
-            folder: base("XDG_STATE_HOME", ".local/state")?.join("projects").join(name),
-            key: base("XDG_CONFIG_HOME", ".config")?.join("state.key"),
+            folder: state_files::state_folder()?.join("projects").join(name),
+            key: state_files::config_folder()?.join("state.key"),
         })
     }
 
-    pub fn save(&self, saved: &Saved) -> Result<()> {
-        if read(&self.key)?.is_none() {
-            let key = converge_host::random_token()
-                .map_err(|error| Diagnostic::invalid(error.to_string()))?;
-            write(&self.key, &key)?;
-        }
-        let run = versioned(
-            map! { "words" => saved.words.clone(), "journal" => saved.journal.clone(), "trail" => &saved.trail },
-        );
-        write(
-            &self.folder.join(RUN),
-            &vault::encrypt(run.as_bytes(), read(&self.key)?.unwrap_or_default().as_bytes(), None)?,
-        )
-    }
-
+    /// The last run that did not end well.
     pub fn load(&self) -> Result<Option<Saved>> {
-        let path = self.folder.join(RUN);
-        let Some(armoured) = read(&path)? else { return Ok(None) };
-        let mut keyring = Keyring::default();
-        keyring.add(vault::DEFAULT_LABEL, read(&self.key)?.unwrap_or_default());
-        let locked = |_| {
-            Diagnostic::invalid(format!(
-                "`{}` does not open `{}`",
-                self.key.display(),
-                path.display()
-            ))
-            .hint(DISCARD)
-        };
-        let run = parse(
-            &path,
-            &String::from_utf8_lossy(&keyring.decrypt(armoured.as_bytes()).map_err(locked)?),
-        )?;
-        let journal = run.get("journal").and_then(Value::as_str).map(String::from);
-        Ok(Some(Saved {
-            words: list(&run, "words").iter().map(Value::to_string).collect(),
-            journal,
-            trail: text(&run, "trail"),
-        }))
+        let Some(run) = self.runs().pop() else { return version1::load(self) };
+        if run.is_running() {
+            return Err(still_running());
+        }
+        let Heading { command_line, unsynced_in } = self.read_heading(&run)?;
+        if command_line.is_nested {
+            return Ok(None);
+        }
+        if unsynced_in.is_some_and(|boot| boot != boot_id()) {
+            let problem = "cannot resume, since this machine went down before the run had ended";
+            return Err(Diagnostic::new(Kind::Usage, problem)
+                .hint("its last steps may not have been saved; start a new run"));
+        }
+        Ok(Some(Saved { command_line, id: run.id(), version1: None }))
     }
 
+    /// Forgets the runs that are over, and all handlers that never ran.
     pub fn discard(&self) -> Result<()> {
-        remove(&self.folder.join(RUN))
+        for run in self.runs().iter().filter(|run| !run.is_running()) {
+            state_files::remove(&run.0)?;
+        }
+        state_files::remove(&self.owed_path())?;
+        state_files::remove(&version1::path(self))
     }
 
-    /// By host and name.
-    pub fn owed_handlers(&self) -> Result<BTreeSet<(String, String)>> {
-        let path = self.folder.join(HANDLERS);
-        let stored =
-            read(&path)?.map(|stored| parse(&path, &stored)).transpose()?.unwrap_or_default();
-        Ok(list(&stored, "handlers")
-            .iter()
-            .map(|entry| (text(entry, "host"), text(entry, "name")))
-            .collect())
-    }
-
-    pub fn set_owed_handlers(&self, handlers: &BTreeSet<(String, String)>) -> Result<()> {
-        let (path, entries) = (
-            self.folder.join(HANDLERS),
-            handlers.iter().map(|(host, name)| map! { "host" => host, "name" => name }),
-        );
-        if handlers.is_empty() {
-            remove(&path)
-        } else {
-            write(&path, &versioned(map! { "handlers" => entries.collect::<Value>() }))
+    /// Forgets the runs that are over and that this one has made obsolete, but not their handlers.
+    pub(super) fn prune(&self, is_obsolete: impl Fn(&CommandLine) -> bool) -> Result<()> {
+        self.owed_handlers()?;
+        for run in self.runs().iter().filter(|run| !run.is_running()) {
+            if self.read_heading(run).is_ok_and(|heading| is_obsolete(&heading.command_line)) {
+                state_files::remove(&run.0)?;
+            }
+        }
+        match version1::load(self) {
+            Ok(Some(saved)) if is_obsolete(&saved.command_line) => {
+                state_files::remove(&version1::path(self))
+            }
+            _ => Ok(()),
         }
     }
-}
 
-const DISCARD: &str = "`converge resume --discard` forgets it";
+    pub(super) fn run(&self, id: &str) -> RunFolder {
+        RunFolder(self.folder.join("runs").join(id))
+    }
 
-fn versioned(mut content: Map) -> String {
-    content.set("version", VERSION);
-    json::dump(&content.into(), &json::Style::default())
-}
+    /// Oldest first.
+    pub(super) fn runs(&self) -> Vec<RunFolder> {
+        let folders = state_files::list(&self.folder.join("runs")).into_iter().map(RunFolder);
+        folders.filter(|run| run.heading().exists()).collect()
+    }
 
-fn parse(path: &Path, stored: &str) -> Result<Value> {
-    let content =
-        json::parse(stored).ok().filter(|content| content.get("version") == Some(&VERSION.into()));
-    content.ok_or_else(|| {
-        Diagnostic::invalid(format!("`{}` is damaged, or from a newer converge", path.display()))
-            .hint(DISCARD)
-    })
-}
+    pub(super) fn seal(&self, vault_password: Option<&[u8]>) -> Result<Seal> {
+        if !self.key.exists() {
+            let key = converge_host::random_token();
+            state_files::create(&self.key, &key.map_err(|e| Diagnostic::invalid(e.to_string()))?)?;
+        }
+        let key = state_files::read(&self.key)?.unwrap_or_default();
+        Seal::new(&key, vault_password).ok_or_else(cannot_encrypt)
+    }
 
-fn is_absent(error: &std::io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-}
+    pub(super) fn write_heading(&self, run: &RunFolder, heading: &Heading) -> Result<()> {
+        let sealed = self.seal(None)?.close(state_files::json_line(heading));
+        let text = format!("{VERSION}\n{}", sealed.ok_or_else(cannot_encrypt)?);
+        state_files::replace(&run.heading(), &text)
+    }
 
-fn read(path: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(path) {
-        Err(error) if is_absent(&error) => Ok(None),
-        text => text.map(Some).map_err(|error| Diagnostic::io("read", path, &error)),
+    fn read_heading(&self, run: &RunFolder) -> Result<Heading> {
+        let path = run.heading();
+        let text = state_files::read(&path)?.unwrap_or_default();
+        let Some((VERSION, sealed)) = text.split_once('\n') else { return Err(damaged(&path)) };
+        let opened = self.seal(None)?.open(sealed.trim_end()).ok_or_else(|| self.locked(&path))?;
+        serde_json::from_str(&opened).map_err(|_| damaged(&path))
+    }
+
+    pub(super) fn locked(&self, path: &Path) -> Diagnostic {
+        let (key, path) = (self.key.display(), path.display());
+        Diagnostic::invalid(format!("`{key}` does not open `{path}`")).hint(DISCARD)
     }
 }
 
-fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).or_else(|error| {
-        if is_absent(&error) { Ok(()) } else { Err(Diagnostic::io("remove", path, &error)) }
-    })
+pub(super) fn boot_id() -> String {
+    std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default()
 }
 
-/// A temporary file is private, and stays so.
-fn write(path: &Path, content: &str) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let store = || -> std::io::Result<()> {
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(content.as_bytes())?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    store().map_err(|error| Diagnostic::io("write", path, &error))
+pub(super) fn damaged(path: &Path) -> Diagnostic {
+    Diagnostic::invalid(format!("`{}` is damaged, or from a newer converge", path.display()))
+        .hint(DISCARD)
+}
+
+pub(super) fn still_running() -> Diagnostic {
+    Diagnostic::new(
+        Kind::Usage,
+        "cannot resume, since the last run from this folder is still going",
+    )
+}
+
+pub(super) fn cannot_encrypt() -> Diagnostic {
+    Diagnostic::invalid("the state for `resume` cannot be encrypted")
 }

@@ -130,14 +130,22 @@ impl Job<'_> {
         let host = delegate.unwrap_or(self.host);
         let (settings, options) = (&*runner.project.settings, &runner.options);
         let route = Route { host, templar, keywords: self.keywords(), settings, options };
-        let endpoint = route.remote_endpoint(module)?.unwrap_or(local);
+        let find = || Ok((route.remote_endpoint(module)?.unwrap_or(local), route.account()?));
+        let found: Result<_> = match &self.footprint {
+            Some(footprint) => footprint.unwatched(find),
+            None => find(),
+        };
+        let (endpoint, account) = found?;
+        if let Some(footprint) = &self.footprint {
+            footprint.note_account(&account);
+        }
         let connection = runner.connections.get(host, endpoint);
         // Another host's task with a `connection` of its own is as good as delegated.
         let is_diverted = frame.own(Keyword::Connection).is_some() && &**host != "localhost";
         if host == self.host && !is_diverted {
             runner.connections.work_on(&connection);
         }
-        Ok(connection.access(route.account()?, self.environment(module)?))
+        Ok(connection.access(account, self.environment(module)?))
     }
 
     fn environment(&self, module: &Declaration) -> Result<Vec<(String, String)>> {

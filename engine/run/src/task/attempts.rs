@@ -11,7 +11,8 @@ const DEFAULT_RETRIES: i64 = 3;
 const DEFAULT_DELAY: f64 = 5.0;
 
 impl Job<'_> {
-    pub(super) async fn attempt_until_done(&self) -> Result<Finished> {
+    /// `was_begun` says that the run which this one continues had begun to make the change.
+    pub(super) async fn attempt_until_done(&self, was_begun: bool) -> Result<Finished> {
         let keywords = self.keywords();
         let has_until = !self.site.task.frame.accumulated(Keyword::Until).is_empty();
         let retries = keywords.number(Keyword::Retries)?.unwrap_or(if has_until {
@@ -21,7 +22,7 @@ impl Job<'_> {
         });
         let mut attempt = 1;
         let mut finished = loop {
-            let mut finished = self.attempt((retries > 0).then_some(attempt)).await?;
+            let mut finished = self.attempt((retries > 0).then_some(attempt), was_begun).await?;
             let is_final = finished.result.unreachable || finished.is_aborted;
             if retries <= 0 || is_final || finished.grounds.taint.is_some() {
                 break finished;
@@ -55,7 +56,7 @@ impl Job<'_> {
             .await)
     }
 
-    async fn attempt(&self, number: Option<i64>) -> Result<Finished> {
+    async fn attempt(&self, number: Option<i64>, was_begun: bool) -> Result<Finished> {
         let mut finished = match &self.site.task.action {
             Action::Module(call) => self.invoke(call).await?,
             Action::Templated(written) => {
@@ -79,16 +80,16 @@ impl Job<'_> {
         if let Some(number) = number.filter(|_| !finished.is_aborted) {
             finished.result.values.set("attempts", number);
         }
+        finished.result.changed |= was_begun && finished.result.was_applied;
         let has_result =
             !finished.result.skipped && !finished.result.unreachable && !finished.is_aborted;
         if has_result && !self.is_blank(&finished) {
             self.judge(&mut finished);
         }
-        finished
-            .unjournaled
-            .take()
-            .into_iter()
-            .for_each(|rest| self.finish_journal(rest, &finished.result));
+        if let Some(rest) = finished.unjournaled.take() {
+            self.finish_journal(rest, &finished.result).await;
+        }
+        self.note_judged(&finished);
         self.weigh(&mut finished);
         Ok(finished)
     }

@@ -32,7 +32,11 @@ impl Job<'_> {
     pub(super) fn templar_with(&self, carried: &Carried, item: &NodeMap) -> Result<Templar> {
         let below = match carried.facts.is_empty() {
             true => self.templar.clone(),
-            false => self.site.variables.templar_with_facts(self.host, &carried.facts)?,
+            false => {
+                let variables = &self.site.variables;
+                let templar = variables.templar_with_facts(self.host, &carried.facts)?;
+                variables.watched(templar, self.footprint.as_ref())
+            }
         };
         Ok(below.with_vars(carried.variables.clone()).with_vars(item.clone()))
     }

@@ -15,6 +15,7 @@ use futures::future::BoxFuture;
 
 use super::route::Route;
 use super::{Keywords, Site};
+use crate::resume::Footprint;
 use converge_host::Account;
 use converge_host::ssh::SshOptions;
 
@@ -23,6 +24,7 @@ pub(super) struct TaskController {
     pub templar: Templar,
     pub host: HostName,
     pub delegate: Option<HostName>,
+    pub footprint: Option<Arc<Footprint>>,
 }
 
 impl TaskController {
@@ -74,7 +76,11 @@ impl TaskController {
 
 impl Controller for TaskController {
     fn find(&self, subfolder: &str, name: &str) -> Result<PathBuf> {
-        self.site.task.frame.search_path().find(subfolder, name)
+        let path = self.site.task.frame.search_path().find(subfolder, name)?;
+        if let Some(footprint) = &self.footprint {
+            footprint.note_found(name, &path);
+        }
+        Ok(path)
     }
 
     fn playbook_dir(&self) -> &Path {

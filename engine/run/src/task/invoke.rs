@@ -71,6 +71,9 @@ impl Job<'_> {
             plan.add_to_forecast(&task.host).await?;
             effects.extend_from_slice(plan.effects());
             sources = std::mem::take(&mut plan.sources);
+            if !checks && !module.about.on_controller {
+                self.note_beginning(module, &effects, &writer).await?;
+            }
             let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
             outcome.learned.take().into_iter().for_each(|learned| effects = learned);
             Ok(outcome)
@@ -118,9 +121,11 @@ impl Job<'_> {
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         result.add_warnings(task.warned.lock().iter().map(Value::from));
         secrets::remove_from(&mut result.values, secret_parameters);
+        self.note_applied(result, &writer).await;
         if is_hidden {
             finished.updates.iter().for_each(|(_, update)| secrets::hide_update(update));
             if is_registered {
+                self.keep_secret_output(result);
                 secrets::hide_result(&result.values);
             }
         }
@@ -226,6 +231,7 @@ impl Job<'_> {
             site: self.site.clone(),
             templar: self.templar.clone(),
             delegate: self.delegate()?,
+            footprint: self.footprint.clone(),
         })
     }
 

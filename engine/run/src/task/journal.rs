@@ -1,6 +1,6 @@
 //! A task's part in the undo journal. Files and units are journaled where they are changed.
 
-use converge_host::journal::{Entry, Keeper};
+use converge_host::journal::{Entry, Keeper, Pace};
 use converge_host::{Endpoint, Writer};
 use converge_lang::{NodeMap, json, secrets};
 use converge_modules::journal::{REPEATABLE, is_reversible};
@@ -35,32 +35,48 @@ impl Job<'_> {
             .journal
             .as_ref()
             .filter(|journaling| journaling.is_local_too || !is_local)?;
-        let notifies =
-            self.notifications().unwrap_or_default().into_iter().map(|(name, _)| name).collect();
-        writer.keep_journal(Keeper {
-            run: journaling.run.clone(),
-            task: self.site.info.name.clone(),
-            notifies,
-        });
+        let notifies = self
+            .notifications()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(name, _)| secrets::mask(&name).into_owned())
+            .collect();
+        let (run, name) = (journaling.run.clone(), self.site.info.name.clone());
+        writer.keep_journal(Keeper::new(run, name, notifies, self.pace(), self.is_hidden()));
         Some(Unjournaled { writer: writer.clone(), module, arguments: arguments.clone() })
     }
 
-    pub(super) fn finish_journal(&self, rest: Unjournaled, result: &TaskResult) {
+    fn pace(&self) -> Pace {
+        let options = &self.site.runner.options;
+        let throttle = self.keywords().number(Keyword::Throttle).ok().flatten();
+        let throttle = throttle.and_then(|limit| usize::try_from(limit).ok()).filter(|it| *it > 0);
+        let forks = options.keeps_host_order.then_some(options.forks);
+        Pace {
+            batch: self.site.variables.batch_name(),
+            at_once: throttle.into_iter().chain(forks).min(),
+        }
+    }
+
+    pub(super) async fn finish_journal(&self, rest: Unjournaled, result: &TaskResult) {
         let writes = result.effects.iter().any(|effect| matches!(effect, Effect::File(_)));
         let only_acts = REPEATABLE.contains(&rest.module.short_name());
-        if self.site.info.is_handler
-            && !result.failed
-            && !rest.module.about.on_controller
-            && (only_acts || !writes)
-        {
-            return rest.writer.journal_later(self.handler_entry(&rest, result));
+        // One that failed counts too: a restart that a bad file has broken is due once that is gone.
+        if self.site.info.is_handler && !rest.module.about.on_controller && (only_acts || !writes) {
+            let entry = self.handler_entry(&rest, result);
+            return match result.unreachable {
+                true => rest.writer.journal_later(entry),
+                // A host that is lost by now fails its next task.
+                false => _ = rest.writer.journal_now(vec![entry]).await,
+            };
         }
-        let others: Vec<_> = result
-            .effects
-            .iter()
-            .filter(|effect| result.changed && !is_reversible(effect))
-            .map(Effect::summary)
-            .collect();
+        // A program such as `tar` changes files behind the journal's back.
+        let is_left_out = |effect: &&Effect| match effect {
+            Effect::File(change) => !rest.writer.has_journaled(&change.path),
+            Effect::Refresh => false,
+            other => !is_reversible(other),
+        };
+        let others = result.effects.iter().filter(is_left_out).filter(|_| result.changed);
+        let others: Vec<_> = others.map(Effect::summary).collect();
         let mut words: Vec<_> = others
             .iter()
             .take(MOST_LISTED)
@@ -95,8 +111,9 @@ impl Job<'_> {
         let arguments = json::dump(&rest.arguments.unrendered().into(), &json::Style::default());
         let is_plain = !self.is_hidden()
             && result.delegate.is_none()
+            && self.keywords().number(Keyword::Async).is_ok_and(|limit| limit.unwrap_or(0) == 0)
             && rest.writer.environment().is_empty()
-            && secrets::mask(&arguments) == arguments;
+            && !secrets::is_in_text(&arguments);
         Entry::Handler {
             answers,
             module: rest.module.full_name().into(),

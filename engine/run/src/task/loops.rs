@@ -10,7 +10,9 @@ use converge_project::playbook::Loop;
 
 use super::carried::Carried;
 use super::keywords::{real, seconds};
+use super::progress::Progress;
 use super::{Finished, Job};
+use crate::resume::item_digest;
 use crate::{Event, TaskResult};
 
 /// `loop_control`, as far as it is the same for every item.
@@ -127,27 +129,14 @@ impl Job<'_> {
                 whole.result.fail_with(Diagnostic::invalid(problem));
                 return (whole, results);
             }
-            let item = items.variables(index);
-            let templar = match self.templar_with(&carried, &item) {
-                Ok(templar) => templar,
+            let job = match self.item_job(items, index, &carried) {
+                Ok(job) => job,
                 Err(error) => return (error.into(), results),
             };
-            let job = Job {
-                site: self.site,
-                host: self.host,
-                templar,
-                item,
-                carried: carried.clone(),
-                rest: Some((items.clone(), index + 1)),
-            };
             let started = Instant::now();
-            let (trail, key) =
-                (&self.site.runner.trail, (&self.site.task.action, &items.nodes[index]));
-            let mut finished = match trail.earlier_item(self.host, key) {
-                Some(done) => done,
-                None => job.run().await,
-            };
-            trail.add_item(self.host, key, &finished);
+            self.add_marks(&mut whole);
+            let mut finished = job.run_item().await;
+            whole.marks.add(&finished.marks);
             finished.result.elapsed = started.elapsed();
             let goes_on = job.finish_item(repeat, &items.nodes[index], &mut finished);
             if !finished.result.failed {
@@ -165,6 +154,26 @@ impl Job<'_> {
         }
         whole.result = summary(&results);
         (whole, results)
+    }
+
+    pub(super) fn item_job(
+        &self,
+        items: &Arc<Items>,
+        index: usize,
+        carried: &Carried,
+    ) -> Result<Self> {
+        let item = items.variables(index);
+        let value = self.footprint.as_ref().map(|_| item_digest(&items.nodes[index].unrendered()));
+        Ok(Job {
+            site: self.site,
+            host: self.host,
+            templar: self.templar_with(carried, &item)?,
+            item,
+            carried: carried.clone(),
+            rest: Some((items.clone(), index + 1)),
+            footprint: self.footprint.clone(),
+            progress: Progress::of_item(value),
+        })
     }
 
     /// Labels and reports an item. Returns whether the loop goes on.

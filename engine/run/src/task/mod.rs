@@ -11,6 +11,8 @@ mod invoke;
 mod journal;
 mod keywords;
 mod loops;
+mod progress;
+mod recheck;
 mod register;
 mod route;
 
@@ -25,7 +27,9 @@ use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
 pub(crate) use foresight::{Later, Outlook};
 pub(crate) use keywords::Keywords;
+pub(crate) use recheck::{Recheck, Visit};
 
+use crate::resume::{Footprint, Marks};
 use crate::variables::TaskVariables;
 use crate::{Runner, TaskInfo, TaskResult};
 
@@ -53,6 +57,8 @@ pub(crate) struct Finished {
     /// The module never came to a result, so there is none to judge or to try again for.
     pub is_aborted: bool,
     pub unjournaled: Option<journal::Unjournaled>,
+    /// What it used and did, if a trail is kept.
+    pub marks: Marks,
 }
 
 pub(crate) struct Inclusion {
@@ -85,6 +91,8 @@ struct Job<'a> {
     carried: Carried,
     /// The loop, and the place of its next item.
     rest: Option<(Arc<loops::Items>, usize)>,
+    footprint: Option<Arc<Footprint>>,
+    progress: progress::Progress,
 }
 
 impl Site {
@@ -93,7 +101,7 @@ impl Site {
             Ok(templar) => templar,
             Err(error) => return Finished { result: error.into(), ..Finished::default() },
         };
-        let job = Job::new(self, host, templar);
+        let job = Job::watched(self, host, templar, self.runner.trail.footprint());
         let notifier = self
             .runner
             .options
@@ -113,6 +121,7 @@ impl Site {
             }
         };
         job.taint(&mut finished);
+        job.add_marks(&mut finished);
         finished
     }
 
@@ -139,7 +148,19 @@ impl Site {
 impl<'a> Job<'a> {
     /// The whole of a task.
     fn new(site: &'a Arc<Site>, host: &'a HostName, templar: Templar) -> Self {
-        Self { site, host, templar, item: NodeMap::new(), carried: Carried::default(), rest: None }
+        Self::watched(site, host, templar, None)
+    }
+
+    /// The same, with what it uses noted in the footprint.
+    fn watched(
+        site: &'a Arc<Site>,
+        host: &'a HostName,
+        templar: Templar,
+        footprint: Option<Arc<Footprint>>,
+    ) -> Self {
+        let templar = site.variables.watched(templar, footprint.as_ref());
+        let (item, carried, rest, progress) = Default::default();
+        Self { site, host, templar, item, carried, rest, footprint, progress }
     }
 
     fn keywords(&self) -> Keywords<'_> {
@@ -150,7 +171,7 @@ impl<'a> Job<'a> {
         let mut finished = match self.delegate().and_then(|_| self.site.skip_reason(&self.templar))
         {
             Ok(None) => {
-                self.attempt_until_done().await.unwrap_or_else(|error| self.failed_by(error))
+                self.attempt_where_left().await.unwrap_or_else(|error| self.failed_by(error))
             }
             Ok(Some(result)) => {
                 let mut finished = Finished { result, ..Finished::default() };

@@ -1,4 +1,5 @@
 //! Lookups that run a program or use the network may change a host, which look-ahead must know.
+//! `resume` must know what any of them gave.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,10 +10,15 @@ use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
 use converge_lang::{Diagnostic, Result, SourceFile, Value};
 use converge_project::lookups::{self, ControllerLookups};
 
+use crate::resume::Footprint;
+
+#[derive(Clone)]
 pub(super) struct WatchedLookups {
     pub lookups: ControllerLookups,
     /// `None` in a rehearsal, which may make no such lookup.
     pub changes: Option<Arc<Changes>>,
+    /// It is told what the task has read.
+    pub footprint: Option<Arc<Footprint>>,
 }
 
 impl Lookups for WatchedLookups {
@@ -24,7 +30,10 @@ impl Lookups for WatchedLookups {
             (true, Some(changes)) => Some(changes.begin()),
             (true, None) => return Err(too_early()),
         };
-        self.lookups.lookup(call, templar)
+        let Some(footprint) = &self.footprint else { return self.lookups.lookup(call, templar) };
+        let found = self.lookups.lookup(call.clone(), templar);
+        footprint.note_lookup(&call, found.as_deref().unwrap_or_default());
+        found
     }
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
@@ -52,7 +61,11 @@ impl Lookups for WatchedLookups {
     }
 
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
-        self.lookups.find_template(name, near)
+        let found = self.lookups.find_template(name, near)?;
+        if let Some((footprint, file)) = self.footprint.as_ref().zip(found.as_ref()) {
+            footprint.note_found(name, file.path());
+        }
+        Ok(found)
     }
 }
 

@@ -14,6 +14,7 @@ use super::lookups::WatchedLookups;
 use super::memory::HostLayers;
 use super::{Variables, inventory_layers};
 use crate::Runner;
+use crate::resume::Footprint;
 
 /// What all hosts and tasks of a play share.
 pub(crate) struct PlayVariables {
@@ -75,7 +76,7 @@ impl PlayVariables {
     ) -> TaskVariables {
         let lookups =
             ControllerLookups::clone(&self.runner.project.lookups(frame)).for_action(action);
-        let lookups = Arc::new(WatchedLookups { lookups, changes });
+        let lookups = Arc::new(WatchedLookups { lookups, changes, footprint: None });
         TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
     }
 
@@ -106,6 +107,22 @@ impl TaskVariables {
     pub fn templar(&self, host: Option<&HostName>) -> Result<Templar> {
         let memory = &self.play.runner.memory;
         self.templar_of(host, host.map(|host| memory.layers(host)).unwrap_or_default())
+    }
+
+    /// The same, with all that it reads noted in the footprint.
+    pub fn watched(&self, templar: Templar, footprint: Option<&Arc<Footprint>>) -> Templar {
+        let Some(footprint) = footprint else { return templar };
+        let lookups =
+            WatchedLookups { footprint: Some(footprint.clone()), ..(*self.lookups).clone() };
+        let scope = footprint.watch(templar.scope().clone());
+        Templar::new(templar.engine().clone(), scope, Arc::new(lookups))
+    }
+
+    /// Names the hosts that go through the play together, if those are not all of them.
+    pub fn batch_name(&self) -> Option<String> {
+        let hosts = self.play.hosts.lock();
+        let first = hosts.batch.first().filter(|_| hosts.batch.len() < hosts.all.len())?;
+        Some(format!("{} from {first}", hosts.batch.len()))
     }
 
     /// As it will be once the host has been given these facts.

@@ -223,7 +223,10 @@ impl Archive {
         let mut placing = Plan::new(Outcome::default());
         found.write(task, &mut placing, scratch.content()).await?;
         plan.predicted.changed = true;
+        let files = contents.members.iter().filter(|member| member.stat.is_file());
+        let files = files.map(|member| member.path.clone()).collect();
         plan.perform([effect], |host, outcome| async move {
+            host.journal_packing(files);
             scratch.make_and_place(&host, pack, placing).await.map(|()| outcome)
         });
         Ok(())

@@ -12,14 +12,14 @@ use clap::Args;
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_report::{Format, Reporter};
-use converge_run::{Options, Recap, Runner, Saved};
+use converge_run::{LedgerKind, Options, Recap, Runner};
 
 use super::resume;
 use super::verify::VerifyArgs;
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
-use crate::launch;
+use crate::launch::{self, Changing};
 use crate::program::{Invocation, Persona};
 
 const USUAL_PLAYBOOKS: [&str; 4] =
@@ -45,7 +45,7 @@ pub(crate) enum Purpose<'a> {
     /// As a part of another command, whose words `resume` could not replay.
     Nested,
     Verify(&'a VerifyArgs),
-    Resume(&'a Saved),
+    Resume(&'a resume::Resumed),
 }
 
 #[derive(Args, Clone, Default)]
@@ -95,7 +95,8 @@ pub(crate) fn run_for(
 ) -> Outcome<(Exit, Recap)> {
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
-    let mut options = options(purpose, args, &context)?;
+    let mut options = options(args, &context)?;
+    let id = context.record_changes(&mut options, &args.run, changing(purpose, args))?;
     if let Purpose::Verify(verify) = purpose {
         verify.amend(&mut options);
     }
@@ -136,44 +137,29 @@ pub(crate) fn run_for(
     if matches!(purpose, Purpose::Apply) {
         consent::ask(args, &options, &context, &playbooks, &runner)?;
     }
-    match purpose {
-        Purpose::Resume(saved) => runner.resume(saved)?,
-        _ => resume::warn_of_owed_handlers(&context),
-    }
+    let trail = resume::Trail::take_up(purpose, &id, &args.run, invocation, &runner, &context)?;
     let outcome = launch::drive(&runner, &playbooks, &context);
-    if options.is_resumable {
-        let (words, is_resumed) = match purpose {
-            Purpose::Resume(saved) => (saved.words.clone(), true),
-            _ => (
-                invocation
-                    .words
-                    .iter()
-                    .skip(1)
-                    .map(|word| word.to_string_lossy().into_owned())
-                    .collect(),
-                false,
-            ),
-        };
-        let exit = *outcome.as_ref().unwrap_or(&Exit::Error);
-        resume::keep(&runner, exit, words, is_resumed, &context)
-            .unwrap_or_else(|error| context.warnings.warn(error));
-    }
+    trail.leave(matches!(outcome, Ok(Exit::Success)), &runner, &context);
     Ok((outcome?, runner.recap()))
 }
 
-fn options(purpose: Purpose, args: &PlaybookArgs, context: &Context) -> Result<Options> {
+fn changing(purpose: Purpose, args: &PlaybookArgs) -> Changing {
+    let command = match args.playbooks.is_empty() {
+        true => "the usual playbook".into(),
+        false => args.playbooks.join(" "),
+    };
+    let id =
+        if let Purpose::Resume(resumed) = purpose { Some(resumed.saved.id.clone()) } else { None };
+    Changing { id, ..Changing::new(LedgerKind::Playbook, command) }
+}
+
+fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {
     if args.twice && args.run.check {
         return Err(Diagnostic::new(
             Kind::Usage,
             "`--twice` applies a playbook, which a dry run does not",
         ));
     }
-    let command = if args.playbooks.is_empty() {
-        "the usual playbook".into()
-    } else {
-        args.playbooks.join(" ")
-    };
-    let journal = if let Purpose::Resume(saved) = purpose { saved.journal.clone() } else { None };
     let (choice, settings) = (&args.choice, &context.settings);
     let joined = |flags: &[String], set: &[String]| {
         set.iter().chain(flags).map(|tag| tag.trim().to_owned()).collect()
@@ -186,10 +172,6 @@ fn options(purpose: Purpose, args: &PlaybookArgs, context: &Context) -> Result<O
         start_at_task: choice.start_at_task.clone(),
         step: choice.step,
         twice: args.twice,
-        journal: context.journal(&args.run, command, journal)?,
-        is_resumable: context.persona == Persona::Converge
-            && !args.run.check
-            && !matches!(purpose, Purpose::Nested),
         ..context.options(&args.run)
     })
 }

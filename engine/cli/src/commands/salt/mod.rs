@@ -10,14 +10,14 @@ use std::sync::Arc;
 use clap::Args;
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_report::{Format, Reporter};
-use converge_run::{Options, Runner};
+use converge_run::{LedgerKind, Options, Runner};
 use converge_salt::{Call, Salt, Settings, Target};
 use output::Outputter;
 
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{self, Exit, Outcome};
-use crate::launch;
+use crate::launch::{self, Changing};
 use crate::program::Invocation;
 
 #[derive(Args)]
@@ -156,7 +156,10 @@ fn perform(args: &SaltArgs, invocation: &Invocation) -> Outcome {
         ..usual
     };
     if call.may_change() {
-        options.journal = context.journal(&args.run, format!("salt {}", call.function), None)?;
+        let is_state = call.function.starts_with("state.");
+        let kind = if is_state { LedgerKind::Playbook } else { LedgerKind::AdHoc };
+        let run = Changing::new(kind, format!("salt {}", call.function));
+        context.record_changes(&mut options, &args.run, run)?;
     }
     if args.run.reports.stream {
         context.warnings.warn(Diagnostic::invalid("`--stream` has no effect on Salt's output"));

@@ -1,0 +1,143 @@
+//! `converge resume`, and what other runs keep for it.
+
+mod withholding;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clap::Args;
+use converge_lang::{Diagnostic, Kind, Result};
+use converge_report::{Console, confirm, some_of};
+use converge_run::{CommandLine, OwedHandler, Resuming, Runner, Saved, Store, UnknownCommands};
+
+use super::playbook::Purpose;
+use crate::arguments::RunArgs;
+use crate::context::Context;
+use crate::program::{Invocation, Persona};
+
+#[derive(Args)]
+pub(crate) struct ResumeArgs {
+    /// Forget the unfinished run, and the handlers that never ran
+    #[arg(long, exclusive = true)]
+    discard: bool,
+    /// Run a command again that was cut off, so that its outcome is unknown
+    #[arg(long, conflicts_with = "skip_unknown")]
+    repeat_unknown: bool,
+    /// Take such a command as done
+    #[arg(long)]
+    skip_unknown: bool,
+    /// Go on although the hosts, or what finished tasks used, have changed since
+    #[arg(long)]
+    force: bool,
+    /// More flags for the run, after `--`, such as `-- -e port=8080`
+    #[arg(last = true, value_name = "FLAGS")]
+    more: Vec<String>,
+}
+
+/// The run to continue, and how.
+pub(crate) struct Resumed {
+    pub saved: Saved,
+    store: Store,
+    resuming: Resuming,
+}
+
+/// With the further flags added. `None` if the run was only to be forgotten.
+pub(crate) fn load(args: &ResumeArgs, console: &Console) -> Result<Option<Resumed>> {
+    let nothing = || {
+        Diagnostic::new(Kind::NotFound, "there is no run to resume")
+            .hint("a run that fails or is interrupted can be resumed from the folder that it was started in")
+    };
+    let store = Store::here().ok_or_else(nothing)?;
+    if args.discard {
+        return store.discard().map(|()| None);
+    }
+    let mut saved = store.load()?.ok_or_else(nothing)?;
+    let asked = withholding::ask_again(&saved.command_line.withheld, &args.more, console)?;
+    saved.command_line.words.extend(asked.into_iter().chain(args.more.iter().cloned()));
+    let unknown_commands = match (args.repeat_unknown, args.skip_unknown) {
+        (true, _) => UnknownCommands::Repeat,
+        (_, true) => UnknownCommands::Skip,
+        _ => UnknownCommands::Ask,
+    };
+    Ok(Some(Resumed { saved, store, resuming: Resuming { force: args.force, unknown_commands } }))
+}
+
+/// A playbook run's dealings with the state of its folder.
+pub(crate) struct Trail {
+    /// As it was given, secrets and all.
+    command_line: CommandLine,
+    extra_vars: Vec<String>,
+    /// The handlers that this run has no way to run.
+    unpayable: BTreeSet<OwedHandler>,
+}
+
+impl Trail {
+    pub fn take_up(
+        purpose: Purpose,
+        id: &str,
+        args: &RunArgs,
+        invocation: &Invocation,
+        runner: &Runner,
+        context: &Context,
+    ) -> Result<Self> {
+        let words = invocation.words.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
+        let command_line = match purpose {
+            Purpose::Resume(resumed) => resumed.saved.command_line.clone(),
+            Purpose::Nested => CommandLine { is_nested: true, ..CommandLine::default() },
+            _ => CommandLine { words: words.collect(), ..CommandLine::default() },
+        };
+        let extra_vars = args.project.extra_vars.clone();
+        let mut trail = Self { command_line, extra_vars, unpayable: BTreeSet::new() };
+        let Some(store) = Store::here() else { return Ok(trail) };
+        let owed = store.owed_handlers().map_err(|error| context.warnings.warn(error));
+        if context.persona == Persona::Ansible {
+            trail.unpayable = owed.unwrap_or_default();
+            return Ok(trail);
+        }
+        runner.owe_handlers(owed.unwrap_or_default());
+        let command_line = trail.without_secrets(runner);
+        match purpose {
+            Purpose::Resume(_) if args.check => {
+                return Err(Diagnostic::new(Kind::Usage, "a run cannot be resumed as a dry run"));
+            }
+            Purpose::Resume(Resumed { saved, store, resuming }) => {
+                withholding::check_given(&saved.command_line.withheld, runner.project())?;
+                let ask = |question: &str| context.console.is_attended() && confirm(question);
+                runner.resume(store.clone(), saved, command_line, *resuming, ask)?;
+            }
+            _ if args.check => {}
+            _ => runner.keep_trail(store, id, command_line),
+        }
+        Ok(trail)
+    }
+
+    pub fn leave(self, has_succeeded: bool, runner: &Runner, context: &Context) {
+        match runner.leave_trail(has_succeeded, self.without_secrets(runner)) {
+            Ok(true) => {
+                let hint = "`converge resume` continues from where each host stopped.";
+                return context.console.remark(hint);
+            }
+            Ok(false) => {}
+            Err(error) => context.warnings.warn(error),
+        }
+        warn_of(self.unpayable.into_iter().chain(runner.owed_handlers()), context);
+    }
+
+    fn without_secrets(&self, runner: &Runner) -> CommandLine {
+        withholding::withhold(self.command_line.clone(), &self.extra_vars, runner.project())
+    }
+}
+
+fn warn_of(handlers: impl Iterator<Item = OwedHandler>, context: &Context) {
+    let mut by_name = BTreeMap::<_, BTreeSet<_>>::new();
+    for OwedHandler { host, name, .. } in handlers {
+        by_name.entry(name).or_default().insert(host);
+    }
+    for (name, hosts) in by_name {
+        let hosts = some_of(hosts);
+        let warning =
+            format!("an earlier run notified the handler `{name}`, which never ran on {hosts}");
+        let hint = "`converge resume` runs it, as does a run that comes to the task which notified it; \
+                    if you have done so yourself, `converge resume --discard` ends this warning";
+        context.warnings.warn(Diagnostic::invalid(warning).hint(hint));
+    }
+}

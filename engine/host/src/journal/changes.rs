@@ -1,0 +1,215 @@
+//! The journal's entries for changes to files.
+
+use sha2::{Digest, Sha256};
+
+use super::keeping::hidden_change;
+use super::script::Journal;
+use super::{After, Before, Entry, FileEntry, Keeper, Left, Origin, next_moment};
+use crate::read::Stat;
+use crate::write::{Attributes, FileAction, FileChange, Source, Write};
+use crate::{Login, Result, Writer};
+
+impl Writer {
+    pub(crate) async fn journal_changes(&self, changes: &[FileChange]) -> Result<()> {
+        // Nothing was planned against the path of a module's own scratch file.
+        let is_scratch = |change: &&FileChange| {
+            change.before.is_none() && matches!(change.action, FileAction::Remove)
+        };
+        let changes: Vec<_> = changes.iter().filter(|change| !is_scratch(change)).collect();
+        if changes.is_empty() || !self.prepare_journal().await? {
+            return Ok(());
+        }
+        let login = self.login().await?;
+        let mut hidden_paths = self.journals().hidden_paths.lock();
+        self.with_journal(|journal, keeper| {
+            let mut notes = Notes { journal, keeper, login: &login };
+            if keeper.is_hidden {
+                hidden_paths.extend(notes.add_hidden(&changes));
+            } else {
+                for change in changes {
+                    notes.add(change, &hidden_paths);
+                }
+            }
+        });
+        Ok(())
+    }
+
+    /// Whether `undo` has been told of the task's change to this path.
+    pub fn has_journaled(&self, path: &str) -> bool {
+        self.line_about(path).is_some()
+    }
+
+    /// False without a journal, and with `no_log`.
+    pub fn journals_paths(&self) -> bool {
+        self.session().keeper.get().is_some_and(|keeper| !keeper.is_hidden)
+    }
+
+    /// Adds the checksum of a large file, which was worked out while that was sent.
+    pub async fn journal_digest(&self, path: &str, sha256: String) -> Result<()> {
+        let entry = self.line_about(path).map(|of| Entry::Digest { of, sha256 });
+        self.journal_now(Vec::from_iter(entry)).await
+    }
+
+    /// Takes back the entry for a write that left the file alone.
+    pub(crate) fn journal_void(&self, path: &str) {
+        if let Some(of) = self.line_about(path).filter(|_| self.journals_paths()) {
+            self.journal_later(Entry::Void { of });
+        }
+    }
+
+    fn line_about(&self, path: &str) -> Option<u64> {
+        self.session().keeper.get()?.lines.lock().get(path).copied()
+    }
+
+    /// Says which of the host's files the next one to be written was packed from.
+    pub fn journal_packing(&self, members: Vec<String>) {
+        if let Some(keeper) = self.session().keeper.get() {
+            *keeper.packed.lock() = Some(members);
+        }
+    }
+}
+
+struct Notes<'a> {
+    journal: &'a mut Journal,
+    keeper: &'a Keeper,
+    login: &'a Login,
+}
+
+impl Notes<'_> {
+    /// Returns the paths that get content.
+    fn add_hidden(&mut self, changes: &[&FileChange]) -> Vec<String> {
+        let at = next_moment();
+        self.journal.add(at, self.keeper, hidden_change());
+        let mut written = Vec::new();
+        for change in changes {
+            self.keeper.lines.lock().insert(change.path.clone(), at);
+            if let FileAction::Write(write) = &change.action {
+                written.push(self.absolute(&change.path));
+                written.extend(write.backup.as_deref().map(|backup| self.absolute(backup)));
+            }
+        }
+        written
+    }
+
+    fn add(&mut self, change: &FileChange, hidden_paths: &[String]) {
+        let path = self.absolute(&change.path);
+        if let FileAction::Write(write) = &change.action
+            && let Some(backup) = &write.backup
+        {
+            self.add_backup(change, backup);
+        }
+        let (at, after) = (next_moment(), self.after(&change.action));
+        let holds_hidden = hidden_paths.iter().any(|hidden| is_within(hidden, &path));
+        if let Some(before) = change.before.as_ref().filter(|_| after.replaces() && !holds_hidden) {
+            self.journal.keep(at, &path, before);
+        }
+        let (before, left) = (change.before.as_ref().map(Before::of), Some(self.left(change)));
+        self.journal.add(at, self.keeper, Entry::File(FileEntry { path, before, after, left }));
+        if let Some(source) = unhashed_source(&change.action) {
+            self.journal.digest(at, source);
+        }
+        self.keeper.lines.lock().insert(change.path.clone(), at);
+    }
+
+    fn add_backup(&mut self, change: &FileChange, backup: &str) {
+        let origin = Some(Origin::Copy(self.absolute(&change.path)));
+        let entry = FileEntry {
+            path: self.absolute(backup),
+            before: None,
+            after: After::File { sha256: None, origin },
+            left: Some(self.attributes(&Attributes::default(), change.before.as_ref(), None)),
+        };
+        let at = next_moment();
+        self.journal.add(at, self.keeper, Entry::File(entry));
+        self.journal.digest(at, &change.path);
+    }
+
+    fn after(&self, action: &FileAction) -> After {
+        match action {
+            FileAction::Write(write) => {
+                After::File { sha256: checksum(write), origin: Some(self.origin(write)) }
+            }
+            FileAction::HardLink { source } => {
+                After::File { sha256: None, origin: Some(Origin::Copy(self.absolute(source))) }
+            }
+            FileAction::MakeDirectory(_) => After::Folder,
+            FileAction::Symlink { target, .. } => After::Link { target: target.clone() },
+            FileAction::Remove => After::Absent,
+            FileAction::SetAttributes(_) => After::Attributes,
+            FileAction::SetTimes { .. } => After::Times,
+        }
+    }
+
+    /// A source on the host that planning has not read is a scratch file.
+    fn origin(&self, write: &Write) -> Origin {
+        let Source::Host(source) = &write.content else { return Origin::Controller };
+        match self.keeper.packed.lock().take() {
+            Some(members) => Origin::Archive(members.iter().map(|it| self.absolute(it)).collect()),
+            None if write.sha256.is_some() => Origin::Copy(self.absolute(source)),
+            None => Origin::Generated,
+        }
+    }
+
+    fn left(&self, change: &FileChange) -> Left {
+        let usual = |mode: u32| Some(mode & !self.login.umask);
+        let old = change.before.as_ref();
+        match &change.action {
+            FileAction::Write(write) if old.is_some_and(Stat::is_file) => {
+                self.attributes(&write.attributes, old, None)
+            }
+            FileAction::Write(write) => self.attributes(&write.attributes, None, usual(0o666)),
+            FileAction::MakeDirectory(wanted) => self.attributes(wanted, None, usual(0o777)),
+            FileAction::Symlink { .. } => self.attributes(&Attributes::default(), None, None),
+            FileAction::SetAttributes(wanted) if old.is_some() => {
+                self.attributes(wanted, old, None)
+            }
+            FileAction::SetAttributes(Attributes { owner, group, mode }) => {
+                Left { owner: owner.clone(), group: group.clone(), mode: *mode }
+            }
+            FileAction::HardLink { .. } | FileAction::Remove | FileAction::SetTimes { .. } => {
+                Left::default()
+            }
+        }
+    }
+
+    /// Those that were asked for, else the old ones, else what something new gets.
+    fn attributes(&self, wanted: &Attributes, old: Option<&Stat>, usual: Option<u32>) -> Left {
+        let uid = old.map_or(self.login.uid, |old| old.uid);
+        let gid = old.map_or(self.login.gid, |old| old.gid);
+        Left {
+            owner: Some(wanted.owner.clone().unwrap_or(uid.to_string())),
+            group: Some(wanted.group.clone().unwrap_or(gid.to_string())),
+            mode: wanted.mode.or(old.map(|old| old.mode)).or(usual),
+        }
+    }
+
+    fn absolute(&self, path: &str) -> String {
+        match path.starts_with('/') {
+            true => path.to_owned(),
+            false => format!("{}/{path}", self.login.directory),
+        }
+    }
+}
+
+fn checksum(write: &Write) -> Option<String> {
+    write.sha256.clone().or_else(|| match &write.content {
+        Source::Bytes(bytes) => Some(hex::encode(Sha256::digest(bytes))),
+        Source::Controller(_) | Source::Host(_) => None,
+    })
+}
+
+/// The file of the host whose checksum the change's own will be, if nobody knows that yet.
+fn unhashed_source(action: &FileAction) -> Option<&str> {
+    match action {
+        FileAction::HardLink { source } => Some(source),
+        FileAction::Write(write) => match &write.content {
+            Source::Host(source) if write.sha256.is_none() => Some(source),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_within(path: &str, folder: &str) -> bool {
+    std::path::Path::new(path).starts_with(folder)
+}

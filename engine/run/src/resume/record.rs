@@ -1,0 +1,179 @@
+//! What a run writes down as it goes. Later releases must read every earlier version.
+
+use converge_host::Machine;
+use converge_lang::{Value, json};
+use converge_project::playbook::{Action, Keyword, Task};
+use serde::{Deserialize, Serialize};
+
+use super::digest::{self, Digest};
+use super::footprint::Marks;
+use super::stored::Stored;
+use crate::task::Site;
+
+/// These change nothing on a host, and what they give cannot be stored, so they simply run again.
+const RUN_AGAIN: [&str; 3] = ["include_vars", "add_host", "group_by"];
+/// The fact cache may spare the next run these.
+const FACTS: [&str; 2] = ["setup", "gather_facts"];
+
+/// The keywords around a task that decide what it does, or what comes of it.
+const DECISIVE: [Keyword; 11] = [
+    Keyword::Become,
+    Keyword::BecomeUser,
+    Keyword::CheckMode,
+    Keyword::DelegateFacts,
+    Keyword::DelegateTo,
+    Keyword::Environment,
+    Keyword::IgnoreErrors,
+    Keyword::ModuleDefaults,
+    Keyword::Notify,
+    Keyword::RunOnce,
+    Keyword::When,
+];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Record {
+    /// `at` is in microseconds since the epoch.
+    Host { name: String, at: u64, event: HostEvent },
+    /// The name led to this machine.
+    Machine { name: String, at: u64, machine: Machine },
+    /// The output of a command with `no_log`, which cannot be had again.
+    Secret(String),
+    /// Another process goes on from here.
+    Resumed { skips_unknown: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum HostEvent {
+    /// Written before the host gets the request.
+    Began(Attempt),
+    /// That attempt is known to have failed.
+    Failed {
+        task: Digest,
+        item: Option<Digest>,
+    },
+    Item(Item),
+    Step(Step),
+    /// The host has failed. The steps that follow are those of `rescue` and `always`.
+    Stopped,
+    Rescued,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Attempt {
+    pub task: Digest,
+    pub name: String,
+    pub item: Option<Digest>,
+    pub marks: Marks,
+}
+
+/// A task that is done.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Step {
+    pub wording: Wording,
+    pub name: String,
+    pub role: Role,
+    pub is_loop: bool,
+    pub changed: bool,
+    /// And was not ignored.
+    pub has_failed: bool,
+    pub marks: Marks,
+    pub done: Stored,
+}
+
+/// An item that is done, of a loop that is not.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Item {
+    pub wording: Wording,
+    pub value: Digest,
+    pub changed: bool,
+    pub marks: Marks,
+    pub done: Stored,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    /// It leaves the host alone, so it may be added, dropped or run again at any time.
+    Aside,
+    Task,
+    Handler,
+}
+
+/// A task as it is written, by which it is known again.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Wording {
+    pub text: Digest,
+    /// The module and its arguments alone.
+    pub call: Digest,
+    /// Version 1 has none.
+    pub keywords: Option<Digest>,
+}
+
+impl Role {
+    /// `None` for a task that has no result to keep.
+    pub fn of(site: &Site) -> Option<Self> {
+        let module = match &site.task.action {
+            Action::Module(call) => call.module,
+            Action::Templated(_) => None,
+            _ => return None,
+        };
+        let name = module.map_or("", |module| module.short_name());
+        if RUN_AGAIN.contains(&name) {
+            None
+        } else if module.is_some_and(|module| module.about.on_controller) || FACTS.contains(&name) {
+            Some(Self::Aside)
+        } else if site.info.is_handler {
+            Some(Self::Handler)
+        } else {
+            Some(Self::Task)
+        }
+    }
+}
+
+impl Wording {
+    pub fn of(task: &Task) -> Self {
+        let keywords = DECISIVE.map(|keyword| {
+            task.frame.accumulated(keyword).iter().map(|node| node.unrendered()).collect::<Value>()
+        });
+        let call: Vec<Value> = match &task.action {
+            Action::Module(call) => vec![(&call.name).into(), call.args.unrendered().into()],
+            _ => Vec::new(),
+        };
+        let (file, text) = source_of(task);
+        Self {
+            text: of_source(&file, &text),
+            call: of_json(&call.into()),
+            keywords: Some(digest::of_value(&keywords.to_vec().into())),
+        }
+    }
+
+    pub fn has_keywords_of(&self, other: &Self) -> bool {
+        self.keywords.zip(other.keywords).is_none_or(|(own, theirs)| own == theirs)
+    }
+}
+
+pub(super) fn of_source(file: &str, text: &str) -> Digest {
+    digest::of_text(&format!("{file}\0{text}"))
+}
+
+/// By way of JSON, in which version 1 has its items.
+pub(crate) fn of_json(value: &Value) -> Digest {
+    digest::of_text(&json::dump(value, &json::Style::default()))
+}
+
+fn source_of(task: &Task) -> (String, String) {
+    // An implicit task has the span of its whole play or role.
+    let is_implicit =
+        matches!(&task.action, Action::Module(call) if call.span.range() == task.span.range());
+    let Some(file) = task.span.file().filter(|_| !is_implicit) else {
+        return (String::new(), task.action.name().into());
+    };
+    // A span runs up to the next task.
+    let mut lines: Vec<_> =
+        file.text().get(task.span.range()).unwrap_or_default().lines().collect();
+    let is_blank = |line: &mut &str| line.trim().is_empty() || line.trim_start().starts_with('#');
+    while lines.pop_if(is_blank).is_some() {}
+    (file.path().to_string_lossy().into(), lines.join("\n"))
+}

@@ -1,0 +1,181 @@
+//! What a run tells its trail.
+
+use std::sync::Arc;
+
+use converge_host::Machine;
+use converge_host::journal::next_moment;
+use converge_lang::{Result, secrets};
+use converge_project::HostName;
+use converge_project::playbook::Task;
+
+use super::handlers::HandlerLine;
+use super::log::Log;
+use super::record::{Attempt, HostEvent, Item, Record, Role, Step};
+use super::stored::Stored;
+use super::{Digest, Done, Marks, Trail};
+use crate::state_files;
+use crate::task::{Finished, Site};
+
+/// A step that waits for its host's failure to be written ahead of it.
+pub(crate) struct Pending(Step);
+
+impl Trail {
+    /// Before a host gets a request that changes it.
+    pub fn begin(&self, site: &Site, host: &HostName, item: Option<Digest>, marks: Marks) {
+        let (task, name) = (self.state.lock().wording(&site.task).text, site.info.name.clone());
+        self.add(host, HostEvent::Began(Attempt { task, name, item, marks }), true);
+    }
+
+    /// What was begun is known to have failed.
+    pub fn fail_attempt(&self, task: &Arc<Task>, host: &HostName, item: Option<Digest>) {
+        let task = self.state.lock().wording(task).text;
+        self.add(host, HostEvent::Failed { task, item }, true);
+    }
+
+    pub fn add_item(&self, site: &Site, host: &HostName, value: Digest, finished: &Finished) {
+        let (wording, marks) = (self.state.lock().wording(&site.task), finished.marks.clone());
+        let (changed, done) = (finished.result.changed, Stored::of(&Done::of_item(finished).0));
+        let is_urgent = marks.has_acted;
+        let item = Item { wording, value, changed, marks: marks.compacted(), done };
+        self.add(host, HostEvent::Item(item), is_urgent);
+    }
+
+    /// `None` for a result that is not to be kept.
+    pub fn step(&self, site: &Site, host: &HostName, finished: &mut Finished) -> Option<Pending> {
+        let role = Role::of(site)?;
+        let wording = {
+            let state = &mut *self.state.lock();
+            (state.log.is_some() && !state.replaying.contains(host))
+                .then(|| state.wording(&site.task))?
+        };
+        let result = &finished.result;
+        Some(Pending(Step {
+            wording,
+            name: site.info.name.clone(),
+            role,
+            is_loop: site.task.repeat.is_some(),
+            changed: result.changed,
+            has_failed: (result.failed || result.unreachable) && !result.ignored,
+            done: Stored::of(&Done::of(finished).0),
+            marks: std::mem::take(&mut finished.marks).compacted(),
+        }))
+    }
+
+    pub fn add_step(&self, host: &HostName, Pending(step): Pending) {
+        let is_urgent = step.marks.has_acted;
+        self.add(host, HostEvent::Step(step), is_urgent);
+    }
+
+    /// Output that is about to be masked, and that only this run has seen.
+    pub fn add_secret(&self, secret: String) {
+        if !secrets::is_in_text(&secret) {
+            self.write(&Record::Secret(secret), false);
+        }
+    }
+
+    pub fn knows_machine_of(&self, name: &HostName) -> bool {
+        self.state.lock().machines.contains_key(name)
+    }
+
+    pub fn add_machine(&self, name: &HostName, machine: Machine) {
+        let before = self.state.lock().machines.insert(name.clone(), machine.clone());
+        if before.as_ref() != Some(&machine) {
+            let (name, at) = (name.to_string(), next_moment());
+            self.write(&Record::Machine { name, at, machine }, false);
+        }
+    }
+
+    pub fn fail(&self, host: &HostName) {
+        let mut state = self.state.lock();
+        let is_live = !state.replaying.contains(host);
+        let was_logged = state.stopped.get(host) == Some(&true);
+        state.stopped.insert(host.clone(), is_live || was_logged);
+        drop(state);
+        if is_live {
+            self.add(host, HostEvent::Stopped, false);
+        }
+    }
+
+    /// Those of the hosts that have no open failure.
+    pub fn well(&self, hosts: &[HostName]) -> Vec<HostName> {
+        let state = self.state.lock();
+        hosts.iter().filter(|host| !state.stopped.contains_key(*host)).cloned().collect()
+    }
+
+    pub fn rescue(&self, host: &HostName) {
+        let was_logged = self.state.lock().stopped.remove(host);
+        if was_logged == Some(true) {
+            self.add(host, HostEvent::Rescued, true);
+        }
+    }
+
+    /// The host has finished a play.
+    pub fn complete(&self, host: &HostName) {
+        self.rescue(host);
+        self.with_log(|log| match log.has_handler_lines() {
+            true => log.add_handler_line(&HandlerLine::Closed { host: host.to_string() }),
+            false => Ok(()),
+        });
+    }
+
+    /// Before a change that is to notify handlers. Returns a token to withdraw that by.
+    pub fn notify(&self, site: &Site, host: &HostName, names: &[String]) -> u64 {
+        let (token, host, notifier) = (next_moment(), host.to_string(), site.info.name.clone());
+        let names = names.iter().map(|name| secrets::mask(name).into_owned()).collect();
+        let line = HandlerLine::Notified { token, host, notifier, names };
+        self.with_log(|log| log.add_handler_line(&line));
+        token
+    }
+
+    pub fn withdraw(&self, token: u64) {
+        self.with_log(|log| log.add_handler_line(&HandlerLine::Withdrawn { token }));
+    }
+
+    /// All handlers that answer these notifications have run.
+    pub fn settle_handlers(&self, host: &HostName, names: &[String]) {
+        let mut state = self.state.lock();
+        let is_due = |log: &Log| log.has_handler_lines() || state.owed.contains_key(&**host);
+        if names.is_empty() || !state.log.as_ref().is_some_and(is_due) {
+            return;
+        }
+        let names: Vec<_> = names.iter().map(|name| secrets::mask(name).into_owned()).collect();
+        if let Some(owed) = state.owed.get_mut(&**host) {
+            owed.retain(|owed| !names.iter().any(|name| owed.answers(name)));
+        }
+        drop(state);
+        let line = HandlerLine::Ran { host: host.to_string(), names };
+        self.with_log(|log| log.add_handler_line(&line));
+    }
+
+    /// What this task notified in an earlier run, which never got to the handlers.
+    pub fn owed_by(&self, site: &Site, host: &HostName) -> Vec<String> {
+        let state = self.state.lock();
+        let owed = state.owed.get(&**host).into_iter().flatten();
+        let own = owed.filter(|owed| owed.notifier.as_ref() == Some(&site.info.name));
+        own.map(|owed| owed.name.clone()).collect()
+    }
+
+    fn add(&self, host: &HostName, event: HostEvent, is_urgent: bool) {
+        self.write(&Record::Host { name: host.to_string(), at: next_moment(), event }, is_urgent);
+    }
+
+    pub(super) fn write(&self, record: &Record, is_urgent: bool) {
+        if self.state.lock().log.is_none() {
+            return;
+        }
+        let line = state_files::json_line(record);
+        self.with_log(|log| {
+            log.add(&line)?;
+            if is_urgent { log.flush() } else { Ok(()) }
+        });
+    }
+
+    /// A trail with a gap would repeat what is done, so one that cannot be written is given up.
+    fn with_log(&self, work: impl FnOnce(&mut Log) -> Result<()>) {
+        let state = &mut *self.state.lock();
+        if let Some(Err(error)) = state.log.as_mut().map(work) {
+            _ = state.log.take().map(Log::discard);
+            self.warnings.warn(error.hint("this run goes on, but cannot be resumed"));
+        }
+    }
+}

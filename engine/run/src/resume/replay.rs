@@ -1,0 +1,268 @@
+//! Takes a task's result from the earlier run, if that still stands.
+
+use std::sync::Arc;
+
+use converge_lang::{Diagnostic, Result};
+use converge_project::HostName;
+use converge_project::playbook::Keyword;
+
+use super::earlier::Track;
+use super::footprint::Input;
+use super::record::{Attempt, Item, Role, Step, Wording};
+use super::{Digest, Done, Marks, Outcome, Trail, doubt, refusal};
+use crate::task::{Finished, Recheck, Site};
+
+pub(crate) enum Replay {
+    Done(Box<Finished>),
+    Due,
+}
+
+impl Trail {
+    pub fn is_resuming(&self) -> bool {
+        !self.state.lock().earlier.tracks.is_empty()
+    }
+
+    /// The one of the hosts that is to run a task for all: the one that did before, if any. A task
+    /// that is new must come before no host's steps.
+    pub fn single<'a>(&self, hosts: &'a [HostName], site: &Site) -> &'a [HostName] {
+        let state = &mut *self.state.lock();
+        if state.earlier.tracks.is_empty() {
+            return &hosts[..1];
+        }
+        let wording = state.wording(&site.task);
+        let track = |host: &HostName| state.earlier.tracks.get(&**host);
+        let has_run =
+            |host: &HostName| track(host).is_some_and(|it| it.place_of(&wording).is_some());
+        let has_begun = |host: &HostName| {
+            track(host).is_some_and(|it| it.open.iter().any(|(open, _)| open.task == wording.text))
+        };
+        let is_ahead = |host: &HostName| track(host).is_some_and(|it| it.next_firm().is_some());
+        let place = (hosts.iter().position(has_run))
+            .or_else(|| hosts.iter().position(has_begun))
+            .or_else(|| hosts.iter().position(is_ahead));
+        std::slice::from_ref(&hosts[place.unwrap_or(0)])
+    }
+
+    pub async fn replay(&self, site: &Arc<Site>, host: &HostName) -> Result<Replay> {
+        let Some(role) = Role::of(site) else { return Ok(Replay::Due) };
+        let replay = match self.next_step(site, host, role)? {
+            Some(step) => self.check_step(site, host, role, step).await,
+            None if role == Role::Aside => Ok(Replay::Due),
+            None => self.check_items(site, host).await.map(|()| Replay::Due),
+        };
+        replay.map_err(|error| error.at(&site.task.span))
+    }
+
+    fn next_step(&self, site: &Site, host: &HostName, role: Role) -> Result<Option<Step>> {
+        let state = &mut *self.state.lock();
+        let wording = state.wording(&site.task);
+        state.met.insert(host.clone());
+        let Some(track) = state.earlier.tracks.get_mut(&**host) else { return Ok(None) };
+        if let Some(place) = track.place_of(&wording) {
+            state.replaying.insert(host.clone());
+            return Ok(track.steps.drain(..=place).next_back());
+        }
+        match track.next_firm() {
+            Some(_) if role == Role::Aside => {}
+            Some(next) => {
+                let what = format!("{host} ran `{}` at this place", next.name);
+                return Err(edited(&what).at(&site.task.span));
+            }
+            None if role == Role::Aside && !track.steps.is_empty() => {}
+            None => {
+                track.steps.clear();
+                state.replaying.remove(host);
+            }
+        }
+        Ok(None)
+    }
+
+    async fn check_step(
+        &self,
+        site: &Arc<Site>,
+        host: &HostName,
+        role: Role,
+        step: Step,
+    ) -> Result<Replay> {
+        let lacks_secret = step.done.value(&self.secrets).is_none();
+        let now = site.recheck(host, [&step.marks], lacks_secret).await;
+        let finished = step.done.value(&self.secrets).map(|done| Done(done).into_finished());
+        let difference = self.difference(site, &step.wording, &step.marks, &now);
+        let name = &step.name;
+        let finished = match (finished, difference) {
+            (None, _) | (_, Some(_)) if role == Role::Aside => return Ok(Replay::Due),
+            (None, _) => return Err(lost_secret(name)),
+            (Some(finished), _) if finished.result.skipped && now.is_skipped => finished,
+            (Some(_), Some(what)) if !self.is_forced() => {
+                return Err(doubt(format!("{what} has changed since `{name}` used it on {host}")));
+            }
+            (Some(finished), _) => finished,
+        };
+        if !finished.result.unreachable && !finished.result.skipped {
+            self.check_host(site, host, &step.marks, &now).await?;
+        }
+        Ok(Replay::Done(finished.into()))
+    }
+
+    /// Of the items that the loop got done, keeps those that still stand.
+    async fn check_items(&self, site: &Arc<Site>, host: &HostName) -> Result<()> {
+        let take = |track: &mut Track| std::mem::take(&mut track.items);
+        let is_loop = site.task.repeat.is_some();
+        let items = is_loop.then(|| self.with_track(host, take)).flatten().unwrap_or_default();
+        if items.is_empty() {
+            return Ok(());
+        }
+        let lacks_secret = items.iter().any(|item| item.done.value(&self.secrets).is_none());
+        let now = site.recheck(host, items.iter().map(|item| &item.marks), lacks_secret).await;
+        let (call, name) = (self.state.lock().wording(&site.task).call, &site.info.name);
+        let (mut standing, mut redone) = (Vec::new(), Vec::<Item>::new());
+        for item in items {
+            let difference = match item.wording.call == call {
+                true => self.difference(site, &item.wording, &item.marks, &now),
+                false => Some("the task".into()),
+            };
+            let is_lost = item.done.value(&self.secrets).is_none();
+            match difference {
+                // An item that declares a state can simply be planned again.
+                _ if !item.marks.is_command && (is_lost || difference.is_some()) => {
+                    redone.extend(item.changed.then_some(item));
+                }
+                _ if is_lost => return Err(lost_secret(name)),
+                Some(_) if !item.changed => {}
+                Some(what) if !self.is_forced() => {
+                    let reason =
+                        format!("{what} has changed since items of `{name}` ran on {host}");
+                    return Err(doubt(reason));
+                }
+                _ => standing.push(item),
+            }
+        }
+        if !self.is_forced() {
+            for visit in &now.visits {
+                site.runner.check_machine(visit, false).await?;
+            }
+        }
+        let task = self.state.lock().wording(&site.task).text;
+        let reopen = |Item { value, marks, .. }| {
+            (Attempt { task, name: name.clone(), item: Some(value), marks }, Outcome::Due)
+        };
+        self.with_track(host, |track| {
+            track.items = standing;
+            track.open.extend(redone.into_iter().map(reopen));
+        });
+        Ok(())
+    }
+
+    async fn check_host(
+        &self,
+        site: &Site,
+        host: &HostName,
+        marks: &Marks,
+        now: &Recheck,
+    ) -> Result<()> {
+        if self.is_forced() {
+            return Ok(());
+        }
+        for visit in &now.visits {
+            // Of several machines, it is not known which was changed.
+            let is_journaled =
+                marks.is_journaled && now.visits.iter().all(|it| it.name == visit.name);
+            site.runner.check_machine(visit, is_journaled).await?;
+            if let Some(what) = self.drift(host, visit).await {
+                let (task, name) = (&site.info.name, &visit.name);
+                let reason = format!("{what} on {name} is no longer as `{task}` left it");
+                return Err(doubt(reason));
+            }
+        }
+        Ok(())
+    }
+
+    /// Names the first thing that the task used and that is not as it was.
+    fn difference(
+        &self,
+        site: &Site,
+        was: &Wording,
+        marks: &Marks,
+        now: &Recheck,
+    ) -> Option<String> {
+        if !self.state.lock().wording(&site.task).has_keywords_of(was) {
+            return Some("a keyword around the task".into());
+        }
+        // A fresh checkout gives a folder's files new times.
+        let is_excused = |input: &Input| matches!(input, Input::File(_)) && now.is_converged;
+        let has_changed = |(input, digest): &(&Input, &Digest)| {
+            now.marks.inputs.get(input).is_some_and(|now| now != *digest) && !is_excused(input)
+        };
+        marks.inputs.iter().find(has_changed).map(|(input, _)| input.to_string())
+    }
+
+    /// What an item of the loop that failed gave, with what it used.
+    pub fn earlier_item(&self, host: &HostName, value: Digest) -> Option<Finished> {
+        let item = self.with_track(host, |track| {
+            Some(track.items.remove(track.items.iter().position(|item| item.value == value)?))
+        })??;
+        let finished = Done(item.done.value(&self.secrets)?).into_finished();
+        Some(Finished { marks: item.marks, ..finished })
+    }
+
+    /// `Some` if the earlier run had begun this task or item, and not ended it well.
+    pub fn take_open(&self, site: &Site, host: &HostName, item: Option<Digest>) -> Option<Outcome> {
+        let state = &mut *self.state.lock();
+        state.earlier.tracks.get(&**host).filter(|track| !track.open.is_empty())?;
+        let task = state.wording(&site.task).text;
+        // The task may have been edited, and then only a name of its own tells.
+        let name = site.task.frame.own(Keyword::Name).map(|_| &site.info.name);
+        let open = &mut state.earlier.tracks.get_mut(&**host)?.open;
+        let place = open.iter().position(|(attempt, _)| {
+            attempt.item == item && (attempt.task == task || Some(&attempt.name) == name)
+        })?;
+        Some(open.remove(place).1)
+    }
+
+    /// Fails if a host had taken a step that this run never came to.
+    pub fn check_all_taken(&self) -> Result<()> {
+        let state = self.state.lock();
+        for (host, track) in &state.earlier.tracks {
+            if let Some(step) = track.next_firm().filter(|_| state.met.contains(&**host)) {
+                return Err(edited(&format!("{host} ran `{}`, which is gone", step.name)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn with_track<T>(
+        &self,
+        host: &str,
+        work: impl FnOnce(&mut Track) -> T,
+    ) -> Option<T> {
+        self.state.lock().earlier.tracks.get_mut(host).map(work)
+    }
+
+    fn is_forced(&self) -> bool {
+        self.state.lock().is_forced
+    }
+}
+
+impl Track {
+    /// The next step that cannot be passed over.
+    fn next_firm(&self) -> Option<&Step> {
+        self.steps.iter().find(|step| step.role != Role::Aside)
+    }
+
+    /// Where this task is among the steps that may come next.
+    fn place_of(&self, wording: &Wording) -> Option<usize> {
+        let asides = self.steps.iter().take_while(|step| step.role == Role::Aside).count();
+        self.steps.iter().take(asides + 1).position(|step| step.wording.text == wording.text)
+    }
+}
+
+fn edited(what: &str) -> Diagnostic {
+    refusal(format!("an earlier task has been edited, added or removed: {what}")).hint(
+        "only tasks that no host has finished may change; take the edit back, or start a new run",
+    )
+}
+
+fn lost_secret(task: &str) -> Diagnostic {
+    refusal(format!("the result of `{task}` held a secret that cannot be read again"))
+        .hint("secrets are not saved: give the run the same ones as before, or start a new run")
+}

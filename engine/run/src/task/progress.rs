@@ -1,0 +1,206 @@
+//! What a task tells the trail and the ledger, before it changes a host and after.
+
+use converge_host::{Machine, Writer};
+use converge_lang::{Result, Value};
+use converge_modules::journal::is_reversible;
+use converge_modules::{Declaration, Effect, Failure};
+use converge_project::HostName;
+use parking_lot::Mutex;
+
+use super::{Finished, Job};
+use crate::resume::{Digest, Marks, Outcome, Trail};
+use crate::secrets::PAYLOAD;
+use crate::{LedgerKind, TaskResult};
+
+/// That of one item, or of a task without a loop.
+#[derive(Default)]
+pub(super) struct Progress {
+    item: Option<Digest>,
+    begun: Mutex<Option<Begun>>,
+}
+
+struct Begun {
+    name: HostName,
+    machine: Machine,
+    is_command: bool,
+    /// Withdraws what it was to notify.
+    token: Option<u64>,
+    /// Whether the host has said how it went.
+    is_answered: bool,
+}
+
+impl Progress {
+    pub fn of_item(item: Option<Digest>) -> Self {
+        Self { item, ..Self::default() }
+    }
+}
+
+impl Job<'_> {
+    /// Takes the item's result from the run that this one continues, or else runs it.
+    pub(super) async fn run_item(&self) -> Finished {
+        let (trail, Some(item)) = (&self.site.runner.trail, self.progress.item) else {
+            return self.run().await;
+        };
+        if let Some(done) = trail.earlier_item(self.host, item) {
+            return done;
+        }
+        let mut finished = self.run().await;
+        self.add_marks(&mut finished);
+        let result = &finished.result;
+        if result.was_applied && (result.ignored || !result.failed && !result.unreachable) {
+            trail.add_item(self.site, self.host, item, &finished);
+        }
+        finished
+    }
+
+    pub(super) fn add_marks(&self, finished: &mut Finished) {
+        if let Some(footprint) = &self.footprint {
+            finished.marks.add(&footprint.take());
+        }
+    }
+
+    pub(super) async fn attempt_where_left(&self) -> Result<Finished> {
+        let trail = &self.site.runner.trail;
+        let open = trail.take_open(self.site, self.host, self.progress.item);
+        let mut finished = match open {
+            Some(Outcome::Skipped) => self.taken_as_done(),
+            _ => self.attempt_until_done(open.is_some()).await?,
+        };
+        if open == Some(Outcome::Skipped) && finished.result.changed {
+            finished.notifications = self.notifications()?;
+        }
+        let result = &finished.result;
+        if let Some(begun) = self.progress.begun.lock().take().filter(|begun| begun.is_answered) {
+            if let Some(token) = begun.token.filter(|_| result.failed || !result.changed) {
+                trail.withdraw(token);
+            }
+            if result.failed {
+                trail.fail_attempt(&self.site.task, self.host, self.progress.item);
+            }
+        }
+        Ok(finished)
+    }
+
+    /// Its output is lost, so a task that reads that fails.
+    fn taken_as_done(&self) -> Finished {
+        let values = converge_lang::map! { "msg" => "taken as done by `--skip-unknown`" };
+        let changed = !self.leaves_nothing();
+        let result = TaskResult { changed, values, was_applied: true, ..TaskResult::default() };
+        let marks = Marks { is_command: true, has_acted: true, ..Marks::default() };
+        Finished { result, marks, ..Finished::default() }
+    }
+
+    pub(super) async fn note_beginning(
+        &self,
+        module: &Declaration,
+        effects: &[Effect],
+        host: &Writer,
+    ) -> Result<(), Failure> {
+        let runner = &self.site.runner;
+        if effects.is_empty() || self.footprint.is_none() && runner.options.ledger.is_none() {
+            return Ok(());
+        }
+        let name = self.delegate()?.unwrap_or_else(|| self.host.clone());
+        let machine = host.machine().await?;
+        // A package manager's unknowns are settled by asking it again.
+        let can_ask_again = module.about.foreseeable && !module.about.one_command;
+        let is_command =
+            !can_ask_again && effects.iter().any(|it| matches!(it, Effect::Unknown(_)));
+        let mut begun = Begun { name, machine, is_command, token: None, is_answered: false };
+        if effects.iter().any(is_reversible) {
+            self.note_in_ledger(&begun, true);
+        } else if !self.leaves_nothing() && !self.is_ad_hoc() {
+            self.note_in_ledger(&begun, false);
+        }
+        let earlier_attempt = self.progress.begun.lock().take();
+        if let Some(footprint) = &self.footprint {
+            let touched = effects.iter().filter_map(Trail::touched_by).collect();
+            let marks = Marks { touched, is_command, has_acted: true, ..Marks::default() };
+            footprint.add(&marks);
+            self.note_machine(&begun.name, begun.machine.clone(), host);
+            runner.trail.begin(self.site, self.host, self.progress.item, marks);
+            begun.token = earlier_attempt.and_then(|it| it.token).or_else(|| self.note_notifying());
+        }
+        *self.progress.begun.lock() = Some(begun);
+        Ok(())
+    }
+
+    fn note_notifying(&self) -> Option<u64> {
+        let names: Vec<_> = self.notifications().ok()?.into_iter().map(|(name, _)| name).collect();
+        let notifies = !names.is_empty() && !self.leaves_nothing();
+        notifies.then(|| self.site.runner.trail.notify(self.site, self.host, &names))
+    }
+
+    pub(super) async fn note_applied(&self, result: &TaskResult, host: &Writer) {
+        let Some(footprint) = self.footprint.as_ref().filter(|_| result.was_applied) else {
+            return;
+        };
+        let is_journaled = |effect: &Effect| matches!(effect, Effect::File(change) if host.has_journaled(&change.path));
+        let is_journaled = !result.failed && result.effects.iter().any(is_journaled);
+        footprint.add(&Marks { is_journaled, ..Marks::default() });
+        let name = result.delegate.as_deref().map_or(self.host.clone(), HostName::from);
+        if !result.unreachable
+            && !result.failed
+            && !self.site.runner.trail.knows_machine_of(&name)
+            && !self.is_for_controller(&name, host)
+            && let Ok(machine) = host.machine().await
+        {
+            self.note_machine(&name, machine, host);
+        }
+    }
+
+    /// After `changed_when` has had its say.
+    pub(super) fn note_judged(&self, Finished { result, is_aborted, .. }: &Finished) {
+        if let Some(begun) = &mut *self.progress.begun.lock() {
+            begun.is_answered = !result.unreachable && !is_aborted;
+            let may_have_changed = result.changed || !begun.is_answered && !self.leaves_nothing();
+            if may_have_changed && !self.is_ad_hoc() {
+                self.note_in_ledger(begun, true);
+            }
+        }
+    }
+
+    /// A command's output cannot be had again, so the trail has to keep it although it is secret.
+    pub(super) fn keep_secret_output(&self, result: &TaskResult) {
+        fn add(value: &Value, trail: &Trail) {
+            match value {
+                Value::List(items) => items.iter().for_each(|item| add(item, trail)),
+                Value::Map(map) => map.values().for_each(|member| add(member, trail)),
+                Value::Null | Value::Bool(_) => {}
+                _ => trail.add_secret(value.to_string()),
+            }
+        }
+        if self.progress.begun.lock().as_ref().is_some_and(|begun| begun.is_command) {
+            for value in PAYLOAD.iter().filter_map(|key| result.values.get(*key)) {
+                add(value, &self.site.runner.trail);
+            }
+        }
+    }
+
+    /// Other runs have every right to use the controller too.
+    pub(super) fn is_for_controller(&self, name: &HostName, host: &Writer) -> bool {
+        name != self.host && matches!(host.endpoint(), converge_host::Endpoint::Local(_))
+    }
+
+    fn note_machine(&self, name: &HostName, machine: Machine, host: &Writer) {
+        if !self.is_for_controller(name, host) {
+            self.site.runner.trail.add_machine(name, machine);
+        }
+    }
+
+    fn is_ad_hoc(&self) -> bool {
+        let ledger = self.site.runner.options.ledger.as_ref();
+        ledger.is_some_and(|ledger| ledger.heading.kind == LedgerKind::AdHoc)
+    }
+
+    fn note_in_ledger(&self, Begun { name, machine, .. }: &Begun, is_sure: bool) {
+        let runner = &self.site.runner;
+        let Some(ledger) = &runner.options.ledger else { return };
+        if let Err(error) = ledger.note(name, machine.clone(), is_sure) {
+            runner
+                .project
+                .warnings()
+                .warn(error.hint("`undo` and `resume` will not know of this run"));
+        }
+    }
+}

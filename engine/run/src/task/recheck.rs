@@ -1,0 +1,150 @@
+//! Goes over a task that the earlier run has done, and changes nothing: what would it use today,
+//! and what would it find to do?
+
+use std::sync::Arc;
+
+use converge_host::Writer;
+use converge_lang::{NodeMap, Result, warnings};
+use converge_modules::contract::Arguments;
+use converge_modules::{Declaration, Effect, Failure, Plan};
+use converge_project::HostName;
+use converge_project::playbook::Action;
+use futures::FutureExt;
+
+use super::choice::Choice;
+use super::{Carried, Job, Site};
+use crate::resume::Marks;
+use crate::secrets;
+
+pub(crate) struct Recheck {
+    pub marks: Marks,
+    /// One for each item that would go to a host.
+    pub visits: Vec<Visit>,
+    pub is_skipped: bool,
+    /// Whether all of it was planned, and found nothing to do.
+    pub is_converged: bool,
+}
+
+pub(crate) struct Visit {
+    /// The host's, or its delegate's.
+    pub name: HostName,
+    pub host: Writer,
+    pub effects: Vec<Effect>,
+    /// The path that it works on, if planning failed.
+    pub failed_at: Option<String>,
+}
+
+impl Site {
+    /// `earlier` say what to read besides. With `lacks_secret`, a task that only reads does so again.
+    pub async fn recheck<'m>(
+        self: &Arc<Self>,
+        host: &HostName,
+        earlier: impl IntoIterator<Item = &'m Marks>,
+        lacks_secret: bool,
+    ) -> Recheck {
+        let (marks, visits) = Default::default();
+        let mut found = Recheck { marks, visits, is_skipped: true, is_converged: true };
+        let (Ok(templar), Some(footprint)) =
+            (self.variables.templar(Some(host)), self.runner.trail.footprint())
+        else {
+            return found;
+        };
+        let job = Job::watched(self, host, templar, Some(footprint.clone()));
+        for input in earlier.into_iter().flat_map(|marks| marks.inputs.keys()) {
+            input.read(&footprint, &**job.templar.scope());
+        }
+        let mut work = job.recheck_all(&mut found, lacks_secret).boxed();
+        // It has warned when it ran.
+        std::future::poll_fn(move |context| warnings::muted(|| work.poll_unpin(context))).await;
+        found.marks = footprint.take().compacted();
+        found
+    }
+}
+
+impl Job<'_> {
+    async fn recheck_all(&self, found: &mut Recheck, lacks_secret: bool) {
+        let jobs = match &self.site.task.repeat {
+            None => return self.recheck(found, lacks_secret).await,
+            Some(repeat) => self.items(repeat).and_then(|items| {
+                let job = |index| self.item_job(&items, index, &Carried::default());
+                (0..items.len()).map(job).collect::<Result<Vec<_>>>()
+            }),
+        };
+        match jobs {
+            Ok(jobs) => {
+                for job in &jobs {
+                    job.recheck(found, lacks_secret).await;
+                }
+            }
+            Err(_) => self.recheck(found, lacks_secret).await,
+        }
+    }
+
+    /// It may fail for want of what an earlier item has set. What it has read so far still counts.
+    async fn recheck(&self, found: &mut Recheck, lacks_secret: bool) {
+        if matches!(self.site.skip_reason(&self.templar), Ok(Some(_))) {
+            return;
+        }
+        found.is_skipped = false;
+        let is_converged = self.visit(&mut found.visits, lacks_secret).await.unwrap_or(false);
+        found.is_converged &= is_converged;
+    }
+
+    async fn visit(&self, visits: &mut Vec<Visit>, lacks_secret: bool) -> Result<bool> {
+        let Action::Module(call) = &self.site.task.action else { return Ok(false) };
+        let Choice { module, python, arguments } = self.choose(call)?;
+        if self.is_hidden() {
+            secrets::hide_arguments(&module.signature, &arguments, python.is_some());
+        }
+        if module.about.on_controller {
+            return Ok(false);
+        }
+        let delegate = self.delegate()?;
+        let host = self.access(module, delegate.as_ref())?;
+        let name = delegate.unwrap_or_else(|| self.host.clone());
+        let is_for_controller = self.is_for_controller(&name, &host);
+        let mut visit = Visit { name, host, effects: Vec::new(), failed_at: None };
+        let can_plan = match module.about.only_reads {
+            true => lacks_secret,
+            false => module.about.foreseeable && !module.about.one_command && !self.checks()?,
+        };
+        let mut is_converged = false;
+        if can_plan && !self.site.runner.is_silent(&visit) {
+            match self.plan_again(module, &arguments, &visit.host).await {
+                Ok(plan) => {
+                    if self.is_hidden() && module.about.only_reads {
+                        secrets::hide_result(&plan.predicted.values);
+                    }
+                    visit.effects = plan.effects().to_vec();
+                    is_converged = visit.effects.is_empty() && !plan.is_lacking();
+                }
+                Err(failure) if failure.unreachable || module.about.only_reads => {}
+                Err(_) => {
+                    let path = ["path", "dest"].iter().find_map(|name| arguments.get(name));
+                    visit.failed_at = path.and_then(|path| path.as_str()).map(String::from);
+                }
+            }
+        }
+        if !is_for_controller {
+            visits.push(visit);
+        }
+        Ok(is_converged)
+    }
+
+    async fn plan_again(
+        &self,
+        module: &'static Declaration,
+        arguments: &NodeMap,
+        host: &Writer,
+    ) -> Result<Plan, Failure> {
+        let host = match self.look_ahead(module)? {
+            Some(ahead) => host.looking_ahead(ahead),
+            None => host.as_account(host.account().clone()),
+        };
+        let task = self.module_task(&host)?;
+        let name = module.short_name();
+        module
+            .plan(Arguments::bind(&module.signature, name, arguments, task.warnings())?, &task)
+            .await
+    }
+}

@@ -1,0 +1,80 @@
+//! Which run to undo.
+
+use converge_host::Machine;
+use converge_lang::Value;
+use converge_modules::Failure;
+use converge_project::HostName;
+
+use crate::ledger::{Ledger, LedgerKind};
+
+/// What `converge_history` says of a host.
+pub(super) struct History {
+    pub host: HostName,
+    pub machine: Option<Machine>,
+    pub runs: Vec<Value>,
+}
+
+impl History {
+    pub fn run(&self, id: &str) -> Option<&Value> {
+        self.runs.iter().find(|run| text(run, "id") == id)
+    }
+
+    fn is_of(&self, machine: &Machine) -> bool {
+        self.machine.as_ref().is_some_and(|own| own.may_be(machine))
+    }
+}
+
+pub(super) fn text<'a>(run: &'a Value, key: &str) -> &'a str {
+    run.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// One run for all hosts: each host's own last one could be weeks old, and long since built upon.
+pub(super) fn choose(
+    named: Option<&str>,
+    histories: &[History],
+    ledger: Option<&Ledger>,
+) -> Result<String, Failure> {
+    if let Some(id) = named {
+        return match histories.iter().any(|history| history.run(id).is_some()) {
+            true => Ok(id.to_owned()),
+            false => Err(Failure::new(format!(
+                "none of the hosts has a journal of the run `{id}`; `converge history` lists the runs"
+            ))),
+        };
+    }
+    let runs = histories.iter().flat_map(|history| &history.runs);
+    let latest = runs.filter(|run| text(run, "state") != "undone").map(|run| text(run, "id")).max();
+    if let Some(ledger) = ledger {
+        refuse_after_unjournaled(latest, histories, ledger)?;
+    }
+    latest.map(String::from).ok_or_else(|| Failure::new("there is no run to undo"))
+}
+
+fn refuse_after_unjournaled(
+    latest: Option<&str>,
+    histories: &[History],
+    ledger: &Ledger,
+) -> Result<(), Failure> {
+    for other in ledger.others()?.iter().rev() {
+        let (id, command) = (&other.heading.id, &other.heading.command);
+        if other.heading.kind == LedgerKind::Undo || Some(&**id) <= latest {
+            continue;
+        }
+        for change in &other.changes {
+            let mut names = histories.iter().filter(|history| history.is_of(&change.machine));
+            let Some(History { host, .. }) = names.clone().next() else { continue };
+            if names.any(|history| history.run(id).is_some()) {
+                continue;
+            }
+            let problem = format!("the run {id} of {command} changed {host} and left no journal");
+            return Err(Failure::new(match latest {
+                Some(latest) => format!(
+                    "nothing was undone, since {problem}.\n\
+                     `converge undo {latest}` takes back the earlier run all the same"
+                ),
+                None => format!("there is no run to undo: {problem}"),
+            }));
+        }
+    }
+    Ok(())
+}

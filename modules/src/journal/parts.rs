@@ -1,0 +1,110 @@
+//! A host's journals. Each account that made a change keeps its own part of a run.
+
+use std::collections::BTreeMap;
+
+use converge_host::journal::{Entry, KeptRun, KeptRuns, Line};
+use converge_host::{Account, Reader};
+
+use crate::prelude::*;
+
+pub(super) struct Part {
+    pub account: Account,
+    pub user: String,
+    pub host: Reader,
+    pub run: KeptRun,
+}
+
+/// The parts of each run, by its id.
+pub(super) struct Journals {
+    pub runs: BTreeMap<String, Vec<Part>>,
+    /// Why the journal of an account cannot be read, by its name.
+    pub unreadable: BTreeMap<String, String>,
+    /// The name that each account gave for itself, by the name that it was asked for.
+    names: BTreeMap<String, String>,
+}
+
+impl Journals {
+    /// Those of the login account, of the task's own, and of all that those name.
+    pub async fn read(task: &Task) -> Result<Self> {
+        let (runs, unreadable, names) = Default::default();
+        let mut journals = Self { runs, unreadable, names };
+        let own = task.host.login().await?;
+        let mut waiting = Vec::from_iter(own.is_escalated.then(|| own.user.clone()));
+        waiting.extend(journals.add(Account::Login, task).await?.1);
+        while let Some(user) = waiting.pop() {
+            if journals.names.contains_key(&user) || journals.unreadable.contains_key(&user) {
+                continue;
+            }
+            match journals.add(task.controller.becoming(&user)?, task).await {
+                Ok((name, named)) => {
+                    journals.names.insert(user, name);
+                    waiting.extend(named);
+                }
+                Err(failure) => _ = journals.unreadable.insert(user, failure.message.clone()),
+            }
+        }
+        Ok(journals)
+    }
+
+    /// Returns the account's name, and the other accounts that its journal names.
+    async fn add(&mut self, account: Account, task: &Task) -> Result<(String, Vec<String>)> {
+        let host = task.host.for_account(account.clone());
+        let (runs, user) = (host.read(KeptRuns).await?, host.login().await?.user.clone());
+        let mut named = Vec::new();
+        for run in runs {
+            named.extend(accounts_in(&run).cloned());
+            let parts = self.runs.entry(run.id().to_owned()).or_default();
+            if parts.iter().all(|part| part.run.identity != run.identity) {
+                let (account, user) = (account.clone(), user.clone());
+                parts.push(Part { account, user, host: host.clone(), run });
+            }
+        }
+        Ok((user, named))
+    }
+
+    /// In words, the parts of the run that should be there and are not.
+    pub fn missing(&self, parts: &[Part]) -> Vec<String> {
+        let mut missing = Vec::new();
+        for part in parts {
+            for user in accounts_in(&part.run) {
+                let is_there = parts.iter().any(|it| Some(&it.user) == self.names.get(user));
+                if let Some(error) = self.unreadable.get(user) {
+                    missing.push(format!("the journal of `{user}` cannot be read: {error}"));
+                } else if !is_there && !part.run.is_cut_off() {
+                    missing.push(format!("the journal of `{user}` no longer has this run"));
+                }
+            }
+        }
+        missing
+    }
+}
+
+fn accounts_in(run: &KeptRun) -> impl Iterator<Item = &String> {
+    run.lines.iter().filter_map(|line| match &line.entry {
+        Entry::Account { user } => Some(user),
+        _ => None,
+    })
+}
+
+pub(super) fn has(parts: &[Part], is_wanted: impl Fn(&Entry) -> bool) -> bool {
+    parts.iter().any(|part| part.run.has(&is_wanted))
+}
+
+pub(super) fn is_undone(parts: &[Part]) -> bool {
+    has(parts, |entry| matches!(entry, Entry::Undone))
+}
+
+/// Version 1 marks the end in the login account's part alone.
+pub(super) fn is_cut_off(parts: &[Part]) -> bool {
+    parts.iter().all(|part| part.run.is_cut_off())
+}
+
+/// The lines of all parts in the order that they were written, each with the place of its part.
+pub(super) fn merged(parts: &[Part]) -> Vec<(usize, &Line)> {
+    let mut lines = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        lines.extend(part.run.lines.iter().map(|line| (index, line)));
+    }
+    lines.sort_by_key(|(_, line)| line.at);
+    lines
+}

@@ -1,0 +1,26 @@
+//! A module call that undoing makes.
+
+use converge_host::{Account, Writer};
+
+use crate::prelude::*;
+
+pub(super) struct Call {
+    pub account: Account,
+    pub module: &'static Declaration,
+    pub arguments: Map,
+    /// Names it in a message.
+    pub what: String,
+}
+
+impl Call {
+    pub async fn make(&self, host: &Writer, task: &Task) -> Result<()> {
+        let host = host.as_account(self.account.clone());
+        let task = Task { host: (*host).clone(), ..task.clone() };
+        let work =
+            async { self.module.plan_with(&self.arguments, &task).await?.apply(&host).await };
+        work.await.map(drop).map_err(|mut failure| {
+            failure.message = format!("{} failed: {}", self.what, failure.message);
+            failure
+        })
+    }
+}

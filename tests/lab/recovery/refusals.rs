@@ -1,0 +1,116 @@
+//! What `undo` leaves alone.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use converge_test_support::Result;
+
+use super::HOST;
+use crate::scene::{Expect, HOST_FAILED, Scene};
+
+crate::tests![undo_refuses_what_is_not_as_the_run_left_it, undo_takes_the_right_run_once_and_asks];
+
+const PREPARE: &str = "rm -rf /srv/*; cd /srv; mkdir data logs; echo old | tee file data/db logs/a
+    truncate -s 65M huge";
+const OBSERVE: &str = "cd /srv; find . -printf '%p %y %m %u %g %s %l\\n' | sort; cat file || :";
+
+const NEW: &str = "copy: {dest: /srv/new, content: new}";
+const EDITED: &str = "it has been edited";
+const LAST_COPY: &str = "it may be the last copy";
+const NOT_KEPT: &str = "no copy was kept";
+
+/// Tasks, what is done by hand afterwards, and what `undo` says to that.
+const CASES: [(&[&str], &str, &str); 16] = [
+    (&[NEW], "echo more >>new", EDITED),
+    (&[NEW], "rm new; ln -s file new", EDITED),
+    (&[NEW], "chmod 600 new", "/srv/new: its owner, group or mode"),
+    (&[NEW], "chown lab-user new", "/srv/new: its owner, group or mode"),
+    (&["file: {path: /srv/file, mode: '0600'}"], "echo secret >file", EDITED),
+    (&["copy: {src: large, dest: /srv/new}", "shell: echo row >>/srv/new"], "", EDITED),
+    (&["copy: {src: large, dest: /srv/new}"], "printf y | dd of=new conv=notrunc; touch -d 2001-01-01 new", EDITED),
+    (&[NEW, "shell: echo row >>/srv/new", "lineinfile: {path: /srv/new, line: x}"], "", EDITED),
+    (&["file: {path: /srv/made, state: directory}"], "touch made/mine", "still holds mine"),
+    (&["file: {path: /srv/data, state: absent}"], "mkdir data; echo newer >data/db", "/srv/data: it has"),
+    (&[NEW, "copy: {dest: /srv/huge, content: x, backup: true}"], "", NOT_KEPT),
+    (&["copy: {src: /srv/huge, remote_src: true, dest: /srv/new}", "file: {path: /srv/huge, state: absent}"], "", LAST_COPY),
+    (&["copy: {src: /srv/file, remote_src: true, dest: /srv/new}"], "rm file", LAST_COPY),
+    (&["file: {src: /srv/file, dest: /srv/new, state: hard}", "command: rm /srv/file"], "", LAST_COPY),
+    (&["archive: {path: /srv/logs, dest: /srv/logs.tgz}"], "rm logs/a", LAST_COPY),
+    (&[NEW, "{name: Hidden, copy: {dest: /srv/file, content: x}, no_log: true}"], "", "what `Hidden` changed"),
+];
+
+fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    scene.write("large", &"x".repeat(3 << 20))?;
+    let apply = |tasks: &[&str], by_hand: &str| {
+        let before = scene.lab.sh(HOST, &format!("{PREPARE}; {OBSERVE}"))?;
+        let tasks: String = tasks.iter().map(|task| format!("\n          - {task}")).collect();
+        scene.converge(&[&scene.play(&format!("tasks:{tasks}"))?])?.exits(0);
+        Result::Ok((before, scene.lab.sh(HOST, &format!("cd /srv\n{by_hand}\n{OBSERVE}"))?))
+    };
+    for (tasks, by_hand, reason) in CASES {
+        let (_, left) = apply(tasks, by_hand)?;
+        scene.converge(&["undo"])?.exits(HOST_FAILED).says("nothing was undone").says(reason);
+        assert_eq!(scene.lab.sh(HOST, OBSERVE)?, left, "{tasks:?}");
+        if reason == LAST_COPY {
+            scene.converge(&["undo", "--force"])?.exits(0).says("partly undone");
+            assert_eq!(scene.lab.sh(HOST, OBSERVE)?, left, "{tasks:?}");
+        }
+    }
+
+    // What was not kept stays, and so does its backup. The rest goes.
+    apply(CASES[10].0, "")?;
+    scene.converge(&["undo", "--partial"])?.exits(0).says("partly undone");
+    assert_eq!(scene.lab.sh(HOST, "cd /srv; [ ! -e new ]; cat huge; stat -c %s huge.*")?, "x68157440\n");
+
+    let safe = [
+        "copy: {src: large, dest: /srv/large}",
+        "copy: {src: /srv/huge, remote_src: true, dest: /srv/new}",
+        "lineinfile: {path: /srv/file, line: x, backup: true}",
+        "archive: {path: /srv/logs, dest: /srv/logs.tgz, remove: true}",
+        "file: {path: /srv/work, state: directory}",
+        "command: touch /srv/work/scratch",
+        "file: {path: /srv/work, state: absent}",
+    ];
+    let (before, _) = apply(&safe, "")?;
+    scene.converge(&["undo"])?.exits(0);
+    assert_eq!(scene.lab.sh(HOST, OBSERVE)?, before);
+    Ok(())
+}
+
+fn undo_takes_the_right_run_once_and_asks() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let names = scene.inventory_of(&[("a", HOST), ("b", HOST), ("c", HOST)])?;
+    let play = scene.play(
+        "tasks: [{copy: {dest: '/srv/{{ day }}-{{ inventory_hostname }}', content: x}, notify: Note}]
+        handlers: [{name: Note, shell: 'echo {{ inventory_hostname }} >>/run/log'}]",
+    )?;
+    scene.bare(&["-i", &names, &play, "-e", "day=monday"])?.exits(0);
+    let mut as_ansible = scene.sandbox.isolated(&scene.sandbox.ansible_name());
+    as_ansible.arg("-i").arg(scene.lab.inventory()).args([&play, "-e", "day=friday"]);
+    scene.sandbox.run(&mut as_ansible)?.exits(0);
+
+    let refused = scene.bare(&["undo", "-i", &names])?;
+    let advice = refused.exits(HOST_FAILED).says("left no journal").text.split_once("`converge undo ");
+    let id = advice.and_then(|(_, rest)| rest.split('`').next()).ok_or("no run is named")?;
+    scene.lab.sh(HOST, "rm /run/log")?;
+
+    let on_terminal = |flags: &str, typed: &str| {
+        let line = format!("'{}' undo {id} -i '{names}' {flags}", env!("CARGO_BIN_EXE_converge"));
+        let mut command = scene.sandbox.isolated("timeout".as_ref());
+        command.args(["60", "script", "-qec", &line, "/dev/null"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut input = child.stdin.take().ok_or("no input")?;
+        input.write_all(typed.as_bytes())?;
+        let output = child.wait_with_output()?;
+        Result::Ok((output.status.success(), String::from_utf8(output.stdout)?))
+    };
+    let (is_done, shown) = on_terminal("", "n\n")?;
+    let parts = ["play.yaml", " ago.", "- /srv/monday-b", "Undo it?", "Nothing was undone"];
+    assert!(!is_done && parts.iter().all(|part| shown.contains(part)), "{shown}");
+    scene.lab.sh(HOST, "test -e /srv/monday-a")?;
+    let (is_done, shown) = on_terminal("--yes", "")?;
+    assert!(is_done && !shown.contains("Undo it?"), "{shown}");
+    assert_eq!(scene.lab.sh(HOST, "ls /srv; sort /run/log")?, "friday-web1\na\nb\nc\n");
+    Ok(())
+}

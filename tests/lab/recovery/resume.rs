@@ -1,0 +1,66 @@
+//! What `resume` asks of a host.
+
+use converge_test_support::Result;
+
+use super::HOST;
+use crate::scene::{Expect, HOST_FAILED, Scene, UNREACHABLE};
+
+crate::tests![resume_checks_the_machine_and_what_has_happened_to_it];
+
+const REFUSED: i32 = 1;
+
+fn resume_checks_the_machine_and_what_has_happened_to_it() -> Result {
+    let scene = Scene::new(&[HOST, "web2"])?;
+    let names = scene.inventory_of(&[("app", HOST)])?;
+    let play = scene.play(
+        "tasks:
+          - copy: {dest: /srv/first, content: x}
+          - service: {name: systemd-logind, state: stopped}
+          - command: test -e /srv/mended
+          - copy: {dest: /srv/last, content: x}",
+    )?;
+    let fail = || {
+        scene.lab.sh(HOST, "rm -f /srv/*")?;
+        scene.bare(&["-i", &names, &play])?.exits(HOST_FAILED);
+        scene.lab.sh(HOST, "touch /srv/mended").map(drop)
+    };
+    let refuses = |reason: &str| {
+        scene.bare(&["resume"])?.exits(REFUSED).says(reason);
+        scene.lab.sh(HOST, "[ ! -e /srv/last ]").map(drop)
+    };
+    let elsewhere = |arguments: &[&str]| {
+        let mut command = scene.command(arguments);
+        command.args(["-t", HOST]).env("XDG_STATE_HOME", scene.sandbox.out());
+        scene.sandbox.run(&mut command).map(|output| _ = output.exits(0))
+    };
+
+    fail()?;
+    scene.inventory_of(&[("app", "web2")])?;
+    refuses("app is not the machine that it was")?;
+    scene.inventory_of(&[("app", HOST)])?;
+    scene.lab.sh(HOST, "systemctl start systemd-logind")?;
+    refuses("the unit systemd-logind on app is no longer as")?;
+    scene.lab.sh(HOST, "systemctl stop systemd-logind; mv /var/lib/converge /root/")?;
+    refuses("app has no journal of the run")?;
+    scene.lab.sh(HOST, "mv /root/converge /var/lib/")?;
+    scene.bare(&["resume"])?.exits(0);
+
+    fail()?;
+    scene.converge(&["undo", "-t", HOST])?.exits(0);
+    refuses("`converge undo` has changed")?;
+    fail()?;
+    elsewhere(&["undo"])?;
+    refuses("the run has been undone on app")?;
+    fail()?;
+    elsewhere(&[&scene.write("other.yaml", "[{hosts: all, tasks: [command: touch /srv/other]}]")?])?;
+    refuses("the later run")?;
+
+    // The command cuts its own connection.
+    let cut = "echo ran >>/srv/log; pkill -KILL -f 'sshd: roo[t]'; sleep 1";
+    let play = scene.play(&format!("tasks: [{{name: Cut, shell: \"{cut}\"}}]"))?;
+    scene.bare(&["-i", &names, &play])?.exits(UNREACHABLE);
+    refuses("the outcome of `Cut` on app is unknown")?;
+    scene.bare(&["resume", "--skip-unknown"])?.exits(0);
+    assert_eq!(scene.lab.sh(HOST, "cat /srv/log")?, "ran\n");
+    Ok(())
+}
