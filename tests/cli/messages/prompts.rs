@@ -110,3 +110,15 @@ fn a_bare_command_asks_before_it_works_on_every_host() {
     }
     assert_eq!(project_on_terminal(&Project::new(site), "", "n\n").exit, 1);
 }
+
+#[test]
+fn resume_asks_before_it_repeats_a_command() {
+    let task = "{name: Slow, shell: 'mkdir once && sleep 9 || touch again', timeout: 1}";
+    let project = Project::new(&format!("- {{hosts: edge, gather_facts: false, tasks: [{task}]}}"));
+    assert_eq!(project.run(&[]).exit, 2);
+    let declined = project_on_terminal(&project, "resume", "n\n");
+    assert!(declined.stdout.contains("Run it again?") && declined.exit == 1, "{declined}");
+    assert!(!project.has("again"));
+    assert_eq!(project_on_terminal(&project, "resume", "y\n").exit, 0);
+    assert!(project.has("again"));
+}

@@ -139,7 +139,7 @@ pub(crate) fn run_for(
     }
     let trail = resume::Trail::take_up(purpose, &id, &args.run, invocation, &runner, &context)?;
     let outcome = launch::drive(&runner, &playbooks, &context);
-    trail.leave(matches!(outcome, Ok(Exit::Success)), &runner, &context);
+    trail.leave(&outcome, &runner, &context);
     Ok((outcome?, runner.recap()))
 }
 

@@ -12,6 +12,7 @@ use converge_run::{CommandLine, OwedHandler, Resuming, Runner, Saved, Store, Unk
 use super::playbook::Purpose;
 use crate::arguments::RunArgs;
 use crate::context::Context;
+use crate::exit::{Exit, Outcome};
 use crate::program::{Invocation, Persona};
 
 #[derive(Args)]
@@ -66,6 +67,7 @@ pub(crate) struct Trail {
     /// As it was given, secrets and all.
     command_line: CommandLine,
     extra_vars: Vec<String>,
+    is_resumed: bool,
     /// The handlers that this run has no way to run.
     unpayable: BTreeSet<OwedHandler>,
 }
@@ -86,7 +88,8 @@ impl Trail {
             _ => CommandLine { words: words.collect(), ..CommandLine::default() },
         };
         let extra_vars = args.project.extra_vars.clone();
-        let mut trail = Self { command_line, extra_vars, unpayable: BTreeSet::new() };
+        let is_resumed = matches!(purpose, Purpose::Resume(_));
+        let mut trail = Self { command_line, extra_vars, is_resumed, unpayable: BTreeSet::new() };
         let Some(store) = Store::here() else { return Ok(trail) };
         let owed = store.owed_handlers().map_err(|error| context.warnings.warn(error));
         if context.persona == Persona::Ansible {
@@ -110,8 +113,11 @@ impl Trail {
         Ok(trail)
     }
 
-    pub fn leave(self, has_succeeded: bool, runner: &Runner, context: &Context) {
+    pub fn leave(self, outcome: &Outcome, runner: &Runner, context: &Context) {
+        let has_succeeded = matches!(outcome, Ok(Exit::Success));
         match runner.leave_trail(has_succeeded, self.without_secrets(runner)) {
+            // The error says why this try got no further.
+            Ok(true) if self.is_resumed && outcome.is_err() => return,
             Ok(true) => {
                 let hint = "`converge resume` continues from where each host stopped.";
                 return context.console.remark(hint);
