@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use crate::scene::{Dice, Scene};
 
-const RESET: &str = "rm -rf /srv/t; mkdir -p /srv/t/d/e; cd /srv/t; echo one >a; echo two >d/a; echo three >d/e/a
+const RESET: &str =
+    "rm -rf /srv/t; mkdir -p /srv/t/d/e; cd /srv/t; echo one >a; echo two >d/a; echo three >d/e/a
     ln -s d via; ln -s a l; chown -R lab-user: d; chmod 2775 d; chmod 600 a; chmod 777 .";
 const OBSERVE: &str =
     "cd /srv/t; find . -printf '%p %y %m %u %g %l\\n' | sort; grep -r '' . | sort";

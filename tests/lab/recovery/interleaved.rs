@@ -40,7 +40,7 @@ fn interleave(seeds: Range<u64>) -> Result {
         let (dice, marks) = (Dice(seed), Vec::new());
         let mut story = Story { scene: &scene, relay: &relay, names: &names, dice, marks };
         for round in 0..2 {
-            let ending = story.round(round).map_err(|error| format!("seed {seed}: {error}"))?;
+            let ending = story.round(round).map_err(|error| format!("seed {seed}: {error:?}"))?;
             *tally.entry(ending).or_default() += 1;
         }
     }
@@ -94,7 +94,10 @@ impl Story<'_> {
         for task in others {
             tasks.insert(dice.below(tasks.len() as u64) as usize, task);
         }
-        tasks.insert(0, json!({"copy": {"dest": own, "content": "{{ port }}\n"}, "notify": "handler"}));
+        tasks.insert(
+            0,
+            json!({"copy": {"dest": own, "content": "{{ port }}\n"}, "notify": "handler"}),
+        );
         let moves_huge = round == 0 && dice.below(4) == 0;
         if moves_huge {
             let copy = json!({"src": "/srv/t/huge", "remote_src": true, "dest": "/srv/t/huge2"});
@@ -112,7 +115,9 @@ impl Story<'_> {
     /// The second name fails at the gate, unless the run is killed before. Returns whether it was.
     fn break_run(&mut self, play: &str) -> Result<bool> {
         let (scene, through) = (self.scene, self.scene.through(self.relay, HOST)?);
-        let run = scene.sandbox.start(scene.sandbox.command().args(["-i", self.names, play, "-e", &through]))?;
+        let run = scene
+            .sandbox
+            .start(scene.sandbox.command().args(["-i", self.names, play, "-e", &through]))?;
         if self.dice.below(2) == 0 {
             self.relay.take_count();
             // Before the large file or after it.
@@ -129,14 +134,21 @@ impl Story<'_> {
     /// Returns whether that gives `undo` or `resume` a reason to refuse.
     fn meddle(&mut self) -> Result<bool> {
         let mark = format!("by-hand-{}", self.dice.below(1 << 30));
-        let pick = format!("sort | awk -v n={} '{{all[NR]=$0}} END {{print all[n % NR + 1]}}'", self.dice.below(99));
+        let pick = format!(
+            "sort | awk -v n={} '{{all[NR]=$0}} END {{print all[n % NR + 1]}}'",
+            self.dice.below(99)
+        );
         match self.dice.below(10) {
             0 => self.sh(&format!("echo {mark} >\"$(find t -type d | {pick})/{mark}\""))?,
             1 => self.sh(&format!("echo {mark} >>\"$(find t/own-* | {pick})\""))?,
             2 => return self.scene.write("vars.yaml", "port: 8080").map(|_| true),
             3 => {
-                let later = format!("[{{hosts: all, tasks: [copy: {{dest: /srv/t/{mark}, content: {mark}}}]}}]");
-                self.scene.converge(&[&self.scene.write("later.yaml", &later)?, "--no-journal"])?.exits(0);
+                let later = format!(
+                    "[{{hosts: all, tasks: [copy: {{dest: /srv/t/{mark}, content: {mark}}}]}}]"
+                );
+                self.scene
+                    .converge(&[&self.scene.write("later.yaml", &later)?, "--no-journal"])?
+                    .exits(0);
             }
             _ => return Ok(false),
         }
@@ -147,11 +159,15 @@ impl Story<'_> {
     fn undo(&self, before: &[String], may_refuse: bool) -> Result<&'static str> {
         let left = self.observe()?;
         let undo = self.scene.bare(&["undo", "-i", self.names])?;
-        let (expected, ending) = if undo.exit == 0 { (before, "undone") } else { (&left[..], "refused") };
-        assert!(undo.exit == 0 || may_refuse, "{}", undo.text);
+        let (expected, ending) =
+            if undo.exit == 0 { (before, "undone") } else { (&left[..], "refused") };
+        if undo.exit != 0 && !may_refuse {
+            return Err(undo.text.into());
+        }
         expect_same(&undo.text, expected, &self.observe()?)?;
         for mark in &self.marks {
-            self.sh(&format!("grep -rq --exclude='huge*' {mark} t")).map_err(|_| format!("{mark} is lost: {}", undo.text))?;
+            self.sh(&format!("grep -rq --exclude='huge*' {mark} t"))
+                .map_err(|_| format!("{mark} is lost: {}", undo.text))?;
         }
         if undo.exit == 0 {
             self.scene.bare(&["resume", "--repeat-unknown"])?.exits(1);
@@ -163,14 +179,18 @@ impl Story<'_> {
     fn resume(&self, play: &str, may_refuse: bool) -> Result<&'static str> {
         let resumed = self.resume_as_an_operator_would()?;
         if resumed.exit != 0 {
-            assert!(may_refuse && resumed.text.contains("cannot resume"), "{}", resumed.text);
-            return Ok("refused");
+            let is_refusal = may_refuse && resumed.text.contains("cannot resume");
+            return if is_refusal { Ok("refused") } else { Err(resumed.text.into()) };
         }
-        let state = || Result::Ok([self.observe()?, vec![self.scene.lab.sh(HOST, "cat /srv/log")?]].concat());
+        let state = || {
+            Result::Ok([self.observe()?, vec![self.scene.lab.sh(HOST, "cat /srv/log")?]].concat())
+        };
         let reached = state()?;
         self.sh("mv t reached; mv start t; : >log")?;
         let mut unbroken = self.scene.sandbox.command();
-        unbroken.args(["-i", self.names, play, "--no-journal"]).env("XDG_STATE_HOME", self.scene.sandbox.out());
+        unbroken
+            .args(["-i", self.names, play, "--no-journal"])
+            .env("XDG_STATE_HOME", self.scene.sandbox.out());
         self.scene.sandbox.run(&mut unbroken)?.exits(0);
         expect_same(&resumed.text, &state()?, &reached)?;
         self.sh("rm -r t; mv reached t")?;

@@ -18,7 +18,8 @@ fn journal_is_bounded_and_keeps_no_secret() -> Result {
     remove(&[])?.exits(0).says("SUCCESS");
     scene.lab.sh(HOST, "[ ! -e /var/lib/converge ]")?;
 
-    let many = "touch /srv/x; for n in $(seq 10 40); do mkdir -p /var/lib/converge/journal/2000$n; done";
+    let many =
+        "touch /srv/x; for n in $(seq 10 40); do mkdir -p /var/lib/converge/journal/2000$n; done";
     scene.lab.sh(HOST, many)?;
     remove(&[])?.exits(0);
     let oldest = scene.lab.sh(HOST, "cd /var/lib/converge/journal; ls | wc -l; ls | head -n 1")?;
@@ -41,14 +42,18 @@ fn journal_is_bounded_and_keeps_no_secret() -> Result {
 
     let prepare = "install -d -o www-data /var/www /srv/app; echo SECRET >/srv/app/conf; chown www-data /srv/app/conf";
     scene.lab.sh(HOST, prepare)?;
-    let task = "tasks: [{copy: {dest: /srv/app/conf, content: new}, become: true, become_user: www-data}]";
+    let task =
+        "tasks: [{copy: {dest: /srv/app/conf, content: new}, become: true, become_user: www-data}]";
     scene.converge(&[&scene.play(task)?])?.exits(0);
     assert_eq!(scene.lab.sh(HOST, "ls -A /var/www")?, "");
-    scene.converge(&["undo"])?.exits(0);
+    scene.converge(&["undo"])?.exits(0).says("partly undone").says("only root could give it");
     assert_eq!(scene.lab.sh(HOST, "cat /srv/app/conf")?, "SECRET\n");
 
     // Another account has taken the place first.
-    scene.lab.sh(HOST, "cd /var/tmp; rm -r converge-journal-33; install -d -m 777 -o lab-user converge-journal-33")?;
+    scene.lab.sh(
+        HOST,
+        "cd /var/tmp; rm -r converge-journal-33; install -d -m 777 -o lab-user converge-journal-33",
+    )?;
     scene.converge(&[&scene.play(task)?])?.exits(0).says("belongs to another account");
     assert_eq!(scene.lab.sh(HOST, "ls -A /var/tmp/converge-journal-33")?, "");
     scene.converge(&["undo"])?.exits(HOST_FAILED).says("nothing was undone");

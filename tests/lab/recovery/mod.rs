@@ -28,7 +28,9 @@ impl Scene {
     /// Writes an inventory in which each name leads to a lab host, and returns its path.
     fn inventory_of(&self, names: &[(&str, &str)]) -> Result<String> {
         let listing = self.converge(&["inventory", "--list"])?;
-        let listing: Value = serde_json::from_str(&listing.text)?;
+        // A warning may come first.
+        let listing = &listing.text[listing.text.find('{').ok_or("no listing")?..];
+        let listing: Value = serde_json::from_str(listing)?;
         let variables = |host: &str| listing["_meta"]["hostvars"][host].clone();
         let hosts: serde_json::Map<_, _> =
             names.iter().map(|(name, host)| ((*name).to_owned(), variables(host))).collect();

@@ -10,7 +10,7 @@ use crate::scene::{Expect, HOST_FAILED, Scene};
 
 crate::tests![undo_refuses_what_is_not_as_the_run_left_it, undo_takes_the_right_run_once_and_asks];
 
-const PREPARE: &str = "rm -rf /srv/*; cd /srv; mkdir data logs; echo old | tee file data/db logs/a
+const PREPARE: &str = "rm -rf /srv/*; cd /srv; mkdir data logs; echo old | tee file data/db >logs/a
     truncate -s 65M huge";
 const OBSERVE: &str = "cd /srv; find . -printf '%p %y %m %u %g %s %l\\n' | sort; cat file || :";
 
@@ -27,16 +27,39 @@ const CASES: [(&[&str], &str, &str); 16] = [
     (&[NEW], "chown lab-user new", "/srv/new: its owner, group or mode"),
     (&["file: {path: /srv/file, mode: '0600'}"], "echo secret >file", EDITED),
     (&["copy: {src: large, dest: /srv/new}", "shell: echo row >>/srv/new"], "", EDITED),
-    (&["copy: {src: large, dest: /srv/new}"], "printf y | dd of=new conv=notrunc; touch -d 2001-01-01 new", EDITED),
+    (
+        &["copy: {src: large, dest: /srv/new}"],
+        "printf y | dd of=new conv=notrunc; touch -d 2001-01-01 new",
+        EDITED,
+    ),
     (&[NEW, "shell: echo row >>/srv/new", "lineinfile: {path: /srv/new, line: x}"], "", EDITED),
     (&["file: {path: /srv/made, state: directory}"], "touch made/mine", "still holds mine"),
-    (&["file: {path: /srv/data, state: absent}"], "mkdir data; echo newer >data/db", "/srv/data: it has"),
+    (
+        &["file: {path: /srv/data, state: absent}"],
+        "mkdir data; echo newer >data/db",
+        "/srv/data: it has",
+    ),
     (&[NEW, "copy: {dest: /srv/huge, content: x, backup: true}"], "", NOT_KEPT),
-    (&["copy: {src: /srv/huge, remote_src: true, dest: /srv/new}", "file: {path: /srv/huge, state: absent}"], "", LAST_COPY),
+    (
+        &[
+            "copy: {src: /srv/huge, remote_src: true, dest: /srv/new}",
+            "file: {path: /srv/huge, state: absent}",
+        ],
+        "",
+        LAST_COPY,
+    ),
     (&["copy: {src: /srv/file, remote_src: true, dest: /srv/new}"], "rm file", LAST_COPY),
-    (&["file: {src: /srv/file, dest: /srv/new, state: hard}", "command: rm /srv/file"], "", LAST_COPY),
+    (
+        &["file: {src: /srv/file, dest: /srv/new, state: hard}", "command: rm /srv/file"],
+        "",
+        LAST_COPY,
+    ),
     (&["archive: {path: /srv/logs, dest: /srv/logs.tgz}"], "rm logs/a", LAST_COPY),
-    (&[NEW, "{name: Hidden, copy: {dest: /srv/file, content: x}, no_log: true}"], "", "what `Hidden` changed"),
+    (
+        &[NEW, "{name: Hidden, copy: {dest: /srv/file, content: x}, no_log: true}"],
+        "",
+        "what `Hidden` changed",
+    ),
 ];
 
 fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
@@ -61,7 +84,10 @@ fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
     // What was not kept stays, and so does its backup. The rest goes.
     apply(CASES[10].0, "")?;
     scene.converge(&["undo", "--partial"])?.exits(0).says("partly undone");
-    assert_eq!(scene.lab.sh(HOST, "cd /srv; [ ! -e new ]; cat huge; stat -c %s huge.*")?, "x68157440\n");
+    assert_eq!(
+        scene.lab.sh(HOST, "cd /srv; [ ! -e new ]; cat huge; stat -c %s huge.*")?,
+        "x68157440\n"
+    );
 
     let safe = [
         "copy: {src: large, dest: /srv/large}",
@@ -83,7 +109,7 @@ fn undo_takes_the_right_run_once_and_asks() -> Result {
     let names = scene.inventory_of(&[("a", HOST), ("b", HOST), ("c", HOST)])?;
     let play = scene.play(
         "tasks: [{copy: {dest: '/srv/{{ day }}-{{ inventory_hostname }}', content: x}, notify: Note}]
-        handlers: [{name: Note, shell: 'echo {{ inventory_hostname }} >>/run/log'}]",
+        handlers: [{name: Note, shell: 'echo {{ inventory_hostname }} >>/run/noted'}]",
     )?;
     scene.bare(&["-i", &names, &play, "-e", "day=monday"])?.exits(0);
     let mut as_ansible = scene.sandbox.isolated(&scene.sandbox.ansible_name());
@@ -91,9 +117,10 @@ fn undo_takes_the_right_run_once_and_asks() -> Result {
     scene.sandbox.run(&mut as_ansible)?.exits(0);
 
     let refused = scene.bare(&["undo", "-i", &names])?;
-    let advice = refused.exits(HOST_FAILED).says("left no journal").text.split_once("`converge undo ");
+    let advice =
+        refused.exits(HOST_FAILED).says("left no journal").text.split_once("`converge undo ");
     let id = advice.and_then(|(_, rest)| rest.split('`').next()).ok_or("no run is named")?;
-    scene.lab.sh(HOST, "rm /run/log")?;
+    scene.lab.sh(HOST, "rm /run/noted")?;
 
     let on_terminal = |flags: &str, typed: &str| {
         let line = format!("'{}' undo {id} -i '{names}' {flags}", env!("CARGO_BIN_EXE_converge"));
@@ -111,6 +138,6 @@ fn undo_takes_the_right_run_once_and_asks() -> Result {
     scene.lab.sh(HOST, "test -e /srv/monday-a")?;
     let (is_done, shown) = on_terminal("--yes", "")?;
     assert!(is_done && !shown.contains("Undo it?"), "{shown}");
-    assert_eq!(scene.lab.sh(HOST, "ls /srv; sort /run/log")?, "friday-web1\na\nb\nc\n");
+    assert_eq!(scene.lab.sh(HOST, "ls /srv; sort /run/noted")?, "friday-web1\na\nb\nc\n");
     Ok(())
 }

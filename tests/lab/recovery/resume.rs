@@ -52,7 +52,9 @@ fn resume_checks_the_machine_and_what_has_happened_to_it() -> Result {
     elsewhere(&["undo"])?;
     refuses("the run has been undone on app")?;
     fail()?;
-    elsewhere(&[&scene.write("other.yaml", "[{hosts: all, tasks: [command: touch /srv/other]}]")?])?;
+    elsewhere(
+        &[&scene.write("other.yaml", "[{hosts: all, tasks: [command: touch /srv/other]}]")?],
+    )?;
     refuses("the later run")?;
 
     // The command cuts its own connection.

@@ -101,7 +101,8 @@ fn undo_opens_a_journal_of_version_1() -> Result {
     let scene = Scene::new(&[HOST])?;
     let observe = "cd /srv/old; find . -printf '%p %y %m %u\\n' | sort; grep -r '' . | sort";
     let before = scene.lab.sh(HOST, &format!("{}{observe}", include_str!("released/before.sh")))?;
-    let archive = format!("src={} dest=/root/old", path_of("tests/lab/recovery/released/journal.tar.gz"));
+    let archive =
+        format!("src={} dest=/root/old", path_of("tests/lab/recovery/released/journal.tar.gz"));
     scene.converge(&["exec", HOST, "-m", "copy", "-a", &archive, "--no-journal"])?.exits(0);
     scene.lab.sh(HOST, "rm -r /srv/old; tar -C / -xzpf /root/old")?;
     let history = scene.converge(&["history"])?;
@@ -136,7 +137,10 @@ fn undo_puts_units_back_and_goes_on_after_a_failure() -> Result {
     )?;
     scene.converge(&[&play])?.exits(0);
     scene.lab.sh(HOST, "touch /run/broken; rm /run/handled")?;
-    scene.converge(&["undo"])?.exits(HOST_FAILED).says("partly undone: the handler `Fragile` failed");
+    scene
+        .converge(&["undo"])?
+        .exits(HOST_FAILED)
+        .says("partly undone: the handler `Fragile` failed");
     scene.converge(&["history"])?.says("ended");
     scene.lab.sh(HOST, "rm /run/broken")?;
     scene.converge(&["undo"])?.exits(0).says("partly undone").says("`Reboot` may reboot the host");

@@ -23,7 +23,7 @@ pub(crate) fn parse_extra_vars(
     Ok(all)
 }
 
-pub(crate) fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
+fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
     if let Some(path) = text.strip_prefix('@') {
         return Ok(NodeMap::clone(&*files.vars(&paths::from_argument(path))?));
     }

@@ -6,6 +6,6 @@ mod project;
 mod reports;
 
 pub(crate) use connection::RunArgs;
-pub(crate) use extra_vars::{parse_extra_vars, parse_one, parse_inline};
+pub(crate) use extra_vars::{parse_extra_vars, parse_inline};
 pub(crate) use project::{ProjectArgs, VaultArgs};
 pub(crate) use reports::ReportArgs;

@@ -25,12 +25,18 @@ _cv_put_back() {
     fi
 }
 
+# PATH UID GID MODE: only root can give a file away, so for others the path is printed instead.
+_cv_dress_as_before() {
+    _cv_attributes "$1" "$2" "$3" '' || { [ "$(id -u)" != 0 ] && printf '%s\0' "$1"; } || return
+    [ -L "$1" ] || _cv_attributes "$1" '' '' "$4"
+}
+
 _cv_step() {
     case $1 in
         remove) if _cv_is_folder "$2"; then rmdir "$2"; else rm -f "$2"; fi ;;
         remove-copy) rm -rf "$2" ;;
-        put-back) _cv_put_back "$2" "$3" "$4" "$5" "$6" && _cv_step attributes "$2" '' "$4" "$5" "$6" ;;
-        attributes) if [ -L "$2" ]; then _cv_attributes "$2" "$4" "$5" ''; else _cv_attributes "$2" "$4" "$5" "$6"; fi ;;
+        put-back) _cv_put_back "$2" "$3" "$4" "$5" "$6" && _cv_dress_as_before "$2" "$4" "$5" "$6" ;;
+        attributes) _cv_dress_as_before "$2" "$4" "$5" "$6" ;;
         times) touch -c -a -d "@$7" "$2" && touch -c -m -d "@$8" "$2" ;;
     esac
 }

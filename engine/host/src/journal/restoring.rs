@@ -26,11 +26,13 @@ pub enum ReversalKind {
 }
 
 impl Writer {
-    /// Takes the steps in order, and stops at the first that fails.
-    pub async fn restore(&self, steps: &[Reversal]) -> Result<()> {
+    /// Takes the steps in order, and stops at the first that fails. Returns the paths whose old
+    /// owner or group this account may not set.
+    pub async fn restore(&self, steps: &[Reversal]) -> Result<Vec<String>> {
         let arguments = steps.iter().flat_map(Reversal::arguments);
         let output = self.run(Command::script(include_str!("restore.sh")).args(arguments)).await?;
-        output.require("take a change back").map(drop)
+        let paths = output.require("take a change back")?.stdout_text();
+        Ok(paths.split_terminator('\0').map(String::from).collect())
     }
 
     /// Adds a line to a run in this account's journal.

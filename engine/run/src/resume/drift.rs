@@ -15,6 +15,7 @@ use converge_modules::contract::{StateChange, Subject};
 use converge_project::HostName;
 
 use super::Trail;
+use super::earlier::Afterwards;
 use crate::task::Visit;
 
 impl Trail {
@@ -28,7 +29,7 @@ impl Trail {
                 }
                 Effect::State(change) if is_settled_once(change) => {
                     let name = Self::touched_by(effect)?;
-                    if !self.with_track(host, |track| track.touches_later(|it| it == name))? {
+                    if !self.afterwards(host, &visit.host, |it| it == name)?.is_touched {
                         return Some(format!("the {name}"));
                     }
                 }
@@ -52,12 +53,18 @@ impl Trail {
         }
     }
 
+    fn afterwards(
+        &self,
+        name: &str,
+        host: &Reader,
+        is_it: impl Fn(&str) -> bool,
+    ) -> Option<Afterwards> {
+        self.state.lock().earlier.afterwards(name, &host.endpoint().address(), is_it)
+    }
+
     async fn has_changed(&self, name: &HostName, host: &Reader, path: &str) -> Option<bool> {
-        let (stopped, is_open, is_touched) = self.with_track(name, |track| {
-            let is_open =
-                track.open.iter().any(|(attempt, _)| attempt.marks.touched.contains(path));
-            (track.at, is_open, track.touches_later(|later| Path::new(path).starts_with(later)))
-        })?;
+        let Afterwards { at: stopped, is_touched, is_open } =
+            self.afterwards(name, host, |later| Path::new(path).starts_with(later))?;
         let upwards = Path::new(path).ancestors().filter_map(Path::to_str);
         let upwards: Vec<_> = upwards.map(|path| Attempt(StatOf::path(path))).collect();
         let clock = Probe(Command::new(["date", "+%s.%N"]).in_its_turn());

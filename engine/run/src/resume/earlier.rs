@@ -13,6 +13,18 @@ pub(super) struct Earlier {
     pub tracks: BTreeMap<String, Track>,
     /// The machines that each name led to, and when it first did.
     pub machines: BTreeMap<String, Vec<(Machine, u64)>>,
+    /// By a machine's address: what each host's tasks set out to change there. Several names, or
+    /// delegation, may lead to one.
+    touched: BTreeMap<String, BTreeMap<String, BTreeSet<String>>>,
+}
+
+/// What the run itself did on a machine after one of a host's steps.
+pub(super) struct Afterwards {
+    /// When that ended.
+    pub at: u64,
+    pub is_touched: bool,
+    /// Whether it was begun, and may have ended only after the run did.
+    pub is_open: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +53,10 @@ impl Earlier {
     pub fn add(&mut self, record: Record) {
         match record {
             Record::Host { name, at, event } => {
+                if let HostEvent::Began(Attempt { address, marks, .. }) = &event {
+                    let hosts = self.touched.entry(address.clone()).or_default();
+                    hosts.entry(name.clone()).or_default().extend(marks.touched.iter().cloned());
+                }
                 let track = self.tracks.entry(name).or_default();
                 track.at = at;
                 track.add(event);
@@ -55,6 +71,30 @@ impl Earlier {
                 }
             }
         }
+    }
+
+    /// After the host's steps that have been taken so far, as far as it concerns one thing.
+    pub fn afterwards(
+        &self,
+        host: &str,
+        address: &str,
+        is_it: impl Fn(&str) -> bool,
+    ) -> Option<Afterwards> {
+        let has_it = |touched: &BTreeSet<String>| touched.iter().any(|touched| is_it(touched));
+        let is_open = |track: &Track| track.open.iter().any(|(it, _)| has_it(&it.marks.touched));
+        let own = self.tracks.get(host)?;
+        let mut later = (own.steps.iter().map(|step| &step.marks))
+            .chain(own.items.iter().map(|item| &item.marks));
+        let is_touched = is_open(own) || later.any(|marks| has_it(&marks.touched));
+        let mut found = Afterwards { at: own.at, is_touched, is_open: is_open(own) };
+        for (name, touched) in self.touched.get(address).into_iter().flatten() {
+            if let Some(other) = self.tracks.get(name).filter(|_| name != host) {
+                found.at = found.at.max(other.at);
+                found.is_touched |= has_it(touched);
+                found.is_open |= is_open(other);
+            }
+        }
+        Some(found)
     }
 
     /// The hosts of each command that may or may not have done its work, by the task's name.
@@ -127,13 +167,5 @@ impl Track {
             let is_skipped = skips_unknown && attempt.marks.is_command;
             *outcome = if is_skipped { Outcome::Skipped } else { Outcome::Due };
         }
-    }
-
-    /// Whether something that came after the steps taken so far set out to change this.
-    pub fn touches_later(&self, is_it: impl Fn(&str) -> bool) -> bool {
-        let marks = (self.steps.iter().map(|step| &step.marks))
-            .chain(self.items.iter().map(|item| &item.marks))
-            .chain(self.open.iter().map(|(attempt, _)| &attempt.marks));
-        marks.flat_map(|marks| &marks.touched).any(|touched| is_it(touched))
     }
 }

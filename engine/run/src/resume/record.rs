@@ -65,6 +65,8 @@ pub(super) struct Attempt {
     pub task: Digest,
     pub name: String,
     pub item: Option<Digest>,
+    /// Of the machine that it acts on.
+    pub address: String,
     pub marks: Marks,
 }
 

@@ -21,9 +21,17 @@ pub(crate) struct Pending(Step);
 
 impl Trail {
     /// Before a host gets a request that changes it.
-    pub fn begin(&self, site: &Site, host: &HostName, item: Option<Digest>, marks: Marks) {
+    pub fn begin(
+        &self,
+        site: &Site,
+        host: &HostName,
+        item: Option<Digest>,
+        machine: &Machine,
+        marks: Marks,
+    ) {
         let (task, name) = (self.state.lock().wording(&site.task).text, site.info.name.clone());
-        self.add(host, HostEvent::Began(Attempt { task, name, item, marks }), true);
+        let attempt = Attempt { task, name, item, address: machine.address.clone(), marks };
+        self.add(host, HostEvent::Began(attempt), true);
     }
 
     /// What was begun is known to have failed.

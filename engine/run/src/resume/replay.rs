@@ -10,6 +10,7 @@ use super::earlier::Track;
 use super::footprint::Input;
 use super::record::{Attempt, Item, Role, Step, Wording};
 use super::{Digest, Done, Marks, Outcome, Trail, doubt, refusal};
+use crate::Status;
 use crate::task::{Finished, Recheck, Site};
 
 pub(crate) enum Replay {
@@ -98,7 +99,8 @@ impl Trail {
             }
             (Some(finished), _) => finished,
         };
-        if !finished.result.unreachable && !finished.result.skipped {
+        // A failure that was ignored or rescued has left nothing to hold the host to.
+        if matches!(finished.result.status(), Status::Ok | Status::Changed) {
             self.check_host(site, host, &step.marks, &now).await?;
         }
         Ok(Replay::Done(finished.into()))
@@ -144,7 +146,16 @@ impl Trail {
         }
         let task = self.state.lock().wording(&site.task).text;
         let reopen = |Item { value, marks, .. }| {
-            (Attempt { task, name: name.clone(), item: Some(value), marks }, Outcome::Due)
+            (
+                Attempt {
+                    task,
+                    name: name.clone(),
+                    item: Some(value),
+                    address: String::new(),
+                    marks,
+                },
+                Outcome::Due,
+            )
         };
         self.with_track(host, |track| {
             track.items = standing;

@@ -118,7 +118,7 @@ impl Job<'_> {
             let marks = Marks { touched, is_command, has_acted: true, ..Marks::default() };
             footprint.add(&marks);
             self.note_machine(&begun.name, begun.machine.clone(), host);
-            runner.trail.begin(self.site, self.host, self.progress.item, marks);
+            runner.trail.begin(self.site, self.host, self.progress.item, &begun.machine, marks);
             begun.token = earlier_attempt.and_then(|it| it.token).or_else(|| self.note_notifying());
         }
         *self.progress.begun.lock() = Some(begun);

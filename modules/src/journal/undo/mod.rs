@@ -66,11 +66,16 @@ impl Module for Undo {
         }
         let effects: Vec<_> =
             work.survey.effects().into_iter().chain(work.units.effects()).collect();
-        let irreversible = obstacles.into_iter().chain(work.irreversible()).collect();
-        let (mut plan, task) =
-            (Plan::new(self.outcome(&effects, &work, irreversible)), task.clone());
-        plan.perform(effects, |host, outcome| async move {
-            work.carry_out(&host, &task).await.map(|()| outcome).map_err(halfway)
+        let mut irreversible: IndexSet<_> =
+            obstacles.into_iter().chain(work.irreversible()).collect();
+        let mut plan = Plan::new(self.outcome(&effects, &work, irreversible.clone()));
+        let task = task.clone();
+        plan.perform(effects.clone(), |host, _| async move {
+            let unowned = work.carry_out(&host, &task).await.map_err(halfway)?;
+            let describe =
+                |path| format!("{path}: only root could give it its old owner and group");
+            irreversible.extend(unowned.iter().map(describe));
+            Ok(self.outcome(&effects, &work, irreversible))
         });
         Ok(plan)
     }
@@ -129,14 +134,16 @@ impl Work {
         all
     }
 
-    /// Marks its progress, so that another try goes on where a step failed.
-    async fn carry_out(&self, host: &Writer, task: &Task) -> Result<()> {
+    /// Marks its progress, so that another try goes on where a step failed. Returns the paths that
+    /// have not got their owner back.
+    async fn carry_out(&self, host: &Writer, task: &Task) -> Result<Vec<String>> {
+        let mut unowned = Vec::new();
         let has_files = self.is_restored || !self.survey.steps.is_empty();
         if !self.is_restored {
             for call in self.units.before_files(&self.parts, has_files) {
                 call.make(host, task).await?;
             }
-            self.restore_files(host).await?;
+            unowned = self.restore_files(host).await?;
             self.mark_all(host, Entry::Restored).await?;
         }
         for call in self.units.after_files(&self.parts, has_files) {
@@ -146,21 +153,23 @@ impl Work {
             handler.call.make(host, task).await?;
             mark(host, &self.parts[handler.part], Entry::Repeated { of: handler.at }).await?;
         }
-        self.mark_all(host, Entry::Undone).await
+        self.mark_all(host, Entry::Undone).await?;
+        Ok(unowned)
     }
 
-    async fn restore_files(&self, host: &Writer) -> Result<()> {
+    async fn restore_files(&self, host: &Writer) -> Result<Vec<String>> {
+        let mut unowned = Vec::new();
         for stretch in self.survey.steps.chunk_by(|a, b| a.0 == b.0) {
             let host = host.as_account(self.parts[stretch[0].0].account.clone());
             let steps: Vec<Reversal> = stretch.iter().map(|(_, step)| step.clone()).collect();
-            host.restore(&steps).await?;
+            unowned.extend(host.restore(&steps).await?);
             if steps.iter().any(|step| step.path.contains("/systemd/system"))
                 && host.login().await?.uid == 0
             {
                 host.run(Command::script(RELOAD_UNITS)).await?.require("reload systemd")?;
             }
         }
-        Ok(())
+        Ok(unowned)
     }
 
     async fn mark_all(&self, host: &Writer, entry: Entry) -> Result<()> {

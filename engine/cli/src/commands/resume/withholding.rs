@@ -1,18 +1,18 @@
 //! Keeps the secrets among `--extra-vars` out of the saved command line.
 
-use converge_lang::{Diagnostic, Kind, Map, Result, Value, json, map, secrets};
+use converge_lang::{Diagnostic, Kind, Map, Result, json, secrets};
 use converge_project::playbook::Project;
 use converge_report::Console;
 use converge_run::CommandLine;
 
-use crate::arguments::parse_one;
+use crate::arguments::parse_inline;
 
 /// `given` are the texts of `--extra-vars`, each of which ends one of the words.
 pub(super) fn withhold(mut line: CommandLine, given: &[String], project: &Project) -> CommandLine {
     for text in given.iter().filter(|text| !text.starts_with('@') && !text.trim().is_empty()) {
-        let Ok(variables) = parse_one(text, &project.files) else { continue };
+        let Ok(variables) = parse_inline(text, project.warnings()) else { continue };
         let (secret, plain): (Vec<_>, Vec<_>) =
-            variables.unrendered().into_iter().partition(is_secret);
+            variables.unrendered().into_iter().partition(|(_, value)| secrets::is_in_value(value));
         if secret.is_empty() {
             continue;
         }
@@ -27,12 +27,6 @@ pub(super) fn withhold(mut line: CommandLine, given: &[String], project: &Projec
     line.withheld.sort();
     line.withheld.dedup();
     line
-}
-
-fn is_secret((name, value): &(Value, Value)) -> bool {
-    // From here on a result that holds it is stored without it.
-    secrets::hide_by_names(&map! { name.clone() => value.clone() }.into());
-    secrets::is_in_value(value)
 }
 
 /// On a terminal, asks for those that the further flags do not name. Returns flags that give them.
