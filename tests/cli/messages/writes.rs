@@ -40,6 +40,14 @@ fn an_edit_keeps_what_was_written_since_its_read() {
 }
 
 #[test]
+fn an_edit_keeps_what_was_written_between_its_check_and_its_rename() {
+    let project = Project::of_tasks("edge", "lineinfile: {path: f, line: ours}").with("f", "");
+    let ran = project.run_before("mv", MEDDLE_ONCE, &["site.yaml"]);
+    assert_eq!((ran.exit, &*project.read("f")), (0, "# other\nours\n"), "{ran}");
+    assert_eq!(std::os::unix::fs::MetadataExt::nlink(&project.path("f").metadata().unwrap()), 1);
+}
+
+#[test]
 fn a_file_that_has_appeared_is_not_taken_for_missing() {
     let cases = [
         ("copy: {dest: f, content: ours, force: false}", "# other\n"),

@@ -205,6 +205,32 @@ _cv_back_up() {
     ( _cv_create "$2" ) && { cp -p "$1" "$2" || cmp -s "$1" "$2" || ! rm -f "$2"; }
 }
 
+# STATUS BACKUP: removes the backup for a write that turned out stale.
+_cv_withdraw() { [ "$1" -ne 75 ] || rm -f "$2"; return "$1"; }
+
+# STAGED PATH: gives the old file a second name, where the file system allows that, for `_cv_recheck`.
+_cv_hold() { ln "$2" "$1.old" 2>/dev/null; }
+
+# STAGED PATH OLD_SHA256 NEW_SHA256: puts the old file back if it was written between the check and the rename.
+_cv_recheck() {
+    [ -e "$1.old" ] || return 0
+    if _cv_expect_content "$1.old" "$3"; then
+        rm -f "$1.old"
+    elif _cv_expect_content "$2" "$4" && mv -f "$1.old" "$2"; then
+        return 75
+    else
+        echo 'another program wrote to it just before and just after it was replaced' >&2
+        _cv_set_aside "$1" "$2"
+    fi
+}
+
+# STAGED PATH: fails, and leaves the old content under a name that is never swept.
+_cv_set_aside() {
+    _cv_file=$(mktemp "${1%/*}/${2##*/}.old-XXXXXX") && mv -f "$1.old" "$_cv_file" &&
+        echo "its old content is in $_cv_file" >&2
+    return 1
+}
+
 # STAGED PATH OWNER GROUP MODE: replaces a file. A bind mount can only be overwritten.
 _cv_commit() {
     _cv_error=$(_cv_rename "$1" "$2" 2>&1) && _cv_temporary='' && return
@@ -217,6 +243,7 @@ _cv_commit() {
 # STAGED PATH OWNER GROUP MODE: gives a file new content in place, or else its old content back.
 _cv_overwrite() {
     [ -e "$2" ] || { _cv_pour "$@"; return; }
+    rm -f "$1.old"
     ( _cv_create "$1.old" && cat "$2" ) && _cv_mode=$(stat -c %a "$2") || return
     # Those who may read the old content must not get to see the new.
     [ -z "$3$4$5" ] || chmod go= "$2" 2>/dev/null
@@ -227,8 +254,7 @@ _cv_overwrite() {
     if cmp -s "$1.old" "$2" || _cv_fill "$1.old" "$2"; then
         _cv_attributes "$2" '' '' "$_cv_mode"
     else
-        _cv_file=${1%/*}/${2##*/}.converge-$$.old
-        mv "$1.old" "$_cv_file" && echo "its old content is in $_cv_file" >&2
+        _cv_set_aside "$1" "$2"
     fi
     return 1
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::metadata::words;
 use super::staging::Staging;
-use super::{Attributes, FileChange, STALE, Source, Write, Writer, basis};
+use super::{Attributes, Basis, FileChange, STALE, Source, Write, Writer, basis};
 use crate::command::{operand, printf};
 use crate::read::{Access, Stat};
 use crate::{Command, HostError, Result};
@@ -52,24 +52,31 @@ async fn stage_and_commit(
 
 /// The last steps. Nothing slow comes between the check and the rename.
 fn commit(change: &FileChange, write: &Write, staged: &str, in_place: bool) -> Vec<String> {
-    let (path, check) = (operand(&change.path), basis::check(change));
-    let mut steps = Vec::new();
-    if !in_place {
-        steps.push(format!("_cv_sync {staged}"));
-    }
-    match write.backup.as_deref().map(operand) {
-        Some(backup) => steps.extend([
-            format!("_cv_back_up {path} {backup}"),
-            format!("{check} || {{ rm -f {backup}; (exit {STALE}); }}"),
-        ]),
-        None => steps.push(check),
-    }
+    let (path, backup) = (operand(&change.path), write.backup.as_deref().map(operand));
     let function = match in_place {
         true if is_kernel_file(&change.path) => "_cv_pour",
         true => "_cv_overwrite",
         false => "_cv_commit",
     };
-    steps.push(format!("{function} {staged} {path} {}", words(&write.attributes)));
+    let mut guarded = format!(
+        "{} && {function} {staged} {path} {}",
+        basis::check(change),
+        words(&write.attributes)
+    );
+    let replaces_file = !in_place && change.before.as_ref().is_some_and(Stat::is_file);
+    if let (true, Basis::Content(old), Some(new)) = (replaces_file, &change.basis, &write.sha256) {
+        guarded = format!(
+            "_cv_hold {staged} {path}; {guarded} && _cv_recheck {staged} {path} {old} {new}"
+        );
+    }
+    let mut steps = Vec::from_iter((!in_place).then(|| format!("_cv_sync {staged}")));
+    match backup {
+        Some(backup) => steps.extend([
+            format!("_cv_back_up {path} {backup}"),
+            format!("{guarded} || _cv_withdraw $? {backup}"),
+        ]),
+        None => steps.push(guarded),
+    }
     steps
 }
 
