@@ -96,7 +96,7 @@ impl Story<'_> {
         }
         tasks.insert(
             0,
-            json!({"copy": {"dest": own, "content": "{{ port }}\n"}, "notify": "handler"}),
+            json!({"copy": {"dest": own, "content": "port {{ port }}\n"}, "notify": "handler"}),
         );
         let moves_huge = round == 0 && dice.below(4) == 0;
         if moves_huge {

@@ -20,7 +20,7 @@ const LAST_COPY: &str = "it may be the last copy";
 const NOT_KEPT: &str = "no copy was kept";
 
 /// Tasks, what is done by hand afterwards, and what `undo` says to that.
-const CASES: [(&[&str], &str, &str); 16] = [
+const CASES: [(&[&str], &str, &str); 18] = [
     (&[NEW], "echo more >>new", EDITED),
     (&[NEW], "rm new; ln -s file new", EDITED),
     (&[NEW], "chmod 600 new", "/srv/new: its owner, group or mode"),
@@ -59,6 +59,16 @@ const CASES: [(&[&str], &str, &str); 16] = [
         &[NEW, "{name: Hidden, copy: {dest: /srv/file, content: x}, no_log: true}"],
         "",
         "what `Hidden` changed",
+    ),
+    (
+        &["copy: {dest: /srv/data/new, content: x}"],
+        "mv data moved; ln -s moved data",
+        "has become a link",
+    ),
+    (
+        &["command: ln -s data /srv/current", "copy: {dest: /srv/current/new, content: x}"],
+        "ln -sfn logs current; echo more >>data/new",
+        "/srv/data/new: it has been edited",
     ),
 ];
 

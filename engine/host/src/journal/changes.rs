@@ -1,5 +1,7 @@
 //! The journal's entries for changes to files.
 
+use std::path::Path;
+
 use sha2::{Digest, Sha256};
 
 use super::keeping::hidden_change;
@@ -26,8 +28,11 @@ impl Writer {
             if keeper.is_hidden {
                 hidden_paths.extend(notes.add_hidden(&changes));
             } else {
+                // All of them are noted before the first is made, which may be a link on the way to another.
+                let mut is_way_settled = true;
                 for change in changes {
-                    notes.add(change, &hidden_paths);
+                    notes.add(change, &hidden_paths, is_way_settled);
+                    is_way_settled &= !change.before.as_ref().is_some_and(Stat::is_link);
                 }
             }
         });
@@ -91,7 +96,7 @@ impl Notes<'_> {
         written
     }
 
-    fn add(&mut self, change: &FileChange, hidden_paths: &[String]) {
+    fn add(&mut self, change: &FileChange, hidden_paths: &[String], is_way_settled: bool) {
         let path = self.absolute(&change.path);
         if let FileAction::Write(write) = &change.action
             && let Some(backup) = &write.backup
@@ -104,9 +109,13 @@ impl Notes<'_> {
             self.journal.keep(at, &path, before);
         }
         let (before, left) = (change.before.as_ref().map(Before::of), Some(self.left(change)));
+        let folder = Path::new(&path).parent().and_then(Path::to_str).map(String::from);
         self.journal.add(at, self.keeper, Entry::File(FileEntry { path, before, after, left }));
+        if let Some(folder) = folder.filter(|_| is_way_settled) {
+            self.journal.place(at, &folder);
+        }
         if let Some(source) = unhashed_source(&change.action) {
-            self.journal.digest(at, source);
+            self.journal.digest(at, &self.absolute(source));
         }
         self.keeper.lines.lock().insert(change.path.clone(), at);
     }
@@ -121,7 +130,7 @@ impl Notes<'_> {
         };
         let at = next_moment();
         self.journal.add(at, self.keeper, Entry::File(entry));
-        self.journal.digest(at, &change.path);
+        self.journal.digest(at, &self.absolute(&change.path));
     }
 
     fn after(&self, action: &FileAction) -> After {
@@ -211,5 +220,5 @@ fn unhashed_source(action: &FileAction) -> Option<&str> {
 }
 
 fn is_within(path: &str, folder: &str) -> bool {
-    std::path::Path::new(path).starts_with(folder)
+    Path::new(path).starts_with(folder)
 }

@@ -1,6 +1,7 @@
 //! The journal's format: one JSON object a line. Later releases must read every earlier version.
 //!
-//! Version 2 only adds entries and fields to version 1. What that lacks is `None` here.
+//! Version 2 only adds entries and fields to version 1. What that lacks is `None` here. It also
+//! adds lines of the form `place LINE FOLDER`, which the host writes and cannot quote as JSON.
 
 use serde::{Deserialize, Serialize};
 

@@ -59,6 +59,13 @@ _cv_journal_digest() {
     printf '\n{"at":%s,"entry":"digest","of":%s,"sha256":"%s"}\n' "$2" "$3" "${_cv_sum%% *}" >>"$_cv_run/log"
 } 2>/dev/null
 
+# FOLDER OF: logs where the folder of a line's path really is, since links may change.
+_cv_journal_place() {
+    cd -P "$1" || return 0
+    case $PWD in *'
+'*) ;; *) printf '\nplace %s %s\n' "$2" "$PWD" >>"$_cv_run/log" ;; esac
+} 2>/dev/null
+
 # KIB: removes the run's copies if less than that is free. Fails if nothing was gained.
 _cv_journal_release() {
     # shellcheck disable=SC2046 # Two numbers.

@@ -1,7 +1,6 @@
 //! Reading an account's journal back.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use super::entry::VERSION;
 use super::{After, Entry, FileEntry, Line};
@@ -27,7 +26,9 @@ pub struct KeptRun {
     pub identity: String,
     pub lines: Vec<Line>,
     /// The lines that have a copy of what they replaced.
-    copies: Arc<HashSet<u64>>,
+    copies: HashSet<u64>,
+    /// Where the folder of a line's path really was.
+    places: HashMap<u64, String>,
 }
 
 impl KeptRun {
@@ -41,6 +42,10 @@ impl KeptRun {
 
     pub fn copy_of(&self, line: &Line) -> Option<String> {
         self.copies.contains(&line.at).then(|| format!("{}/{}", self.folder, line.at))
+    }
+
+    pub fn place_of(&self, line: &Line) -> Option<&str> {
+        self.places.get(&line.at).map(String::as_str)
     }
 
     pub fn has(&self, is_wanted: impl Fn(&Entry) -> bool) -> bool {
@@ -97,7 +102,7 @@ impl SingleQuery for KeptRuns {
 
 fn parse_listing(listing: &str) -> Vec<KeptRun> {
     let mut runs = Vec::<KeptRun>::new();
-    for text in listing.lines() {
+    for text in listing.split('\n') {
         match (text.split_once(' '), runs.last_mut()) {
             (Some(("run", folder)), _) => {
                 runs.push(KeptRun { folder: folder.into(), ..KeptRun::default() });
@@ -105,7 +110,11 @@ fn parse_listing(listing: &str) -> Vec<KeptRun> {
             (Some(("identity", identity)), Some(run)) => run.identity = identity.into(),
             (Some(("copies", names)), Some(run)) => {
                 let copies = names.split(' ').filter_map(|name| name.parse().ok());
-                run.copies = Arc::new(copies.collect());
+                run.copies = copies.collect();
+            }
+            (Some(("place", rest)), Some(run)) => {
+                let place = rest.split_once(' ');
+                run.places.extend(place.and_then(|(of, it)| Some((of.parse().ok()?, it.into()))));
             }
             // A line that cannot be read was cut short, and its change never made.
             (_, Some(run)) => run.lines.extend(serde_json::from_str::<Line>(text).ok()),

@@ -90,6 +90,10 @@ impl Journal {
         }
     }
 
+    pub fn place(&mut self, of: u64, folder: &str) {
+        _ = writeln!(self.waiting, "_cv_journal_place {} {of}", operand(folder));
+    }
+
     /// Gives the line `of` the checksum of this file of the host.
     pub fn digest(&mut self, of: u64, path: &str) {
         _ = writeln!(self.waiting, "_cv_journal_digest {} {} {of}", operand(path), next_moment());

@@ -21,16 +21,19 @@ _cv_take() {
 
 # HOLDER: prints who holds the lock. If that is HOLDER, its connection was lost, and it is ended.
 _cv_who() {
+    _cv_holder=''
     # shellcheck disable=SC2013 # These paths have no spaces.
     for _cv_file in $(grep -ls converge-lock /proc/[0-9]*/cmdline); do
         # A container's processes show here too, and hold another lock.
         _cv_locked=${_cv_file%/*}/fd/9
         # shellcheck disable=SC3013 # dash, ash and bash all have it.
         [ ! -e "$_cv_locked" ] || [ "$_cv_locked" -ef "$_cv_place" ] || continue
-        _cv_holder=$(tr '\0' '\n' <"$_cv_file" | sed -n '/^converge-lock$/{n;p;}')
+        _cv_seen=$(tr '\0' '\n' <"$_cv_file" | sed -n '/^converge-lock$/{n;p;}')
         _cv_pid=${_cv_file#/proc/}
-        [ "$_cv_holder" != "$1" ] || { kill -9 "${_cv_pid%/*}" && _cv_holder=''; }
-        [ -z "$_cv_holder" ] || break
+        [ "$_cv_seen" != "$1" ] || { kill -9 "${_cv_pid%/*}" && continue; }
+        _cv_holder=${_cv_seen:-$_cv_holder}
+        # Another account's files cannot be seen, so that one is only a guess.
+        [ -z "$_cv_seen" ] || [ ! -e "$_cv_locked" ] || break
     done
     _cv_say "$_cv_holder"
     exit

@@ -118,6 +118,11 @@ pub fn is_number_in_value(value: &Value) -> bool {
     are_known() && texts(value).iter().any(holds_one)
 }
 
+/// As [`mask`], for text that is stored: whoever asks to see secrets does not ask to keep them.
+pub fn redact(text: &str) -> String {
+    KNOWN.read().replace(text, |_| MASK.into()).into_owned()
+}
+
 /// Where the secrets are in a text, even if the user has asked to see them.
 pub fn places(text: &str) -> Vec<std::ops::Range<usize>> {
     KNOWN.read().find(text)

@@ -29,7 +29,8 @@ impl Trail {
         machine: &Machine,
         marks: Marks,
     ) {
-        let (task, name) = (self.state.lock().wording(&site.task).text, site.info.name.clone());
+        let (task, name) =
+            (self.state.lock().wording(&site.task).text, secrets::redact(&site.info.name));
         let attempt = Attempt { task, name, item, address: machine.address.clone(), marks };
         self.add(host, HostEvent::Began(attempt), true);
     }
@@ -59,7 +60,7 @@ impl Trail {
         let result = &finished.result;
         Some(Pending(Step {
             wording,
-            name: site.info.name.clone(),
+            name: secrets::redact(&site.info.name),
             role,
             is_loop: site.task.repeat.is_some(),
             changed: result.changed,
@@ -128,8 +129,9 @@ impl Trail {
 
     /// Before a change that is to notify handlers. Returns a token to withdraw that by.
     pub fn notify(&self, site: &Site, host: &HostName, names: &[String]) -> u64 {
-        let (token, host, notifier) = (next_moment(), host.to_string(), site.info.name.clone());
-        let names = names.iter().map(|name| secrets::mask(name).into_owned()).collect();
+        let (token, host, notifier) =
+            (next_moment(), host.to_string(), secrets::redact(&site.info.name));
+        let names = names.iter().map(|name| secrets::redact(name)).collect();
         let line = HandlerLine::Notified { token, host, notifier, names };
         self.with_log(|log| log.add_handler_line(&line));
         token
@@ -146,7 +148,7 @@ impl Trail {
         if names.is_empty() || !state.log.as_ref().is_some_and(is_due) {
             return;
         }
-        let names: Vec<_> = names.iter().map(|name| secrets::mask(name).into_owned()).collect();
+        let names: Vec<_> = names.iter().map(|name| secrets::redact(name)).collect();
         if let Some(owed) = state.owed.get_mut(&**host) {
             owed.retain(|owed| !names.iter().any(|name| owed.answers(name)));
         }
@@ -159,7 +161,7 @@ impl Trail {
     pub fn owed_by(&self, site: &Site, host: &HostName) -> Vec<String> {
         let state = self.state.lock();
         let owed = state.owed.get(&**host).into_iter().flatten();
-        let own = owed.filter(|owed| owed.notifier.as_ref() == Some(&site.info.name));
+        let own = owed.filter(|owed| owed.notifier == Some(secrets::redact(&site.info.name)));
         own.map(|owed| owed.name.clone()).collect()
     }
 

@@ -80,7 +80,7 @@ fn step(step: &Value, tasks: &[Value]) -> Option<HostEvent> {
             call: 0,
             keywords: None,
         },
-        name: secrets::mask(source.lines().next().unwrap_or_default()).into_owned(),
+        name: secrets::redact(source.lines().next().unwrap_or_default()),
         role: Role::Task,
         is_loop: false,
         changed: done.get("changed").is_some(),

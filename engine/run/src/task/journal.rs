@@ -39,9 +39,9 @@ impl Job<'_> {
             .notifications()
             .unwrap_or_default()
             .into_iter()
-            .map(|(name, _)| secrets::mask(&name).into_owned())
+            .map(|(name, _)| secrets::redact(&name))
             .collect();
-        let (run, name) = (journaling.run.clone(), self.site.info.name.clone());
+        let (run, name) = (journaling.run.clone(), secrets::redact(&self.site.info.name));
         writer.keep_journal(Keeper::new(run, name, notifies, self.pace(), self.is_hidden()));
         Some(Unjournaled { writer: writer.clone(), module, arguments: arguments.clone() })
     }
@@ -90,7 +90,7 @@ impl Job<'_> {
             let what = if self.is_hidden() {
                 "hidden by no_log".into()
             } else {
-                secrets::mask(&words.join(", ")).into_owned()
+                secrets::redact(&words.join(", "))
             };
             rest.writer.journal_later(Entry::Irreversible { what });
         }
@@ -105,8 +105,8 @@ impl Job<'_> {
         let written =
             written.map(|node| self.templar.render(&node).unwrap_or_default().to_string());
         let answers = written
-            .flat_map(|name| task.handler_names(&secrets::mask(&name)))
-            .chain([name.clone()])
+            .flat_map(|name| task.handler_names(&secrets::redact(&name)))
+            .chain([secrets::redact(name)])
             .collect();
         let arguments = json::dump(&rest.arguments.unrendered().into(), &json::Style::default());
         let is_plain = !self.is_hidden()

@@ -12,6 +12,8 @@ pub(super) enum Obstacle {
     Attributes,
     /// A folder that would be removed has these in it.
     Holds(Vec<String>),
+    /// A folder on the way to it has become a link.
+    Diverted,
     NotKept,
     LastCopy,
     Unreadable(String),
@@ -35,6 +37,7 @@ impl fmt::Display for Obstacle {
                 let more = if children.len() > MOST_NAMED { " and more" } else { "" };
                 write!(f, "the folder still holds {}{more}", names.join(", "))
             }
+            Self::Diverted => f.write_str("a folder on the way to it has become a link"),
             Self::NotKept => f.write_str("no copy was kept of what was there before"),
             Self::LastCopy => f.write_str("it may be the last copy of its content"),
             Self::Unreadable(error) => f.write_str(error),

@@ -37,6 +37,8 @@ struct Change<'a> {
     part: usize,
     line: &'a Line,
     file: &'a FileEntry,
+    /// Without the links that led to it then, if the journal has that.
+    real: Option<String>,
     copy: Option<Place>,
     /// When the part's log was last written, by the host's clock.
     logged: f64,
@@ -91,7 +93,10 @@ async fn changes(parts: &[Part]) -> Result<Vec<Change<'_>>> {
         let (Entry::File(file), run) = (&line.entry, &parts[part].run) else { continue };
         let copy = run.copy_of(line).map(|path| Place { part, path });
         let (logged, is_cut_off) = (times[part].unwrap_or(0.0), run.is_cut_off());
-        changes.push(Change { part, line, file, copy, logged, is_cut_off });
+        let name = paths::name(paths::without_final_slash(&file.path));
+        let real = run.place_of(line).filter(|_| ![".", ".."].contains(&name));
+        let real = real.map(|folder| paths::join(folder, name));
+        changes.push(Change { part, line, file, real, copy, logged, is_cut_off });
     }
     Ok(changes)
 }
@@ -106,7 +111,7 @@ async fn prefetch(
     let (mut named, mut copies) = (Vec::new(), Vec::new());
     for change in changes.iter().filter(|change| change.part == index) {
         let has_content = matches!(change.file.after, After::File { .. });
-        named.push((paths::without_final_slash(&change.file.path), has_content));
+        named.push((paths::without_final_slash(change.path()), has_content));
         named.extend(change.originals().iter().map(|path| (&**path, change.is_copy())));
         copies.extend(change.copy.iter().map(|copy| copy.path.clone()));
     }
@@ -126,6 +131,10 @@ async fn prefetch(
 }
 
 impl<'a> Change<'a> {
+    fn path(&self) -> &str {
+        self.real.as_deref().unwrap_or(&self.file.path)
+    }
+
     fn sent_checksum(&self) -> Option<&'a String> {
         match &self.file.after {
             After::File { sha256, origin: Some(Origin::Controller) } => sha256.as_ref(),
@@ -149,7 +158,13 @@ impl<'a> Change<'a> {
 impl Walk<'_, '_> {
     async fn through(mut self, changes: &[Change<'_>]) -> Result<Survey> {
         for change in changes.iter().rev() {
-            let path = self.tree.resolve(change.part, &change.file.path, false).await?;
+            let path = self.tree.resolve(change.part, change.path(), false).await?;
+            if let Some(real) = change.real.as_ref().filter(|real| **real != path) {
+                if !self.left_out.contains_key(real) {
+                    self.block(real, Obstacle::Diverted);
+                }
+                continue;
+            }
             if self.left_out.contains_key(&path) || self.tree.is_in_unknown_folder(&path) {
                 continue;
             }
