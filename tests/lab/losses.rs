@@ -19,9 +19,20 @@ fn task(scene: &Scene, task: &str) -> Result<converge_test_support::Output> {
 
 fn files_and_mounts_are_kept_and_kept_private() -> Result {
     let scene = Scene::on("plain+acl", &[HOST])?;
+    undo_knows_a_name_that_is_not_utf8(&scene)?;
     a_bind_mount_survives_a_full_disk(&scene)?;
     no_other_account_sees_staged_content(&scene)?;
     a_mount_gets_its_new_source(&scene)
+}
+
+fn undo_knows_a_name_that_is_not_utf8(scene: &Scene) -> Result {
+    scene.lab.sh(HOST, r#"echo odd >"/opt/$(printf 'caf\351')""#)?;
+    let tasks = "{find: {paths: /opt}, register: found}, \
+        file: {path: '{{ found.files[0].path }}', state: absent}";
+    task(scene, tasks)?.exits(0).counts(HOST, "changed=1");
+    scene.converge(&["undo", "--yes"])?.exits(0);
+    assert_eq!(scene.lab.sh(HOST, "ls -b /opt; cat /opt/*")?, "caf\\351\nodd\n");
+    Ok(())
 }
 
 fn a_bind_mount_survives_a_full_disk(scene: &Scene) -> Result {

@@ -1,5 +1,7 @@
 //! Taking changes to files back, and saying so in the journal.
 
+use converge_lang::utf8;
+
 use super::{Before, Entry, KeptRun, Line, next_moment};
 use crate::command::{operand, printf};
 use crate::{Command, Result, Writer};
@@ -38,7 +40,7 @@ impl Writer {
     /// Adds a line to a run in this account's journal.
     pub async fn mark(&self, run: &KeptRun, entry: Entry) -> Result<()> {
         let line = Line { at: next_moment(), task: String::new(), notifies: Vec::new(), entry };
-        let append = format!("{} >>{}", printf(line.text().as_bytes()), operand(&run.log()));
+        let append = format!("{} >>{}", printf(&utf8::encode(&line.text())), operand(&run.log()));
         self.script(append).await?.require("write the journal").map(drop)
     }
 }

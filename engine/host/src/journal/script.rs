@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 use std::sync::Arc;
 
 use converge_lang::shell::quote;
+use converge_lang::utf8;
 
 use super::entry::VERSION;
 use super::{Entry, Keeper, Line, Pace, Run, next_moment};
@@ -73,7 +74,7 @@ impl Journal {
     }
 
     fn append(&mut self, line: &Line) {
-        let print = printf(line.text().as_bytes());
+        let print = printf(&utf8::encode(&line.text()));
         _ = writeln!(self.waiting, "{print} >>\"$_cv_run/log\" || exit");
     }
 
