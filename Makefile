@@ -13,13 +13,16 @@ CONVERGE ?= $(BUILD)/release/converge
 # Lab tests wait much of the time.
 AT_ONCE ?= 4
 
-.PHONY: test test-vm test-slow lint demo record record-salt bench fuzz dist $(BUILD)/release/converge
+.PHONY: prepare-tests test test-vm test-slow lint demo record record-salt bench fuzz dist $(BUILD)/release/converge
 
-test: $(REFERENCE)/bin/ansible-playbook
+prepare-tests:
+	scripts/prepare-tests
+
+test: prepare-tests $(REFERENCE)/bin/ansible-playbook
 	tests/lab/lab image
 	CONVERGE_LAB=1 cargo test --locked --no-fail-fast -- --test-threads $(AT_ONCE)
 
-test-vm:
+test-vm: prepare-tests
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
 test-slow: test-vm $(PROGRAMS)/bin/traefik $(REFERENCE)/bin/ansible-playbook
