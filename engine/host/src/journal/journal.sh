@@ -20,9 +20,9 @@ _cv_journal_root() {
 _cv_journal_open() {
     mkdir -p "$_cv_root/$1" || return
     _cv_count=0 _cv_total=0
-    du -sk "$_cv_root"/* | sort -r -k 2 | while read -r _cv_size _cv_run; do
+    du -sk "$_cv_root"/* | sort -r -k 2 | while read -r _cv_size _cv_older; do
         _cv_count=$((_cv_count + 1)) _cv_total=$((_cv_total + _cv_size))
-        [ "$_cv_run" = "$_cv_root/$1" ] || { [ $_cv_count -le "$2" ] && [ $_cv_total -le "$3" ]; } || rm -rf "$_cv_run"
+        [ "$_cv_older" = "$_cv_root/$1" ] || { [ $_cv_count -le "$2" ] && [ $_cv_total -le "$3" ]; } || rm -rf "$_cv_older"
     done
 }
 

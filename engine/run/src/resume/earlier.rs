@@ -129,6 +129,11 @@ impl Track {
                 self.open.push((attempt, Outcome::Unknown));
             }
             HostEvent::Failed { task, item } => {
+                // A single change that failed has left nothing behind.
+                self.open.retain(|(attempt, _)| {
+                    let is_single = attempt.marks.touched.len() == 1 && !attempt.marks.is_command;
+                    (attempt.task, attempt.item) != (task, item) || !is_single
+                });
                 for (attempt, outcome) in &mut self.open {
                     if (attempt.task, attempt.item) == (task, item) {
                         *outcome = Outcome::Due;

@@ -53,6 +53,9 @@ pub(crate) struct Marks {
     pub is_command: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_journaled: bool,
+    /// What an edit was to leave. Only an attempt has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edit: Option<Digest>,
     /// Whether it was begun as a change, so that its end has to be written at once.
     #[serde(skip)]
     pub has_acted: bool,

@@ -217,7 +217,12 @@ impl Trail {
     }
 
     /// `Some` if the earlier run had begun this task or item, and not ended it well.
-    pub fn take_open(&self, site: &Site, host: &HostName, item: Option<Digest>) -> Option<Outcome> {
+    pub fn take_open(
+        &self,
+        site: &Site,
+        host: &HostName,
+        item: Option<Digest>,
+    ) -> Option<(Outcome, Marks)> {
         let state = &mut *self.state.lock();
         state.earlier.tracks.get(&**host).filter(|track| !track.open.is_empty())?;
         let task = state.wording(&site.task).text;
@@ -227,7 +232,8 @@ impl Trail {
         let place = open.iter().position(|(attempt, _)| {
             attempt.item == item && (attempt.task == task || Some(&attempt.name) == name)
         })?;
-        Some(open.remove(place).1)
+        let (attempt, outcome) = open.remove(place);
+        Some((outcome, attempt.marks))
     }
 
     /// Fails if a host had taken a step that this run never came to.

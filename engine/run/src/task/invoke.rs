@@ -71,10 +71,11 @@ impl Job<'_> {
             plan.add_to_forecast(&task.host).await?;
             effects.extend_from_slice(plan.effects());
             sources = std::mem::take(&mut plan.sources);
-            if !checks && !module.about.on_controller {
-                self.note_beginning(module, &effects, &writer).await?;
+            let applies = !checks && !self.has_landed(&rendered, &effects);
+            if applies && !module.about.on_controller {
+                self.note_beginning(module, &rendered, &effects, &writer).await?;
             }
-            let mut outcome = carry_out(plan, module, &task, (!checks).then_some(&writer)).await?;
+            let mut outcome = carry_out(plan, module, &task, applies.then_some(&writer)).await?;
             outcome.learned.take().into_iter().for_each(|learned| effects = learned);
             Ok(outcome)
         };

@@ -1,14 +1,14 @@
 //! What a task tells the trail and the ledger, before it changes a host and after.
 
 use converge_host::{Machine, Writer};
-use converge_lang::{Result, Value};
+use converge_lang::{NodeMap, Result, Value, map};
 use converge_modules::journal::is_reversible;
 use converge_modules::{Declaration, Effect, Failure};
 use converge_project::HostName;
 use parking_lot::Mutex;
 
 use super::{Finished, Job};
-use crate::resume::{Digest, Marks, Outcome, Trail};
+use crate::resume::{Digest, Edit, Marks, Outcome, Trail};
 use crate::secrets::PAYLOAD;
 use crate::{LedgerKind, TaskResult};
 
@@ -16,6 +16,8 @@ use crate::{LedgerKind, TaskResult};
 #[derive(Default)]
 pub(super) struct Progress {
     item: Option<Digest>,
+    /// What an edit of the earlier run was to leave, if that was cut off.
+    earlier_edit: Mutex<Option<Digest>>,
     begun: Mutex<Option<Begun>>,
 }
 
@@ -61,7 +63,8 @@ impl Job<'_> {
 
     pub(super) async fn attempt_where_left(&self) -> Result<Finished> {
         let trail = &self.site.runner.trail;
-        let open = trail.take_open(self.site, self.host, self.progress.item);
+        let (open, marks) = trail.take_open(self.site, self.host, self.progress.item).unzip();
+        *self.progress.earlier_edit.lock() = marks.and_then(|marks| marks.edit);
         let mut finished = match open {
             Some(Outcome::Skipped) => self.taken_as_done(),
             _ => self.attempt_until_done(open.is_some()).await?,
@@ -83,16 +86,23 @@ impl Job<'_> {
 
     /// Its output is lost, so a task that reads that fails.
     fn taken_as_done(&self) -> Finished {
-        let values = converge_lang::map! { "msg" => "taken as done by `--skip-unknown`" };
+        let values = map! { "msg" => "taken as done by `--skip-unknown`" };
         let changed = !self.leaves_nothing();
         let result = TaskResult { changed, values, was_applied: true, ..TaskResult::default() };
         let marks = Marks { is_command: true, has_acted: true, ..Marks::default() };
         Finished { result, marks, ..Finished::default() }
     }
 
+    /// Whether the earlier run has made this very edit, and only did not hear of it.
+    pub(super) fn has_landed(&self, arguments: &NodeMap, effects: &[Effect]) -> bool {
+        let earlier = self.progress.earlier_edit.lock().take();
+        earlier.is_some() && earlier == Edit::of(arguments, effects).map(|edit| edit.before)
+    }
+
     pub(super) async fn note_beginning(
         &self,
         module: &Declaration,
+        arguments: &NodeMap,
         effects: &[Effect],
         host: &Writer,
     ) -> Result<(), Failure> {
@@ -115,7 +125,8 @@ impl Job<'_> {
         let earlier_attempt = self.progress.begun.lock().take();
         if let Some(footprint) = &self.footprint {
             let touched = effects.iter().filter_map(Trail::touched_by).collect();
-            let marks = Marks { touched, is_command, has_acted: true, ..Marks::default() };
+            let edit = Edit::of(arguments, effects).map(|edit| edit.after);
+            let marks = Marks { touched, is_command, edit, has_acted: true, ..Marks::default() };
             footprint.add(&marks);
             self.note_machine(&begun.name, begun.machine.clone(), host);
             runner.trail.begin(self.site, self.host, self.progress.item, &begun.machine, marks);
@@ -135,7 +146,10 @@ impl Job<'_> {
         let Some(footprint) = self.footprint.as_ref().filter(|_| result.was_applied) else {
             return;
         };
-        let is_journaled = |effect: &Effect| matches!(effect, Effect::File(change) if host.has_journaled(&change.path));
+        let is_journaled = |effect: &Effect| match effect {
+            Effect::File(change) => host.has_journaled(&change.path),
+            _ => false,
+        };
         let is_journaled = !result.failed && result.effects.iter().any(is_journaled);
         footprint.add(&Marks { is_journaled, ..Marks::default() });
         let name = result.delegate.as_deref().map_or(self.host.clone(), HostName::from);

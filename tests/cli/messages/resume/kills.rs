@@ -77,3 +77,16 @@ fn a_change_that_was_rejected_owes_no_handler() {
     let ran = project.run(&["-e", "text=old"]);
     assert!(ran.exit == 0 && ran.stderr.is_empty() && !project.has("restarted"), "{ran}");
 }
+
+#[test]
+fn an_edit_that_was_made_as_the_run_died_is_not_made_again() {
+    let task = "    - {replace: {path: ./conf, regexp: x, replace: xx}, notify: Restart}
+  handlers: [{name: Restart, command: touch restarted}]";
+    let rename = "#!/bin/sh\n/bin/mv \"$@\" && kill -9 $(cat pid)\n";
+    let project = Project::new(&play(task)).with("conf", "x").with("bin/mv", rename);
+    let start = "chmod +x bin/mv; echo $$ >pid; PATH=$PWD/bin:$PATH exec \"$0\"";
+    let ran = project.ran(project.command("sh").args(["-c", start, CONVERGE]).output().unwrap());
+    assert_eq!((ran.exit, &*project.read("conf")), (137, "xx"), "{ran}");
+    assert_succeeded(&project.run(&["resume"]));
+    assert!(project.read("conf") == "xx" && project.has("restarted"));
+}
