@@ -24,7 +24,7 @@ fn ha(node: &Node, entries: &[Value]) {
 }
 
 fn service(place: &str, state: &str) -> Value {
-    json!({"type": "service", "sid": "vm:100", "node": place, "state": state})
+    json!({"type": "service", "sid": "vm:100", "node": place, "state": state, "request_state": "started"})
 }
 
 fn ha_nodes(node: &Node, own: &str, other: &str) {
@@ -135,7 +135,9 @@ fn a_drain_and_a_return_wait_for_the_guests() {
     node.blocks("empty", "have not left: vm:100");
     node.blocks("in-service", "still moving vm:100");
 
-    ha(&node, &[service("pve2", "started")]);
+    let mut frozen = service("pve1", "freeze");
+    frozen["request_state"] = json!("stopped");
+    ha(&node, &[frozen, service("pve2", "started")]);
     node.passes("empty in-service");
     ha_nodes(&node, "maintenance", "online");
     node.blocks("in-service", "does not use the node");

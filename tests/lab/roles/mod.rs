@@ -121,12 +121,11 @@ impl Fleet {
         self.sh(node, "pveversion | cut -d / -f 2")
     }
 
-    /// Every file on a host, apart from apt's cache and converge's own record of its runs.
+    /// Every file on a host, apart from what apt, corosync and converge note for themselves.
     pub fn files(&self, host: &str) -> Result<Vec<String>> {
         let mut files = self.scene.every_file(host)?;
-        files.retain(|line| {
-            !line.contains("/var/cache/apt/") && !line.contains("/var/lib/converge")
-        });
+        let notes = ["/var/cache/apt/", "/var/lib/corosync/", "/var/lib/converge"];
+        files.retain(|line| !notes.iter().any(|folder| line.contains(folder)));
         Ok(files)
     }
 

@@ -96,26 +96,26 @@ fn slow_upgrade_refuses_a_node_that_is_not_ready() -> Result {
     fleet.set("pve1", "pve_minimum_free_mib: {/: 1, /boot: 99999999}")?;
     fleet.sh("pve1", "echo 'ct 200 pve1 plain' >/etc/pve/stand-in/guests")?;
     fleet.sh("pve1", &format!("echo 'FAIL: a storage is of GlusterFS' >{OWN}/pve8to9"))?;
-    fleet.sh("pve1", "mv /srv/vendor/proxmox/dists/trixie /root")?;
+    let release = "/srv/vendor/proxmox/dists/trixie/InRelease";
+    let (spoil, mend) =
+        (format!("cp {release} /root; : >{release}"), format!("cp /root/InRelease {release}"));
+    fleet.sh("pve1", &spoil)?;
     let reasons = ["needs 99999999", "move them: ct:200", "GlusterFS", "not have the new release"];
     stops_untouched(&fleet, &reasons)?;
     fleet.set("pve1", "pve_stop_guests: true")?;
-    fleet.sh("pve1", &format!("rm {OWN}/pve8to9; mv /root/trixie /srv/vendor/proxmox/dists"))?;
+    fleet.sh("pve1", &format!("rm {OWN}/pve8to9; {mend}"))?;
 
-    // The repository goes away after the preflight, so the switch is undone.
+    // The repository breaks after the preflight, so the switch is undone.
     let sources = "cat /etc/apt/sources.list /etc/apt/sources.list.d/*";
     let before = fleet.sh("pve1", sources)?;
-    fleet.sh(
-        "pve1",
-        &format!("echo 'mv /srv/vendor/proxmox/dists/trixie /root' >{OWN}/during-8.4.14"),
-    )?;
+    fleet.sh("pve1", &format!("echo '{spoil}' >{OWN}/during-8.4.14"))?;
     refuses("", "stays on bookworm, and is back in service")?;
     assert_eq!(fleet.sh("pve1", sources)?, before);
     assert_eq!(fleet.version("pve1")?, "8.4.14");
     // Docker writes this file afresh at each boot.
     fleet.sh("pve1", "grep -qx 'nameserver 127.0.0.54' /etc/resolv.conf")?;
 
-    fleet.sh("pve1", "mv /root/trixie /srv/vendor/proxmox/dists")?;
+    fleet.sh("pve1", &mend)?;
     fleet.sh("pve1", &format!("echo 'touch /run/stand-in/inactive-local-lvm' >{OWN}/on-boot"))?;
     fleet.make(UPGRADE)?.exits(HOST_FAILED).says("storage local-lvm");
     fleet.sh("pve1", "rm /run/stand-in/inactive-local-lvm")?;

@@ -94,7 +94,7 @@ fn upgrade_takes_zfs_on_uefi() -> Result {
     expect_same("the dry run changed files", &before, &fleet.scene.every_file("pve1")?)?;
 
     fleet.make(UPGRADE)?.exits(0);
-    dry_run.exits(DRIFT).says("+Suites: trixie").says("does     Replaces the package systemd-boot");
+    dry_run.exits(DRIFT).says("+Suites: trixie").says("does     Removes the package systemd-boot");
     assert_eq!(fleet.events("pve1")?, "pve1 down, with 0 guests\npve1 up, with 6.17.2-1-pve");
     assert_eq!(installed(&fleet, "^systemd-boot")?, "systemd-boot-efi systemd-boot-tools");
     assert_eq!(fleet.sh("pve1", "apt-mark showauto 'systemd-boot*'")?, "");

@@ -90,9 +90,13 @@ sub ha_status ($type) { grep { $_->{type} eq $type } pvesh('/cluster/ha/status/c
 sub ha_guests ()      { is_clustered ? ha_status('service') : () }
 sub ha_nodes ()       { pvesh('/cluster/ha/status/manager_status')->{manager_status}{node_status} // {} }
 
-sub ha_guests_here () {
-    return grep { ($_->{node} // '') eq $node && $_->{state} !~ /^(stopped|disabled|ignored)$/ } ha_guests;
+# An update of HA freezes a node's stopped guests too.
+sub needs_no_move ($guest) {
+    return $guest->{state} =~ /^(stopped|disabled|ignored)$/
+        || $guest->{state} eq 'freeze' && $guest->{request_state} =~ /^(stopped|disabled)$/;
 }
+
+sub ha_guests_here () { grep { ($_->{node} // '') eq $node && !needs_no_move($_) } ha_guests }
 
 sub running_guests () {
     my @guests;

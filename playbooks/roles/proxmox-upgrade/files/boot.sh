@@ -34,15 +34,19 @@ if is_installed systemd-boot; then
     else
         echo 'package: systemd-boot-'
         echo 'mends: systemd-boot (meta-)?package installed'
-        case $partitions in
-        *' uefi (versions: '* | *' systemd-boot (versions: '*)
-            printf 'package: %s+\n' systemd-boot-efi systemd-boot-tools
-            echo 'does: Replaces the package systemd-boot with systemd-boot-efi and systemd-boot-tools.'
-            ;;
-        *) echo 'does: Removes the package systemd-boot, which this node does not boot with.' ;;
-        esac
+        echo 'does: Removes the package systemd-boot, as Proxmox 9 asks.'
     fi
 fi
+
+# proxmox-boot-tool needs these two of its parts.
+case $partitions in
+*' uefi (versions: '* | *' systemd-boot (versions: '*)
+    if is_installed systemd-boot || ! is_installed systemd-boot-efi || ! is_installed systemd-boot-tools; then
+        printf 'package: %s+\n' systemd-boot-efi systemd-boot-tools
+        echo 'does: Installs systemd-boot-efi and systemd-boot-tools, which this node boots with.'
+    fi
+    ;;
+esac
 
 if [ -d /sys/firmware/efi ] && [ -z "$partitions" ] && ! is_started_by_systemd_boot && mountpoint --quiet /boot/efi; then
     if ! is_installed grub-efi-amd64 && [ "$(dpkg --print-architecture)" = amd64 ]; then
