@@ -1,6 +1,7 @@
 //! Takes a run back on one host. All of it is worked out before anything is changed.
 
 mod call;
+mod change;
 mod effects;
 mod handlers;
 mod obstacle;

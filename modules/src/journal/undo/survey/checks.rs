@@ -1,0 +1,135 @@
+//! Holds one change against what is at its path.
+
+use converge_host::journal::{After, Kind, Origin};
+use converge_host::read::Stat;
+
+use super::super::change::Change;
+use super::super::obstacle::Obstacle;
+use super::super::tree::{State, Thing};
+use super::Walk;
+use crate::files::paths;
+use crate::prelude::*;
+
+const SET_GROUP_ID: u32 = 0o2000;
+
+impl Walk<'_, '_> {
+    /// Looks for reasons not to take away what is at the path.
+    pub(super) async fn vet(
+        &mut self,
+        change: &Change<'_>,
+        path: &str,
+        thing: &Thing,
+    ) -> Result<()> {
+        self.compare_attributes(change, path, &thing.stat).await?;
+        let stays_a_folder = change.file.before.as_ref().is_some_and(|it| it.kind == Kind::Folder);
+        if thing.stat.is_directory() && !stays_a_folder {
+            match self.tree.children(path, thing).await {
+                Ok(children) if children.is_empty() => {}
+                Ok(children) => self.block(path, Obstacle::Holds(children)),
+                Err(failure) if failure.unreachable => return Err(failure),
+                Err(failure) => self.block(path, Obstacle::Unreadable(failure.message.clone())),
+            }
+        }
+        if thing.stat.is_file() && !self.has_other_copy(change, thing).await? {
+            self.block(path, Obstacle::LastCopy);
+        }
+        Ok(())
+    }
+
+    pub(super) async fn is_as_left(&mut self, change: &Change<'_>, now: &State) -> Result<bool> {
+        let State::Present(thing) = now else {
+            return Ok(matches!((now, &change.file.after), (State::Absent, After::Absent)));
+        };
+        Ok(match &change.file.after {
+            After::File { sha256: sha256 @ Some(_), .. } => {
+                *sha256 == self.tree.checksum(thing).await?
+            }
+            // Version 1 has no checksum for a large file or a backup, which it logs once they are whole.
+            After::File { sha256: None, origin: None } => {
+                thing.stat.is_file() && thing.stat.modified <= change.logged
+            }
+            After::Folder => thing.stat.is_directory(),
+            After::Link { target } => thing.link.as_ref() == Some(target),
+            _ => false,
+        })
+    }
+
+    /// True if the change was never made, or has been taken back already.
+    pub(super) async fn is_as_found(&mut self, change: &Change<'_>, now: &State) -> Result<bool> {
+        match (now, change.copy.clone()) {
+            (State::Absent, _) => Ok(change.file.before.is_none()),
+            (State::Present(thing), Some(copy)) => match self.tree.state_at(copy).await? {
+                State::Present(copy) => self.tree.are_alike(thing, &copy).await,
+                _ => Ok(false),
+            },
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether what the change wrote could be had again without this file.
+    async fn has_other_copy(&mut self, change: &Change<'_>, thing: &Thing) -> Result<bool> {
+        let After::File { sha256, origin } = &change.file.after else { return Ok(true) };
+        match origin {
+            // Version 1 does not say, so any file may be a copy of one that was not kept.
+            None => return Ok(!self.left_out.values().any(|it| matches!(it, Obstacle::NotKept))),
+            Some(Origin::Generated) => return Ok(false),
+            _ if sha256.as_ref().is_some_and(|sha256| self.sent.contains(sha256)) => {
+                return Ok(true);
+            }
+            _ => {}
+        }
+        for original in change.originals() {
+            let path = self.tree.resolve(change.part, original, true).await?;
+            let State::Present(original) = self.tree.state(change.part, &path).await? else {
+                return Ok(false);
+            };
+            let is_same = match change.is_copy() {
+                true => self.tree.checksum(&original).await? == *sha256,
+                false => original.stat.is_file() && original.stat.modified <= thing.stat.modified,
+            };
+            if !is_same {
+                return Ok(false);
+            }
+            self.originals.insert(path);
+        }
+        Ok(true)
+    }
+
+    pub(super) fn is_first_sight(&self, path: &str) -> bool {
+        self.tree.is_as_it_is(path) && !self.compared.contains(path)
+    }
+
+    pub(super) async fn compare_attributes(
+        &mut self,
+        change: &Change<'_>,
+        path: &str,
+        stat: &Stat,
+    ) -> Result<()> {
+        let is_due = self.is_first_sight(path) && !self.force;
+        self.compared.insert(path.to_owned());
+        // A command of the run may have set them, or a file system that has its own ideas.
+        let is_untouched = !change.is_cut_off && stat.changed < change.logged;
+        let Some(left) = change.file.left.as_ref().filter(|_| is_due && !is_untouched) else {
+            return Ok(());
+        };
+        let is = |wanted: &Option<String>, number: u32, name: &Option<String>| {
+            wanted.as_ref().is_none_or(|it| *it == number.to_string() || Some(it) == name.as_ref())
+        };
+        // Something new takes the group of a folder that has this bit, and a new folder the bit.
+        let inherits = match self.tree.state(change.part, paths::parent(path)).await? {
+            State::Present(folder) => {
+                folder.stat.mode & SET_GROUP_ID != 0 && folder.stat.gid == stat.gid
+            }
+            _ => false,
+        };
+        let inherited = if inherits && stat.is_directory() { SET_GROUP_ID } else { 0 };
+        let has_mode = |mode: u32| stat.is_link() || mode | inherited == stat.mode | inherited;
+        if !is(&left.owner, stat.uid, &stat.owner)
+            || !(is(&left.group, stat.gid, &stat.group) || inherits)
+            || !left.mode.is_none_or(has_mode)
+        {
+            self.block(path, Obstacle::Attributes);
+        }
+        Ok(())
+    }
+}
