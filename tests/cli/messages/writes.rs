@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::project::{Project, Ran};
+use crate::project::{CONVERGE, Project, Ran};
 
 const KEY: &str =
     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl";
@@ -143,4 +143,13 @@ fn members_are_private_until_they_get_the_tasks_mode() {
     let ran = project.run_before("chmod", note, &["site.yaml"]);
     let mode = project.path("out/keys/one").metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!((&*project.read("first"), mode), ("600\n", 0o750), "{ran}");
+}
+
+#[test]
+fn links_that_lead_in_a_circle_do_not_hang_a_task() {
+    let tasks = "[stat: {path: ./loop, follow: false}, file: {path: ./loop, state: absent}]";
+    let project = Project::new(&format!("- {{hosts: edge, gather_facts: false, tasks: {tasks}}}"));
+    std::os::unix::fs::symlink("loop/inner", project.path("loop")).unwrap();
+    let ran = project.ran(project.command("timeout").args(["60", CONVERGE]).output().unwrap());
+    assert!(ran.exit == 0 && !project.path("loop").is_symlink(), "{ran}");
 }

@@ -107,7 +107,10 @@ fn script(group: &[Read], environment: &[(String, String)]) -> String {
             format!("_cv_links '{}' {paths}", if *follow { FORMAT } else { "" })
         }
         Some(Read::RealPath { path }) => {
-            format!("readlink -m {0} 2>/dev/null || readlink -f {0}", operand(path))
+            let path = operand(path);
+            format!(
+                "! _cv_loops {path} && {{ readlink -m {path} 2>/dev/null || readlink -f {path}; }}"
+            )
         }
         Some(Read::Access { path }) => {
             format!("_cv_access {}", operand(path))

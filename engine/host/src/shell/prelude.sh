@@ -30,6 +30,12 @@ _cv_exec() {
     exec "$@"
 }
 
+# PATH: whether its links lead in a circle. On one such as `a -> a/b`, GNU's readlink never ends.
+_cv_loops() {
+    [ ! -e "$1" ] || return
+    case $(LC_ALL=C exec stat -L "$1" 2>&1) in *'levels of symbolic links'* | *'link loop'*) ;; *) return 1 ;; esac
+}
+
 # FORMAT PATH...: for each link its place, its text and, with a format, where it leads and `stat` of that.
 _cv_links() {
     _cv_format=$1 _cv_place=0
@@ -39,7 +45,7 @@ _cv_links() {
             printf '%s\0' $_cv_place
             readlink "$_cv_file"
             printf '\0'
-            [ -z "$_cv_format" ] || readlink -f "$_cv_file"
+            [ -z "$_cv_format" ] || _cv_loops "$_cv_file" || readlink -f "$_cv_file"
             printf '\0'
             [ -z "$_cv_format" ] || stat -L -c "$_cv_format" "$_cv_file" 2>/dev/null
             printf '\0'
