@@ -3,6 +3,8 @@
   gather_facts: false
   tasks:
     - command: /usr/local/lib/lab-vendors/node.sh
+    # Real Ansible would make these, which must not count as a change to the node.
+    - shell: install --directory --mode 700 /root/.ansible /root/.ansible/tmp
     - copy:
         dest: /etc/pve/{{ item.key }}
         content: "{{ item.value }}"
