@@ -40,6 +40,15 @@ fn slow_kubernetes_modules_settle_and_show_drift() -> Result {
     fs::write(template, "{apiVersion: v1, kind: ConfigMap, metadata: {name: more}}")?;
     bench.converge(&["steady.yaml", "-e", "release=2"])?.exits(0).counts("here", "changed=1");
     bench.kubectl("get configmap more -n steady")?.exits(0);
+
+    let verify = || bench.converge(&["verify", "steady.yaml", "-e", "release=2"]);
+    bench.kubectl("delete configmap more -n steady")?.exits(0);
+    verify()?.exits(DRIFT).says("ConfigMap more");
+    bench.converge(&["steady.yaml", "--twice", "-e", "release=2"])?.exits(0);
+    bench.kubectl("label configmap more -n steady own=label")?.exits(0);
+    verify()?.exits(0);
+    bench.kubectl(r#"patch configmap demo -n steady -p {"data":{"text":"by-hand"}}"#)?.exits(0);
+    verify()?.exits(DRIFT).says("~ object ConfigMap demo");
     Ok(())
 }
 

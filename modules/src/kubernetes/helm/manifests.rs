@@ -42,6 +42,10 @@ impl Manifests {
         Self::parse(hooks.chain([release.text("manifest")]))
     }
 
+    pub fn objects(&self) -> impl Iterator<Item = &Value> {
+        self.0.values()
+    }
+
     pub fn effects_of_becoming(&self, after: &Self) -> Vec<Effect> {
         let gone = self.0.iter().filter(|(title, _)| !after.0.contains_key(*title));
         let changed = after.0.iter().filter(|(title, object)| self.0.get(*title) != Some(object));

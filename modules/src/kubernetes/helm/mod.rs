@@ -1,5 +1,6 @@
 //! Helm's releases and repositories, through the host's `helm`, version 3.13 or later.
 
+mod edits;
 mod manifests;
 mod options;
 mod release;

@@ -6,7 +6,7 @@ use converge_host::{Command, Reader};
 use super::manifests::Manifests;
 use super::options::{Chart, Manner};
 use super::values::Values;
-use super::{Connection, answer, report, spelled};
+use super::{Connection, answer, edits, report, spelled};
 use crate::containers::json::Json;
 use crate::contract::Subject;
 use crate::files::Presence;
@@ -133,6 +133,13 @@ impl Release {
             texts.push(output.require("read the release")?.stdout_text());
         }
         Ok(Manifests::parse(texts.iter().map(|text| &**text)))
+    }
+
+    /// What would put back the objects that were deleted or edited by hand.
+    async fn reversals(&self, host: &Reader, is_helm_3: bool) -> Result<Vec<Effect>> {
+        let status = self.start(&["status", "--output=json"]).flag("--show-resources", is_helm_3);
+        let status = self.helm.fed(status.args(["--", &self.name]), "");
+        Ok(edits::reversals(&answer(&status, &host.read(Probe(status.clone())).await?)?))
     }
 
     fn effect(&self, before: Option<&Value>, after: Option<Map>) -> Effect {
@@ -281,6 +288,11 @@ impl Helm {
                 && object::canonical(now.at("values")) == object::canonical(&values)
                 && !self.manner.force
         });
+        let reversals =
+            if is_same { release.reversals(host, is_helm_3).await? } else { Vec::new() };
+        if !reversals.is_empty() {
+            return Ok(release.change(status.as_ref(), values, reversals, command));
+        }
         // A published chart's version says what is in it. That of one on the host need not.
         if is_same && local.flatten().is_none() {
             return Ok(release.unchanged(status));
