@@ -123,6 +123,36 @@ fn only_a_commit_by_an_allowed_signer_is_applied() {
 }
 
 #[test]
+fn a_remote_cannot_lead_back_to_an_older_signed_commit() {
+    let origin = Origin::new("note unsigned >origin/local.yml");
+    origin.sh(
+        "ssh-keygen -q -t ed25519 -N '' -f key; echo \"a@git.example $(cat key.pub)\" >signers",
+    );
+    let sign = |name: &str, year: u32, before: &str| {
+        origin.sh(&format!(
+            "{before}
+             note {name} >origin/local.yml; export GIT_COMMITTER_DATE={year}-01-01T00:00:00Z
+             git -C origin -c gpg.format=ssh -c user.signingKey=$HOME/key commit -S -qam {name}
+             git -C origin tag {name}"
+        ))
+    };
+    let flags = "--allowed-signers signers";
+    // A clock that was wrong changes nothing, in either direction.
+    sign("first", 2022, "");
+    sign("second", 2020, "");
+    origin.pull(flags, 0, "second me");
+    sign("third", 2019, "");
+    origin.pull(flags, 0, "third me");
+    origin.sh("git -C origin reset -q --hard first");
+    says(&origin.pull(flags, 1, ""), "is older than");
+    origin.pull(&format!("{flags} --ref first"), 0, "first me");
+    sign("aside", 2018, "");
+    says(&origin.pull(flags, 1, ""), "is older than");
+    sign("rewritten", 2023, "git -C origin reset -q --hard first");
+    origin.pull(flags, 0, "rewritten me");
+}
+
+#[test]
 fn pulls_never_overlap() {
     let origin = Origin::new(
         "note start all 'until [ -e ~/go ]; do sleep 0.05; done; echo end >>~/log' >origin/local.yml",

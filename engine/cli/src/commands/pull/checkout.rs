@@ -53,7 +53,7 @@ impl<'a> Checkout<'a> {
             self.git.run(&[&["fetch", "--quiet", "--no-recurse-submodules"], words].concat())
         };
         let is_shallow = self.folder.join(".git/shallow").exists();
-        let depth: &[&str] = match (self.job.full, is_shallow) {
+        let depth: &[&str] = match (self.job.full || self.checks_signatures(), is_shallow) {
             (true, true) => &["--unshallow"],
             (false, _) if is_shallow || self.git.commit_of("HEAD").is_none() => &["--depth=1"],
             _ => &[],
@@ -95,6 +95,44 @@ impl<'a> Checkout<'a> {
         ["good", "taken"]
             .iter()
             .find_map(|name| self.git.commit_of(&format!("{}/{name}", self.refs)))
+    }
+
+    fn checks_signatures(&self) -> bool {
+        self.job.allowed_signers.is_some() || self.job.verify_commit
+    }
+
+    /// Takes what the remote has served. Old commits keep their signatures, so a remote that is
+    /// not trusted must not lead back to one.
+    pub fn take_fetched(&self, commit: &str) -> Result<()> {
+        if !self.checks_signatures() {
+            return self.take(commit);
+        }
+        if let Some(last) = self.git.commit_of(&format!("{}/signed", self.refs))
+            && self.is_older(commit, &last)?
+        {
+            let message = format!(
+                "the commit {} is older than {}, which was pulled before, so nothing was applied",
+                short(commit),
+                short(&last)
+            );
+            return Err(Diagnostic::invalid(message)
+                .hint("to go back, push a signed `git revert`, or name the commit with `--ref`"));
+        }
+        self.take(commit)?;
+        self.remember("signed", commit)
+    }
+
+    /// By ancestry, or where history was rewritten by the dates, which are signed too.
+    fn is_older(&self, commit: &str, other: &str) -> Result<bool> {
+        let leads_to = |from, to| self.git.run(&["merge-base", "--is-ancestor", from, to]).is_ok();
+        if leads_to(other, commit) {
+            return Ok(false);
+        }
+        let time = |commit| -> Result<Option<u64>> {
+            let words = ["log", "-1", "--no-show-signature", "--format=%ct", commit];
+            Ok(self.git.run(&words)?.parse().ok())
+        };
+        Ok(leads_to(commit, other) || time(commit)? <= time(other)?)
     }
 
     /// Checks the signature first, so that the files of a refused commit never appear.

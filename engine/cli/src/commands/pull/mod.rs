@@ -75,7 +75,7 @@ pub(crate) fn run(args: &PullArgs, invocation: &Invocation) -> Outcome {
 
 /// Returns the commit that is now checked out.
 fn update(checkout: &Checkout, args: &PullArgs, invocation: &Invocation) -> Result<String> {
-    let commit = match checkout.fetch() {
+    match checkout.fetch() {
         Err(error) if error.kind == Kind::Invalid => {
             let problem = format!("cannot fetch `{}`", args.job.url);
             let Some(commit) = checkout.last_good().filter(|_| args.falls_back) else {
@@ -84,11 +84,10 @@ fn update(checkout: &Checkout, args: &PullArgs, invocation: &Invocation) -> Resu
             let message =
                 format!("{problem}, so the last good checkout, {}, is used", short(&commit));
             invocation.console.warning(&Diagnostic::invalid(message).hint(&*error.message));
-            commit
+            checkout.take(&commit).map(|()| commit)
         }
-        fetched => fetched?,
-    };
-    checkout.take(&commit).map(|()| commit)
+        fetched => fetched.and_then(|commit| checkout.take_fetched(&commit).map(|()| commit)),
+    }
 }
 
 fn apply(checkout: &Checkout, commit: &str, args: &PullArgs, invocation: &Invocation) -> Outcome {
