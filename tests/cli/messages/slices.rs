@@ -57,6 +57,29 @@ fn what_slices_would_break_is_refused() {
 }
 
 #[test]
+fn no_slice_goes_on_past_a_play_for_localhost() {
+    let site = |task: &str| {
+        project(&format!(
+            "- {{hosts: localhost, tasks: [{task}]}}
+- {{hosts: all, gather_facts: false, tasks: [command: touch ran]}}"
+        ))
+    };
+    for slice in ["1/2", "2/2"] {
+        for (task, exit) in [
+            ("assert: {that: false}", 2),
+            ("{command: 'false', changed_when: false}", 2),
+            ("{command: 'true', changed_when: false}, stat: path=a, set_fact: a=1", 0),
+            ("command: touch ran", 1),
+        ] {
+            let project = site(task);
+            let ran = project.run(&["--slice", slice]);
+            assert_eq!((ran.exit, project.has("ran")), (exit, exit == 0), "{task}: {ran}");
+            assert_eq!(ran.stderr.contains("a job of its own"), exit == 1, "{ran}");
+        }
+    }
+}
+
+#[test]
 fn a_profile_puts_the_slowest_first() {
     let site = "- hosts: web1,web2
   gather_facts: false

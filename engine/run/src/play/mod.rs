@@ -18,6 +18,7 @@ use converge_lang::{Diagnostic, Node, Result, secrets};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Play, Step, Strategy};
 use futures::future::join_all;
+use slicing::Share;
 use tokio::sync::Semaphore;
 
 use crate::runner::Flow;
@@ -41,6 +42,7 @@ pub struct Preview {
     /// Whether it has hosts that `--slice` leaves to other controllers, and whether they are spread over several.
     pub has_hosts_elsewhere: bool,
     is_sliced: bool,
+    share: Option<Share>,
     pub templar: Templar,
 }
 
@@ -51,13 +53,24 @@ pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
     let (mut hosts, is_targeted) = hosts::select(runner, &patterns)?;
     let is_sliced =
         runner.options.slice.is_some_and(|slice| slice.divides(&hosts, &runner.elsewhere));
-    let has_hosts_elsewhere =
-        hosts.extract_if(.., |host| runner.elsewhere.contains(host)).count() > 0;
+    let share = runner.options.slice.map(|slice| Share::of(play, &hosts, slice, runner));
+    let is_elsewhere =
+        |host: &mut HostName| share != Some(Share::Guard) && runner.elsewhere.contains(host);
+    let has_hosts_elsewhere = hosts.extract_if(.., is_elsewhere).count() > 0;
     let name = match play.frame.own(Keyword::Name) {
         Some(name) => render_name(name, &templar),
         None => patterns.join(","),
     };
-    Ok(Preview { name, patterns, hosts, is_targeted, has_hosts_elsewhere, is_sliced, templar })
+    Ok(Preview {
+        name,
+        patterns,
+        hosts,
+        is_targeted,
+        has_hosts_elsewhere,
+        is_sliced,
+        share,
+        templar,
+    })
 }
 
 pub(crate) fn uses_target(variables: &Arc<PlayVariables>) -> bool {

@@ -104,6 +104,9 @@ pub(super) fn check(
             }
         }
     }
+    if options.slice.is_some() {
+        errors.extend(outrun_plays(playbooks, runner));
+    }
     // With no host to look at, `verify` would find no drift.
     if !is_covered && (args.run.target.is_some() || options.forecasts) {
         let patterns: Vec<_> = plays(playbooks)
@@ -117,6 +120,17 @@ pub(super) fn check(
         );
     }
     distinct(errors)
+}
+
+fn outrun_plays(playbooks: &[Playbook], runner: &Arc<Runner>) -> Vec<Diagnostic> {
+    let previews: Vec<_> =
+        plays(playbooks).filter_map(|play| Some((play, runner.preview(play).ok()?))).collect();
+    let mut refusals = Vec::new();
+    for (index, (play, preview)) in previews.iter().enumerate() {
+        let mut later = previews[index + 1..].iter();
+        refusals.extend(later.find_map(|(_, later)| preview.outrun_by(later, play)));
+    }
+    refusals
 }
 
 fn distinct(mut errors: Vec<Diagnostic>) -> Outcome<()> {
