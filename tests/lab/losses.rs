@@ -2,7 +2,7 @@
 
 use converge_test_support::Result;
 
-use crate::scene::{Expect, HOST_FAILED, Scene};
+use crate::scene::{DRIFT, Expect, HOST_FAILED, Scene};
 
 crate::tests![
     files_and_mounts_are_kept_and_kept_private,
@@ -135,5 +135,17 @@ fn containers_outlive_a_refusal_and_a_new_network() -> Result {
     let endpoint = "docker inspect app -f '{{with .NetworkSettings.Networks.own}}{{.IPAddress}} {{.Aliases}}{{end}}'";
     let endpoint = scene.lab.sh(HOST, endpoint)?;
     assert!(endpoint.starts_with("10.99.0.7 [db"), "{endpoint}");
+    variables_of_a_container_are_shown_only_if_asked_for(&scene)
+}
+
+fn variables_of_a_container_are_shown_only_if_asked_for(scene: &Scene) -> Result {
+    scene.lab.sh(HOST, "docker create --name keyed --env KEY=PRIVATE-old local:1")?;
+    let play = "- {hosts: all, gather_facts: false, tasks: [docker_container: \
+                {name: keyed, image: 'local:1', state: present, env: {KEY: PRIVATE-new}}]}";
+    let play = scene.write("keyed.yaml", play)?;
+    let unasked = scene.converge(&["verify", &play])?;
+    unasked.exits(DRIFT).says("KEY=(old)").says("KEY=(new)");
+    assert!(!unasked.text.contains("PRIVATE-"), "{}", unasked.text);
+    scene.converge(&["verify", "--diff", &play])?.says("KEY=PRIVATE-old").says("KEY=PRIVATE-new");
     Ok(())
 }

@@ -18,6 +18,9 @@ pub enum HostError {
     /// A command was ended midway, and may have changed anything by then.
     #[error("{0}")]
     CutOff(String),
+    /// A background job was killed at its deadline.
+    #[error("Timeout exceeded")]
+    Overdue,
     /// A file's `validate` command refused the new content, with this output.
     #[error("failed to validate: {}", .0.complaint())]
     Rejected(Box<Output>),

@@ -18,7 +18,8 @@ const DESCRIPTIVE: [&str; 10] =
 const DESCRIPTIVE_ENDS: [&str; 7] = ["user", "host", "port", "socket", "db", "database", "state"];
 
 /// The parts of a result that hold what was read.
-pub(crate) const PAYLOAD: [&str; 5] = ["stdout", "content", "json", "cookies", "user_input"];
+pub(crate) const PAYLOAD: [&str; 6] =
+    ["stdout", "stderr", "content", "json", "cookies", "user_input"];
 
 pub(crate) fn hide_arguments(signature: &Signature, arguments: &NodeMap, is_python: bool) {
     for (name, value) in &arguments.unrendered() {
@@ -46,6 +47,23 @@ pub(crate) fn hide_result(values: &Map) {
         .and_then(Value::as_str)
         .and_then(|text| BASE64_STANDARD.decode(text).ok());
     slurped.iter().for_each(|content| secrets::hide_document(content));
+    // A command line is hidden as it was written, and the result has it split into words.
+    let words = values.get("cmd").map(Value::one_or_many).unwrap_or_default();
+    for word in words.iter().skip(1).filter_map(Value::as_str) {
+        if !is_ordinary(word) {
+            secrets::hide(word);
+        }
+    }
+}
+
+/// Whether a command's word is an option, a path or a short plain word such as `create`, which
+/// would be masked all over the rest of the output.
+fn is_ordinary(word: &str) -> bool {
+    let name = word.trim_start_matches('-');
+    let is_plain = name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '-');
+    name.len() < 4
+        || word.starts_with('/')
+        || is_plain && (name.len() < 10 || word.starts_with("--"))
 }
 
 pub(crate) fn hide_update(update: &Update) {

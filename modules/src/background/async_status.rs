@@ -1,3 +1,4 @@
+use converge_host::HostError;
 use converge_host::read::{Content, StatOf};
 use converge_host::write::{FileAction, FileChange};
 use converge_lang::utf8;
@@ -66,6 +67,11 @@ impl Module for AsyncStatus {
         );
         outcome.values.extend(record);
         let outcome = outcome.changed(changed);
-        if failed { Err(Failure::new(message).with_outcome(outcome)) } else { Ok(outcome.into()) }
+        if !failed {
+            return Ok(outcome.into());
+        }
+        let is_overdue = message == HostError::Overdue.to_string();
+        let failure = if is_overdue { HostError::Overdue.into() } else { Failure::new(message) };
+        Err(failure.with_outcome(outcome))
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use converge_host::write::Job;
-use converge_host::{Command, Writer};
+use converge_host::{Command, HostError, Writer};
 use converge_lang::json;
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -82,7 +82,7 @@ async fn finish(plan: Plan, host: &Writer, job: Job) -> Result<Outcome> {
     let last_moment = job.deadline + GRACE;
     let detached = host.detached(job);
     let applied = tokio::time::timeout_at(last_moment.into(), plan.apply(&detached)).await;
-    applied.unwrap_or_else(|_| Err(Failure::new("Timeout exceeded")))
+    applied.unwrap_or_else(|_| Err(HostError::Overdue.into()))
 }
 
 fn with_values(mut result: Result<Outcome>, values: Map) -> Result<Outcome> {

@@ -89,6 +89,8 @@ pub struct FailureDetails {
     pub unreachable: bool,
     /// The module came to no result, so `failed_when` and `until` have none to judge.
     pub is_aborted: bool,
+    /// A job was killed at its deadline. It may be tried again, but `failed_when` cannot excuse it.
+    pub is_overdue: bool,
     /// Set when the fault is in what the user wrote.
     pub diagnostic: Option<Diagnostic>,
     /// What changed between the plan and the write, so that planning again may cure the failure.
@@ -168,6 +170,11 @@ impl From<HostError> for Failure {
                 failure
             }
             HostError::Failed(message) => Failure::new(message),
+            HostError::Overdue => {
+                let mut failure = Failure::new(error.to_string());
+                failure.is_overdue = true;
+                failure
+            }
             HostError::CutOff(message) => {
                 Failure::new(message).with_outcome(Outcome::default().changed(true)).aborted()
             }

@@ -32,6 +32,8 @@ pub struct Task {
     pub verbosity: u8,
     /// The `no_log` keyword.
     pub is_hidden: bool,
+    /// Only for a program that writes even when it is asked to read. A plan must not depend on it.
+    pub is_dry_run: bool,
     /// The `async` keyword.
     pub background: Option<Background>,
     /// What [`Task::warn`] has said, for the result's `warnings`.

@@ -67,6 +67,8 @@ impl Module for GetUrl {
         let matches = digits.map(|digits| digits.ok().flatten())
             == checksum.as_ref().map(|sum| Some(sum.digits.clone()));
         let is_file = found.stat().is_some_and(Stat::is_file);
+        let source = url::Url::parse(&self.url).ok().filter(|url| url.scheme() == "file");
+        let source = source.and_then(|url| url.to_file_path().ok());
         let mut plan = if is_file && matches && checksum.is_some() && !self.force {
             self.keep(&found, task).await?
         } else if found.exists() && (matches || !is_file) {
@@ -76,6 +78,7 @@ impl Module for GetUrl {
             self.force |= is_file;
             self.fetch_later(found, checksum, task)
         };
+        plan.sources.extend(source.map(|path| path.display().to_string()));
         if staging.is_some_and(|folder| !folder.is_some_and(|stat| stat.is_directory())) {
             plan.lacks(Failure::new("the `tmp_dest` directory does not exist"));
         }

@@ -93,7 +93,9 @@ impl Reboot {
                 &format!("Reboot command failed. Error was: '{}'", output.complaint()),
                 false,
             )),
-            Ok(Err(error @ (HostError::Failed(_) | HostError::CutOff(_)))) => Err(error.into()),
+            Ok(Err(error @ (HostError::Failed(_) | HostError::CutOff(_) | HostError::Overdue))) => {
+                Err(error.into())
+            }
             _ => Ok(()),
         }
     }

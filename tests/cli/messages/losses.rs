@@ -77,6 +77,31 @@ fn git_overwrites_no_untracked_file() {
 }
 
 #[test]
+fn a_dry_run_of_git_writes_neither_the_index_nor_known_hosts() {
+    let task = "git: {repo: 'git.example:up', dest: work, accept_newhostkey: true}";
+    let project = Project::of_tasks("edge", task);
+    // As OpenSSH does, it takes an option's first value, and adds a key to the first of the files.
+    project.add_program(
+        "ssh",
+        r#"for word; do case $word in UserKnownHostsFile=*) : "${files:=${word#*=}}" ;; esac; done
+: "${files:=$HOME/known_hosts}"; echo key >>"${files%% *}"; cd "$HOME" && exec sh -c "$word""#,
+    );
+    sh(
+        &project,
+        &format!("{ORIGIN}; {THEIRS}; git clone -q up work; touch -d 2001-01-01 work/new"),
+    );
+    sh(&project, "git -C work remote set-url origin git.example:up");
+    let index = || sh(&project, "cksum work/.git/index");
+    let before = index();
+    for flag in ["verify", "--check"] {
+        let ran = project.run_with_programs(&[flag]);
+        assert!(ran.exit == 0 && !project.has("known_hosts") && index() == before, "{ran}");
+    }
+    let ran = project.run_with_programs(&[]);
+    assert!(ran.exit == 0 && project.has("known_hosts"), "{ran}");
+}
+
+#[test]
 fn salt_keeps_the_commits_of_a_branch_that_is_not_checked_out() {
     let project =
         clone_after(&format!("git clone -q up work; {MINE}; git -C work checkout -q side"), "");

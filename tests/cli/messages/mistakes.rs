@@ -149,3 +149,57 @@ fn a_vars_plugin_that_ansible_would_run_stops_the_run() {
     let optional = format!("{plugin}    REQUIRES_ENABLED = True\n");
     assert_eq!(project.with("vars_plugins/own.py", optional).run(&[]).exit, 0);
 }
+
+#[test]
+fn an_include_that_is_looked_into_early_keeps_its_warnings() {
+    let project = Project::of_tasks("edge", "include_tasks: more.yaml");
+    let ran = project.with("more.yaml", "- debug: {msg: a, msg: b}").run(&[]);
+    assert_eq!(ran.stderr.matches("the key `msg` is repeated").count(), 1, "{ran}");
+}
+
+#[test]
+fn failed_when_excuses_no_job_that_ran_out_of_time() {
+    let slow = "command: sleep 60, async: 1";
+    let wait = "async_status: {jid: '{{ job.ansible_job_id }}'}, register: found, \
+                until: found.finished, retries: 60, delay: 1";
+    for tasks in [
+        format!("{{{slow}, poll: 1, failed_when: false}}"),
+        format!("{{{slow}, poll: 0, register: job}}, {{{wait}, failed_when: false}}"),
+    ] {
+        let ran = Project::of_tasks("edge", &tasks).run(&[]);
+        assert!(ran.exit == 2 && ran.to_string().contains("Timeout exceeded"), "{ran}");
+    }
+    let failing = "{command: 'false', async: 9223372036854775807, poll: 1, failed_when: false}";
+    assert_eq!(Project::of_tasks("edge", failing).run(&[]).exit, 0);
+}
+
+#[test]
+fn a_module_runs_without_its_action_plugin_only_if_that_is_asked_for() {
+    let project = Project::of_tasks("edge", "wrapped: {}")
+        .with("library/wrapped", "#!/bin/sh\n# WANT_JSON\necho '{\"changed\": true}'\n")
+        .with("action_plugins/wrapped.py", "");
+    let ran = project.run(&[]);
+    assert!(ran.exit == 4 && ran.stderr.contains("CONVERGE_SKIP_ACTION_PLUGINS"), "{ran}");
+    let mut command = project.command(crate::project::CONVERGE);
+    command.arg("--syntax-check").env("CONVERGE_SKIP_ACTION_PLUGINS", "ansible.legacy.wrapped");
+    let ran = project.ran(command.output().unwrap());
+    assert!(ran.exit == 0 && ran.stderr.contains("does not run; its module"), "{ran}");
+}
+
+#[test]
+fn salt_refuses_what_it_would_pass_over() {
+    for (state, complaint) in [
+        ("a: {test.nop: [name: \"{{ salt['mine.get']('*', 'b') }}\"]}", "into the pillar"),
+        (
+            "a.example: {ssh_known_hosts.present: [config: HERE, key: AAAA, enc: ssh-rsa, fingerprint: b]}",
+            "left out if there is a `key`",
+        ),
+    ] {
+        let project = Project::new("");
+        let state = state.replace("HERE", &project.path("known").to_string_lossy());
+        let project = project.with("salt/main.sls", state);
+        let ran = project.run(&["salt", "--file-root", "salt", "edge", "state.apply", "main"]);
+        assert!(ran.exit != 0 && ran.to_string().contains(complaint), "{ran}");
+        assert!(!project.has("known"));
+    }
+}

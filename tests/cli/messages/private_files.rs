@@ -28,6 +28,7 @@ const SITE: &str = r#"
     - copy: {src: tree/, dest: "{{ here }}/tree-copy", directory_mode: "0700", mode: "0644"}
     - copy: {src: "{{ here }}/source", remote_src: true, dest: "{{ here }}/copy", mode: "0644"}
     - lineinfile: {path: "{{ here }}/copy", line: more}
+    - get_url: {url: "file://{{ here }}/source", dest: "{{ here }}/fetched", force: true}
     - file: {path: "{{ here }}/folder/", mode: "0755"}
     - lineinfile: {path: "{{ here }}/folder/file", line: more}
     - file: {path: "{{ here }}/also-closed", mode: "0644"}
@@ -50,6 +51,7 @@ const PRIVATE: [(&str, u32); 9] = [
 fn project() -> Project {
     let mut project =
         Project::new(SITE).with("open", "PUBLIC-old\n").with("tree/file", "PRIVATE-tree\n");
+    project = project.with("fetched", "old\n");
     let chmod = |project: &Project, name, mode| {
         set_permissions(project.path(name), Permissions::from_mode(mode)).unwrap();
     };
@@ -131,5 +133,23 @@ copied: {file.managed: [name: HERE/copy, source: HERE/source]}
         let shown = apply(flags);
         assert!(shown.contains("+PUBLIC-new") && !shown.contains("PRIVATE-"), "{shown}");
         assert_eq!(shown.matches("The content differs").count(), 4, "{shown}");
+    }
+}
+
+#[test]
+fn nor_are_a_crontab_and_the_hashes_of_passwords_shown() {
+    let tasks = "getent: {database: shadow}, debug: {var: ansible_facts.getent_shadow}, \
+                 cron: {name: backup, job: dump PRIVATE-new}, \
+                 cron: {name: TOKEN, env: true, job: PRIVATE-value}";
+    let project = Project::of_tasks("edge", tasks);
+    project.add_program("crontab", "printf '#Ansible: backup\\n1 * * * * dump PRIVATE-old\\n'");
+    let shadow =
+        "[ \"$1\" = shadow ] || exec /usr/bin/getent \"$@\"; echo 'a:$6$PRIVATE-hash:1::::::'";
+    project.add_program("getent", shadow);
+    let ran = project.run_with_programs(&["verify", "-v"]);
+    assert!(ran.exit == 6 && !ran.to_string().contains("PRIVATE-"), "{ran}");
+    let ran = project.run_with_programs(&["verify", "--show-secrets"]);
+    for text in ["PRIVATE-old", "PRIVATE-new", "PRIVATE-value", "PRIVATE-hash"] {
+        assert!(ran.stdout.contains(text), "{text}: {ran}");
     }
 }

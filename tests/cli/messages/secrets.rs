@@ -332,3 +332,13 @@ fn helm_is_given_no_secret_as_an_argument() {
         .run(&["-e", "api_token=hunter2"]);
     assert!(ran.exit == 2 && ran.stderr.contains("put it in `values`"), "{ran}");
 }
+
+#[test]
+fn a_rescue_shows_nothing_of_a_no_log_command() {
+    let failing = "{command: sh fail.sh --key=SECRET-option SECRET-word, no_log: true}";
+    let tasks = format!("{{block: [{failing}], rescue: [debug: var=ansible_failed_result]}}");
+    let script = "echo SECRET-printed; echo SECRET-complaint >&2; exit 1";
+    let ran = Project::of_tasks("edge", &tasks).with("fail.sh", script).run(&[]);
+    assert!(ran.exit == 0 && ran.stdout.contains("\"rc\": 1"), "{ran}");
+    assert!(!ran.to_string().contains("SECRET-"), "{ran}");
+}

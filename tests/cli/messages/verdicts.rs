@@ -256,3 +256,23 @@ fn the_make_target_passes_on_the_code_and_the_flags() {
         assert!((ran.exit == 0) == error.is_empty() && ran.stderr.contains(error), "{ran}");
     }
 }
+
+#[test]
+fn check_mode_hides_no_task_behind_a_fact_a_loop_or_an_include() {
+    for tasks in [
+        &["set_fact: {is_real: '{{ not ansible_check_mode }}'}", "{tempfile: , when: is_real}"][..],
+        &[
+            "{set_fact: {is_real: '{{ other }}'}, loop: [1], vars: {other: '{{ not ansible_check_mode }}'}}",
+        ],
+        &["{tempfile: , loop: '{{ [] if ansible_check_mode else [1] }}'}"],
+        &[
+            "{file: {path: '{{ item }}'}, loop: \"{{ ['conf'] + ([] if ansible_check_mode else ['b']) }}\"}",
+        ],
+        &["include_tasks: \"{{ 'more' if ansible_check_mode else 'other' }}.yaml\""],
+    ] {
+        assert!(expect(&project(tasks), &[], UNKNOWN).stdout.contains("? "));
+    }
+    expect(&project(&["set_fact: {is_pending: '{{ ansible_check_mode and false }}'}"]), &[], 0);
+    let skipped = "{tempfile: , loop: '{{ [] if ansible_check_mode else [1] }}', when: false}";
+    expect(&project(&[skipped]), &[], 0);
+}

@@ -91,9 +91,9 @@ impl Writer {
                 Ok(Some(output)) => {
                     // The outcome is known, whether or not the files can still be removed.
                     _ = self.script(format!("rm -f {stem}.*")).await;
-                    return output.ok_or_else(|| HostError::failed("Timeout exceeded"));
+                    return output.ok_or(HostError::Overdue);
                 }
-                Ok(None) if is_overdue => return Err(HostError::failed("Timeout exceeded")),
+                Ok(None) if is_overdue => return Err(HostError::Overdue),
                 Ok(None) => {}
                 Err(HostError::Unreachable(_) | HostError::Lost(_)) if !is_overdue => {
                     self.reconnect().await

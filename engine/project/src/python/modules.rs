@@ -16,6 +16,16 @@ use crate::playbook::{Frame, ModuleCall, core_name, split_full_name};
 
 /// ansible-core's modules that work without their action plugins.
 const SELF_SUFFICIENT: [&str; 4] = ["command", "dnf", "service", "uri"];
+/// The collections and modules that, without their action plugins, do the same or else fail. Those
+/// plugins turn off `become` on the controller, look for a file in `files/`, or prepare a diff.
+const HARMLESS_ACTIONS: [&str; 4] = [
+    "linbit.linstor",
+    "amazon.aws.s3_object",
+    "kubernetes.core",
+    "community.docker.docker_container_copy_into",
+];
+/// The exceptions, whose plugins render or choose what is sent.
+const ESSENTIAL_ACTIONS: [&str; 2] = ["kubernetes.core.k8s", "kubernetes.core.k8s_cp"];
 const COMMON_PLACEHOLDER: &str = "#<<INCLUDE_ANSIBLE_MODULE_COMMON>>";
 
 /// A module's files.
@@ -152,6 +162,9 @@ impl Python<'_> {
                 Some(route) if route.collection == CORE && SELF_SUFFICIENT.contains(&&*route.name) => {}
                 Some(route) if route.collection == CORE => return Err(refusal()),
                 _ if !text.starts_with("#!") || text.contains("DOCUMENTATION") && !imports_utils(&text) => return Err(refusal()),
+                _ if !self.may_skip_action(&found.name) => return Err(refusal().hint(format!(
+                    "its module may do something else alone; if you know that it does not, add `{}` to CONVERGE_SKIP_ACTION_PLUGINS", found.name
+                ))),
                 _ => self.files.warnings().warn(Diagnostic::invalid(format!(
                     "the action plugin `{}` does not run; its module gets the arguments as they are written", found.name
                 ))),
@@ -160,6 +173,14 @@ impl Python<'_> {
         let module = Arc::new(self.prepare(&found, &source)?);
         self.state().modules.lock().insert(file.clone(), module.clone());
         Ok(module)
+    }
+
+    fn may_skip_action(self, name: &str) -> bool {
+        let names = |entry: &str| {
+            name.strip_prefix(entry).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        HARMLESS_ACTIONS.into_iter().any(names) && !ESSENTIAL_ACTIONS.contains(&name)
+            || self.settings.skip_action_plugins.iter().any(|entry| names(entry))
     }
 
     fn prepare(self, found: &Found, source: &[u8]) -> Result<PythonModule> {

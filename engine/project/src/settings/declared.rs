@@ -118,6 +118,8 @@ settings! {
     python: Option<PathBuf>, CONVERGE_PYTHON, "CONVERGE_PYTHON";
     /// Native modules to run with Python instead, with commas between.
     python_modules: Vec<String>, CONVERGE_PYTHON_MODULES, "CONVERGE_PYTHON_MODULES";
+    /// Modules or collections to run without their action plugins, with commas between.
+    skip_action_plugins: Vec<String>, CONVERGE_SKIP_ACTION_PLUGINS, "CONVERGE_SKIP_ACTION_PLUGINS";
     /// Refuse every module and plugin that needs Python.
     native_only: bool = "false", CONVERGE_NATIVE_ONLY, "CONVERGE_NATIVE_ONLY";
     /// Where commands without a playbook look for `group_vars`, `host_vars` and roles.

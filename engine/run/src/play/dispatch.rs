@@ -256,6 +256,10 @@ impl Batch {
             self.conclude(site, &host, &result, within);
         } else {
             self.runner().recap.lock().count_unknown(&result);
+            if result.is_unknown && !result.is_summary {
+                let (task, host, result) = (&site.info, &host, &result);
+                self.runner().notify(Event::HostFinished { task, host, result });
+            }
         }
         if let Some(step) = step {
             self.runner().trail.add_step(&host, step);

@@ -69,10 +69,10 @@ impl Job<'_> {
                 .await?
             }
             Action::IncludeTasks(request) => {
-                self.inclusion(Subject::File(self.templar.render(&request.file)?.to_string()))
+                self.inclusion(Subject::File(self.render_subject(&request.file)?.to_string()))
             }
             Action::IncludeRole(request) => {
-                let options = self.templar.render(&request.options)?;
+                let options = self.render_subject(&request.options)?;
                 self.inclusion(Subject::Role(options.as_map().cloned().unwrap_or_default()))
             }
             Action::Meta(_) => Finished::default(),
@@ -103,6 +103,10 @@ impl Job<'_> {
             && (result.is_unknown || would_run && !self.leaves_nothing())
     }
 
+    fn render_subject(&self, written: &Node) -> Result<Value> {
+        self.render_steering(|templar| templar.render(written), Value::clone)
+    }
+
     fn inclusion(&self, subject: Subject) -> Finished {
         let inclusion = Inclusion { subject, item: self.item.clone(), label: None };
         Finished { inclusions: vec![inclusion], ..Finished::default() }
@@ -114,7 +118,9 @@ impl Job<'_> {
             let result = &mut finished.result;
             match verdict {
                 Ok(None) => {}
-                Ok(Some(failed)) if keyword == Keyword::FailedWhen => result.judge(failed),
+                Ok(Some(failed)) if keyword == Keyword::FailedWhen => {
+                    result.judge(failed || finished.is_overdue)
+                }
                 Ok(Some(changed)) => {
                     result.changed = changed;
                     result.values.set("changed_when_result", changed);

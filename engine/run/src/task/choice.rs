@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, NodeMap, Result, Value};
 use converge_modules::Declaration;
 use converge_modules::contract::{Arguments, Controller};
@@ -10,6 +11,9 @@ use converge_project::lookups::blocking;
 use converge_project::playbook::ModuleCall;
 
 use super::Job;
+
+/// The modules whose arguments decide what later tasks do.
+const STEERING: [&str; 4] = ["set_fact", "include_vars", "add_host", "group_by"];
 
 pub(super) struct Choice {
     /// For a Python module, the one that stands for all of them.
@@ -67,6 +71,10 @@ impl Job<'_> {
             }
         }
         let layers: Vec<_> = layers.iter().chain([&*call.args]).collect();
-        Arguments::render(&module.signature, &layers, &self.templar)
+        let render = |templar: &Templar| Arguments::render(&module.signature, &layers, templar);
+        if STEERING.contains(&module.short_name()) {
+            return self.render_steering(render, |arguments| arguments.unrendered().into());
+        }
+        render(&self.templar)
     }
 }

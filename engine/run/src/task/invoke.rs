@@ -90,7 +90,13 @@ impl Job<'_> {
                     let lacks_source = error.is_some_and(|error| error.kind == Kind::NotFound)
                         && !module.about.on_controller;
                     let is_aborted = failure.is_aborted || lacks_source;
-                    Finished { result: failure.into(), is_aborted, ..Finished::default() }
+                    let is_overdue = failure.is_overdue;
+                    Finished {
+                        result: failure.into(),
+                        is_aborted,
+                        is_overdue,
+                        ..Finished::default()
+                    }
                 }
             },
         };
@@ -127,6 +133,9 @@ impl Job<'_> {
             finished.updates.iter().for_each(|(_, update)| secrets::hide_update(update));
             if is_registered {
                 self.keep_secret_output(result);
+            }
+            // A `rescue` gets the result too, as `ansible_failed_result`.
+            if is_registered || self.site.is_rescuable && result.failed {
                 secrets::hide_result(&result.values);
             }
         }
@@ -204,8 +213,11 @@ impl Job<'_> {
 
     pub(super) fn module_task(&self, writer: &Writer) -> Result<Task> {
         let (keywords, runner) = (self.keywords(), &self.site.runner);
-        let whole_seconds =
-            |number: i64| u64::try_from(number).ok().filter(|n| *n > 0).map(Duration::from_secs);
+        // A longer time, which is for ever, could not be added to the clock.
+        let whole_seconds = |number: i64| {
+            let seconds = u64::try_from(number.min(u32::MAX.into())).ok();
+            seconds.filter(|seconds| *seconds > 0).map(Duration::from_secs)
+        };
         let usual_poll = Duration::from_secs(runner.project.settings.poll_interval);
         let poll = keywords.number(Keyword::Poll)?.map_or(Some(usual_poll), whole_seconds);
         let limit = keywords.number(Keyword::Async)?.and_then(whole_seconds);
@@ -221,6 +233,7 @@ impl Job<'_> {
             wants_values: self.wants_values(),
             verbosity: runner.options.verbosity,
             is_hidden: self.is_hidden(),
+            is_dry_run: self.checks()?,
             background: limit.map(|limit| Background { limit, poll }),
             warned: Arc::default(),
         })

@@ -1,6 +1,7 @@
 //! `loop`, `with_*` and `loop_control`.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use converge_lang::scope::check_variable_name;
@@ -48,6 +49,7 @@ impl Job<'_> {
             Err(error) => (self.unloopable(error), Vec::new()),
         };
         if results.is_empty() {
+            self.weigh_pretence(&mut finished);
             self.classify(&mut finished.result);
         }
         finished.registered = self.register(&mut finished.result, results.last());
@@ -70,27 +72,26 @@ impl Job<'_> {
     }
 
     pub(super) fn items(&self, repeat: &Loop) -> Result<Arc<Items>> {
-        let (nodes, control) = (self.item_nodes(repeat)?, Control::new(repeat, &self.templar)?);
+        let nodes = self.render_steering(
+            |templar| self.item_nodes(repeat, templar),
+            |nodes| nodes.iter().map(Node::unrendered).collect(),
+        )?;
+        let control = Control::new(repeat, &self.templar)?;
         let all = nodes.iter().filter(|_| control.extended).map(Node::unrendered).collect();
         Ok(Arc::new(Items { nodes, control, all }))
     }
 
     /// The author's own strings stay theirs, so that `that: "{{ item }}"` can evaluate them.
-    fn item_nodes(&self, repeat: &Loop) -> Result<Vec<Node>> {
+    fn item_nodes(&self, repeat: &Loop, templar: &Templar) -> Result<Vec<Node>> {
         let is_flat = |items: &Arc<[Node]>| items.iter().all(|item| item.as_list().is_none());
         let plain =
             repeat.terms.as_list().filter(|items| repeat.terms.is_literal() && is_flat(items));
         match (repeat.lookup.as_deref(), plain) {
             (None | Some("items"), Some(items)) => Ok(items.to_vec()),
-            (Some(name), _) => Ok(self
-                .templar
-                .loop_lookup(name, &repeat.terms)?
-                .into_iter()
-                .map(Node::data)
-                .collect()),
-            (None, None) => {
-                self.list(&self.templar.render_loop(&repeat.terms)?, &repeat.terms.span)
+            (Some(name), _) => {
+                Ok(templar.loop_lookup(name, &repeat.terms)?.into_iter().map(Node::data).collect())
             }
+            (None, None) => self.list(&templar.render_loop(&repeat.terms)?, &repeat.terms.span),
         }
     }
 
@@ -173,6 +174,7 @@ impl Job<'_> {
             rest: Some((items.clone(), index + 1)),
             footprint: self.footprint.clone(),
             progress: Progress::of_item(value),
+            pretends: self.pretends.load(Ordering::Relaxed).into(),
         })
     }
 

@@ -17,6 +17,7 @@ mod register;
 mod route;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub(crate) use access::Connections;
 use carried::Carried;
@@ -56,6 +57,8 @@ pub(crate) struct Finished {
     pub grounds: doubt::Grounds,
     /// The module never came to a result, so there is none to judge or to try again for.
     pub is_aborted: bool,
+    /// Its job was killed at the deadline, which `failed_when` cannot excuse.
+    pub is_overdue: bool,
     pub unjournaled: Option<journal::Unjournaled>,
     /// What it used and did, if a trail is kept.
     pub marks: Marks,
@@ -93,6 +96,8 @@ struct Job<'a> {
     rest: Option<(Arc<loops::Items>, usize)>,
     footprint: Option<Arc<Footprint>>,
     progress: progress::Progress,
+    /// Whether `ansible_check_mode` has given it other values than a real run would have.
+    pretends: AtomicBool,
 }
 
 impl Site {
@@ -159,8 +164,8 @@ impl<'a> Job<'a> {
         footprint: Option<Arc<Footprint>>,
     ) -> Self {
         let templar = site.variables.watched(templar, footprint.as_ref());
-        let (item, carried, rest, progress) = Default::default();
-        Self { site, host, templar, item, carried, rest, footprint, progress }
+        let (item, carried, rest, progress, pretends) = Default::default();
+        Self { site, host, templar, item, carried, rest, footprint, progress, pretends }
     }
 
     fn keywords(&self) -> Keywords<'_> {
@@ -180,6 +185,7 @@ impl<'a> Job<'a> {
             }
             Err(error) => self.failed_by(error),
         };
+        self.weigh_pretence(&mut finished);
         self.classify(&mut finished.result);
         finished
     }

@@ -165,7 +165,7 @@ impl Git {
         let checking = [(self.accept_hostkey, "no"), (self.accept_newhostkey, "accept-new")];
         let checking = checking.iter().filter(|choice| choice.0).map(|choice| choice.1);
         // ssh reads all of these, and adds a key that it accepts to the first.
-        let forgetting = (task.forecasts() && (self.accept_hostkey || self.accept_newhostkey))
+        let forgetting = (task.is_dry_run && (self.accept_hostkey || self.accept_newhostkey))
             .then(|| "-o 'UserKnownHostsFile=/dev/null ~/.ssh/known_hosts'".to_owned());
         let options: Vec<_> = (self.ssh_opts.iter().cloned())
             .chain(forgetting)

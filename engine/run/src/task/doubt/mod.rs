@@ -4,6 +4,7 @@
 
 mod causes;
 mod nature;
+mod pretence;
 
 use std::sync::Arc;
 
