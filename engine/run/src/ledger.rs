@@ -41,6 +41,8 @@ pub(crate) struct Heading {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Change {
     pub host: String,
+    /// The host whose task it was, which differs under `delegate_to`.
+    pub for_host: String,
     pub machine: Machine,
     /// Microseconds since the epoch.
     pub at: u64,
@@ -74,7 +76,7 @@ struct Page {
     /// Whether the run that this one continues had begun the file.
     was_there: bool,
     /// Whether each is sure to have been changed.
-    noted: HashMap<(String, Machine), bool>,
+    noted: HashMap<(String, String, Machine), bool>,
 }
 
 impl Ledger {
@@ -88,14 +90,26 @@ impl Ledger {
         })
     }
 
-    pub(crate) fn note(&self, host: &str, machine: Machine, is_sure: bool) -> Result<()> {
+    pub(crate) fn note(
+        &self,
+        host: &str,
+        for_host: &str,
+        machine: Machine,
+        is_sure: bool,
+    ) -> Result<()> {
         let page = &mut *self.page.lock();
-        let key = (host.to_owned(), machine.clone());
+        let key = (host.to_owned(), for_host.to_owned(), machine.clone());
         if page.noted.get(&key).is_some_and(|was_sure| *was_sure || !is_sure) {
             return Ok(());
         }
         page.noted.insert(key, is_sure);
-        let change = Change { host: host.into(), machine, at: next_moment(), is_sure };
+        let change = Change {
+            host: host.into(),
+            for_host: for_host.into(),
+            machine,
+            at: next_moment(),
+            is_sure,
+        };
         self.append(page, &Line::Changed(change))
     }
 

@@ -16,7 +16,7 @@ use tokio::sync::{Semaphore, watch};
 use crate::doubts::Doubts;
 use crate::play::{self, Stop};
 use crate::resume::Trail;
-use crate::task::Connections;
+use crate::task::{Connections, Provenance};
 use crate::variables::{Memory, PlayVariables};
 use crate::{Event, Observer, Options, Recap, Unknowns};
 
@@ -62,6 +62,7 @@ pub struct Runner {
     pub(crate) recap: Mutex<Recap>,
     pub(crate) doubts: Doubts,
     pub(crate) trail: Trail,
+    pub(crate) provenance: Provenance,
     /// In the second pass of `--twice`, the tasks that changed something, with their hosts.
     pub(crate) changed_again: Mutex<Option<ChangedTasks>>,
     pub(crate) lost: Mutex<HashMap<HostName, Loss>>,
@@ -90,6 +91,7 @@ impl Runner {
             recap: Mutex::default(),
             doubts: Doubts::default(),
             trail: Trail::new(project.warnings().clone()),
+            provenance: Provenance::default(),
             changed_again: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),

@@ -1,9 +1,11 @@
 //! The journal's entries for changes to files.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use sha2::{Digest, Sha256};
 
+use super::hidden::Hidden;
 use super::keeping::hidden_change;
 use super::script::Journal;
 use super::{After, Before, Entry, FileEntry, Keeper, Left, Origin, next_moment};
@@ -22,16 +24,16 @@ impl Writer {
             return Ok(());
         }
         let login = self.login().await?;
-        let mut hidden_paths = self.journals().hidden_paths.lock();
+        let mut hidden = self.journals().hidden.lock();
         self.with_journal(|journal, keeper| {
             let mut notes = Notes { journal, keeper, login: &login };
             if keeper.is_hidden {
-                hidden_paths.extend(notes.add_hidden(&changes));
+                notes.add_hidden(&changes);
             } else {
                 // All of them are noted before the first is made, which may be a link on the way to another.
                 let mut is_way_settled = true;
                 for change in changes {
-                    notes.add(change, &hidden_paths, is_way_settled);
+                    notes.add(change, &mut hidden, is_way_settled);
                     is_way_settled &= !change.before.as_ref().is_some_and(Stat::is_link);
                 }
             }
@@ -66,6 +68,13 @@ impl Writer {
         self.session().keeper.get()?.lines.lock().get(path).copied()
     }
 
+    /// Says that the task's content was taken from a host, though it comes by way of the controller.
+    pub fn journal_as_generated(&self) {
+        if let Some(keeper) = self.session().keeper.get() {
+            keeper.is_generated.store(true, Ordering::Relaxed);
+        }
+    }
+
     /// Says which of the host's files the next one to be written was packed from.
     pub fn journal_packing(&self, members: Vec<String>) {
         if let Some(keeper) = self.session().keeper.get() {
@@ -81,22 +90,13 @@ struct Notes<'a> {
 }
 
 impl Notes<'_> {
-    /// Returns the paths that get content.
-    fn add_hidden(&mut self, changes: &[&FileChange]) -> Vec<String> {
+    fn add_hidden(&mut self, changes: &[&FileChange]) {
         let at = next_moment();
         self.journal.add(at, self.keeper, hidden_change());
-        let mut written = Vec::new();
-        for change in changes {
-            self.keeper.lines.lock().insert(change.path.clone(), at);
-            if let FileAction::Write(write) = &change.action {
-                written.push(self.absolute(&change.path));
-                written.extend(write.backup.as_deref().map(|backup| self.absolute(backup)));
-            }
-        }
-        written
+        self.keeper.lines.lock().extend(changes.iter().map(|change| (change.path.clone(), at)));
     }
 
-    fn add(&mut self, change: &FileChange, hidden_paths: &[String], is_way_settled: bool) {
+    fn add(&mut self, change: &FileChange, hidden: &mut Hidden, is_way_settled: bool) {
         let path = self.absolute(&change.path);
         if let FileAction::Write(write) = &change.action
             && let Some(backup) = &write.backup
@@ -104,7 +104,10 @@ impl Notes<'_> {
             self.add_backup(change, backup);
         }
         let (at, after) = (next_moment(), self.after(&change.action));
-        let holds_hidden = hidden_paths.iter().any(|hidden| is_within(hidden, &path));
+        let holds_hidden = change.before.as_ref().is_some_and(|old| hidden.may_be_in(&path, old));
+        if !holds_hidden && matches!(after, After::File { origin: Some(Origin::Controller), .. }) {
+            hidden.clear(&path);
+        }
         if let Some(before) = change.before.as_ref().filter(|_| after.replaces() && !holds_hidden) {
             self.journal.keep(at, &path, before);
         }
@@ -151,7 +154,10 @@ impl Notes<'_> {
 
     /// A source on the host that planning has not read is a scratch file.
     fn origin(&self, write: &Write) -> Origin {
-        let Source::Host(source) = &write.content else { return Origin::Controller };
+        let Source::Host(source) = &write.content else {
+            let is_generated = self.keeper.is_generated.load(Ordering::Relaxed);
+            return if is_generated { Origin::Generated } else { Origin::Controller };
+        };
         match self.keeper.packed.lock().take() {
             Some(members) => Origin::Archive(members.iter().map(|it| self.absolute(it)).collect()),
             None if write.sha256.is_some() => Origin::Copy(self.absolute(source)),
@@ -217,8 +223,4 @@ fn unhashed_source(action: &FileAction) -> Option<&str> {
         },
         _ => None,
     }
-}
-
-fn is_within(path: &str, folder: &str) -> bool {
-    Path::new(path).starts_with(folder)
 }

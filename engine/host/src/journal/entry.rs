@@ -154,7 +154,7 @@ pub enum Origin {
     Copy(String),
     /// Packed from these files of the host.
     Archive(Vec<String>),
-    /// A program on the host made it, as with a private key.
+    /// A program on a host made or read it, as with a private key.
     Generated,
 }
 

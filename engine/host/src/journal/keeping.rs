@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use converge_lang::Diagnostic;
 use parking_lot::Mutex;
 
+use super::hidden::Hidden;
 use super::script::Journal;
 use super::{Entry, Keeper, next_moment};
 use crate::read::StatOf;
@@ -16,8 +17,7 @@ use crate::{Account, Connection, Output, Result, Writer};
 pub(crate) struct Journals {
     /// One for each account that has had something to note, the login account's first.
     by_account: Mutex<Vec<Journal>>,
-    /// What tasks with `no_log` have written, of which no later task may keep a copy.
-    pub(super) hidden_paths: Mutex<Vec<String>>,
+    pub(super) hidden: Mutex<Hidden>,
     has_gap: AtomicBool,
 }
 

@@ -5,6 +5,7 @@
 
 mod changes;
 mod entry;
+mod hidden;
 mod keeping;
 mod reading;
 mod restoring;
@@ -12,7 +13,7 @@ mod script;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use entry::{After, Before, Entry, FileEntry, Kind, Left, Line, Origin, Pace};
@@ -43,6 +44,7 @@ pub struct Keeper {
     lines: Mutex<HashMap<String, u64>>,
     /// The files that the next one to be written was packed from.
     packed: Mutex<Option<Vec<String>>>,
+    is_generated: AtomicBool,
 }
 
 impl Keeper {
@@ -53,8 +55,8 @@ impl Keeper {
         pace: Pace,
         is_hidden: bool,
     ) -> Self {
-        let (lines, packed) = Default::default();
-        Self { run, task, notifies, pace, is_hidden, lines, packed }
+        let (lines, packed, is_generated) = Default::default();
+        Self { run, task, notifies, pace, is_hidden, lines, packed, is_generated }
     }
 }
 

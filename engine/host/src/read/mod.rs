@@ -3,6 +3,7 @@
 
 mod accounts;
 pub(crate) mod batch;
+mod clock;
 mod files;
 mod query;
 mod stat;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use accounts::{FindGroup, FindUser, Group, User};
+pub use clock::Clock;
 pub use files::{
     Access, Algorithm, Content, Digest, Entries, Entry, Glance, Inspect, Inspected, Link,
     Permissions, RealPath, StatOf, VisibleEntries,

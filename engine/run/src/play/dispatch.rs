@@ -240,8 +240,9 @@ impl Batch {
                 let doubt = grounds.taint.filter(|_| !result.changed);
                 self.notify_handlers(&host, &notifications, doubt)?;
             }
-            if !result.is_replayed {
-                self.notify_owed_handlers(site, &host)?;
+            self.notify_owed_handlers(site, &host, result.is_replayed)?;
+            if site.info.is_handler && result.skipped {
+                self.runner().trail.skip_handler(&host);
             }
         }
         if !registered.is_empty() {

@@ -129,7 +129,10 @@ impl Batch {
         let is_needed = |host: &&HostName| match runner.project.settings.gathering {
             Gathering::Implicit => asked != Some(false),
             Gathering::Explicit => asked == Some(true),
-            Gathering::Smart => asked != Some(false) && !runner.memory.has_gathered(host),
+            Gathering::Smart => {
+                let was_needed = || runner.trail.expects(host, &self.variables.play.gather_facts);
+                asked != Some(false) && (!runner.memory.has_gathered(host) || was_needed())
+            }
         };
         Ok(hosts.iter().filter(is_needed).cloned().collect())
     }

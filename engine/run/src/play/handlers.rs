@@ -136,17 +136,27 @@ impl Batch {
     }
 
     /// An earlier run's change may have left this task nothing to do, and its handlers undone.
-    pub fn notify_owed_handlers(&self, site: &Site, host: &HostName) -> Result<()> {
+    pub fn notify_owed_handlers(
+        &self,
+        site: &Site,
+        host: &HostName,
+        is_replayed: bool,
+    ) -> Result<()> {
         if site.task.frame.nearest_first(Keyword::Notify).next().is_none() {
             return Ok(());
         }
-        for name in self.runner().trail.owed_by(site, host) {
+        for name in self.runner().trail.owed_by(site, host, is_replayed) {
             self.labelled_handlers()?.notified.entry(host.clone()).or_default().push((name, None));
         }
         Ok(())
     }
 
     pub async fn flush_handlers(self: &Arc<Self>, hosts: &[HostName], within: Within) -> Flow {
+        for host in hosts {
+            for name in self.runner().trail.owed_by_handlers(&self.variables.play, host) {
+                self.handlers.lock().notified.entry(host.clone()).or_default().push((name, None));
+            }
+        }
         let mut start = 0;
         while !self.runner().is_interrupted() {
             let active = self.among(hosts, Standing::Active);
@@ -171,7 +181,7 @@ impl Batch {
             if !self.runner().is_interrupted() {
                 for host in self.among(&due, Standing::Active) {
                     let answered = self.handlers.lock().take_answered(&host);
-                    self.runner().trail.settle_handlers(&host, &answered);
+                    self.runner().trail.settle_handlers(&self.variables.play, &host, &answered);
                 }
             }
         }

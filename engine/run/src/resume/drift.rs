@@ -5,18 +5,18 @@
 
 use std::path::Path;
 
+use converge_host::Reader;
 use converge_host::journal::next_moment;
-use converge_host::read::{Attempt, Probe, StatOf};
+use converge_host::read::{Attempt, Clock, Stat, StatOf};
 use converge_host::write::FileAction;
-use converge_host::{Command, Reader};
-use converge_lang::Value;
+use converge_lang::{Result, Value};
 use converge_modules::Effect;
 use converge_modules::contract::{StateChange, Subject};
 use converge_project::HostName;
 
-use super::Trail;
 use super::earlier::Afterwards;
-use crate::task::Visit;
+use super::{Trail, doubt};
+use crate::task::{Finished, Visit};
 
 impl Trail {
     /// Names the first thing that has.
@@ -37,11 +37,40 @@ impl Trail {
             }
         }
         for path in paths {
-            if self.has_changed(host, &visit.host, &path).await == Some(true) {
+            if self.change_to(host, &visit.host, &path).await.is_some() {
                 return Some(format!("`{path}`"));
             }
         }
         None
+    }
+
+    /// Whether a task that only reads would find something else now. Fails if that may be the run's own doing.
+    pub(super) async fn is_outdated(
+        &self,
+        host: &HostName,
+        visits: &[Visit],
+        finished: &Finished,
+    ) -> Result<bool> {
+        let registered = Value::from(finished.registered.unrendered());
+        for visit in visits {
+            for path in &visit.reads {
+                let Some(now) = self.change_to(host, &visit.host, path).await else { continue };
+                let then = description(&registered, path);
+                let was_folder = then.and_then(|it| it.get("isdir")).is_some_and(Value::is_truthy);
+                match now {
+                    Some(now) if now.is_directory() && was_folder => {}
+                    Some(_) => return Ok(true),
+                    None if then.is_none() => {}
+                    None => {
+                        return Err(doubt(format!(
+                            "`{path}` on {} is gone since it was read",
+                            visit.name
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// How the trail names what an effect changes.
@@ -62,26 +91,32 @@ impl Trail {
         self.state.lock().earlier.afterwards(name, &host.endpoint().address(), is_it)
     }
 
-    async fn has_changed(&self, name: &HostName, host: &Reader, path: &str) -> Option<bool> {
+    /// What is at the path, if that may have been changed since the run stopped.
+    async fn change_to(&self, name: &HostName, host: &Reader, path: &str) -> Option<Option<Stat>> {
         let Afterwards { at: stopped, is_touched, is_open } =
             self.afterwards(name, host, |later| Path::new(path).starts_with(later))?;
         let upwards = Path::new(path).ancestors().filter_map(Path::to_str);
         let upwards: Vec<_> = upwards.map(|path| Attempt(StatOf::path(path))).collect();
-        let clock = Probe(Command::new(["date", "+%s.%N"]).in_its_turn());
-        let (stats, clock) = host.read((upwards, clock)).await.ok()?;
+        let (stats, now) = host.read((upwards, Clock)).await.ok()?;
         let elapsed = next_moment().saturating_sub(stopped) as f64 / 1e6;
-        // Without fractions of a second the stop seems earlier, which errs on the safe side.
-        let clock = clock.stdout_text();
-        let now: f64 = clock
-            .trim()
-            .parse()
-            .or_else(|_| clock.split('.').next().unwrap_or_default().parse())
-            .ok()?;
         let (depth, nearest) =
             stats.into_iter().enumerate().find_map(|(depth, stat)| Some((depth, stat.ok()??)))?;
         // A folder's time also changes with what it holds.
         let is_explained = is_open || is_touched && (depth > 0 || nearest.is_directory());
-        Some(!is_explained && nearest.changed > now - elapsed)
+        (!is_explained && nearest.changed > now - elapsed).then(|| (depth == 0).then_some(nearest))
+    }
+}
+
+/// The part of a result that says that the path was there: `stat`'s or `slurp`'s.
+fn description<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    let is_named = |key| value.get(key).and_then(Value::as_str) == Some(path);
+    match value {
+        Value::Map(_) if is_named("path") && value.get("isdir").is_some() || is_named("source") => {
+            Some(value)
+        }
+        Value::Map(map) => map.values().find_map(|member| description(member, path)),
+        Value::List(items) => items.iter().find_map(|item| description(item, path)),
+        _ => None,
     }
 }
 

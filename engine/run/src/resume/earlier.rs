@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use converge_host::Machine;
 use converge_lang::secrets;
 
+use super::UnknownCommands;
 use super::digest::Digest;
 use super::record::{Attempt, HostEvent, Item, Record, Role, Step};
 
@@ -30,6 +31,8 @@ pub(super) struct Afterwards {
 #[derive(Default)]
 pub(super) struct Track {
     pub steps: VecDeque<Step>,
+    /// How many have been taken from their front.
+    pub taken: usize,
     /// How many steps came before a failure that nothing has rescued.
     stopped_after: Option<usize>,
     /// Of the loop that did not end.
@@ -58,16 +61,18 @@ impl Earlier {
                     hosts.entry(name.clone()).or_default().extend(marks.touched.iter().cloned());
                 }
                 let track = self.tracks.entry(name).or_default();
-                track.at = at;
+                if !matches!(event, HostEvent::Redone(..)) {
+                    track.at = at;
+                }
                 track.add(event);
             }
             Record::Machine { name, at, machine } => {
                 self.machines.entry(name).or_default().push((machine, at));
             }
             Record::Secret(secret) => secrets::hide(&secret),
-            Record::Resumed { skips_unknown } => {
+            Record::Resumed(unknown) => {
                 for track in self.tracks.values_mut() {
-                    track.resume(skips_unknown);
+                    track.resume(unknown);
                 }
             }
         }
@@ -115,7 +120,8 @@ impl Earlier {
         self.tracks.iter().find_map(|(host, track)| {
             let mut later = track.steps.iter().skip(track.stopped_after?);
             let changing =
-                later.find(|step| step.changed && !step.has_failed && step.role == Role::Task);
+                later.find(|step| // `changed_when: false` is usual on a clean-up.
+(step.changed || step.marks.is_command) && !step.has_failed && step.role == Role::Task);
             Some((&**host, &*changing?.name))
         })
     }
@@ -145,6 +151,11 @@ impl Track {
                 self.items.extend(self.stopped_after.is_none().then_some(item));
             }
             HostEvent::Step(step) => self.add_step(step),
+            HostEvent::Redone(place, step) => {
+                if let Some(old) = self.steps.get_mut(place).filter(|_| !step.has_failed) {
+                    *old = step;
+                }
+            }
             HostEvent::Stopped => _ = self.stopped_after.get_or_insert(self.steps.len()),
             HostEvent::Rescued => (self.stopped_after, self.items, self.open) = Default::default(),
         }
@@ -152,7 +163,11 @@ impl Track {
 
     fn add_step(&mut self, step: Step) {
         if !step.has_failed {
-            self.close(step.wording.text, |_| true);
+            // An attempt at a task that has been edited since ends with it too.
+            self.open.retain(|(attempt, outcome)| {
+                !attempt.is_of(&step.wording)
+                    && (*outcome != Outcome::Skipped || step.role == Role::Aside)
+            });
         }
         if self.stopped_after.is_none() && step.is_loop && step.role != Role::Aside {
             self.items.clear();
@@ -164,13 +179,20 @@ impl Track {
         self.open.retain(|(attempt, _)| attempt.task != task || !is_item(attempt.item));
     }
 
-    fn resume(&mut self, skips_unknown: bool) {
+    fn resume(&mut self, unknown: UnknownCommands) {
         if let Some(count) = self.stopped_after.take() {
             self.steps.truncate(count);
         }
-        for (attempt, outcome) in self.open.iter_mut().filter(|open| open.1 == Outcome::Unknown) {
-            let is_skipped = skips_unknown && attempt.marks.is_command;
-            *outcome = if is_skipped { Outcome::Skipped } else { Outcome::Due };
+        for (attempt, outcome) in &mut self.open {
+            *outcome = match (*outcome, unknown) {
+                (Outcome::Unknown, UnknownCommands::Skip) if attempt.marks.is_command => {
+                    Outcome::Skipped
+                }
+                (Outcome::Skipped, UnknownCommands::Ask | UnknownCommands::Skip) => {
+                    Outcome::Skipped
+                }
+                _ => Outcome::Due,
+            };
         }
     }
 }

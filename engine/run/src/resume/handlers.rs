@@ -20,9 +20,11 @@ pub struct OwedHandler {
     pub host: String,
     /// As it was notified. Version 1 has the handler's own name, behind its role's.
     pub name: String,
-    /// The name of the task that notified it, and the id of that run. Version 1 has neither.
+    /// The name of the task that notified it, unless that was a handler. Version 1 has none of these.
     pub(super) notifier: Option<String>,
     pub(super) run: Option<String>,
+    /// The playbook and the inventory.
+    pub(super) scope: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,22 +33,16 @@ pub(super) enum HandlerLine {
     Notified {
         token: u64,
         host: String,
-        notifier: String,
+        scope: String,
+        notifier: Option<String>,
         names: Vec<String>,
     },
     /// The task failed, or changed nothing after all.
-    Withdrawn {
-        token: u64,
-    },
-    /// Whichever run notified them.
-    Ran {
-        host: String,
-        names: Vec<String>,
-    },
+    Withdrawn { token: u64 },
+    /// Whichever run notified them, unless they were skipped.
+    Ran { host: String, scope: String, was_skipped: bool, names: Vec<String> },
     /// The host has finished its play, so what this run has left is not to run.
-    Closed {
-        host: String,
-    },
+    Closed { host: String },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,8 +52,18 @@ struct List {
 }
 
 impl OwedHandler {
-    pub(super) fn answers(&self, notification: &str) -> bool {
-        self.name == notification || self.name.ends_with(&format!(" : {notification}"))
+    /// With `only_of`, it also has to be that run's.
+    pub(super) fn is_settled_by(
+        &self,
+        names: &[String],
+        scope: &str,
+        only_of: Option<&String>,
+    ) -> bool {
+        let answers =
+            |name: &String| self.name == *name || self.name.ends_with(&format!(" : {name}"));
+        names.iter().any(answers)
+            && self.scope.as_ref().is_none_or(|own| own == scope)
+            && (only_of.is_none() || self.run.as_ref() == only_of)
     }
 }
 
@@ -84,7 +90,7 @@ impl Store {
     pub(super) fn settle(&self, run: &RunFolder) -> Result<()> {
         let Some(text) = state_files::read(&run.handlers())? else { return Ok(()) };
         let lines = text.lines().filter_map(|line| serde_json::from_str(line).ok());
-        self.amend_owed(|all| apply(lines, &run.id(), all))?;
+        self.amend_owed(|all| apply(lines, run.id(), all))?;
         state_files::remove(&run.handlers())
     }
 
@@ -114,14 +120,14 @@ impl Store {
     }
 }
 
-fn apply(lines: impl Iterator<Item = HandlerLine>, run: &str, all: &mut BTreeSet<OwedHandler>) {
+fn apply(lines: impl Iterator<Item = HandlerLine>, run: String, all: &mut BTreeSet<OwedHandler>) {
     let mut own = BTreeMap::<String, Vec<(u64, OwedHandler)>>::new();
     let mut hosts = BTreeMap::new();
     for line in lines {
         match line {
-            HandlerLine::Notified { token, host, notifier, names } => {
-                let (notifier, run) = (Some(notifier), Some(run.to_owned()));
-                let owed = OwedHandler { host: host.clone(), name: String::new(), notifier, run };
+            HandlerLine::Notified { token, host, scope, notifier, names } => {
+                let (name, run, scope) = (String::new(), Some(run.clone()), Some(scope));
+                let owed = OwedHandler { host: host.clone(), name, notifier, run, scope };
                 let owed =
                     names.into_iter().map(|name| (token, OwedHandler { name, ..owed.clone() }));
                 own.entry(host.clone()).or_default().extend(owed);
@@ -132,8 +138,9 @@ fn apply(lines: impl Iterator<Item = HandlerLine>, run: &str, all: &mut BTreeSet
                     owed.retain(|(its, _)| *its != token);
                 }
             }
-            HandlerLine::Ran { host, names } => {
-                let has_run = |owed: &OwedHandler| names.iter().any(|name| owed.answers(name));
+            HandlerLine::Ran { host, scope, names, was_skipped } => {
+                let only_of = was_skipped.then_some(&run);
+                let has_run = |owed: &OwedHandler| owed.is_settled_by(&names, &scope, only_of);
                 all.retain(|owed| owed.host != host || !has_run(owed));
                 own.entry(host).or_default().retain(|(_, owed)| !has_run(owed));
             }

@@ -103,7 +103,7 @@ impl Runner {
         }
         match is_due && runs.iter().all(|run| run.id() != id) {
             true => Err(doubt(format!(
-                "{name} has no journal of the run, as after going back to a snapshot"
+                "{name} has no journal of the run, as after going back to a snapshot or changing the user"
             ))),
             false => Ok(()),
         }

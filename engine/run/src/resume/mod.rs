@@ -14,6 +14,7 @@ mod footprint;
 mod handlers;
 mod log;
 mod machines;
+mod notifying;
 mod record;
 mod recording;
 mod replay;
@@ -65,12 +66,18 @@ struct State {
     machines: HashMap<HostName, Machine>,
     /// What earlier runs have left, by host.
     owed: HashMap<String, Vec<OwedHandler>>,
+    /// Names the run's inventory.
+    inventory: String,
+    /// The hosts on which a handler has just been skipped.
+    skipping: HashSet<HostName>,
 
     /// The rest is about the run that this one continues.
     earlier: Earlier,
     is_forced: bool,
     /// The hosts that have not come to a step of their own yet.
     replaying: HashSet<HostName>,
+    /// The place of the step that each is taking again.
+    redoing: HashMap<HostName, usize>,
     /// Those that have come to any task.
     met: HashSet<HostName>,
     visits: machines::Visits,

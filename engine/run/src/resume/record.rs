@@ -1,10 +1,11 @@
 //! What a run writes down as it goes. Later releases must read every earlier version.
 
 use converge_host::Machine;
-use converge_lang::{Value, json};
+use converge_lang::{Node, Value, json};
 use converge_project::playbook::{Action, Keyword, Task};
 use serde::{Deserialize, Serialize};
 
+use super::UnknownCommands;
 use super::digest::{self, Digest};
 use super::footprint::Marks;
 use super::stored::Stored;
@@ -14,6 +15,10 @@ use crate::task::Site;
 const RUN_AGAIN: [&str; 3] = ["include_vars", "add_host", "group_by"];
 /// The fact cache may spare the next run these.
 const FACTS: [&str; 2] = ["setup", "gather_facts"];
+
+/// Those that only a task itself can have.
+const OWN: [Keyword; 5] =
+    [Keyword::Async, Keyword::ChangedWhen, Keyword::FailedWhen, Keyword::Register, Keyword::Until];
 
 /// The keywords around a task that decide what it does, or what comes of it.
 const DECISIVE: [Keyword; 11] = [
@@ -40,7 +45,7 @@ pub(super) enum Record {
     /// The output of a command with `no_log`, which cannot be had again.
     Secret(String),
     /// Another process goes on from here.
-    Resumed { skips_unknown: bool },
+    Resumed(UnknownCommands),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +60,8 @@ pub(super) enum HostEvent {
     },
     Item(Item),
     Step(Step),
+    /// The step at this place was taken again, since it only reads.
+    Redone(usize, Step),
     /// The host has failed. The steps that follow are those of `rescue` and `always`.
     Stopped,
     Rescued,
@@ -63,6 +70,7 @@ pub(super) enum HostEvent {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Attempt {
     pub task: Digest,
+    pub call: Digest,
     pub name: String,
     pub item: Option<Digest>,
     /// Of the machine that it acts on.
@@ -111,6 +119,14 @@ pub(crate) struct Wording {
     pub call: Digest,
     /// Version 1 has none.
     pub keywords: Option<Digest>,
+    /// All that the task says itself. Its text does not show what an anchor stands for.
+    pub meaning: Option<Digest>,
+}
+
+impl Attempt {
+    pub fn is_of(&self, wording: &Wording) -> bool {
+        self.task == wording.text || self.call == wording.call
+    }
 }
 
 impl Role {
@@ -143,12 +159,23 @@ impl Wording {
             Action::Module(call) => vec![(&call.name).into(), call.args.unrendered().into()],
             _ => Vec::new(),
         };
+        let mut nodes: Vec<_> = OWN.iter().flat_map(|it| task.frame.accumulated(*it)).collect();
+        nodes.extend(task.repeat.iter().map(|repeat| repeat.terms.clone()));
+        if let Action::Module(call) = &task.action {
+            nodes.extend(call.templated_args.iter().cloned());
+        }
+        let meaning: Value = nodes.iter().map(Node::unrendered).chain(call.clone()).collect();
         let (file, text) = source_of(task);
         Self {
             text: of_source(&file, &text),
             call: of_json(&call.into()),
             keywords: Some(digest::of_value(&keywords.to_vec().into())),
+            meaning: Some(digest::of_value(&meaning)),
         }
+    }
+
+    pub fn has_meaning_of(&self, other: &Self) -> bool {
+        self.meaning.zip(other.meaning).is_none_or(|(own, theirs)| own == theirs)
     }
 
     pub fn has_keywords_of(&self, other: &Self) -> bool {

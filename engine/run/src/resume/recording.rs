@@ -10,14 +10,18 @@ use converge_project::playbook::Task;
 
 use super::handlers::HandlerLine;
 use super::log::Log;
-use super::record::{Attempt, HostEvent, Item, Record, Role, Step};
+use super::record::{Attempt, HostEvent, Item, Record, Role, Step, Wording};
 use super::stored::Stored;
 use super::{Digest, Done, Marks, Trail};
 use crate::state_files;
 use crate::task::{Finished, Site};
 
 /// A step that waits for its host's failure to be written ahead of it.
-pub(crate) struct Pending(Step);
+pub(crate) struct Pending {
+    step: Step,
+    /// The place of the one that it replaces.
+    replaces: Option<usize>,
+}
 
 impl Trail {
     /// Before a host gets a request that changes it.
@@ -29,9 +33,9 @@ impl Trail {
         machine: &Machine,
         marks: Marks,
     ) {
-        let (task, name) =
-            (self.state.lock().wording(&site.task).text, secrets::redact(&site.info.name));
-        let attempt = Attempt { task, name, item, address: machine.address.clone(), marks };
+        let Wording { text: task, call, .. } = self.state.lock().wording(&site.task);
+        let name = secrets::redact(&site.info.name);
+        let attempt = Attempt { task, call, name, item, address: machine.address.clone(), marks };
         self.add(host, HostEvent::Began(attempt), true);
     }
 
@@ -52,13 +56,14 @@ impl Trail {
     /// `None` for a result that is not to be kept.
     pub fn step(&self, site: &Site, host: &HostName, finished: &mut Finished) -> Option<Pending> {
         let role = Role::of(site)?;
-        let wording = {
+        let (wording, replaces) = {
             let state = &mut *self.state.lock();
-            (state.log.is_some() && !state.replaying.contains(host))
-                .then(|| state.wording(&site.task))?
+            let replaces = state.redoing.remove(host);
+            let is_new = replaces.is_some() || !state.replaying.contains(host);
+            (state.log.is_some() && is_new).then(|| (state.wording(&site.task), replaces))?
         };
         let result = &finished.result;
-        Some(Pending(Step {
+        let step = Step {
             wording,
             name: secrets::redact(&site.info.name),
             role,
@@ -67,12 +72,17 @@ impl Trail {
             has_failed: (result.failed || result.unreachable) && !result.ignored,
             done: Stored::of(&Done::of(finished).0),
             marks: std::mem::take(&mut finished.marks).compacted(),
-        }))
+        };
+        Some(Pending { step, replaces })
     }
 
-    pub fn add_step(&self, host: &HostName, Pending(step): Pending) {
+    pub fn add_step(&self, host: &HostName, Pending { step, replaces }: Pending) {
         let is_urgent = step.marks.has_acted;
-        self.add(host, HostEvent::Step(step), is_urgent);
+        let event = match replaces {
+            Some(place) => HostEvent::Redone(place, step),
+            None => HostEvent::Step(step),
+        };
+        self.add(host, event, is_urgent);
     }
 
     /// Output that is about to be masked, and that only this run has seen.
@@ -127,44 +137,6 @@ impl Trail {
         });
     }
 
-    /// Before a change that is to notify handlers. Returns a token to withdraw that by.
-    pub fn notify(&self, site: &Site, host: &HostName, names: &[String]) -> u64 {
-        let (token, host, notifier) =
-            (next_moment(), host.to_string(), secrets::redact(&site.info.name));
-        let names = names.iter().map(|name| secrets::redact(name)).collect();
-        let line = HandlerLine::Notified { token, host, notifier, names };
-        self.with_log(|log| log.add_handler_line(&line));
-        token
-    }
-
-    pub fn withdraw(&self, token: u64) {
-        self.with_log(|log| log.add_handler_line(&HandlerLine::Withdrawn { token }));
-    }
-
-    /// All handlers that answer these notifications have run.
-    pub fn settle_handlers(&self, host: &HostName, names: &[String]) {
-        let mut state = self.state.lock();
-        let is_due = |log: &Log| log.has_handler_lines() || state.owed.contains_key(&**host);
-        if names.is_empty() || !state.log.as_ref().is_some_and(is_due) {
-            return;
-        }
-        let names: Vec<_> = names.iter().map(|name| secrets::redact(name)).collect();
-        if let Some(owed) = state.owed.get_mut(&**host) {
-            owed.retain(|owed| !names.iter().any(|name| owed.answers(name)));
-        }
-        drop(state);
-        let line = HandlerLine::Ran { host: host.to_string(), names };
-        self.with_log(|log| log.add_handler_line(&line));
-    }
-
-    /// What this task notified in an earlier run, which never got to the handlers.
-    pub fn owed_by(&self, site: &Site, host: &HostName) -> Vec<String> {
-        let state = self.state.lock();
-        let owed = state.owed.get(&**host).into_iter().flatten();
-        let own = owed.filter(|owed| owed.notifier == Some(secrets::redact(&site.info.name)));
-        own.map(|owed| owed.name.clone()).collect()
-    }
-
     fn add(&self, host: &HostName, event: HostEvent, is_urgent: bool) {
         self.write(&Record::Host { name: host.to_string(), at: next_moment(), event }, is_urgent);
     }
@@ -181,7 +153,7 @@ impl Trail {
     }
 
     /// A trail with a gap would repeat what is done, so one that cannot be written is given up.
-    fn with_log(&self, work: impl FnOnce(&mut Log) -> Result<()>) {
+    pub(super) fn with_log(&self, work: impl FnOnce(&mut Log) -> Result<()>) {
         let state = &mut *self.state.lock();
         if let Some(Err(error)) = state.log.as_mut().map(work) {
             _ = state.log.take().map(Log::discard);

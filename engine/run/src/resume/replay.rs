@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Result};
 use converge_project::HostName;
-use converge_project::playbook::Keyword;
+use converge_project::playbook::{Keyword, Task};
 
 use super::earlier::Track;
 use super::footprint::Input;
@@ -61,6 +61,7 @@ impl Trail {
         let Some(track) = state.earlier.tracks.get_mut(&**host) else { return Ok(None) };
         if let Some(place) = track.place_of(&wording) {
             state.replaying.insert(host.clone());
+            track.taken += place + 1;
             return Ok(track.steps.drain(..=place).next_back());
         }
         match track.next_firm() {
@@ -72,6 +73,16 @@ impl Trail {
             None if role == Role::Aside && !track.steps.is_empty() => {}
             None => {
                 track.steps.clear();
+                if role != Role::Aside
+                    && let Some(name) = track.skipped_other_than(site, &wording)
+                {
+                    let reason = format!(
+                        "`{name}` was to be taken as done, and is not the next task of {host}"
+                    );
+                    return Err(
+                        refusal(reason).hint("take the edit back, or pass `--repeat-unknown`")
+                    );
+                }
                 state.replaying.remove(host);
             }
         }
@@ -85,13 +96,20 @@ impl Trail {
         role: Role,
         step: Step,
     ) -> Result<Replay> {
+        if !self.state.lock().wording(&site.task).has_meaning_of(&step.wording) {
+            return match role {
+                Role::Aside => Ok(self.redo(host)),
+                _ => Err(edited(&format!("{host} ran `{}` with other arguments", step.name))),
+            };
+        }
         let lacks_secret = step.done.value(&self.secrets).is_none();
         let now = site.recheck(host, [&step.marks], lacks_secret).await;
         let finished = step.done.value(&self.secrets).map(|done| Done(done).into_finished());
         let difference = self.difference(site, &step.wording, &step.marks, &now);
         let name = &step.name;
         let finished = match (finished, difference) {
-            (None, _) | (_, Some(_)) if role == Role::Aside => return Ok(Replay::Due),
+            (None, _) if role == Role::Aside => return Ok(self.redo(host)),
+            (_, Some(_)) if role == Role::Aside && !self.is_forced() => return Ok(self.redo(host)),
             (None, _) => return Err(lost_secret(name)),
             (Some(finished), _) if finished.result.skipped && now.is_skipped => finished,
             (Some(_), Some(what)) if !self.is_forced() => {
@@ -103,7 +121,24 @@ impl Trail {
         if matches!(finished.result.status(), Status::Ok | Status::Changed) {
             self.check_host(site, host, &step.marks, &now).await?;
         }
+        if !self.is_forced() && self.is_outdated(host, &now.visits, &finished).await? {
+            return Ok(self.redo(host));
+        }
         Ok(Replay::Done(finished.into()))
+    }
+
+    /// The step that was just taken from the trail changes nothing, and is to give a fresh result.
+    fn redo(&self, host: &HostName) -> Replay {
+        let place = self.with_track(host, |track| track.taken.saturating_sub(1));
+        self.state.lock().redoing.extend(place.map(|place| (host.clone(), place)));
+        Replay::Due
+    }
+
+    /// Whether the host is known to have run this task next, as it may have gathered facts that are cached by now.
+    pub fn expects(&self, host: &HostName, task: &Arc<Task>) -> bool {
+        let state = &mut *self.state.lock();
+        let next = state.earlier.tracks.get(&**host).and_then(|track| track.steps.front());
+        next.map(|step| step.wording.text).is_some_and(|next| next == state.wording(task).text)
     }
 
     /// Of the items that the loop got done, keeps those that still stand.
@@ -149,6 +184,7 @@ impl Trail {
             (
                 Attempt {
                     task,
+                    call,
                     name: name.clone(),
                     item: Some(value),
                     address: String::new(),
@@ -225,13 +261,12 @@ impl Trail {
     ) -> Option<(Outcome, Marks)> {
         let state = &mut *self.state.lock();
         state.earlier.tracks.get(&**host).filter(|track| !track.open.is_empty())?;
-        let task = state.wording(&site.task).text;
-        // The task may have been edited, and then only a name of its own tells.
-        let name = site.task.frame.own(Keyword::Name).map(|_| &site.info.name);
+        let wording = state.wording(&site.task);
         let open = &mut state.earlier.tracks.get_mut(&**host)?.open;
-        let place = open.iter().position(|(attempt, _)| {
-            attempt.item == item && (attempt.task == task || Some(&attempt.name) == name)
-        })?;
+        let is_it = |(attempt, _): &(Attempt, _)| {
+            attempt.item == item && is_same_task(attempt, site, &wording)
+        };
+        let place = open.iter().position(is_it)?;
         let (attempt, outcome) = open.remove(place);
         Some((outcome, attempt.marks))
     }
@@ -266,11 +301,23 @@ impl Track {
         self.steps.iter().find(|step| step.role != Role::Aside)
     }
 
+    /// The name of another command than this task, which the user has said is done.
+    fn skipped_other_than(&self, site: &Site, wording: &Wording) -> Option<&str> {
+        let mut skipped = self.open.iter().filter(|(_, outcome)| *outcome == Outcome::Skipped);
+        Some(&skipped.find(|(attempt, _)| !is_same_task(attempt, site, wording))?.0.name)
+    }
+
     /// Where this task is among the steps that may come next.
     fn place_of(&self, wording: &Wording) -> Option<usize> {
         let asides = self.steps.iter().take_while(|step| step.role == Role::Aside).count();
         self.steps.iter().take(asides + 1).position(|step| step.wording.text == wording.text)
     }
+}
+
+/// The task may have been edited, and then its arguments or a name of its own tell.
+fn is_same_task(attempt: &Attempt, site: &Site, wording: &Wording) -> bool {
+    attempt.is_of(wording)
+        || site.task.frame.own(Keyword::Name).is_some() && attempt.name == site.info.name
 }
 
 fn edited(what: &str) -> Diagnostic {

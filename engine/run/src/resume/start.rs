@@ -1,6 +1,7 @@
 //! How a run takes up a trail, and leaves one.
 
 use converge_lang::{Diagnostic, Result};
+use serde::{Deserialize, Serialize};
 
 use super::log::Log;
 use super::record::Record;
@@ -15,7 +16,8 @@ pub struct Resuming {
 }
 
 /// What to do about a command that may or may not have done its work.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum UnknownCommands {
     #[default]
     Ask,
@@ -25,8 +27,9 @@ pub enum UnknownCommands {
 
 impl Runner {
     /// Makes the tasks that notified these in earlier runs do so again.
-    pub fn owe_handlers(&self, handlers: impl IntoIterator<Item = OwedHandler>) {
+    pub fn owe_handlers(&self, handlers: impl IntoIterator<Item = OwedHandler>, inventory: String) {
         let state = &mut *self.trail.state.lock();
+        state.inventory = inventory;
         for owed in handlers {
             state.owed.entry(owed.host.clone()).or_default().push(owed);
         }
@@ -65,16 +68,17 @@ impl Runner {
             self.refuse_after_later_run(&earlier)?;
             if let Some((host, task)) = earlier.changed_after_failure() {
                 let reason = format!(
-                    "`{task}` changed {host} after the failure, and may have taken back what came before"
+                    "`{task}` acted on {host} after the failure, and may have taken back what came before"
                 );
                 return Err(doubt(reason));
             }
         }
-        if resuming.unknown_commands == UnknownCommands::Ask {
+        if resuming.unknown_commands == UnknownCommands::Ask
+            && !earlier.unknown_commands().is_empty()
+        {
             ask_about_unknown(&earlier, ask)?;
         }
-        let skips_unknown = resuming.unknown_commands == UnknownCommands::Skip;
-        let resumed = Record::Resumed { skips_unknown };
+        let resumed = Record::Resumed(resuming.unknown_commands);
         log.add(&state_files::json_line(&resumed))?;
         log.flush()?;
         log.write_heading(false)?;
@@ -98,9 +102,9 @@ impl Runner {
     }
 
     /// Returns whether the run can be resumed. By now more of `command_line` may be known to be secret.
-    pub fn leave_trail(&self, has_succeeded: bool, command_line: CommandLine) -> Result<bool> {
+    pub fn leave_trail(&self, is_over: bool, command_line: CommandLine) -> Result<bool> {
         let Some(mut log) = self.trail.state.lock().log.take() else { return Ok(false) };
-        if has_succeeded || command_line.is_nested {
+        if is_over || command_line.is_nested {
             let store = log.store.clone();
             log.discard()?;
             return store.prune(|earlier| *earlier == command_line).map(|()| false);
@@ -131,9 +135,7 @@ fn ask_about_unknown(earlier: &Earlier, ask: impl Fn(&str) -> bool) -> Result<()
     };
     let unknown: Vec<_> = earlier.unknown_commands().into_iter().map(describe).collect();
     let problem = format!("the outcome of {} is unknown", unknown.join(" and of "));
-    if unknown.is_empty()
-        || ask(&format!("Careful: {problem}, and it may still be running.\nRun it again?"))
-    {
+    if ask(&format!("Careful: {problem}, and it may still be running.\nRun it again?")) {
         return Ok(());
     }
     Err(refusal(problem).hint(

@@ -79,6 +79,7 @@ fn step(step: &Value, tasks: &[Value]) -> Option<HostEvent> {
             text: record::of_source(&text(task, "file"), &source),
             call: 0,
             keywords: None,
+            meaning: None,
         },
         name: secrets::redact(source.lines().next().unwrap_or_default()),
         role: Role::Task,
@@ -95,7 +96,12 @@ fn item(item: &Value) -> Option<HostEvent> {
     let (value, call) = key.as_list()?.split_last()?;
     let is_command = done.get("values").is_some_and(|values| values.get("rc").is_some());
     Some(HostEvent::Item(Item {
-        wording: Wording { text: 0, call: record::of_json(&call.to_vec().into()), keywords: None },
+        wording: Wording {
+            text: 0,
+            call: record::of_json(&call.to_vec().into()),
+            keywords: None,
+            meaning: None,
+        },
         value: record::of_json(value),
         changed: done.get("changed").is_some(),
         marks: Marks { is_command, ..Marks::default() },

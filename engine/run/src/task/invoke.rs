@@ -73,6 +73,7 @@ impl Job<'_> {
             sources = std::mem::take(&mut plan.sources);
             let applies = !checks && !self.has_landed(&rendered, &effects);
             if applies && !module.about.on_controller {
+                self.brief_journal(&rendered, &effects, &writer).await?;
                 self.note_beginning(module, &rendered, &effects, &writer).await?;
             }
             let mut outcome = carry_out(plan, module, &task, applies.then_some(&writer)).await?;
@@ -128,6 +129,9 @@ impl Job<'_> {
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         result.add_warnings(task.warned.lock().iter().map(Value::from));
         secrets::remove_from(&mut result.values, secret_parameters);
+        if self.site.runner.options.journal.is_some() {
+            self.site.runner.provenance.add(&result.values, is_registered);
+        }
         self.note_applied(result, &writer).await;
         if is_hidden {
             finished.updates.iter().for_each(|(_, update)| secrets::hide_update(update));

@@ -2,9 +2,9 @@
 
 use converge_host::journal::{Entry, Keeper, Pace};
 use converge_host::{Endpoint, Writer};
-use converge_lang::{NodeMap, json, secrets};
+use converge_lang::{Node, NodeMap, json, secrets};
 use converge_modules::journal::{REPEATABLE, is_reversible};
-use converge_modules::{Declaration, Effect};
+use converge_modules::{Declaration, Effect, Failure};
 use converge_project::playbook::Keyword;
 
 use super::Job;
@@ -44,6 +44,32 @@ impl Job<'_> {
         let (run, name) = (journaling.run.clone(), secrets::redact(&self.site.info.name));
         writer.keep_journal(Keeper::new(run, name, notifies, self.pace(), self.is_hidden()));
         Some(Unjournaled { writer: writer.clone(), module, arguments: arguments.clone() })
+    }
+
+    /// Tells the journal what it cannot see of a plan that is about to be applied.
+    pub(super) async fn brief_journal(
+        &self,
+        arguments: &NodeMap,
+        effects: &[Effect],
+        host: &Writer,
+    ) -> Result<(), Failure> {
+        if effects.is_empty() || self.site.runner.options.journal.is_none() {
+            return Ok(());
+        }
+        if self.is_hidden() && !self.leaves_nothing() {
+            host.journal_hidden_work().await?;
+        }
+        let provenance = &self.site.runner.provenance;
+        let source =
+            arguments.get("src").and_then(Node::as_str).filter(|_| provenance.has_fetched_any());
+        let source =
+            source.and_then(|name| self.site.task.frame.search_path().find("files", name).ok());
+        if source.is_some_and(|path| provenance.has_fetched(&path))
+            || effects.iter().any(|effect| provenance.is_written_by(effect))
+        {
+            host.journal_as_generated();
+        }
+        Ok(())
     }
 
     fn pace(&self) -> Pace {
@@ -111,7 +137,7 @@ impl Job<'_> {
         let arguments = json::dump(&rest.arguments.unrendered().into(), &json::Style::default());
         let is_plain = !self.is_hidden()
             && result.delegate.is_none()
-            && self.keywords().number(Keyword::Async).is_ok_and(|limit| limit.unwrap_or(0) == 0)
+            && !self.is_job()
             && rest.writer.environment().is_empty()
             && !secrets::is_in_text(&arguments);
         Entry::Handler {

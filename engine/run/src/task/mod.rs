@@ -12,6 +12,7 @@ mod journal;
 mod keywords;
 mod loops;
 mod progress;
+mod provenance;
 mod recheck;
 mod register;
 mod route;
@@ -28,6 +29,7 @@ use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
 pub(crate) use foresight::{Later, Outlook};
 pub(crate) use keywords::Keywords;
+pub(crate) use provenance::Provenance;
 pub(crate) use recheck::{Recheck, Visit};
 
 use crate::resume::{Footprint, Marks};

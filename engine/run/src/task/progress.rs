@@ -5,6 +5,7 @@ use converge_lang::{NodeMap, Result, Value, map};
 use converge_modules::journal::is_reversible;
 use converge_modules::{Declaration, Effect, Failure};
 use converge_project::HostName;
+use converge_project::playbook::Keyword;
 use parking_lot::Mutex;
 
 use super::{Finished, Job};
@@ -166,7 +167,9 @@ impl Job<'_> {
     /// After `changed_when` has had its say.
     pub(super) fn note_judged(&self, Finished { result, is_aborted, .. }: &Finished) {
         if let Some(begun) = &mut *self.progress.begun.lock() {
-            begun.is_answered = !result.unreachable && !is_aborted;
+            // A job that is killed at its limit has no exit code.
+            let is_cut_off = result.failed && self.is_job() && !result.values.contains_key("rc");
+            begun.is_answered = !result.unreachable && !is_aborted && !is_cut_off;
             let may_have_changed = result.changed || !begun.is_answered && !self.leaves_nothing();
             if may_have_changed && !self.is_ad_hoc() {
                 self.note_in_ledger(begun, true);
@@ -202,6 +205,12 @@ impl Job<'_> {
         }
     }
 
+    pub(super) fn is_job(&self) -> bool {
+        self.keywords()
+            .number(Keyword::Async)
+            .is_ok_and(|limit| limit.is_some_and(|limit| limit > 0))
+    }
+
     fn is_ad_hoc(&self) -> bool {
         let ledger = self.site.runner.options.ledger.as_ref();
         ledger.is_some_and(|ledger| ledger.heading.kind == LedgerKind::AdHoc)
@@ -210,7 +219,7 @@ impl Job<'_> {
     fn note_in_ledger(&self, Begun { name, machine, .. }: &Begun, is_sure: bool) {
         let runner = &self.site.runner;
         let Some(ledger) = &runner.options.ledger else { return };
-        if let Err(error) = ledger.note(name, machine.clone(), is_sure) {
+        if let Err(error) = ledger.note(name, self.host, machine.clone(), is_sure) {
             runner
                 .project
                 .warnings()

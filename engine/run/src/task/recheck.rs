@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use converge_host::Writer;
-use converge_lang::{NodeMap, Result, warnings};
+use converge_lang::{NodeMap, Result, Value, warnings};
 use converge_modules::contract::Arguments;
 use converge_modules::{Declaration, Effect, Failure, Plan};
 use converge_project::HostName;
-use converge_project::playbook::Action;
+use converge_project::playbook::{Action, Keyword};
 use futures::FutureExt;
 
 use super::choice::Choice;
@@ -32,6 +32,8 @@ pub(crate) struct Visit {
     pub effects: Vec<Effect>,
     /// The path that it works on, if planning failed.
     pub failed_at: Option<String>,
+    /// The paths that it looks at for a later task, if that is all that it does.
+    pub reads: Vec<String>,
 }
 
 impl Site {
@@ -103,7 +105,13 @@ impl Job<'_> {
         let host = self.access(module, delegate.as_ref())?;
         let name = delegate.unwrap_or_else(|| self.host.clone());
         let is_for_controller = self.is_for_controller(&name, &host);
-        let mut visit = Visit { name, host, effects: Vec::new(), failed_at: None };
+        let is_registered = self.site.task.frame.own(Keyword::Register).is_some();
+        let reads = if module.about.only_reads && is_registered {
+            paths_in(&arguments)
+        } else {
+            Vec::new()
+        };
+        let mut visit = Visit { name, host, effects: Vec::new(), failed_at: None, reads };
         let can_plan = match module.about.only_reads {
             true => lacks_secret,
             false => module.about.foreseeable && !module.about.one_command && !self.checks()?,
@@ -119,10 +127,7 @@ impl Job<'_> {
                     is_converged = visit.effects.is_empty() && !plan.is_lacking();
                 }
                 Err(failure) if failure.unreachable || module.about.only_reads => {}
-                Err(_) => {
-                    let path = ["path", "dest"].iter().find_map(|name| arguments.get(name));
-                    visit.failed_at = path.and_then(|path| path.as_str()).map(String::from);
-                }
+                Err(_) => visit.failed_at = paths_in(&arguments).into_iter().next(),
             }
         }
         if !is_for_controller {
@@ -147,4 +152,12 @@ impl Job<'_> {
             .plan(Arguments::bind(&module.signature, name, arguments, task.warnings())?, &task)
             .await
     }
+}
+
+/// The first of the usual parameters for a path on the host.
+fn paths_in(arguments: &NodeMap) -> Vec<String> {
+    let given = ["path", "paths", "dest", "src"].iter().find_map(|name| arguments.get(name));
+    given
+        .map(|it| it.unrendered().one_or_many().iter().map(Value::to_string).collect())
+        .unwrap_or_default()
 }

@@ -1,5 +1,7 @@
 //! Which run to undo.
 
+use std::collections::{BTreeSet, HashMap};
+
 use converge_host::Machine;
 use converge_lang::Value;
 use converge_modules::Failure;
@@ -77,4 +79,21 @@ fn refuse_after_unjournaled(
         }
     }
     Ok(())
+}
+
+/// For each host, the others that the run changed on its behalf and whose journal is not at hand.
+pub(super) fn delegates_left_out(
+    id: &str,
+    histories: &[History],
+    ledger: Option<&Ledger>,
+) -> HashMap<String, BTreeSet<String>> {
+    let others = ledger.and_then(|ledger| ledger.others().ok()).unwrap_or_default();
+    let changes = others.into_iter().filter(|run| run.heading.id == id).flat_map(|run| run.changes);
+    let mut delegates = HashMap::<_, BTreeSet<_>>::new();
+    for change in changes.filter(|change| change.host != change.for_host) {
+        if !histories.iter().any(|it| it.is_of(&change.machine) && it.run(id).is_some()) {
+            delegates.entry(change.for_host).or_default().insert(change.host);
+        }
+    }
+    delegates
 }

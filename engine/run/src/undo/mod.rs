@@ -3,6 +3,7 @@
 mod choice;
 mod waves;
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use choice::History;
@@ -40,6 +41,8 @@ struct Undoing<'a> {
     request: &'a UndoRequest,
     info: Arc<TaskInfo>,
     id: String,
+    /// For each host, the others that its tasks changed and that are not being undone.
+    delegates: HashMap<String, BTreeSet<String>>,
 }
 
 impl Runner {
@@ -58,7 +61,10 @@ impl Runner {
             match choice::choose(request.id.as_deref(), &histories, self.options.ledger.as_deref())
             {
                 Ok(id) => {
-                    let undoing = Undoing { runner: self, request, info: info.clone(), id };
+                    let ledger = self.options.ledger.as_deref();
+                    let delegates = choice::delegates_left_out(&id, &histories, ledger);
+                    let undoing =
+                        Undoing { runner: self, request, info: info.clone(), id, delegates };
                     undoing.run(&histories, approve).await;
                 }
                 Err(failure) => self.report(&info, first, &failure.into()),
@@ -162,9 +168,23 @@ impl Undoing<'_> {
                 "run" => &self.id, "parts" => share.parts.clone(),
                 "partial" => partial, "force" => force, "reboot" => reboot,
             };
-            self.runner.call(&self.info, &share.host, arguments, check).await
+            let mut result = self.runner.call(&self.info, &share.host, arguments, check).await;
+            self.add_delegates(&share.names, &mut result);
+            result
         };
         stream::iter(shares).map(call).buffered(self.runner.options.forks.max(1)).collect().await
+    }
+
+    fn add_delegates(&self, names: &[HostName], result: &mut TaskResult) {
+        let Some(listed) = result.values.get("irreversible") else { return };
+        let mut listed = listed.one_or_many().to_vec();
+        let mut message = result.values.get("msg").map(Value::to_string).unwrap_or_default();
+        for delegate in names.iter().filter_map(|name| self.delegates.get(&**name)).flatten() {
+            let line = format!("what its tasks changed on {delegate} is not part of this undo");
+            message += &format!("\nAlso: {line}");
+            listed.push(line.into());
+        }
+        result.values.extend(map! { "msg" => message, "irreversible" => listed });
     }
 
     fn preview(&self, shares: &[Share], plans: &[TaskResult]) -> UndoPreview {

@@ -118,6 +118,10 @@ impl TaskVariables {
         Templar::new(templar.engine().clone(), scope, Arc::new(lookups))
     }
 
+    pub fn play(&self) -> &Play {
+        &self.play.play
+    }
+
     /// Names the hosts that go through the play together, if those are not all of them.
     pub fn batch_name(&self) -> Option<String> {
         let hosts = self.play.hosts.lock();

@@ -32,28 +32,44 @@ pub(super) struct Handler {
 }
 
 impl Handlers {
-    pub fn of(parts: &[Part], mut notified: HashSet<String>, units: &Units, reboot: bool) -> Self {
-        let (mut handlers, mut seen) = (Self::default(), HashSet::new());
-        for (part, line) in parts::merged(parts) {
+    /// A `later` run may have run a handler that this one never got to.
+    pub fn of(
+        parts: &[Part],
+        later: &[Part],
+        mut notified: HashSet<String>,
+        units: &Units,
+        reboot: bool,
+    ) -> Self {
+        let (mut handlers, mut seen, mut answered) =
+            (Self::default(), HashSet::new(), HashSet::new());
+        let own =
+            parts::merged(parts).into_iter().map(|(part, line)| (Some(part), &parts[part], line));
+        let others =
+            parts::merged(later).into_iter().map(|(part, line)| (None, &later[part], line));
+        for (place, part, line) in own.chain(others) {
             let Entry::Handler { answers, arguments, .. } = &line.entry else { continue };
-            if !answers.iter().any(|name| notified.contains(name))
-                || !seen.insert((&line.task, arguments, &parts[part].user))
-            {
+            let is_due = |name: &String| {
+                notified.contains(name) && (place.is_some() || !answered.contains(name))
+            };
+            if !answers.iter().any(is_due) || !seen.insert((&line.task, arguments, &part.user)) {
                 continue;
             }
+            answered.extend(answers.iter().filter(|_| place.is_some()));
             notified.extend(line.notifies.iter().cloned());
             if parts::has(parts, |entry| matches!(entry, Entry::Repeated { of } if *of == line.at))
             {
                 continue;
             }
             let name = line.task.clone();
-            match call(&parts[part], line) {
+            match call(part, line) {
                 None => handlers.held_back.push(format!("the handler `{name}` is not run again")),
                 Some(call) if !reboot && may_reboot(&call) => handlers.held_back.push(format!(
                     "the handler `{name}` may reboot the host, and runs again only with `--reboot`"
                 )),
                 Some(call) if unit_of(&call).is_some_and(|unit| units.stays_stopped(unit)) => {}
-                Some(call) => handlers.due.push(Handler { name, part, at: line.at, call }),
+                Some(call) => {
+                    handlers.due.push(Handler { name, part: place.unwrap_or(0), at: line.at, call })
+                }
             }
         }
         handlers

@@ -19,6 +19,8 @@ use units::Units;
 use super::parts::{self, Journals, Part};
 use crate::prelude::*;
 
+/// A shell takes quadratic time to go through its arguments.
+const STEPS_AT_ONCE: usize = 200;
 const RELOAD_UNITS: &str = "[ ! -d /run/systemd/system ] || systemctl daemon-reload";
 
 /// Takes back what a run did to files and units, and runs its handlers again. `converge undo` calls it.
@@ -44,12 +46,15 @@ struct Work {
     handlers: Handlers,
     /// Whether an earlier try got past the files.
     is_restored: bool,
+    /// A handler that fails is then not tried again.
+    is_forced: bool,
 }
 
 impl Module for Undo {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let mut journals = Journals::read(task).await?;
         let mut parts = journals.runs.remove(&self.run).unwrap_or_default();
+        let later: Vec<_> = journals.runs.split_off(&self.run).into_values().flatten().collect();
         let mut gaps = journals.missing(&parts);
         parts.retain(|part| self.parts.as_ref().is_none_or(|it| it.contains(&part.run.identity)));
         if parts.is_empty() || parts::is_undone(&parts) {
@@ -58,7 +63,7 @@ impl Module for Undo {
             let outcome = Outcome::default().with("msg", format!("{} {reason}", self.run));
             return Ok(Outcome { is_message: true, ..outcome }.into());
         }
-        let work = self.work_out(parts).await?;
+        let work = self.work_out(parts, &later).await?;
         gaps.extend(parts::merged(&work.parts).iter().filter_map(|(_, line)| omission(line)));
         let obstacles = work.survey.obstacles.iter().map(|(path, why)| format!("{path}: {why}"));
         let obstacles: IndexSet<_> = obstacles.chain(gaps).collect();
@@ -83,7 +88,7 @@ impl Module for Undo {
 }
 
 impl Undo {
-    async fn work_out(&self, parts: Vec<Part>) -> Result<Work> {
+    async fn work_out(&self, parts: Vec<Part>, later: &[Part]) -> Result<Work> {
         let is_restored = parts::has(&parts, |entry| matches!(entry, Entry::Restored));
         let survey = match is_restored {
             true => Survey::default(),
@@ -98,8 +103,8 @@ impl Undo {
             }
         }
         let units = Units::of(&lines);
-        let handlers = Handlers::of(&parts, notified, &units, self.reboot);
-        Ok(Work { parts, survey, units, handlers, is_restored })
+        let handlers = Handlers::of(&parts, later, notified, &units, self.reboot);
+        Ok(Work { parts, survey, units, handlers, is_restored, is_forced: self.force })
     }
 
     fn outcome(&self, effects: &[Effect], work: &Work, irreversible: IndexSet<String>) -> Outcome {
@@ -151,8 +156,11 @@ impl Work {
             call.make(host, task).await?;
         }
         for handler in &self.handlers.due {
-            handler.call.make(host, task).await?;
-            mark(host, &self.parts[handler.part], Entry::Repeated { of: handler.at }).await?;
+            let made = handler.call.make(host, task).await;
+            if made.is_ok() || self.is_forced {
+                mark(host, &self.parts[handler.part], Entry::Repeated { of: handler.at }).await?;
+            }
+            made?;
         }
         self.mark_all(host, Entry::Undone).await?;
         Ok(unowned)
@@ -163,7 +171,9 @@ impl Work {
         for stretch in self.survey.steps.chunk_by(|a, b| a.0 == b.0) {
             let host = host.as_account(self.parts[stretch[0].0].account.clone());
             let steps: Vec<Reversal> = stretch.iter().map(|(_, step)| step.clone()).collect();
-            unowned.extend(host.restore(&steps).await?);
+            for chunk in steps.chunks(STEPS_AT_ONCE) {
+                unowned.extend(host.restore(chunk).await?);
+            }
             if steps.iter().any(|step| step.path.contains("/systemd/system"))
                 && host.login().await?.uid == 0
             {
@@ -207,7 +217,7 @@ fn refusal(obstacles: &IndexSet<String>, survey: &Survey) -> Failure {
 
 fn halfway(mut failure: Failure) -> Failure {
     failure.message = format!(
-        "partly undone: {}\nOnce that is mended, `converge undo` goes on from there",
+        "partly undone: {}\nOnce that is mended, `converge undo` goes on from there. A handler that fails under `--force` is not tried again",
         failure.message.trim_end()
     );
     failure.values.take("msg");

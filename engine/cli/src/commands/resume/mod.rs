@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clap::Args;
 use converge_lang::{Diagnostic, Kind, Result};
+use converge_project::paths;
 use converge_report::{Console, confirm, some_of};
 use converge_run::{CommandLine, OwedHandler, Resuming, Runner, Saved, Store, UnknownCommands};
 
@@ -39,6 +40,10 @@ pub(crate) struct Resumed {
     pub saved: Saved,
     store: Store,
     resuming: Resuming,
+    /// Without the further flags.
+    original: CommandLine,
+    /// Whether those leave hosts out, which are then still to be resumed.
+    is_narrowed: bool,
 }
 
 /// With the further flags added. `None` if the run was only to be forgotten.
@@ -53,13 +58,19 @@ pub(crate) fn load(args: &ResumeArgs, console: &Console) -> Result<Option<Resume
     }
     let mut saved = store.load()?.ok_or_else(nothing)?;
     let asked = withholding::ask_again(&saved.command_line.withheld, &args.more, console)?;
+    let original = saved.command_line.clone();
+    let narrows = |word: &String| {
+        ["-l", "--limit", "-t", "--target"].iter().any(|flag| word.starts_with(flag))
+    };
+    let is_narrowed = args.more.iter().any(narrows);
     saved.command_line.words.extend(asked.into_iter().chain(args.more.iter().cloned()));
     let unknown_commands = match (args.repeat_unknown, args.skip_unknown) {
         (true, _) => UnknownCommands::Repeat,
         (_, true) => UnknownCommands::Skip,
         _ => UnknownCommands::Ask,
     };
-    Ok(Some(Resumed { saved, store, resuming: Resuming { force: args.force, unknown_commands } }))
+    let resuming = Resuming { force: args.force, unknown_commands };
+    Ok(Some(Resumed { saved, store, resuming, original, is_narrowed }))
 }
 
 /// A playbook run's dealings with the state of its folder.
@@ -67,7 +78,8 @@ pub(crate) struct Trail {
     /// As it was given, secrets and all.
     command_line: CommandLine,
     extra_vars: Vec<String>,
-    is_resumed: bool,
+    /// That of the run that this one continues, and whether this one leaves hosts of it out.
+    resumed: Option<(CommandLine, bool)>,
     /// The handlers that this run has no way to run.
     unpayable: BTreeSet<OwedHandler>,
 }
@@ -88,36 +100,49 @@ impl Trail {
             _ => CommandLine { words: words.collect(), ..CommandLine::default() },
         };
         let extra_vars = args.project.extra_vars.clone();
-        let is_resumed = matches!(purpose, Purpose::Resume(_));
-        let mut trail = Self { command_line, extra_vars, is_resumed, unpayable: BTreeSet::new() };
+        let resumed = match purpose {
+            Purpose::Resume(it) => Some((it.original.clone(), it.is_narrowed)),
+            _ => None,
+        };
+        let mut trail = Self { command_line, extra_vars, resumed, unpayable: BTreeSet::new() };
         let Some(store) = Store::here() else { return Ok(trail) };
         let owed = store.owed_handlers().map_err(|error| context.warnings.warn(error));
         if context.persona == Persona::Ansible {
             trail.unpayable = owed.unwrap_or_default();
             return Ok(trail);
         }
-        runner.owe_handlers(owed.unwrap_or_default());
-        let command_line = trail.without_secrets(runner);
+        let sources = context.inventory_sources(&args.project).into_iter();
+        let sources: Vec<_> =
+            sources.map(|source| paths::from_argument(&source).display().to_string()).collect();
+        runner.owe_handlers(owed.unwrap_or_default(), sources.join(", "));
         match purpose {
             Purpose::Resume(_) if args.check => {
                 return Err(Diagnostic::new(Kind::Usage, "a run cannot be resumed as a dry run"));
             }
-            Purpose::Resume(Resumed { saved, store, resuming }) => {
+            Purpose::Resume(Resumed { saved, store, resuming, original, .. }) => {
                 withholding::check_given(&saved.command_line.withheld, runner.project())?;
                 let ask = |question: &str| context.console.is_attended() && confirm(question);
+                let command_line = trail.without_secrets(original, runner);
                 runner.resume(store.clone(), saved, command_line, *resuming, ask)?;
             }
             _ if args.check => {}
-            _ => runner.keep_trail(store, id, command_line),
+            _ => runner.keep_trail(store, id, trail.without_secrets(&trail.command_line, runner)),
         }
         Ok(trail)
     }
 
     pub fn leave(self, outcome: &Outcome, runner: &Runner, context: &Context) {
-        let has_succeeded = matches!(outcome, Ok(Exit::Success));
-        match runner.leave_trail(has_succeeded, self.without_secrets(runner)) {
+        // Further flags stay with the run only once it has taken them, and for all its hosts.
+        let (command_line, is_narrowed) = match &self.resumed {
+            Some((original, is_narrowed)) if *is_narrowed || outcome.is_err() => {
+                (original, *is_narrowed)
+            }
+            _ => (&self.command_line, false),
+        };
+        let is_over = matches!(outcome, Ok(Exit::Success)) && !is_narrowed;
+        match runner.leave_trail(is_over, self.without_secrets(command_line, runner)) {
             // The error says why this try got no further.
-            Ok(true) if self.is_resumed && outcome.is_err() => return,
+            Ok(true) if self.resumed.is_some() && outcome.is_err() => return,
             Ok(true) => {
                 let hint = "`converge resume` continues from where each host stopped.";
                 return context.console.remark(hint);
@@ -128,8 +153,8 @@ impl Trail {
         warn_of(self.unpayable.into_iter().chain(runner.owed_handlers()), context);
     }
 
-    fn without_secrets(&self, runner: &Runner) -> CommandLine {
-        withholding::withhold(self.command_line.clone(), &self.extra_vars, runner.project())
+    fn without_secrets(&self, command_line: &CommandLine, runner: &Runner) -> CommandLine {
+        withholding::withhold(command_line.clone(), &self.extra_vars, runner.project())
     }
 }
 
@@ -142,8 +167,8 @@ fn warn_of(handlers: impl Iterator<Item = OwedHandler>, context: &Context) {
         let hosts = some_of(hosts);
         let warning =
             format!("an earlier run notified the handler `{name}`, which never ran on {hosts}");
-        let hint = "`converge resume` runs it, as does a run that comes to the task which notified it; \
-                    if you have done so yourself, `converge resume --discard` ends this warning";
+        let hint = "it runs when its playbook next comes to the task that notified it; \
+                    if you have run it yourself, `converge resume --discard` ends this warning";
         context.warnings.warn(Diagnostic::invalid(warning).hint(hint));
     }
 }
