@@ -34,6 +34,9 @@ fn journal_is_bounded_and_keeps_no_secret() -> Result {
           - {copy: {dest: /srv/SECRET-name, content: x}, no_log: true}
           - {copy: {dest: /srv/key, content: SECRET}, no_log: true}
           - file: {path: /srv/key, state: absent}
+          - {shell: echo SECRET >/srv/printed, no_log: true}
+          - lineinfile: {path: /srv/printed, line: one}
+          - lineinfile: {path: /srv/printed, line: two}
           - file: {path: /dev/shm/key, state: absent}
           - {file: {path: /srv/folder, state: absent}, ignore_errors: true}",
     )?;

@@ -20,7 +20,7 @@ const LAST_COPY: &str = "it may be the last copy";
 const NOT_KEPT: &str = "no copy was kept";
 
 /// Tasks, what is done by hand afterwards, and what `undo` says to that.
-const CASES: [(&[&str], &str, &str); 18] = [
+const CASES: [(&[&str], &str, &str); 20] = [
     (&[NEW], "echo more >>new", EDITED),
     (&[NEW], "rm new; ln -s file new", EDITED),
     (&[NEW], "chmod 600 new", "/srv/new: its owner, group or mode"),
@@ -69,6 +69,22 @@ const CASES: [(&[&str], &str, &str); 18] = [
         &["command: ln -s data /srv/current", "copy: {dest: /srv/current/new, content: x}"],
         "ln -sfn logs current; echo more >>data/new",
         "/srv/data/new: it has been edited",
+    ),
+    (
+        &[
+            "{shell: cat /proc/sys/kernel/random/uuid, register: key}",
+            "copy: {dest: /srv/new, content: 'key={{ key.stdout }}'}",
+        ],
+        "",
+        LAST_COPY,
+    ),
+    (
+        &[
+            "fetch: {src: /srv/file, dest: fetched, flat: true}",
+            "copy: {src: fetched, dest: /srv/new}",
+        ],
+        "rm file",
+        LAST_COPY,
     ),
 ];
 

@@ -184,6 +184,21 @@ fn undo_goes_at_the_pace_of_the_run() -> Result {
     let log = undo(0)?;
     assert!(log.matches("down web").count() == 3, "{log}");
 
+    // A later run catches up on the handler, and a task is delegated to a host that is left out.
+    let play = scene.play(
+        "tasks:
+          - {copy: {dest: /srv/late, content: x}, notify: Look}
+          - {copy: {dest: /srv/delegated, content: x}, delegate_to: web2}
+          - {command: test -e /run/mended, changed_when: false}
+        handlers: [{name: Look, shell: 'ls /srv >/run/seen'}]",
+    )?;
+    scene.converge(&[&play, "-t", HOST])?.exits(HOST_FAILED);
+    scene.lab.sh(HOST, "touch /run/mended")?;
+    scene.converge(&[&play, "-t", HOST])?.exits(0);
+    scene.converge(&["undo", "-t", HOST])?.exits(0);
+    scene.converge(&["undo", "-t", HOST])?.exits(0).says("partly undone").says("changed on web2");
+    assert_eq!(scene.lab.sh(HOST, "cat /run/seen")?, "");
+
     // One host's refusal spares the others.
     scene.converge(&[&write("", "")?])?.exits(0);
     scene.lab.sh("web1", "echo edited >/srv/conf")?;

@@ -15,6 +15,9 @@ use super::batch::{Batch, Standing};
 use crate::runner::Flow;
 use crate::task::{Keywords, Later};
 
+/// Between `pre_tasks` and `post_tasks`.
+const TASKS_SECTION: usize = 1;
+
 /// What surrounds the steps being run.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Within {
@@ -34,9 +37,12 @@ impl Batch {
             Later::default(),
         )
         .await?;
-        for section in &play.sections {
+        for (index, section) in play.sections.iter().enumerate() {
             let entered = self.among(&hosts, Standing::Active);
             self.run_steps(section, &entered, Within::default(), Later::default()).await?;
+            if index == TASKS_SECTION {
+                self.notify_chained_handlers(&entered);
+            }
             let forced = if self.force_handlers { &entered[..] } else { &[] };
             let failed = self.shift(forced, Standing::Failed, Standing::Active);
             self.flush_handlers(&entered, Within::default()).await?;

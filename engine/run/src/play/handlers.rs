@@ -151,12 +151,16 @@ impl Batch {
         Ok(())
     }
 
-    pub async fn flush_handlers(self: &Arc<Self>, hosts: &[HostName], within: Within) -> Flow {
+    /// Those that an earlier run's handlers notified, for which no task of this run would.
+    pub fn notify_chained_handlers(&self, hosts: &[HostName]) {
         for host in hosts {
             for name in self.runner().trail.owed_by_handlers(&self.variables.play, host) {
                 self.handlers.lock().notified.entry(host.clone()).or_default().push((name, None));
             }
         }
+    }
+
+    pub async fn flush_handlers(self: &Arc<Self>, hosts: &[HostName], within: Within) -> Flow {
         let mut start = 0;
         while !self.runner().is_interrupted() {
             let active = self.among(hosts, Standing::Active);

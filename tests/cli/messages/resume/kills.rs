@@ -41,9 +41,17 @@ fn a_command_of_unknown_outcome_is_repeated_or_skipped_only_when_asked() {
 
 #[test]
 fn a_command_that_timed_out_is_of_unknown_outcome_too() {
-    let project = Project::new(&play("    - {name: Slow, command: sleep 9, timeout: 1}\n"));
-    assert_eq!(project.run(&[]).exit, 2);
-    assert_refused(&project.run(&["resume"]), "the outcome of `Slow` on edge is unknown");
+    for limit in ["timeout: 1", "async: 1, poll: 1"] {
+        let site = play(&format!("    - {{shell: echo ran >>log; sleep 9, {limit}}}\n"));
+        let project = Project::new(&site);
+        assert_eq!(project.run(&[]).exit, 2);
+        assert_refused(&project.run(&["resume"]), "the outcome of `shell` on edge is unknown");
+        let project = project.with("site.yaml", site.replace("sleep 9", "true"));
+        assert_refused(&project.run(&["resume", "--skip-unknown"]), "was to be taken as done");
+        let project = project.with("site.yaml", site.replace(": 1", ": 60"));
+        assert_succeeded(&project.run(&["resume", "--skip-unknown"]));
+        assert_eq!(project.read("log"), "ran\n");
+    }
 }
 
 #[test]
@@ -66,16 +74,6 @@ fn discard_forgets_the_handler() {
     assert_refused(&project.run(&["resume"]), "there is no run to resume");
     assert_succeeded(&project.run(&[]));
     assert!(!project.read("log").contains("restart"));
-}
-
-#[test]
-fn a_change_that_was_rejected_owes_no_handler() {
-    let task = "    - {copy: {dest: ./conf, content: '{{ text }}', validate: 'grep -q old %s'}, notify: Restart}
-  handlers: [{name: Restart, command: touch restarted}]";
-    let project = Project::new(&play(task)).with("conf", "old");
-    assert_eq!(project.run(&["-e", "text=new"]).exit, 2);
-    let ran = project.run(&["-e", "text=old"]);
-    assert!(ran.exit == 0 && ran.stderr.is_empty() && !project.has("restarted"), "{ran}");
 }
 
 #[test]

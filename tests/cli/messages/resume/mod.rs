@@ -1,5 +1,6 @@
 //! `converge resume`.
 
+mod handlers;
 mod kills;
 mod refusals;
 mod released;
@@ -140,4 +141,30 @@ fn tasks_that_build_on_each_other_are_not_taken_for_edits() {
     assert_succeeded(&project.run(&["resume"]));
     assert_eq!(project.read("file"), "one\ntwo\nthree\n");
     assert_eq!(project.read("first"), project.read("second"));
+}
+
+#[test]
+fn what_a_task_has_read_is_read_again_if_it_has_changed_since() {
+    let reads = "    - {stat: {path: ./key}, register: key}
+    - {slurp: {src: ./conf}, register: conf}
+    - {stat: {path: ./made}, register: made}
+    - {stat: {path: .}, register: folder}
+    - {command: touch made, when: folder.stat.isdir}
+";
+    let writes = "    - {copy: {dest: ./key, content: new}, when: not key.stat.exists}
+    - copy: {dest: ./conf, content: '{{ conf.content | b64decode }} {{ made.stat.exists }}'}
+";
+    let project = Project::new(&play(&format!("{reads}{GATE}{writes}"))).with("conf", "old");
+    let project = failed(project, &[]).with("key", "mine").with("conf", "edited");
+    assert_succeeded(&project.run(&["resume"]));
+    assert_eq!([project.read("key"), project.read("conf")], ["mine", "edited False"]);
+}
+
+#[test]
+fn the_hosts_that_a_limit_leaves_out_can_still_be_resumed() {
+    let tasks = format!("{GATE}    - shell: echo {{{{ inventory_hostname }}}} >>log\n");
+    let project = failed(Project::new(&play(&tasks).replace("edge", "proxmox_sp")), &[]);
+    assert_succeeded(&project.run(&["resume", "--", "-l", "pve2"]));
+    assert_succeeded(&project.run(&["resume"]));
+    assert_eq!(project.read("log"), "pve2\npve1\n");
 }

@@ -102,7 +102,7 @@ fn force_goes_on_all_the_same() {
     let project = up_to_gate("    - copy: {dest: ./first, content: '{{ port }}'}\n");
     let project = failed(project, &["-e", "port=80"]);
     refuses(&project, &["--", "-e", "port=8080"], "the variable `port`");
-    assert_succeeded(&project.run(&["resume", "--force"]));
+    assert_succeeded(&project.run(&["resume", "--force", "--", "-e", "port=8080"]));
     assert_eq!([project.read("first"), project.read("last")], ["80", "8080"]);
 }
 
@@ -158,11 +158,23 @@ fn a_look_or_a_run_that_changes_nothing_does_not_come_between() {
 #[test]
 fn a_clean_up_has_taken_back_what_came_before_the_failure() {
     for section in [
-        "always: [{name: Clean, command: rm made}]",
+        "always: [{name: Clean, command: rm made, changed_when: false}]",
         "rescue: [{name: Clean, command: rm made}, fail: ]",
     ] {
         let block =
             format!("    - {{block: [command: touch made, command: test -e mended], {section}}}\n");
-        refuses(&failed(up_to_gate(&block), &[]), &[], "`Clean` changed edge after the failure");
+        refuses(&failed(up_to_gate(&block), &[]), &[], "`Clean` acted on edge after the failure");
+    }
+}
+
+#[test]
+fn an_edit_does_not_show_in_the_text_of_the_task() {
+    let anchored = "  vars: {arguments: &arguments {dest: ./first, content: old}}\n  tasks:\n    - copy: *arguments\n";
+    let commented = "  tasks:\n    - copy:\n        dest: ./first\n        content: |\n          a\n          # old\n";
+    for start in [anchored, commented] {
+        let site = up_to_gate("").read("site.yaml").replace("  tasks:\n", start);
+        let project =
+            failed(Project::new(&site), &[]).with("site.yaml", site.replace("old", "new"));
+        refuses(&project, &[], "with other arguments");
     }
 }
