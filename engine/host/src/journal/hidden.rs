@@ -10,7 +10,7 @@ use crate::{Result, Writer};
 
 #[derive(Default)]
 pub(super) struct Hidden {
-    /// By the host's clock.
+    /// By the host's clock, in whole seconds, as a file's time may be.
     since: Option<f64>,
     in_plain_view: HashSet<String>,
 }
@@ -38,7 +38,7 @@ impl Writer {
         let since = match since {
             Some(since) => since,
             // Without a clock, every file counts as new.
-            None => self.read(Attempt(Clock)).await?.unwrap_or(0.0),
+            None => self.read(Attempt(Clock)).await?.unwrap_or(0.0).floor(),
         };
         *self.journals().hidden.lock() = Hidden { since: Some(since), ..Hidden::default() };
         Ok(())
