@@ -120,7 +120,8 @@ fn slow_nvidia_follows_the_card_and_the_kernel() -> Result {
 fn slow_nvidia_builds_debians_real_driver() -> Result {
     let fleet = Fleet::start("initramfs-tools+pciutils", |image| Lab::up(image, &["gpu"]))?;
     fleet.sh("gpu", include_str!("debian-gpu.sh"))?;
-    fleet.set("gpu", "gpu_model: Tesla P40")?;
+    // One build takes minutes, and two would pass a run's time limit.
+    fleet.set("gpu", "gpu_model: Tesla P40\nmodules_try_first: false")?;
     fleet.make("pve-nvidia TARGET=gpu")?.exits(0).says("starts with the next boot");
     fleet.sh("gpu", "dkms status -k $(uname -r) | grep -q '^nvidia-current/535.*: installed'")?;
     fleet.is_quiet("pve-nvidia TARGET=gpu")
