@@ -123,7 +123,13 @@ fn a_node_is_back_only_with_all_that_it_had() {
     let node = Node::new();
     node.file("before", "storage local\naddress 192.0.2.11/24\ngateway 192.0.2.1\ndrbd pm-1\n");
     let storage = |active: u32| json!([{"storage": "local", "active": active}]);
-    let link = |state: &str| json!([{}, {"operstate": state, "addr_info": [{"local": "192.0.2.11", "prefixlen": 24}, {}]}]);
+    let bridge_over = |port: &str| {
+        json!([
+            {"ifname": "vmbr0", "operstate": "UP", "linkinfo": {"info_kind": "bridge"},
+             "addr_info": [{"local": "192.0.2.11", "prefixlen": 24, "scope": "global"}]},
+            {"ifname": "port", "operstate": "UP", "master": "vmbr0", "linkinfo": {"info_kind": port}, "addr_info": []},
+        ])
+    };
     let parts = [
         (
             "pvesh get /nodes/pve1/storage --output-format json",
@@ -132,9 +138,9 @@ fn a_node_is_back_only_with_all_that_it_had() {
             "storage local",
         ),
         (
-            "ip -json address show scope global permanent",
-            link("UP"),
-            link("DOWN"),
+            "ip -json -details address show",
+            bridge_over("bond"),
+            bridge_over("tun"),
             "address 192.0.2.11/24",
         ),
         (
@@ -178,6 +184,8 @@ fn ceph_must_be_healthy_and_able_to_do_without_the_node() {
     flags("sortbitwise");
     health("OSD_FULL", "HEALTH_ERR", false);
     node.blocks("--tolerate OSD_FULL ceph", "OSD_FULL");
+    health("AUTH_INSECURE_SERVICE_TICKETS", "HEALTH_ERR", false);
+    node.passes("--tolerate AUTH_INSECURE_SERVICE_TICKETS ceph");
     health("POOL_NO_REDUNDANCY", "HEALTH_WARN", true);
     node.passes("ceph");
     health("OSD_DOWN", "HEALTH_WARN", true);

@@ -145,6 +145,12 @@ pve_manager() { # VERSION
     for unit in pvedaemon pveproxy pvestatd; do
         put /usr/lib/systemd/system/$unit.service '[Service]\nExecStart=sleep infinity'
     done
+    # From 9 on it brings the enterprise repository under a new name, and no lab host may read that.
+    if [[ $1 == 9* ]]; then
+        put /etc/apt/sources.list.d/pve-enterprise.sources \
+            'Types: deb\nURIs: file:/srv/vendor/enterprise\nSuites: trixie\nComponents: pve-enterprise'
+        put /DEBIAN/conffiles /etc/apt/sources.list.d/pve-enterprise.sources
+    fi
     script postinst "[ ! -e $hook ] || { mv $hook $hook.ran && sh $hook.ran; }"
     package pve-manager "$1"
 }
@@ -196,7 +202,7 @@ install -D <(gpg --export) /srv/vendor/key.gpg --mode 644
 debian bookworm 12 535.261.03 608
 debian trixie 13 550.163.01 616
 systemd_boot
-proxmox bookworm 8.4.1 6.8.12-11-pve
+proxmox bookworm 8.4.10 6.8.12-11-pve
 pve_manager 8.4.14
 for release in 6.5.11-8-pve 6.8.4-2-pve 6.8.8-1-pve 6.8.12-4-pve 6.8.12-9-pve; do kernel $release; done
 series 6.2.16-20-pve

@@ -164,8 +164,11 @@ sub check_ceph () {
         my $check = $checks{$code};
         # Muting does not bring back a daemon or a copy.
         next if $check->{muted} && $code !~ /_DOWN$|^PG_(AVAILABILITY|DEGRADED|DAMAGED)$/;
-        next if $check->{severity} eq 'HEALTH_WARN' && is_tolerated($code);
-        block "Ceph reports $code: $check->{summary}{message}. To go on despite a warning, add its code to pve_ceph_tolerated_warnings.";
+        # From 19.2.6 on, Ceph calls keys of the old type an error, though it serves as before.
+        my $is_warning = $check->{severity} eq 'HEALTH_WARN' || $code =~ /^AUTH_INSECURE_/;
+        next if $is_warning && is_tolerated($code);
+        block "Ceph reports $code: $check->{summary}{message}."
+            . ($is_warning ? ' To go on despite that, add its code to pve_ceph_tolerated_warnings.' : ' See `ceph health detail`.');
     }
     for my $flag (grep { /^(noup|nodown|norecover|nobackfill|pauserd|pausewr)$/ } ceph_flags) {
         block "With the flag $flag, Ceph does not get over a reboot. See `ceph osd unset`.";
@@ -266,11 +269,26 @@ sub check_linstor () {
 
 # --- What the node has, before and after
 
+# A bridge's own state tells nothing: one that has never had a port is not DOWN, and one whose last guest has left is.
+sub leads_out ($link, @links) {
+    return 0 if $link->{operstate} =~ /DOWN$/;
+    my $kind = $link->{linkinfo}{info_kind} // '';
+    my @below = grep { $_->{ifname} eq ($link->{link} // '') } @links;
+    return leads_out($below[0], @links) if $kind eq 'vlan' && @below;
+    return 1 if $kind ne 'bridge';
+    my @ports = grep { ($_->{master} // '') eq $link->{ifname} } @links;
+    return any { ($_->{linkinfo}{info_kind} // '') !~ /^(tun|veth)$/ && leads_out($_, @links) } @ports;
+}
+
+# A second address in one network is mostly a service's, which moves to another node.
+sub is_lasting ($address) { $address->{scope} eq 'global' && !$address->{dynamic} && !$address->{secondary} }
+
 sub description () {
     my @lines = map { "storage $_->{storage}" } grep { $_->{active} } pvesh("/nodes/$node/storage")->@*;
     # A new kernel may rename the cards, so their names are left out.
-    for my $link (grep { ($_->{operstate} // 'DOWN') ne 'DOWN' } ask(qw(ip -json address show scope global permanent))->@*) {
-        push @lines, map { "address $_->{local}/$_->{prefixlen}" } grep { $_->{local} } $link->{addr_info}->@*;
+    my @links = ask(qw(ip -json -details address show))->@*;
+    for my $link (grep { leads_out($_, @links) } @links) {
+        push @lines, map { "address $_->{local}/$_->{prefixlen}" } grep { is_lasting($_) } $link->{addr_info}->@*;
     }
     push @lines, map { "gateway $_->{gateway}" } grep { $_->{gateway} } ask(qw(ip -json route show default))->@*;
     # A resource without a disk here comes and goes with its guest.

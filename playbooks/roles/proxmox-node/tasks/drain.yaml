@@ -22,13 +22,11 @@
   ansible.builtin.set_fact:
     pve_drained: true
 
+# Not with `copy`: Ansible's sets modes on the way that /etc/pve refuses.
 - name: Tell the other nodes that this one is drained
-  ansible.builtin.copy:
-    content: "{{ pve_node }}\n"
-    dest: "{{ pve_drained_file }}"
-    owner: root
-    group: www-data
-    mode: "0640"
+  ansible.builtin.shell:
+    cmd: echo {{ pve_node | quote }} >{{ pve_drained_file }}
+    creates: "{{ pve_drained_file }}"
 
 - name: Move the HA guests away
   when: "'uses: ha' in pve_description.stdout_lines"

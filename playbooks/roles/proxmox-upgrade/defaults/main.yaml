@@ -4,8 +4,8 @@
 pve_current_suite: bookworm
 pve_target_suite: trixie
 
-# The oldest pve-manager from which Proxmox supports the upgrade.
-pve_minimum_version: 8.4.1
+# The oldest pve-manager whose pve8to9 has the checks that the preflight relies on. 8.4.1 has no pve8to9 at all.
+pve_minimum_version: 8.4.10
 
 # The free space that the upgrade needs, in MiB, by folder.
 pve_minimum_free_mib:

@@ -4,6 +4,21 @@
     stdin: "{{ item }}"
   loop: "{{ pve_boot_text | regex_findall('(?m)^debconf: (.+)') }}"
 
+# The new pve-manager brings this file switched on, unless there is one. Without a subscription, each `apt update` would
+# then fail. A subscriber's own entry has been rewritten, and goes on working.
+- name: Keep the upgrade from adding the enterprise repository
+  ansible.builtin.copy:
+    content: |
+      Types: deb
+      URIs: https://enterprise.proxmox.com/debian/pve
+      Suites: {{ pve_target_suite }}
+      Components: pve-enterprise
+      Signed-By: /usr/share/keyrings/proxmox-archive-keyring.gpg
+      Enabled: false
+    dest: /etc/apt/sources.list.d/pve-enterprise.sources
+    force: false
+    mode: "0644"
+
 - name: Upgrade to {{ pve_target_suite }}
   ansible.builtin.import_tasks: full-upgrade.yaml
   vars:
