@@ -133,6 +133,9 @@ fn local_runs_and_runs_over_ssh_share_one_lock() -> Result {
     scene.await_on(HOST, "test -e /run/local")?;
     let said = scene.lab.sh(HOST, ON_ITSELF)?;
     assert!(!said.contains("locked"), "{said}");
+    let nested = "converge exec all -i here, -c local -- touch /run/nested";
+    scene.converge(&["exec", HOST, "-m", "command", "-a", nested])?.exits(0).never_says("locked");
+    scene.lab.sh(HOST, "test -e /run/nested")?;
     Ok(())
 }
 

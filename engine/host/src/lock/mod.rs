@@ -19,6 +19,8 @@ const SOURCE: &str = include_str!("lock.sh");
 /// Names a folder that a local run locks in place of `/run`, to keep a sandbox apart from its machine.
 const FOLDER_VARIABLE: &str = "CONVERGE_LOCK_FOLDER";
 const ANSWER: &str = "\nconverge-lock: ";
+/// What `_cv_who` says of a lock that is held through the SSH login that has started this run.
+const OWN_LOGIN: &str = "own-login";
 const MOST_NOISE: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Time for another name of the machine to note the lock, or for the last run's to go.
@@ -78,7 +80,9 @@ impl Locks {
             if pause > FIRST_PAUSE {
                 let holder = match self.call(host, "_cv_who").await?.0 {
                     unseen if unseen.is_empty() => "another run".to_owned(),
-                    holder if is_ancestor(&holder) => return Ok(Arc::new(Lock(None))),
+                    holder if holder == OWN_LOGIN || is_ancestor(&holder) => {
+                        return Ok(Arc::new(Lock(None)));
+                    }
                     holder => format!("the run of {holder}"),
                 };
                 if started.elapsed() > PATIENCE {
@@ -122,7 +126,9 @@ impl Locks {
         let mut channel = host.transport.open(format!("exec {SHELL}")).await?;
         let folder = std::env::var(FOLDER_VARIABLE).ok().filter(|_| host.is_local);
         let (folder, holder) = (folder.unwrap_or_default(), quote(&self.holder));
-        channel.send(format!("_cv_place={}\n{SOURCE}{function} {holder}\n", quote(&folder))).await;
+        let ancestors = if host.is_local { ancestry::for_job() } else { String::new() };
+        let settings = format!("_cv_place={} _cv_ancestors={}", quote(&folder), quote(&ancestors));
+        channel.send(format!("{settings}\n{SOURCE}{function} {holder}\n")).await;
         let answer = timeout(START_LIMIT, answer(&mut channel)).await.ok().flatten();
         let silent =
             || HostError::unreachable("logged in, but the host did not answer about its lock");
