@@ -16,8 +16,8 @@ pub(super) fn ancestors() -> Vec<u32> {
     chain.take(LONGEST_CHAIN).chain(inherited).collect()
 }
 
-/// The value of [`VARIABLE`] for a job of this run.
-pub(crate) fn for_job() -> String {
+/// This process and its ancestors, as [`VARIABLE`] and `lock.sh` take them.
+pub(crate) fn as_words() -> String {
     let ids = [std::process::id()].into_iter().chain(ancestors());
     ids.map(|id| id.to_string()).collect::<Vec<_>>().join(" ")
 }

@@ -78,7 +78,7 @@ impl Locks {
                 return Ok(lock);
             }
             if pause > FIRST_PAUSE {
-                let holder = match self.call(host, "_cv_who").await?.0 {
+                let holder = match self.holder_of(host).await? {
                     unseen if unseen.is_empty() => "another run".to_owned(),
                     holder if holder == OWN_LOGIN || is_ancestor(&holder) => {
                         return Ok(Arc::new(Lock(None)));
@@ -121,14 +121,18 @@ impl Locks {
         })
     }
 
+    async fn holder_of(&self, host: &Target<'_>) -> Result<String> {
+        let ancestors = if host.is_local { ancestry::as_words() } else { String::new() };
+        let who = format!("_cv_ancestors={} _cv_who", quote(&ancestors));
+        Ok(self.call(host, &who).await?.0)
+    }
+
     /// Calls a function of `lock.sh` in a shell of its own, and returns its answer.
     async fn call(&self, host: &Target<'_>, function: &str) -> Result<(String, Channel)> {
         let mut channel = host.transport.open(format!("exec {SHELL}")).await?;
         let folder = std::env::var(FOLDER_VARIABLE).ok().filter(|_| host.is_local);
         let (folder, holder) = (folder.unwrap_or_default(), quote(&self.holder));
-        let ancestors = if host.is_local { ancestry::for_job() } else { String::new() };
-        let settings = format!("_cv_place={} _cv_ancestors={}", quote(&folder), quote(&ancestors));
-        channel.send(format!("{settings}\n{SOURCE}{function} {holder}\n")).await;
+        channel.send(format!("_cv_place={}\n{SOURCE}{function} {holder}\n", quote(&folder))).await;
         let answer = timeout(START_LIMIT, answer(&mut channel)).await.ok().flatten();
         let silent =
             || HostError::unreachable("logged in, but the host did not answer about its lock");

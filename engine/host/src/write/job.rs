@@ -43,7 +43,7 @@ impl Writer {
 
     async fn launch(&self, job: &Job, mut command: Command, afterwards: Command) -> Result<()> {
         if matches!(self.endpoint(), Endpoint::Local(_)) {
-            command = command.env(ancestry::VARIABLE, ancestry::for_job());
+            command = command.env(ancestry::VARIABLE, ancestry::as_words());
         }
         let left = job.deadline.saturating_duration_since(Instant::now());
         let call = join([
