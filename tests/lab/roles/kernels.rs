@@ -50,6 +50,7 @@ fn nvidia_advises_a_pin_on_proxmox_9() -> Result {
         &format!(
             "sed -i 's/ bookworm/ trixie/' /etc/apt/sources.list /etc/apt/sources.list.d/*
              apt-get update && apt-get --yes dist-upgrade
+             rm /etc/apt/sources.list.d/pve-enterprise.sources
              stand-in-power on && {VENDORS}/card.sh 01:00.0 0302"
         ),
     )?;
