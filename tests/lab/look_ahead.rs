@@ -46,7 +46,8 @@ fn compare(seeds: std::ops::Range<u64>) -> Result {
         let mut outcomes = Vec::new();
         for (flag, total) in ["--no-lookahead", "--no-lock"].into_iter().zip(&mut round_trips) {
             HOSTS.iter().try_for_each(|host| scene.lab.sh(host, RESET).map(drop))?;
-            let run = scene.converge(&[&play, flag, "-vvv", "--output", "json"])?;
+            // Otherwise one host's private file would mask the same text on the other, once it is read.
+            let run = scene.converge(&[&play, flag, "-vvv", "--output=json", "--show-secrets"])?;
             *total += run.exits(0).round_trips();
             let mut outcome = results(&run);
             for host in HOSTS {
