@@ -13,6 +13,7 @@ mod file;
 mod find;
 mod ini_file;
 mod lineinfile;
+mod relink;
 mod replace;
 mod rewrite;
 mod slurp;
@@ -42,6 +43,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<ini_file::IniFile>(),
         declare::<lineinfile::LineInFile>(),
         declare::<replace::Replace>(),
+        declare::<relink::Relink>(),
         declare::<rewrite::Rewrite>(),
         declare::<slurp::Slurp>(),
         declare::<stat::Stat>(),

@@ -135,21 +135,56 @@ fn new_content_never_has_the_old_mode() {
 }
 
 #[test]
-fn members_are_private_until_they_get_the_tasks_mode() {
-    let tasks = "archive: {path: keys, dest: a.tgz}, file: {path: out, state: directory}, \
-        unarchive: {src: a.tgz, dest: out, remote_src: true, mode: '0750'}";
-    let project = Project::of_tasks("edge", tasks).with("keys/one", "SECRET");
-    let note = "[ ! -e out/keys/one ] || [ -e first ] || stat -c %a out/keys/one >first";
-    let ran = project.run_before("chmod", note, &["site.yaml"]);
-    let mode = project.path("out/keys/one").metadata().unwrap().permissions().mode() & 0o777;
-    assert_eq!((&*project.read("first"), mode), ("600\n", 0o750), "{ran}");
-}
-
-#[test]
 fn links_that_lead_in_a_circle_do_not_hang_a_task() {
     let tasks = "[stat: {path: ./loop, follow: false}, file: {path: ./loop, state: absent}]";
     let project = Project::new(&format!("- {{hosts: edge, gather_facts: false, tasks: {tasks}}}"));
     std::os::unix::fs::symlink("loop/inner", project.path("loop")).unwrap();
     let ran = project.ran(project.command("timeout").args(["60", CONVERGE]).output().unwrap());
     assert!(ran.exit == 0 && !project.path("loop").is_symlink(), "{ran}");
+}
+
+#[test]
+fn members_are_private_until_they_get_the_tasks_mode() {
+    let mode_of = |project: &Project, name| {
+        project.path(name).metadata().unwrap().permissions().mode() & 0o7777
+    };
+    for (pack, mode, file, folder) in [
+        ("tar -cf a keys", "0750", 0o750, 0o750),
+        ("tar -cf a keys/deep/one", "0640", 0o640, 0o755),
+        ("tar -cf a keys", "u=rwX,g=rX,o=", 0o640, 0o750),
+        ("zip -qr a.zip keys; mv a.zip a", "0750", 0o750, 0o750),
+        ("zip -qrD a.zip keys; mv a.zip a", "go-r", 0o600, 0o755),
+    ] {
+        let task = format!("unarchive: {{src: a, dest: out, remote_src: true, mode: '{mode}'}}");
+        let project = Project::of_tasks("edge", &task).with("keys/deep/one", "SECRET");
+        let project = project.with("out/keys/other", "");
+        assert!(project.command("sh").args(["-ec", pack]).status().unwrap().success());
+        // The survey that precedes the task's mode calls `od`.
+        let note = "f=HERE/out/keys/deep/one; [ ! -e $f ] || stat -c %A $f >>HERE/first";
+        let note = note.replace("HERE", project.path("").to_str().unwrap());
+        let ran = project.run_before("od", &note, &["site.yaml"]);
+        assert!(project.read("first").ends_with("---\n"), "{pack}, {mode}: {ran}");
+        let modes = ["out/keys/deep/one", "out/keys/deep"].map(|name| mode_of(&project, name));
+        assert_eq!(modes, [file, folder], "{pack}, {mode}");
+        assert_eq!(project.read("out/keys/deep/one"), "SECRET");
+        assert_eq!(fs::read_dir(project.path("out")).unwrap().count(), 1);
+        assert_eq!(project.run(&["verify"]).exit, 0, "{pack}, {mode}");
+    }
+}
+
+#[test]
+fn a_link_of_salt_replaces_no_file_unasked() {
+    let run = |project: Project, state: &str, script| {
+        let state = state.replace("HERE", project.path("").to_str().unwrap());
+        let project = project.with("salt/link.sls", state);
+        let arguments = ["salt", "--file-root", "salt", "edge", "state.apply", "link"];
+        let ran = project.run_before("ln", script, &arguments);
+        assert!(ran.stdout.contains("File exists where the symlink"), "{ran}");
+        assert_eq!(project.read("f"), "# other\n");
+    };
+    run(Project::of_tasks("edge", ""), "HEREf: {file.symlink: [target: a]}", MEDDLE_ONCE);
+
+    let project = Project::of_tasks("edge", "").with("f", "# other\n").with("salt/tree/a", "");
+    std::os::unix::fs::symlink("a", project.path("salt/tree/f")).unwrap();
+    run(project, "HERE: {file.recurse: [source: salt://tree, keep_symlinks: true]}", ":");
 }

@@ -245,7 +245,12 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
         changes.extend((!own.is_empty()).then(|| (full(name).into(), own.into())));
     }
     for (name, target) in &tree.links {
-        if work.read(Inspect(full(name)))?.link.is_none_or(|link| link.text != *target) {
+        let found = work.read(Inspect(full(name)))?;
+        if found.stat.is_some() && found.link.is_none() {
+            let comment = format!("File exists where the symlink {} should be", full(name));
+            return Ok(Verdict::failed(comment).with(changes));
+        }
+        if found.link.is_none_or(|link| link.text != *target) {
             super::places::link(work, &full(name), target)?;
             changes.set(full(name), map! { "new" => target });
         }

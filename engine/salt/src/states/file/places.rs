@@ -45,8 +45,8 @@ pub fn expect(work: &Work, is_wanted: bool) -> Result<Verdict> {
 }
 
 pub fn link(work: &Work, path: &str, target: &str) -> Result<()> {
-    let arguments = map! { "path" => literal(path)?, "src" => literal(target)?, "state" => "link", "force" => true, "follow" => false };
-    work.change("file", Attributes::of(work, &[])?.onto(arguments))
+    let arguments = map! { "path" => literal(path)?, "target" => target };
+    work.change("converge_relink", Attributes::of(work, &[])?.onto(arguments))
 }
 
 pub fn symlink(work: &Work) -> Result<Verdict> {

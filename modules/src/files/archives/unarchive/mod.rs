@@ -1,6 +1,7 @@
 //! The `unarchive` module.
 
 mod exclusions;
+mod extraction;
 mod transfer;
 mod unpacker;
 

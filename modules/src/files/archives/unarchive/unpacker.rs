@@ -1,15 +1,12 @@
 //! Compares an archive with its folder, and unpacks it.
 
-use std::collections::HashSet;
-
 use converge_host::read::{Attempt, Entry, Inspect, Stat};
-use converge_host::{Command, Writer};
 
 use super::exclusions::Exclusions;
 use super::{Unarchive, Unpacker};
 use crate::contract::Subject;
 use crate::files::archives::survey::{Survey, Surveyed};
-use crate::files::common::{Mode, describe, paths};
+use crate::files::common::{describe, paths};
 use crate::prelude::*;
 
 /// How many of the differences a diff shows.
@@ -58,7 +55,7 @@ impl Unpacker {
         stat.filter(|stat| stat.is_directory()).map(drop).ok_or_else(problem)
     }
 
-    fn survey(&self, archive: &str) -> Survey {
+    pub(super) fn survey(&self, archive: &str) -> Survey {
         let Unarchive { extra_opts, include, exclude, .. } = &*self.params;
         let exclusions = Exclusions::new(exclude);
         Survey {
@@ -118,11 +115,10 @@ impl Unpacker {
         let effect =
             Effect::state(Subject::Other("folder"), &*self.params.dest, Some(before), Some(after));
         let archive = paths::join(&self.task.host.login().await?.directory, archive);
-        let (this, kind, is_private) =
-            (self.clone(), surveyed.kind.clone(), self.sets_every_mode(surveyed));
+        let (this, kind, members) = (self.clone(), surveyed.kind.clone(), surveyed.members.clone());
         plan.predicted.changed = true;
         plan.perform([effect], move |host, outcome| async move {
-            let results = this.extract(&host, &archive, &kind, is_private).await?;
+            let results = this.extract(&host, &archive, &kind, &members).await?;
             let mut attributes = Plan::new(outcome.with("extract_results", results));
             if this.params.attributes.any() {
                 this.adjust(&mut attributes, &host.read(this.survey(&archive)).await?.unpacked)
@@ -131,57 +127,6 @@ impl Unpacker {
             attributes.apply(&host).await
         });
         Ok(())
-    }
-
-    /// Whether the modes that `tar` gives count for nothing, so that it may start with private ones.
-    /// The task's mode does not reach a folder in the middle of a path, unless that is a member.
-    fn sets_every_mode(&self, surveyed: &Surveyed) -> bool {
-        let members: HashSet<_> =
-            surveyed.members.iter().map(|name| name.trim_end_matches('/')).collect();
-        let is_reached = |folder: &str| members.contains(folder) || !folder.contains('/');
-        matches!(self.params.attributes.mode, Some(Mode::Bits(_)))
-            && surveyed.kind != "zip"
-            && members
-                .iter()
-                .all(|name| name.rsplit_once('/').is_none_or(|(folder, _)| is_reached(folder)))
-    }
-
-    async fn extract(
-        &self,
-        host: &Writer,
-        archive: &str,
-        kind: &str,
-        is_private: bool,
-    ) -> Result<Map> {
-        let (params, survey) = (&self.params, self.survey(archive));
-        let words =
-            |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
-        let argv = if kind == "zip" {
-            let unzip = words(&["unzip", if params.keep_newer { "-uo" } else { "-o" }]);
-            [unzip, params.extra_opts.clone(), words(&[archive]), survey.zip_words].concat()
-        } else {
-            let options = [
-                tar_option(kind),
-                params.keep_newer.then_some("--keep-newer-files"),
-                is_private.then_some("--no-same-permissions"),
-            ];
-            let options: Vec<_> = options.into_iter().flatten().collect();
-            [words(&["tar", "-x", "-f", archive]), words(&options), survey.tar_words].concat()
-        };
-        let command = Command::new(&argv).directory(&*params.dest).env("LC_ALL", "C.UTF-8");
-        let output = host.run(if is_private { command.umask(0o077) } else { command }).await?;
-        let results = map! {
-            "cmd" => argv,
-            "rc" => output.status,
-            "out" => &*output.stdout_text(),
-            "err" => &*output.stderr_text(),
-        };
-        if output.succeeded() {
-            return Ok(results);
-        }
-        let message =
-            format!("failed to unpack {} to {}: {}", params.src, params.dest, output.complaint());
-        Err(Failure::new(message).with("extract_results", results))
     }
 }
 
@@ -196,12 +141,6 @@ pub(super) fn skipped_in_check_mode(mut plan: Plan, task: &Task) -> Plan {
         Ok(Outcome { skipped: false, changed, ..outcome })
     });
     plan
-}
-
-/// BusyBox's tar may not tell the compression by itself.
-fn tar_option(kind: &str) -> Option<&'static str> {
-    let options = [("gz", "-z"), ("bz2", "-j"), ("xz", "-J"), ("zstd", "--zstd")];
-    options.into_iter().find(|(name, _)| *name == kind).map(|(_, option)| option)
 }
 
 fn handler(kind: &str) -> &'static str {
