@@ -147,7 +147,30 @@ fn a_vars_plugin_that_ansible_would_run_stops_the_run() {
     let ran = project.run(&[]);
     assert!(ran.stderr.contains("the vars plugin `own`") && !project.has("made"), "{ran}");
     let optional = format!("{plugin}    REQUIRES_ENABLED = True\n");
-    assert_eq!(project.with("vars_plugins/own.py", optional).run(&[]).exit, 0);
+    let project = project.with("vars_plugins/own.py", optional);
+    assert_eq!(project.run(&[]).exit, 0);
+    let project = project.with("ansible.cfg", "[defaults]\nvars_plugins = plugins\n");
+    let ran = project.with("plugins/other.py", plugin).run(&[]);
+    assert!(ran.exit != 0 && ran.stderr.contains("the vars plugin `other`"), "{ran}");
+}
+
+#[test]
+fn a_roster_setting_that_would_change_results_is_refused() {
+    for key in ["cmd_umask", "set_path", "minion_opts"] {
+        let roster = format!("web: {{host: 127.0.0.1, port: 9, {key}: 77}}");
+        let project = Project::of_tasks("edge", "").with("roster", roster);
+        let ran = project.run(&["salt", "--roster-file", "roster", "web", "test.ping"]);
+        assert!(ran.stderr.contains(&format!("lacks the roster's `{key}`")), "{ran}");
+    }
+}
+
+#[test]
+fn the_url_lookup_heeds_its_variables() {
+    let task = "debug: {msg: \"{{ lookup('url', 'file://' ~ playbook_dir ~ '/site.yaml') }}\"}";
+    let project = Project::of_tasks("edge", task);
+    assert_eq!(project.run(&[]).exit, 0);
+    let ran = project.run(&["-e", "ansible_lookup_url_timeout=soon"]);
+    assert!(ran.exit == 2 && ran.to_string().contains("seconds for `timeout`"), "{ran}");
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn a_part_of_the_cluster_never_passes_for_the_whole() {
     );
     let guests = cluster.project.path("api2/json/nodes/pve2/qemu/index");
     std::fs::write(&guests, r#"{"data": [{"vmid": 7, "name": "web1.example"}]}"#).unwrap();
-    fails(&cluster.graph(&format!("{options}\nstrict: true"), &[]), "100 and 7 are both named");
+    fails(&cluster.graph(&options, &[]), "100 and 7 are both named");
     std::fs::remove_file(guests).unwrap();
     fails(&cluster.graph(&options, &[]), "nodes/pve2/qemu`: HTTP status 500");
 }

@@ -12,9 +12,39 @@ pub const OPTIONS: &str = "ca_path ciphers follow_redirects force force_basic_au
     http_agent password split_lines timeout unix_socket unredirected_headers use_gssapi use_netrc \
     use_proxy username validate_certs";
 
+/// The options that a variable `ansible_lookup_url_NAME` may give, or its like in the environment, each with that name.
+const VARIABLES: [(&str, &str); 11] = [
+    ("ca_path", "ca_path"),
+    ("ciphers", "ciphers"),
+    ("follow_redirects", "follow_redirects"),
+    ("force", "force"),
+    ("force_basic_auth", "force_basic_auth"),
+    ("http_agent", "agent"),
+    ("timeout", "timeout"),
+    ("unix_socket", "unix_socket"),
+    ("unredirected_headers", "unredir_headers"),
+    ("use_gssapi", "use_gssapi"),
+    ("use_netrc", "use_netrc"),
+];
+
+fn with_variables<'a>(call: &Call<'a>) -> Result<Call<'a>> {
+    let mut completed = call.clone();
+    for (option, name) in VARIABLES.into_iter().filter(|(option, _)| call.given(option).is_none()) {
+        let name = format!("ansible_lookup_url_{name}");
+        let inherited = || std::env::var(name.to_uppercase()).ok().map(Value::from);
+        if let Some(value) = call.templar.variable(&name)?.or_else(inherited) {
+            completed.options.set(option, value);
+        }
+    }
+    Ok(completed)
+}
+
 pub fn url(call: &Call) -> Result<Vec<Value>> {
+    let call = &with_variables(call)?;
     let lacking = ["ciphers", "unix_socket", "use_gssapi"];
-    if let Some(option) = lacking.into_iter().find(|option| call.options.flag(option)) {
+    if let Some(option) = lacking.into_iter().find(|option| {
+        call.given(option).is_some_and(|value| value.to_flag().unwrap_or(value.is_truthy()))
+    }) {
         return Err(call.error(format!("does not support `{option}`")));
     }
     let (client, mut results) = (client(call)?, Vec::new());

@@ -111,7 +111,8 @@ impl Loader<'_> {
             );
         }
         self.project.python().add_home(&path);
-        crate::python::refuse_vars_plugins(&path).map_err(|error| error.at(&entry.span))?;
+        crate::python::refuse_vars_plugins(&path.join("vars_plugins"))
+            .map_err(|error| error.at(&entry.span))?;
         let meta = self.role_mapping(&path, "main")?;
         check_keys(&meta, "a role's metadata", &META_KEYS)?;
         let collection = collection_of(&path).filter(|collection| name.starts_with(collection));

@@ -131,12 +131,13 @@ impl Python<'_> {
 }
 
 /// Ansible would run such a plugin unasked. Without its variables a run would quietly use others.
-pub(crate) fn refuse_vars_plugins(home: &Path) -> Result<()> {
-    for (name, file) in plugins_in(&home.join("vars_plugins")) {
+pub(crate) fn refuse_vars_plugins(folder: &Path) -> Result<()> {
+    for (name, file) in plugins_in(folder) {
         let text = std::fs::read_to_string(&file).unwrap_or_default();
         let must_be_enabled = ["REQUIRES_ENABLED = True", "REQUIRES_WHITELIST = True"];
         if text.contains("VarsModule") && !must_be_enabled.iter().any(|mark| text.contains(mark)) {
-            let message = format!("the vars plugin `{name}` in `{}` cannot be run", home.display());
+            let message =
+                format!("the vars plugin `{name}` in `{}` cannot be run", folder.display());
             let hint = "give its variables through `group_vars`, an inventory script or a lookup";
             return Err(Diagnostic::new(Kind::Unsupported, message).hint(hint));
         }

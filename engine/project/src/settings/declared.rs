@@ -96,6 +96,9 @@ settings! {
     /// Folders of your own filters.
     filter_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/filter:/usr/share/ansible/plugins/filter",
         DEFAULT_FILTER_PLUGIN_PATH, "defaults.filter_plugins ANSIBLE_FILTER_PLUGINS";
+    /// Folders of vars plugins. One that Ansible would run stops the run.
+    vars_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/vars:/usr/share/ansible/plugins/vars",
+        DEFAULT_VARS_PLUGIN_PATH, "defaults.vars_plugins ANSIBLE_VARS_PLUGINS";
     /// Folders of your own tests.
     test_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/test:/usr/share/ansible/plugins/test",
         DEFAULT_TEST_PLUGIN_PATH, "defaults.test_plugins ANSIBLE_TEST_PLUGINS";

@@ -27,7 +27,7 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
          show_task_path_on_failure stdout_callback strategy_plugins string_conversion_action su \
          syslog_facility system_tmpdirs system_warnings target_log_info \
          task_debugger_ignore_errors terminal_plugins use_persistent_connections \
-         validate_action_group_metadata vars_plugins vault_id_match verbose_to_stderr \
+         validate_action_group_metadata vault_id_match verbose_to_stderr \
          win_async_startup_timeout worker_session_isolation",
     ),
     ("doas_become_plugin", "allow_pipelining localized_prompts"),

@@ -46,7 +46,7 @@ fn entry(name: &Node, written: &Node, warnings: &Warnings) -> Result<Entry> {
                 variables.set("ansible_ssh_common_args", shell::join(options));
             }
             ("grains", _) => grains = data::flattened(&value),
-            ("thin_dir" | "tty" | "cmd_umask" | "set_path" | "minion_opts", _) => {
+            ("thin_dir" | "tty", _) => {
                 warnings.warn(
                     Diagnostic::invalid(format!("`{word}` has no effect in converge"))
                         .at(&key.span),

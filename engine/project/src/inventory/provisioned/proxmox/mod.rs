@@ -185,14 +185,10 @@ impl Cluster<'_> {
     fn take_guest(&mut self, guest: &Guest) -> Result<()> {
         let Guest { name, node, kind, id, .. } = guest;
         if let Some(other) = self.taken.insert(name.clone(), id.clone()) {
-            let message =
-                format!("the guests {other} and {id} are both named `{name}`, and become one host");
-            let problem =
-                Diagnostic::invalid(message).hint("rename one, or leave it out with `filters`");
-            if self.source.flag("strict", false)? {
-                return Err(problem);
-            }
-            self.source.warnings.warn(problem);
+            let message = format!("the guests {other} and {id} are both named `{name}`");
+            return Err(
+                Diagnostic::invalid(message).hint("rename one, or leave it out with `filters`")
+            );
         }
         let is_detailed =
             self.has_extended_statuses && *kind == "qemu" && guest.fact("status") == "running";
