@@ -1,11 +1,13 @@
 //! Which of a task's values are secrets.
 
+use std::sync::atomic::Ordering;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_host::Reader;
 use converge_lang::secrets::{self, MASK, Numbers};
 use converge_lang::{Map, NodeMap, Value};
 use converge_modules::contract::{ParamKind, Signature, Update};
-use converge_modules::{Declaration, privacy, registry};
+use converge_modules::{Declaration, Task, privacy, registry};
 use converge_project::playbook::ModuleCall;
 
 use crate::TaskResult;
@@ -98,11 +100,13 @@ pub(crate) fn numbers(
 
 /// Notes which of the result's files may be shown unasked. `sources` are those on the host that
 /// their content was taken from.
-pub(crate) async fn find_public_files(result: &mut TaskResult, host: &Reader, sources: &[String]) {
-    if result.shows_diff && !result.unreachable && !secrets::shows_private_files() {
+pub(crate) async fn find_public_files(result: &mut TaskResult, task: &Task, sources: &[String]) {
+    let (host, is_private) = (&task.host, task.has_private_source.load(Ordering::Relaxed));
+    if result.shows_diff && !result.unreachable && !is_private && !secrets::shows_private_files() {
         result.public_files = privacy::public_copies(host, &result.effects, sources).await;
     }
-    privacy::remember(host, &result.effects, !sources.is_empty() && result.public_files.is_empty());
+    let is_copy = is_private || !sources.is_empty() && result.public_files.is_empty();
+    privacy::remember(host, &result.effects, is_copy);
 }
 
 /// `register` gets a file's texts under `diff`, as in Ansible. Those of a private one are masked.

@@ -16,6 +16,8 @@ pub struct Outcome {
     /// Whether the values are the point of the task, and are shown even without `-v`.
     pub is_message: bool,
     pub updates: Vec<Update>,
+    /// Variables that only the later items of the task's loop see.
+    pub drafts: Map,
     /// The effects, where only a step could tell them. They replace the plan's.
     pub learned: Option<Vec<super::Effect>>,
 }

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use converge_host::Prompt;
 use converge_host::Reader;
 use converge_lang::template::{FileOptions, Templar};
-use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings};
+use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings, secrets};
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 
@@ -38,6 +39,8 @@ pub struct Task {
     pub background: Option<Background>,
     /// What [`Task::warn`] has said, for the result's `warnings`.
     pub warned: Arc<Mutex<Vec<String>>>,
+    /// Whether [`Task::draw_on`] has met a private file.
+    pub has_private_source: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +68,7 @@ impl Task {
         variables: NodeMap,
         options: &FileOptions,
     ) -> Result<String, Failure> {
+        self.draw_on(path);
         let source = self.controller.template(path);
         if self.is_hidden
             && let Ok(file) = &source
@@ -74,6 +78,11 @@ impl Task {
         let text =
             source.and_then(|file| self.templar.with_vars(variables).render_file(&file, options));
         text.map_err(|error| Failure::from(error).aborted())
+    }
+
+    /// Notes that content is taken from this file of the controller. A diff shows no more than it would.
+    pub fn draw_on(&self, path: &Path) {
+        self.has_private_source.fetch_or(secrets::is_private_file(path), Ordering::Relaxed);
     }
 
     pub fn warn(&self, message: impl Into<String>) {

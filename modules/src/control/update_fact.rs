@@ -37,6 +37,7 @@ impl Module for UpdateFact {
             outcome.changed |= variable != before;
             outcome.values.set(name.clone(), variable);
         }
+        outcome.drafts = outcome.values.clone();
         Ok(outcome.into())
     }
 }

@@ -124,6 +124,7 @@ impl Assemble {
         for entry in local::blocking(&folder, list).await? {
             let (name, path) = (utf8::from_path(entry.file_name()), entry.path());
             if path.is_file() && self.wants(&name)? {
+                task.draw_on(&path);
                 let mut bytes = local::blocking(&path, |path| fs::read(path)).await?;
                 if self.decrypt && converge_lang::vault::is_encrypted(&bytes) {
                     bytes = task.controller.read(&path)?.to_vec();

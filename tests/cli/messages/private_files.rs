@@ -153,3 +153,35 @@ fn nor_are_a_crontab_and_the_hashes_of_passwords_shown() {
         assert!(ran.stdout.contains(text), "{text}: {ran}");
     }
 }
+
+#[test]
+fn nor_is_a_private_file_of_the_controller() {
+    let project = project()
+        .with("page.j2", "{% include 'key' %}")
+        .with("settings.ini", "[a]\nb = PRIVATE-setting\n");
+    set_permissions(project.path("settings.ini"), Permissions::from_mode(0o600)).unwrap();
+    for (action, source) in [
+        ("copy", "src: key"),
+        ("copy", "src: folder/file"),
+        ("copy", "src: parts/"),
+        ("template", "src: key"),
+        ("template", "src: page.j2"),
+        ("assemble", "src: parts, remote_src: false"),
+        ("copy", "content: \"{{ lookup('file', 'key') }}\""),
+        ("copy", "content: \"{{ lookup('template', 'key') }}\""),
+        ("copy", "content: \"{{ lookup('ini', 'b', section='a', file='settings.ini') }}\""),
+    ] {
+        let task = format!("{action}: {{{source}, dest: '{{{{ playbook_dir }}}}/made'}}");
+        let site = format!("- {{hosts: edge, gather_facts: false, tasks: [{task}]}}");
+        std::fs::write(project.path("site.yaml"), site).unwrap();
+        let ran = project.run(&["verify", "-v"]);
+        assert!(ran.exit == 6 && !ran.to_string().contains("PRIVATE-"), "{task}: {ran}");
+        assert!(project.run(&["verify", "--diff"]).stdout.contains("+PRIVATE-"), "{task}");
+    }
+    let state =
+        format!("'{}': {{file.managed: [source: salt://key]}}", project.path("open").display());
+    let project = project.with("main.sls", state);
+    let call = ["salt", "--local", "--file-root", ".", "state.apply", "main", "test=True"];
+    let shown = project.run(&call).stdout;
+    assert!(shown.contains("The content differs") && !shown.contains("PRIVATE-"), "{shown}");
+}

@@ -276,3 +276,52 @@ fn check_mode_hides_no_task_behind_a_fact_a_loop_or_an_include() {
     let skipped = "{tempfile: , loop: '{{ [] if ansible_check_mode else [1] }}', when: false}";
     expect(&project(&[skipped]), &[], 0);
 }
+
+#[test]
+fn a_task_is_judged_by_the_values_of_a_real_run() {
+    let text = "{{ 'wrong' if ansible_check_mode else 'right' }}";
+    for task in [
+        format!("copy: {{dest: conf, content: \"{text}\"}}"),
+        format!("{{copy: {{dest: conf, content: '{{{{ a }}}}'}}, vars: {{a: \"{text}\"}}}}"),
+        format!("{{copy: {{dest: conf}}, module_defaults: {{copy: {{content: \"{text}\"}}}}}}"),
+        "copy: {dest: conf, content: '{{ hostvars.edge.text }}'}".into(),
+        "{template: {dest: conf, src: conf.j2}, check_mode: '{{ ansible_check_mode }}'}".into(),
+    ] {
+        let project = project(&[&task]).with("conf.j2", text);
+        let project = project.with("host_vars/edge.yaml", format!("text: \"{text}\""));
+        expect(&project, &[], DRIFT);
+        assert_eq!((&*project.read("conf"), project.run(&[]).exit), ("wrong", 0));
+        expect(&project, &["--fail-on-unknown"], 0);
+    }
+    expect(&project(&["assert: {that: ansible_check_mode or false}"]), &[], FAILED);
+    expect(&project(&["assert: {that: ansible_check_mode or true}"]), &[], 0);
+}
+
+#[test]
+fn what_only_a_real_run_is_to_do_is_unknown_and_not_done() {
+    for task in [
+        "{shell: \"{{ ':' if ansible_check_mode else 'touch done' }}\", check_mode: false, changed_when: false}",
+        "copy: {dest: conf, content: \"{{ 'wrong' if ansible_check_mode else lookup('pipe', 'touch done', errors='ignore') }}\"}",
+        "set_fact: {a: \"{{ '' if ansible_check_mode else lookup('pipe', 'touch done') }}\"}",
+        "{tempfile: , when: \"not ansible_check_mode and lookup('pipe', 'touch done') != ''\"}",
+        "{debug: , changed_when: not ansible_check_mode, notify: Restart}",
+        "{ping: , failed_when: not ansible_check_mode}",
+        "{set_fact: {a: 1}, when: ansible_check_mode}",
+    ] {
+        let project = project(&[task]);
+        expect(&project, &[], UNKNOWN);
+        assert!(!project.has("done"), "{task}");
+    }
+}
+
+#[test]
+fn a_play_that_check_mode_chooses_for_is_refused() {
+    for keywords in [
+        "hosts: \"{{ 'edge' if ansible_check_mode else 'all' }}\"",
+        "hosts: edge, vars_files: \"{{ 'dry' if ansible_check_mode else 'real' }}.yaml\"",
+    ] {
+        let site = format!("- {{{keywords}, gather_facts: false, tasks: [ping: ]}}");
+        let ran = Project::new(&site).with("dry.yaml", "a: 1").run(&["verify"]);
+        assert!(ran.exit != 0 && ran.to_string().contains("cannot judge a play"), "{ran}");
+    }
+}

@@ -9,6 +9,8 @@ mod masking;
 mod set;
 mod spellings;
 
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -44,9 +46,28 @@ pub fn hide(secret: &str) {
     }
 }
 
+/// Whether a file of the controller is closed to other accounts, and must not be shown. The folders
+/// down to the working one do not count: a closed home says nothing about one file in it.
+pub fn is_private_file(path: &Path) -> bool {
+    let lacks = |path: &Path, bits| !path.metadata().is_ok_and(|about| about.mode() & bits == bits);
+    let is_closed = || {
+        let (path, here) = (path.canonicalize().ok()?, std::env::current_dir().ok()?);
+        let mut folders = path.ancestors().skip(1).take_while(|folder| !here.starts_with(folder));
+        Some(lacks(&path, 0o044) || folders.any(|folder| lacks(folder, 0o011)))
+    };
+    !shows_private_files() && is_closed().unwrap_or(true)
+}
+
 /// Hides a text only where all of it turns up, since its lines may be quite ordinary.
 pub fn hide_whole(text: &str) {
     KNOWN.write().insert(text.trim());
+}
+
+/// As [`hide_whole`], for each text in the value.
+pub fn hide_each_whole(value: &Value) {
+    for text in texts(value) {
+        hide_whole(&text);
+    }
 }
 
 /// Hides each text and number in the value. Keys are names, and stay.

@@ -1,9 +1,13 @@
 //! One use of a lookup: its terms, its options and what it can reach.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use converge_lang::template::{LookupCall, Templar};
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span, Value, arguments, utf8};
+use converge_lang::{
+    Diagnostic, Map, Node, NodeMap, Result, Span, Value, arguments, secrets, utf8,
+};
 
 use super::{ControllerLookups, Lookup};
 
@@ -14,6 +18,8 @@ pub struct Call<'a> {
     pub options: Map,
     pub here: &'a ControllerLookups,
     pub templar: &'a Templar,
+    /// Whether its result is taken from a private file.
+    is_private: Arc<AtomicBool>,
 }
 
 impl<'a> Call<'a> {
@@ -23,7 +29,8 @@ impl<'a> Call<'a> {
         here: &'a ControllerLookups,
         templar: &'a Templar,
     ) -> Self {
-        let call = Self { lookup, terms: written.terms, options: written.options, here, templar };
+        let (terms, options) = (written.terms, written.options);
+        let call = Self { lookup, terms, options, here, templar, is_private: Arc::default() };
         for name in call.options.keys().map(Value::to_string).filter(|name| !call.knows(name)) {
             call.warn(call.unknown_option(&name));
         }
@@ -119,6 +126,19 @@ impl<'a> Call<'a> {
 
     pub fn find_file(&self, name: &str) -> Result<PathBuf> {
         self.here.search.find("files", name)
+    }
+
+    /// Notes that the result is taken from this file.
+    pub fn drawing_on(&self, path: PathBuf) -> PathBuf {
+        self.is_private.fetch_or(secrets::is_private_file(&path), Ordering::Relaxed);
+        path
+    }
+
+    /// Masks what a private file gave, as `slurp` does.
+    pub(super) fn hide_if_private(&self, found: &[Value]) {
+        if self.is_private.load(Ordering::Relaxed) {
+            found.iter().for_each(secrets::hide_each_whole);
+        }
     }
 
     /// Evaluates an expression of our own, for what the template engine already does well.

@@ -1,6 +1,7 @@
 //! Lookups that give a file's content or a command's output.
 
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_lang::{Kind, Result, Value, utf8};
@@ -16,11 +17,15 @@ pub const SOPS_OPTIONS: &str = "age_key age_key_cmd age_keyfile age_ssh_private_
 
 pub fn file(call: &Call) -> Result<Vec<Value>> {
     let (left, right) = (call.flag("lstrip", false)?, call.flag("rstrip", true)?);
-    call.each(|name| Ok(stripped(&call.here.files.read(&call.find_file(name)?)?, left, right)))
+    call.each(|name| Ok(stripped(&content(call, name)?, left, right)))
 }
 
 pub fn unvault(call: &Call) -> Result<Vec<Value>> {
-    call.each(|name| Ok(Value::from_bytes(call.here.files.read(&call.find_file(name)?)?.to_vec())))
+    call.each(|name| Ok(Value::from_bytes(content(call, name)?.to_vec())))
+}
+
+fn content(call: &Call, name: &str) -> Result<Arc<[u8]>> {
+    call.here.files.read(&call.drawing_on(call.find_file(name)?))
 }
 
 fn stripped(bytes: &[u8], left: bool, right: bool) -> Value {

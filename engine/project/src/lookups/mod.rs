@@ -202,7 +202,7 @@ impl Lookups for ControllerLookups {
                 found.iter().for_each(secrets::hide_value);
                 Ok(found)
             }
-            found => found,
+            found => found.inspect(|found| call.hide_if_private(found)),
         }
     }
 
@@ -237,7 +237,12 @@ impl Lookups for ControllerLookups {
         let folders = folders.chain(near.and_then(Path::parent));
         let name = name.trim_start_matches('/');
         let mut places = folders.flat_map(|at| [at.join("templates").join(name), at.join(name)]);
-        places.find(|place| place.is_file()).map(|path| self.files.template(&path)).transpose()
+        let Some(path) = places.find(|place| place.is_file()) else { return Ok(None) };
+        let file = self.files.template(&path)?;
+        if secrets::is_private_file(&path) {
+            secrets::hide_whole(file.text());
+        }
+        Ok(Some(file))
     }
 }
 

@@ -141,7 +141,7 @@ fn cell(call: &Call, key: &str) -> Result<Option<Value>> {
 
 /// The `file` option's file, in the `encoding` option's encoding.
 fn read(call: &Call, default: &str) -> Result<Arc<SourceFile>> {
-    let path = call.find_file(call.text("file").as_deref().unwrap_or(default))?;
+    let path = call.drawing_on(call.find_file(call.text("file").as_deref().unwrap_or(default))?);
     let Some(name) = call.text("encoding") else { return call.here.files.source(&path) };
     let labels = [name.replace('_', "-"), name.replace(['_', '-'], ""), name.replace("-sig", "")];
     let encoding = labels.iter().find_map(|name| encoding_rs::Encoding::for_label(name.as_bytes()));

@@ -69,7 +69,7 @@ pub fn template(call: &Call) -> Result<Vec<Value>> {
     let given = given.transpose()?.map(NodeMap::from_data).unwrap_or_default();
     let (here, scope) = (call.here, call.templar.scope());
     call.each(|name| {
-        let path = here.search.find("templates", name)?;
+        let path = call.drawing_on(here.search.find("templates", name)?);
         let mut variables = template_variables(name, &path, None, &**scope, &here.settings)?;
         variables.update(&given);
         let templar = call.templar.with_vars(variables);

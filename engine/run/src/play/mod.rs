@@ -48,7 +48,8 @@ pub struct Preview {
 
 pub(crate) fn preview(variables: &Arc<PlayVariables>) -> Result<Preview> {
     let (play, templar) = (&variables.play, variables.templar()?);
-    let patterns = hosts::patterns(play, &templar)?;
+    let patterns =
+        variables.render_choice("hosts", &templar, |templar| hosts::patterns(play, templar))?;
     let runner = &variables.runner;
     let (mut hosts, is_targeted) = hosts::select(runner, &patterns)?;
     let is_sliced =

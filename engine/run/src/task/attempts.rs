@@ -1,5 +1,6 @@
 //! Judging a result with `changed_when` and `failed_when`, and trying again with `until`.
 
+use converge_lang::template::Templar;
 use converge_lang::{Node, Result, Span, Value};
 use converge_project::playbook::{Action, Keyword};
 
@@ -58,10 +59,10 @@ impl Job<'_> {
 
     async fn attempt(&self, number: Option<i64>, was_begun: bool) -> Result<Finished> {
         let mut finished = match &self.site.task.action {
-            Action::Module(call) => self.invoke(call).await?,
+            Action::Module(call) => self.invoke_foretelling(call).await?,
             Action::Templated(written) => {
                 let name = self.templar.render(&written.name)?.to_string();
-                self.invoke(&self.site.runner.project.module_call(
+                self.invoke_foretelling(&self.site.runner.project.module_call(
                     &name,
                     written,
                     &self.site.task.frame,
@@ -104,7 +105,7 @@ impl Job<'_> {
     }
 
     fn render_subject(&self, written: &Node) -> Result<Value> {
-        self.render_steering(|templar| templar.render(written), Value::clone)
+        self.render_steering(&self.templar, |templar| templar.render(written), Value::clone)
     }
 
     fn inclusion(&self, subject: Subject) -> Finished {
@@ -139,13 +140,15 @@ impl Job<'_> {
         if conditions.is_empty() {
             return Ok(None);
         }
-        let templar = self.seeing(finished)?;
-        for condition in &conditions {
-            if !templar.condition(condition)? {
-                return Ok(Some(false));
+        let all_hold = |templar: &Templar| {
+            for condition in &conditions {
+                if !templar.condition(condition)? {
+                    return Ok(false);
+                }
             }
-        }
-        Ok(Some(true))
+            Ok(true)
+        };
+        self.render_steering(&self.seeing(finished)?, all_hold, |holds| (*holds).into()).map(Some)
     }
 
     pub(super) fn notifications(&self) -> Result<Vec<(String, Span)>> {

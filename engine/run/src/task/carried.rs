@@ -15,6 +15,7 @@ pub(super) struct Carried {
 
 impl Carried {
     pub fn add(&mut self, finished: &Finished) {
+        self.variables.update(&NodeMap::from_data(&finished.drafts));
         for (delegate, update) in &finished.updates {
             match update {
                 Update::Facts(facts) if delegate.is_none() => self.facts.extend(facts.clone()),

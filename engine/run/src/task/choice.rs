@@ -73,8 +73,11 @@ impl Job<'_> {
         let layers: Vec<_> = layers.iter().chain([&*call.args]).collect();
         let render = |templar: &Templar| Arguments::render(&module.signature, &layers, templar);
         if STEERING.contains(&module.short_name()) {
-            return self.render_steering(render, |arguments| arguments.unrendered().into());
+            return self
+                .render_steering(&self.templar, render, |arguments| arguments.unrendered().into());
         }
-        render(&self.templar)
+        let mut arguments = render(&self.templar)?;
+        arguments.update(&self.dry_time_limits(module, call)?);
+        Ok(arguments)
     }
 }

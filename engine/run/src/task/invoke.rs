@@ -112,7 +112,7 @@ impl Job<'_> {
         (result.effects, result.shows_diff) = (effects, task.wants_diff);
         result.numbers = secrets::numbers(module, call, &rendered, &self.item);
         let is_registered = self.site.task.frame.own(Keyword::Register).is_some();
-        secrets::find_public_files(result, &task.host, &sources).await;
+        secrets::find_public_files(result, &task, &sources).await;
         if is_registered && python.is_none() {
             secrets::hide_private_texts(result, &task.host).await;
         }
@@ -198,6 +198,9 @@ impl Job<'_> {
     }
 
     pub(super) fn checks(&self) -> Result<bool> {
+        if self.dry.is_some() {
+            return Ok(true);
+        }
         let options = &self.site.runner.options;
         let by_default = options.check && !(options.runs_probes && self.is_probe());
         Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(by_default))
@@ -240,6 +243,7 @@ impl Job<'_> {
             is_dry_run: self.checks()?,
             background: limit.map(|limit| Background { limit, poll }),
             warned: Arc::default(),
+            has_private_source: Arc::default(),
         })
     }
 
@@ -285,7 +289,8 @@ impl Job<'_> {
                 update => updates.push((delegate.filter(|_| moves_facts).cloned(), update)),
             }
         }
-        Ok(Finished { result: outcome.into(), updates, ..Finished::default() })
+        let drafts = std::mem::take(&mut outcome.drafts);
+        Ok(Finished { result: outcome.into(), updates, drafts, ..Finished::default() })
     }
 }
 

@@ -73,6 +73,7 @@ impl Job<'_> {
 
     pub(super) fn items(&self, repeat: &Loop) -> Result<Arc<Items>> {
         let nodes = self.render_steering(
+            &self.templar,
             |templar| self.item_nodes(repeat, templar),
             |nodes| nodes.iter().map(Node::unrendered).collect(),
         )?;
@@ -173,7 +174,8 @@ impl Job<'_> {
             carried: carried.clone(),
             rest: Some((items.clone(), index + 1)),
             footprint: self.footprint.clone(),
-            progress: Progress::of_item(value),
+            progress: Progress::of_item(value).into(),
+            dry: None,
             pretends: self.pretends.load(Ordering::Relaxed).into(),
         })
     }

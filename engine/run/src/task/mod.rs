@@ -54,6 +54,8 @@ pub(crate) struct Finished {
     pub registered: NodeMap,
     /// Each with the host that gets it instead, under `delegate_facts`.
     pub updates: Vec<(Option<HostName>, Update)>,
+    /// Variables for the later items of its loop.
+    pub drafts: Map,
     pub notifications: Vec<(String, Span)>,
     pub inclusions: Vec<Inclusion>,
     pub grounds: doubt::Grounds,
@@ -97,9 +99,11 @@ struct Job<'a> {
     /// The loop, and the place of its next item.
     rest: Option<(Arc<loops::Items>, usize)>,
     footprint: Option<Arc<Footprint>>,
-    progress: progress::Progress,
+    progress: Arc<progress::Progress>,
     /// Whether `ansible_check_mode` has given it other values than a real run would have.
     pretends: AtomicBool,
+    /// The variables of the dry run, while `templar` has those of a real one.
+    dry: Option<Templar>,
 }
 
 impl Site {
@@ -166,8 +170,8 @@ impl<'a> Job<'a> {
         footprint: Option<Arc<Footprint>>,
     ) -> Self {
         let templar = site.variables.watched(templar, footprint.as_ref());
-        let (item, carried, rest, progress, pretends) = Default::default();
-        Self { site, host, templar, item, carried, rest, footprint, progress, pretends }
+        let (item, carried, rest, progress, pretends, dry) = Default::default();
+        Self { site, host, templar, item, carried, rest, footprint, progress, pretends, dry }
     }
 
     fn keywords(&self) -> Keywords<'_> {
@@ -175,8 +179,7 @@ impl<'a> Job<'a> {
     }
 
     async fn run(&self) -> Finished {
-        let mut finished = match self.delegate().and_then(|_| self.site.skip_reason(&self.templar))
-        {
+        let mut finished = match self.delegate().and_then(|_| self.skip_reason()) {
             Ok(None) => {
                 self.attempt_where_left().await.unwrap_or_else(|error| self.failed_by(error))
             }
@@ -200,13 +203,19 @@ impl<'a> Job<'a> {
 
     fn is_hidden(&self) -> bool {
         let by_default = self.site.runner.project.settings.no_log;
-        self.keywords().flag(Keyword::NoLog).map_or(true, |flag| flag.unwrap_or(by_default))
+        let hides = |templar| {
+            let flag = Keywords::new(&self.site.task.frame, templar).flag(Keyword::NoLog);
+            flag.map_or(true, |flag| flag.unwrap_or(by_default))
+        };
+        // `verify` may show the values of a real run.
+        let real = self.forecasts().then(|| self.site.variables.for_real(&self.templar));
+        [&self.templar].into_iter().chain(&self.dry).chain(&real).any(hides)
     }
 
     /// Applies `no_log`, `ignore_errors` and `ignore_unreachable`. In doubt: hide, and do not ignore.
     fn classify(&self, result: &mut TaskResult) {
         // `verify` foretells a real run, where `ignore_errors: "{{ ansible_check_mode }}"` is off.
-        let real = self.forecasts().then(|| doubt::for_real(&self.templar));
+        let real = self.forecasts().then(|| self.site.variables.for_real(&self.templar));
         let keywords = Keywords::new(&self.site.task.frame, real.as_ref().unwrap_or(&self.templar));
         result.hidden = self.is_hidden();
         let excuse =

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use converge_host::ahead::Changes;
 use converge_lang::library::Arguments;
 use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
-use converge_lang::{Diagnostic, Result, SourceFile, Value};
+use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value};
 use converge_project::lookups::{self, ControllerLookups};
 
+use super::Question;
 use crate::resume::Footprint;
 
 #[derive(Clone)]
@@ -19,12 +20,18 @@ pub(super) struct WatchedLookups {
     pub changes: Option<Arc<Changes>>,
     /// It is told what the task has read.
     pub footprint: Option<Arc<Footprint>>,
+    /// Once this was answered as in a real run, a lookup may be one that a dry run is to leave out.
+    pub lie: Option<Question>,
 }
 
 impl Lookups for WatchedLookups {
     fn lookup(&self, call: LookupCall, templar: &Templar) -> Result<Vec<Value>> {
         let has_side_effects =
             lookups::has_side_effects(&call.name) || self.replaces(PluginKind::Lookup, &call.name);
+        if has_side_effects && self.lie.as_ref().is_some_and(Question::was_asked) {
+            let name = format!("the lookup `{}`", call.name);
+            return Err(Diagnostic::new(Kind::Unknown, name));
+        }
         let _change = match (has_side_effects, &self.changes) {
             (false, _) => None,
             (true, Some(changes)) => Some(changes.begin()),

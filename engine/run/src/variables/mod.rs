@@ -4,6 +4,7 @@ mod lookups;
 mod magic;
 mod memory;
 mod play;
+mod pretence;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use indexmap::IndexSet;
 pub use magic::ANSIBLE_VERSION;
 pub(crate) use memory::Memory;
 pub(crate) use play::{PlayVariables, TaskVariables};
+pub(crate) use pretence::Question;
 
 use crate::Runner;
 

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::lookups::WatchedLookups;
 use super::memory::HostLayers;
-use super::{Variables, inventory_layers};
+use super::{Question, Variables, inventory_layers};
 use crate::Runner;
 use crate::resume::Footprint;
 
@@ -76,7 +76,7 @@ impl PlayVariables {
     ) -> TaskVariables {
         let lookups =
             ControllerLookups::clone(&self.runner.project.lookups(frame)).for_action(action);
-        let lookups = Arc::new(WatchedLookups { lookups, changes, footprint: None });
+        let lookups = Arc::new(WatchedLookups { lookups, changes, footprint: None, lie: None });
         TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
     }
 
@@ -115,6 +115,14 @@ impl TaskVariables {
         let lookups =
             WatchedLookups { footprint: Some(footprint.clone()), ..(*self.lookups).clone() };
         let scope = footprint.watch(templar.scope().clone());
+        Templar::new(templar.engine().clone(), scope, Arc::new(lookups))
+    }
+
+    /// The same as outside a dry run, without the lookups that only a real run may be meant to make.
+    pub fn for_real(&self, templar: &Templar) -> Templar {
+        let question = Question::default();
+        let scope = question.answered(templar.scope(), false);
+        let lookups = WatchedLookups { lie: Some(question), ..(*self.lookups).clone() };
         Templar::new(templar.engine().clone(), scope, Arc::new(lookups))
     }
 
@@ -188,9 +196,12 @@ impl TaskVariables {
         host: Option<&HostName>,
     ) -> Result<()> {
         for entry in &self.play.play.vars_files {
+            let render = |templar: &Templar| {
+                self.play.render_choice("vars_files", templar, |templar| templar.render(entry))
+            };
             let names = match entry.is_literal() {
                 true => entry.unrendered(),
-                false => match self.templar_over(layers.clone(), host).render(entry) {
+                false => match render(&self.templar_over(layers.clone(), host)) {
                     Err(error) if error.kind == Kind::Undefined => continue,
                     names => names?,
                 },

@@ -1,6 +1,7 @@
 //! What a state function works with: its step, and the host.
 
 use std::cell::{Cell, RefCell};
+use std::path::Path;
 use std::sync::Arc;
 
 use converge_host::read::{Query, Read};
@@ -28,6 +29,8 @@ pub(crate) struct Work<'a> {
     record: RefCell<TaskResult>,
     /// The host's files that the state has taken content from.
     sources: RefCell<Vec<String>>,
+    /// Whether it has taken content from a private file of the roots.
+    has_private_source: Cell<bool>,
     /// If set, the host is not reached, and the first read is noted here.
     rehearsal: Option<RefCell<Vec<Read>>>,
 }
@@ -52,6 +55,7 @@ impl<'a> Work<'a> {
             coming,
             record: RefCell::default(),
             sources: RefCell::default(),
+            has_private_source: Cell::default(),
             rehearsal: None,
         }
     }
@@ -133,6 +137,9 @@ impl<'a> Work<'a> {
         if secrets::shows_private_files() || !self.shows_changes() {
             return Ok(self.shows_changes());
         }
+        if self.has_private_source.get() {
+            return Ok(false);
+        }
         let mut record = self.record.borrow_mut();
         let public =
             self.minion.host.public_files(&record.effects[earlier..], &self.sources.borrow());
@@ -144,6 +151,12 @@ impl<'a> Work<'a> {
     /// Notes that content is taken from this file on the host.
     pub fn draw_on(&self, path: &str) {
         self.sources.borrow_mut().push(path.into());
+    }
+
+    /// The same for a file in the roots.
+    pub fn draw_on_served(&self, path: &Path) {
+        self.has_private_source
+            .set(self.has_private_source.get() || secrets::is_private_file(path));
     }
 
     /// Runs a command that first makes sure of what the state has read about `name`. If it finds

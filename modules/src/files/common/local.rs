@@ -89,6 +89,7 @@ impl Start {
     }
 
     fn into_content(self, task: &Task, path: &Path, decrypt: bool) -> Result<(FileContent, u32)> {
+        task.draw_on(path);
         let content = if decrypt && vault::is_encrypted(&self.bytes) {
             let decrypted = task.controller.read(path);
             FileContent::bytes(decrypted.map_err(|error| Failure::from(error).aborted())?)

@@ -21,7 +21,7 @@ static WERE_PRIVATE: LazyLock<Mutex<HashMap<Endpoint, HashSet<String>>>> =
     LazyLock::new(Mutex::default);
 
 /// Keeps what is private now so for the rest of the run. `is_copy` says that the content of the
-/// written files is taken from others on the host, which are not known to be public.
+/// written files is taken from others, which are not known to be public.
 pub fn remember(host: &Reader, effects: &[Effect], is_copy: bool) {
     for change in changes(effects) {
         let is_copied = matches!(&change.action, FileAction::Write(write)

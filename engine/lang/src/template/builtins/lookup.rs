@@ -67,9 +67,9 @@ fn terms(name: &str, terms: Vec<Object>, context: &Context) -> Outcome<Vec<Value
     Ok(terms.as_list().unwrap_or_default().to_vec())
 }
 
-/// Applies `errors=`. It does not cover what is undefined.
+/// Applies `errors=`. It does not cover what is undefined, or unknown to a dry run.
 fn tolerate(error: Diagnostic, errors: &str, context: &Context) -> Result<()> {
-    let is_covered = error.kind != Kind::Undefined;
+    let is_covered = !matches!(error.kind, Kind::Undefined | Kind::Unknown);
     match errors {
         "ignore" if is_covered => {}
         "warn" if is_covered => context.warnings().warn(error.at(&(context.span)())),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use converge_host::write::FileAction;
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Kind, Node, NodeKind, NodeMap, Value, map};
+use converge_lang::{Diagnostic, Kind, Node, NodeKind, Value};
 use converge_modules::Effect;
 use converge_modules::contract::{StateChange, Subject};
 use converge_project::inventory::LOCALHOST;
@@ -41,13 +41,12 @@ impl Site {
 
     /// Whether a real run would get past the task's `when`, or might.
     pub fn would_run(&self, templar: &Templar) -> bool {
-        !matches!(self.skip_reason(&for_real(templar)), Ok(Some(_)))
+        !matches!(self.skip_reason(&self.variables.for_real(templar)), Ok(Some(_)))
     }
-}
 
-/// The variables as they are outside a dry run.
-pub(super) fn for_real(templar: &Templar) -> Templar {
-    templar.with_vars(NodeMap::from_data(&map! { "ansible_check_mode" => false }))
+    fn surely_runs(&self, templar: &Templar) -> bool {
+        matches!(self.skip_reason(&self.variables.for_real(templar)), Ok(None))
+    }
 }
 
 impl Job<'_> {

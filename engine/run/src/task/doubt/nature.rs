@@ -86,12 +86,16 @@ impl Job<'_> {
         !self.is_always(Keyword::ChangedWhen, false)
     }
 
-    /// Whether it may change a host, or decides what later tasks do other than through its result.
+    /// Whether it decides what later tasks do, other than through its result.
+    pub(super) fn steers(&self) -> bool {
+        self.is_include()
+            || self.module().is_some_and(|module| module.about.on_controller) && !self.only_reads()
+            || self.module().is_some() && self.may_define_variables()
+    }
+
+    /// Whether it may change a host or the way.
     pub(super) fn counts_when_unknown(&self, is_idle: bool) -> bool {
         let on_controller = self.module().is_some_and(|module| module.about.on_controller);
-        let steers = self.is_include()
-            || on_controller && !self.only_reads()
-            || self.module().is_some() && self.may_define_variables();
         let may_start_rescue = self.site.is_rescuable
             && !on_controller
             && !self.is_always(Keyword::FailedWhen, false)
@@ -101,6 +105,6 @@ impl Job<'_> {
             let about = &module.about;
             !(about.boundless || about.no_check_mode || about.only_reads || about.on_controller)
         });
-        steers || may_start_rescue || manages_state || self.may_report_change(is_idle)
+        self.steers() || may_start_rescue || manages_state || self.may_report_change(is_idle)
     }
 }

@@ -1,57 +1,116 @@
-//! Notices where `ansible_check_mode` makes a dry run go another way than the real one.
+//! Keeps `ansible_check_mode` from making a dry run vouch for what a real one would do otherwise.
+//!
+//! A module that only plans gets a real run's values. Whatever has an effect, or decides the way,
+//! keeps those that were meant for a dry run, and is unknown if they may differ.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
-use converge_lang::scope::{Binding, Scope};
 use converge_lang::template::Templar;
-use converge_lang::{Result, Value};
+use converge_lang::{NodeMap, Result, Value};
+use converge_modules::Declaration;
+use converge_modules::contract::Arguments;
+use converge_project::playbook::{Keyword, ModuleCall};
 
-use super::for_real;
 use crate::task::{Finished, Job};
-
-struct Watch {
-    below: Arc<dyn Scope>,
-    was_asked: AtomicBool,
-}
-
-impl Scope for Watch {
-    fn get(&self, name: &str) -> Option<Binding> {
-        self.was_asked.fetch_or(name == "ansible_check_mode", Ordering::Relaxed);
-        self.below.get(name)
-    }
-
-    fn names(&self) -> Vec<Arc<str>> {
-        self.below.names()
-    }
-}
+use crate::variables::Question;
 
 impl Job<'_> {
+    pub(in crate::task) async fn invoke_foretelling(&self, call: &ModuleCall) -> Result<Finished> {
+        if !self.forecasts() {
+            return self.invoke(call).await;
+        }
+        let on_controller = call.module.is_some_and(|module| module.about.on_controller);
+        if !on_controller && self.checks()? {
+            return self.for_real().invoke(call).await;
+        }
+        let question = Question::default();
+        let job = self.with_templar(question.watch(&self.templar));
+        let finished = job.invoke(call).await?;
+        self.pretend_if(job.pretends.into_inner() || !on_controller && question.was_asked());
+        let is_assert = call.module.is_some_and(|module| module.short_name() == "assert");
+        if is_assert && question.was_asked() && !finished.result.failed {
+            return self.for_real().invoke(call).await;
+        }
+        Ok(finished)
+    }
+
+    fn with_templar(&self, templar: Templar) -> Self {
+        Self {
+            item: self.item.clone(),
+            carried: self.carried.clone(),
+            rest: self.rest.clone(),
+            footprint: self.footprint.clone(),
+            progress: self.progress.clone(),
+            ..Self::new(self.site, self.host, templar)
+        }
+    }
+
+    fn for_real(&self) -> Self {
+        let real = self.site.variables.for_real(&self.templar);
+        Self { dry: Some(self.templar.clone()), ..self.with_templar(real) }
+    }
+
+    /// A dry run may mean to wait less for what it reads. That can only make it fail sooner.
+    pub(in crate::task) fn dry_time_limits(
+        &self,
+        module: &Declaration,
+        call: &ModuleCall,
+    ) -> Result<NodeMap> {
+        let Some(dry) = self.dry.as_ref().filter(|_| module.about.only_reads) else {
+            return Ok(NodeMap::new());
+        };
+        let limits: NodeMap = (call.args.entries())
+            .filter(|(name, _)| name.as_str().is_some_and(|name| name.ends_with("timeout")))
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
+        Arguments::render(&module.signature, &[&limits], dry)
+    }
+
     /// Renders something that decides what later tasks or items do. Since lookups may have effects,
     /// it is rendered a second time only if it asks whether this is a dry run.
     pub(in crate::task) fn render_steering<T>(
         &self,
+        templar: &Templar,
         render: impl Fn(&Templar) -> Result<T>,
         value_of: impl Fn(&T) -> Value,
     ) -> Result<T> {
         if !self.forecasts() {
-            return render(&self.templar);
+            return render(templar);
         }
-        let below = self.templar.scope().clone();
-        let watch = Arc::new(Watch { below, was_asked: AtomicBool::new(false) });
-        let dry = render(&self.templar.within(watch.clone()))?;
-        if watch.was_asked.load(Ordering::Relaxed) {
-            let real = render(&for_real(&self.templar));
-            let is_same = real.is_ok_and(|real| value_of(&real) == value_of(&dry));
-            self.pretends.fetch_or(!is_same, Ordering::Relaxed);
+        let question = Question::default();
+        let dry = render(&question.watch(templar))?;
+        if question.was_asked() {
+            let real = render(&self.site.variables.for_real(templar));
+            self.pretend_if(!real.is_ok_and(|real| value_of(&real) == value_of(&dry)));
         }
         Ok(dry)
     }
 
+    /// As the task's `when` says. One that only a dry run gets to leaves variables that a real run lacks.
+    pub(in crate::task) fn skip_reason(&self) -> Result<Option<crate::TaskResult>> {
+        if !self.forecasts() {
+            return self.site.skip_reason(&self.templar);
+        }
+        let question = Question::default();
+        let reason = self.site.skip_reason(&question.watch(&self.templar))?;
+        let leaves_a_mark = self.steers()
+            || self.is_set_fact()
+            || self.site.task.frame.own(Keyword::Register).is_some();
+        let is_extra = || question.was_asked() && !self.site.surely_runs(&self.templar);
+        self.pretend_if(reason.is_none() && leaves_a_mark && is_extra());
+        Ok(reason)
+    }
+
+    fn pretend_if(&self, differs: bool) {
+        self.pretends.fetch_or(differs, Ordering::Relaxed);
+    }
+
     /// The dry run goes on with the values that were meant for it, but vouches for nothing.
     pub(in crate::task) fn weigh_pretence(&self, Finished { result, .. }: &mut Finished) {
-        let is_quiet = !result.changed && !result.failed;
-        if self.pretends.load(Ordering::Relaxed) && is_quiet && self.site.would_run(&self.templar) {
+        if !self.pretends.load(Ordering::Relaxed) || result.changed || result.failed {
+            return;
+        }
+        if !result.skipped || self.site.would_run(&self.templar) {
             (result.is_unknown, result.may_change) = (true, true);
         }
     }

@@ -76,7 +76,10 @@ impl Source {
     fn bytes(&self, work: &Work) -> Result<Vec<u8>> {
         work.in_earnest()?;
         match &self.place {
-            Place::Served(path, _) => Ok(read_bytes(path)?),
+            Place::Served(path, _) => {
+                work.draw_on_served(path);
+                Ok(read_bytes(path)?)
+            }
             Place::Host(path) => {
                 work.draw_on(path);
                 let content = work.read(Content(path.clone()))?;
