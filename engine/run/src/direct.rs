@@ -20,7 +20,7 @@ use futures::future::BoxFuture;
 use tokio::runtime::Handle;
 
 use crate::runner::Interruption;
-use crate::task::{Outlook, Site};
+use crate::task::Site;
 use crate::variables::PlayVariables;
 use crate::{Event, Runner, TaskInfo, TaskResult};
 
@@ -94,9 +94,7 @@ impl Runner {
         Step::for_each_task(&play.sections[1], &mut |only| task = Some(only.clone()));
         let task = task.ok_or_else(unknown)?;
         let variables = PlayVariables::new(self, &play, Arc::default()).at(&task.frame, module);
-        let (runner, info) = (self.clone(), info.clone());
-        let outlook = Outlook::default();
-        Ok(Arc::new(Site { runner, task, variables, info, outlook, is_rescuable: false }))
+        Ok(Arc::new(Site::alone(self, &task, variables, info)))
     }
 }
 

@@ -23,7 +23,7 @@ const MOST_RUNS: usize = 1000;
 #[serde(rename_all = "snake_case")]
 pub enum LedgerKind {
     Playbook,
-    /// A single task. Its command is mostly a look, so only its files and units count.
+    /// A single task.
     AdHoc,
     Undo,
 }
@@ -48,6 +48,9 @@ pub(crate) struct Change {
     pub at: u64,
     /// Otherwise a command was begun, which counts only if the run never came to judge it.
     is_sure: bool,
+    /// Whether the first change was by a module that runs a command line.
+    #[serde(default)]
+    pub is_command: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +99,7 @@ impl Ledger {
         for_host: &str,
         machine: Machine,
         is_sure: bool,
+        is_command: bool,
     ) -> Result<()> {
         let page = &mut *self.page.lock();
         let key = (host.to_owned(), for_host.to_owned(), machine.clone());
@@ -109,6 +113,7 @@ impl Ledger {
             machine,
             at: next_moment(),
             is_sure,
+            is_command,
         };
         self.append(page, &Line::Changed(change))
     }

@@ -7,6 +7,7 @@ mod direct;
 mod doubts;
 mod event;
 mod explain;
+mod known_commands;
 mod ledger;
 mod options;
 mod play;

@@ -106,7 +106,10 @@ impl Runner {
     }
 
     pub async fn run(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
-        let mut ending = self.run_once(playbooks).await;
+        let mut ending = match self.check_before_resuming(playbooks).await {
+            Ok(()) => self.run_once(playbooks).await.inspect_err(|_| self.recap_if_resuming()),
+            Err(errors) => Err(errors),
+        };
         if matches!(ending, Ok(Ending::Succeeded)) {
             ending = self.trail.check_all_taken().map_err(Vec::from).and(ending);
         }
@@ -115,6 +118,20 @@ impl Runner {
         }
         self.finish().await;
         ending
+    }
+
+    /// A refusal may come after hosts have been changed.
+    fn recap_if_resuming(&self) {
+        if self.trail.is_resuming() {
+            self.notify(Event::PlaybookFinished { recap: &self.recap() });
+        }
+    }
+
+    /// Before going through the plays once more.
+    pub(crate) fn start_over(&self) {
+        *self.recap.lock() = Recap::default();
+        *self.start_at.lock() = self.options.start_at_task.clone();
+        self.lost.lock().clear();
     }
 
     /// Closes what the run has kept about its changes.
@@ -131,8 +148,7 @@ impl Runner {
         self.memory.forget();
         converge_modules::hashi_vault::forget();
         self.drop_trail();
-        *self.recap.lock() = Recap::default();
-        *self.start_at.lock() = self.options.start_at_task.clone();
+        self.start_over();
         *self.changed_again.lock() = Some(ChangedTasks::new());
         let ending = self.run_once(playbooks).await?;
         let complain = |(task, hosts): (Arc<crate::TaskInfo>, Vec<HostName>)| {
@@ -239,7 +255,9 @@ impl Runner {
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {
-        self.observer.notify(event);
+        if !self.trail.is_checking() {
+            self.observer.notify(event);
+        }
     }
 
     pub(crate) fn is_attended(&self) -> bool {

@@ -112,6 +112,20 @@ fn a_bare_command_asks_before_it_works_on_every_host() {
 }
 
 #[test]
+fn resume_asks_each_question_once() {
+    let site = "- hosts: edge
+  gather_facts: false
+  vars_prompt: [{name: word, prompt: Which word, private: false}]
+  tasks: [command: 'true', command: test -e mended, shell: 'echo {{ word }} >said']";
+    let project = Project::new(site);
+    assert_eq!(project.run(&[]).exit, 2);
+    assert_eq!(project.run(&["exec", "edge", "--", "touch", "mended"]).exit, 0);
+    let ran = project_on_terminal(&project, "resume", "y\nhello\n");
+    assert!(ran.exit == 0 && ran.stdout.contains("a single command has changed edge"), "{ran}");
+    assert_eq!((ran.stdout.matches("Which word").count(), &*project.read("said")), (1, "hello\n"));
+}
+
+#[test]
 fn resume_asks_before_it_repeats_a_command() {
     let task = "{name: Slow, shell: 'mkdir once && sleep 9 || touch again', timeout: 1}";
     let project = Project::new(&format!("- {{hosts: edge, gather_facts: false, tasks: [{task}]}}"));

@@ -5,7 +5,10 @@ use converge_test_support::Result;
 use super::HOST;
 use crate::scene::{Expect, HOST_FAILED, Scene, UNREACHABLE};
 
-crate::tests![resume_checks_the_machine_and_what_has_happened_to_it];
+crate::tests![
+    resume_checks_the_machine_and_what_has_happened_to_it,
+    resume_checks_a_machine_that_is_reached_another_way
+];
 
 const REFUSED: i32 = 1;
 
@@ -64,5 +67,26 @@ fn resume_checks_the_machine_and_what_has_happened_to_it() -> Result {
     refuses("the outcome of `Cut` on app is unknown")?;
     scene.bare(&["resume", "--skip-unknown"])?.exits(0);
     assert_eq!(scene.lab.sh(HOST, "cat /srv/log")?, "ran\n");
+    Ok(())
+}
+
+fn resume_checks_a_machine_that_is_reached_another_way() -> Result {
+    let scene = Scene::new(&[HOST, "web2"])?;
+    let names = scene.inventory_of(&[("app", HOST)])?;
+    let play = scene.play(
+        "tasks:
+          - {command: 'true', vars: {ansible_user: lab-admin}}
+          - command: test -e /srv/mended",
+    )?;
+    scene.bare(&["-i", &names, &play])?.exits(HOST_FAILED);
+    for host in [HOST, "web2"] {
+        scene.lab.sh(host, "touch /srv/mended; usermod --expiredate 1 lab-admin")?;
+    }
+    scene.bare(&["resume"])?.exits(0);
+
+    scene.lab.sh(HOST, "rm /srv/mended; usermod --expiredate '' lab-admin")?;
+    scene.bare(&["-i", &names, &play])?.exits(HOST_FAILED);
+    scene.inventory_of(&[("app", "web2")])?;
+    scene.bare(&["resume"])?.exits(REFUSED).says("app is not the machine that it was");
     Ok(())
 }

@@ -77,28 +77,53 @@ impl Batch {
             info,
             outlook,
             is_rescuable: within.rescuable,
+            is_unseen: false,
         });
+        if !self.runner().trail.is_checking() {
+            return self.run_site(&site, hosts, sharing, within, later).await;
+        }
+        match &*self.pass_held(&site, hosts).await? {
+            [] => Ok(()),
+            hosts => self.run_site(&site, hosts, sharing, within, later).await,
+        }
+    }
+
+    async fn run_site(
+        self: &Arc<Self>,
+        site: &Arc<Site>,
+        hosts: &[HostName],
+        sharing: Sharing,
+        within: Within,
+        later: Later<'_>,
+    ) -> Flow {
+        let task = &site.task;
         if let Action::Meta(meta) = task.action {
-            return self.run_meta(meta, &site, hosts, within).await;
+            self.replay(site, hosts, sharing, within).await?;
+            return self.run_meta(meta, site, hosts, within).await;
         }
         if !self.is_approved(&site.info.name).await {
             return Ok(());
         }
         let is_single = sharing.runs_once || task.action.runs_once();
-        let runners = if is_single { self.runner().trail.single(hosts, &site) } else { hosts };
-        let (mut booked, live) = self.replay(&site, runners, sharing, within).await?;
+        let runners = if is_single { self.runner().trail.single(hosts, site) } else { hosts };
+        let (mut booked, live) = self.replay(site, runners, sharing, within).await?;
         if !live.is_empty() {
-            booked.extend(self.run_everywhere(&site, &live, sharing, within).await?);
+            booked.extend(self.run_everywhere(site, &live, sharing, within).await?);
         }
         let statuses: Vec<_> = booked.iter().map(|booked| booked.status).collect();
         self.spread_failures(&statuses, hosts, sharing, within);
         let requests = booked.into_iter().map(|booked| (booked.host, booked.inclusions));
-        let loaded = self.load_inclusions(&site, requests.collect(), within)?;
+        let loaded = self.load_inclusions(site, requests.collect(), within)?;
         if loaded.has_failed {
             self.spread_failures(&[Status::Failed], hosts, sharing, within);
             self.enforce_max_fail_percentage();
         }
-        self.run_inclusions(loaded, within, later).await?;
+        let is_include = matches!(task.action, Action::IncludeTasks(_) | Action::IncludeRole(_));
+        let guarded = within.guarded
+            || is_include
+                && self.runner().trail.is_resuming()
+                && hosts.iter().any(|host| site.hinges_on_results(host));
+        self.run_inclusions(loaded, Within { guarded, ..within }, later).await?;
         self.enforce_max_fail_percentage();
         Ok(())
     }
@@ -117,7 +142,7 @@ impl Batch {
         }
         let replay = async |host: HostName| {
             let _fork = runner.forks.acquire().await;
-            Box::pin(runner.trail.replay(site, &host)).await
+            Box::pin(runner.trail.replay(site, &host, within.guarded || within.handler)).await
         };
         for (host, replay) in hosts.iter().zip(join_all(hosts.iter().cloned().map(replay)).await) {
             match replay? {
@@ -125,6 +150,12 @@ impl Batch {
                     booked.push(self.book(site, host.clone(), *finished, sharing, within)?);
                 }
                 Replay::Due => live.push(host.clone()),
+            }
+        }
+        if runner.trail.is_checking() {
+            let new = live.extract_if(.., |host| !runner.trail.is_on_the_way(site, host)).collect();
+            for (host, finished) in self.try_or_hold(site, new).await {
+                booked.push(self.book(site, host, finished, sharing, within)?);
             }
         }
         Ok((booked, live))
@@ -299,6 +330,7 @@ impl Batch {
 
     fn remember(&self, host: &HostName, update: &Update, is_hidden: bool) {
         let memory = &self.runner().memory;
+        self.runner().keep_cached_facts(host);
         match update {
             Update::Facts(facts) => memory.add_facts(host, facts.clone(), !is_hidden),
             Update::Variables { values, cacheable } => {

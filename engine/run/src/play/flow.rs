@@ -25,6 +25,8 @@ pub(super) struct Within {
     pub rescuable: bool,
     /// A handler, or a task that one included: tags do not apply.
     pub handler: bool,
+    /// A failure or a result has decided that they run. Only `resume` works that out.
+    pub guarded: bool,
 }
 
 impl Batch {
@@ -97,7 +99,8 @@ impl Batch {
             let caught: Vec<_> =
                 failed.into_iter().filter(|host| !lost.contains_key(host)).collect();
             self.shift(&caught, Standing::Failed, Standing::Active);
-            self.run_steps(&block.rescue, &caught, within, always).await?;
+            self.run_steps(&block.rescue, &caught, Within { guarded: true, ..within }, always)
+                .await?;
             self.among(&caught, Standing::Active)
                 .iter()
                 .filter(|host| were_well.contains(host) && !self.runner().is_interrupted())

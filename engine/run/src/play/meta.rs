@@ -34,7 +34,12 @@ impl Batch {
                 *runner.inventory.write() = fresh;
             }
             Meta::ResetConnection => runner.connections.reset(&chosen).await,
-            Meta::ClearFacts => self.hosts.iter().for_each(|host| runner.memory.clear_facts(host)),
+            Meta::ClearFacts => {
+                for host in &self.hosts {
+                    runner.keep_cached_facts(host);
+                    runner.memory.clear_facts(host);
+                }
+            }
             Meta::ClearHostErrors => {
                 let batch = self.variables.hosts.lock().batch.clone();
                 let cleared = runner.lost.lock().extract_if(|host, _| batch.contains(host)).count();

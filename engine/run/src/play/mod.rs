@@ -4,6 +4,7 @@ mod batch;
 mod dispatch;
 mod flow;
 mod handlers;
+mod holding;
 mod hosts;
 mod includes;
 mod meta;

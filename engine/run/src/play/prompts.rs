@@ -12,6 +12,9 @@ use crate::variables::PlayVariables;
 
 /// The answers. A variable that was given with `--extra-vars` is not asked for.
 pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<NodeMap>> {
+    if let Some(answers) = runner.trail.take_prompted(play) {
+        return Ok(answers);
+    }
     let mut answers = Arc::new(NodeMap::new());
     for prompt in play.vars_prompt.iter().filter(|p| !runner.project.extra_vars.contains(&p.name)) {
         let templar = PlayVariables::new(runner, play, answers.clone()).templar()?;
@@ -26,6 +29,9 @@ pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<No
             answer = encrypted(answer, options, &templar, &play.span)?;
         }
         Arc::make_mut(&mut answers).set(&prompt.name, Node::data(answer));
+    }
+    if runner.trail.is_checking() && runner.is_attended() {
+        runner.trail.keep_prompted(play, &answers);
     }
     Ok(answers)
 }

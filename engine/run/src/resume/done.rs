@@ -6,12 +6,17 @@ use converge_modules::contract::Update;
 use crate::TaskResult;
 use crate::task::Finished;
 
+#[derive(Clone)]
 pub(crate) struct Done(pub(super) Value);
 
 impl Done {
-    /// Of the values, only a failure's are read again, by a `rescue`.
+    /// Of the values, only a failure's are read again, by a `rescue`, and those of `fetch`, by the journal.
     pub fn of(finished: &Finished) -> Self {
-        Self::new(finished, finished.result.failed)
+        let values = &finished.result.values;
+        let mut items = values.get("results").into_iter().flat_map(Value::one_or_many);
+        let has_fetched = values.contains_key("remote_checksum")
+            || items.any(|item| item.get("remote_checksum").is_some());
+        Self::new(finished, finished.result.failed || has_fetched)
     }
 
     /// A loop's result is made of its items' values.

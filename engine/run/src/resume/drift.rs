@@ -5,11 +5,11 @@
 
 use std::path::Path;
 
-use converge_host::Reader;
 use converge_host::journal::next_moment;
 use converge_host::read::{Attempt, Clock, Stat, StatOf};
 use converge_host::write::FileAction;
-use converge_lang::{Result, Value};
+use converge_host::{Endpoint, Reader};
+use converge_lang::{Result, Value, secrets};
 use converge_modules::Effect;
 use converge_modules::contract::{StateChange, Subject};
 use converge_project::HostName;
@@ -41,7 +41,10 @@ impl Trail {
                 return Some(format!("`{path}`"));
             }
         }
-        None
+        let product = visit.product.as_ref()?;
+        let now = self.change_to(host, &visit.host, &product.path).await?;
+        now.is_none_or(|now| product.is_written && now.is_file())
+            .then(|| format!("`{}`", product.path))
     }
 
     /// Whether a task that only reads would find something else now. Fails if that may be the run's own doing.
@@ -76,8 +79,10 @@ impl Trail {
     /// How the trail names what an effect changes.
     pub fn touched_by(effect: &Effect) -> Option<String> {
         match effect {
-            Effect::File(change) => Some(change.path.clone()),
-            Effect::State(_) => Some(effect.summary().1.trim_end_matches(".service").to_owned()),
+            Effect::File(change) => Some(secrets::redact(&change.path)),
+            Effect::State(_) => {
+                Some(secrets::redact(effect.summary().1.trim_end_matches(".service")))
+            }
             _ => None,
         }
     }
@@ -93,18 +98,29 @@ impl Trail {
 
     /// What is at the path, if that may have been changed since the run stopped.
     async fn change_to(&self, name: &HostName, host: &Reader, path: &str) -> Option<Option<Stat>> {
+        let as_kept = secrets::redact(path);
         let Afterwards { at: stopped, is_touched, is_open } =
-            self.afterwards(name, host, |later| Path::new(path).starts_with(later))?;
+            self.afterwards(name, host, |later| Path::new(&as_kept).starts_with(later))?;
         let upwards = Path::new(path).ancestors().filter_map(Path::to_str);
+        let upwards = upwards.map(|path| if path.is_empty() { "." } else { path });
         let upwards: Vec<_> = upwards.map(|path| Attempt(StatOf::path(path))).collect();
-        let (stats, now) = host.read((upwards, Clock)).await.ok()?;
-        let elapsed = next_moment().saturating_sub(stopped) as f64 / 1e6;
+        let stats = host.read(upwards).await.ok()?;
         let (depth, nearest) =
             stats.into_iter().enumerate().find_map(|(depth, stat)| Some((depth, stat.ok()??)))?;
         // A folder's time also changes with what it holds.
         let is_explained = is_open || is_touched && (depth > 0 || nearest.is_directory());
-        (!is_explained && nearest.changed > now - elapsed).then(|| (depth == 0).then_some(nearest))
+        let is_changed = !is_explained && nearest.changed > by_clock_of(host, stopped).await?;
+        is_changed.then(|| (depth == 0).then_some(nearest))
     }
+}
+
+/// A moment of the run on the host's clock. It errs early, by the time that the answer takes.
+async fn by_clock_of(host: &Reader, moment: u64) -> Option<f64> {
+    if matches!(host.endpoint(), Endpoint::Local(_)) {
+        return Some(moment as f64 / 1e6);
+    }
+    let now = host.read(Clock).await.ok()?;
+    Some(now - next_moment().saturating_sub(moment) as f64 / 1e6)
 }
 
 /// The part of a result that says that the path was there: `stat`'s or `slurp`'s.

@@ -8,12 +8,15 @@ use converge_lang::secrets;
 use super::UnknownCommands;
 use super::digest::Digest;
 use super::record::{Attempt, HostEvent, Item, Record, Role, Step};
+use super::stored::Stored;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Earlier {
     pub tracks: BTreeMap<String, Track>,
     /// The machines that each name led to, and when it first did.
     pub machines: BTreeMap<String, Vec<(Machine, u64)>>,
+    /// The cached facts that each host began with.
+    pub cached: BTreeMap<String, Stored>,
     /// By a machine's address: what each host's tasks set out to change there. Several names, or
     /// delegation, may lead to one.
     touched: BTreeMap<String, BTreeMap<String, BTreeSet<String>>>,
@@ -28,7 +31,7 @@ pub(super) struct Afterwards {
     pub is_open: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Track {
     pub steps: VecDeque<Step>,
     /// How many have been taken from their front.
@@ -69,6 +72,7 @@ impl Earlier {
             Record::Machine { name, at, machine } => {
                 self.machines.entry(name).or_default().push((machine, at));
             }
+            Record::Cached { name, facts } => _ = self.cached.entry(name).or_insert(facts),
             Record::Secret(secret) => secrets::hide(&secret),
             Record::Resumed(unknown) => {
                 for track in self.tracks.values_mut() {
@@ -115,13 +119,24 @@ impl Earlier {
         unknown
     }
 
+    /// Whether some of it comes from version 1, which did not note what a task used.
+    pub fn lacks_inputs(&self) -> bool {
+        self.tracks.values().any(|track| {
+            let steps = track.steps.iter().map(|step| &step.wording);
+            steps.chain(track.items.iter().map(|it| &it.wording)).any(|it| it.keywords.is_none())
+        })
+    }
+
     /// A host, and a task of `rescue` or `always` that changed it after its failure.
     pub fn changed_after_failure(&self) -> Option<(&str, &str)> {
         self.tracks.iter().find_map(|(host, track)| {
             let mut later = track.steps.iter().skip(track.stopped_after?);
-            let changing =
-                later.find(|step| // `changed_when: false` is usual on a clean-up.
-(step.changed || step.marks.is_command) && !step.has_failed && step.role == Role::Task);
+            // `changed_when: false` is usual on a clean-up.
+            let changing = later.find(|step| {
+                (step.changed || step.marks.is_command)
+                    && !step.has_failed
+                    && step.role == Role::Task
+            });
             Some((&**host, &*changing?.name))
         })
     }

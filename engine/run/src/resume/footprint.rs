@@ -9,11 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use converge_host::Account;
 use converge_lang::scope::{Binding, Scope, Scopes};
 use converge_lang::template::LookupCall;
-use converge_lang::{Value, map};
+use converge_lang::{NodeMap, Value, map};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::digest::{self, Digest, Digests};
+use crate::known_commands;
 
 /// More variables of other hosts than this are kept as one input.
 const MOST_HOST_VARIABLES: usize = 64;
@@ -78,6 +79,14 @@ impl Marks {
         self.has_acted |= other.has_acted;
     }
 
+    /// Whether it has read one of these variables, or any of another host.
+    pub fn has_read(&self, variables: &NodeMap) -> bool {
+        self.inputs.keys().any(|input| match input {
+            Input::Variable(name) => variables.contains(name),
+            other => matches!(other, Input::HostVariable { .. } | Input::HostVariables),
+        })
+    }
+
     /// In a fleet, a template that reads every host would else make the state grow with its square.
     #[must_use]
     pub fn compacted(mut self) -> Self {
@@ -120,7 +129,9 @@ impl Footprint {
     }
 
     pub fn note_lookup(&self, call: &LookupCall, found: &[Value]) {
-        if RANDOM_LOOKUPS.contains(&call.name.rsplit('.').next().unwrap_or_default()) {
+        let name = call.name.rsplit('.').next().unwrap_or_default();
+        let is_fleeting = |term: &Value| term.as_str().is_some_and(known_commands::is_fleeting);
+        if RANDOM_LOOKUPS.contains(&name) || name == "pipe" && call.terms.iter().all(is_fleeting) {
             return;
         }
         let terms = map! { "terms" => call.terms.clone(), "options" => call.options.clone() };

@@ -40,6 +40,10 @@ impl Log {
         self.steps.is_none() && self.waiting.is_empty()
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        self.steps.is_some()
+    }
+
     pub fn has_handler_lines(&self) -> bool {
         self.handlers.is_some()
     }

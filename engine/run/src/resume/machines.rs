@@ -2,22 +2,27 @@
 //! another run has been there since.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use converge_host::journal::{Entry, KeptRuns};
 use converge_host::{Account, Endpoint, HostError, Machine};
-use converge_lang::Result;
+use converge_lang::{Diagnostic, Result};
+use converge_project::HostName;
+use converge_project::playbook::Keyword;
 
-use super::{Earlier, doubt};
+use super::{Earlier, State, doubt, refusal};
 use crate::Runner;
 use crate::ledger::{Change, LedgerKind, OtherRun};
-use crate::task::Visit;
+use crate::task::{Site, Visit};
 
-/// Whether the host answered. By name, address, account, and whether a journal was looked for.
-pub(super) type Visits = HashMap<(String, String, Account, bool), bool>;
+/// Whether the host answered. By name, way in, account, and whether a journal was looked for.
+pub(super) type Visits = HashMap<(String, Endpoint, Account, bool), bool>;
 
 impl Runner {
-    pub(super) fn refuse_after_later_run(&self, earlier: &Earlier) -> Result<()> {
-        let Some(ledger) = &self.options.ledger else { return Ok(()) };
+    /// Returns a host that single commands have changed meanwhile. That is how one is mended.
+    pub(super) fn refuse_after_later_run(&self, earlier: &Earlier) -> Result<Option<String>> {
+        let Some(ledger) = &self.options.ledger else { return Ok(None) };
+        let mut mended = None;
         for OtherRun { heading, changes } in ledger.others()? {
             let comes_between = |change: &&Change| {
                 let mut machines = earlier.machines.values().flatten();
@@ -31,15 +36,38 @@ impl Runner {
             let Some(Change { host, .. }) = changes.iter().find(comes_between) else { continue };
             let (id, command) = (&heading.id, &heading.command);
             return Err(doubt(match heading.kind {
-                // That is how a host is mended by hand, and its files are checked as for that.
-                LedgerKind::AdHoc => continue,
+                LedgerKind::AdHoc => {
+                    mended = Some(host.clone());
+                    continue;
+                }
                 LedgerKind::Undo => format!("`converge undo` has changed {host} meanwhile"),
                 LedgerKind::Playbook => {
                     format!("the later run {id} of {command} has changed {host}")
                 }
             }));
         }
-        Ok(())
+        Ok(mended)
+    }
+
+    /// A host that did not answer for its finished tasks must not get new ones unchecked.
+    pub(super) async fn check_way_in(&self, site: &Arc<Site>, name: &HostName) -> Result<()> {
+        let is_unchecked = |state: &State| {
+            !state.entered.contains(name)
+                && state.visits.iter().any(|(key, has_answered)| key.0 == **name && !has_answered)
+        };
+        if !is_unchecked(&self.trail.state.lock())
+            || site.task.frame.own(Keyword::DelegateTo).is_some()
+        {
+            return Ok(());
+        }
+        let host = site.writer(name).ok().filter(|it| !matches!(it.endpoint(), Endpoint::Local(_)));
+        let Some(visit) = host.map(|host| Visit::to(name.clone(), host)) else { return Ok(()) };
+        self.trail.state.lock().entered.insert(name.clone());
+        if self.is_silent(&visit) && visit.host.machine().await.is_ok() {
+            let reason = format!("{name} did not answer while its finished tasks were checked");
+            return Err(refusal(reason).hint("it does now, so resume again"));
+        }
+        self.check_machine(&visit, false).await
     }
 
     /// Whether it is known to be no use to ask this host anything.
@@ -100,6 +128,9 @@ impl Runner {
             if run.id() > &*id && !is_ad_hoc {
                 return Err(doubt(format!("the later run {} has changed {name}", run.id())));
             }
+            if run.id() > &*id && !self.trail.state.lock().accepts_exec {
+                return Err(after_exec(name));
+            }
         }
         match is_due && runs.iter().all(|run| run.id() != id) {
             true => Err(doubt(format!(
@@ -110,7 +141,13 @@ impl Runner {
     }
 }
 
-fn key(visit: &Visit, is_journaled: bool) -> (String, String, Account, bool) {
+pub(super) fn after_exec(host: &str) -> Diagnostic {
+    refusal(format!("a single command has changed {host} meanwhile")).hint(
+        "if that took back nothing of the run, `converge resume --after-exec` goes on and checks all else",
+    )
+}
+
+fn key(visit: &Visit, is_journaled: bool) -> (String, Endpoint, Account, bool) {
     let Visit { name, host, .. } = visit;
-    (name.to_string(), host.endpoint().address(), host.account().clone(), is_journaled)
+    (name.to_string(), host.endpoint().clone(), host.account().clone(), is_journaled)
 }

@@ -15,6 +15,9 @@ mod handlers;
 mod log;
 mod machines;
 mod notifying;
+mod preflight;
+mod probes;
+mod readings;
 mod record;
 mod recording;
 mod replay;
@@ -26,14 +29,15 @@ mod version1;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use converge_host::Machine;
-use converge_lang::{Diagnostic, Kind, Warnings};
+use converge_lang::{Diagnostic, Kind, NodeMap, Warnings};
 use converge_project::HostName;
 use converge_project::playbook::Task;
 pub(crate) use digest::Digest;
 use digest::Digests;
-use done::Done;
+pub(crate) use done::Done;
 use earlier::Earlier;
 pub(crate) use earlier::Outcome;
 pub(crate) use edit::Edit;
@@ -41,6 +45,7 @@ pub(crate) use footprint::{Footprint, Marks};
 pub use handlers::OwedHandler;
 use log::Log;
 use parking_lot::Mutex;
+pub(crate) use readings::{Cause, Readings, Refreshed};
 use record::Wording;
 pub(crate) use record::of_json as item_digest;
 pub(crate) use replay::Replay;
@@ -48,7 +53,13 @@ pub use start::{Resuming, UnknownCommands};
 pub use store::{CommandLine, Saved, Store};
 use stored::KnownSecrets;
 
+use crate::task::Answer;
+
+const REFUSAL: &str = "cannot resume, since ";
+
 pub(crate) struct Trail {
+    /// Whether the run is only checking the hosts so far. It then writes and reports nothing.
+    is_checking: AtomicBool,
     state: Mutex<State>,
     digests: Arc<Digests>,
     secrets: KnownSecrets,
@@ -70,23 +81,36 @@ struct State {
     inventory: String,
     /// The hosts on which a handler has just been skipped.
     skipping: HashSet<HostName>,
+    /// Those whose cached facts the log has.
+    cached: HashSet<HostName>,
 
     /// The rest is about the run that this one continues.
     earlier: Earlier,
     is_forced: bool,
+    /// Whether the user has agreed to go on after `converge exec`.
+    accepts_exec: bool,
     /// The hosts that have not come to a step of their own yet.
     replaying: HashSet<HostName>,
     /// The place of the step that each is taking again.
     redoing: HashMap<HostName, usize>,
     /// Those that have come to any task.
     met: HashSet<HostName>,
+    /// Those that have come to a task that is due.
+    entered: HashSet<HostName>,
+    /// Those that go no further while the others are checked.
+    held: HashSet<HostName>,
     visits: machines::Visits,
+    /// What the step at a host's place gives now, if it has been asked again.
+    answers: HashMap<(HostName, usize), Option<Answer>>,
+    readings: Arc<Readings>,
+    /// What `vars_prompt` has been told during the check, by the play's address.
+    prompted: HashMap<usize, Arc<NodeMap>>,
 }
 
 impl Trail {
     pub fn new(warnings: Warnings) -> Self {
-        let (state, digests, secrets) = Default::default();
-        Self { state, digests, secrets, warnings }
+        let (is_checking, state, digests, secrets) = Default::default();
+        Self { is_checking, state, digests, secrets, warnings }
     }
 
     /// `None` if no trail is kept.
@@ -103,7 +127,7 @@ impl State {
 }
 
 fn refusal(reason: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(Kind::Usage, format!("cannot resume, since {reason}"))
+    Diagnostic::new(Kind::Usage, format!("{REFUSAL}{reason}"))
 }
 
 /// One that the user may know better about.

@@ -44,6 +44,8 @@ pub(super) enum Record {
     Machine { name: String, at: u64, machine: Machine },
     /// The output of a command with `no_log`, which cannot be had again.
     Secret(String),
+    /// What the fact cache had for the host, before the run wrote to it.
+    Cached { name: String, facts: Stored },
     /// Another process goes on from here.
     Resumed(UnknownCommands),
 }
@@ -67,7 +69,7 @@ pub(super) enum HostEvent {
     Rescued,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Attempt {
     pub task: Digest,
     pub call: Digest,
@@ -79,7 +81,7 @@ pub(super) struct Attempt {
 }
 
 /// A task that is done.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Step {
     pub wording: Wording,
     pub name: String,
@@ -93,7 +95,7 @@ pub(super) struct Step {
 }
 
 /// An item that is done, of a loop that is not.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Item {
     pub wording: Wording,
     pub value: Digest,

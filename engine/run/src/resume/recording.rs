@@ -13,14 +13,29 @@ use super::log::Log;
 use super::record::{Attempt, HostEvent, Item, Record, Role, Step, Wording};
 use super::stored::Stored;
 use super::{Digest, Done, Marks, Trail};
-use crate::state_files;
 use crate::task::{Finished, Site};
+use crate::{Runner, state_files};
 
 /// A step that waits for its host's failure to be written ahead of it.
 pub(crate) struct Pending {
     step: Step,
     /// The place of the one that it replaces.
     replaces: Option<usize>,
+}
+
+impl Runner {
+    /// Before the run overwrites them, since the tasks so far have seen these.
+    pub(crate) fn keep_cached_facts(&self, host: &HostName) {
+        if !self.trail.is_checking()
+            && self.trail.state.lock().cached.insert(host.clone())
+            && let Some(facts) = self.memory.found(host)
+        {
+            let (name, facts) = (host.to_string(), Stored::of(&facts.into()));
+            // A kill must not leave the steps without them.
+            let is_urgent = self.trail.state.lock().log.as_ref().is_some_and(Log::is_on_disk);
+            self.trail.write(&Record::Cached { name, facts }, is_urgent);
+        }
+    }
 }
 
 impl Trail {
@@ -142,7 +157,7 @@ impl Trail {
     }
 
     pub(super) fn write(&self, record: &Record, is_urgent: bool) {
-        if self.state.lock().log.is_none() {
+        if self.is_checking() || self.state.lock().log.is_none() {
             return;
         }
         let line = state_files::json_line(record);
@@ -154,6 +169,9 @@ impl Trail {
 
     /// A trail with a gap would repeat what is done, so one that cannot be written is given up.
     pub(super) fn with_log(&self, work: impl FnOnce(&mut Log) -> Result<()>) {
+        if self.is_checking() {
+            return;
+        }
         let state = &mut *self.state.lock();
         if let Some(Err(error)) = state.log.as_mut().map(work) {
             _ = state.log.take().map(Log::discard);

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Result};
+use converge_lang::{Diagnostic, Result, Value};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
 
 use super::earlier::Track;
 use super::footprint::Input;
+use super::probes::Past;
 use super::record::{Attempt, Item, Role, Step, Wording};
 use super::{Digest, Done, Marks, Outcome, Trail, doubt, refusal};
 use crate::Status;
@@ -44,14 +45,38 @@ impl Trail {
         std::slice::from_ref(&hosts[place.unwrap_or(0)])
     }
 
-    pub async fn replay(&self, site: &Arc<Site>, host: &HostName) -> Result<Replay> {
-        let Some(role) = Role::of(site) else { return Ok(Replay::Due) };
-        let replay = match self.next_step(site, host, role)? {
-            Some(step) => self.check_step(site, host, role, step).await,
-            None if role == Role::Aside => Ok(Replay::Due),
-            None => self.check_items(site, host).await.map(|()| Replay::Due),
+    /// With `is_guarded`, results have decided that the run came to the task.
+    pub async fn replay(
+        &self,
+        site: &Arc<Site>,
+        host: &HostName,
+        is_guarded: bool,
+    ) -> Result<Replay> {
+        let role = Role::of(site);
+        let step = role.map(|role| self.next_step(site, host, role)).transpose()?.flatten();
+        let replay = match role.zip(step) {
+            Some((role, step)) => self.check_step(site, host, role, step, is_guarded).await,
+            None => self.check_due(site, host, role).await.map(|()| Replay::Due),
         };
         replay.map_err(|error| error.at(&site.task.span))
+    }
+
+    async fn check_due(&self, site: &Arc<Site>, host: &HostName, role: Option<Role>) -> Result<()> {
+        let is_ahead = self.with_track(host, |track| track.next_firm().is_some()) == Some(true);
+        let past = match role {
+            // An include, say, which is no step but has led to some.
+            None if is_ahead => Past::Acted,
+            _ if is_ahead => Past::Aside,
+            _ => Past::Due,
+        };
+        self.weigh_answers(site, host, past).await?;
+        if role.is_none_or(|role| role == Role::Aside) {
+            return Ok(());
+        }
+        if !self.is_forced() {
+            site.runner.check_way_in(site, host).await?;
+        }
+        self.check_items(site, host).await
     }
 
     fn next_step(&self, site: &Site, host: &HostName, role: Role) -> Result<Option<Step>> {
@@ -95,6 +120,7 @@ impl Trail {
         host: &HostName,
         role: Role,
         step: Step,
+        is_guarded: bool,
     ) -> Result<Replay> {
         if !self.state.lock().wording(&site.task).has_meaning_of(&step.wording) {
             return match role {
@@ -102,6 +128,12 @@ impl Trail {
                 _ => Err(edited(&format!("{host} ran `{}` with other arguments", step.name))),
             };
         }
+        let past = match role {
+            Role::Aside => Past::Aside,
+            _ if step.changed => Past::Acted,
+            _ => Past::Idle,
+        };
+        self.weigh_answers(site, host, past).await?;
         let lacks_secret = step.done.value(&self.secrets).is_none();
         let now = site.recheck(host, [&step.marks], lacks_secret).await;
         let finished = step.done.value(&self.secrets).map(|done| Done(done).into_finished());
@@ -124,6 +156,16 @@ impl Trail {
         if !self.is_forced() && self.is_outdated(host, &now.visits, &finished).await? {
             return Ok(self.redo(host));
         }
+        let is_heard = !now.visits.iter().any(|visit| site.runner.is_silent(visit));
+        if !self.is_forced()
+            && is_heard
+            && !finished.result.skipped
+            && let Some(fresh) = Box::pin(self.probe_again(site, host, &finished, is_guarded)).await
+        {
+            self.redo(host);
+            return Ok(Replay::Done(Finished { marks: step.marks, ..fresh }.into()));
+        }
+        note_provenance(site, &finished);
         Ok(Replay::Done(finished.into()))
     }
 
@@ -311,6 +353,15 @@ impl Track {
     fn place_of(&self, wording: &Wording) -> Option<usize> {
         let asides = self.steps.iter().take_while(|step| step.role == Role::Aside).count();
         self.steps.iter().take(asides + 1).position(|step| step.wording.text == wording.text)
+    }
+}
+
+/// Content that the earlier run took from a host may be written by this one.
+fn note_provenance(site: &Site, finished: &Finished) {
+    let provenance = &site.runner.provenance;
+    provenance.add_earlier(&finished.result.values, false);
+    for result in finished.registered.unrendered().values().filter_map(Value::as_map) {
+        provenance.add_earlier(result, true);
     }
 }
 

@@ -1,9 +1,10 @@
 //! How a run takes up a trail, and leaves one.
 
-use converge_lang::{Diagnostic, Result};
+use converge_lang::Result;
 use serde::{Deserialize, Serialize};
 
 use super::log::Log;
+use super::machines::after_exec;
 use super::record::Record;
 use super::{CommandLine, Earlier, OwedHandler, Saved, Store, doubt, refusal, version1};
 use crate::{Runner, state_files};
@@ -12,6 +13,8 @@ use crate::{Runner, state_files};
 pub struct Resuming {
     /// Go on although what earlier tasks used or left has changed.
     pub force: bool,
+    /// Go on although single commands have changed the hosts.
+    pub after_exec: bool,
     pub unknown_commands: UnknownCommands,
 }
 
@@ -57,48 +60,73 @@ impl Runner {
         let keyring = self.project.engine.keyring();
         let mut log = Log::new(store, &saved.id, command_line, keyring);
         let records = match &saved.version1 {
-            Some(trail) => self.migrate(trail, &mut log)?,
+            Some(trail) => trail.records(keyring)?,
             None => log.reopen(keyring)?,
         };
+        let converted: Option<String> =
+            saved.version1.as_ref().map(|_| records.iter().map(state_files::json_line).collect());
         let mut earlier = Earlier::default();
         for record in records {
             earlier.add(record);
         }
-        if !resuming.force {
-            self.refuse_after_later_run(&earlier)?;
-            if let Some((host, task)) = earlier.changed_after_failure() {
-                let reason = format!(
-                    "`{task}` acted on {host} after the failure, and may have taken back what came before"
-                );
-                return Err(doubt(reason));
-            }
-        }
+        let accepts_exec = resuming.force || self.vet(&earlier, resuming, &ask)?;
         if resuming.unknown_commands == UnknownCommands::Ask
             && !earlier.unknown_commands().is_empty()
         {
             ask_about_unknown(&earlier, ask)?;
         }
         let resumed = Record::Resumed(resuming.unknown_commands);
+        log.add(converted.as_deref().unwrap_or_default())?;
         log.add(&state_files::json_line(&resumed))?;
         log.flush()?;
+        if converted.is_some() {
+            state_files::remove(&version1::path(&log.store))?;
+        }
         log.write_heading(false)?;
         earlier.add(resumed);
+        self.restore_cached_facts(&earlier);
         let state = &mut *self.trail.state.lock();
+        state.accepts_exec = accepts_exec;
         (state.log, state.earlier, state.is_forced) = (Some(log), earlier, resuming.force);
         Ok(())
     }
 
-    fn migrate(&self, trail: &version1::Trail, log: &mut Log) -> Result<Vec<Record>> {
-        let records = trail.records(self.project.engine.keyring())?;
-        for record in &records {
-            log.add(&state_files::json_line(record))?;
+    /// What can be said without asking a host. Returns whether single commands since are accepted.
+    fn vet(
+        &self,
+        earlier: &Earlier,
+        resuming: Resuming,
+        ask: impl Fn(&str) -> bool,
+    ) -> Result<bool> {
+        let mended = self.refuse_after_later_run(earlier)?;
+        if let Some((host, task)) = earlier.changed_after_failure() {
+            return Err(doubt(format!(
+                "`{task}` acted on {host} after the failure, and may have taken back what came before"
+            )));
         }
-        log.flush()?;
-        state_files::remove(&version1::path(&log.store))?;
-        let warning = "this run was saved by converge 0.1.0, which did not note the variables that its tasks used";
-        let hint = "if you have changed one since, start a new run afterwards";
-        self.project.warnings().warn(Diagnostic::invalid(warning).hint(hint));
-        Ok(records)
+        let problem = "converge 0.1.0 saved this run, and did not note what its tasks used";
+        let question = format!("Careful: {problem}.\nAre its variables and files as they were?");
+        if earlier.lacks_inputs() && !ask(&question) {
+            return Err(doubt(problem));
+        }
+        let Some(host) = mended.filter(|_| !resuming.after_exec) else {
+            return Ok(resuming.after_exec);
+        };
+        let question = format!(
+            "Careful: a single command has changed {host} meanwhile.\nDoes all that the run did there still stand?"
+        );
+        if ask(&question) { Ok(true) } else { Err(after_exec(&host)) }
+    }
+
+    fn restore_cached_facts(&self, earlier: &Earlier) {
+        for (host, facts) in &earlier.cached {
+            if let Some(facts) =
+                facts.value(&self.trail.secrets).and_then(|it| it.as_map().cloned())
+            {
+                self.memory.begin_with(host.as_str().into(), facts);
+                self.trail.state.lock().cached.insert(host.as_str().into());
+            }
+        }
     }
 
     /// Returns whether the run can be resumed. By now more of `command_line` may be known to be secret.

@@ -21,6 +21,7 @@ impl Job<'_> {
         } else {
             0
         });
+        let retries = if self.site.is_unseen { 0 } else { retries };
         let mut attempt = 1;
         let mut finished = loop {
             let mut finished = self.attempt((retries > 0).then_some(attempt), was_begun).await?;

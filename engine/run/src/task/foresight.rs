@@ -186,8 +186,6 @@ impl Coming {
 impl Site {
     fn for_rehearsal(&self, task: &Arc<Task>) -> Arc<Self> {
         let variables = self.variables.for_rehearsal(&task.frame, task.action.name());
-        let (runner, info) = (self.runner.clone(), self.info.clone());
-        let (task, outlook) = (task.clone(), Outlook::default());
-        Arc::new(Self { runner, task, variables, info, outlook, is_rescuable: false })
+        Arc::new(Self::alone(&self.runner, task, variables, &self.info))
     }
 }

@@ -44,7 +44,7 @@ impl Job<'_> {
         if checks && self.forecasts() {
             writer.read_forecast();
         }
-        if !is_hidden {
+        if !is_hidden && !self.site.is_unseen {
             self.listen(&writer, module);
         }
         let mut assumes = None;

@@ -211,7 +211,7 @@ impl Job<'_> {
             .inclusions
             .iter_mut()
             .for_each(|inclusion| inclusion.label.clone_from(&result.label));
-        if finished.inclusions.is_empty() && !result.is_replayed {
+        if finished.inclusions.is_empty() && !result.is_replayed && !self.site.is_unseen {
             self.site.runner.notify(Event::ItemFinished {
                 task: &self.site.info,
                 host: self.host,

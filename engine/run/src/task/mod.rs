@@ -16,6 +16,7 @@ mod provenance;
 mod recheck;
 mod register;
 mod route;
+mod trial;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -31,6 +32,7 @@ pub(crate) use foresight::{Later, Outlook};
 pub(crate) use keywords::Keywords;
 pub(crate) use provenance::Provenance;
 pub(crate) use recheck::{Recheck, Visit};
+pub(crate) use trial::Answer;
 
 use crate::resume::{Footprint, Marks};
 use crate::variables::TaskVariables;
@@ -45,6 +47,8 @@ pub(crate) struct Site {
     pub outlook: Outlook,
     /// A block's `rescue` would catch its failure.
     pub is_rescuable: bool,
+    /// It is no step of the run: it has one attempt, and nothing is reported or kept.
+    pub is_unseen: bool,
 }
 
 /// A host's result, and what the batch is to do about it.
@@ -107,12 +111,25 @@ struct Job<'a> {
 }
 
 impl Site {
+    /// With no block around it and no task after it.
+    pub fn alone(
+        runner: &Arc<Runner>,
+        task: &Arc<Task>,
+        variables: TaskVariables,
+        info: &Arc<TaskInfo>,
+    ) -> Self {
+        let (runner, task, info) = (runner.clone(), task.clone(), info.clone());
+        let (outlook, is_rescuable, is_unseen) = Default::default();
+        Self { runner, task, variables, info, outlook, is_rescuable, is_unseen }
+    }
+
     pub async fn run(self: &Arc<Self>, host: &HostName) -> Finished {
         let templar = match self.variables.templar(Some(host)) {
             Ok(templar) => templar,
             Err(error) => return Finished { result: error.into(), ..Finished::default() },
         };
-        let job = Job::watched(self, host, templar, self.runner.trail.footprint());
+        let footprint = self.runner.trail.footprint().filter(|_| !self.is_unseen);
+        let job = Job::watched(self, host, templar, footprint);
         let notifier = self
             .runner
             .options

@@ -9,6 +9,7 @@ use converge_project::playbook::Keyword;
 use parking_lot::Mutex;
 
 use super::{Finished, Job};
+use crate::known_commands::only_looks;
 use crate::resume::{Digest, Edit, Marks, Outcome, Trail};
 use crate::secrets::PAYLOAD;
 use crate::{LedgerKind, TaskResult};
@@ -26,6 +27,7 @@ struct Begun {
     name: HostName,
     machine: Machine,
     is_command: bool,
+    is_look: bool,
     /// Withdraws what it was to notify.
     token: Option<u64>,
     /// Whether the host has said how it went.
@@ -64,7 +66,8 @@ impl Job<'_> {
 
     pub(super) async fn attempt_where_left(&self) -> Result<Finished> {
         let trail = &self.site.runner.trail;
-        let (open, marks) = trail.take_open(self.site, self.host, self.progress.item).unzip();
+        let take = || trail.take_open(self.site, self.host, self.progress.item);
+        let (open, marks) = (!self.site.is_unseen).then(take).flatten().unzip();
         *self.progress.earlier_edit.lock() = marks.and_then(|marks| marks.edit);
         let mut finished = match open {
             Some(Outcome::Skipped) => self.taken_as_done(),
@@ -117,10 +120,12 @@ impl Job<'_> {
         let can_ask_again = module.about.foreseeable && !module.about.one_command;
         let is_command =
             !can_ask_again && effects.iter().any(|it| matches!(it, Effect::Unknown(_)));
-        let mut begun = Begun { name, machine, is_command, token: None, is_answered: false };
+        let is_look = self.is_look(module, arguments);
+        let mut begun =
+            Begun { name, machine, is_command, is_look, token: None, is_answered: false };
         if effects.iter().any(is_reversible) {
             self.note_in_ledger(&begun, true);
-        } else if !self.leaves_nothing() && !self.is_ad_hoc() {
+        } else if !self.leaves_nothing() && !is_look {
             self.note_in_ledger(&begun, false);
         }
         let earlier_attempt = self.progress.begun.lock().take();
@@ -171,7 +176,7 @@ impl Job<'_> {
             let is_cut_off = result.failed && self.is_job() && !result.values.contains_key("rc");
             begun.is_answered = !result.unreachable && !is_aborted && !is_cut_off;
             let may_have_changed = result.changed || !begun.is_answered && !self.leaves_nothing();
-            if may_have_changed && !self.is_ad_hoc() {
+            if may_have_changed && !begun.is_look {
                 self.note_in_ledger(begun, true);
             }
         }
@@ -211,15 +216,19 @@ impl Job<'_> {
             .is_ok_and(|limit| limit.is_some_and(|limit| limit > 0))
     }
 
-    fn is_ad_hoc(&self) -> bool {
+    /// Whether it is a single command such as `uptime`, which does not count as a run.
+    pub(super) fn is_look(&self, module: &Declaration, arguments: &NodeMap) -> bool {
         let ledger = self.site.runner.options.ledger.as_ref();
         ledger.is_some_and(|ledger| ledger.heading.kind == LedgerKind::AdHoc)
+            && module.about.one_command
+            && only_looks(arguments)
     }
 
     fn note_in_ledger(&self, Begun { name, machine, .. }: &Begun, is_sure: bool) {
         let runner = &self.site.runner;
         let Some(ledger) = &runner.options.ledger else { return };
-        if let Err(error) = ledger.note(name, self.host, machine.clone(), is_sure) {
+        let is_command = self.site.module().is_some_and(|module| module.about.one_command);
+        if let Err(error) = ledger.note(name, self.host, machine.clone(), is_sure, is_command) {
             runner
                 .project
                 .warnings()

@@ -42,6 +42,15 @@ impl Provenance {
         }
     }
 
+    /// The same for a result of the run that this one continues, or for what that has registered.
+    pub fn add_earlier(&self, values: &Map, is_registered: bool) {
+        self.add(values, is_registered);
+        let items = values.get("results").into_iter().flat_map(Value::one_or_many);
+        for item in items.filter_map(Value::as_map) {
+            self.add(item, is_registered);
+        }
+    }
+
     pub fn has_fetched_any(&self) -> bool {
         !self.0.read().fetched.is_empty()
     }

@@ -34,6 +34,20 @@ pub(crate) struct Visit {
     pub failed_at: Option<String>,
     /// The paths that it looks at for a later task, if that is all that it does.
     pub reads: Vec<String>,
+    /// The path that it says it leaves, if it cannot be planned.
+    pub product: Option<Product>,
+}
+
+pub(crate) struct Product {
+    pub path: String,
+    /// Otherwise all that the task says is that it is there.
+    pub is_written: bool,
+}
+
+impl Visit {
+    pub fn to(name: HostName, host: Writer) -> Self {
+        Self { name, host, effects: Vec::new(), failed_at: None, reads: Vec::new(), product: None }
+    }
 }
 
 impl Site {
@@ -65,21 +79,17 @@ impl Site {
 
 impl Job<'_> {
     async fn recheck_all(&self, found: &mut Recheck, lacks_secret: bool) {
-        let jobs = match &self.site.task.repeat {
-            None => return self.recheck(found, lacks_secret).await,
-            Some(repeat) => self.items(repeat).and_then(|items| {
-                let job = |index| self.item_job(&items, index, &Carried::default());
-                (0..items.len()).map(job).collect::<Result<Vec<_>>>()
-            }),
-        };
-        match jobs {
-            Ok(jobs) => {
-                for job in &jobs {
-                    job.recheck(found, lacks_secret).await;
-                }
-            }
-            Err(_) => self.recheck(found, lacks_secret).await,
+        let items = self.item_jobs();
+        for job in items.as_deref().unwrap_or(std::slice::from_ref(self)) {
+            job.recheck(found, lacks_secret).await;
         }
+    }
+
+    /// `None` if it has no loop, or that cannot be rendered.
+    pub(super) fn item_jobs(&self) -> Option<Vec<Self>> {
+        let items = self.items(self.site.task.repeat.as_ref()?).ok()?;
+        let job = |index| self.item_job(&items, index, &Carried::default()).ok();
+        (0..items.len()).map(job).collect()
     }
 
     /// It may fail for want of what an earlier item has set. What it has read so far still counts.
@@ -111,11 +121,14 @@ impl Job<'_> {
         } else {
             Vec::new()
         };
-        let mut visit = Visit { name, host, effects: Vec::new(), failed_at: None, reads };
+        let mut visit = Visit { reads, ..Visit::to(name, host) };
         let can_plan = match module.about.only_reads {
             true => lacks_secret,
             false => module.about.foreseeable && !module.about.one_command && !self.checks()?,
         };
+        if !can_plan && python.is_none() && !self.checks()? {
+            visit.product = product(module, &arguments);
+        }
         let mut is_converged = false;
         if can_plan && !self.site.runner.is_silent(&visit) {
             match self.plan_again(module, &arguments, &visit.host).await {
@@ -136,7 +149,7 @@ impl Job<'_> {
         Ok(is_converged)
     }
 
-    async fn plan_again(
+    pub(super) async fn plan_again(
         &self,
         module: &'static Declaration,
         arguments: &NodeMap,
@@ -152,6 +165,19 @@ impl Job<'_> {
             .plan(Arguments::bind(&module.signature, name, arguments, task.warnings())?, &task)
             .await
     }
+}
+
+fn product(module: &Declaration, arguments: &NodeMap) -> Option<Product> {
+    let given = |name| Some(arguments.get(name)?.as_str()?.to_owned());
+    let is_plain = |path: &String| {
+        !path.contains(['*', '?', '[', '~', '$'])
+            && (path.starts_with('/') || given("chdir").is_none())
+    };
+    // Their `dest` may be on the controller.
+    let has_dest = !["fetch", "synchronize"].contains(&module.short_name());
+    let created = given("creates").map(|path| Product { path, is_written: false });
+    let written = given("dest").filter(|_| has_dest).map(|path| Product { path, is_written: true });
+    created.or(written).filter(|product| is_plain(&product.path))
 }
 
 /// The first of the usual parameters for a path on the host.

@@ -22,6 +22,8 @@ pub(super) struct WatchedLookups {
     pub footprint: Option<Arc<Footprint>>,
     /// Once this was answered as in a real run, a lookup may be one that a dry run is to leave out.
     pub lie: Option<Question>,
+    /// Such a lookup is not made, and gives its terms.
+    pub is_trial: bool,
 }
 
 impl Lookups for WatchedLookups {
@@ -34,6 +36,7 @@ impl Lookups for WatchedLookups {
         }
         let _change = match (has_side_effects, &self.changes) {
             (false, _) => None,
+            (true, _) if self.is_trial => return Ok(call.terms),
             (true, Some(changes)) => Some(changes.begin()),
             (true, None) => return Err(too_early()),
         };

@@ -41,6 +41,8 @@ const GATHERED: [&str; 2] = ["module_setup", "_ansible_facts_gathered"];
 pub(crate) struct Memory {
     hosts: Mutex<HashMap<HostName, Remembered>>,
     cache: Option<FactCache>,
+    /// What the cache had for each host when the run began.
+    found: Mutex<HashMap<HostName, Map>>,
     injects_facts: bool,
     merges: bool,
 }
@@ -80,6 +82,7 @@ impl Memory {
         Ok(Self {
             hosts: Mutex::default(),
             cache: FactCache::new(&project.settings, project.warnings(), flush_cache)?,
+            found: Mutex::default(),
             injects_facts: project.settings.inject_facts_as_vars,
             merges: project.settings.hash_behaviour == HashBehaviour::Merge,
         })
@@ -135,7 +138,30 @@ impl Memory {
     }
 
     pub fn forget(&self) {
+        self.rewind();
+        self.found.lock().clear();
+    }
+
+    /// Goes back to the start of the run, whatever that has put into the cache since.
+    pub fn rewind(&self) {
         self.hosts.lock().clear();
+    }
+
+    /// The cached facts that the host began with. `None` without a cache.
+    pub fn found(&self, host: &HostName) -> Option<Map> {
+        let (cache, mut found) = (self.cache.as_ref()?, self.found.lock());
+        Some(
+            found
+                .entry(host.clone())
+                .or_insert_with(|| cache.read(host).unwrap_or_default())
+                .clone(),
+        )
+    }
+
+    /// Makes the host begin with the facts that it had in the run that this one continues.
+    pub fn begin_with(&self, host: HostName, facts: Map) {
+        self.hosts.lock().remove(&host);
+        self.found.lock().insert(host, facts);
     }
 
     pub fn clear_facts(&self, host: &HostName) {
@@ -157,8 +183,7 @@ impl Memory {
     fn of(&self, host: &HostName) -> MappedMutexGuard<'_, Remembered> {
         MutexGuard::map(self.hosts.lock(), |hosts| {
             hosts.entry(host.clone()).or_insert_with(|| {
-                let facts =
-                    self.cache.as_ref().and_then(|cache| cache.read(host)).unwrap_or_default();
+                let facts = self.found(host).unwrap_or_default();
                 let layers = HostLayers { facts: self.fact_layer(&facts), ..HostLayers::default() };
                 Remembered { facts, layers, uncached: HashSet::new() }
             })

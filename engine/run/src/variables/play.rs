@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use converge_host::ahead::Changes;
+use converge_lang::scope::Scope;
 use converge_lang::template::Templar;
 use converge_lang::{Kind, Map, Node, NodeMap, Result};
 use converge_project::HostName;
@@ -76,7 +77,13 @@ impl PlayVariables {
     ) -> TaskVariables {
         let lookups =
             ControllerLookups::clone(&self.runner.project.lookups(frame)).for_action(action);
-        let lookups = Arc::new(WatchedLookups { lookups, changes, footprint: None, lie: None });
+        let lookups = Arc::new(WatchedLookups {
+            lookups,
+            changes,
+            footprint: None,
+            lie: None,
+            is_trial: false,
+        });
         TaskVariables { play: self.clone(), frame: frame.clone(), own: frame.layers(), lookups }
     }
 
@@ -102,6 +109,16 @@ impl TaskVariables {
     /// Those of another task of the play, without the lookups that have side effects.
     pub fn for_rehearsal(&self, frame: &Arc<Frame>, action: &str) -> Self {
         self.play.watched_at(frame, action, None)
+    }
+
+    pub fn anew(&self, action: &str) -> Self {
+        self.play.at(&self.frame, action)
+    }
+
+    /// For rendering the task with these variables, and with no side effect.
+    pub fn for_trial(&self, scope: Arc<dyn Scope>) -> Templar {
+        let lookups = WatchedLookups { is_trial: true, ..(*self.lookups).clone() };
+        Templar::new(self.play.runner.project.engine.clone(), scope, Arc::new(lookups))
     }
 
     pub fn templar(&self, host: Option<&HostName>) -> Result<Templar> {

@@ -1,7 +1,9 @@
 //! `converge resume`.
 
 mod handlers;
+mod hosts;
 mod kills;
+mod probes;
 mod refusals;
 mod released;
 mod secrets;
@@ -133,7 +135,7 @@ fn tasks_that_build_on_each_other_are_not_taken_for_edits() {
     - shell: echo three >>file
     - copy: {dest: ./installer, content: x}
     - file: {path: ./installer, state: absent}
-    - set_fact: {drawn: '{{ 1000000 | random }}'}
+    - set_fact: {drawn: \"{{ 1000000 | random }} {{ lookup('pipe', 'date +%s%N') }}\"}
     - copy: {dest: ./first, content: '{{ drawn }}'}
 ";
     let last = "    - copy: {dest: ./second, content: '{{ drawn }}'}\n";
@@ -158,6 +160,17 @@ fn what_a_task_has_read_is_read_again_if_it_has_changed_since() {
     let project = failed(project, &[]).with("key", "mine").with("conf", "edited");
     assert_succeeded(&project.run(&["resume"]));
     assert_eq!([project.read("key"), project.read("conf")], ["mine", "edited False"]);
+}
+
+#[test]
+fn the_fact_cache_is_seen_as_the_run_found_it() {
+    let tasks = "    - shell: echo {{ ansible_system | default('unknown') }} >>log\n    - setup:\n";
+    let cache = "[defaults]\nfact_caching = jsonfile\nfact_caching_connection = ./cache\n";
+    let project = Project::new(&play(&format!("{tasks}{GATE}"))).with("ansible.cfg", cache);
+    let project = failed(project, &[]);
+    assert!(project.has("cache/s1_edge"));
+    assert_succeeded(&project.run(&["resume"]));
+    assert_eq!(project.read("log"), "unknown\n");
 }
 
 #[test]

@@ -145,6 +145,35 @@ fn a_later_run_has_changed_the_host() {
 }
 
 #[test]
+fn a_single_command_has_changed_the_host() {
+    let calls = [&["--", "rm", "made"][..], &["-m", "file", "-a", "path=./made state=absent"]];
+    for call in calls {
+        let tasks = "    - command: touch made\n    - copy: {dest: ./first, content: a}\n";
+        let project = failed(up_to_gate(tasks), &[]);
+        assert_succeeded(&project.run(&[&["exec", "edge"], call].concat()));
+        refuses(&project, &[], "a single command has changed edge");
+        assert_succeeded(&project.run(&["resume", "--after-exec"]));
+    }
+    let project = failed(up_to_gate("    - copy: {dest: ./first, content: a}\n"), &[]);
+    assert_succeeded(&project.run(&["exec", "edge", "--", "rm", "first"]));
+    refuses(&project, &["--after-exec"], "is no longer as");
+}
+
+#[test]
+fn what_a_command_or_a_download_has_left_is_gone_or_edited() {
+    let tasks = "    - command: touch made creates=made
+    - get_url: {url: 'file://{{ playbook_dir }}/source', dest: '{{ playbook_dir }}/fetched'}
+";
+    for edit in ["rm made", "rm fetched", "echo b >fetched"] {
+        let project = failed(up_to_gate(tasks).with("source", "a"), &[]);
+        assert!(project.command("sh").args(["-c", edit]).status().unwrap().success());
+        refuses(&project, &[], "is no longer as");
+    }
+    let project = failed(up_to_gate(tasks).with("source", "a"), &[]).with("made", "grown");
+    assert_succeeded(&project.run(&["resume"]));
+}
+
+#[test]
 fn a_look_or_a_run_that_changes_nothing_does_not_come_between() {
     let project = failed(up_to_gate("    - command: 'true'\n"), &[]);
     let project =

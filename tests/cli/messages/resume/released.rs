@@ -31,19 +31,24 @@ fn version_1_is_resumed() {
         let fixture = repository_path("tests/cli/released").join(name);
         fs::copy(fixture, folder.join(place).join(name)).unwrap();
     }
-    let resume = || {
+    let resume = |flags: &[&str]| {
         let mut command = project.command(CONVERGE);
-        project.ran(command.current_dir(folder).env("HOME", folder).arg("resume").output().unwrap())
+        command.current_dir(folder).env("HOME", folder).arg("resume").args(flags);
+        project.ran(command.output().unwrap())
     };
 
     fs::write(folder.join("broken-2"), "").unwrap();
-    assert_eq!(resume().exit, 2);
+    // Nor does it know more of those steps once it has been converted.
+    for _ in 0..2 {
+        assert_refused(&resume(&[]), "did not note what its tasks used");
+        assert_eq!(resume(&["--force"]).exit, 2);
+    }
     fs::remove_file(folder.join("broken-2")).unwrap();
-    let resumed = resume();
+    let resumed = resume(&["--force"]);
     assert_succeeded(&resumed);
     assert!(!resumed.stderr.contains("never ran"), "{resumed}");
     let log = fs::read_to_string(folder.join("log")).unwrap();
     assert_eq!(log, "first\nitem 1\nitem 3\nitem 2\nlast kept green\nhandler\n");
-    assert_refused(&resume(), "there is no run to resume");
+    assert_refused(&resume(&[]), "there is no run to resume");
     fs::remove_dir_all(folder).unwrap();
 }

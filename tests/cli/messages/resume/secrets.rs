@@ -11,6 +11,7 @@ use super::{GATE, assert_refused, assert_succeeded, failed, play};
 use crate::project::Project;
 
 const TASKS: &str = "    - {shell: 'echo {{ vaulted }} {{ db_password }}', register: echoed}
+    - {copy: {dest: './named-{{ vaulted }}', content: x}}
     - {set_fact: {joined: 'user:{{ vaulted }}'}}
     - {slurp: {src: ./key}, register: key, no_log: true}
     - {shell: 'od -An -N8 -tx8 /dev/urandom | tee token', register: token, no_log: true}

@@ -27,6 +27,9 @@ pub(crate) struct ResumeArgs {
     /// Take such a command as done
     #[arg(long)]
     skip_unknown: bool,
+    /// Go on although `converge exec` or `ansible` has changed a host since, and check all else
+    #[arg(long)]
+    after_exec: bool,
     /// Go on although the hosts, or what finished tasks used, have changed since
     #[arg(long)]
     force: bool,
@@ -69,7 +72,7 @@ pub(crate) fn load(args: &ResumeArgs, console: &Console) -> Result<Option<Resume
         (_, true) => UnknownCommands::Skip,
         _ => UnknownCommands::Ask,
     };
-    let resuming = Resuming { force: args.force, unknown_commands };
+    let resuming = Resuming { force: args.force, after_exec: args.after_exec, unknown_commands };
     Ok(Some(Resumed { saved, store, resuming, original, is_narrowed }))
 }
 

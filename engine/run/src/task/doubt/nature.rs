@@ -8,7 +8,7 @@ use crate::task::Job;
 
 impl Job<'_> {
     pub(super) fn module(&self) -> Option<&'static Declaration> {
-        if let Action::Module(call) = &self.site.task.action { call.module } else { None }
+        self.site.module()
     }
 
     /// Empty for a module that is not native.
@@ -46,8 +46,7 @@ impl Job<'_> {
     }
 
     fn gathers_facts(&self) -> bool {
-        let name = self.module().map(Declaration::short_name).unwrap_or_default();
-        name.ends_with("_facts") || ["setup", "getent"].contains(&name)
+        self.site.gathers_facts()
     }
 
     fn is_include(&self) -> bool {
