@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use converge_host::journal::Entry;
 
+use super::note::Note;
 use super::parts::{self, Journals, Part};
 use crate::prelude::*;
 
@@ -20,7 +21,7 @@ impl Module for History {
             journals.runs.iter().rev().map(|(id, parts)| describe(id, parts)).collect();
         let latest = runs
             .iter()
-            .find(|run| run["state"].as_str() != Some("undone"))
+            .find(|run| !matches!(run["state"].as_str(), Some("undone" | "partial")))
             .map(|run| run["id"].clone());
         let rows: Vec<_> = runs.iter().map(row).collect();
         let text =
@@ -34,7 +35,7 @@ impl Module for History {
 fn describe(id: &str, parts: &[Part]) -> Map {
     let (mut paths, mut units, mut others) = (BTreeSet::new(), BTreeSet::new(), 0);
     let mut about = map! { "id" => id, "command" => "", "by" => "" };
-    for line in parts.iter().flat_map(|part| &part.run.lines) {
+    for line in parts.iter().flat_map(|part| &part.run.lines).filter(|it| Note::of(it).is_none()) {
         match &line.entry {
             Entry::Started { command, by, .. } => {
                 about.extend(map! { "command" => command, "by" => by })
@@ -45,7 +46,9 @@ fn describe(id: &str, parts: &[Part]) -> Map {
             _ => {}
         }
     }
-    let state = if parts::is_undone(parts) {
+    let state = if !parts::left_over(parts, true).is_empty() {
+        "partial"
+    } else if parts::is_undone(parts) {
         "undone"
     } else if parts::is_cut_off(parts) {
         "cut off"

@@ -1,13 +1,17 @@
 //! What modules tell the journal, and what `converge history` and `converge undo` run on each host.
 
 mod history;
+mod note;
 mod parts;
 mod undo;
+
+use std::collections::BTreeSet;
 
 use converge_host::Writer;
 use converge_host::journal::Entry;
 use converge_host::read::Algorithm;
 use converge_host::write::{FileAction, FileChange, Source};
+use converge_lang::secrets;
 
 use crate::contract::{StateChange, Subject};
 use crate::files::local;
@@ -67,6 +71,16 @@ pub(crate) fn unit_entries(effect: &Effect) -> Vec<Entry> {
         Entry::Unit { name: name.clone(), property, before: before.to_string(), after }
     };
     before.iter().map(entry).collect()
+}
+
+/// What must be journaled ahead of these changes, since their names hold secrets.
+pub fn secret_entries(effects: &[Effect]) -> Vec<Entry> {
+    let mut found = BTreeSet::new();
+    for effect in effects.iter().filter(|effect| secrets::are_known() && is_reversible(effect)) {
+        let (_, name) = effect.summary();
+        found.extend(secrets::places(&name).into_iter().map(|place| name[place].to_owned()));
+    }
+    found.into_iter().map(|secret| note::Note::Secret(secret).entry()).collect()
 }
 
 /// Whether it is of a kind that `undo` takes back.

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use converge_host::journal::{Entry, KeptRun, KeptRuns, Line};
 use converge_host::{Account, Reader};
+use converge_lang::secrets;
 
+use super::note::Note;
 use crate::prelude::*;
 
 pub(super) struct Part {
@@ -53,6 +55,11 @@ impl Journals {
         let mut named = Vec::new();
         for run in runs {
             named.extend(accounts_in(&run).cloned());
+            for note in run.lines.iter().filter_map(Note::of) {
+                if let Note::Secret(secret) = note {
+                    secrets::restore(&secret);
+                }
+            }
             let parts = self.runs.entry(run.id().to_owned()).or_default();
             if parts.iter().all(|part| part.run.identity != run.identity) {
                 let (account, user) = (account.clone(), user.clone());
@@ -92,6 +99,23 @@ pub(super) fn has(parts: &[Part], is_wanted: impl Fn(&Entry) -> bool) -> bool {
 
 pub(super) fn is_undone(parts: &[Part]) -> bool {
     has(parts, |entry| matches!(entry, Entry::Undone))
+}
+
+/// The lines since an `undo` last came to its end, or `back` such ends before that.
+fn round(parts: &[Part], back: usize) -> impl Iterator<Item = &Line> {
+    let is_end = |line: &Line| matches!(line.entry, Entry::Undone);
+    parts.iter().flat_map(move |part| part.run.lines.rsplit(is_end).nth(back).unwrap_or_default())
+}
+
+/// Whether an `undo` that has not come to its end has noted this.
+pub(super) fn has_lately(parts: &[Part], is_wanted: impl Fn(&Entry) -> bool) -> bool {
+    round(parts, 0).any(|line| is_wanted(&line.entry))
+}
+
+/// What an `undo --partial` has left for `--force`: one that has ended, or else one that has not.
+pub(super) fn left_over(parts: &[Part], has_ended: bool) -> Vec<String> {
+    let names = |note| if let Note::Left(names) = note { names } else { Vec::new() };
+    round(parts, has_ended.into()).filter_map(Note::of).flat_map(names).collect()
 }
 
 /// Version 1 marks the end in the login account's part alone.

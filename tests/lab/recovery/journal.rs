@@ -5,7 +5,11 @@ use converge_test_support::Result;
 use super::HOST;
 use crate::scene::{Expect, HOST_FAILED, Scene};
 
-crate::tests![journal_is_bounded_and_keeps_no_secret, journal_leaves_the_run_its_space];
+crate::tests![
+    journal_is_bounded_and_keeps_no_secret,
+    journal_leaves_the_run_its_space,
+    journal_masks_a_secret_in_a_path
+];
 
 fn journal_is_bounded_and_keeps_no_secret() -> Result {
     let scene = Scene::new(&[HOST])?;
@@ -60,6 +64,34 @@ fn journal_is_bounded_and_keeps_no_secret() -> Result {
     scene.converge(&[&scene.play(task)?])?.exits(0).says("belongs to another account");
     assert_eq!(scene.lab.sh(HOST, "ls -A /var/tmp/converge-journal-33")?, "");
     scene.converge(&["undo"])?.exits(HOST_FAILED).says("nothing was undone");
+    Ok(())
+}
+
+fn journal_masks_a_secret_in_a_path() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let (password, vars) =
+        (scene.write("password", "word")?, scene.write("vars.yaml", "token: SECRET")?);
+    scene.bare(&["vault", "encrypt", &vars, "--vault-password-file", &password])?.exits(0);
+    let play = scene.play(
+        "vars_files: [vars.yaml]
+        tasks:
+          - copy: {dest: '/srv/hook-{{ token }}/', src: password}
+          - file: {path: /srv/link, src: '/srv/hook-{{ token }}', state: link}",
+    )?;
+    scene.converge(&[&play, "--vault-password-file", &password])?.exits(0);
+    scene.lab.sh(HOST, "echo more >>/srv/hook-SECRET/password")?;
+    let commands = [
+        &["history", "-vvv"][..],
+        &["undo"],
+        &["undo", "--force", "--check", "--diff", "-vvv"],
+        &["undo", "--force"],
+    ];
+    for arguments in commands {
+        let text = scene.converge(arguments)?.text;
+        let names_it = arguments[0] == "history" || text.contains("/srv/hook-*");
+        assert!(names_it && !text.contains("SECRET"), "{text}");
+    }
+    assert_eq!(scene.lab.sh(HOST, "ls /srv")?, "");
     Ok(())
 }
 

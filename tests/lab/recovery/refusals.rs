@@ -8,7 +8,12 @@ use converge_test_support::Result;
 use super::HOST;
 use crate::scene::{Expect, HOST_FAILED, Scene};
 
-crate::tests![undo_refuses_what_is_not_as_the_run_left_it, undo_takes_the_right_run_once_and_asks];
+crate::tests![
+    undo_refuses_what_is_not_as_the_run_left_it,
+    undo_takes_the_right_run_once_and_asks,
+    undo_counts_a_single_module_call_but_no_command,
+    undo_spares_what_a_resumed_run_wrote_from_an_earlier_output
+];
 
 const PREPARE: &str = "rm -rf /srv/*; cd /srv; mkdir data logs; echo old | tee file data/db >logs/a
     truncate -s 65M huge";
@@ -127,6 +132,38 @@ fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
     let (before, _) = apply(&safe, "")?;
     scene.converge(&["undo"])?.exits(0);
     assert_eq!(scene.lab.sh(HOST, OBSERVE)?, before);
+    Ok(())
+}
+
+fn undo_counts_a_single_module_call_but_no_command() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let play = scene.play(&format!("tasks: [{NEW}]"))?;
+    scene.converge(&[&play])?.exits(0);
+    scene.converge(&["exec", HOST, "-a", "uptime"])?.exits(0);
+    scene.converge(&["exec", HOST, "--no-journal", "-a", "touch /run/by-hand"])?.exits(0);
+    scene.converge(&["undo"])?.exits(0).says("- /srv/new");
+    scene.converge(&[&play])?.exits(0);
+    scene.converge(&["exec", HOST, "--no-journal", "-m", "group", "-a", "name=late"])?.exits(0);
+    scene.converge(&["undo"])?.exits(HOST_FAILED).says("of exec changed web1 and left no journal");
+    Ok(())
+}
+
+fn undo_spares_what_a_resumed_run_wrote_from_an_earlier_output() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let play = scene.play(
+        "tasks:
+          - {command: cat /proc/sys/kernel/random/uuid, register: key}
+          - fetch: {src: /etc/machine-id, dest: fetched, flat: true}
+          - command: test -e /run/mended
+          - copy: {dest: /srv/key, content: '{{ key.stdout }}'}
+          - copy: {dest: /srv/id, src: fetched}",
+    )?;
+    scene.converge(&[&play])?.exits(HOST_FAILED);
+    scene.lab.sh(HOST, "touch /run/mended")?;
+    scene.bare(&["resume"])?.exits(0);
+    let refused = scene.converge(&["undo"])?;
+    refused.exits(HOST_FAILED).says(&format!("/srv/key: {LAST_COPY}"));
+    refused.says(&format!("/srv/id: {LAST_COPY}"));
     Ok(())
 }
 

@@ -13,6 +13,8 @@ crate::tests![
     undo_opens_a_journal_of_version_1,
     undo_puts_units_back_and_goes_on_after_a_failure,
     undo_goes_at_the_pace_of_the_run,
+    undo_spares_a_unit_that_was_changed_since,
+    undo_with_force_goes_on_after_partial,
 ];
 
 const AS_ADMIN: [&str; 2] = ["-e", "ansible_user=lab-admin"];
@@ -108,6 +110,9 @@ fn undo_opens_a_journal_of_version_1() -> Result {
     let history = scene.converge(&["history"])?;
     let row = history.exits(0).text.lines().find(|line| line.contains("ended    paths=7"));
     let id = row.and_then(|row| row.split_whitespace().next()).ok_or(history.text.clone())?;
+    scene.lab.sh(HOST, "sleep 3; chmod 600 /srv/old/setting")?;
+    scene.converge(&["undo", id])?.exits(HOST_FAILED).says("setting: its owner, group or mode");
+    scene.lab.sh(HOST, "chmod 644 /srv/old/setting")?;
     scene.converge(&["undo", id])?.exits(0).says("web1  undone");
     assert_eq!(scene.lab.sh(HOST, observe)?, before);
     assert_eq!(scene.lab.sh(HOST, "cat /run/read")?, "old\n");
@@ -152,6 +157,64 @@ fn undo_puts_units_back_and_goes_on_after_a_failure() -> Result {
     scene.converge(&[&play])?.exits(0);
     scene.converge(&["undo", "--reboot"])?.exits(0).says("web1  undone");
     assert_eq!(scene.lab.sh(HOST, "grep -c reboot /run/handled")?, "2\n");
+    Ok(())
+}
+
+fn undo_spares_a_unit_that_was_changed_since() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let unit = "[Service]\\nExecStartPre=cp /srv/conf /run/used\\nExecStartPre=grep -qv bad /srv/conf\\nExecStart=sleep 600\\n";
+    scene.lab.sh(HOST, &format!("printf '{unit}' >/lib/systemd/system/app.service"))?;
+    let apply = |content: &str, state: &str, by_hand: &str| {
+        scene.lab.sh(HOST, "echo old >/srv/conf; systemctl reset-failed; systemctl restart app")?;
+        let play = scene.play(&format!(
+            "tasks: [{{copy: {{dest: /srv/conf, content: {content}}}, notify: Act}}]
+        handlers: [{{name: Act, service: {{name: app, state: {state}}}, ignore_errors: true}}]"
+        ))?;
+        scene.converge(&[&play])?.exits(0);
+        scene.lab.sh(HOST, by_hand).map(drop)
+    };
+    let observe =
+        || scene.lab.sh(HOST, "echo $(systemctl is-active app) $(cat /srv/conf) $(cat /run/used)");
+
+    apply("new", "restarted", "systemctl stop app")?;
+    scene.converge(&["undo"])?.exits(HOST_FAILED).says("unit app: it has been stopped since");
+    assert_eq!(observe()?, "inactive new new\n");
+    scene.converge(&["undo", "--partial"])?.exits(0).says("partly undone");
+    assert_eq!(observe()?, "inactive old new\n");
+    scene.converge(&["undo", "--force"])?.exits(0);
+    assert_eq!(observe()?, "active old old\n");
+
+    apply("new", "stopped", "systemctl start app")?;
+    scene.converge(&["undo"])?.exits(HOST_FAILED).says("unit app: it has been started since");
+
+    // One that the run's file has broken is what undoing is for.
+    apply("bad", "restarted", "systemctl is-failed app")?;
+    scene.converge(&["undo"])?.exits(0);
+    assert_eq!(observe()?, "active old old\n");
+    Ok(())
+}
+
+fn undo_with_force_goes_on_after_partial() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    scene.lab.sh(HOST, "cd /srv; echo old | tee edited >other")?;
+    scene.converge(&[&scene.play("tasks: [copy: {dest: /srv/earlier, content: x}]")?])?.exits(0);
+    let play = scene.play(
+        "tasks:
+          - file: {path: /srv/made, state: directory}
+          - copy: {dest: '/srv/{{ item }}', content: new}
+            loop: [edited, other, made/edited]
+            notify: Read
+        handlers: [{name: Read, shell: cp /srv/edited /run/read}]",
+    )?;
+    scene.converge(&[&play])?.exits(0);
+    scene.lab.sh(HOST, "cd /srv; echo mine | tee edited >made/edited")?;
+    scene.converge(&["undo", "--partial"])?.exits(0).says("partly undone");
+    scene.converge(&["history"])?.says("partial  paths=4    units=0  irreversible=0");
+    scene.lab.sh(HOST, "echo later >>/srv/other")?;
+    scene.converge(&["undo", "--force"])?.exits(0).says("web1  undone");
+    let observe = "cd /srv; echo * $(cat edited other /run/read)";
+    assert_eq!(scene.lab.sh(HOST, observe)?, "earlier edited other old old later old\n");
+    scene.converge(&["undo", "--force"])?.exits(0).says("- /srv/earlier");
     Ok(())
 }
 

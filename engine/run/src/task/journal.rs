@@ -3,7 +3,7 @@
 use converge_host::journal::{Entry, Keeper, Pace};
 use converge_host::{Endpoint, Writer};
 use converge_lang::{Node, NodeMap, json, secrets};
-use converge_modules::journal::{REPEATABLE, is_reversible};
+use converge_modules::journal::{REPEATABLE, is_reversible, secret_entries};
 use converge_modules::{Declaration, Effect, Failure};
 use converge_project::playbook::Keyword;
 
@@ -34,7 +34,8 @@ impl Job<'_> {
             .options
             .journal
             .as_ref()
-            .filter(|journaling| journaling.is_local_too || !is_local)?;
+            .filter(|journaling| journaling.is_local_too || !is_local)
+            .filter(|_| !self.is_look(module, arguments))?;
         let notifies = self
             .notifications()
             .unwrap_or_default()
@@ -58,6 +59,9 @@ impl Job<'_> {
         }
         if self.is_hidden() && !self.leaves_nothing() {
             host.journal_hidden_work().await?;
+        }
+        if !self.is_hidden() {
+            host.journal_now(secret_entries(effects)).await?;
         }
         let provenance = &self.site.runner.provenance;
         let source =

@@ -14,11 +14,21 @@ pub(super) struct History {
     pub host: HostName,
     pub machine: Option<Machine>,
     pub runs: Vec<Value>,
+    /// `--force` goes on with what `--partial` has left.
+    pub is_forced: bool,
 }
 
 impl History {
     pub fn run(&self, id: &str) -> Option<&Value> {
         self.runs.iter().find(|run| text(run, "id") == id)
+    }
+
+    pub fn is_due(&self, run: &Value) -> bool {
+        match text(run, "state") {
+            "undone" => false,
+            "partial" => self.is_forced,
+            _ => true,
+        }
     }
 
     fn is_of(&self, machine: &Machine) -> bool {
@@ -44,8 +54,8 @@ pub(super) fn choose(
             ))),
         };
     }
-    let runs = histories.iter().flat_map(|history| &history.runs);
-    let latest = runs.filter(|run| text(run, "state") != "undone").map(|run| text(run, "id")).max();
+    let due = histories.iter().flat_map(|it| it.runs.iter().filter(|run| it.is_due(run)));
+    let latest = due.map(|run| text(run, "id")).max();
     if let Some(ledger) = ledger {
         refuse_after_unjournaled(latest, histories, ledger)?;
     }
@@ -62,7 +72,9 @@ fn refuse_after_unjournaled(
         if other.heading.kind == LedgerKind::Undo || Some(&**id) <= latest {
             continue;
         }
-        for change in &other.changes {
+        // A single command is work by hand, against which every path and unit is checked anyway.
+        let is_ad_hoc = other.heading.kind == LedgerKind::AdHoc;
+        for change in other.changes.iter().filter(|change| !(is_ad_hoc && change.is_command)) {
             let mut names = histories.iter().filter(|history| history.is_of(&change.machine));
             let Some(History { host, .. }) = names.clone().next() else { continue };
             if names.any(|history| history.run(id).is_some()) {

@@ -54,7 +54,7 @@ impl Runner {
         approve: impl AsyncFnOnce(UndoPreview) -> bool,
     ) -> Flow<Ending> {
         self.notify(Event::PlayStarted { name: "undo", span: &Span::default(), batch: 1, hosts });
-        let histories = self.read_histories(hosts).await;
+        let histories = self.read_histories(hosts, request.force).await;
         if let Some(first) = hosts.first().filter(|_| self.ending() == Ending::Succeeded) {
             let info = task_info("Undo", UNDO);
             self.notify(Event::TaskStarted { task: &info, hosts });
@@ -76,7 +76,7 @@ impl Runner {
         Ok(self.ending())
     }
 
-    async fn read_histories(self: &Arc<Self>, hosts: &[HostName]) -> Vec<History> {
+    async fn read_histories(self: &Arc<Self>, hosts: &[HostName], is_forced: bool) -> Vec<History> {
         let info = &task_info("History", HISTORY);
         self.notify(Event::TaskStarted { task: info, hosts });
         let read = async |host: &HostName| {
@@ -85,7 +85,7 @@ impl Runner {
             let runs = result.values.get("runs")?.one_or_many().to_vec();
             let site = self.site(info, HISTORY, Map::new(), Map::new()).ok()?;
             let machine = site.writer(host).ok()?.machine().await.ok();
-            Some(History { host: host.clone(), machine, runs })
+            Some(History { host: host.clone(), machine, runs, is_forced })
         };
         let histories = stream::iter(hosts).map(read).buffered(self.options.forks.max(1));
         let histories: Vec<_> = histories.collect().await;

@@ -6,7 +6,7 @@ use converge_lang::Value;
 use converge_project::HostName;
 use indexmap::IndexMap;
 
-use super::choice::{History, text};
+use super::choice::History;
 
 /// What one inventory name is to undo.
 pub(super) struct Share {
@@ -28,7 +28,7 @@ pub(super) fn share_out(id: &str, histories: &[History]) -> (Vec<Share>, Vec<(Ho
     order.sort_by_cached_key(|(_, it)| Reverse(it.run(id).map(|run| list(run, "parts").len())));
     for (index, history) in order {
         let host = history.host.clone();
-        let Some(run) = history.run(id).filter(|run| text(run, "state") != "undone") else {
+        let Some(run) = history.run(id).filter(|run| history.is_due(run)) else {
             let is_known = history.run(id).is_some();
             let reason = if is_known { "has been undone already" } else { "left no journal here" };
             idle.push((host, reason.to_owned()));

@@ -13,6 +13,11 @@ pub(super) struct Call {
 }
 
 impl Call {
+    pub async fn plan(&self, task: &Task) -> Result<Plan> {
+        let task = Task { host: task.host.for_account(self.account.clone()), ..task.clone() };
+        self.module.plan_with(&self.arguments, &task).await
+    }
+
     pub async fn make(&self, host: &Writer, task: &Task) -> Result<()> {
         let host = host.as_account(self.account.clone());
         let task = Task { host: (*host).clone(), ..task.clone() };

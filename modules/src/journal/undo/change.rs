@@ -10,6 +10,9 @@ use crate::files::paths;
 use crate::journal::parts::{self, Part};
 use crate::prelude::*;
 
+/// In seconds. A change is made after its line is written.
+const SETTLING: f64 = 2.0;
+
 /// One entry of the journal.
 pub(super) struct Change<'a> {
     pub part: usize,
@@ -21,22 +24,28 @@ pub(super) struct Change<'a> {
     /// When the part's log was last written, by the host's clock.
     pub logged: f64,
     pub is_cut_off: bool,
+    /// For version 1, which says nothing of owner and mode: a time by which the run had surely set them.
+    pub settled: Option<f64>,
 }
 
 pub(super) async fn changes(parts: &[Part]) -> Result<Vec<Change<'_>>> {
-    let mut times = Vec::new();
+    let mut logs = Vec::new();
     for part in parts {
-        times.push(part.host.read(StatOf::path(part.run.log())).await?.map(|log| log.modified));
+        logs.push(part.host.read(StatOf::path(part.run.log())).await?);
     }
+    let is_old = parts::has(parts, |entry| matches!(entry, Entry::Started { version: 1, .. }));
+    let last = logs.iter().flatten().map(|log| log.changed).reduce(f64::max);
+    let settled = last.filter(|_| is_old).map(|last| last + SETTLING);
     let mut changes = Vec::new();
     for (part, line) in parts::merged(parts) {
         let (Entry::File(file), run) = (&line.entry, &parts[part].run) else { continue };
         let copy = run.copy_of(line).map(|path| Place { part, path });
-        let (logged, is_cut_off) = (times[part].unwrap_or(0.0), run.is_cut_off());
+        let (logged, is_cut_off) =
+            (logs[part].as_ref().map_or(0.0, |log| log.modified), run.is_cut_off());
         let name = paths::name(paths::without_final_slash(&file.path));
         let real = run.place_of(line).filter(|_| ![".", ".."].contains(&name));
         let real = real.map(|folder| paths::join(folder, name));
-        changes.push(Change { part, line, file, real, copy, logged, is_cut_off });
+        changes.push(Change { part, line, file, real, copy, logged, is_cut_off, settled });
     }
     Ok(changes)
 }

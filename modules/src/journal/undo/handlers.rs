@@ -56,8 +56,10 @@ impl Handlers {
             }
             answered.extend(answers.iter().filter(|_| place.is_some()));
             notified.extend(line.notifies.iter().cloned());
-            if parts::has(parts, |entry| matches!(entry, Entry::Repeated { of } if *of == line.at))
-            {
+            if parts::has_lately(
+                parts,
+                |entry| matches!(entry, Entry::Repeated { of } if *of == line.at),
+            ) {
                 continue;
             }
             let name = line.task.clone();
@@ -66,7 +68,7 @@ impl Handlers {
                 Some(call) if !reboot && may_reboot(&call) => handlers.held_back.push(format!(
                     "the handler `{name}` may reboot the host, and runs again only with `--reboot`"
                 )),
-                Some(call) if unit_of(&call).is_some_and(|unit| units.stays_stopped(unit)) => {}
+                Some(call) if unit_of(&call).is_some_and(|unit| units.is_to_stay(unit)) => {}
                 Some(call) => {
                     handlers.due.push(Handler { name, part: place.unwrap_or(0), at: line.at, call })
                 }

@@ -16,6 +16,7 @@ use indexmap::IndexSet;
 use survey::Survey;
 use units::Units;
 
+use super::note::Note;
 use super::parts::{self, Journals, Part};
 use crate::prelude::*;
 
@@ -57,18 +58,22 @@ impl Module for Undo {
         let later: Vec<_> = journals.runs.split_off(&self.run).into_values().flatten().collect();
         let mut gaps = journals.missing(&parts);
         parts.retain(|part| self.parts.as_ref().is_none_or(|it| it.contains(&part.run.identity)));
-        if parts.is_empty() || parts::is_undone(&parts) {
+        let is_continued = self.force && !parts::left_over(&parts, true).is_empty();
+        if parts.is_empty() || parts::is_undone(&parts) && !is_continued {
             let reason =
                 if parts.is_empty() { "left no journal here" } else { "has been undone already" };
             let outcome = Outcome::default().with("msg", format!("{} {reason}", self.run));
             return Ok(Outcome { is_message: true, ..outcome }.into());
         }
-        let work = self.work_out(parts, &later).await?;
+        let work = self.work_out(parts, &later, task).await?;
         gaps.extend(parts::merged(&work.parts).iter().filter_map(|(_, line)| omission(line)));
         let obstacles = work.survey.obstacles.iter().map(|(path, why)| format!("{path}: {why}"));
-        let obstacles: IndexSet<_> = obstacles.chain(gaps).collect();
+        let units = work.units.obstacles.iter();
+        let units =
+            units.map(|(name, how)| format!("unit {name}: it has been {how} since the run"));
+        let obstacles: IndexSet<_> = obstacles.chain(units).chain(gaps).collect();
         if !(obstacles.is_empty() || self.partial || self.force || work.is_restored) {
-            return Err(refusal(&obstacles, &work.survey));
+            return Err(refusal(&obstacles, &work));
         }
         let effects: Vec<_> =
             work.survey.effects().into_iter().chain(work.units.effects()).collect();
@@ -88,11 +93,11 @@ impl Module for Undo {
 }
 
 impl Undo {
-    async fn work_out(&self, parts: Vec<Part>, later: &[Part]) -> Result<Work> {
-        let is_restored = parts::has(&parts, |entry| matches!(entry, Entry::Restored));
+    async fn work_out(&self, parts: Vec<Part>, later: &[Part], task: &Task) -> Result<Work> {
+        let is_restored = parts::has_lately(&parts, |entry| matches!(entry, Entry::Restored));
         let survey = match is_restored {
             true => Survey::default(),
-            false => survey::survey(&parts, self.force).await?,
+            false => survey::survey(&parts, self.force, &parts::left_over(&parts, true)).await?,
         };
         let lines = parts::merged(&parts);
         let mut notified = survey.notified.clone();
@@ -102,7 +107,11 @@ impl Undo {
                 notified.extend(line.notifies.iter().cloned());
             }
         }
-        let units = Units::of(&lines);
+        let mut units = Units::of(&lines, parts::is_cut_off(&parts));
+        match is_restored {
+            true => units.leave(&parts::left_over(&parts, false)),
+            false => units.survey(&parts, !survey.steps.is_empty(), self.force, task).await?,
+        }
         let handlers = Handlers::of(&parts, later, notified, &units, self.reboot);
         Ok(Work { parts, survey, units, handlers, is_restored, is_forced: self.force })
     }
@@ -125,12 +134,18 @@ impl Undo {
 }
 
 impl Work {
+    /// Whether `--force` would take back more.
+    fn has_edits(&self) -> bool {
+        let paths = self.survey.obstacles.values().any(|obstacle| obstacle.is_edit());
+        !self.is_forced && (paths || !self.units.obstacles.is_empty())
+    }
+
     fn irreversible(&self) -> Vec<String> {
         let mut all = self.handlers.held_back.clone();
         let unlinked = |path| format!("{path}: it comes back as a copy, not as a hard link");
         all.extend(self.survey.unlinked().map(unlinked));
         for (_, line) in parts::merged(&self.parts) {
-            if let Entry::Irreversible { what } = &line.entry {
+            if let (Entry::Irreversible { what }, None) = (&line.entry, Note::of(line)) {
                 all.push(format!("{}: {what}", line.task));
             }
         }
@@ -146,10 +161,17 @@ impl Work {
         let mut unowned = Vec::new();
         let has_files = self.is_restored || !self.survey.steps.is_empty();
         if !self.is_restored {
+            for (part, entry) in self.units.stopped_meanwhile(has_files) {
+                mark(host, &self.parts[part], entry).await?;
+            }
             for call in self.units.before_files(&self.parts, has_files) {
                 call.make(host, task).await?;
             }
             unowned = self.restore_files(host).await?;
+            if self.has_edits() {
+                let left = self.survey.obstacles.keys().chain(self.units.obstacles.keys());
+                mark(host, &self.parts[0], Note::Left(left.cloned().collect()).entry()).await?;
+            }
             self.mark_all(host, Entry::Restored).await?;
         }
         for call in self.units.after_files(&self.parts, has_files) {
@@ -203,10 +225,11 @@ fn omission(line: &Line) -> Option<String> {
     })
 }
 
-fn refusal(obstacles: &IndexSet<String>, survey: &Survey) -> Failure {
-    let edited = survey.obstacles.iter().filter(|(_, why)| why.is_edit()).map(|(path, _)| path);
+fn refusal(obstacles: &IndexSet<String>, work: &Work) -> Failure {
+    let edited =
+        work.survey.obstacles.iter().filter(|(_, why)| why.is_edit()).map(|(path, _)| path);
     let edited: Vec<_> = edited.cloned().collect();
-    let force = if edited.is_empty() { "" } else { "; `--force` also overwrites the edits" };
+    let force = if work.has_edits() { "; `--force` also overwrites the edits" } else { "" };
     let message = format!(
         "nothing was undone, since these cannot be taken back safely:{}\n\
          `--partial` takes back the rest{force}",

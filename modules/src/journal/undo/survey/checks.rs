@@ -1,6 +1,6 @@
 //! Holds one change against what is at its path.
 
-use converge_host::journal::{After, Kind, Origin};
+use converge_host::journal::{After, Before, Kind, Origin};
 use converge_host::read::Stat;
 
 use super::super::change::Change;
@@ -107,6 +107,11 @@ impl Walk<'_, '_> {
     ) -> Result<()> {
         let is_due = self.is_first_sight(path) && !self.force;
         self.compared.insert(path.to_owned());
+        let differs = |it: &Before| (it.uid, it.gid, it.mode) != (stat.uid, stat.gid, stat.mode);
+        let is_newer = change.settled.is_some_and(|settled| stat.changed > settled);
+        if is_due && is_newer && change.file.before.as_ref().is_some_and(differs) {
+            self.block(path, Obstacle::Attributes);
+        }
         // A command of the run may have set them, or a file system that has its own ideas.
         let is_untouched = !change.is_cut_off && stat.changed < change.logged;
         let Some(left) = change.file.left.as_ref().filter(|_| is_due && !is_untouched) else {

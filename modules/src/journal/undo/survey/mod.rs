@@ -37,6 +37,8 @@ struct Walk<'t, 'a> {
     /// The checksums of what the run sent, which can be sent again.
     sent: &'t HashSet<&'a String>,
     left_out: &'t BTreeMap<String, Obstacle>,
+    /// Unless it is empty, all other paths have been taken back already.
+    only: &'t [String],
     found: Survey,
     /// Paths that are not as a change left them. An earlier one may explain that, if the later
     /// was never made.
@@ -47,7 +49,7 @@ struct Walk<'t, 'a> {
     originals: BTreeSet<String>,
 }
 
-pub(super) async fn survey(parts: &[Part], force: bool) -> Result<Survey> {
+pub(super) async fn survey(parts: &[Part], force: bool, only: &[String]) -> Result<Survey> {
     let changes = changes(parts).await?;
     let sent = changes.iter().filter_map(Change::sent_checksum).collect();
     let (mut tree, mut left_out) = (Tree::new(parts), BTreeMap::new());
@@ -58,8 +60,17 @@ pub(super) async fn survey(parts: &[Part], force: bool) -> Result<Survey> {
         tree.reset();
         let (found, suspects, compared, originals) = Default::default();
         let (tree, sent) = (&mut tree, &sent);
-        let walk =
-            Walk { tree, force, sent, left_out: &left_out, found, suspects, compared, originals };
+        let walk = Walk {
+            tree,
+            force,
+            sent,
+            left_out: &left_out,
+            only,
+            found,
+            suspects,
+            compared,
+            originals,
+        };
         let found = walk.through(&changes).await?;
         if found.obstacles.is_empty() {
             return Ok(Survey { obstacles: left_out, ..found });
@@ -72,6 +83,13 @@ impl Walk<'_, '_> {
     async fn through(mut self, changes: &[Change<'_>]) -> Result<Survey> {
         for change in changes.iter().rev() {
             let path = self.tree.resolve(change.part, change.path(), false).await?;
+            let is_due = |left: &String| [&*path, change.path()].contains(&&**left);
+            if !self.only.is_empty()
+                && !self.only.iter().any(is_due)
+                && self.tree.is_as_it_is(&path)
+            {
+                continue;
+            }
             if let Some(real) = change.real.as_ref().filter(|real| **real != path) {
                 if !self.left_out.contains_key(real) {
                     self.block(real, Obstacle::Diverted);
