@@ -18,6 +18,13 @@ use super::earlier::Afterwards;
 use super::{Trail, doubt};
 use crate::task::{Finished, Visit};
 
+struct Change {
+    /// What is at the path.
+    now: Option<Stat>,
+    /// Otherwise it came so close to the run's end that it may be the run's own.
+    is_sure: bool,
+}
+
 impl Trail {
     /// Names the first thing that has.
     pub(super) async fn drift(&self, host: &HostName, visit: &Visit) -> Option<String> {
@@ -42,7 +49,7 @@ impl Trail {
             }
         }
         let product = visit.product.as_ref()?;
-        let now = self.change_to(host, &visit.host, &product.path).await?;
+        let now = self.change_to(host, &visit.host, &product.path).await?.now;
         now.is_none_or(|now| product.is_written && now.is_file())
             .then(|| format!("`{}`", product.path))
     }
@@ -57,12 +64,21 @@ impl Trail {
         let registered = Value::from(finished.registered.unrendered());
         for visit in visits {
             for path in &visit.reads {
-                let Some(now) = self.change_to(host, &visit.host, path).await else { continue };
+                let Some(Change { now, is_sure }) = self.change_to(host, &visit.host, path).await
+                else {
+                    continue;
+                };
                 let then = description(&registered, path);
                 let was_folder = then.and_then(|it| it.get("isdir")).is_some_and(Value::is_truthy);
                 match now {
                     Some(now) if now.is_directory() && was_folder => {}
-                    Some(_) => return Ok(true),
+                    Some(_) if is_sure => return Ok(true),
+                    Some(_) => {
+                        let name = &visit.name;
+                        return Err(doubt(format!(
+                            "`{path}` on {name} changed just as the run ended"
+                        )));
+                    }
                     None if then.is_none() => {}
                     None => {
                         return Err(doubt(format!(
@@ -96,8 +112,8 @@ impl Trail {
         self.state.lock().earlier.afterwards(name, &host.endpoint().address(), is_it)
     }
 
-    /// What is at the path, if that may have been changed since the run stopped.
-    async fn change_to(&self, name: &HostName, host: &Reader, path: &str) -> Option<Option<Stat>> {
+    /// `Some` if the path may have been changed since the run stopped.
+    async fn change_to(&self, name: &HostName, host: &Reader, path: &str) -> Option<Change> {
         let as_kept = secrets::redact(path);
         let Afterwards { at: stopped, is_touched, is_open } =
             self.afterwards(name, host, |later| Path::new(&as_kept).starts_with(later))?;
@@ -109,18 +125,24 @@ impl Trail {
             stats.into_iter().enumerate().find_map(|(depth, stat)| Some((depth, stat.ok()??)))?;
         // A folder's time also changes with what it holds.
         let is_explained = is_open || is_touched && (depth > 0 || nearest.is_directory());
-        let is_changed = !is_explained && nearest.changed > by_clock_of(host, stopped).await?;
-        is_changed.then(|| (depth == 0).then_some(nearest))
+        if is_explained {
+            return None;
+        }
+        let (earliest, latest) = by_clock_of(host, stopped).await?;
+        let is_sure = nearest.changed > latest;
+        (nearest.changed > earliest)
+            .then(|| Change { now: (depth == 0).then_some(nearest), is_sure })
     }
 }
 
-/// A moment of the run on the host's clock. It errs early, by the time that the answer takes.
-async fn by_clock_of(host: &Reader, moment: u64) -> Option<f64> {
+/// The bounds of a moment of the run on the host's clock.
+async fn by_clock_of(host: &Reader, moment: u64) -> Option<(f64, f64)> {
     if matches!(host.endpoint(), Endpoint::Local(_)) {
-        return Some(moment as f64 / 1e6);
+        return Some((moment as f64 / 1e6, moment as f64 / 1e6));
     }
-    let now = host.read(Clock).await.ok()?;
-    Some(now - next_moment().saturating_sub(moment) as f64 / 1e6)
+    let elapsed = || next_moment().saturating_sub(moment) as f64 / 1e6;
+    let (before, now) = (elapsed(), host.read(Clock).await.ok()?);
+    Some((now - elapsed(), now - before))
 }
 
 /// The part of a result that says that the path was there: `stat`'s or `slurp`'s.

@@ -6,6 +6,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use converge_lang::vault::Keyring;
 use converge_lang::{Diagnostic, Result};
@@ -17,6 +18,8 @@ use super::store::{self, CommandLine, Heading, RunFolder, Store};
 use crate::state_files;
 
 const MOST_WAITING: usize = 1 << 20;
+/// A file's times lag by up to this, so an edit made any sooner could pass for the run's own.
+const TICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Log {
     pub store: Store,
@@ -116,6 +119,7 @@ impl Log {
             file.sync_data().map_err(|error| Diagnostic::io("write", &self.run.steps(), &error))?;
         }
         self.write_heading(true)?;
+        std::thread::sleep(TICK);
         self.store.prune(|_| true)
     }
 
