@@ -47,7 +47,7 @@ fn a_bind_mount_survives_a_full_disk(scene: &Scene) -> Result {
     Ok(())
 }
 
-/// Before each step of a write, `lab-user` looks for the secret wherever it may.
+/// Before each step of the shell's write, `lab-user` looks for the secret wherever it may.
 const WATCH: &str = r#"
 for program in chmod chown chgrp cp mv rm sync; do
     printf '#!/bin/sh\nsetpriv --reuid lab-user --regid lab-user --clear-groups grep -rls SECRET /srv/watched >>/run/seen\nexec /usr/bin/%s "$@"\n' $program >/usr/local/bin/$program
@@ -67,7 +67,9 @@ fn no_other_account_sees_staged_content(scene: &Scene) -> Result {
         copy: {content: SECRET, dest: /srv/watched/open/new, mode: '0600'},
         copy: {content: other, dest: /srv/watched/open/new, backup: true},
         archive: {path: /root/source, dest: /srv/watched/open/a.tar, format: tar, mode: '0600'}";
-    task(scene, tasks)?.exits(0).counts(HOST, "changed=6");
+    let play = format!("- {{hosts: all, gather_facts: false, tasks: [{tasks}]}}");
+    let run = scene.converge(&[&scene.write("task.yaml", &play)?, "--no-helper"])?;
+    run.exits(0).counts(HOST, "changed=6");
     let seen = "/usr/bin/rm /usr/local/bin/*; cat /run/seen; getfacl -cpE /srv/watched/listed | grep lab-user";
     assert_eq!(scene.lab.sh(HOST, seen)?, "user:lab-user:r--\n");
     Ok(())

@@ -73,7 +73,7 @@ impl Trials {
             self.scene.lab.sh(HOST, version.preparation)?;
             let before = self.observe()?;
             let output = self.disturb(trial, version)?;
-            self.scene.await_on(HOST, "! pgrep -f '^/bin/sh|^sshd: root@'")?;
+            self.scene.await_on(HOST, "! pgrep -f '^/bin/sh|^./converge-helper|^sshd: root@'")?;
             check(&before, &self.observe()?, &version.goal, &output);
 
             self.scene.lab.sh(HOST, "rm -f /srv/filler")?;
@@ -109,8 +109,8 @@ impl Trials {
                 "cat /dev/zero >/srv/filler; truncate -s -{}K /srv/filler",
                 spare_pages * 4
             )),
-            // A shell that is killed cannot remove what it has staged.
-            _ => on_host("pkill -9 -fx /bin/sh"),
+            // A back end that is killed cannot remove what it has staged.
+            _ => on_host("pkill -9 -f '^(/bin/sh$|./converge-helper )'"),
         });
         let output = run.finish()?;
         assert!(self.relay.disarm(), "trial {trial} ended before its fault:\n{}", output.text);

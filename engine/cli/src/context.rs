@@ -57,6 +57,7 @@ impl Context {
         let mut settings = Settings::load(&here, &env, &warnings)?;
         settings.verbosity = settings.verbosity.max(args.verbose);
         settings.native_only |= args.native_only;
+        settings.helper &= !args.no_helper;
         settings.python_modules.extend(args.python_modules.iter().cloned());
         if let Some(name) =
             settings.python_modules.iter().find(|name| registry::find(name).is_none())

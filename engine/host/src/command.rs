@@ -1,12 +1,15 @@
 //! Commands as argument vectors, and what they return.
 
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
 
-use converge_lang::shell::{join, quote};
+use converge_lang::shell::join;
 use converge_lang::utf8;
+use converge_ops::{self as ops, BString, StartFailure};
 
-use crate::{HostError, Result};
+use crate::error::{HostError, Result};
+
+pub(crate) const LIBRARY: &str = include_str!("library.sh");
 
 /// A program to run on a host. No word of it is ever read by a shell as syntax.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,7 +30,8 @@ impl Command {
         Self::default().args(argv)
     }
 
-    /// Fixed POSIX shell source, which gets the arguments as `$1`, `$2` and so on.
+    /// Fixed POSIX shell source, which gets the arguments as `$1`, `$2` and so on. It may call
+    /// the functions of `library.sh`.
     pub fn script(source: &'static str) -> Self {
         Self::default().through_script(source)
     }
@@ -115,39 +119,23 @@ impl Command {
         Self { may_run_aside: true, ..self }
     }
 
-    /// Puts a task's `environment` beneath the command's own.
-    pub(crate) fn under(mut self, environment: &[(String, String)]) -> Self {
-        if !self.ignores_task_environment {
-            self.env.splice(0..0, environment.iter().cloned());
-        }
-        self
+    pub(crate) fn has_nul(&self) -> bool {
+        let variables = self.env.iter().flat_map(|(name, value)| [name, value]);
+        self.argv.iter().chain(variables).chain(&self.directory).any(|text| text.contains('\0'))
     }
 
-    /// The command as a subshell. It reports a [`StartFailure`] through `_cv_mark`.
-    pub(crate) fn to_shell(&self) -> String {
-        let mut source =
-            self.stdin.as_ref().map(|s| format!("{} | ", printf(s))).unwrap_or_default();
-        source.push_str("( ");
-        if let Some(path) = &self.directory {
-            let _ = write!(source, "CDPATH= cd -P {} || _cv_quit directory; ", operand(path));
+    /// The op, with a task's `environment` beneath the command's own.
+    pub(crate) fn to_op(&self, environment: &[(String, String)]) -> ops::Command {
+        let beneath = if self.ignores_task_environment { &[] } else { environment };
+        let variables = beneath.iter().chain(&self.env);
+        ops::Command {
+            script: self.script.map(|script| [LIBRARY, script].concat()),
+            argv: self.argv.iter().map(|word| bytes(word)).collect(),
+            env: variables.map(|(name, value)| (bytes(name), bytes(value))).collect(),
+            directory: self.directory.as_deref().map(bytes),
+            umask: self.umask,
+            stdin: self.stdin.clone().map(BString::from),
         }
-        if let Some(mask) = self.umask {
-            let _ = write!(source, "umask {mask:04o}; ");
-        }
-        let (exported, odd): (Vec<_>, Vec<_>) = self.env.iter().partition(|e| is_shell_name(&e.0));
-        for (name, value) in exported {
-            let _ = write!(source, "export {name}={}; ", quote(value));
-        }
-        let argv = join(&self.argv);
-        let _ = match self.script {
-            Some(script) => write!(source, "set -- {argv}; eval {} )", quote(script)),
-            None if odd.is_empty() => write!(source, "_cv_exec {argv} )"),
-            None => {
-                let pairs = join(odd.iter().map(|(name, value)| format!("{name}={value}")));
-                write!(source, "_cv_exec env -- {pairs} {argv} )")
-            }
-        };
-        source
     }
 }
 
@@ -159,43 +147,14 @@ impl fmt::Display for Command {
     }
 }
 
-fn is_shell_name(name: &str) -> bool {
-    name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+/// The bytes that a name or a word stands for.
+pub(crate) fn bytes(text: &str) -> BString {
+    utf8::encode(text).into_owned().into()
 }
 
-/// A path that no program can mistake for an option.
-pub(crate) fn unambiguous(path: &str) -> Cow<'_, str> {
-    if path.starts_with('-') { format!("./{path}").into() } else { path.into() }
-}
-
-/// A path as one shell word that no program can mistake for an option.
-pub(crate) fn operand(path: &str) -> String {
-    quote(&unambiguous(path)).into_owned()
-}
-
-/// Shell source that prints exactly these bytes, using only the `printf` built-in.
-pub(crate) fn printf(bytes: &[u8]) -> String {
-    let mut source = String::from("printf '");
-    for (index, &byte) in bytes.iter().enumerate() {
-        let is_special = b"'\\%".contains(&byte) || (index == 0 && byte == b'-');
-        if (byte == b'\n' || (b' '..=b'~').contains(&byte)) && !is_special {
-            source.push(char::from(byte));
-        } else {
-            let _ = write!(source, "\\{byte:03o}");
-        }
-    }
-    source.push('\'');
-    source
-}
-
-/// Why a command never started.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StartFailure {
-    /// Its working directory could not be entered.
-    Directory,
-    /// The program was not found (status 127) or is not executable (126).
-    Program,
+/// The other way round.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    utf8::decode(bytes).into_owned()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -204,6 +163,12 @@ pub struct Output {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub start_failure: Option<StartFailure>,
+}
+
+impl From<ops::Output> for Output {
+    fn from(ops::Output { status, stdout, stderr, start_failure }: ops::Output) -> Self {
+        Self { status, stdout: stdout.into(), stderr: stderr.into(), start_failure }
+    }
 }
 
 impl Output {

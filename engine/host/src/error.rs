@@ -1,6 +1,8 @@
 //! The ways in which work on a host goes wrong.
 
-use crate::Output;
+use converge_connect::ConnectError;
+
+use crate::command::Output;
 
 pub type Result<T, E = HostError> = std::result::Result<T, E>;
 
@@ -29,6 +31,16 @@ pub enum HostError {
     Stale(String),
 }
 
+impl From<ConnectError> for HostError {
+    fn from(error: ConnectError) -> Self {
+        match error {
+            ConnectError::Unreachable(message) => Self::Unreachable(message),
+            ConnectError::Lost(message) => Self::Lost(message),
+            ConnectError::Failed(message) => Self::Failed(message),
+        }
+    }
+}
+
 impl HostError {
     pub fn unreachable(message: impl Into<String>) -> Self {
         Self::Unreachable(message.into())
@@ -36,6 +48,10 @@ impl HostError {
 
     pub fn failed(message: impl Into<String>) -> Self {
         Self::Failed(message.into())
+    }
+
+    pub(crate) fn has_nul() -> Self {
+        Self::failed("a path or argument contains a NUL character")
     }
 
     /// A reply that does not have the shape that was asked for.

@@ -1,39 +1,42 @@
-//! Connections, the shell session, and every read of and write to a host.
+//! Every read of and write to a host.
 //!
-//! A [`Connection`] carries long-lived shells over a transport. A task borrows one as a
-//! [`Reader`], which can only ask typed [queries](read), or as a [`Writer`], which can also run
-//! commands and [change files](write).
+//! From the bottom up: a `backend` carries out [ops](converge_ops), a `pool` lends back ends to
+//! tasks, and [`ahead`], [`forecast`] and [`journal`] are layers over such a loan. A task gets it
+//! all as a [`Reader`], which can only ask typed [queries](read), or as a [`Writer`], which can also
+//! run commands and [change files](write).
 
+mod access;
 pub mod ahead;
+mod backend;
+mod changes;
 mod command;
-mod connection;
+mod coordinator;
 mod error;
 pub mod forecast;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 pub mod journal;
 mod lock;
+mod login;
 mod machine;
-mod network;
+mod pool;
 pub mod read;
-mod session;
-mod shell;
-pub mod ssh;
-pub mod transport;
 pub mod write;
 
-pub use command::{Answer, Command, Output, StartFailure};
-pub use connection::{Connection, Endpoint};
+pub use access::{Connection, Job, Reader, Writer};
+pub use backend::{BackendChoice, Listener};
+pub use changes::{Change, Changes};
+pub use command::{Answer, Command, Output};
+pub use converge_connect::{
+    Account, Become, BecomeMethod, Endpoint, Network, Prompt, ssh, transport,
+};
+pub use converge_ops::StartFailure;
+pub use coordinator::Coordinator;
 pub use error::{HostError, Result};
+pub use login::Login;
 pub use machine::Machine;
-pub use network::{Network, Prompt};
-pub use read::Reader;
-pub use shell::{Account, Become, BecomeMethod, Listener, Login};
-pub use write::Writer;
 
-/// Random hexadecimal digits, for markers and temporary names that a host cannot guess.
+/// Random hexadecimal digits, for temporary names that a host cannot guess.
 pub fn random_token() -> Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|e| HostError::failed(format!("no randomness: {e}")))?;
-    Ok(hex::encode(bytes))
+    Ok(converge_connect::random_token()?)
 }

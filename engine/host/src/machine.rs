@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, Reader, Result};
-
 /// None of these says it alone: clones share an id, and names and addresses change hands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Machine {
@@ -22,30 +20,5 @@ impl Machine {
     pub fn is_surely(&self, other: &Self) -> bool {
         let (name, address) = (self.hostname == other.hostname, self.address == other.address);
         self.id == other.id && if self.id.is_empty() { name && address } else { name || address }
-    }
-}
-
-impl Endpoint {
-    pub fn address(&self) -> String {
-        match self {
-            Self::Local(_) => "this machine".into(),
-            Self::Docker(container) => format!("the container {}", container.name),
-            Self::Ssh(options) => match options.port {
-                None | Some(22) => options.host.clone(),
-                Some(port) => format!("{} port {port}", options.host),
-            },
-        }
-    }
-}
-
-impl Reader {
-    /// Costs no round trip once the shell is up.
-    pub async fn machine(&self) -> Result<Machine> {
-        let (login, address) = (self.login().await?, self.endpoint().address());
-        Ok(Machine {
-            address,
-            hostname: login.hostname.trim().into(),
-            id: login.machine_id.clone(),
-        })
     }
 }

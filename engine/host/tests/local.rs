@@ -7,7 +7,8 @@ use std::{fs, path::Path};
 use converge_host::read::*;
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
 use converge_host::{
-    Account, Command, Connection, Endpoint, HostError, Network, StartFailure, Writer,
+    Account, BackendChoice, Command, Connection, Coordinator, Endpoint, HostError, Network,
+    StartFailure, Writer,
 };
 use converge_lang::warnings::{LegacyForms, Warnings};
 use tempfile::TempDir;
@@ -18,8 +19,11 @@ const AWKWARD_NAMES: [&str; 7] = ["plain", "a b", "-n", "it's", "$(id)", "two\nl
 fn host() -> (TempDir, Arc<Connection>, Writer) {
     let folder = TempDir::new().unwrap();
     let (warnings, _) = Warnings::collected(LegacyForms::Warn);
-    let connection =
-        Connection::new(Endpoint::Local(folder.path().into()), Network::new(warnings).into());
+    let connection = Connection::new(
+        Endpoint::Local(folder.path().into()),
+        BackendChoice::Native,
+        Coordinator::new(Network::new(warnings)).into(),
+    );
     let writer = connection.access(Account::Login, vec![("WORD".into(), "it's".into())]);
     (folder, connection, writer)
 }

@@ -227,7 +227,7 @@ impl Foresight for Expected {
         let Self(access, Coming { reads, next }) = self;
         async move {
             for step in reads.iter().skip(next.start).take(count.min(next.len())) {
-                guesses.rehearse(access, async |host| drop(host.read(Listed(step)).await)).await;
+                access.rehearse(guesses, async |host| drop(host.read(Listed(step)).await)).await;
             }
         }
         .boxed()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use converge_host::Network;
+use converge_host::{Coordinator, Network};
 use converge_lang::{Diagnostic, Result};
 use converge_modules::contract::Prompt;
 use converge_project::playbook::{Play, Playbook, Project};
@@ -87,7 +87,7 @@ impl Runner {
             memory: Memory::new(&project, options.flush_cache)?,
             elsewhere: options.slice.map(|slice| slice.others(&inventory)).unwrap_or_default(),
             inventory: RwLock::new(inventory),
-            connections: Connections::new(network(&project, &options, &observer)),
+            connections: Connections::new(coordinator(&project, &options, &observer)),
             recap: Mutex::default(),
             doubts: Doubts::default(),
             trail: Trail::new(project.warnings().clone()),
@@ -284,10 +284,11 @@ impl Runner {
     }
 }
 
-fn network(project: &Project, options: &Options, observer: &Arc<dyn Observer>) -> Network {
+fn coordinator(project: &Project, options: &Options, observer: &Arc<dyn Observer>) -> Coordinator {
     let (mut network, observer) = (Network::new(project.warnings().clone()), observer.clone());
     if observer.is_attended() {
         network = network.attended(move |prompt| observer.ask(prompt));
     }
-    if options.locks { network.locking() } else { network }
+    let coordinator = Coordinator::new(network);
+    if options.locks { coordinator.locking() } else { coordinator }
 }

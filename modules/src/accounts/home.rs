@@ -1,6 +1,6 @@
 //! A user's home folder.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output};
 
 use crate::contract::Subject;
@@ -48,11 +48,11 @@ impl Home {
 
 pub struct HomeExists(pub Home);
 
-impl SingleQuery for HomeExists {
+impl ProbeQuery for HomeExists {
     type Answer = bool;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.0.probe(concat!(find_home!(), r#"[ -z "$home" ] || [ -e "$home" ]"#)))
+    fn command(&self) -> Command {
+        self.0.probe(concat!(find_home!(), r#"[ -z "$home" ] || [ -e "$home" ]"#))
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<bool> {

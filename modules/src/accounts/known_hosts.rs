@@ -84,7 +84,7 @@ impl KnownHosts {
         if !self.hash_host {
             return Ok(format!("{line}\n"));
         }
-        let hashed = hashed_host(host)?;
+        let hashed = hashed_host(host).map_err(converge_host::HostError::from)?;
         let words = entry.marker.into_iter().chain([&*hashed, entry.kind, entry.key]);
         Ok(words.chain(entry.comment).collect::<Vec<_>>().join(" ") + "\n")
     }

@@ -1,7 +1,6 @@
 //! Queries about the account databases, beyond single users and groups.
 
-use converge_host::forecast::Forecast;
-use converge_host::read::{Group, Read, SingleQuery};
+use converge_host::read::{Group, PlannedThings, ProbeQuery};
 use converge_host::{Command, HostError, Output, Result};
 
 /// FILE NAME: it starts no program.
@@ -13,13 +12,11 @@ done <"/etc/$1""#;
 /// Every group that the host can list.
 pub struct AllGroups;
 
-impl SingleQuery for AllGroups {
+impl ProbeQuery for AllGroups {
     type Answer = Vec<Group>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(
-            "command -v getent >/dev/null && exec getent group; cat /etc/group",
-        ))
+    fn command(&self) -> Command {
+        Command::script("command -v getent >/dev/null && exec getent group; cat /etc/group")
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<Group>> {
@@ -33,15 +30,15 @@ impl SingleQuery for AllGroups {
         Ok(output.require("list the groups")?.stdout_text().lines().filter_map(group).collect())
     }
 
-    fn foresee(&self, groups: &mut Vec<Group>, forecast: &Forecast) {
-        for (name, state) in forecast.things("group") {
+    fn foresee(&self, groups: &mut Vec<Group>, planned: &PlannedThings) {
+        for (name, state) in planned.things("group") {
             let members = groups
                 .extract_if(.., |group| group.name == name)
                 .flat_map(|group| group.members)
                 .collect();
-            groups.extend(state.map(|_| Group { gid: forecast.planned_gid(&name), name, members }));
+            groups.extend(state.map(|_| Group { gid: planned.planned_gid(&name), name, members }));
         }
-        for (user, state) in forecast.things("user") {
+        for (user, state) in planned.things("user") {
             let Some(joined) = state.and_then(|state| state.get("groups").map(ToString::to_string))
             else {
                 continue;
@@ -59,11 +56,11 @@ impl SingleQuery for AllGroups {
 /// Whether `/etc/passwd` or `/etc/group` itself has the name, whatever a directory service says.
 pub struct IsLocal(pub &'static str, pub String);
 
-impl SingleQuery for IsLocal {
+impl ProbeQuery for IsLocal {
     type Answer = bool;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(LINE_IN_FILE).args([self.0, &self.1]))
+    fn command(&self) -> Command {
+        Command::script(LINE_IN_FILE).args([self.0, &self.1])
     }
 
     fn parse(&self, output: &Output) -> Result<bool> {
@@ -91,11 +88,11 @@ impl Default for Shadow {
     }
 }
 
-impl SingleQuery for ShadowOf {
+impl ProbeQuery for ShadowOf {
     type Answer = Shadow;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(LINE_IN_FILE).args(["shadow", &self.0]))
+    fn command(&self) -> Command {
+        Command::script(LINE_IN_FILE).args(["shadow", &self.0])
     }
 
     fn parse(&self, output: &Output) -> Result<Shadow> {

@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use converge_host::write::Job;
-use converge_host::{Command, HostError, Writer};
+use converge_host::{Command, HostError, Job, Writer};
 use converge_lang::json;
 use futures::FutureExt;
 use futures::future::BoxFuture;

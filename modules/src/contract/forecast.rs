@@ -17,7 +17,9 @@ impl Task {
 
     /// Whether an earlier task of `verify` would have updated the package lists.
     pub fn has_planned_refresh(&self) -> bool {
-        self.host.forecast().is_some_and(|forecast| forecast.thing(CACHE, PACKAGE_LISTS).is_some())
+        self.host
+            .forecast()
+            .is_some_and(|forecast| forecast.things.thing(CACHE, PACKAGE_LISTS).is_some())
     }
 }
 
@@ -49,9 +51,9 @@ impl Plan {
             match effect {
                 Effect::File(change) => host.plan_change(&change, needs_folders).await?,
                 Effect::State(StateChange { subject, name, after, .. }) => {
-                    forecast.plan_thing(subject.noun(), &name, after)
+                    forecast.things.plan(subject.noun(), &name, after)
                 }
-                Effect::Refresh => forecast.plan_thing(CACHE, PACKAGE_LISTS, Some(Map::new())),
+                Effect::Refresh => forecast.things.plan(CACHE, PACKAGE_LISTS, Some(Map::new())),
                 Effect::Unknown(_) | Effect::Reported(_) => {}
             }
         }
@@ -63,7 +65,7 @@ fn is_planned(effect: &Effect, forecast: &Forecast) -> bool {
     let Effect::State(StateChange { subject, name, after, .. }) = effect else { return false };
     // A restart is an act, and not a state that could have been reached.
     let is_act = |state: &str| ["restarted", "reloaded"].contains(&state);
-    match (forecast.thing(subject.noun(), name), after) {
+    match (forecast.things.thing(subject.noun(), name), after) {
         (Some(Some(planned)), Some(after)) => after.iter().all(|(key, value)| {
             planned.get(key) == Some(value) && !value.as_str().is_some_and(is_act)
         }),

@@ -218,7 +218,7 @@ impl Plan {
             has_written |= writes;
         }
         if changes_accounts {
-            host.restart_shell().await;
+            host.renew_login().await;
         }
         Ok(outcome)
     }

@@ -106,10 +106,17 @@ impl Module for Find {
         let (clock, listings) = task.host.read((clock, listings.collect::<Vec<_>>())).await?;
         let bounds = self.bounds(clock.as_ref(), task.host.login().await?.umask)?;
         let (mut found, mut skipped, mut examined) = (Vec::new(), Map::new(), 0);
-        for (folder, (inspected, (mut entries, complaints))) in self.paths.iter().zip(listings) {
+        for (folder, (inspected, (mut entries, unreadable))) in self.paths.iter().zip(listings) {
             let is_folder = inspected.is_ok_and(|i| i.followed().is_some_and(Stat::is_directory));
             if is_folder {
-                skipped.extend(complaints.iter().map(|line| unreadable(folder, line)));
+                for (inner, reason) in unreadable {
+                    let path = if inner.is_empty() {
+                        folder.to_string()
+                    } else {
+                        paths::join(folder, &inner)
+                    };
+                    skipped.set(path, reason);
+                }
             } else {
                 skipped.set(&**folder, format!("'{folder}' is not a directory"));
             }
@@ -141,13 +148,6 @@ impl Module for Find {
         };
         Ok(Outcome::new(values).into())
     }
-}
-
-/// The path and the reason in a line such as `find: './a': Permission denied`.
-fn unreadable(folder: &str, complaint: &str) -> (Value, Value) {
-    let (subject, reason) = complaint.rsplit_once(": ").unwrap_or(("", complaint));
-    let inner = subject.split_once("./").map(|(_, path)| path.trim_end_matches('\''));
-    (inner.map_or(folder.into(), |path| paths::join(folder, path)).into(), reason.into())
 }
 
 /// A folder's files, then its subfolders, and only then what those hold.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, OnceLock, mpsc};
 use std::time::Instant;
 
-use converge_host::{Account, Connection, Endpoint, Network};
+use converge_host::{Account, BackendChoice, Connection, Coordinator, Endpoint, Network};
 use converge_lang::Warnings;
 use tokio::runtime::{Builder, Runtime};
 
@@ -36,12 +36,13 @@ async fn read(
     host: &str,
     warnings: &Warnings,
 ) -> Result<Value> {
-    // One at a time, so that many hosts' lookups share one shell.
+    // One at a time, so that many hosts' lookups share one back end.
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let asked = Instant::now();
     let _turn = TURN.lock().await;
     let controller = CONTROLLER.get_or_init(|| {
-        Connection::new(Endpoint::Local(".".into()), Arc::new(Network::new(warnings.clone())))
+        let coordinator = Arc::new(Coordinator::new(Network::new(warnings.clone())));
+        Connection::new(Endpoint::Local(".".into()), BackendChoice::Native, coordinator)
     });
     let here = controller.access(Account::Login, Vec::new());
     let client = Client::new(&here, access, warnings).await?;

@@ -2,7 +2,6 @@ use std::collections::BTreeSet;
 
 use converge_host::journal::Entry;
 
-use super::note::Note;
 use super::parts::{self, Journals, Part};
 use crate::prelude::*;
 
@@ -35,7 +34,7 @@ impl Module for History {
 fn describe(id: &str, parts: &[Part]) -> Map {
     let (mut paths, mut units, mut others) = (BTreeSet::new(), BTreeSet::new(), 0);
     let mut about = map! { "id" => id, "command" => "", "by" => "" };
-    for line in parts.iter().flat_map(|part| &part.run.lines).filter(|it| Note::of(it).is_none()) {
+    for line in parts.iter().flat_map(|part| &part.run.lines) {
         match &line.entry {
             Entry::Started { command, by, .. } => {
                 about.extend(map! { "command" => command, "by" => by })

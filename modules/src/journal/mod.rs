@@ -1,7 +1,6 @@
 //! What modules tell the journal, and what `converge history` and `converge undo` run on each host.
 
 mod history;
-mod note;
 mod parts;
 mod undo;
 
@@ -80,7 +79,7 @@ pub fn secret_entries(effects: &[Effect]) -> Vec<Entry> {
         let (_, name) = effect.summary();
         found.extend(secrets::places(&name).into_iter().map(|place| name[place].to_owned()));
     }
-    found.into_iter().map(|secret| note::Note::Secret(secret).entry()).collect()
+    found.into_iter().map(|text| Entry::Secret { text }).collect()
 }
 
 /// Whether it is of a kind that `undo` takes back.

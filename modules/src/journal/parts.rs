@@ -6,7 +6,6 @@ use converge_host::journal::{Entry, KeptRun, KeptRuns, Line};
 use converge_host::{Account, Reader};
 use converge_lang::secrets;
 
-use super::note::Note;
 use crate::prelude::*;
 
 pub(super) struct Part {
@@ -55,9 +54,9 @@ impl Journals {
         let mut named = Vec::new();
         for run in runs {
             named.extend(accounts_in(&run).cloned());
-            for note in run.lines.iter().filter_map(Note::of) {
-                if let Note::Secret(secret) = note {
-                    secrets::restore(&secret);
+            for line in &run.lines {
+                if let Entry::Secret { text } = &line.entry {
+                    secrets::restore(text);
                 }
             }
             let parts = self.runs.entry(run.id().to_owned()).or_default();
@@ -114,8 +113,11 @@ pub(super) fn has_lately(parts: &[Part], is_wanted: impl Fn(&Entry) -> bool) -> 
 
 /// What an `undo --partial` has left for `--force`: one that has ended, or else one that has not.
 pub(super) fn left_over(parts: &[Part], has_ended: bool) -> Vec<String> {
-    let names = |note| if let Note::Left(names) = note { names } else { Vec::new() };
-    round(parts, has_ended.into()).filter_map(Note::of).flat_map(names).collect()
+    let spared = |line: &Line| match &line.entry {
+        Entry::Spared { names } => names.clone(),
+        _ => Vec::new(),
+    };
+    round(parts, has_ended.into()).flat_map(spared).collect()
 }
 
 /// Version 1 marks the end in the login account's part alone.

@@ -18,7 +18,8 @@ for word do
     case $word in '--rsh=ssh '*) word="--rsh=ssh $option ${word#--rsh=ssh }" option='' ;; esac
     set -- "$@" "$word"
 done
-(_cv_exec "$@")"#;
+command -v -- "$1" >/dev/null || { echo "$1: No such file or directory" >&2; exit 127; }
+"$@""#;
 
 /// Copies a tree with rsync, which both ends must have. The near end is the controller, or the
 /// host that the task is delegated to.

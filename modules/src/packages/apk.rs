@@ -1,4 +1,4 @@
-use converge_host::read::{Content, Probe, Read, SingleQuery};
+use converge_host::read::{Content, Probe, ProbeQuery};
 use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change};
@@ -38,11 +38,11 @@ pub struct Apk {
 /// Each installed package's name and version.
 pub struct ApkPackages;
 
-impl SingleQuery for ApkPackages {
+impl ProbeQuery for ApkPackages {
     type Answer = Vec<(String, String)>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::new(["apk", "info", "-v"]))
+    fn command(&self) -> Command {
+        Command::new(["apk", "info", "-v"])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Self::Answer> {

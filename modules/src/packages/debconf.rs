@@ -1,4 +1,4 @@
-use converge_host::read::{Content, Read, SingleQuery};
+use converge_host::read::{Content, ProbeQuery};
 use converge_host::{Command, Output};
 use converge_lang::utf8;
 
@@ -43,11 +43,11 @@ enum Kind {
 /// A package's questions and their answers, without passwords.
 struct Answers(String);
 
-impl SingleQuery for Answers {
+impl ProbeQuery for Answers {
     type Answer = Map;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::new(["debconf-show", "--", &self.0]))
+    fn command(&self) -> Command {
+        Command::new(["debconf-show", "--", &self.0])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Map> {

@@ -1,6 +1,6 @@
 //! The OpenPGP keys that sign packages, as the host's gpg reads them.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 
 use crate::contract::Subject;
@@ -50,15 +50,15 @@ pub struct Key {
     pub is_expired: bool,
 }
 
-impl SingleQuery for Keys {
+impl ProbeQuery for Keys {
     type Answer = Vec<Key>;
 
-    fn read(&self) -> Read {
-        Read::Probe(match self {
+    fn command(&self) -> Command {
+        match self {
             Self::In(bytes) => Command::script(show_keys!()).stdin(bytes.clone()),
             Self::OfApt(keyring) => Command::script(IN_APT).args(keyring),
             Self::OfRpm => Command::script(IN_RPM),
-        })
+        }
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<Key>> {

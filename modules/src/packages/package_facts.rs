@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use converge_host::read::{Attempt, Query, Read, Replies, SingleQuery};
+use converge_host::read::{Attempt, ProbeQuery, Query, Read, Replies};
 use converge_host::{Command, Output};
 
 use super::debian::DpkgPackages;
@@ -118,13 +118,13 @@ impl Query for Manager {
 /// Who published the installed version of each Debian package, as its `Release` file says.
 struct Origins;
 
-impl SingleQuery for Origins {
+impl ProbeQuery for Origins {
     type Answer = HashMap<String, String>;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let script =
             "apt-cache policy && dpkg-query -W -f '${binary:Package}\\n' | xargs apt-cache policy";
-        Read::Probe(Command::script(script))
+        Command::script(script)
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Self::Answer> {
@@ -150,11 +150,11 @@ impl SingleQuery for Origins {
 
 struct PacmanDetails;
 
-impl SingleQuery for PacmanDetails {
+impl ProbeQuery for PacmanDetails {
     type Answer = Vec<Map>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::new(["pacman", "--query", "--info"]))
+    fn command(&self) -> Command {
+        Command::new(["pacman", "--query", "--info"])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Vec<Map>> {

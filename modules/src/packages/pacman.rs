@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use converge_host::read::{Probe, Read, SingleQuery};
+use converge_host::read::{Probe, ProbeQuery};
 use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change, words_of};
@@ -69,11 +69,11 @@ type Versions = BTreeMap<String, String>;
 /// The first two words of each line that pacman prints. It exits with 1 if there is none.
 struct Listing(Command);
 
-impl SingleQuery for Listing {
+impl ProbeQuery for Listing {
     type Answer = Vec<(String, String)>;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.0.clone())
+    fn command(&self) -> Command {
+        self.0.clone()
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Self::Answer> {

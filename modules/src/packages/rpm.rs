@@ -1,6 +1,6 @@
 //! Queries about what rpm has installed. They are quick, since they never start dnf.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 use converge_lang::{Map, map};
 
@@ -33,15 +33,12 @@ impl RpmPackages {
     }
 }
 
-impl SingleQuery for RpmPackages {
+impl ProbeQuery for RpmPackages {
     type Answer = Vec<Rpm>;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let format = "%{name} %{epoch} %{version} %{release} %{arch}\\n";
-        Read::Probe(
-            Command::new(["rpm", "--root", &self.root, "-qa", "--qf", format, "--"])
-                .args(&self.names),
-        )
+        Command::new(["rpm", "--root", &self.root, "-qa", "--qf", format, "--"]).args(&self.names)
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<Rpm>> {
@@ -92,11 +89,11 @@ pub struct MissingRpms {
     pub names: Vec<String>,
 }
 
-impl SingleQuery for MissingRpms {
+impl ProbeQuery for MissingRpms {
     type Answer = Vec<String>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(MISSING).arg(&self.root).args(&self.names))
+    fn command(&self) -> Command {
+        Command::script(MISSING).arg(&self.root).args(&self.names)
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<String>> {

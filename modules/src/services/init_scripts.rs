@@ -1,6 +1,6 @@
 //! Services that are scripts in `/etc/init.d`, under SysV init or OpenRC.
 
-use converge_host::read::{Probe, Read, SingleQuery};
+use converge_host::read::{Probe, ProbeQuery};
 use converge_host::{Command, Output};
 use converge_lang::shell;
 
@@ -68,11 +68,11 @@ pub struct Script {
     pub is_enabled: bool,
 }
 
-impl SingleQuery for InitScript {
+impl ProbeQuery for InitScript {
     type Answer = Option<Script>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(FIND).args([&self.name, &self.runlevel]))
+    fn command(&self) -> Command {
+        Command::script(FIND).args([&self.name, &self.runlevel])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Option<Script>> {

@@ -258,9 +258,10 @@ impl Unit {
         }
         if !self.exists {
             task.host.note_missing(name);
-            self.exists = forecast.things("package").iter().any(|(_, state)| state.is_some());
+            self.exists =
+                forecast.things.things("package").iter().any(|(_, state)| state.is_some());
         }
-        for planned in spellings.iter().filter_map(|name| forecast.thing("unit", name)?) {
+        for planned in spellings.iter().filter_map(|name| forecast.things.thing("unit", name)?) {
             self.is_enabled = planned.get("enabled").map_or(self.is_enabled, Value::is_truthy);
             self.is_masked = planned.get("masked").map_or(self.is_masked, Value::is_truthy);
             let activity = planned

@@ -1,6 +1,6 @@
 //! Queries about systemd's units.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 use converge_lang::{Map, Value};
 
@@ -29,20 +29,19 @@ impl Shown {
     }
 }
 
-impl SingleQuery for UnitProperties {
+impl ProbeQuery for UnitProperties {
     type Answer = Shown;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let show = self
             .systemctl
             .clone()
             .arg("show")
             .flag("--property=LoadState,LoadError,ActiveState", !self.all);
-        let show = match self.is_system && !self.all {
+        match self.is_system && !self.all {
             true => show.env("UNIT", &self.name).through_script(include_str!("show.sh")),
             false => show.args(["--", &self.name]).aside(),
-        };
-        Read::Probe(show)
+        }
     }
 
     fn parse(&self, output: &Output) -> Result<Shown> {
@@ -86,12 +85,12 @@ impl Enablement {
     }
 }
 
-impl SingleQuery for UnitFileState {
+impl ProbeQuery for UnitFileState {
     type Answer = Enablement;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let script = include_str!("is_enabled.sh");
-        Read::Probe(self.0.clone().arg("is-enabled").env("UNIT", &self.1).through_script(script))
+        self.0.clone().arg("is-enabled").env("UNIT", &self.1).through_script(script)
     }
 
     fn parse(&self, output: &Output) -> Result<Enablement> {

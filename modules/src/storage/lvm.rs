@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use converge_host::read::{Read, SingleQuery};
-use converge_host::{HostError, Output};
+use converge_host::read::ProbeQuery;
+use converge_host::{Command, HostError, Output};
 
 use crate::accounts::sbin;
 use crate::prelude::*;
@@ -32,14 +32,14 @@ impl<R> Report<R> {
     }
 }
 
-impl<R: Row> SingleQuery for Report<R> {
+impl<R: Row> ProbeQuery for Report<R> {
     type Answer = Vec<R>;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let command = sbin(R::PROGRAM).args(["--noheadings", "--nosuffix", "--separator", ";"]);
         let command = command.args(["--units", &self.unit.to_string(), "-o", R::FIELDS]);
         // For `vgs` and `pvs`, "all" would mean other things than hidden volumes.
-        Read::Probe(command.flag("-a", R::PROGRAM == "lvs").arg("--").args(self.group.clone()))
+        command.flag("-a", R::PROGRAM == "lvs").arg("--").args(self.group.clone())
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Vec<R>> {

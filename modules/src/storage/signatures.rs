@@ -1,6 +1,6 @@
 //! What a device holds, going by the signatures on it.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 
 /// DEVICE. `blkid` answers alike for a blank device and one that it cannot read.
@@ -22,11 +22,11 @@ pub struct SignaturesOf(pub String);
 
 pub struct Signatures(String);
 
-impl SingleQuery for SignaturesOf {
+impl ProbeQuery for SignaturesOf {
     type Answer = Signatures;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(IDENTIFY).arg(&self.0))
+    fn command(&self) -> Command {
+        Command::script(IDENTIFY).arg(&self.0)
     }
 
     fn parse(&self, output: &Output) -> Result<Signatures> {

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output};
 
 use crate::contract::Subject;
@@ -78,11 +78,11 @@ struct ClockSettings(String);
 
 struct Clock(HashMap<String, String>);
 
-impl SingleQuery for ClockSettings {
+impl ProbeQuery for ClockSettings {
     type Answer = Clock;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(LOOK).arg(&self.0))
+    fn command(&self) -> Command {
+        Command::script(LOOK).arg(&self.0)
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Clock> {

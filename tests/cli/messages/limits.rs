@@ -86,10 +86,7 @@ fn ranges() {
 fn output() {
     refuses(tasks("command: 'yes'"), "the host sent more than 64 MiB");
     refuses(tasks("command: cat /dev/zero"), "the host sent more than 64 MiB");
-    refuses(
-        tasks("{command: truncate -s 1G large}, {slurp: src=large}"),
-        "the host sent more than 64 MiB",
-    );
+    refuses(tasks("{command: truncate -s 1G large}, {slurp: src=large}"), "more than 64 MiB");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Nothing is destroyed unasked, even where Ansible would.
 
+use crate::meddling::{BACKENDS, Moment};
 use crate::project::Project;
 
 /// Runs a script in the project, and returns what it prints.
@@ -181,12 +182,15 @@ fn unarchive_leaves_an_excluded_folder_however_it_is_spelled() {
 
 #[test]
 fn archive_removes_nothing_that_it_has_not_packed() {
-    let project = Project::of_tasks("edge", "archive: {path: logs, dest: a.tgz, remove: true}");
-    let project = project.with("logs/old", "first\n");
-    let meddle = "[ -e meddled ] || { : >meddled; echo second >>logs/old; echo third >logs/new; }";
-    let ran = project.run_before("sync", meddle, &["site.yaml"]);
-    assert!(ran.exit == 0 && !project.has("logs"), "{ran}");
-    assert_eq!(sh(&project, "tar -xOzf a.tgz"), "third\nfirst\nsecond\n");
+    for backend in BACKENDS {
+        let project = Project::of_tasks("edge", "archive: {path: logs, dest: a.tgz, remove: true}");
+        let project = project.with("logs/old", "first\n");
+        let meddle =
+            "[ -e meddled ] || { : >meddled; echo second >>logs/old; echo third >logs/new; }";
+        let ran = project.run_meddled((backend, Moment::Staging), meddle, &["site.yaml"]);
+        assert!(ran.exit == 0 && !project.has("logs"), "{ran}");
+        assert_eq!(sh(&project, "tar -xOzf a.tgz"), "third\nfirst\nsecond\n");
+    }
 }
 
 #[test]
@@ -196,6 +200,6 @@ fn accounts_are_found_by_a_getent_that_knows_no_options() {
     let project = Project::of_tasks("edge", tasks);
     // As Alpine's: the first word is the database, and it stops at the first key that it lacks.
     let strict = "case $1 in -*) exit 1 ;; esac; case $2 in -*) exit 2 ;; esac";
-    let ran = project.run_before("getent", strict, &["site.yaml"]);
+    let ran = project.run_before("getent", strict, &["site.yaml", "--no-helper"]);
     assert_eq!(ran.exit, 0, "{ran}");
 }

@@ -15,6 +15,7 @@ mod limits;
 mod lint;
 mod locks;
 mod losses;
+mod meddling;
 mod mistakes;
 mod private_files;
 mod project;

@@ -47,13 +47,21 @@ impl Project {
     }
 
     pub fn run_with_programs(&self, arguments: &[&str]) -> Ran {
-        let path = format!("{}:/usr/bin:/bin", self.path("bin").display());
-        self.ran(self.command(CONVERGE).args(arguments).env("PATH", path).output().unwrap())
+        let mut command = self.command(CONVERGE);
+        self.ran(command.args(arguments).env("PATH", self.search_path()).output().unwrap())
     }
 
-    /// Runs converge with a `program` that does something before the real one starts.
-    pub fn run_before(&self, program: &str, script: &str, arguments: &[&str]) -> Ran {
+    pub fn search_path(&self) -> String {
+        format!("{}:/usr/bin:/bin", self.path("bin").display())
+    }
+
+    /// Adds a `program` that does something before the real one starts.
+    pub fn precede(&self, program: &str, script: &str) {
         self.add_program(program, &format!("{script}\nPATH=${{PATH#*:}} exec {program} \"$@\""));
+    }
+
+    pub fn run_before(&self, program: &str, script: &str, arguments: &[&str]) -> Ran {
+        self.precede(program, script);
         self.run_with_programs(arguments)
     }
 
@@ -86,6 +94,7 @@ impl Project {
         command.current_dir(&folder).env_clear().env("ANSIBLE_FORKS", "1");
         command.envs([("PATH", Path::new("/usr/bin:/bin")), ("HOME", &folder)]);
         command.env("CONVERGE_LOCK_FOLDER", &folder);
+        command.envs(std::env::vars().filter(|(name, _)| name == "CONVERGE_HELPER"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -3,15 +3,15 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use crate::meddling::{BACKENDS, Backend, Moment};
 use crate::project::{CONVERGE, Project, Ran};
 
 const KEY: &str =
     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl";
 const MEDDLE_ONCE: &str = "[ -e meddled ] || { : >meddled; echo '# other' >>f; }";
 
-/// Every write calls `sync` between staging and the rename.
-fn meddled(project: &Project, script: &str) -> Ran {
-    project.run_before("sync", script, &["site.yaml"])
+fn meddled(project: &Project, backend: Backend, script: &str) -> Ran {
+    project.run_meddled((backend, Moment::Staging), script, &["site.yaml"])
 }
 
 #[test]
@@ -28,9 +28,9 @@ fn an_edit_keeps_what_was_written_since_its_read() {
         format!("known_hosts: {{path: f, name: ours, key: ours {KEY}}}"),
         format!("authorized_key: {{path: ./f, user: {user}, manage_dir: false, key: {KEY} ours}}"),
     ];
-    for edit in edits {
-        let project = Project::of_tasks("edge", &edit).with("f", "# first\n");
-        let ran = meddled(&project, MEDDLE_ONCE);
+    for (edit, backend) in edits.iter().flat_map(|edit| BACKENDS.map(|backend| (edit, backend))) {
+        let project = Project::of_tasks("edge", edit).with("f", "# first\n");
+        let ran = meddled(&project, backend, MEDDLE_ONCE);
         let text = project.read("f");
         assert!(ran.exit == 0 && text.contains("ours") && text.contains("# other"), "{text}{ran}");
         let names = fs::read_dir(project.path("")).unwrap().map(|entry| entry.unwrap().file_name());
@@ -40,41 +40,49 @@ fn an_edit_keeps_what_was_written_since_its_read() {
 }
 
 #[test]
-fn an_edit_keeps_what_was_written_between_its_check_and_its_rename() {
+fn a_shells_edit_keeps_what_was_written_between_its_check_and_its_rename() {
     let project = Project::of_tasks("edge", "lineinfile: {path: f, line: ours}").with("f", "");
-    let ran = project.run_before("mv", MEDDLE_ONCE, &["site.yaml"]);
+    let ran = project.run_before("mv", MEDDLE_ONCE, &["site.yaml", "--no-helper"]);
     assert_eq!((ran.exit, &*project.read("f")), (0, "# other\nours\n"), "{ran}");
     assert_eq!(std::os::unix::fs::MetadataExt::nlink(&project.path("f").metadata().unwrap()), 1);
 }
 
 #[test]
 fn a_file_that_has_appeared_is_not_taken_for_missing() {
-    let cases = [
-        ("copy: {dest: f, content: ours, force: false}", "# other\n"),
-        ("file: {path: f, state: touch}", "# other\n"),
-        ("lineinfile: {path: f, line: ours, create: true}", "# other\nours\n"),
-        ("copy: {src: tree/, dest: ./, force: false}", "# other\n"),
-    ];
-    for (task, expected) in cases {
-        let project = Project::of_tasks("edge", task).with("tree/e", "ours").with("tree/f", "ours");
-        let ran = meddled(&project, MEDDLE_ONCE);
-        assert_eq!((ran.exit, &*project.read("f")), (0, expected), "{task}: {ran}");
+    for backend in BACKENDS {
+        let cases = [
+            ("copy: {dest: f, content: ours, force: false}", "# other\n"),
+            ("file: {path: f, state: touch}", "# other\n"),
+            ("lineinfile: {path: f, line: ours, create: true}", "# other\nours\n"),
+            ("copy: {src: tree/, dest: ./, force: false}", "# other\n"),
+        ];
+        for (task, expected) in cases {
+            let project =
+                Project::of_tasks("edge", task).with("tree/e", "ours").with("tree/f", "ours");
+            let ran = meddled(&project, backend, MEDDLE_ONCE);
+            assert_eq!((ran.exit, &*project.read("f")), (0, expected), "{task}: {ran}");
+        }
+        let project = Project::of_tasks("edge", "file: {path: f, src: site.yaml, state: link}");
+        let ran = project.run_meddled((backend, Moment::Linking), MEDDLE_ONCE, &["site.yaml"]);
+        assert!(ran.to_string().contains("refusing to convert"), "{ran}");
+        assert_eq!(project.read("f"), "# other\n");
     }
-    let project = Project::of_tasks("edge", "file: {path: f, src: site.yaml, state: link}");
-    let ran = project.run_before("ln", MEDDLE_ONCE, &["site.yaml"]);
-    assert!(ran.to_string().contains("refusing to convert"), "{ran}");
-    assert_eq!(project.read("f"), "# other\n");
 }
 
 #[test]
 fn an_edit_gives_up_on_a_file_that_keeps_changing() {
-    let project = Project::of_tasks("edge", "lineinfile: {path: f, line: ours}").with("f", "");
-    let ran = meddled(&project, "echo other >>f");
-    assert!(ran.exit == 2 && ran.to_string().contains("changed by another program"), "{ran}");
-    assert_eq!(project.read("f"), "other\n".repeat(20));
-    // Whole new content does not depend on the old.
-    let project = Project::of_tasks("edge", "copy: {dest: f, content: ours}").with("f", "");
-    assert_eq!((meddled(&project, "echo other >>f").exit, &*project.read("f")), (0, "ours"));
+    for backend in BACKENDS {
+        let project = Project::of_tasks("edge", "lineinfile: {path: f, line: ours}").with("f", "");
+        let ran = meddled(&project, backend, "echo other >>f");
+        assert!(ran.exit == 2 && ran.to_string().contains("changed by another program"), "{ran}");
+        assert_eq!(project.read("f"), "other\n".repeat(20));
+        // Whole new content does not depend on the old.
+        let project = Project::of_tasks("edge", "copy: {dest: f, content: ours}").with("f", "");
+        assert_eq!(
+            (meddled(&project, backend, "echo other >>f").exit, &*project.read("f")),
+            (0, "ours")
+        );
+    }
 }
 
 #[test]
@@ -102,35 +110,35 @@ fn a_crontab_keeps_what_was_written_since_it_was_listed() {
 
 #[test]
 fn salt_states_start_over_too() {
-    let cases = [
-        ("'FILE': {file.append: [text: ours]}", "sync", MEDDLE_ONCE.to_owned()),
-        ("ours: {cron.present: []}", "crontab", crontab()),
-    ];
-    for (state, program, script) in cases {
+    let arguments = ["salt", "--file-root", "salt", "edge", "state.apply", "edit"];
+    let check = |state: &str, run: &dyn Fn(&Project) -> Ran| {
         let project = Project::of_tasks("edge", "").with("f", "");
         let state = state.replace("FILE", project.path("f").to_str().unwrap());
         let project = project.with("salt/edit.sls", state);
-        let arguments = ["salt", "--file-root", "salt", "edge", "state.apply", "edit"];
-        let ran = project.run_before(program, &script, &arguments);
-        let text = project.read("f");
+        let (ran, text) = (run(&project), project.read("f"));
         assert!(ran.exit == 0 && text.starts_with("# other\n") && text.contains("ours"), "{ran}");
+    };
+    for backend in BACKENDS {
+        check("'FILE': {file.append: [text: ours]}", &|project| {
+            project.run_meddled((backend, Moment::Staging), MEDDLE_ONCE, &arguments)
+        });
     }
+    check("ours: {cron.present: []}", &|project| {
+        project.run_before("crontab", &crontab(), &arguments)
+    });
 }
 
 #[test]
 fn new_content_never_has_the_old_mode() {
     let note = "for f in .converge-*; do grep -qs SECRET \"$f\" && stat -c %a \"$f\" >>modes; done";
-    for program in ["chmod", "chown", "cp", "rm", "sync"] {
-        let project = Project::of_tasks("edge", "copy: {dest: f, content: SECRET, mode: '0600'}");
+    for backend in BACKENDS {
+        let project = Project::of_tasks("edge", "copy: {dest: f, content: SECRET, mode: '0400'}");
         let project = project.with("f", "old").with("modes", "");
         fs::set_permissions(project.path("f"), fs::Permissions::from_mode(0o644)).unwrap();
-        let ran = project.run_before(program, note, &["site.yaml"]);
+        let ran = project.run_meddled((backend, Moment::Dressing), note, &["site.yaml"]);
         let modes = project.read("modes");
-        assert!(
-            ran.exit == 0 && modes.lines().all(|mode| mode == "600"),
-            "{program}: {modes}{ran}"
-        );
-        assert!(program != "sync" || !modes.is_empty());
+        let is_private = !modes.is_empty() && modes.lines().all(|mode| mode.ends_with("00"));
+        assert!(ran.exit == 0 && is_private, "{backend:?}: {modes}{ran}");
     }
 }
 
@@ -174,17 +182,19 @@ fn members_are_private_until_they_get_the_tasks_mode() {
 
 #[test]
 fn a_link_of_salt_replaces_no_file_unasked() {
-    let run = |project: Project, state: &str, script| {
-        let state = state.replace("HERE", project.path("").to_str().unwrap());
-        let project = project.with("salt/link.sls", state);
-        let arguments = ["salt", "--file-root", "salt", "edge", "state.apply", "link"];
-        let ran = project.run_before("ln", script, &arguments);
-        assert!(ran.stdout.contains("File exists where the symlink"), "{ran}");
-        assert_eq!(project.read("f"), "# other\n");
-    };
-    run(Project::of_tasks("edge", ""), "HEREf: {file.symlink: [target: a]}", MEDDLE_ONCE);
+    for backend in BACKENDS {
+        let run = |project: Project, state: &str, script| {
+            let state = state.replace("HERE", project.path("").to_str().unwrap());
+            let project = project.with("salt/link.sls", state);
+            let arguments = ["salt", "--file-root", "salt", "edge", "state.apply", "link"];
+            let ran = project.run_meddled((backend, Moment::Linking), script, &arguments);
+            assert!(ran.stdout.contains("File exists where the symlink"), "{ran}");
+            assert_eq!(project.read("f"), "# other\n");
+        };
+        run(Project::of_tasks("edge", ""), "HEREf: {file.symlink: [target: a]}", MEDDLE_ONCE);
 
-    let project = Project::of_tasks("edge", "").with("f", "# other\n").with("salt/tree/a", "");
-    std::os::unix::fs::symlink("a", project.path("salt/tree/f")).unwrap();
-    run(project, "HERE: {file.recurse: [source: salt://tree, keep_symlinks: true]}", ":");
+        let project = Project::of_tasks("edge", "").with("f", "# other\n").with("salt/tree/a", "");
+        std::os::unix::fs::symlink("a", project.path("salt/tree/f")).unwrap();
+        run(project, "HERE: {file.recurse: [source: salt://tree, keep_symlinks: true]}", ":");
+    }
 }

@@ -23,6 +23,7 @@ pub fn target(name: &str) -> fn(&[u8]) {
         "arguments" => arguments,
         "template" => template,
         "reply" => converge_host::fuzzing::reply,
+        "helper-reply" => converge_host::fuzzing::helper_reply,
         _ => panic!("there is no target `{name}`"),
     }
 }

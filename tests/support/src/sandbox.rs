@@ -91,7 +91,10 @@ impl Sandbox {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
             let text = name.to_string_lossy();
-            if ["ANSIBLE_", "CONVERGE_", "SSH_"].iter().any(|prefix| text.starts_with(prefix)) {
+            let is_setting =
+                ["ANSIBLE_", "CONVERGE_", "SSH_"].iter().any(|it| text.starts_with(it));
+            // With that one, any test can be run on the shell back end.
+            if is_setting && text != "CONVERGE_HELPER" {
                 command.env_remove(name);
             }
         }

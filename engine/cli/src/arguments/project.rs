@@ -29,6 +29,9 @@ pub(crate) struct ProjectArgs {
     /// Refuse every module and plugin that needs Python
     #[arg(long, conflicts_with = "python_modules")]
     pub native_only: bool,
+    /// Send hosts no helper, and work through their shell alone
+    #[arg(long)]
+    pub no_helper: bool,
     /// Say more: results, then connections (-vv), round trips (-vvv) and each request (-vvvv)
     #[arg(short, long, action = ArgAction::Count)]
     pub verbose: u8,

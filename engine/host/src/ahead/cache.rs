@@ -1,13 +1,12 @@
 //! The answers that came early for one host, and how far to look next time.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
+use crate::pool::Asker;
 use crate::read::{Read, Replies};
-use crate::{Account, Connection};
 
 /// What something outside the run has changed is seen no later than this.
 const LIFETIME: Duration = Duration::from_millis(250);
@@ -15,21 +14,6 @@ const FIRST_WINDOW: usize = 32;
 const WIDEST_WINDOW: usize = 128;
 /// So many reads cost hardly more than one.
 const FEWEST_RENEWED: usize = 32;
-
-/// All that an answer depends on, besides the read and the host's state.
-#[derive(Clone)]
-pub(crate) struct Asker {
-    pub connection: Arc<Connection>,
-    pub account: Account,
-    pub environment: Vec<(String, String)>,
-}
-
-impl PartialEq for Asker {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.connection, &other.connection)
-            && (&self.account, &self.environment) == (&other.account, &other.environment)
-    }
-}
 
 /// No later than when the answers were true.
 #[derive(Clone, Copy)]
@@ -81,7 +65,7 @@ impl Cache {
     /// The answers to all of the reads, or to none.
     pub(crate) fn answer(&self, asker: &Asker, reads: &[Read]) -> Option<Replies> {
         let mut state = self.0.lock();
-        state.drop_stale(asker.connection.network().changes.calm());
+        state.drop_stale(asker.changes().calm());
         let kept = state.kept.iter_mut().find(|kept| kept.asker == *asker)?;
         let replies = kept.replies.subset(reads)?;
         kept.used.extend(reads.iter().cloned());
@@ -92,9 +76,8 @@ impl Cache {
     /// fleet a host's turn may come too late, and asking again is much cheaper than guessing again.
     pub(crate) fn renew(&self, asker: &Asker, reads: &[Read]) -> Option<Guessed> {
         let mut state = self.0.lock();
-        let is_fitting = |aged: &Kept| {
-            aged.asker == *asker && reads.iter().all(|read| aged.replies.output(read).is_some())
-        };
+        let is_fitting =
+            |aged: &Kept| aged.asker == *asker && reads.iter().all(|read| aged.replies.has(read));
         let aged = state.aged.take().filter(is_fitting).filter(|_| state.window.is_some())?;
         let is_hopeless = aged.guessed.is_renewal && aged.was_wasted();
         let mut left = aged.guessed.reads;
@@ -158,23 +141,29 @@ impl Kept {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use converge_lang::warnings::{LegacyForms, Warnings};
+    use converge_ops::{Answer, Question};
 
     use super::*;
-    use crate::{Endpoint, Network, Output};
+    use crate::pool::Pool;
+    use crate::{Account, BackendChoice, Coordinator, Endpoint, Network};
 
     fn read(number: usize) -> Read {
-        Read::Content { path: number.to_string() }
+        Read::Path(number.to_string(), Question::Content)
     }
 
     /// A cache with answers of this age to the first `count` reads.
     fn filled(count: usize, age: Duration, is_renewal: bool) -> (Cache, Asker) {
-        let network = Arc::new(Network::new(Warnings::collected(LegacyForms::Warn).0));
-        let moment = Moment { epoch: network.changes.calm().unwrap(), time: Instant::now() - age };
-        let connection = Connection::new(Endpoint::Local("/".into()), network);
-        let asker = Asker { connection, account: Account::Login, environment: Vec::new() };
+        let network = Network::new(Warnings::collected(LegacyForms::Warn).0);
+        let run = Arc::new(Coordinator::new(network));
+        let moment = Moment { epoch: run.changes.calm().unwrap(), time: Instant::now() - age };
+        let pool = Arc::new(Pool::new(Endpoint::Local("/".into()), BackendChoice::Native, run));
+        let asker = Asker { pool, account: Account::Login, environment: Vec::new() };
         let (cache, reads) = (Cache::default(), (0..count).map(read).collect::<Vec<_>>());
-        let replies = reads.iter().map(|read| (read.clone(), Output::default())).collect();
+        let replies =
+            reads.iter().map(|read| (read.clone(), Ok(Answer::Content("".into())))).collect();
         cache.keep(&asker, moment, Guessed { reads, is_renewal }, replies);
         (cache, asker)
     }
@@ -197,7 +186,7 @@ mod tests {
     #[test]
     fn guesses_are_not_renewed_after_a_change_or_when_they_were_wrong() {
         let changed = filled(3, LIFETIME * 2, false);
-        drop(changed.1.connection.network().changes.begin());
+        drop(changed.1.changes().begin());
         assert_eq!(renewed(&changed, 0), None);
         assert_eq!(renewed(&filled(3, LIFETIME * 2, false), 7), None);
     }

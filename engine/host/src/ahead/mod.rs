@@ -1,22 +1,23 @@
 //! Look-ahead: the reads of coming tasks travel with an earlier request, and are kept for them.
 //!
 //! A guess only decides what is asked early. A task still makes its own plan, and gets a kept
-//! answer only to the very read that it makes, and only while [`Changes`] knows of nothing since.
+//! answer only to the very read that it makes, and only while [`Changes`](crate::Changes) knows of nothing since.
 
 mod cache;
-mod changes;
+mod layer;
 
 use std::sync::Arc;
 
 pub use cache::Cache;
-pub(crate) use cache::{Asker, Guessed, Moment};
-pub use changes::{Change, Changes};
+use cache::{Guessed, Moment};
+use converge_ops::Question;
 use futures::future::BoxFuture;
+pub(crate) use layer::{Prefetch, Role};
 use parking_lot::Mutex;
 
+use crate::login::Login;
+use crate::pool::Asker;
 use crate::read::Read;
-use crate::session::{Role, Session};
-use crate::{Login, Reader, Writer};
 
 /// Knows what a host is to do next.
 pub trait Foresight: Send + Sync {
@@ -52,46 +53,33 @@ impl Rehearsal {
 }
 
 impl Guesses {
-    pub(crate) async fn gather(session: &Session, ahead: &LookAhead) -> Guessed {
-        let count = ahead.cache.window();
-        let (1.., Ok(login)) = (count, session.login().await) else { return Guessed::default() };
-        let guesses = Self { asker: session.asker.clone(), login, reads: Mutex::default() };
+    async fn gather(asker: &Asker, login: Arc<Login>, ahead: &LookAhead) -> Guessed {
+        let count @ 1.. = ahead.cache.window() else { return Guessed::default() };
+        let guesses = Self { asker: asker.clone(), login, reads: Mutex::default() };
         ahead.foresight.foresee(count, &guesses).await;
         Guessed { reads: guesses.reads.into_inner(), is_renewal: false }
     }
 
-    /// Lets `plan` plan a task that has this access. Returns false, without calling it, for
-    /// another connection, account or environment.
-    pub async fn rehearse<F: Future<Output = ()>>(
-        &self,
-        access: &Writer,
-        plan: impl FnOnce(Reader) -> F,
-    ) -> bool {
-        if access.session().asker != self.asker {
-            return false;
-        }
-        let rehearsal = Arc::new(Rehearsal { login: self.login.clone(), first: Mutex::default() });
-        plan(Reader(Arc::new(Session::new(
-            self.asker.clone(),
-            Role::Rehearsing(rehearsal.clone()),
-        ))))
-        .await;
-        let first = rehearsal.first.lock().take();
-        self.reads
-            .lock()
-            .extend(first.filter(|reads| reads.iter().all(can_be_early)).unwrap_or_default());
-        true
+    /// `None` for another connection, account or environment.
+    pub(crate) fn rehearsal_for(&self, asker: &Asker) -> Option<Arc<Rehearsal>> {
+        let rehearsal = || Rehearsal { login: self.login.clone(), first: Mutex::default() };
+        (*asker == self.asker).then(|| Arc::new(rehearsal()))
+    }
+
+    pub(crate) fn add(&self, rehearsal: &Rehearsal) {
+        let first = rehearsal.first.lock().take().filter(|reads| reads.iter().all(can_be_early));
+        self.reads.lock().extend(first.unwrap_or_default());
     }
 }
 
 /// A folder may be huge, and the kernel's files change by themselves, or by being read.
 fn can_be_early(read: &Read) -> bool {
     match read {
-        Read::Entries { .. } => false,
-        Read::Content { path } | Read::Digest { path, .. } | Read::Stat { path, .. } => {
+        Read::Path(_, Question::Entries { .. }) | Read::Clock => false,
+        Read::Path(path, _) => {
             !["/proc/", "/sys/", "/dev/"].iter().any(|folder| path.starts_with(folder))
         }
         Read::Probe(command) => !command.waits_its_turn,
-        _ => true,
+        Read::Program(_) | Read::Account(..) => true,
     }
 }

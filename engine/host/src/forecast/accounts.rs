@@ -1,69 +1,63 @@
-//! Planned users and groups, as the lines that `getent` would give.
+//! Planned users and groups, laid over the host's own.
 
 use converge_lang::{Map, Value};
+use converge_ops::{self as ops, Answer, Database};
 
-use super::Forecast;
+use crate::command::{bytes, text};
+use crate::read::{PlannedThings, Read};
 
-/// Numbers from here on stand for those that the host has yet to choose.
-const FIRST_INVENTED: u32 = 2_000_000_000;
-
-impl Forecast {
-    /// `None` if the host's own answer stands, and `Some(None)` if the account would be gone.
-    pub(super) fn account_line(
-        &self,
-        database: &str,
-        key: &str,
-        now: Option<&str>,
-    ) -> Option<Option<String>> {
-        let is_user = database == "passwd";
-        let name = now.and_then(|line| line.split(':').next()).unwrap_or(key);
-        let planned =
-            if is_user { self.thing("user", name) } else { self.group(name, now.is_some()) }?;
-        Some(planned.map(|planned| {
-            let field = |index: usize, property: &str, otherwise: String| {
-                let old =
-                    now.and_then(|line| line.trim_end().split(':').nth(index)).map(String::from);
-                planned.get(property).map(Value::to_string).or(old).unwrap_or(otherwise)
-            };
-            let number = invented(name).to_string();
-            if !is_user {
-                return format!(
-                    "{name}:x:{}:{}\n",
-                    field(2, "gid", number),
-                    field(3, "members", String::new())
-                );
-            }
-            let group = field(3, "group", name.to_owned());
-            let gid = group.parse().unwrap_or_else(|_| self.planned_gid(&group));
-            let (comment, home) =
-                (field(4, "comment", String::new()), field(5, "home", format!("/home/{name}")));
-            format!(
-                "{name}:x:{}:{gid}:{comment}:{home}:{}\n",
-                field(2, "uid", number),
-                field(6, "shell", "/bin/sh".into())
-            )
-        }))
-    }
-
-    pub fn planned_gid(&self, group: &str) -> u32 {
-        let given = self
-            .thing("group", group)
-            .flatten()
-            .and_then(|group| group.get("gid")?.to_whole_number());
-        given.and_then(|gid| gid.try_into().ok()).unwrap_or_else(|| invented(group))
-    }
-
-    /// A new user who is given no group gets one of its own name.
-    fn group(&self, name: &str, exists: bool) -> Option<Option<Map>> {
-        let implied = || {
-            self.thing("user", name).flatten().filter(|user| !exists && !user.contains_key("group"))
-        };
-        self.thing("group", name).or_else(|| implied().map(|_| Some(Map::new())))
-    }
+pub(super) fn laid_over(
+    things: &PlannedThings,
+    read: &Read,
+    reply: ops::Result<Answer>,
+) -> ops::Result<Answer> {
+    let (Read::Account(database, key), Ok(Answer::Account(now))) = (read, &reply) else {
+        return reply;
+    };
+    let now = now.as_ref().map(|line| text(line));
+    let old: Vec<_> = now.iter().flat_map(|line| line.split(':')).collect();
+    let name = old.first().copied().unwrap_or(key);
+    let planned = match database {
+        Database::Users => things.thing("user", name),
+        Database::Groups => group(things, name, now.is_some()),
+    };
+    let Some(planned) = planned else { return reply };
+    let line = |planned| bytes(&Record { things, name, old: &old, planned }.line(*database));
+    Ok(Answer::Account(planned.map(line)))
 }
 
-fn invented(name: &str) -> u32 {
-    FIRST_INVENTED
-        + name.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
-            % 100_000_000
+/// A new user who is given no group gets one of its own name.
+fn group(things: &PlannedThings, name: &str, exists: bool) -> Option<Option<Map>> {
+    let implied = || {
+        things.thing("user", name).flatten().filter(|user| !exists && !user.contains_key("group"))
+    };
+    things.thing("group", name).or_else(|| implied().map(|_| Some(Map::new())))
+}
+
+struct Record<'a> {
+    things: &'a PlannedThings,
+    name: &'a str,
+    /// The fields of the host's line, if it has one.
+    old: &'a [&'a str],
+    planned: Map,
+}
+
+impl Record<'_> {
+    fn line(&self, database: Database) -> String {
+        let (name, number) = (self.name, PlannedThings::invented_number(self.name).to_string());
+        if database == Database::Groups {
+            let (gid, members) = (self.field(2, "gid", &number), self.field(3, "members", ""));
+            return format!("{name}:x:{gid}:{members}");
+        }
+        let group = self.field(3, "group", name);
+        let gid = group.parse().unwrap_or_else(|_| self.things.planned_gid(&group));
+        let (uid, comment) = (self.field(2, "uid", &number), self.field(4, "comment", ""));
+        let home = self.field(5, "home", &format!("/home/{name}"));
+        format!("{name}:x:{uid}:{gid}:{comment}:{home}:{}", self.field(6, "shell", "/bin/sh"))
+    }
+
+    fn field(&self, index: usize, property: &str, otherwise: &str) -> String {
+        let old = || self.old.get(index).copied().unwrap_or(otherwise).to_owned();
+        self.planned.get(property).map_or_else(old, Value::to_string)
+    }
 }

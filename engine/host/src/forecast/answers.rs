@@ -1,306 +1,289 @@
-//! Answers reads as the host would once the planned changes were made.
+//! The layer that answers reads as the host would once the planned changes were made.
 
-use sha2::digest::DynDigest;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use super::Forecast;
-use super::files::{self, Body, Files, Found};
-use crate::read::{Algorithm, Entry, Read, Replies, Stat};
-use crate::write::Source;
-use crate::{Login, Output, Reader, Result};
+use async_trait::async_trait;
+use converge_ops::{self as ops, Answer, Cause, Link, Listing, Permissions, Question, Stat};
 
-const NO_ACCOUNT: i32 = 2;
+use super::files::{self, Body, Files, Found, Planned};
+use super::{Sight, accounts};
+use crate::command::{bytes, text};
+use crate::error::Result;
+use crate::login::Login;
+use crate::read::{Layer, Read, Replies};
+use crate::write::{FileChange, Source};
 
-/// An output, or how to make one of what the host answers to another read.
-enum Answer {
-    Ready(Output),
-    From(Read, Box<dyn FnOnce(Output) -> Output + Send>),
+type Reply = ops::Result<Answer>;
+
+pub(crate) struct Overlaid<'a> {
+    pub host: &'a dyn Layer,
+    pub sight: &'a Sight,
 }
 
-impl Reader {
-    pub(crate) async fn fetch_forecast(
-        &self,
-        forecast: &Forecast,
-        reads: Vec<Read>,
-    ) -> Result<Replies> {
-        // What a plan has seen of a file goes into the forecast, where a later task may want all of it.
-        let outputs =
-            match (forecast.is_empty() && !reads.iter().any(Read::is_brief)) || reads.is_empty() {
-                true => self.fetch(reads).await?.into_outputs(),
-                false => self.laid_over(forecast, reads).await?,
-            };
-        for name in outputs.iter().filter_map(|(read, output)| missed(read, output)) {
-            self.note_missing(name);
-        }
-        Ok(outputs.into_iter().collect())
+/// How a read gets its reply.
+enum Way {
+    Known(Reply),
+    /// A plan removes the path, so it is surely missing.
+    Removed,
+    /// It is made of what the host answers to another read.
+    From(Read, Box<dyn FnOnce(Reply) -> Reply + Send>),
+}
+
+#[async_trait]
+impl Layer for Overlaid<'_> {
+    async fn login(&self) -> Result<Arc<Login>> {
+        self.host.login().await
     }
 
-    async fn laid_over(
-        &self,
-        forecast: &Forecast,
-        reads: Vec<Read>,
-    ) -> Result<Vec<(Read, Output)>> {
-        let paths: Vec<_> = reads
-            .iter()
-            .filter_map(path_of)
-            .flat_map(|path| [(path, false), (path, true)])
-            .collect();
-        let mut resolved = files::resolve(self, forecast, &paths).await?.into_iter();
-        let login = self.login().await?;
-        let answer =
-            |read: &Read| match path_of(read).and_then(|_| resolved.next().zip(resolved.next())) {
-                Some((own, end)) => {
-                    let files = forecast.files.lock();
-                    refusal(read, &end, &files)
-                        .unwrap_or_else(|| about_path(read, &own, &end, &files, &login))
-                }
-                None => as_it_is(read.clone()),
-            };
-        let answers: Vec<_> = reads.iter().map(answer).collect();
-        let asked = answers.iter().filter_map(|answer| {
-            if let Answer::From(read, _) = answer { Some(read.clone()) } else { None }
-        });
-        let real = self.fetch(asked.collect()).await?;
-        let finish = |(read, answer)| {
-            let output = match answer {
-                Answer::Ready(output) => output,
-                Answer::From(asked, convert) => {
-                    convert(real.output(&asked).cloned().unwrap_or_default())
-                }
-            };
-            let output = with_accounts(&read, output, forecast);
-            (read, output)
+    async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
+        let has_probe = reads.iter().any(|read| matches!(read, Read::Probe(_)));
+        self.sight.has_probed.fetch_or(has_probe, Ordering::Relaxed);
+        let mut replies = if self.sight.forecast.is_empty() || reads.is_empty() {
+            let replies = self.host.fetch(reads).await?;
+            for (read, reply) in replies.iter() {
+                self.note_if_missed(read, reply);
+            }
+            replies
+        } else {
+            self.laid_over(reads).await?
         };
-        Ok(reads.into_iter().zip(answers).map(finish).collect())
+        replies.planned = Some(self.sight.forecast.things.clone());
+        Ok(replies)
     }
 }
 
-fn path_of(read: &Read) -> Option<&str> {
-    match read {
-        Read::Stat { path, .. }
-        | Read::Link { path, .. }
-        | Read::RealPath { path }
-        | Read::Access { path }
-        | Read::Digest { path, .. }
-        | Read::Content { path }
-        | Read::Entries { path, .. } => Some(&**path).filter(|path| !path.is_empty()),
-        Read::Program { .. } | Read::Account { .. } | Read::Probe(_) => None,
+impl Overlaid<'_> {
+    /// With `needs_folder` it fails where the real change would for want of its folder.
+    pub async fn plan(&self, change: &FileChange, needs_folder: bool) -> Result<()> {
+        files::plan(self, change, needs_folder).await
+    }
+
+    async fn laid_over(&self, reads: Vec<Read>) -> Result<Replies> {
+        let ways = self.ways(&reads).await?;
+        let asked = ways.iter().filter_map(|way| match way {
+            Way::From(read, _) => Some(read.clone()),
+            Way::Known(_) | Way::Removed => None,
+        });
+        let real = self.host.fetch(asked.collect()).await?;
+        let finish = |(read, way): (Read, Way)| {
+            let reply = match way {
+                Way::Removed => return Ok((read, Err(Cause::NoEntry.into()))),
+                Way::Known(reply) => reply,
+                Way::From(asked, convert) => convert(real.get(&asked)?.clone()),
+            };
+            let reply = accounts::laid_over(&self.sight.forecast.things, &read, reply);
+            self.note_if_missed(&read, &reply);
+            Ok((read, reply))
+        };
+        reads.into_iter().zip(ways).map(finish).collect()
+    }
+
+    async fn ways(&self, reads: &[Read]) -> Result<Vec<Way>> {
+        let paths = reads.iter().filter_map(about_path);
+        let paths: Vec<_> = paths.flat_map(|(path, _)| [(path, false), (path, true)]).collect();
+        let mut resolved = files::resolve(self, &paths).await?.into_iter();
+        let login = self.login().await?;
+        let files = self.sight.forecast.files.lock();
+        let mut way = |read: &Read| {
+            let (written, question) = about_path(read)?;
+            let (own, end) = resolved.next().zip(resolved.next())?;
+            let place = Place { files: &files, own, end, question };
+            Some(place.refusal(written).unwrap_or_else(|| place.way(&login)))
+        };
+        Ok(reads.iter().map(|read| way(read).unwrap_or_else(|| as_it_is(read.clone()))).collect())
+    }
+
+    fn note_if_missed(&self, read: &Read, reply: &Reply) {
+        use Question::{Content, Entries, Stat};
+        match (read, reply) {
+            (Read::Path(name, Stat { .. } | Content | Entries { .. }), Err(_))
+            | (Read::Account(_, name), Ok(Answer::Account(None)) | Err(_))
+                if !name.is_empty() =>
+            {
+                self.sight.missed.lock().push(name.clone())
+            }
+            _ => {}
+        }
     }
 }
 
-/// What a plan removes is surely gone, and says so by a status of its own.
-const SURELY_GONE: i32 = 3;
-
-/// The path or account that a read did not find.
-fn missed<'a>(read: &'a Read, output: &Output) -> Option<&'a str> {
+fn about_path(read: &Read) -> Option<(&str, &Question)> {
     match read {
-        _ if output.succeeded() || output.status == SURELY_GONE => None,
-        Read::Stat { .. } | Read::Content { .. } | Read::Entries { .. } => path_of(read),
-        Read::Account { key, .. } => Some(key),
+        Read::Path(path, question) if !path.is_empty() => Some((path, question)),
         _ => None,
     }
 }
 
-/// Where the kernel would not get to the end of a path.
-fn refusal(read: &Read, end: &str, files: &Files) -> Option<Answer> {
-    let wants_folder =
-        path_of(read).is_some_and(|path| path.ends_with('/') || path.ends_with("/."));
-    let stops_short =
-        matches!(read, Read::Stat { follow: false, .. } | Read::Link { .. }) && !wants_folder;
-    let reason = match files.find(end) {
-        _ if stops_short || matches!(read, Read::RealPath { .. }) => return None,
-        _ if matches!(files.link(end), Ok(Some(_))) => "Too many levels of symbolic links",
-        Found::Planned(planned) if wants_folder && !planned.stat.is_directory() => {
-            "Not a directory"
-        }
-        Found::Real if wants_folder => return Some(as_it_is(at(read, format!("{end}/.")))),
-        _ => return None,
-    };
-    Some(match read {
-        Read::Access { .. } | Read::Digest { .. } | Read::Link { .. } => printed(""),
-        _ => Answer::Ready(Output {
-            status: 1,
-            stderr: format!("'{end}': {reason}\n").into(),
-            ..Output::default()
-        }),
-    })
+fn as_it_is(read: Read) -> Way {
+    Way::From(read, Box::new(|reply| reply))
 }
 
-/// `own` is the path resolved but for its last part, and `end` where that leads.
-fn about_path(read: &Read, own: &str, end: &str, files: &Files, login: &Login) -> Answer {
-    let path = end.to_owned();
-    match (read, files.find(end)) {
-        (Read::Stat { follow: false, .. }, _) => stat(own, files),
-        (Read::Stat { .. }, _) => stat(end, files),
-        (Read::RealPath { .. }, _) => printed(path + "\n"),
-        (Read::Link { .. }, _) => link(own, end, files),
-        (Read::Access { .. } | Read::Digest { .. }, Found::Removed | Found::NotMade) => printed(""),
-        (_, found @ (Found::Removed | Found::NotMade)) => missing(end, &found),
-        (Read::Access { .. }, Found::Planned(planned)) => {
-            printed(permissions(&planned.stat, login))
-        }
-        (Read::Entries { depth, follow, .. }, found) => {
-            let (real, is_new) = (
-                Read::Entries { path, depth: *depth, follow: *follow },
-                matches!(found, Found::Planned(planned) if !matches!(planned.body, Body::Kept)),
-            );
-            let (planned, depth) = (files.below(end), *depth);
-            match is_new {
-                true => Answer::Ready(listing(Output::default(), &planned, depth)),
-                false => {
-                    Answer::From(real, Box::new(move |output| listing(output, &planned, depth)))
-                }
+/// A question about a path.
+struct Place<'a> {
+    files: &'a Files,
+    /// The path resolved but for its last part.
+    own: String,
+    /// Where that leads.
+    end: String,
+    question: &'a Question,
+}
+
+impl Place<'_> {
+    /// Where the kernel would not get to the end of the path.
+    fn refusal(&self, written: &str) -> Option<Way> {
+        let wants_folder = written.ends_with('/') || written.ends_with("/.");
+        let stops_short =
+            matches!(self.question, Question::Stat { follow: false } | Question::Link);
+        let cause = match self.files.find(&self.end) {
+            _ if (stops_short && !wants_folder) || *self.question == Question::RealPath => {
+                return None;
             }
+            _ if self.leads_to_link() => Cause::Loop,
+            Found::Planned(planned) if wants_folder && !planned.stat.is_directory() => {
+                Cause::NotDirectory
+            }
+            Found::Real if wants_folder => return Some(self.asked_at(format!("{}/.", self.end))),
+            _ => return None,
+        };
+        Some(self.lacking(Way::Known(Err(cause.into()))))
+    }
+
+    fn way(&self, login: &Login) -> Way {
+        let known = |answer| Way::Known(Ok(answer));
+        match (self.question, self.files.find(&self.end)) {
+            (Question::Stat { follow: false }, _) => self.stat(&self.own),
+            (Question::Stat { follow: true }, _) => self.stat(&self.end),
+            (Question::RealPath, _) => known(Answer::Path(Some(bytes(&self.end)))),
+            (Question::Link, _) => self.link(),
+            (_, found @ (Found::Removed | Found::NotMade)) => self.lacking(missing(&found)),
+            (Question::Access, Found::Planned(planned)) => {
+                known(Answer::Access(permissions(&planned.stat, login)))
+            }
+            (Question::Entries { depth, .. }, found) => self.entries(&found, *depth),
+            (Question::Digest(_), Found::Planned(planned)) if !planned.stat.is_file() => {
+                known(Answer::Digest(None))
+            }
+            (_, found) => match found.content() {
+                Some(source) => self.content(source),
+                None => self.asked_at(self.end.clone()),
+            },
         }
-        (Read::Digest { .. }, Found::Planned(planned)) if !planned.stat.is_file() => printed(""),
-        (_, found) => {
-            found.content().map_or_else(|| as_it_is(at(read, path)), |source| content(read, source))
+    }
+
+    fn asked_at(&self, path: String) -> Way {
+        as_it_is(Read::Path(path, self.question.clone()))
+    }
+
+    /// Some questions have an answer even where nothing is.
+    fn lacking(&self, failure: Way) -> Way {
+        Way::Known(Ok(match self.question {
+            Question::Access => Answer::Access(Permissions::default()),
+            Question::Digest(_) => Answer::Digest(None),
+            Question::Link => Answer::Link(None),
+            _ => return failure,
+        }))
+    }
+
+    /// As it does only if the links lead in a circle.
+    fn leads_to_link(&self) -> bool {
+        matches!(self.files.link(&self.end), Ok(Some(_)))
+    }
+
+    fn stat(&self, path: &str) -> Way {
+        match self.files.find(path) {
+            Found::Real => as_it_is(Read::Path(path.into(), Question::Stat { follow: false })),
+            Found::Planned(planned) => Way::Known(Ok(Answer::Stat(planned.stat))),
+            found => missing(&found),
         }
     }
-}
 
-fn at(read: &Read, path: String) -> Read {
-    match read {
-        Read::Digest { algorithm, .. } => Read::Digest { path, algorithm: *algorithm },
-        Read::Access { .. } => Read::Access { path },
-        Read::Stat { follow, .. } => Read::Stat { path, follow: *follow, is_brief: false },
-        Read::Link { follow, .. } => Read::Link { path, follow: *follow },
-        Read::Entries { depth, follow, .. } => {
-            Read::Entries { path, depth: *depth, follow: *follow }
+    fn link(&self) -> Way {
+        let Ok(Some(text)) = self.files.link(&self.own) else {
+            return Way::Known(Ok(Answer::Link(None)));
+        };
+        let is_resolved = !self.leads_to_link() && !self.files.lacks_folder(&self.end);
+        let resolved = is_resolved.then(|| bytes(&self.end));
+        let link = move |target: Option<Reply>| {
+            let target = if let Some(Ok(Answer::Stat(stat))) = target { Some(stat) } else { None };
+            Ok(Answer::Link(Some(Link { text: bytes(&text), resolved, target })))
+        };
+        match self.stat(&self.end) {
+            Way::Known(target) if is_resolved => Way::Known(link(Some(target))),
+            Way::From(read, _) if is_resolved => {
+                Way::From(read, Box::new(|target| link(Some(target))))
+            }
+            _ => Way::Known(link(None)),
         }
-        _ => Read::Content { path },
+    }
+
+    fn entries(&self, found: &Found, depth: Option<u32>) -> Way {
+        let planned = self.files.below(&self.end);
+        let amend = move |reply| match reply {
+            Ok(Answer::Entries(listing)) => Ok(Answer::Entries(amended(listing, planned, depth))),
+            other => other,
+        };
+        match found {
+            Found::Planned(folder) if !matches!(folder.body, Body::Kept) => {
+                Way::Known(amend(Ok(Answer::Entries(Listing::default()))))
+            }
+            _ => Way::From(Read::Path(self.end.clone(), self.question.clone()), Box::new(amend)),
+        }
+    }
+
+    fn content(&self, source: &Source) -> Way {
+        let opened: io::Result<Box<dyn io::Read>> = match source {
+            Source::Host(path) => return self.asked_at(path.clone()),
+            Source::Bytes(bytes) => Ok(Box::new(&bytes[..])),
+            Source::Controller(path) => std::fs::File::open(path).map(|file| Box::new(file) as _),
+        };
+        let answer = opened.and_then(|mut input| {
+            if let Question::Digest(algorithm) = self.question {
+                return Ok(Answer::Digest(Some(converge_native::digest(*algorithm, &mut input)?)));
+            }
+            let mut content = Vec::new();
+            input.read_to_end(&mut content).map(|_| Answer::Content(content.into()))
+        });
+        Way::Known(answer.map_err(|error| ops::Error::other(error.to_string())))
     }
 }
 
-fn as_it_is(read: Read) -> Answer {
-    Answer::From(read, Box::new(|output| output))
-}
-
-fn printed(text: impl Into<Vec<u8>>) -> Answer {
-    Answer::Ready(Output { stdout: text.into(), ..Output::default() })
-}
-
-fn missing(path: &str, found: &Found) -> Answer {
-    let status = if matches!(found, Found::Removed) { SURELY_GONE } else { 1 };
-    Answer::Ready(Output {
-        status,
-        stderr: format!("'{path}': No such file or directory\n").into(),
-        ..Output::default()
-    })
-}
-
-fn stat(path: &str, files: &Files) -> Answer {
-    match files.find(path) {
-        Found::Real => as_it_is(Read::Stat { path: path.into(), follow: false, is_brief: false }),
-        Found::Planned(planned) => printed(planned.stat.line()),
-        found => missing(path, &found),
-    }
-}
-
-fn link(own: &str, end: &str, files: &Files) -> Answer {
-    let Ok(Some(text)) = files.link(own) else { return printed("") };
-    if matches!(files.link(end), Ok(Some(_))) || files.lacks_folder(end) {
-        return printed(format!("{text}\n\0\0"));
-    }
-    let start = format!("{text}\n\0{end}\n\0").into_bytes();
-    let joined = move |target: Output| Output {
-        stdout: [start, target.stdout].concat(),
-        ..Output::default()
-    };
-    match stat(end, files) {
-        Answer::Ready(target) => Answer::Ready(joined(target)),
-        Answer::From(read, _) => Answer::From(read, Box::new(joined)),
+fn missing(found: &Found) -> Way {
+    match found {
+        Found::Removed => Way::Removed,
+        _ => Way::Known(Err(Cause::NoEntry.into())),
     }
 }
 
 /// Further groups are not known here, and count as others.
-fn permissions(stat: &Stat, login: &Login) -> String {
-    let bits = match () {
-        () if login.uid == 0 => 6 | u32::from(stat.is_directory() || stat.mode & 0o111 != 0),
-        () if login.uid == stat.uid => stat.mode >> 6,
-        () if login.gid == stat.gid => stat.mode >> 3,
-        () => stat.mode,
+fn permissions(stat: &Stat, login: &Login) -> Permissions {
+    let bits = match login.uid {
+        0 => 6 | u32::from(stat.is_directory() || stat.mode & 0o111 != 0),
+        uid if uid == stat.uid => stat.mode >> 6,
+        _ if login.gid == stat.gid => stat.mode >> 3,
+        _ => stat.mode,
     };
-    [(4, 'r'), (2, 'w'), (1, 'x')]
-        .into_iter()
-        .filter(|(bit, _)| bits & bit != 0)
-        .map(|(_, letter)| letter)
-        .collect()
+    Permissions { readable: bits & 4 != 0, writable: bits & 2 != 0, executable: bits & 1 != 0 }
 }
 
-fn content(read: &Read, source: &Source) -> Answer {
-    let opened: std::io::Result<Box<dyn std::io::Read>> = match source {
-        Source::Host(path) => return as_it_is(at(read, path.clone())),
-        Source::Bytes(bytes) => Ok(Box::new(&bytes[..])),
-        Source::Controller(path) => std::fs::File::open(path).map(|file| Box::new(file) as _),
-    };
-    let text = opened.and_then(|mut input| {
-        let Read::Digest { algorithm, .. } = read else {
-            let mut bytes = Vec::new();
-            return input.read_to_end(&mut bytes).map(|_| bytes);
-        };
-        Ok(format!("{}  -\n", digest(*algorithm, &mut input)?).into())
-    });
-    text.map_or_else(
-        |error| {
-            Answer::Ready(Output {
-                status: 1,
-                stderr: error.to_string().into(),
-                ..Output::default()
-            })
-        },
-        printed,
-    )
-}
-
-fn digest(algorithm: Algorithm, input: &mut dyn std::io::Read) -> std::io::Result<String> {
-    let mut hasher: Box<dyn DynDigest> = match algorithm {
-        Algorithm::Md5 => Box::new(md5::Md5::default()),
-        Algorithm::Sha1 => Box::new(sha1::Sha1::default()),
-        Algorithm::Sha224 => Box::new(sha2::Sha224::default()),
-        Algorithm::Sha256 => Box::new(sha2::Sha256::default()),
-        Algorithm::Sha384 => Box::new(sha2::Sha384::default()),
-        Algorithm::Sha512 => Box::new(sha2::Sha512::default()),
-    };
-    let mut buffer = vec![0; 1 << 16];
-    while let count @ 1.. = input.read(&mut buffer)? {
-        hasher.update(&buffer[..count]);
-    }
-    Ok(hex::encode(hasher.finalize()))
-}
-
-fn listing(
-    real: Output,
-    planned: &[(String, Option<files::Planned>)],
+/// `planned` is sorted by path, and relative to the folder.
+fn amended(
+    mut listing: Listing,
+    planned: Vec<(String, Option<Planned>)>,
     depth: Option<u32>,
-) -> Output {
-    let Some(mut entries) = Entry::parse_all(&real.stdout_text()).filter(|_| !planned.is_empty())
-    else {
-        return real;
-    };
+) -> Listing {
+    let find = |path: &str| planned.binary_search_by(|(it, _)| it.as_str().cmp(path)).ok();
+    let hides_inside = |at: usize| !matches!(planned[at].1, Some(Planned { body: Body::Kept, .. }));
+    listing.entries.retain(|entry| {
+        let path = text(&entry.path);
+        let mut above = path.match_indices('/').filter_map(|(end, _)| find(&path[..end]));
+        find(&path).is_none() && !above.any(hides_inside)
+    });
     for (path, planned) in planned {
-        let keeps_inside =
-            planned.as_ref().is_some_and(|planned| matches!(planned.body, Body::Kept));
-        let is_inside =
-            |entry: &Entry| entry.path.strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
-        entries.retain(|entry| entry.path != *path && (keeps_inside || !is_inside(entry)));
         let is_near = depth.is_none_or(|depth| path.split('/').count() <= depth as usize);
-        entries.extend(
-            planned
-                .iter()
-                .filter(|_| is_near)
-                .map(|planned| Entry { path: path.clone(), stat: planned.stat.clone() }),
-        );
+        let entry = |planned: Planned| ops::Entry { path: bytes(&path), stat: planned.stat };
+        listing.entries.extend(planned.filter(|_| is_near).map(entry));
     }
-    let record = |entry: &Entry| format!("{}\t./{}//\n", entry.stat.line(), entry.path);
-    Output { stdout: entries.iter().map(record).collect::<String>().into(), ..real }
-}
-
-fn with_accounts(read: &Read, output: Output, forecast: &Forecast) -> Output {
-    let Read::Account { database, key } = read else { return output };
-    let now = output.stdout_text();
-    match forecast.account_line(database, key, output.succeeded().then_some(&*now)) {
-        Some(Some(line)) => Output { stdout: line.into(), ..Output::default() },
-        Some(None) => Output { status: NO_ACCOUNT, ..Output::default() },
-        None => output,
-    }
+    listing
 }

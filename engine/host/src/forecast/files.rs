@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::Forecast;
-use crate::read::{Attempt, FileKind, FindGroup, FindUser, Inspect, Stat, StatOf};
+use super::{Forecast, Overlaid};
+use crate::error::{HostError, Result};
+use crate::read::{Attempt, FileKind, FindGroup, FindUser, Inspect, Layer, Stat, StatOf};
 use crate::write::{Attributes, FileAction, FileChange, Source, Time};
-use crate::{HostError, Reader, Result};
 
 const MOST_LINKS: usize = 40;
 const SET_GROUP_ID: u32 = 0o2000;
@@ -147,27 +147,21 @@ impl Files {
 
     fn set(&mut self, path: &str, planned: Option<Planned>) {
         if !planned.as_ref().is_some_and(|planned| planned.stat.is_directory()) {
-            self.below(path)
-                .iter()
-                .for_each(|(inner, _)| _ = self.planned.remove(&format!("{path}/{inner}")));
+            for (inner, _) in self.below(path) {
+                self.planned.remove(&format!("{path}/{inner}"));
+            }
         }
         self.planned.insert(path.to_owned(), planned);
     }
 }
 
 /// Each path as an absolute one without links, but for its last part unless that is to be followed.
-pub(super) async fn resolve(
-    host: &Reader,
-    forecast: &Forecast,
-    paths: &[(&str, bool)],
-) -> Result<Vec<String>> {
-    let here = host.login().await?.directory.clone();
+pub(super) async fn resolve(view: &Overlaid<'_>, paths: &[(&str, bool)]) -> Result<Vec<String>> {
+    let (forecast, login) = (&view.sight.forecast, view.login().await?);
     for _ in 0..=MOST_LINKS {
         let (mut resolved, mut unknown) = (Vec::new(), Vec::new());
         for (path, follows) in paths {
-            let absolute =
-                if path.starts_with('/') { (*path).to_owned() } else { format!("{here}/{path}") };
-            match forecast.files.lock().resolve(&absolute, *follows) {
+            match forecast.files.lock().resolve(&login.absolute(path), *follows) {
                 Ok(path) => resolved.push(path),
                 Err(paths) => unknown.extend(paths),
             }
@@ -175,8 +169,9 @@ pub(super) async fn resolve(
         if unknown.is_empty() {
             return Ok(resolved);
         }
-        let answers = host
-            .read_as_it_is(Vec::from_iter(unknown.iter().cloned().map(Inspect).map(Attempt)))
+        let answers = view
+            .host
+            .read(Vec::from_iter(unknown.iter().cloned().map(Inspect).map(Attempt)))
             .await?;
         let mut files = forecast.files.lock();
         for (path, found) in unknown.into_iter().zip(answers) {
@@ -190,13 +185,12 @@ pub(super) async fn resolve(
 }
 
 pub(super) async fn plan(
-    host: &Reader,
-    forecast: &Forecast,
+    view: &Overlaid<'_>,
     change: &FileChange,
     needs_folder: bool,
 ) -> Result<()> {
-    let path =
-        resolve(host, forecast, &[(change.path.trim_end_matches('/'), false)]).await?.concat();
+    let (host, forecast): (&dyn Layer, &Forecast) = (view, &view.sight.forecast);
+    let path = resolve(view, &[(change.path.trim_end_matches('/'), false)]).await?.concat();
     let creates = !matches!(
         change.action,
         FileAction::Remove | FileAction::SetAttributes(_) | FileAction::SetTimes { .. }
@@ -243,7 +237,7 @@ pub(super) async fn plan(
             (Some(Planned { stat, body: Body::Link(target.clone()) }), &nothing)
         }
         FileAction::HardLink { source } => {
-            let (stat, content) = origin(host, forecast, &Source::Host(source.clone())).await?;
+            let (stat, content) = origin(view, &Source::Host(source.clone())).await?;
             (
                 stat.map(|stat| Planned {
                     stat: Stat { links: stat.links + 1, ..stat },
@@ -253,7 +247,7 @@ pub(super) async fn plan(
             )
         }
         FileAction::Write(write) => {
-            let (source, content) = origin(host, forecast, &write.content).await?;
+            let (source, content) = origin(view, &write.content).await?;
             let mut stat = fresh(host, &path, FileKind::File).await?;
             if let Some(Planned { stat: old, .. }) = earlier.filter(|old| old.stat.is_file()) {
                 stat = Stat {
@@ -284,20 +278,17 @@ pub(super) async fn plan(
 }
 
 /// Where content comes from in the end, since a file on the host may itself be only planned.
-async fn origin(
-    host: &Reader,
-    forecast: &Forecast,
-    content: &Source,
-) -> Result<(Option<Stat>, Source)> {
+async fn origin(view: &Overlaid<'_>, content: &Source) -> Result<(Option<Stat>, Source)> {
+    let (host, forecast): (&dyn Layer, &Forecast) = (view, &view.sight.forecast);
     let Source::Host(path) = content else { return Ok((None, content.clone())) };
-    let path = resolve(host, forecast, &[(path, true)]).await?.concat();
+    let path = resolve(view, &[(path, true)]).await?.concat();
     let stat = host.read(StatOf::path(&path)).await?;
     let found = forecast.files.lock().find(&path);
     Ok((stat, found.content().cloned().unwrap_or(Source::Host(path))))
 }
 
 /// What the task's account would make there.
-async fn fresh(host: &Reader, path: &str, kind: FileKind) -> Result<Stat> {
+async fn fresh(host: &dyn Layer, path: &str, kind: FileKind) -> Result<Stat> {
     let (login, now) = (host.login().await?, now());
     let folder = host.read(Attempt(StatOf::target(folder_of(path)))).await?;
     let shared = folder.ok().flatten().filter(|folder| folder.mode & SET_GROUP_ID != 0);
@@ -329,7 +320,7 @@ async fn fresh(host: &Reader, path: &str, kind: FileKind) -> Result<Stat> {
     dressed(host, stat, &Attributes { group: Some(group), ..Attributes::default() }).await
 }
 
-async fn dressed(host: &Reader, mut stat: Stat, attributes: &Attributes) -> Result<Stat> {
+async fn dressed(host: &dyn Layer, mut stat: Stat, attributes: &Attributes) -> Result<Stat> {
     let (user, group) = host
         .read((attributes.owner.clone().map(FindUser), attributes.group.clone().map(FindGroup)))
         .await?;

@@ -5,99 +5,40 @@ use std::sync::atomic::Ordering;
 
 use sha2::{Digest, Sha256};
 
+use super::account::Journal;
 use super::hidden::Hidden;
-use super::keeping::hidden_change;
-use super::script::Journal;
 use super::{After, Before, Entry, FileEntry, Keeper, Left, Origin, next_moment};
+use crate::login::Login;
 use crate::read::Stat;
 use crate::write::{Attributes, FileAction, FileChange, Source, Write};
-use crate::{Login, Result, Writer};
 
-impl Writer {
-    pub(crate) async fn journal_changes(&self, changes: &[FileChange]) -> Result<()> {
-        // Nothing was planned against the path of a module's own scratch file.
-        let is_scratch = |change: &&FileChange| {
-            change.before.is_none() && matches!(change.action, FileAction::Remove)
-        };
-        let changes: Vec<_> = changes.iter().filter(|change| !is_scratch(change)).collect();
-        if changes.is_empty() || !self.prepare_journal().await? {
-            return Ok(());
-        }
-        let login = self.login().await?;
-        let mut hidden = self.journals().hidden.lock();
-        self.with_journal(|journal, keeper| {
-            let mut notes = Notes { journal, keeper, login: &login };
-            if keeper.is_hidden {
-                notes.add_hidden(&changes);
-            } else {
-                // All of them are noted before the first is made, which may be a link on the way to another.
-                let mut is_way_settled = true;
-                for change in changes {
-                    notes.add(change, &mut hidden, is_way_settled);
-                    is_way_settled &= !change.before.as_ref().is_some_and(Stat::is_link);
-                }
-            }
-        });
-        Ok(())
-    }
-
-    /// Whether `undo` has been told of the task's change to this path.
-    pub fn has_journaled(&self, path: &str) -> bool {
-        self.line_about(path).is_some()
-    }
-
-    /// False without a journal, and with `no_log`.
-    pub fn journals_paths(&self) -> bool {
-        self.session().keeper.get().is_some_and(|keeper| !keeper.is_hidden)
-    }
-
-    /// Adds the checksum of a large file, which was worked out while that was sent.
-    pub async fn journal_digest(&self, path: &str, sha256: String) -> Result<()> {
-        let entry = self.line_about(path).map(|of| Entry::Digest { of, sha256 });
-        self.journal_now(Vec::from_iter(entry)).await
-    }
-
-    /// Takes back the entry for a write that left the file alone.
-    pub(crate) fn journal_void(&self, path: &str) {
-        if let Some(of) = self.line_about(path).filter(|_| self.journals_paths()) {
-            self.journal_later(Entry::Void { of });
-        }
-    }
-
-    fn line_about(&self, path: &str) -> Option<u64> {
-        self.session().keeper.get()?.lines.lock().get(path).copied()
-    }
-
-    /// Says that the task's content was taken from a host, though it comes by way of the controller.
-    pub fn journal_as_generated(&self) {
-        if let Some(keeper) = self.session().keeper.get() {
-            keeper.is_generated.store(true, Ordering::Relaxed);
-        }
-    }
-
-    /// Says which of the host's files the next one to be written was packed from.
-    pub fn journal_packing(&self, members: Vec<String>) {
-        if let Some(keeper) = self.session().keeper.get() {
-            *keeper.packed.lock() = Some(members);
-        }
-    }
-}
-
-struct Notes<'a> {
-    journal: &'a mut Journal,
-    keeper: &'a Keeper,
-    login: &'a Login,
+pub(super) struct Notes<'a> {
+    pub journal: &'a mut Journal,
+    pub keeper: &'a Keeper,
+    pub login: &'a Login,
 }
 
 impl Notes<'_> {
+    pub fn add_all(&mut self, changes: &[&FileChange], hidden: &mut Hidden) {
+        if self.keeper.is_hidden {
+            return self.add_hidden(changes);
+        }
+        // All of them are noted before the first is made, which may be a link on the way to another.
+        let mut is_way_settled = true;
+        for change in changes {
+            self.add(change, hidden, is_way_settled);
+            is_way_settled &= !change.before.as_ref().is_some_and(Stat::is_link);
+        }
+    }
+
     fn add_hidden(&mut self, changes: &[&FileChange]) {
         let at = next_moment();
-        self.journal.add(at, self.keeper, hidden_change());
+        self.journal.add(at, self.keeper, Entry::hidden_change());
         self.keeper.lines.lock().extend(changes.iter().map(|change| (change.path.clone(), at)));
     }
 
     fn add(&mut self, change: &FileChange, hidden: &mut Hidden, is_way_settled: bool) {
-        let path = self.absolute(&change.path);
+        let path = self.login.absolute(&change.path);
         if let FileAction::Write(write) = &change.action
             && let Some(backup) = &write.backup
         {
@@ -118,22 +59,22 @@ impl Notes<'_> {
             self.journal.place(at, &folder);
         }
         if let Some(source) = unhashed_source(&change.action) {
-            self.journal.digest(at, &self.absolute(source));
+            self.journal.digest(at, &self.login.absolute(source));
         }
         self.keeper.lines.lock().insert(change.path.clone(), at);
     }
 
     fn add_backup(&mut self, change: &FileChange, backup: &str) {
-        let origin = Some(Origin::Copy(self.absolute(&change.path)));
+        let origin = Some(Origin::Copy(self.login.absolute(&change.path)));
         let entry = FileEntry {
-            path: self.absolute(backup),
+            path: self.login.absolute(backup),
             before: None,
             after: After::File { sha256: None, origin },
             left: Some(self.attributes(&Attributes::default(), change.before.as_ref(), None)),
         };
         let at = next_moment();
         self.journal.add(at, self.keeper, Entry::File(entry));
-        self.journal.digest(at, &self.absolute(&change.path));
+        self.journal.digest(at, &self.login.absolute(&change.path));
     }
 
     fn after(&self, action: &FileAction) -> After {
@@ -141,9 +82,10 @@ impl Notes<'_> {
             FileAction::Write(write) => {
                 After::File { sha256: checksum(write), origin: Some(self.origin(write)) }
             }
-            FileAction::HardLink { source } => {
-                After::File { sha256: None, origin: Some(Origin::Copy(self.absolute(source))) }
-            }
+            FileAction::HardLink { source } => After::File {
+                sha256: None,
+                origin: Some(Origin::Copy(self.login.absolute(source))),
+            },
             FileAction::MakeDirectory(_) => After::Folder,
             FileAction::Symlink { target, .. } => After::Link { target: target.clone() },
             FileAction::Remove => After::Absent,
@@ -159,8 +101,10 @@ impl Notes<'_> {
             return if is_generated { Origin::Generated } else { Origin::Controller };
         };
         match self.keeper.packed.lock().take() {
-            Some(members) => Origin::Archive(members.iter().map(|it| self.absolute(it)).collect()),
-            None if write.sha256.is_some() => Origin::Copy(self.absolute(source)),
+            Some(members) => {
+                Origin::Archive(members.iter().map(|it| self.login.absolute(it)).collect())
+            }
+            None if write.sha256.is_some() => Origin::Copy(self.login.absolute(source)),
             None => Origin::Generated,
         }
     }
@@ -195,13 +139,6 @@ impl Notes<'_> {
             owner: Some(wanted.owner.clone().unwrap_or(uid.to_string())),
             group: Some(wanted.group.clone().unwrap_or(gid.to_string())),
             mode: wanted.mode.or(old.map(|old| old.mode)).or(usual),
-        }
-    }
-
-    fn absolute(&self, path: &str) -> String {
-        match path.starts_with('/') {
-            true => path.to_owned(),
-            false => format!("{}/{path}", self.login.directory),
         }
     }
 }

@@ -70,12 +70,20 @@ pub enum Entry {
     Omitted {
         why: String,
     },
+    /// A part of a name in the log. `undo` reads no vault, and would not know to mask it.
+    Secret {
+        text: String,
+    },
     Finished,
     /// `undo` has taken the files back. Units and handlers may be left to do.
     Restored,
     /// `undo` has run the handler of the line `of` again.
     Repeated {
         of: u64,
+    },
+    /// The paths and units that `undo --partial` has left as they were.
+    Spared {
+        names: Vec<String>,
     },
     Undone,
 }
@@ -158,9 +166,20 @@ pub enum Origin {
     Generated,
 }
 
+impl Entry {
+    pub(crate) fn hidden_change() -> Self {
+        Self::Omitted { why: "it has `no_log`".into() }
+    }
+}
+
 impl Line {
-    /// A line that a killed shell left unended must not swallow this one.
-    pub(super) fn text(&self) -> String {
+    /// One that belongs to no task.
+    pub(crate) fn bare(entry: Entry) -> Self {
+        Self { at: super::next_moment(), task: String::new(), notifies: Vec::new(), entry }
+    }
+
+    /// A line that a killed back end left unended must not swallow this one.
+    pub(crate) fn text(&self) -> String {
         format!("\n{}\n", serde_json::to_string(self).unwrap_or_default())
     }
 }

@@ -5,17 +5,20 @@
 
 use std::collections::HashSet;
 
-use crate::read::{Attempt, Clock, Stat};
-use crate::{Result, Writer};
+use crate::read::Stat;
 
 #[derive(Default)]
 pub(super) struct Hidden {
     /// By the host's clock, in whole seconds, as a file's time may be.
-    since: Option<f64>,
+    pub since: Option<f64>,
     in_plain_view: HashSet<String>,
 }
 
 impl Hidden {
+    pub fn since(time: f64) -> Self {
+        Self { since: Some(time), in_plain_view: HashSet::new() }
+    }
+
     pub fn may_be_in(&self, path: &str, stat: &Stat) -> bool {
         let is_new = |since: f64| stat.is_directory() || stat.is_file() && stat.modified >= since;
         self.since.is_some_and(is_new) && !self.in_plain_view.contains(path)
@@ -25,22 +28,5 @@ impl Hidden {
         if self.since.is_some() {
             self.in_plain_view.insert(path.to_owned());
         }
-    }
-}
-
-impl Writer {
-    /// Before a task with `no_log` changes the host.
-    pub async fn journal_hidden_work(&self) -> Result<()> {
-        if self.session().keeper.get().is_none() {
-            return Ok(());
-        }
-        let since = self.journals().hidden.lock().since;
-        let since = match since {
-            Some(since) => since,
-            // Without a clock, every file counts as new.
-            None => self.read(Attempt(Clock)).await?.unwrap_or(0.0).floor(),
-        };
-        *self.journals().hidden.lock() = Hidden { since: Some(since), ..Hidden::default() };
-        Ok(())
     }
 }

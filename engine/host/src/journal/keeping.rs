@@ -1,33 +1,29 @@
-//! A connection's journals, and when they are written.
+//! A connection's journals: the layer that turns changes into work that travels ahead of them.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use converge_lang::Diagnostic;
+use converge_connect::Account;
+use converge_ops::JournalWork;
 use parking_lot::Mutex;
 
+use super::account::Journal;
+use super::changes::Notes;
 use super::hidden::Hidden;
-use super::script::Journal;
 use super::{Entry, Keeper, next_moment};
-use crate::read::StatOf;
-use crate::write::Source;
-use crate::{Account, Connection, Output, Result, Writer};
+use crate::login::Login;
+use crate::write::FileChange;
 
 #[derive(Default)]
 pub(crate) struct Journals {
     /// One for each account that has had something to note, the login account's first.
     by_account: Mutex<Vec<Journal>>,
-    pub(super) hidden: Mutex<Hidden>,
+    hidden: Mutex<Hidden>,
     has_gap: AtomicBool,
 }
 
 impl Journals {
-    fn with<T>(&self, account: &Account, work: impl FnOnce(&mut Journal) -> T) -> Option<T> {
-        self.by_account.lock().iter_mut().find(|journal| journal.account == *account).map(work)
-    }
-
     /// Undo starts from the login account's journal, so that one is told of any other.
-    fn start(&self, account: &Account, keeper: &Keeper) {
+    pub fn start(&self, account: &Account, keeper: &Keeper) {
         let mut journals = self.by_account.lock();
         for account in [&Account::Login, account] {
             if journals.iter().any(|journal| journal.account == *account) {
@@ -40,129 +36,71 @@ impl Journals {
         }
     }
 
-    fn accounts(&self) -> Vec<Account> {
+    /// Returns whether it was not known yet where the account has its journal.
+    pub fn locate(&self, account: &Account, login: &Login) -> bool {
+        self.with(account, |journal| journal.locate(login)) == Some(true)
+    }
+
+    pub fn add(&self, account: &Account, keeper: &Keeper, entry: Entry) {
+        self.start(account, keeper);
+        self.with(account, |journal| journal.add(next_moment(), keeper, entry));
+    }
+
+    pub fn add_changes(
+        &self,
+        account: &Account,
+        keeper: &Keeper,
+        login: &Login,
+        changes: &[&FileChange],
+    ) {
+        let mut hidden = self.hidden.lock();
+        self.with(account, |journal| {
+            Notes { journal, keeper, login }.add_all(changes, &mut hidden)
+        });
+    }
+
+    pub fn finish(&self, account: &Account) {
+        self.with(account, |journal| {
+            if self.has_gap.load(Ordering::Relaxed) {
+                let why = "a part of the journal could not be written".into();
+                journal.add_bare(Entry::Omitted { why });
+            }
+            journal.add_bare(Entry::Finished);
+        });
+    }
+
+    pub fn note_gap(&self) {
+        self.has_gap.store(true, Ordering::Relaxed);
+    }
+
+    /// When the first task with `no_log` acted, by the host's clock.
+    pub fn hidden_since(&self) -> Option<f64> {
+        self.hidden.lock().since
+    }
+
+    pub fn hide_since(&self, since: f64) {
+        *self.hidden.lock() = Hidden::since(since);
+    }
+
+    pub fn has_waiting(&self, account: &Account) -> bool {
+        self.with(account, |journal| journal.has_waiting()) == Some(true)
+    }
+
+    pub fn take_work(&self, account: &Account) -> Option<JournalWork> {
+        self.with(account, Journal::take_work)?
+    }
+
+    /// For each account, work that succeeds if it has made room for so many bytes.
+    pub fn releasing(&self, bytes: u64) -> Vec<(Account, JournalWork)> {
+        let work = |journal: &Journal| Some((journal.account.clone(), journal.releasing(bytes)?));
+        self.by_account.lock().iter().filter_map(work).collect()
+    }
+
+    pub fn accounts(&self) -> Vec<Account> {
         self.by_account.lock().iter().map(|journal| journal.account.clone()).collect()
     }
-}
 
-impl Writer {
-    /// Makes this access journal what it changes.
-    pub fn keep_journal(&self, keeper: Keeper) {
-        _ = self.session().keeper.set(keeper);
-    }
-
-    /// Notes something that undoes nothing. It is written later.
-    pub fn journal_later(&self, entry: Entry) {
-        self.with_journal(|journal, keeper| journal.add(next_moment(), keeper, entry));
-    }
-
-    /// Writes the entries at once, as for something that is about to be changed.
-    pub async fn journal_now(&self, entries: Vec<Entry>) -> Result<()> {
-        if entries.is_empty() || !self.prepare_journal().await? {
-            return Ok(());
-        }
-        let is_hidden = self.session().keeper.get().is_some_and(|keeper| keeper.is_hidden);
-        for entry in entries {
-            let tells = is_hidden && matches!(entry, Entry::Unit { .. });
-            self.journal_later(if tells { hidden_change() } else { entry });
-        }
-        self.script(":".into()).await.map(drop)
-    }
-
-    /// False if no journal is kept. The login account's names this one before that has anything
-    /// to undo.
-    pub(super) async fn prepare_journal(&self) -> Result<bool> {
-        if self.session().keeper.get().is_none() {
-            return Ok(false);
-        }
-        let (asker, login) = (&self.session().asker, self.login().await?);
-        let is_new = self.with_journal(|journal, _| journal.locate(&login));
-        if is_new == Some(true) && asker.account != Account::Login {
-            asker.connection.flush_journal(&Account::Login).await?;
-        }
-        Ok(true)
-    }
-
-    pub(super) fn with_journal<T>(
-        &self,
-        work: impl FnOnce(&mut Journal, &Keeper) -> T,
-    ) -> Option<T> {
-        let (keeper, account) = (self.session().keeper.get()?, &self.session().asker.account);
-        self.journals().start(account, keeper);
-        self.journals().with(account, |journal| work(journal, keeper))
-    }
-
-    pub(super) fn journals(&self) -> &Journals {
-        &self.session().asker.connection.journals
-    }
-
-    pub(crate) fn take_journal_script(&self) -> Option<String> {
-        self.journals().with(&self.session().asker.account, Journal::take_script)?
-    }
-
-    /// A full disk must not stop the run that would free it, so this only warns.
-    pub(crate) fn check_journaled(&self, output: &Output) {
-        if output.succeeded() {
-            return;
-        }
-        self.journals().has_gap.store(true, Ordering::Relaxed);
-        let warning = format!(
-            "a journal cannot be written, so this run cannot be undone: {}",
-            output.complaint()
-        );
-        let warnings = &self.session().asker.connection.network().warnings;
-        warnings.warn(Diagnostic::invalid(warning).hint("`--no-journal` keeps none"));
-    }
-
-    /// Gives up this run's copies on a disk that is short of room for the content. Returns whether
-    /// any went.
-    pub(crate) async fn release_journals(&self, content: &Source) -> Result<bool> {
-        let bytes = match content {
-            Source::Bytes(bytes) => bytes.len() as u64,
-            Source::Controller(path) => path.metadata().map_or(0, |about| about.len()),
-            Source::Host(path) => self.read(StatOf::target(path)).await?.map_or(0, |it| it.size),
-        };
-        let mut has_gained = false;
-        for account in self.journals().accounts() {
-            let script = self.journals().with(&account, |journal| journal.release_script(bytes));
-            let Some(script) = script.flatten() else { continue };
-            let output = match account == self.session().asker.account {
-                true => self.script(script).await?,
-                false => self.as_account(account).script(script).await?,
-            };
-            has_gained |= output.succeeded();
-        }
-        Ok(has_gained)
-    }
-}
-
-pub(super) fn hidden_change() -> Entry {
-    Entry::Omitted { why: "it has `no_log`".into() }
-}
-
-impl Connection {
-    /// Writes what is still waiting, and that the run has ended.
-    pub async fn finish_journals(self: &Arc<Self>) -> Result<()> {
-        for account in &self.journals.accounts() {
-            self.journals.with(account, |journal| {
-                if self.journals.has_gap.load(Ordering::Relaxed) {
-                    let why = "a part of the journal could not be written".into();
-                    journal.add_bare(Entry::Omitted { why });
-                }
-                journal.add_bare(Entry::Finished);
-            });
-            self.flush_journal(account).await?;
-        }
-        Ok(())
-    }
-
-    async fn flush_journal(self: &Arc<Self>, account: &Account) -> Result<()> {
-        if self.journals.with(account, |journal| journal.has_waiting()) != Some(true) {
-            return Ok(());
-        }
-        let host = self.access(account.clone(), Vec::new());
-        let login = host.login().await?;
-        self.journals.with(account, |journal| journal.locate(&login));
-        host.script(":".into()).await.map(drop)
+    fn with<T>(&self, account: &Account, work: impl FnOnce(&mut Journal) -> T) -> Option<T> {
+        self.by_account.lock().iter_mut().find(|journal| journal.account == *account).map(work)
     }
 }

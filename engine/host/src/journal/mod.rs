@@ -3,13 +3,13 @@
 //! The entries for a write travel ahead of it in the same request. Those that undo nothing wait
 //! for the next such request, or for the end of the run.
 
+mod account;
 mod changes;
 mod entry;
 mod hidden;
 mod keeping;
 mod reading;
-mod restoring;
-mod script;
+mod reversal;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -20,9 +20,9 @@ pub use entry::{After, Before, Entry, FileEntry, Kind, Left, Line, Origin, Pace}
 pub(crate) use keeping::Journals;
 use parking_lot::Mutex;
 pub use reading::{KeptRun, KeptRuns};
-pub use restoring::{Reversal, ReversalKind};
+pub use reversal::{Reversal, ReversalKind};
 
-use crate::Result;
+use crate::error::Result;
 
 /// What all of a run's journals share.
 pub struct Run {
@@ -39,12 +39,12 @@ pub struct Keeper {
     notifies: Vec<String>,
     pace: Pace,
     /// With `no_log`, the journal says only that the task changed something.
-    is_hidden: bool,
+    pub(crate) is_hidden: bool,
     /// The last line about each path, as the task spelled it.
-    lines: Mutex<HashMap<String, u64>>,
+    pub(crate) lines: Mutex<HashMap<String, u64>>,
     /// The files that the next one to be written was packed from.
-    packed: Mutex<Option<Vec<String>>>,
-    is_generated: AtomicBool,
+    pub(crate) packed: Mutex<Option<Vec<String>>>,
+    pub(crate) is_generated: AtomicBool,
 }
 
 impl Keeper {
@@ -64,7 +64,11 @@ const ID_TIME: &str = "%Y%m%d-%H%M%S-%3f";
 
 impl Run {
     pub fn new_id() -> Result<String> {
-        Ok(format!("{}-{}", chrono::Utc::now().format(ID_TIME), &crate::random_token()?[..4]))
+        Ok(format!(
+            "{}-{}",
+            chrono::Utc::now().format(ID_TIME),
+            &converge_connect::random_token()?[..4]
+        ))
     }
 
     /// When the run with this id began.

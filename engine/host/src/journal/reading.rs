@@ -4,17 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::entry::VERSION;
 use super::{After, Entry, FileEntry, Line};
-use crate::read::{Read, SingleQuery};
-use crate::{Command, HostError, Output, Result};
-
-const LIST: &str = concat!(
-    include_str!("journal.sh"),
-    r#"_cv_uid=$(id -u)
-    if [ "$_cv_uid" = 0 ]; then set -- system; else set -- home aside; fi
-    for _cv_place do
-        ! _cv_journal_root "$_cv_place" "$_cv_uid" 2>/dev/null || _cv_journal_list || exit
-    done"#
-);
+use crate::command::{Command, Output};
+use crate::error::{HostError, Result};
+use crate::read::ProbeQuery;
 
 /// The runs in the journal of the account that asks.
 pub struct KeptRuns;
@@ -77,11 +69,11 @@ impl KeptRun {
     }
 }
 
-impl SingleQuery for KeptRuns {
+impl ProbeQuery for KeptRuns {
     type Answer = Vec<KeptRun>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(LIST))
+    fn command(&self) -> Command {
+        Command::script(include_str!("list.sh"))
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<KeptRun>> {

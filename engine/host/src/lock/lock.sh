@@ -36,8 +36,28 @@ _cv_who() {
         # Another account's files cannot be seen, so that one is only a guess.
         [ -z "$_cv_seen" ] || [ ! -e "$_cv_locked" ] || break
     done
-    _cv_say "$_cv_holder"
+    _cv_say "${_cv_holder:-$(_cv_local_holder)}"
     exit
+}
+
+# A local run holds the lock in its own process, which the kernel's table names.
+_cv_local_holder() {
+    _cv_inode=$(stat -c %i "$_cv_place")
+    while read -r _ _cv_kind _ _ _cv_pid _cv_file _; do
+        [ "$_cv_kind:${_cv_file##*:}" = "FLOCK:$_cv_inode" ] && _cv_has_open "$_cv_pid" || continue
+        echo "$(stat -c %U "/proc/$_cv_pid")@$(uname -n) (process $_cv_pid, a local run)"
+        return
+    done </proc/locks
+} 2>/dev/null
+
+# PID: whether it has the locked folder open. Another account's files cannot be seen, so that is a guess.
+_cv_has_open() {
+    [ -r "/proc/$1/fd" ] || { [ -d "/proc/$1" ]; return; }
+    for _cv_file in "/proc/$1"/fd/*; do
+        # shellcheck disable=SC3013 # dash, ash and bash all have it.
+        [ ! "$_cv_file" -ef "$_cv_place" ] || return 0
+    done
+    return 1
 }
 
 # PID: whether it is a child of an sshd that a local run descends from. Process 1 only adopts orphans.

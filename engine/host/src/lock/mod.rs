@@ -1,23 +1,23 @@
 //! Keeps two runs from changing one host at the same time.
 
 pub(crate) mod ancestry;
+mod local;
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use converge_connect::transport::{Channel, Chunk, Transport};
+use converge_connect::{Network, SHELL, START_LIMIT, ssh};
 use converge_lang::shell::quote;
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
-use crate::shell::{SHELL, START_LIMIT};
-use crate::transport::{Channel, Chunk, Transport};
-use crate::{HostError, Network, Result};
+use crate::error::{HostError, Result};
 
 const SOURCE: &str = include_str!("lock.sh");
-/// Names a folder that a local run locks in place of `/run`, to keep a sandbox apart from its machine.
-const FOLDER_VARIABLE: &str = "CONVERGE_LOCK_FOLDER";
 const ANSWER: &str = "\nconverge-lock: ";
 /// What `_cv_who` says of a lock that is held through the SSH login that has started this run.
 const OWN_LOGIN: &str = "own-login";
@@ -46,25 +46,41 @@ pub(crate) struct Target<'a> {
     pub is_local: bool,
 }
 
-/// Released when dropped. It has no keeper on a host that cannot lock, nor if it is the lock of a
-/// run that has started this one.
-pub(crate) struct Lock(Option<JoinHandle<()>>);
+/// Released when dropped.
+pub(crate) enum Lock {
+    /// A shell on the host holds it, for as long as this task keeps that alive.
+    Remote(JoinHandle<()>),
+    Local {
+        _held: File,
+    },
+    /// The host cannot lock, or a run that has started this one holds it.
+    NotHeld,
+}
+
+/// What came of trying to lock a machine, which is named in the same way by all.
+enum Attempt {
+    Held(Lock, String),
+    Busy(String),
+    Unable,
+}
 
 impl Lock {
     pub fn is_lost(&self) -> bool {
-        self.0.as_ref().is_some_and(JoinHandle::is_finished)
+        matches!(self, Self::Remote(keeper) if keeper.is_finished())
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        self.0.iter().for_each(JoinHandle::abort);
+        if let Self::Remote(keeper) = self {
+            keeper.abort();
+        }
     }
 }
 
 impl Locks {
     pub fn new() -> Self {
-        let user = crate::ssh::local_user().unwrap_or_default();
+        let user = ssh::local_user().unwrap_or_default();
         let (process, now) = (std::process::id(), chrono::Utc::now().format("%F %T UTC"));
         let holder = format!("{user}{} started {now})", signature(process));
         Self { holder, held: Mutex::default() }
@@ -81,7 +97,7 @@ impl Locks {
                 let holder = match self.holder_of(host).await? {
                     unseen if unseen.is_empty() => "another run".to_owned(),
                     holder if holder == OWN_LOGIN || is_ancestor(&holder) => {
-                        return Ok(Arc::new(Lock(None)));
+                        return Ok(Arc::new(Lock::NotHeld));
                     }
                     holder => format!("the run of {holder}"),
                 };
@@ -100,24 +116,33 @@ impl Locks {
     }
 
     async fn try_take(&self, host: &Target<'_>, network: &Network) -> Result<Option<Arc<Lock>>> {
-        let (answer, channel) = self.call(host, "_cv_take").await?;
+        let attempt = if host.is_local { local::attempt() } else { self.attempt(host).await? };
         let mut held = self.held.lock();
-        Ok(match answer.split_once(' ') {
-            Some(("held", machine)) => {
-                let lock = Arc::new(Lock(Some(tokio::spawn(keep(channel)))));
-                held.insert(machine.to_owned(), Arc::downgrade(&lock));
+        Ok(match attempt {
+            Attempt::Held(lock, machine) => {
+                let lock = Arc::new(lock);
+                held.insert(machine, Arc::downgrade(&lock));
                 Some(lock)
             }
-            Some(("busy", machine)) => {
-                held.get(machine).and_then(Weak::upgrade).filter(|lock| !lock.is_lost())
+            Attempt::Busy(machine) => {
+                held.get(&machine).and_then(Weak::upgrade).filter(|lock| !lock.is_lost())
             }
-            _ => {
-                network.warn(format!(
-                    "{} has no `flock`, so other runs are not kept off it",
-                    host.name
-                ));
-                Some(Arc::new(Lock(None)))
+            Attempt::Unable => {
+                let name = host.name;
+                network.warn(format!("{name} has no `flock`, so other runs are not kept off it"));
+                Some(Arc::new(Lock::NotHeld))
             }
+        })
+    }
+
+    async fn attempt(&self, host: &Target<'_>) -> Result<Attempt> {
+        let (answer, channel) = self.call(host, "_cv_take").await?;
+        Ok(match answer.split_once(' ') {
+            Some(("held", machine)) => {
+                Attempt::Held(Lock::Remote(tokio::spawn(keep(channel))), machine.to_owned())
+            }
+            Some(("busy", machine)) => Attempt::Busy(machine.to_owned()),
+            _ => Attempt::Unable,
         })
     }
 
@@ -130,7 +155,7 @@ impl Locks {
     /// Calls a function of `lock.sh` in a shell of its own, and returns its answer.
     async fn call(&self, host: &Target<'_>, function: &str) -> Result<(String, Channel)> {
         let mut channel = host.transport.open(format!("exec {SHELL}")).await?;
-        let folder = std::env::var(FOLDER_VARIABLE).ok().filter(|_| host.is_local);
+        let folder = host.is_local.then(local::folder);
         let (folder, holder) = (folder.unwrap_or_default(), quote(&self.holder));
         channel.send(format!("_cv_place={}\n{SOURCE}{function} {holder}\n", quote(&folder))).await;
         let answer = timeout(START_LIMIT, answer(&mut channel)).await.ok().flatten();

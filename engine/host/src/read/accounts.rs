@@ -1,9 +1,12 @@
 //! Queries about users and groups, wherever the host keeps them.
 
-use super::{Read, SingleQuery};
-use crate::{HostError, Output, Result};
+use converge_ops::{Answer, Database};
 
-const NOT_FOUND: i32 = 2;
+use super::Read;
+use super::query::{SingleQuery, unexpected};
+use super::replies::Reply;
+use crate::command::text;
+use crate::error::{HostError, Result};
 
 /// The user with this name or number.
 pub struct FindUser(pub String);
@@ -22,11 +25,11 @@ impl SingleQuery for FindUser {
     type Answer = Option<User>;
 
     fn read(&self) -> Read {
-        Read::Account { database: "passwd", key: self.0.clone() }
+        Read::Account(Database::Users, self.0.clone())
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<User>> {
-        parse_record(output, &self.0, |fields| {
+    fn take(&self, reply: &Reply) -> Result<Option<User>> {
+        parse_record(reply, &self.0, |fields| {
             let &[name, _, uid, gid, comment, home, shell] = fields else { return None };
             Some(User {
                 name: name.into(),
@@ -54,11 +57,11 @@ impl SingleQuery for FindGroup {
     type Answer = Option<Group>;
 
     fn read(&self) -> Read {
-        Read::Account { database: "group", key: self.0.clone() }
+        Read::Account(Database::Groups, self.0.clone())
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<Group>> {
-        parse_record(output, &self.0, |fields| {
+    fn take(&self, reply: &Reply) -> Result<Option<Group>> {
+        parse_record(reply, &self.0, |fields| {
             let &[name, _, gid, members] = fields else { return None };
             let members = members.split_terminator(',').map(String::from).collect();
             Some(Group { name: name.into(), gid: gid.parse().ok()?, members })
@@ -66,15 +69,9 @@ impl SingleQuery for FindGroup {
     }
 }
 
-fn parse_record<T>(
-    output: &Output,
-    key: &str,
-    build: fn(&[&str]) -> Option<T>,
-) -> Result<Option<T>> {
-    if output.status == NOT_FOUND {
-        return Ok(None);
-    }
-    let text = output.require(format_args!("look up `{key}`"))?.stdout_text();
-    let fields: Vec<_> = text.lines().next().unwrap_or_default().split(':').collect();
+fn parse_record<T>(reply: &Reply, key: &str, build: fn(&[&str]) -> Option<T>) -> Result<Option<T>> {
+    let Ok(Answer::Account(line)) = reply else { return Err(unexpected(reply, "look up", key)) };
+    let Some(line) = line.as_ref().map(|line| text(line)) else { return Ok(None) };
+    let fields: Vec<_> = line.split(':').collect();
     build(&fields).map(Some).ok_or_else(|| HostError::garbled(key))
 }

@@ -1,37 +1,29 @@
 //! Queries about files.
 
-use super::stat::{FIELDS, FORMAT};
-use super::{Query, Read, Replies, SingleQuery, Stat};
-use crate::{HostError, Output, Result};
+use converge_ops::{self as ops, Algorithm, Answer, Permissions, Question, Stat};
 
-/// Only the host's own word counts as "missing": a file that cannot be seen is an error.
-fn is_missing(output: &Output) -> bool {
-    let reasons = ["No such file or directory", "Not a directory"];
-    let stderr = output.stderr_text();
-    // BusyBox prints a name's line breaks as they are, so only lines that give a reason count.
-    let mut verdicts =
-        stderr.lines().filter_map(|line| line.rsplit_once("': ").or(line.rsplit_once(": ")));
-    !output.succeeded()
-        && stderr.trim_end().ends_with("directory")
-        && verdicts.all(|(_, reason)| reasons.contains(&reason))
-}
+use super::query::{SingleQuery, unexpected};
+use super::replies::Reply;
+use super::{Query, Read, Replies};
+use crate::backend::shell::stat;
+use crate::command::{bytes, text};
+use crate::error::{HostError, Result};
 
-/// A path's metadata, or `None` if nothing is there.
+/// A path's metadata, or `None` if nothing is there. A path that cannot be seen is an error.
 pub struct StatOf {
     path: String,
     follow: bool,
-    is_brief: bool,
 }
 
 impl StatOf {
     /// The path itself, even if it is a link.
     pub fn path(path: impl Into<String>) -> Self {
-        Self { path: path.into(), follow: false, is_brief: false }
+        Self { path: path.into(), follow: false }
     }
 
     /// What the path leads to.
     pub fn target(path: impl Into<String>) -> Self {
-        Self { follow: true, ..Self::path(path) }
+        Self { path: path.into(), follow: true }
     }
 }
 
@@ -39,15 +31,15 @@ impl SingleQuery for StatOf {
     type Answer = Option<Stat>;
 
     fn read(&self) -> Read {
-        Read::Stat { path: self.path.clone(), follow: self.follow, is_brief: self.is_brief }
+        Read::Path(self.path.clone(), Question::Stat { follow: self.follow })
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<Stat>> {
-        if is_missing(output) {
-            return Ok(None);
+    fn take(&self, reply: &Reply) -> Result<Option<Stat>> {
+        match reply {
+            Ok(Answer::Stat(stat)) => Ok(Some(stat.clone())),
+            Err(error) if error.is_missing() => Ok(None),
+            other => Err(unexpected(other, "look at", &self.path)),
         }
-        let line = output.require(format_args!("look at `{}`", self.path))?.stdout_text();
-        Stat::parse(&line).map(Some).ok_or_else(|| HostError::garbled(&self.path))
     }
 }
 
@@ -77,39 +69,13 @@ impl Inspected {
     }
 }
 
-impl Query for Inspect {
-    type Answer = Inspected;
-
-    fn list_reads(&self, reads: &mut Vec<Read>) {
-        Glance::whole(&self.0).list_reads(reads);
-    }
-
-    fn answer(&self, replies: &Replies) -> Result<Inspected> {
-        Glance::whole(&self.0).answer(replies)
-    }
-}
-
-/// As [`Inspect`], without the costly parts that a plan does not need.
-pub struct Glance {
-    pub path: String,
-    /// Without this a link may seem to dangle, which saves two processes.
-    pub follow: bool,
-    /// The names of owner and group, and fractions of a second, may be missing.
-    pub is_brief: bool,
-}
-
-impl Glance {
-    fn whole(path: &str) -> Self {
-        Self { path: path.to_owned(), follow: true, is_brief: false }
-    }
-
+impl Inspect {
     fn parts(&self) -> (StatOf, LinkOf<'_>) {
-        let Self { ref path, follow, is_brief } = *self;
-        (StatOf { is_brief, ..StatOf::path(path) }, LinkOf { path, follow })
+        (StatOf::path(&self.0), LinkOf(&self.0))
     }
 }
 
-impl Query for Glance {
+impl Query for Inspect {
     type Answer = Inspected;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
@@ -121,30 +87,24 @@ impl Query for Glance {
     }
 }
 
-struct LinkOf<'a> {
-    path: &'a str,
-    follow: bool,
-}
+struct LinkOf<'a>(&'a str);
 
 impl SingleQuery for LinkOf<'_> {
     type Answer = Option<Link>;
 
     fn read(&self) -> Read {
-        Read::Link { path: self.path.to_owned(), follow: self.follow }
+        Read::Path(self.0.to_owned(), Question::Link)
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<Link>> {
-        let text = output.stdout_text();
-        let line = |part: &str| part.strip_suffix('\n').map(str::to_owned);
-        match text.split('\0').collect::<Vec<_>>()[..] {
-            [""] => Ok(None),
-            [text, resolved, target] => Ok(Some(Link {
-                text: line(text).ok_or_else(|| HostError::garbled(self.path))?,
-                resolved: line(resolved),
-                target: Stat::parse(target),
-            })),
-            _ => Err(HostError::garbled(self.path)),
-        }
+    fn take(&self, reply: &Reply) -> Result<Option<Link>> {
+        let Ok(Answer::Link(link)) = reply else {
+            return Err(unexpected(reply, "look at", self.0));
+        };
+        Ok(link.as_ref().map(|link| Link {
+            text: text(&link.text),
+            resolved: link.resolved.as_ref().map(|path| text(path)),
+            target: link.target.clone(),
+        }))
     }
 }
 
@@ -155,50 +115,32 @@ impl SingleQuery for RealPath {
     type Answer = Option<String>;
 
     fn read(&self) -> Read {
-        Read::RealPath { path: self.0.clone() }
+        Read::Path(self.0.clone(), Question::RealPath)
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<String>> {
-        Ok(output.stdout_text().strip_suffix('\n').map(str::to_owned))
+    fn take(&self, reply: &Reply) -> Result<Option<String>> {
+        match reply {
+            Ok(Answer::Path(path)) => Ok(path.as_ref().map(|path| text(path))),
+            other => Err(unexpected(other, "follow", &self.0)),
+        }
     }
 }
 
-/// What the task's account may do with a path. Starts no process.
+/// What the task's account may do with a path.
 pub struct Access(pub String);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Permissions {
-    pub readable: bool,
-    pub writable: bool,
-    pub executable: bool,
-}
 
 impl SingleQuery for Access {
     type Answer = Permissions;
 
     fn read(&self) -> Read {
-        Read::Access { path: self.0.clone() }
+        Read::Path(self.0.clone(), Question::Access)
     }
 
-    fn parse(&self, output: &Output) -> Result<Permissions> {
-        let [readable, writable, executable] = b"rwx".map(|bit| output.stdout.contains(&bit));
-        Ok(Permissions { readable, writable, executable })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Algorithm {
-    Md5,
-    Sha1,
-    Sha224,
-    Sha256,
-    Sha384,
-    Sha512,
-}
-
-impl Algorithm {
-    pub(super) fn program(self) -> String {
-        format!("{self:?}sum").to_lowercase()
+    fn take(&self, reply: &Reply) -> Result<Permissions> {
+        match reply {
+            Ok(Answer::Access(permissions)) => Ok(*permissions),
+            other => Err(unexpected(other, "look at", &self.0)),
+        }
     }
 }
 
@@ -209,13 +151,14 @@ impl SingleQuery for Digest {
     type Answer = Option<String>;
 
     fn read(&self) -> Read {
-        Read::Digest { path: self.0.clone(), algorithm: self.1 }
+        Read::Path(self.0.clone(), Question::Digest(self.1))
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<String>> {
-        let line = output.require(format_args!("read `{}`", self.0))?.stdout_text();
-        // GNU starts the line with a backslash when it has escaped the name.
-        Ok(line.trim_start_matches('\\').split_once(' ').map(|(digits, _)| digits.to_owned()))
+    fn take(&self, reply: &Reply) -> Result<Option<String>> {
+        match reply {
+            Ok(Answer::Digest(digits)) => Ok(digits.clone()),
+            other => Err(unexpected(other, "read", &self.0)),
+        }
     }
 }
 
@@ -226,14 +169,15 @@ impl SingleQuery for Content {
     type Answer = Option<Vec<u8>>;
 
     fn read(&self) -> Read {
-        Read::Content { path: self.0.clone() }
+        Read::Path(self.0.clone(), Question::Content)
     }
 
-    fn parse(&self, output: &Output) -> Result<Option<Vec<u8>>> {
-        if is_missing(output) {
-            return Ok(None);
+    fn take(&self, reply: &Reply) -> Result<Option<Vec<u8>>> {
+        match reply {
+            Ok(Answer::Content(content)) => Ok(Some(content.to_vec())),
+            Err(error) if error.is_missing() => Ok(None),
+            other => Err(unexpected(other, "read", &self.0)),
         }
-        Ok(Some(output.require(format_args!("read `{}`", self.0))?.stdout.clone()))
     }
 }
 
@@ -258,46 +202,65 @@ impl SingleQuery for Entries {
     type Answer = Vec<Entry>;
 
     fn read(&self) -> Read {
-        Read::Entries { path: self.path.clone(), depth: self.depth, follow: self.follow }
+        Read::Path(self.path.clone(), Question::Entries { depth: self.depth, follow: self.follow })
     }
 
-    fn parse(&self, output: &Output) -> Result<Vec<Entry>> {
-        let listing = output.require(format_args!("list `{}`", self.path))?.stdout_text();
-        Entry::parse_all(&listing).ok_or_else(|| HostError::garbled(&self.path))
+    fn take(&self, reply: &Reply) -> Result<Vec<Entry>> {
+        let Ok(Answer::Entries(listing)) = reply else {
+            return Err(unexpected(reply, "list", &self.path));
+        };
+        match listing.unreadable.first() {
+            Some((inner, reason)) => {
+                let path = format!("{}/{}", self.path.trim_end_matches('/'), text(inner));
+                Err(HostError::failed(format!("cannot list `{path}`: {reason}")))
+            }
+            None => Ok(Entry::sorted(&listing.entries)),
+        }
     }
 }
 
 impl Entry {
     /// For `stat -c`, in a script that finds its own paths. Each must start with `./`.
     pub fn format() -> String {
-        format!("{FORMAT}\t%n//")
+        stat::listing_format()
     }
 
     /// Reads what `stat` printed in [that format](Self::format), and sorts it by path.
     pub fn parse_all(listing: &str) -> Option<Vec<Self>> {
-        let entry = |record: &str| {
-            let path = record.splitn(FIELDS + 1, '\t').nth(FIELDS)?.strip_prefix("./")?;
-            Some(Entry { path: path.to_owned(), stat: Stat::parse(record)? })
-        };
-        let mut entries: Vec<_> =
-            listing.split_terminator("//\n").map(entry).collect::<Option<_>>()?;
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Some(entries)
+        Some(Self::sorted(&stat::parse_listing(&bytes(listing))?))
+    }
+
+    fn sorted(listed: &[ops::Entry]) -> Vec<Self> {
+        let entry = |entry: &ops::Entry| Self { path: text(&entry.path), stat: entry.stat.clone() };
+        let mut entries: Vec<_> = listed.iter().map(entry).collect();
+        entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        entries
     }
 }
 
-/// The [`Entries`] that can be seen, and a complaint about each folder that cannot be entered.
+/// The [`Entries`] that can be seen, and each path that cannot, with the reason. An empty one is the
+/// folder itself.
 pub struct VisibleEntries(pub Entries);
 
 impl SingleQuery for VisibleEntries {
-    type Answer = (Vec<Entry>, Vec<String>);
+    type Answer = (Vec<Entry>, Vec<(String, String)>);
 
     fn read(&self) -> Read {
         self.0.read()
     }
 
-    fn parse(&self, output: &Output) -> Result<Self::Answer> {
-        let entries = self.0.parse(&Output { status: 0, ..output.clone() })?;
-        Ok((entries, output.stderr_text().lines().map(String::from).collect()))
+    fn take(&self, reply: &Reply) -> Result<Self::Answer> {
+        match reply {
+            Ok(Answer::Entries(listing)) => {
+                let unreadable = listing.unreadable.iter();
+                let unreadable = unreadable.map(|(path, reason)| (text(path), reason.clone()));
+                Ok((Entry::sorted(&listing.entries), unreadable.collect()))
+            }
+            // Too much to list is no reason to go on with nothing.
+            Err(error) if error.cause != ops::Cause::Other => {
+                Ok((Vec::new(), vec![(String::new(), error.message.clone())]))
+            }
+            other => Err(unexpected(other, "list", &self.0.path)),
+        }
     }
 }

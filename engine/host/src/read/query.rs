@@ -1,12 +1,11 @@
 //! The [`Query`] trait, and the ways to combine queries.
 
-use std::sync::Arc;
+use converge_ops::Answer;
 
-use foldhash::HashMap;
-
-use super::Read;
-use crate::forecast::Forecast;
-use crate::{Command, HostError, Output, Result};
+use super::replies::Reply;
+use super::{PlannedThings, Read, Replies};
+use crate::command::{Command, Output};
+use crate::error::{HostError, Result};
 
 /// A typed question about a host, made of any number of reads.
 pub trait Query: Send + Sync {
@@ -17,43 +16,53 @@ pub trait Query: Send + Sync {
     fn answer(&self, replies: &Replies) -> Result<Self::Answer>;
 }
 
-/// A query that is one read and a parser.
+/// A query that is one command, which changes nothing, and a parser.
+pub trait ProbeQuery: Send + Sync {
+    type Answer;
+
+    fn command(&self) -> Command;
+
+    fn parse(&self, output: &Output) -> Result<Self::Answer>;
+
+    /// Amends the answer by what a dry run has planned, of which the command knows nothing.
+    fn foresee(&self, _answer: &mut Self::Answer, _planned: &PlannedThings) {}
+}
+
+/// A query that is one read.
 pub trait SingleQuery: Send + Sync {
     type Answer;
 
     fn read(&self) -> Read;
 
-    fn parse(&self, output: &Output) -> Result<Self::Answer>;
+    fn take(&self, reply: &Reply) -> Result<Self::Answer>;
 
-    /// Amends a probe's answer by what a dry run has planned. Files and accounts need no help.
-    fn foresee(&self, _answer: &mut Self::Answer, _forecast: &Forecast) {}
+    fn amend(&self, _answer: &mut Self::Answer, _planned: &PlannedThings) {}
 }
 
-#[derive(Default)]
-pub struct Replies(HashMap<Read, Output>, pub(super) Option<Arc<Forecast>>);
-
-impl FromIterator<(Read, Output)> for Replies {
-    fn from_iter<I: IntoIterator<Item = (Read, Output)>>(outputs: I) -> Self {
-        Self(outputs.into_iter().collect(), None)
+/// The error for a reply that is not the answer: "cannot `verb` `subject`".
+pub(super) fn unexpected(reply: &Reply, verb: &str, subject: &str) -> HostError {
+    match reply {
+        Err(error) => HostError::failed(format!("cannot {verb} `{subject}`: {error}")),
+        Ok(_) => HostError::garbled(subject),
     }
 }
 
-impl Replies {
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
+impl<P: ProbeQuery> SingleQuery for P {
+    type Answer = P::Answer;
+
+    fn read(&self) -> Read {
+        Read::Probe(self.command())
     }
 
-    pub(crate) fn output(&self, read: &Read) -> Option<&Output> {
-        self.0.get(read)
+    fn take(&self, reply: &Reply) -> Result<Self::Answer> {
+        match reply {
+            Ok(Answer::Output(output)) => self.parse(&output.clone().into()),
+            other => Err(unexpected(other, "read the output of", &self.command().to_string())),
+        }
     }
 
-    pub(crate) fn into_outputs(self) -> Vec<(Read, Output)> {
-        self.0.into_iter().collect()
-    }
-
-    /// `None` unless it has them all.
-    pub(crate) fn subset(&self, reads: &[Read]) -> Option<Self> {
-        reads.iter().map(|read| Some((read.clone(), self.0.get(read)?.clone()))).collect()
+    fn amend(&self, answer: &mut Self::Answer, planned: &PlannedThings) {
+        self.foresee(answer, planned);
     }
 }
 
@@ -65,9 +74,10 @@ impl<Q: SingleQuery> Query for Q {
     }
 
     fn answer(&self, replies: &Replies) -> Result<Self::Answer> {
-        let mut answer =
-            self.parse(replies.output(&self.read()).ok_or_else(|| HostError::garbled("a query"))?)?;
-        replies.1.iter().for_each(|forecast| self.foresee(&mut answer, forecast));
+        let mut answer = self.take(replies.get(&self.read())?)?;
+        if let Some(planned) = &replies.planned {
+            self.amend(&mut answer, planned);
+        }
         Ok(answer)
     }
 }
@@ -76,7 +86,9 @@ impl<Q: Query> Query for Option<Q> {
     type Answer = Option<Q::Answer>;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        self.iter().for_each(|query| query.list_reads(reads));
+        if let Some(query) = self {
+            query.list_reads(reads);
+        }
     }
 
     fn answer(&self, replies: &Replies) -> Result<Self::Answer> {
@@ -88,7 +100,9 @@ impl<Q: Query> Query for Vec<Q> {
     type Answer = Vec<Q::Answer>;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        self.iter().for_each(|query| query.list_reads(reads));
+        for query in self {
+            query.list_reads(reads);
+        }
     }
 
     fn answer(&self, replies: &Replies) -> Result<Self::Answer> {
@@ -132,35 +146,5 @@ impl<Q: Query> Query for Attempt<Q> {
 
     fn answer(&self, replies: &Replies) -> Result<Self::Answer> {
         Ok(self.0.answer(replies))
-    }
-}
-
-/// The output of a command that changes nothing. It runs in check mode too, in the C locale.
-pub struct Probe(pub Command);
-
-impl SingleQuery for Probe {
-    type Answer = Output;
-
-    fn read(&self) -> Read {
-        Read::Probe(self.0.clone())
-    }
-
-    fn parse(&self, output: &Output) -> Result<Output> {
-        Ok(output.clone())
-    }
-}
-
-/// The path of a program on `PATH` or in an sbin folder. Starts no process.
-pub struct Program(pub String);
-
-impl SingleQuery for Program {
-    type Answer = Option<String>;
-
-    fn read(&self) -> Read {
-        Read::Program { name: self.0.clone() }
-    }
-
-    fn parse(&self, output: &Output) -> Result<Option<String>> {
-        Ok(output.succeeded().then(|| output.stdout_text().into_owned()))
     }
 }

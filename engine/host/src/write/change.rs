@@ -1,11 +1,11 @@
 //! Changes to files, as data: planned by modules, shown as diffs, and made by the [`Writer`].
 //!
-//! [`Writer`]: super::Writer
+//! [`Writer`]: crate::Writer
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::read::Stat;
+use converge_ops::{Attributes, Stat, Time};
 
 #[derive(Clone, Debug)]
 pub struct FileChange {
@@ -97,19 +97,4 @@ pub enum Source {
     Controller(PathBuf),
     /// Another file on the host.
     Host(String),
-}
-
-/// Each is left alone if `None`. Owner and group are a name or a number.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Attributes {
-    pub owner: Option<String>,
-    pub group: Option<String>,
-    pub mode: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Time {
-    /// By the host's clock.
-    Now,
-    Epoch(i64),
 }

@@ -1,6 +1,6 @@
 //! The connections, become methods and strategies that there are, by their names.
 
-use converge_host::BecomeMethod;
+use converge_connect::BecomeMethod;
 use converge_lang::{Diagnostic, Kind, Result, Span, Warnings};
 use converge_modules::Declaration;
 

@@ -125,6 +125,8 @@ settings! {
     skip_action_plugins: Vec<String>, CONVERGE_SKIP_ACTION_PLUGINS, "CONVERGE_SKIP_ACTION_PLUGINS";
     /// Refuse every module and plugin that needs Python.
     native_only: bool = "false", CONVERGE_NATIVE_ONLY, "CONVERGE_NATIVE_ONLY";
+    /// Send hosts the helper, a small program that reads and writes for converge. Without it, their shell does.
+    helper: bool = "true", CONVERGE_HELPER, "CONVERGE_HELPER";
     /// Where commands without a playbook look for `group_vars`, `host_vars` and roles.
     playbook_dir: Option<PathBuf>, PLAYBOOK_DIR, "defaults.playbook_dir ANSIBLE_PLAYBOOK_DIR";
 

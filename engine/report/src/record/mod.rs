@@ -47,7 +47,8 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     pub fn new(run: &Run, prints_json: bool) -> Result<Self> {
-        let id = converge_host::random_token().map_err(|e| Diagnostic::invalid(e.to_string()))?;
+        let id =
+            converge_connect::random_token().map_err(|e| Diagnostic::invalid(e.to_string()))?;
         let (start, digest) = ((Utc::now(), Instant::now()), Digest::new(run.clone()));
         Ok(Self { id, start, prints_json, digest, junit: None, summary: None, html: None })
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use converge_host::ahead::{Cache, Changes};
-use converge_host::{Account, Connection, Endpoint, Network, Writer};
+use converge_host::ahead::Cache;
+use converge_host::{Account, BackendChoice, Changes, Connection, Coordinator, Endpoint, Writer};
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_modules::Declaration;
 use converge_project::HostName;
@@ -16,10 +16,12 @@ use super::route::Route;
 
 const JOURNAL_LIMIT: std::time::Duration = std::time::Duration::from_secs(10);
 
+type Way = (Endpoint, BackendChoice);
+
 /// One connection for each host and way to reach it. All local hosts share theirs.
 pub(crate) struct Connections {
-    open: Mutex<HashMap<(HostName, Endpoint), Arc<Connection>>>,
-    network: Arc<Network>,
+    open: Mutex<HashMap<(HostName, Way), Arc<Connection>>>,
+    coordinator: Arc<Coordinator>,
     caches: Mutex<HashMap<HostName, Arc<Cache>>>,
     claims: Mutex<Claims>,
 }
@@ -32,26 +34,27 @@ struct Claims {
 }
 
 impl Connections {
-    pub fn new(network: Network) -> Self {
+    pub fn new(coordinator: Coordinator) -> Self {
         let (open, caches, claims) = Default::default();
-        Self { open, network: Arc::new(network), caches, claims }
+        Self { open, coordinator: Arc::new(coordinator), caches, claims }
     }
 
     pub fn changes(&self) -> &Arc<Changes> {
-        &self.network.changes
+        &self.coordinator.changes
     }
 
     pub fn cache(&self, host: &HostName) -> Arc<Cache> {
         self.caches.lock().entry(host.clone()).or_default().clone()
     }
 
-    fn get(&self, host: &HostName, endpoint: Endpoint) -> Arc<Connection> {
+    fn get(&self, host: &HostName, way: Way) -> Arc<Connection> {
         let owner =
-            if matches!(endpoint, Endpoint::Local(_)) { "localhost".into() } else { host.clone() };
+            if matches!(way.0, Endpoint::Local(_)) { "localhost".into() } else { host.clone() };
         let mut open = self.open.lock();
-        open.entry((owner, endpoint))
-            .or_insert_with_key(|key| Connection::new(key.1.clone(), self.network.clone()))
-            .clone()
+        let connect = |(_, (endpoint, choice)): &(_, Way)| {
+            Connection::new(endpoint.clone(), *choice, self.coordinator.clone())
+        };
+        open.entry((owner, way)).or_insert_with_key(connect).clone()
     }
 
     pub fn begin_play(&self) {
@@ -102,6 +105,10 @@ impl Connections {
     }
 }
 
+fn backend_choice(uses_helper: bool) -> BackendChoice {
+    if uses_helper { BackendChoice::Native } else { BackendChoice::Shell }
+}
+
 impl Job<'_> {
     pub(super) fn delegate(&self) -> Result<Option<HostName>> {
         let name = self.keywords().text(Keyword::DelegateTo)?;
@@ -119,7 +126,8 @@ impl Job<'_> {
         let (runner, frame) = (&self.site.runner, &self.site.task.frame);
         let local = Endpoint::Local(frame.playbook_dir().to_owned());
         if module.about.on_controller {
-            return Ok(runner.connections.get(self.host, local).access(Account::Login, Vec::new()));
+            let way = (local, backend_choice(runner.project.settings.helper));
+            return Ok(runner.connections.get(self.host, way).access(Account::Login, Vec::new()));
         }
         let templar = match delegate {
             Some(delegate) => {
@@ -130,16 +138,19 @@ impl Job<'_> {
         let host = delegate.unwrap_or(self.host);
         let (settings, options) = (&*runner.project.settings, &runner.options);
         let route = Route { host, templar, keywords: self.keywords(), settings, options };
-        let find = || Ok((route.remote_endpoint(module)?.unwrap_or(local), route.account()?));
+        let find = || {
+            let endpoint = route.remote_endpoint(module)?.unwrap_or(local);
+            Ok(((endpoint, backend_choice(route.uses_helper()?)), route.account()?))
+        };
         let found: Result<_> = match &self.footprint {
             Some(footprint) => footprint.unwatched(find),
             None => find(),
         };
-        let (endpoint, account) = found?;
+        let (way, account) = found?;
         if let Some(footprint) = &self.footprint {
             footprint.note_account(&account);
         }
-        let connection = runner.connections.get(host, endpoint);
+        let connection = runner.connections.get(host, way);
         // Another host's task with a `connection` of its own is as good as delegated.
         let is_diverted = frame.own(Keyword::Connection).is_some() && &**host != "localhost";
         if host == self.host && !is_diverted {

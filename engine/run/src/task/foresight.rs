@@ -120,7 +120,7 @@ impl Job<'_> {
         let plan = |host| async move {
             *acting = module.plan(arguments, &ModuleTask { host, ..task }).await.is_ok()
         };
-        guesses.rehearse(&access, plan).await;
+        access.rehearse(guesses, plan).await;
         Ok(!acts || self.checks()?)
     }
 }

@@ -40,6 +40,15 @@ impl Route<'_> {
         })
     }
 
+    /// A host's variable can only turn it off, so that `--no-helper` holds for all.
+    pub fn uses_helper(&self) -> Result<bool> {
+        const NAME: &str = "converge_helper";
+        let Some(value) = self.templar.variable(NAME)? else { return Ok(self.settings.helper) };
+        let wrong =
+            || Diagnostic::invalid(format!("`{NAME}` must be true or false, not {value:?}"));
+        Ok(value.to_flag().ok_or_else(wrong)? && self.settings.helper)
+    }
+
     fn transport(&self) -> Result<Transport> {
         Transport::named(
             &self.text(&["connection"])?.unwrap_or_else(|| self.settings.transport.clone()),

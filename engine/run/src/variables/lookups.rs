@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use converge_host::ahead::Changes;
+use converge_host::Changes;
 use converge_lang::library::Arguments;
 use converge_lang::template::{LookupCall, Lookups, PluginKind, Templar};
 use converge_lang::{Diagnostic, Kind, Result, SourceFile, Value};

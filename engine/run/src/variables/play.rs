@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_host::ahead::Changes;
+use converge_host::Changes;
 use converge_lang::scope::Scope;
 use converge_lang::template::Templar;
 use converge_lang::{Kind, Map, Node, NodeMap, Result};

@@ -2,9 +2,9 @@
 
 mod line;
 
-use converge_host::read::{Attempt, FindUser, Read, SingleQuery, Stat, StatOf, User};
+use converge_host::read::{Attempt, FindUser, ProbeQuery, Stat, StatOf, User};
 use converge_host::write::{Attributes, FileAction, FileChange};
-use converge_host::{HostError, Output};
+use converge_host::{Command, HostError, Output};
 use converge_lang::utf8;
 
 use self::line::KeyLine;
@@ -70,11 +70,11 @@ pub struct AuthorizedKey {
 /// The lines of a user's `authorized_keys`, or of the given file, each with its line end.
 struct AuthorizedLines(Home, Option<String>);
 
-impl SingleQuery for AuthorizedLines {
+impl ProbeQuery for AuthorizedLines {
     type Answer = Vec<Vec<u8>>;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.0.probe(READ).args(&self.1))
+    fn command(&self) -> Command {
+        self.0.probe(READ).args(&self.1)
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<Vec<u8>>, HostError> {

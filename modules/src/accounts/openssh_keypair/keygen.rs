@@ -1,6 +1,6 @@
 //! What `ssh-keygen` is asked and told. A private key never leaves its host.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, HostError, Output};
 
 /// Without a terminal or a display, ssh-keygen reads passphrases from its input.
@@ -98,11 +98,11 @@ impl KeyFile {
     }
 }
 
-impl SingleQuery for KeyFile {
+impl ProbeQuery for KeyFile {
     type Answer = Option<Key>;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.answering(Command::script(LOOK).arg(&self.path)))
+    fn command(&self) -> Command {
+        self.answering(Command::script(LOOK).arg(&self.path))
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Option<Key>> {

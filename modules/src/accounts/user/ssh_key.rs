@@ -1,6 +1,6 @@
 //! The key pair that `generate_ssh_key` makes.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, HostError, Output};
 
 use crate::accounts::home::{Home, find_home};
@@ -65,11 +65,11 @@ pub struct Key {
     public: Option<String>,
 }
 
-impl SingleQuery for KeyOf {
+impl ProbeQuery for KeyOf {
     type Answer = Key;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.home.probe(LOOK).arg(&self.file))
+    fn command(&self) -> Command {
+        self.home.probe(LOOK).arg(&self.file)
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Key> {

@@ -1,6 +1,6 @@
 //! Requests to the engine's API. Any number of them share one `docker` process.
 
-use converge_host::read::{Probe, Read, SingleQuery};
+use converge_host::read::{Probe, ProbeQuery};
 use converge_host::{Command, HostError, Output, Reader, Writer};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -149,11 +149,11 @@ impl Answers {
     }
 }
 
-impl SingleQuery for Describe {
+impl ProbeQuery for Describe {
     type Answer = Answers;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.0.dial(&self.1.iter().map(Object::request).collect::<Vec<_>>()))
+    fn command(&self) -> Command {
+        self.0.dial(&self.1.iter().map(Object::request).collect::<Vec<_>>())
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Answers> {

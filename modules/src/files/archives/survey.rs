@@ -1,6 +1,6 @@
 //! What an archive on the host holds, and how a folder differs from that, in one read.
 
-use converge_host::read::{Entry, Read, SingleQuery};
+use converge_host::read::{Entry, ProbeQuery};
 use converge_host::{Command, HostError, Output};
 use converge_lang::shell::join;
 
@@ -39,10 +39,10 @@ impl Survey {
     }
 }
 
-impl SingleQuery for Survey {
+impl ProbeQuery for Survey {
     type Answer = Surveyed;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let command = Command::script(include_str!("survey.sh")).args([
             if self.bytes.is_some() { STANDARD_INPUT.into() } else { self.archive.clone() },
             self.folder.clone(),
@@ -52,7 +52,7 @@ impl SingleQuery for Survey {
             join(&self.tar_words),
             join(&self.zip_words),
         ]);
-        Read::Probe(self.bytes.iter().fold(command, |command, bytes| command.stdin(&**bytes)))
+        self.bytes.iter().fold(command, |command, bytes| command.stdin(&**bytes))
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Surveyed> {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use converge_host::read::{
-    Algorithm, Attempt, Content, Digest, Glance, Inspected, Query, Read, Replies, Stat,
+    Algorithm, Attempt, Content, Digest, Inspect, Inspected, Query, Read, Replies, Stat,
 };
 use converge_host::write::{Attributes, Basis, FileAction, FileChange, Write};
 use converge_lang::{shell, utf8};
@@ -32,21 +32,12 @@ pub struct ManagedFile {
     /// The attributes of the folders above it, if missing ones are to be made.
     parents: Option<FileAttributes>,
     follow: bool,
-    is_brief: bool,
 }
 
 impl ManagedFile {
     pub fn new(path: impl Into<String>) -> Self {
         let (path, attributes) = (path.into(), FileAttributes::default());
-        Self {
-            path,
-            attributes,
-            backup: false,
-            validate: None,
-            parents: None,
-            follow: true,
-            is_brief: false,
-        }
+        Self { path, attributes, backup: false, validate: None, parents: None, follow: true }
     }
 
     #[must_use]
@@ -88,13 +79,6 @@ impl ManagedFile {
         Self { follow, ..self }
     }
 
-    /// For a plan that shows nothing of the file. Names are then read only if they are to be compared.
-    #[must_use]
-    pub fn undescribed(self, is_undescribed: bool) -> Self {
-        let compares_names = self.attributes.owner.is_some() || self.attributes.group.is_some();
-        Self { is_brief: is_undescribed && !compares_names, ..self }
-    }
-
     /// A query for the file with its content, to edit it.
     pub fn read(&self) -> Look {
         Look { content: Some(Attempt(Content(self.path.clone()))), ..self.inspect() }
@@ -108,8 +92,7 @@ impl ManagedFile {
 
     /// A query for the file's metadata alone.
     pub fn inspect(&self) -> Look {
-        let glance = Glance { path: self.path.clone(), follow: true, is_brief: self.is_brief };
-        let metadata = (glance, self.attributes.labels_of(&self.path));
+        let metadata = (Inspect(self.path.clone()), self.attributes.labels_of(&self.path));
         Look { file: self.clone(), metadata, content: None, digest: None }
     }
 
@@ -134,7 +117,7 @@ impl ManagedFile {
 /// The query for a [`ManagedFile`].
 pub struct Look {
     file: ManagedFile,
-    metadata: (Glance, LabelsOf),
+    metadata: (Inspect, LabelsOf),
     content: Option<Attempt<Content>>,
     digest: Option<Attempt<Digest>>,
 }

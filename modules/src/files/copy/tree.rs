@@ -49,7 +49,7 @@ struct Pending<'a> {
 pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member]) -> Result<()> {
     let placement = &copy.placement;
     let query = members.iter().map(|member| {
-        let file = placement.managed(&member.dest).undescribed(!task.wants_diff);
+        let file = placement.managed(&member.dest);
         match &member.kind {
             Kind::Folder { .. } => (file.follow(true).inspect(), None),
             Kind::Link(_) => (file.follow(false).inspect(), None),

@@ -85,7 +85,7 @@ impl Subject<'_> {
 
     /// The attributes go to the new link's target, or to the link if it is not to be followed.
     async fn dress_new_link(&self, plan: &mut Plan, src: &str) -> Result<()> {
-        if self.file.is_bare_link() {
+        if !self.file.attributes.any() && !self.file.times.any() {
             return Ok(());
         }
         if self.file.follow {

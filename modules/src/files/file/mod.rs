@@ -5,7 +5,7 @@ mod links;
 mod result;
 mod times;
 
-use converge_host::read::{Attempt, Glance, Inspect, Inspected, Stat, StatOf};
+use converge_host::read::{Attempt, Inspect, Inspected, Stat, StatOf};
 use converge_host::write::{FileAction, FileChange};
 
 use self::times::{TimeParams, Times};
@@ -57,36 +57,13 @@ struct Subject<'a> {
 }
 
 impl Module for File {
-    async fn plan(self, task: &Task) -> Result<Plan> {
-        match self.clone().plan_path(task).await {
-            // A failure is always shown, and describes the path in full.
-            Err(failure) if !failure.unreachable && !task.wants_values => {
-                self.plan_path(&Task { wants_values: true, ..task.clone() }).await
-            }
-            planned => planned,
-        }
-    }
-}
-
-impl File {
-    async fn plan_path(mut self, task: &Task) -> Result<Plan> {
+    async fn plan(mut self, task: &Task) -> Result<Plan> {
         let (times, link_source) = (self.times.query(self.state)?, self.link_source());
         let entries = self.recurse.then(|| Attempt(walk::listing(&self.path)));
         let inside = self.hard_link_inside().map(|path| Attempt(self.managed(&path).inspect()));
-        let is_undescribed = !task.wants_values && !task.wants_diff && !self.times.any();
-        let file = self.managed(&self.path).undescribed(is_undescribed);
-        let is_bare_link = self.is_bare_link() && is_undescribed;
-        let own = (
-            (!is_bare_link).then(|| file.inspect()),
-            is_bare_link.then(|| Glance {
-                path: self.path.to_string(),
-                follow: false,
-                is_brief: true,
-            }),
-        );
-        let ((found, glance), inside, times, source, entries) =
+        let own = self.managed(&self.path).inspect();
+        let (mut found, inside, times, source, entries) =
             task.host.read((own, inside, times, link_source, entries)).await?;
-        let mut found = found.unwrap_or_else(|| file.found_as(glance.unwrap_or_default()));
         if let Some(inside) = inside.filter(|_| found.stat().is_some_and(Stat::is_directory)) {
             (self.path, found) = (HostPath(self.hard_link_inside().unwrap_or_default()), inside?);
         }
@@ -110,17 +87,11 @@ impl File {
         }
         Ok(plan)
     }
+}
 
+impl File {
     fn managed(&self, path: &str) -> ManagedFile {
         ManagedFile::new(path).attributes(&self.attributes).follow(self.follow)
-    }
-
-    /// Whether only a link's text is asked for, so that what it leads to now does not matter.
-    fn is_bare_link(&self) -> bool {
-        self.state == Some(State::Link)
-            && self.src.is_some()
-            && !self.attributes.any()
-            && !self.times.any()
     }
 
     /// A symbolic link's text is relative to the link, and a hard link's source is not.

@@ -16,7 +16,6 @@ use indexmap::IndexSet;
 use survey::Survey;
 use units::Units;
 
-use super::note::Note;
 use super::parts::{self, Journals, Part};
 use crate::prelude::*;
 
@@ -145,7 +144,7 @@ impl Work {
         let unlinked = |path| format!("{path}: it comes back as a copy, not as a hard link");
         all.extend(self.survey.unlinked().map(unlinked));
         for (_, line) in parts::merged(&self.parts) {
-            if let (Entry::Irreversible { what }, None) = (&line.entry, Note::of(line)) {
+            if let Entry::Irreversible { what } = &line.entry {
                 all.push(format!("{}: {what}", line.task));
             }
         }
@@ -170,7 +169,8 @@ impl Work {
             unowned = self.restore_files(host).await?;
             if self.has_edits() {
                 let left = self.survey.obstacles.keys().chain(self.units.obstacles.keys());
-                mark(host, &self.parts[0], Note::Left(left.cloned().collect()).entry()).await?;
+                mark(host, &self.parts[0], Entry::Spared { names: left.cloned().collect() })
+                    .await?;
             }
             self.mark_all(host, Entry::Restored).await?;
         }

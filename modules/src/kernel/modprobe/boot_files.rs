@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output};
 use converge_lang::utf8;
 
@@ -22,11 +22,11 @@ done"#;
 
 pub struct Listing;
 
-impl SingleQuery for Listing {
+impl ProbeQuery for Listing {
     type Answer = BootFiles;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(LIST).args([NAMES, OPTIONS]))
+    fn command(&self) -> Command {
+        Command::script(LIST).args([NAMES, OPTIONS])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<BootFiles> {

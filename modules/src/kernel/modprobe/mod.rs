@@ -1,7 +1,7 @@
 mod boot_files;
 
 use converge_host::Command;
-use converge_host::read::{Probe, Read, SingleQuery};
+use converge_host::read::{Probe, ProbeQuery};
 use converge_host::{Output, Writer};
 use converge_lang::shell;
 
@@ -117,11 +117,11 @@ async fn took_effect(host: &Writer, task: &Task, name: &str) -> Result<bool> {
 
 struct IsLoaded(String);
 
-impl SingleQuery for IsLoaded {
+impl ProbeQuery for IsLoaded {
     type Answer = bool;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(IS_LOADED).arg(self.0.replace('-', "_")))
+    fn command(&self) -> Command {
+        Command::script(IS_LOADED).arg(self.0.replace('-', "_"))
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<bool> {

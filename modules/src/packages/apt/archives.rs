@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use converge_host::read::{Attempt, Read, SingleQuery};
+use converge_host::read::{Attempt, ProbeQuery};
 use converge_host::{Command, HostError, Output, Writer};
 
 use super::printed;
@@ -27,14 +27,14 @@ struct Archive {
     fields: HashMap<String, String>,
 }
 
-impl SingleQuery for ArchiveAt {
+impl ProbeQuery for ArchiveAt {
     type Answer = Archive;
 
-    fn read(&self) -> Read {
-        Read::Probe(match is_url(&self.0) {
+    fn command(&self) -> Command {
+        match is_url(&self.0) {
             true => Command::script(FIELDS_BY_URL).arg(&self.0).in_its_turn(),
             false => Command::new(["dpkg-deb", "--field", "--", &self.0]),
-        })
+        }
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Archive> {

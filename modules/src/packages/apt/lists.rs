@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use converge_host::read::{Access, Query, Read, Replies, SingleQuery, StatOf};
+use converge_host::read::{Access, ProbeQuery, Query, Read, Replies, StatOf};
 use converge_host::{Command, HostError, Output, Writer};
 
 use crate::packages::debian::run_when_unlocked;
@@ -83,11 +83,11 @@ impl Query for LastUpdate {
 /// The host's time, in seconds since the epoch.
 pub struct Clock;
 
-impl SingleQuery for Clock {
+impl ProbeQuery for Clock {
     type Answer = f64;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::new(["date", "+%s"]))
+    fn command(&self) -> Command {
+        Command::new(["date", "+%s"])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<f64> {

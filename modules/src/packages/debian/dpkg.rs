@@ -1,7 +1,6 @@
 //! Queries about what is installed. They are quick, since they never start apt.
 
-use converge_host::forecast::Forecast;
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::{PlannedThings, ProbeQuery};
 use converge_host::{Command, HostError, Output, Result};
 use converge_lang::regex::fnmatch;
 
@@ -108,13 +107,13 @@ impl Database {
     }
 }
 
-impl SingleQuery for DpkgPackages {
+impl ProbeQuery for DpkgPackages {
     type Answer = Database;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         // dpkg's own record tells the native architecture, and saves a process.
         let names = self.0.iter().map(|name| split_architecture(name).0).filter(|n| !n.is_empty());
-        Read::Probe(Command::script(include_str!("records.sh")).arg("dpkg").args(names))
+        Command::script(include_str!("records.sh")).arg("dpkg").args(names)
     }
 
     fn parse(&self, output: &Output) -> Result<Database> {
@@ -137,8 +136,8 @@ impl SingleQuery for DpkgPackages {
         Ok(Database { native: native.architecture.clone(), packages, automatic })
     }
 
-    fn foresee(&self, database: &mut Database, forecast: &Forecast) {
-        for (full_name, state) in forecast.things("package") {
+    fn foresee(&self, database: &mut Database, planned: &PlannedThings) {
+        for (full_name, state) in planned.things("package") {
             let (name, architecture) = split_architecture(&full_name);
             let version = state.as_ref().map(|state| state.get("version").map(ToString::to_string));
             let Some(version) = version

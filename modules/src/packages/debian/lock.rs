@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Writer};
 
 use crate::prelude::*;
@@ -52,13 +52,13 @@ fn lock_holder(output: &Output) -> Option<String> {
 /// Whether packages are being changed right now.
 pub struct LockIsHeld;
 
-impl SingleQuery for LockIsHeld {
+impl ProbeQuery for LockIsHeld {
     type Answer = bool;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(
+    fn command(&self) -> Command {
+        Command::script(
             r#"inode=$(stat -c %i /var/lib/dpkg/lock-frontend) && grep -q ":$inode " /proc/locks"#,
-        ))
+        )
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<bool> {

@@ -1,6 +1,6 @@
 //! Queries about what apt could install.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 
 /// The versions on offer for these names. apt answers a wildcard, and some unknown names, with
@@ -21,12 +21,12 @@ pub struct Offer {
     pub versions: Vec<String>,
 }
 
-impl SingleQuery for Offers {
+impl ProbeQuery for Offers {
     type Answer = Vec<Offer>;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let command = Command::new(["apt-cache", "policy"]).option("-t", self.release.as_ref());
-        Read::Probe(command.arg("--").args(&self.names))
+        command.arg("--").args(&self.names)
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<Offer>> {
@@ -51,11 +51,11 @@ impl SingleQuery for Offers {
 /// The packages that provide a virtual one.
 pub struct Providers(pub String);
 
-impl SingleQuery for Providers {
+impl ProbeQuery for Providers {
     type Answer = Vec<String>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::new(["apt-cache", "showpkg", "--", &self.0]))
+    fn command(&self) -> Command {
+        Command::new(["apt-cache", "showpkg", "--", &self.0])
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<String>> {

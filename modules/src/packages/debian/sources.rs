@@ -1,6 +1,6 @@
 //! apt's one-line sources, in `sources.list` and the `.list` files.
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 use converge_lang::utf8;
 
@@ -22,11 +22,11 @@ pub struct SourceList {
     lines: Vec<Vec<u8>>,
 }
 
-impl SingleQuery for SourceLists {
+impl ProbeQuery for SourceLists {
     type Answer = Vec<SourceList>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(READ_ALL))
+    fn command(&self) -> Command {
+        Command::script(READ_ALL)
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<SourceList>> {

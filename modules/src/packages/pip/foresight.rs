@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output};
 use converge_lang::json;
 
@@ -19,11 +19,11 @@ exec "$@""#;
 /// The versions of the installed projects. The command is pip.
 pub struct PipPackages(pub Command);
 
-impl SingleQuery for PipPackages {
+impl ProbeQuery for PipPackages {
     type Answer = HashMap<String, String>;
 
-    fn read(&self) -> Read {
-        Read::Probe(self.0.clone().args(["list", "--format=freeze", "--disable-pip-version-check"]))
+    fn command(&self) -> Command {
+        self.0.clone().args(["list", "--format=freeze", "--disable-pip-version-check"])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Self::Answer> {
@@ -48,13 +48,13 @@ pub struct Foreseen {
     installs: Vec<(String, String)>,
 }
 
-impl SingleQuery for DryRun {
+impl ProbeQuery for DryRun {
     type Answer = Option<Foreseen>;
 
-    fn read(&self) -> Read {
+    fn command(&self) -> Command {
         let guard = ["sh", "-c", UNLESS_SOURCES, "sh", self.file.as_deref().unwrap_or_default()];
         let pip = self.setting.clone().args(guard).args(&self.words).env("NO_COLOR", "1");
-        Read::Probe(pip.args(["--dry-run", "--report", "-", "--disable-pip-version-check"]))
+        pip.args(["--dry-run", "--report", "-", "--disable-pip-version-check"])
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Option<Foreseen>> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use converge_host::read::{Read, SingleQuery};
+use converge_host::read::ProbeQuery;
 use converge_host::{Command, HostError, Output};
 
 /// The status, the settings, and the rules of each family, apart by NULs.
@@ -29,11 +29,11 @@ pub struct Saved {
     pub rules: [Vec<String>; 2],
 }
 
-impl SingleQuery for Firewall {
+impl ProbeQuery for Firewall {
     type Answer = Option<Saved>;
 
-    fn read(&self) -> Read {
-        Read::Probe(Command::script(LOOK))
+    fn command(&self) -> Command {
+        Command::script(LOOK)
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Option<Saved>> {

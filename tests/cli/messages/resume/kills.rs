@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{assert_refused, assert_succeeded, play};
+use crate::meddling::{BACKENDS, Moment};
 use crate::project::{CONVERGE, Project};
 
 const TASKS: &str = "    - {name: Configure, copy: {dest: ./conf, content: new}, notify: Restart}
@@ -78,13 +79,13 @@ fn discard_forgets_the_handler() {
 
 #[test]
 fn an_edit_that_was_made_as_the_run_died_is_not_made_again() {
-    let task = "    - {replace: {path: ./conf, regexp: x, replace: xx}, notify: Restart}
+    for backend in BACKENDS {
+        let task = "    - {replace: {path: ./conf, regexp: x, replace: xx}, notify: Restart}
   handlers: [{name: Restart, command: touch restarted}]";
-    let rename = "#!/bin/sh\n/bin/mv \"$@\" && kill -9 $(cat pid)\n";
-    let project = Project::new(&play(task)).with("conf", "x").with("bin/mv", rename);
-    let start = "chmod +x bin/mv; echo $$ >pid; PATH=$PWD/bin:$PATH exec \"$0\"";
-    let ran = project.ran(project.command("sh").args(["-c", start, CONVERGE]).output().unwrap());
-    assert_eq!((ran.exit, &*project.read("conf")), (137, "xx"), "{ran}");
-    assert_succeeded(&project.run(&["resume"]));
-    assert!(project.read("conf") == "xx" && project.has("restarted"));
+        let project = Project::new(&play(task)).with("conf", "x");
+        let ran = project.run_meddled((backend, Moment::Replaced), "kill -9 $(cat pid)", &[]);
+        assert_eq!((ran.exit, &*project.read("conf")), (137, "xx"), "{ran}");
+        assert_succeeded(&project.run(&["resume"]));
+        assert!(project.read("conf") == "xx" && project.has("restarted"));
+    }
 }

@@ -1,0 +1,139 @@
+//! Starting a shell as the right account, through sudo, su or doas where needed.
+
+mod dialogue;
+mod terminal;
+
+use converge_lang::shell::join;
+
+use self::dialogue::Dialogue;
+use crate::transport::{Channel, Transport};
+use crate::{ConnectError, Result, SHELL};
+
+/// Whom a shell runs as.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Account {
+    /// The user that logged in.
+    Login,
+    Become(Become),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Become {
+    pub method: BecomeMethod,
+    pub user: String,
+    pub password: Option<String>,
+    /// The program to call instead of the method's own, with any words that it needs.
+    pub program: Option<Vec<String>>,
+    /// The options to pass; sudo's are otherwise `-H`.
+    pub flags: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BecomeMethod {
+    Sudo,
+    Su,
+    Doas,
+}
+
+impl BecomeMethod {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sudo => "sudo",
+            Self::Su => "su",
+            Self::Doas => "doas",
+        }
+    }
+}
+
+impl Account {
+    /// `None` if the login is that account already.
+    pub(crate) fn escalation(&self, transport: &dyn Transport) -> Option<&Become> {
+        match self {
+            Self::Become(wanted) if transport.user() != Some(&wanted.user) => Some(wanted),
+            _ => None,
+        }
+    }
+}
+
+impl Become {
+    /// doas reads a password from nowhere else.
+    pub(crate) fn starts_with_terminal(&self) -> bool {
+        self.method == BecomeMethod::Doas && self.password.is_some()
+    }
+
+    /// Starts the shell. Where no question can come, it is not waited for.
+    pub(crate) async fn open(
+        &self,
+        transport: &dyn Transport,
+        on_terminal: bool,
+    ) -> Result<Channel> {
+        if self.password.is_none() && self.method != BecomeMethod::Su && !on_terminal {
+            return transport.open(format!("exec {}", join(self.words("", &[SHELL])))).await;
+        }
+        let dialogue = Dialogue::new(self)?;
+        let (mut channel, mut terminal) = if on_terminal {
+            let opened = terminal::open(transport, &dialogue.command()).await;
+            opened
+                .map(|(channel, terminal)| (channel, Some(terminal)))
+                .map_err(|e| self.blame(e))?
+        } else {
+            (transport.open(format!("exec {}", join(dialogue.command()))).await?, None)
+        };
+        dialogue.hold(&mut channel, terminal.as_mut()).await?;
+        if let Some(terminal) = terminal {
+            terminal::keep_open(terminal);
+        }
+        Ok(channel)
+    }
+
+    /// The words that run `command` as the account. Only sudo can be told its `prompt`.
+    pub(crate) fn words(&self, prompt: &str, command: &[&str]) -> Vec<String> {
+        let mut words = self.program.clone().unwrap_or_else(|| vec![self.method.name().into()]);
+        let usual = if self.method == BecomeMethod::Sudo { vec!["-H".into()] } else { vec![] };
+        words.extend(self.flags.clone().unwrap_or(usual).into_iter().filter(|flag| flag != "-n"));
+        let (user, line) = (self.user.as_str(), format!("exec {}", join(command)));
+        let rest = match (self.method, &self.password) {
+            (BecomeMethod::Su, _) => vec!["-c", &line, "--", user],
+            (_, None) => [&["-n", "-u", user], command].concat(),
+            (BecomeMethod::Sudo, _) => [&["-S", "-p", prompt, "-u", user], command].concat(),
+            (BecomeMethod::Doas, _) => [&["-u", user], command].concat(),
+        };
+        words.extend(rest.into_iter().map(String::from));
+        words
+    }
+
+    /// The error for a shell that ended before it answered.
+    pub(crate) fn explain_exit(&self, complaint: &str) -> ConnectError {
+        let wants_password =
+            ["a password is required", "Authentication required", "Authorization required"];
+        match complaint {
+            "" => ConnectError::Lost(format!("{} ended without a word", self.method.name())),
+            _ if wants_password.iter().any(|words| complaint.contains(words)) => {
+                self.missing_password()
+            }
+            _ => self.blame(ConnectError::failed(complaint)),
+        }
+    }
+
+    pub(crate) fn missing_password(&self) -> ConnectError {
+        ConnectError::failed(format!(
+            "Missing {} password: pass `--ask-become-pass`, or set `ansible_become_password`",
+            self.method.name()
+        ))
+    }
+
+    fn blame(&self, error: ConnectError) -> ConnectError {
+        let ConnectError::Failed(reason) = error else { return error };
+        ConnectError::failed(format!(
+            "cannot become `{}` with {}: {reason}. Check become_user, become_method, and what the \
+             host allows the login",
+            self.user,
+            self.method.name()
+        ))
+    }
+}
+
+/// Whether sudo's `requiretty`, or the like, was what stood in the way.
+pub(crate) fn asks_for_terminal(reason: &str) -> bool {
+    ["must have a tty", "a tty is required"].iter().any(|words| reason.contains(words))
+}

@@ -1,0 +1,149 @@
+//! A read-only view of a host.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use converge_connect::ssh::{self, HostKeyCheck, SshOptions};
+use converge_connect::transport::Tunnel;
+use converge_connect::{Account, Endpoint};
+
+use super::{Connection, Session, Writer};
+use crate::ahead::{Guesses, Role};
+use crate::command::{Answer, Command};
+use crate::error::Result;
+use crate::forecast::{Forecast, Overlaid};
+use crate::login::Login;
+use crate::machine::Machine;
+use crate::pool::{Asker, Pool};
+use crate::read::{Layer, Query};
+use crate::write::FileChange;
+
+#[derive(Clone)]
+pub struct Reader(pub(super) Arc<Session>);
+
+impl Reader {
+    /// Answers a query, or a tuple, `Vec` or `Option` of queries, in at most one round trip.
+    pub async fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
+        let overlaid = self.overlaid();
+        let top: &dyn Layer = overlaid.as_ref().map_or(&self.0.host, |overlaid| overlaid);
+        top.read(query).await
+    }
+
+    /// The account that the task runs as. Costs no round trip once a back end is up.
+    pub async fn login(&self) -> Result<Arc<Login>> {
+        self.0.host.login().await
+    }
+
+    /// Nor does this.
+    pub async fn machine(&self) -> Result<Machine> {
+        let (login, address) = (self.login().await?, self.endpoint().address());
+        Ok(Machine { address, hostname: login.hostname.clone(), id: login.machine_id.clone() })
+    }
+
+    /// The task's `environment` keyword.
+    pub fn environment(&self) -> &[(String, String)] {
+        &self.asker().environment
+    }
+
+    /// A variable as the task's commands would see it.
+    pub async fn variable(&self, name: &str) -> Result<Option<String>> {
+        match self.environment().iter().rfind(|(key, _)| key == name) {
+            Some((_, value)) => Ok(Some(value.clone())),
+            None => Ok(self.login().await?.env.get(name).cloned()),
+        }
+    }
+
+    /// Opens a TCP connection from the host's side of the network. As with a probe, its user
+    /// declares that nothing changes: a plan may download, and leaves other requests to its steps.
+    pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
+        self.0.host.rehearse(&[])?;
+        Ok(self.pool().transport().await?.connect_tcp(host.to_owned(), port).await?)
+    }
+
+    /// Sends a line to a program that stays on the host, and starts that first if need be. Outside a
+    /// plan's steps its user declares that the request changes nothing.
+    pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
+        self.0.host.rehearse(&[])?;
+        self.0.host.loan.converse(program, request).await
+    }
+
+    pub fn account(&self) -> &Account {
+        &self.asker().account
+    }
+
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.pool().endpoint
+    }
+
+    /// How the controller checks the key of the host with these options, which may be another host.
+    pub async fn host_key_check(&self, options: &SshOptions) -> Result<HostKeyCheck> {
+        Ok(ssh::host_key_check(options, &self.pool().coordinator.network).await?)
+    }
+
+    /// The same view as another account.
+    #[must_use]
+    pub fn for_account(&self, account: Account) -> Self {
+        Self::clone(&self.0.connection.access(account, self.environment().to_vec()))
+    }
+
+    /// The controller as a host, with the task's environment.
+    pub fn controller(&self, directory: PathBuf) -> Writer {
+        let Pool { choice, coordinator, .. } = self.pool();
+        let connection = Connection::new(Endpoint::Local(directory), *choice, coordinator.clone());
+        connection.access(Account::Login, self.environment().to_vec())
+    }
+
+    /// Lets `plan` plan a coming task that has this access, and adds its first read to the guesses.
+    /// Does nothing if they are for another connection, account or environment.
+    pub async fn rehearse<F>(&self, guesses: &Guesses, plan: impl FnOnce(Self) -> F)
+    where
+        F: Future<Output = ()>,
+    {
+        let Some(rehearsal) = guesses.rehearsal_for(self.asker()) else { return };
+        plan(Self(self.0.in_role(Role::Rehearsing(rehearsal.clone())))).await;
+        guesses.add(&rehearsal);
+    }
+
+    pub(super) fn asker(&self) -> &Asker {
+        self.0.host.asker()
+    }
+
+    pub(super) fn pool(&self) -> &Pool {
+        &self.asker().pool
+    }
+}
+
+/// In a dry run that reads its own plans.
+impl Reader {
+    pub fn forecast(&self) -> Option<&Forecast> {
+        self.0.sight.get().map(|sight| &*sight.forecast)
+    }
+
+    /// The paths and names that the task looked for in vain, and that no plan has removed.
+    pub fn missed(&self) -> Vec<String> {
+        self.0.sight.get().map(|sight| sight.missed.lock().clone()).unwrap_or_default()
+    }
+
+    /// Whether it asked a program, which knows nothing of the forecast.
+    pub fn has_probed(&self) -> bool {
+        self.0.sight.get().is_some_and(|sight| sight.has_probed.load(Ordering::Relaxed))
+    }
+
+    pub fn note_missing(&self, name: &str) {
+        if let Some(sight) = self.0.sight.get() {
+            sight.missed.lock().push(name.to_owned());
+        }
+    }
+
+    /// Adds a change to the forecast, if this access reads one. With `needs_folder` it fails where the
+    /// real change would for want of its folder.
+    pub async fn plan_change(&self, change: &FileChange, needs_folder: bool) -> Result<()> {
+        let Some(overlaid) = self.overlaid() else { return Ok(()) };
+        overlaid.plan(change, needs_folder).await
+    }
+
+    fn overlaid(&self) -> Option<Overlaid<'_>> {
+        self.0.sight.get().map(|sight| Overlaid { host: &self.0.host, sight })
+    }
+}

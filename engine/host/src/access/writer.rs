@@ -1,0 +1,115 @@
+//! Everything that may change a host goes through the [`Writer`].
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use converge_connect::{Account, Endpoint};
+use futures::FutureExt;
+
+use super::{Job, Reader, Session};
+use crate::ahead::{LookAhead, Role};
+use crate::backend::Listener;
+use crate::command::{Command, Output};
+use crate::error::{HostError, Result};
+use crate::forecast::Sight;
+
+const KILL_LIMIT: Duration = Duration::from_secs(20);
+
+/// Write access to a host. It can do all that a [`Reader`] can.
+#[derive(Clone)]
+pub struct Writer {
+    reader: Reader,
+    job: Option<Job>,
+}
+
+impl Writer {
+    pub(super) fn new(session: Arc<Session>) -> Self {
+        Self { reader: Reader(session), job: None }
+    }
+
+    /// The same access, whose first read may have come early, or else takes guesses with it.
+    #[must_use]
+    pub fn looking_ahead(&self, ahead: LookAhead) -> Self {
+        Self::new(self.session().in_role(Role::LookingAhead(ahead)))
+    }
+
+    /// The same connection and environment as another account.
+    #[must_use]
+    pub fn as_account(&self, account: Account) -> Self {
+        self.session().connection.access(account, self.environment().to_vec())
+    }
+
+    /// The same access, but each command runs as a job and survives a dropped connection.
+    #[must_use]
+    pub fn detached(&self, job: Job) -> Self {
+        Self { reader: self.reader.clone(), job: Some(job) }
+    }
+
+    /// Makes this access read the host as the dry run so far would have left it.
+    pub fn read_forecast(&self) {
+        _ = self.session().sight.set(Sight::new(self.session().connection.forecast.clone()));
+    }
+
+    pub fn listen(&self, listener: Listener) {
+        _ = self.session().listener.set(listener);
+    }
+
+    /// The requests made on the task's connection so far, by any task.
+    pub fn round_trips(&self) -> u64 {
+        self.pool().round_trips()
+    }
+
+    /// Runs a command to its end, with the task's environment.
+    pub async fn run(&self, command: Command) -> Result<Output> {
+        tracing::trace!("run");
+        if let Some(job) = &self.job {
+            return self.run_detached(job, command).boxed().await;
+        }
+        let output = self.session().host.run(&command, self.session().listener.get()).boxed().await;
+        if output.is_err() {
+            _ = self.kill_request().await;
+        }
+        output
+    }
+
+    /// Kills what the host is still doing for a call that was given up. A job goes on.
+    pub async fn kill_request(&self) -> Result<()> {
+        let late = |_| HostError::unreachable("the host does not answer");
+        let killed = tokio::time::timeout(KILL_LIMIT, self.session().host.loan.kill_request());
+        killed.await.map_err(late)?
+    }
+
+    /// Ends the back ends of other accounts, which would keep `userdel` and `usermod` from working.
+    pub async fn release_accounts(&self) {
+        self.pool().close_idle().await;
+    }
+
+    /// Starts a new back end for the next request, since a running one keeps its old groups. Without
+    /// `become` so would a new one: over SSH a login's groups last as long as its connection.
+    pub async fn renew_login(&self) {
+        if self.login().await.map_or(true, |login| login.is_escalated)
+            || matches!(self.endpoint(), Endpoint::Docker(_))
+        {
+            self.session().host.loan.abandon().await;
+        }
+    }
+
+    /// Drops the whole connection, so that the next request logs in afresh.
+    pub async fn reconnect(&self) {
+        self.session().host.loan.abandon().await;
+        self.pool().reset().await;
+    }
+
+    pub(super) fn session(&self) -> &Session {
+        &self.reader.0
+    }
+}
+
+impl Deref for Writer {
+    type Target = Reader;
+
+    fn deref(&self) -> &Reader {
+        &self.reader
+    }
+}

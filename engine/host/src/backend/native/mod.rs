@@ -1,0 +1,239 @@
+//! The native back end: requests to a [`converge_native::Server`], here or in the helper.
+
+mod launch;
+mod link;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use converge_connect::START_LIMIT;
+use converge_ops::wire::{Request, Response};
+use converge_ops::{self as ops, BString, JournalWork, MOST_BYTES, Read, Write, Written};
+pub use launch::{Launch, launch};
+use link::Link;
+use tokio::time::timeout;
+
+use super::transfer::{Broken, Volume, next_chunk};
+use super::{
+    Answers, Backend, CLOSE_LIMIT, Lines, Listener, PING_LIMIT, Payload, REQUEST_LIMIT,
+    RIDERS_LIMIT, Ran, Ridden, State,
+};
+use crate::error::{HostError, Result};
+use crate::login::Login;
+
+/// Pieces of an upload that may be on their way at once.
+const UPLOAD_WINDOW: usize = 32;
+/// For the answers to one request. An honest server keeps well below it.
+const MOST_RECEIVED: usize = 2 * MOST_BYTES;
+
+pub struct Native {
+    link: Link,
+    login: Arc<Login>,
+    phase: Phase,
+    last_heard: Instant,
+    /// Bytes since the last request.
+    received: usize,
+}
+
+#[derive(PartialEq, Eq)]
+enum Phase {
+    Idle,
+    /// If it was given up now, the server has a part of a request and can be told nothing more.
+    Sending,
+    Waiting,
+}
+
+impl Native {
+    pub async fn in_process(directory: &Path) -> Result<Self> {
+        let greeted = Self::greet(Link::thread(directory)?, false).await;
+        greeted.map_err(|broken| broken.explain("it was starting"))
+    }
+
+    async fn greet(mut link: Link, is_escalated: bool) -> Result<Self, Broken> {
+        let Response::Login(login) = within(START_LIMIT, link.receive(&mut 0)).await? else {
+            return Err(Broken::Garbled);
+        };
+        let login = Arc::new(Login::new(login, is_escalated));
+        Ok(Self { link, login, phase: Phase::Idle, last_heard: Instant::now(), received: 0 })
+    }
+
+    async fn send(&mut self, requests: Vec<Request>) -> Result<()> {
+        (self.phase, self.received) = (Phase::Sending, 0);
+        let stalled = |_| HostError::failed("the transfer has stalled");
+        timeout(REQUEST_LIMIT, self.link.send(requests)).await.map_err(stalled)??;
+        self.phase = Phase::Waiting;
+        Ok(())
+    }
+
+    /// The riders are a request of their own, so that the first one's answer does not wait for them.
+    async fn send_with_riders(&mut self, request: Request, riders: Vec<Read>) -> Result<usize> {
+        let count = riders.len();
+        let behind = (count > 0).then_some(Request::Read(riders));
+        self.send([request].into_iter().chain(behind).collect()).await?;
+        Ok(count)
+    }
+
+    async fn receive(&mut self) -> Result<Response, Broken> {
+        let response = self.link.receive(&mut self.received).await?;
+        if self.received > MOST_RECEIVED { Err(Broken::Flooded) } else { Ok(response) }
+    }
+
+    fn settle(&mut self) {
+        (self.phase, self.last_heard) = (Phase::Idle, Instant::now());
+    }
+
+    async fn answers(&mut self, count: usize) -> Result<Answers, Broken> {
+        let mut answers = Vec::with_capacity(count);
+        for _ in 0..count {
+            let Response::Answer(answer) = self.receive().await? else {
+                return Err(Broken::Garbled);
+            };
+            answers.push(answer);
+        }
+        Ok(answers)
+    }
+
+    async fn collect_riders(&mut self, count: usize) -> Ridden {
+        self.received = 0;
+        let answers = within(RIDERS_LIMIT, self.answers(count)).await.ok()?;
+        self.settle();
+        Some(answers)
+    }
+
+    async fn written(&mut self, when: &str) -> Result<Written> {
+        match within(REQUEST_LIMIT, self.receive()).await {
+            Ok(Response::Written(written)) => Ok(written),
+            Ok(_) => Err(Broken::Garbled.explain(when)),
+            Err(broken) => Err(broken.explain(when)),
+        }
+    }
+
+    async fn output(&mut self, listener: Option<&Listener>) -> Result<ops::Output, Broken> {
+        let mut live = listener.map(|listener| [(); 2].map(|()| Lines::all(listener)));
+        let (mut output, mut volume) = (ops::Output::default(), Volume::default());
+        while !volume.is_too_large(true) {
+            // The frames of many small writes take more room than their content.
+            match self.link.receive(&mut 0).await? {
+                Response::Output(stream, bytes) => {
+                    if let Some(live) = &mut live {
+                        live[stream as usize].push(&bytes);
+                    }
+                    volume.add(&bytes);
+                    output.push(stream, &bytes);
+                }
+                Response::Ended { status, start_failure } => {
+                    for lines in live.iter_mut().flatten() {
+                        lines.finish_line();
+                    }
+                    return Ok(ops::Output { status, start_failure, ..output });
+                }
+                _ => return Err(Broken::Garbled),
+            }
+        }
+        Err(Broken::Flooded)
+    }
+}
+
+#[async_trait]
+impl Backend for Native {
+    fn login(&self) -> &Arc<Login> {
+        &self.login
+    }
+
+    fn state(&self) -> State {
+        match self.phase {
+            _ if self.link.is_closed() => State::Gone,
+            Phase::Idle => State::Ready,
+            Phase::Sending => State::Gone,
+            Phase::Waiting => State::Busy,
+        }
+    }
+
+    fn last_heard(&self) -> Instant {
+        self.last_heard
+    }
+
+    async fn ping(&mut self) -> bool {
+        let is_there = self.send(vec![Request::Ping]).await.is_ok()
+            && matches!(within(PING_LIMIT, self.receive()).await, Ok(Response::Pong));
+        if is_there {
+            self.settle();
+        }
+        is_there
+    }
+
+    async fn read(&mut self, reads: Vec<Read>, riders: Vec<Read>) -> Result<(Answers, Ridden)> {
+        let count = reads.len();
+        let riders = self.send_with_riders(Request::Read(reads), riders).await?;
+        let answers = within(REQUEST_LIMIT, self.answers(count)).await;
+        let answers = answers.map_err(|broken| broken.explain("a request was under way"))?;
+        Ok((answers, self.collect_riders(riders).await))
+    }
+
+    async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written> {
+        self.send(vec![Request::Write(journal, writes)]).await?;
+        let written = self.written("a request was under way").await?;
+        self.settle();
+        Ok(written)
+    }
+
+    async fn upload(
+        &mut self,
+        staged: BString,
+        mut payload: Payload<'_>,
+        size: u64,
+    ) -> Result<ops::Result<()>> {
+        let create =
+            Write::Stage { staged: staged.clone(), content: ops::Content::Bytes("".into()) };
+        self.send(vec![Request::Write(None, vec![create])]).await?;
+        let (mut left, mut unanswered, mut failure) = (size, 1, None);
+        while unanswered > 0 {
+            if left > 0 && failure.is_none() && unanswered < UPLOAD_WINDOW {
+                let bytes = next_chunk(&mut payload, &mut left).await?.into();
+                self.send(vec![Request::Extend { staged: staged.clone(), bytes }]).await?;
+                unanswered += 1;
+            } else {
+                failure = failure.or(self.written("a file was being sent").await?.failure);
+                unanswered -= 1;
+            }
+        }
+        self.settle();
+        Ok(failure.map_or(Ok(()), |(_, error)| Err(error)))
+    }
+
+    async fn run(
+        &mut self,
+        command: ops::Command,
+        riders: Vec<Read>,
+        listener: Option<&Listener>,
+    ) -> Result<Ran> {
+        let riders = self.send_with_riders(Request::Run(command), riders).await?;
+        let output = self.output(listener).await;
+        let output = output.map_err(|broken| broken.cut_off("a command was running"))?;
+        Ok(Ran { output, ended: Instant::now(), ridden: self.collect_riders(riders).await })
+    }
+
+    async fn kill(mut self: Box<Self>) -> Result<()> {
+        self.send(vec![Request::Kill]).await?;
+        loop {
+            match self.link.receive(&mut 0).await {
+                Ok(Response::Killed) => return Ok(()),
+                Ok(_) => {}
+                Err(broken) => return Err(broken.explain("a command was being killed")),
+            }
+        }
+    }
+
+    async fn close(self: Box<Self>) {
+        _ = timeout(CLOSE_LIMIT, self.link.close()).await;
+    }
+}
+
+async fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = Result<T, Broken>>,
+) -> Result<T, Broken> {
+    timeout(limit, work).await.map_err(|_| Broken::Late(limit))?
+}

@@ -1,0 +1,118 @@
+# shellcheck shell=sh
+# Functions for reads. Programs word their complaints in many ways, so causes are found by tests.
+
+# PATH...: a word for each, which says why nothing is seen at its end, or `there`.
+_cv_causes() { for _cv_file do _cv_why "$_cv_file"; echo "$_cv_cause"; done; }
+
+# PATH: sets _cv_cause.
+_cv_why() {
+    _cv_path=$1 _cv_cause=there _cv_links=0
+    [ ! -e "$1" ] || return 0
+    _cv_cause=no-entry
+    while [ -n "$_cv_path" ] && _cv_shorten && [ ! -e "$_cv_path" ]; do
+        # It is a link that leads nowhere, and its text has the cause.
+        [ $((_cv_links += 1)) -le 40 ] || { _cv_cause=loop; return; }
+        _cv_text=$(readlink "$_cv_path" && echo .) || { _cv_cause=other; return; }
+        case $_cv_text:$_cv_path in
+            /*) _cv_path=${_cv_text%??} ;;
+            "$_cv_text":*/*) _cv_path=${_cv_path%/*}/${_cv_text%??} ;;
+            *) _cv_path=./${_cv_text%??} ;;
+        esac
+    done
+    [ -z "$_cv_path" ] || _cv_why_not_in "$_cv_path" "$_cv_name"
+}
+
+# Cuts _cv_path back to the part that can be seen. _cv_name is the next part.
+_cv_shorten() {
+    _cv_name=''
+    until [ -e "$_cv_path" ] || [ -L "$_cv_path" ]; do
+        case $_cv_path in
+            . | /) return 1 ;;
+            */*) _cv_name=${_cv_path##*/} _cv_path=${_cv_path%/*}; _cv_path=${_cv_path:-/} ;;
+            *) _cv_name=$_cv_path _cv_path=. ;;
+        esac
+    done
+}
+
+# FOLDER NAME: a name that is listed and yet cannot be seen, as on a dead mount, is not missing.
+_cv_why_not_in() {
+    if [ -e "$1" ] && [ ! -d "$1" ]; then
+        _cv_cause=not-directory
+    elif [ ! -x "$1" ]; then
+        _cv_cause=denied
+    elif [ ${#2} -gt 255 ]; then
+        _cv_cause=other
+    else
+        for _cv_rest in "$1/$2"*; do
+            [ "$_cv_rest" != "$1/$2" ] || [ -e "$_cv_rest" ] || [ -L "$_cv_rest" ] || _cv_cause=other
+        done
+    fi
+}
+
+# PATH: whether its links lead in a circle. On one such as `a -> a/b`, GNU's readlink never ends.
+_cv_loops() { _cv_why "$1"; [ "$_cv_cause" = loop ]; }
+
+# FORMAT PATH: for a link its text, where it leads, and `stat` of that.
+_cv_link() {
+    [ -L "$2" ] || return 0
+    readlink "$2"
+    printf '\0'
+    _cv_loops "$2" || readlink -f "$2"
+    printf '\0'
+    [ ! -e "$2" ] || LC_ALL=C TZ=UTC0 stat -L -c "$1" "$2"
+    :
+}
+
+# PATH: BusyBox's readlink needs all but the last part to be there.
+_cv_real_path() { ! _cv_loops "$1" && { readlink -m "$1" 2>/dev/null || readlink -f "$1"; }; }
+
+# PATH: a pipe would never end, and some devices neither.
+_cv_content() {
+    [ -e "$1" ] || return
+    [ -f "$1" ] || [ -d "$1" ] || { echo 'not a regular file' >&2; return 1; }
+    LC_ALL=C cat "$1"
+}
+
+# PATH: the letters of what this account may do with it.
+_cv_access() {
+    _cv_rest=''
+    [ ! -r "$1" ] || _cv_rest=r
+    [ ! -w "$1" ] || _cv_rest=${_cv_rest}w
+    [ ! -x "$1" ] || _cv_rest=${_cv_rest}x
+    printf %s "$_cv_rest"
+}
+
+# PATH...: a word for each, which says whether it has a checksum that can be had.
+_cv_regular() {
+    for _cv_file do
+        if [ ! -f "$_cv_file" ]; then echo none; elif [ -r "$_cv_file" ]; then echo there; else echo denied; fi
+    done
+}
+
+# PROGRAM FILE...: checksums of those that are regular files; a device or pipe might never end.
+_cv_digest() {
+    _cv_program=$1
+    shift
+    # Rebuilding the arguments takes quadratic time, and is seldom needed.
+    for _cv_rest do
+        [ -f "$_cv_rest" ] && continue
+        for _cv_file do
+            shift
+            [ ! -f "$_cv_file" ] || set -- "$@" "$_cv_file"
+        done
+        break
+    done
+    [ $# -eq 0 ] || LC_ALL=C "$_cv_program" "$@"
+}
+
+# NAME: the path of a program, also in the sbin folders that a user's PATH leaves out.
+_cv_which() {
+    _cv_rest=$2:/sbin:/usr/sbin:/usr/local/sbin:
+    case $1 in */*) [ -f "$1" ] && [ -x "$1" ] && printf %s "$1"; return ;; esac
+    while [ -n "$_cv_rest" ]; do
+        _cv_file=${_cv_rest%%:*}/$1
+        _cv_rest=${_cv_rest#*:}
+        [ -f "$_cv_file" ] && [ -x "$_cv_file" ] && printf %s "$_cv_file" && return
+    done
+    return 1
+}

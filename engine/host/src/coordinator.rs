@@ -1,0 +1,28 @@
+//! What all the connections of one run share.
+
+use std::sync::Arc;
+
+use converge_connect::Network;
+
+use crate::changes::Changes;
+use crate::lock::Locks;
+
+pub struct Coordinator {
+    pub(crate) network: Arc<Network>,
+    pub changes: Arc<Changes>,
+    pub(crate) locks: Option<Locks>,
+}
+
+impl Coordinator {
+    /// One that locks nothing.
+    pub fn new(network: Network) -> Self {
+        Self { network: Arc::new(network), changes: Arc::default(), locks: None }
+    }
+
+    /// Keeps other runs off each SSH host, and off the controller once that is claimed, from its first
+    /// use on.
+    #[must_use]
+    pub fn locking(self) -> Self {
+        Self { locks: Some(Locks::new()), ..self }
+    }
+}

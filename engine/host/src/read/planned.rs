@@ -1,0 +1,49 @@
+//! What a dry run has planned that is no file, by noun and name.
+
+use std::collections::HashMap;
+
+use converge_lang::Map;
+use parking_lot::Mutex;
+
+/// Numbers from here on stand for those that the host has yet to choose.
+const FIRST_INVENTED: u32 = 2_000_000_000;
+
+/// `None` is a thing that would be gone.
+#[derive(Default)]
+pub struct PlannedThings(Mutex<HashMap<(&'static str, String), Option<Map>>>);
+
+impl PlannedThings {
+    /// `None` if nothing is planned for it, and `Some(None)` if it would be gone.
+    pub fn thing(&self, noun: &'static str, name: &str) -> Option<Option<Map>> {
+        self.0.lock().get(&(noun, name.to_owned())).cloned()
+    }
+
+    pub fn things(&self, noun: &str) -> Vec<(String, Option<Map>)> {
+        let things = self.0.lock();
+        let of_noun = things.iter().filter(|(key, _)| key.0 == noun);
+        of_noun.map(|(key, state)| (key.1.clone(), state.clone())).collect()
+    }
+
+    /// Properties that are not given stay as they were planned before.
+    pub fn plan(&self, noun: &'static str, name: &str, after: Option<Map>) {
+        let mut things = self.0.lock();
+        let earlier = things.remove(&(noun, name.to_owned())).flatten().unwrap_or_default();
+        let state = after.map(|after| earlier.into_iter().chain(after).collect());
+        things.insert((noun, name.to_owned()), state);
+    }
+
+    pub fn planned_gid(&self, group: &str) -> u32 {
+        let planned = self.thing("group", group).flatten();
+        let given = planned.and_then(|group| group.get("gid")?.to_whole_number());
+        given.and_then(|gid| gid.try_into().ok()).unwrap_or_else(|| Self::invented_number(group))
+    }
+
+    pub(crate) fn invented_number(name: &str) -> u32 {
+        let mix = |hash: u32, byte: u8| hash.wrapping_mul(31).wrapping_add(byte.into());
+        FIRST_INVENTED + name.bytes().fold(0, mix) % 100_000_000
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+}

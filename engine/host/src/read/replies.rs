@@ -1,0 +1,90 @@
+//! What queries are made of, and what they are answered from.
+
+use std::sync::Arc;
+
+use converge_ops::{self as ops, Answer, Database, Question};
+use foldhash::HashMap;
+
+use super::PlannedThings;
+use crate::command::{Command, bytes};
+use crate::error::{HostError, Result};
+
+/// A read as a task states it: in text, and without its `environment`. Replies are kept under it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Read {
+    Path(String, Question),
+    Program(String),
+    Account(Database, String),
+    Clock,
+    /// A command that its author declares to change nothing.
+    Probe(Command),
+}
+
+impl Read {
+    pub(crate) fn has_nul(&self) -> bool {
+        match self {
+            Self::Path(text, _) | Self::Program(text) | Self::Account(_, text) => {
+                text.contains('\0')
+            }
+            Self::Clock => false,
+            Self::Probe(command) => command.has_nul(),
+        }
+    }
+
+    pub(crate) fn to_op(&self, environment: &[(String, String)]) -> ops::Read {
+        match self {
+            Self::Path(path, question) => ops::Read::Path(bytes(path), question.clone()),
+            Self::Program(name) => {
+                let search_path = environment.iter().rfind(|(name, _)| name == "PATH");
+                ops::Read::Program {
+                    name: bytes(name),
+                    search_path: search_path.map(|(_, path)| bytes(path)),
+                }
+            }
+            Self::Account(database, key) => ops::Read::Account(*database, bytes(key)),
+            Self::Clock => ops::Read::Clock,
+            Self::Probe(command) => ops::Read::Probe {
+                command: command.clone().untranslated().to_op(environment),
+                may_overlap: command.may_run_aside,
+            },
+        }
+    }
+}
+
+pub(crate) type Reply = ops::Result<Answer>;
+
+#[derive(Default)]
+pub struct Replies {
+    by_read: HashMap<Read, Reply>,
+    /// In a dry run, for the queries about such things to consult.
+    pub(crate) planned: Option<Arc<PlannedThings>>,
+}
+
+impl FromIterator<(Read, Reply)> for Replies {
+    fn from_iter<I: IntoIterator<Item = (Read, Reply)>>(replies: I) -> Self {
+        Self { by_read: replies.into_iter().collect(), planned: None }
+    }
+}
+
+impl Replies {
+    pub(crate) fn len(&self) -> usize {
+        self.by_read.len()
+    }
+
+    pub(crate) fn has(&self, read: &Read) -> bool {
+        self.by_read.contains_key(read)
+    }
+
+    pub(crate) fn get(&self, read: &Read) -> Result<&Reply> {
+        self.by_read.get(read).ok_or_else(|| HostError::garbled("a query"))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Read, &Reply)> {
+        self.by_read.iter()
+    }
+
+    /// `None` unless it has them all.
+    pub(crate) fn subset(&self, reads: &[Read]) -> Option<Self> {
+        reads.iter().map(|read| Some((read.clone(), self.by_read.get(read)?.clone()))).collect()
+    }
+}

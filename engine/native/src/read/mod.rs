@@ -1,0 +1,134 @@
+//! Answering reads.
+
+mod entries;
+pub mod paths;
+pub mod programs;
+pub mod stat;
+
+use std::io::{self, Read as _};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use converge_ops::{Answer, FileKind, Link, MOST_BYTES, Permissions, Question, Read, Result, Stat};
+use rustix::fs::Access;
+
+use crate::accounts::Accounts;
+use crate::command::{self, too_large};
+use crate::surroundings::{Surroundings, into_bytes};
+use crate::{digest, error};
+
+/// How many more threads take the probes that may overlap.
+const MOST_LANES: usize = 3;
+
+pub fn answer_all(surroundings: &Surroundings, reads: &[Read]) -> Vec<Result<Answer>> {
+    let (aside, in_turn): (Vec<_>, Vec<_>) = (0..reads.len())
+        .partition(|index| matches!(reads[*index], Read::Probe { may_overlap: true, .. }));
+    let (next, budget) = (AtomicUsize::new(0), AtomicUsize::new(MOST_BYTES));
+    let lane = |own: &[usize]| {
+        let reader =
+            Reader { surroundings, accounts: Accounts::new(surroundings), budget: &budget };
+        let shared = std::iter::from_fn(|| aside.get(next.fetch_add(1, Ordering::Relaxed)));
+        let indices = own.iter().chain(shared);
+        Vec::from_iter(indices.map(|index| (*index, reader.answer(&reads[*index]))))
+    };
+    let mut answers = thread::scope(|scope| {
+        let count = aside.len().saturating_sub(1).min(MOST_LANES);
+        // Where no thread can be had, this one does all the work.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, || lane(&[])).ok();
+        let lanes: Vec<_> = (0..count).filter_map(start).collect();
+        let mut answers = lane(&in_turn);
+        answers.extend(lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_default()));
+        answers
+    });
+    answers.sort_by_key(|(index, _)| *index);
+    answers.into_iter().map(|(_, answer)| answer.map_err(error::convert)).collect()
+}
+
+struct Reader<'a> {
+    surroundings: &'a Surroundings,
+    accounts: Accounts<'a>,
+    /// How many more bytes the request may take.
+    budget: &'a AtomicUsize,
+}
+
+impl Reader<'_> {
+    fn answer(&self, read: &Read) -> io::Result<Answer> {
+        Ok(match read {
+            Read::Path(path, question) => self.about(&self.surroundings.path(path), question)?,
+            Read::Program { name, search_path } => {
+                Answer::Path(programs::find(self.surroundings, name, search_path.as_ref()))
+            }
+            Read::Account(database, key) => Answer::Account(self.accounts.find(*database, key)?),
+            Read::Clock => Answer::Time(now()),
+            Read::Probe { command, .. } => {
+                let output = command::capture(self.surroundings, command)?;
+                self.spend(output.size())?;
+                Answer::Output(output)
+            }
+        })
+    }
+
+    fn about(&self, path: &Path, question: &Question) -> io::Result<Answer> {
+        Ok(match *question {
+            Question::Stat { follow } => Answer::Stat(self.stat(path, follow)?),
+            Question::Link => Answer::Link(self.link(path)),
+            Question::RealPath => {
+                Answer::Path(paths::resolve(path).map(|found| into_bytes(found.path)))
+            }
+            Question::Access => Answer::Access(permissions(path)),
+            Question::Digest(algorithm) => Answer::Digest(digest::of_file(path, algorithm)?),
+            Question::Content => Answer::Content(self.content(path)?.into()),
+            Question::Entries { depth, follow } => {
+                Answer::Entries(entries::list(self, path, depth, follow)?)
+            }
+        })
+    }
+
+    fn stat(&self, path: &Path, follow: bool) -> io::Result<Stat> {
+        let about = if follow { path.metadata() } else { path.symlink_metadata() };
+        stat::with_names(&about?, &self.accounts)
+    }
+
+    fn link(&self, path: &Path) -> Option<Link> {
+        let text = into_bytes(path.read_link().ok()?);
+        let resolved = paths::resolve(path).filter(|found| found.has_folder);
+        let resolved = resolved.map(|found| into_bytes(found.path));
+        Some(Link { text, resolved, target: self.stat(path, true).ok() })
+    }
+
+    fn content(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let about = path.metadata()?;
+        if !matches!(stat::metadata(&about)?.kind, FileKind::File | FileKind::Directory) {
+            return Err(io::Error::other("not a regular file"));
+        }
+        // The kernel's files do not tell their size.
+        let most = self.budget.load(Ordering::Relaxed) as u64;
+        let mut content = Vec::with_capacity(about.len().min(most) as usize);
+        digest::open_to_read(path)?.take(most + 1).read_to_end(&mut content)?;
+        self.spend(content.len())?;
+        Ok(content)
+    }
+
+    fn spend(&self, bytes: usize) -> io::Result<()> {
+        let take = |left: usize| left.checked_sub(bytes);
+        let spent = self.budget.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take);
+        spent.map(drop).map_err(|_| too_large())
+    }
+}
+
+fn permissions(path: &Path) -> Permissions {
+    let [readable, writable, executable] = [Access::READ_OK, Access::WRITE_OK, Access::EXEC_OK]
+        .map(|access| rustix::fs::access(path, access).is_ok());
+    Permissions { readable, writable, executable }
+}
+
+fn now() -> f64 {
+    // Linux stamps files by a clock that lags a little.
+    #[cfg(target_os = "linux")]
+    let clock = rustix::time::ClockId::RealtimeCoarse;
+    #[cfg(not(target_os = "linux"))]
+    let clock = rustix::time::ClockId::Realtime;
+    let time = rustix::time::clock_gettime(clock);
+    Stat::seconds(time.tv_sec, time.tv_nsec as _)
+}

@@ -1,0 +1,98 @@
+//! Renames that lose nothing which another program has put at the path since it was checked.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use converge_ops::Expected;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
+
+use super::expected::{check, has_content};
+use crate::error::stale;
+
+/// `sha256` is that of the staged file.
+pub fn rename(
+    staged: &Path,
+    path: &Path,
+    expected: &Expected,
+    sha256: Option<&str>,
+) -> io::Result<()> {
+    let flags = match expected {
+        Expected::Nothing => RenameFlags::NOREPLACE,
+        Expected::Found(_, Some(_)) if !path.is_symlink() => RenameFlags::EXCHANGE,
+        _ => return fs::rename(staged, path),
+    };
+    match renameat_with(CWD, staged, CWD, path, flags) {
+        Ok(()) if flags == RenameFlags::EXCHANGE => confirm(staged, path, expected, sha256),
+        Ok(()) => Ok(()),
+        Err(Errno::EXIST | Errno::NOENT) if staged.exists() => Err(stale()),
+        // NFS and most of FUSE have only the plain kind, and old sandboxes forbid the others.
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP | Errno::PERM) => {
+            check(path, expected).and_then(|()| fs::rename(staged, path))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The old file now has the staged name. It is put back if it was written since the check.
+fn confirm(old: &Path, path: &Path, expected: &Expected, sha256: Option<&str>) -> io::Result<()> {
+    if check(old, expected).is_ok() {
+        return Ok(());
+    }
+    let is_unwritten = sha256.is_none_or(|sha256| has_content(path, sha256).unwrap_or(false));
+    if is_unwritten && fs::rename(old, path).is_ok() {
+        return Err(stale());
+    }
+    Err(set_aside(
+        old,
+        path,
+        "another program wrote to it just before and just after it was replaced",
+    ))
+}
+
+/// Leaves old content under a name that is never swept, and says where.
+pub fn set_aside(old: &Path, path: &Path, problem: &str) -> io::Error {
+    let mut name = path.file_name().unwrap_or_default().to_owned();
+    name.push(".old");
+    name.push(old.file_name().unwrap_or_default());
+    let kept: PathBuf = old.with_file_name(name);
+    match fs::rename(old, &kept) {
+        Ok(()) => io::Error::other(format!("{problem}; its old content is in {}", kept.display())),
+        Err(_) => io::Error::other(problem.to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use converge_ops::Algorithm;
+
+    use super::*;
+    use crate::error::is_stale;
+    use crate::read::stat::metadata;
+
+    /// Renames `ours` over a file that held `checked` at its check, and holds `now`.
+    fn renamed(checked: Option<&str>, now: &str) -> (io::Result<()>, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let [staged, path] = ["staged", "file"].map(|name| folder.path().join(name));
+        let sha256 = |text: &str| crate::digest(Algorithm::Sha256, &mut text.as_bytes()).unwrap();
+        fs::write(&staged, "ours").unwrap();
+        fs::write(&path, now).unwrap();
+        let found = metadata(&path.metadata().unwrap()).unwrap();
+        let expected =
+            checked.map_or(Expected::Nothing, |text| Expected::Found(found, Some(sha256(text))));
+        (
+            rename(&staged, &path, &expected, Some(&sha256("ours"))),
+            fs::read_to_string(path).unwrap(),
+        )
+    }
+
+    #[test]
+    fn what_was_written_after_the_check_stays() {
+        for checked in [None, Some("old")] {
+            let (outcome, content) = renamed(checked, "other");
+            assert!(outcome.is_err_and(|error| is_stale(&error)) && content == "other");
+        }
+        let (outcome, content) = renamed(Some("old"), "old");
+        assert!(outcome.is_ok() && content == "ours");
+    }
+}
