@@ -23,6 +23,7 @@ pub struct Command {
     ignores_task_environment: bool,
     pub(crate) waits_its_turn: bool,
     pub(crate) may_run_aside: bool,
+    pub(crate) needs: Vec<String>,
 }
 
 impl Command {
@@ -117,6 +118,13 @@ impl Command {
     #[must_use]
     pub fn aside(self) -> Self {
         Self { may_run_aside: true, ..self }
+    }
+
+    /// For a probe that prints nothing unless one of these paths is there, and then need not be
+    /// started. They may have a `*`.
+    #[must_use]
+    pub fn needing(self, paths: impl IntoIterator<Item = String>) -> Self {
+        Self { needs: paths.into_iter().collect(), ..self }
     }
 
     pub(crate) fn has_nul(&self) -> bool {

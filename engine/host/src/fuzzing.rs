@@ -9,8 +9,8 @@ use crate::backend::shell::reads::Batch;
 use crate::backend::shell::reply::Reply;
 use crate::login::Login;
 use crate::read::{
-    Attempt, Clock, Content, Digest, Entries, FindGroup, FindUser, Inspect, Query, Read, RealPath,
-    StatOf,
+    AllGroups, Attempt, Clock, Content, Digest, Entries, FindGroup, FindUser, Inspect, Matches,
+    Query, Read, RealPath, StatOf,
 };
 
 /// Takes the input for what a shell printed. The byte 0xFF switches between stdout and stderr.
@@ -61,6 +61,7 @@ fn query() -> impl Query {
         (Attempt(Inspect("a".into())), Attempt(Content("a".into())), Attempt(RealPath("a".into()))),
         Attempt(Entries { path: "a".into(), depth: None, follow: false }),
         (Attempt(FindUser("a".into())), Attempt(FindGroup("a".into())), Attempt(Clock)),
+        (Attempt(AllGroups), Attempt(Matches::new("a/.*/?").with_content())),
     )
 }
 

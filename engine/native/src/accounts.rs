@@ -44,6 +44,13 @@ impl<'a> Accounts<'a> {
         Ok(line)
     }
 
+    /// The lines of all that can be listed.
+    pub fn all(&self, database: Database) -> io::Result<Vec<u8>> {
+        let table = self.table(database);
+        let listed = if table.is_alone { None } else { self.getent(database, &[])? };
+        Ok(listed.unwrap_or_else(|| table.text.clone()).into())
+    }
+
     pub fn user_name(&self, uid: u32) -> Option<String> {
         self.name(Database::Users, uid)
     }
@@ -64,21 +71,31 @@ impl<'a> Accounts<'a> {
         line.and_then(|line| as_number(field(&line, 2)?)).ok_or_else(unknown)
     }
 
+    fn table(&self, database: Database) -> &Table {
+        self.tables[database as usize].get_or_init(|| Table::read(database))
+    }
+
     fn look_up(&self, database: Database, key: &[u8]) -> io::Result<Option<BString>> {
-        let table = self.tables[database as usize].get_or_init(|| Table::read(database));
+        let table = self.table(database);
         let line = table.line(key);
         if table.is_alone || (table.comes_first && line.is_some()) {
             return Ok(line);
         }
         // Alpine's knows no options, and would look for an account named `--`.
-        let separator = key.starts_with(b"-").then_some("--".into());
-        let argv = ["getent".into(), database.name().into()].into_iter().chain(separator);
-        let getent = Command { argv: argv.chain([key.into()]).collect(), ..Command::default() };
+        let words: &[&[u8]] = if key.starts_with(b"-") { &[b"--", key] } else { &[key] };
+        let printed = self.getent(database, words)?;
+        Ok(printed.map_or(line, |printed| printed.lines().next().map(BString::from)))
+    }
+
+    /// What it prints, or `None` if the host does not have it.
+    fn getent(&self, database: Database, words: &[&[u8]]) -> io::Result<Option<BString>> {
+        let argv = [&[b"getent", database.name().as_bytes()], words].concat();
+        let getent =
+            Command { argv: argv.into_iter().map(BString::from).collect(), ..Command::default() };
         let output = command::capture(self.surroundings, &getent)?;
         match output.status {
-            _ if output.start_failure.is_some() => Ok(line),
-            0 => Ok(output.stdout.lines().next().map(BString::from)),
-            NOT_FOUND => Ok(None),
+            _ if output.start_failure.is_some() => Ok(None),
+            0 | NOT_FOUND => Ok(Some(output.stdout)),
             _ => Err(io::Error::other(format!("getent: {}", output.stderr.trim_ascii().as_bstr()))),
         }
     }

@@ -15,4 +15,5 @@ mod surroundings;
 mod write;
 
 pub use digest::digest;
+pub use read::paragraphs::paragraphs;
 pub use server::{Outlet, Server};

@@ -19,7 +19,8 @@ pub use error::{Cause, Error, Result};
 pub use journal::{JournalStep, JournalWork};
 pub use login::Login;
 pub use read::{
-    Algorithm, Answer, Database, Entry, Link, Listing, MOST_BYTES, Permissions, Question, Read,
+    Algorithm, Answer, Database, Entry, Link, Listing, MOST_BYTES, Match, Permissions, Question,
+    Read, UNIT_PROPERTIES, UnitQuestion,
 };
 pub use stat::{FileKind, Metadata, Stat};
 pub use write::{

@@ -18,6 +18,22 @@ pub enum Read {
     },
     /// By name or number, wherever the host keeps its accounts.
     Account(Database, BString),
+    /// The lines of all the accounts that the host can list, as [`Answer::Content`].
+    Accounts(Database),
+    /// The paths that fit a pattern in which only `*` is special. It stands for any part of one
+    /// name, but not for a leading dot. What cannot be seen is left out.
+    Matches {
+        pattern: BString,
+        /// How much of each file's content is wanted.
+        most_bytes: u32,
+    },
+    /// About a unit of the system's own systemd.
+    Unit {
+        name: String,
+        question: UnitQuestion,
+        /// Asks the same. Its output is the answer wherever there is no plain [`Answer::Unit`].
+        systemctl: Command,
+    },
     /// The time by the clock that stamps files.
     Clock,
     /// A command that changes nothing.
@@ -25,6 +41,9 @@ pub enum Read {
         command: Command,
         /// Whether it takes no lock, and so may run while other reads do.
         may_overlap: bool,
+        /// If there are any of these [patterns](Read::Matches), the command does nothing unless one
+        /// has a match, and then need not be started.
+        needs: Vec<BString>,
     },
 }
 
@@ -40,12 +59,25 @@ pub enum Question {
     Digest(Algorithm),
     /// Refused for a pipe or a device, which might never end.
     Content,
+    /// The content from each line that is one of these up to and including the next empty line.
+    Paragraphs(Vec<BString>),
     /// Everything below a folder. Depth 1 is its own entries, and `follow` goes into linked folders.
     Entries {
         depth: Option<u32>,
         follow: bool,
     },
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum UnitQuestion {
+    /// Its [`UNIT_PROPERTIES`], as `systemctl show` has them.
+    Properties,
+    /// The word of `systemctl is-enabled`, as the one property `UnitFileState`.
+    FileState,
+}
+
+pub const UNIT_PROPERTIES: [&str; 6] =
+    ["Id", "Description", "LoadState", "ActiveState", "SubState", "FragmentPath"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
@@ -58,6 +90,10 @@ pub enum Answer {
     Digest(Option<String>),
     Content(BString),
     Entries(Listing),
+    /// Sorted by path.
+    Matches(Vec<Match>),
+    /// Names and values.
+    Unit(Vec<(String, String)>),
     /// The account's line, as `/etc/passwd` or `/etc/group` would have it.
     Account(Option<BString>),
     /// Seconds since the epoch.
@@ -121,4 +157,13 @@ pub struct Entry {
     pub path: BString,
     /// Of the entry itself, even if it is a link.
     pub stat: Stat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Match {
+    pub path: BString,
+    /// Its text, if it is a symbolic link.
+    pub link: Option<BString>,
+    /// `None` if none is wanted, or if the path does not lead to a regular file that can be read.
+    pub content: Option<BString>,
 }

@@ -1,20 +1,9 @@
 //! `creates` and `removes`: what makes a command unnecessary.
 
-use converge_host::read::{Attempt, Probe, StatOf};
-use converge_host::{Command, Reader, StartFailure};
+use converge_host::read::{Access, Attempt, Matches, Query, Read, Replies, StatOf};
+use converge_host::{Command, Reader};
 
 use crate::prelude::*;
-
-/// Prints `y` or `n` for each pattern. With no `IFS`, a pattern is expanded and never split.
-const MATCHES: &str = r#"IFS=
-for pattern do
-    found=n
-    for path in $pattern; do
-        case /$path in "/$pattern") ;; */. | */..) continue ;; esac
-        if [ -e "$path" ] || [ -L "$path" ]; then found=y; break; fi
-    done
-    printf $found
-done"#;
 
 pub enum Verdict {
     Run,
@@ -40,26 +29,51 @@ impl<'a> Guards<'a> {
     }
 
     pub async fn check(self, host: &Reader, directory: Option<&str>) -> Result<Verdict> {
-        let patterns = [self.creates, self.removes].map(Option::unwrap_or_default);
-        let probe = in_directory(Command::script(MATCHES).args(patterns), directory);
-        let output = host.read(Probe(probe)).await?;
-        if output.start_failure == Some(StartFailure::Directory) {
-            return Ok(Verdict::NoDirectory);
-        }
-        let mut found = output.require("look for `creates` and `removes`")?.stdout.clone();
-        for (pattern, answer) in
-            patterns.iter().zip(&mut found).filter(|_| host.forecast().is_some())
-        {
-            // The shell knows nothing of what a dry run has planned.
-            if pattern.starts_with('/') && !pattern.contains(['*', '?', '[']) {
-                let there = host.read(Attempt(StatOf::path(*pattern))).await?;
-                *answer = there.map_or(*answer, |there| if there.is_some() { b'y' } else { b'n' });
-            }
-        }
+        let directory = directory.filter(|path| !path.is_empty());
+        let is_there = |pattern: Option<&str>| pattern.map(|it| IsThere::new(it, directory));
+        let entry = directory.map(|path| Access(format!("{path}/.")));
+        let (entry, created, removable) =
+            host.read((entry, is_there(self.creates), is_there(self.removes))).await?;
         Ok(match (self.creates, self.removes) {
-            (Some(path), _) if found.starts_with(b"y") => Verdict::Created(path.to_owned()),
-            (_, Some(path)) if found.ends_with(b"n") => Verdict::Removed(path.to_owned()),
+            _ if entry.is_some_and(|entry| !entry.executable) => Verdict::NoDirectory,
+            (Some(path), _) if created == Some(true) => Verdict::Created(path.to_owned()),
+            (_, Some(path)) if removable == Some(false) => Verdict::Removed(path.to_owned()),
             _ => Verdict::Run,
+        })
+    }
+}
+
+/// Whether a path is there, or any that fits a pattern. What cannot be seen is not.
+enum IsThere {
+    Path(Attempt<StatOf>),
+    Pattern(Matches),
+}
+
+impl IsThere {
+    fn new(pattern: &str, directory: Option<&str>) -> Self {
+        if pattern.contains(['*', '?', '[']) {
+            return Self::Pattern(Matches::new(pattern).within(directory.unwrap_or_default()));
+        }
+        let folder = directory.filter(|_| !pattern.starts_with('/'));
+        let path = folder.map_or(pattern.to_owned(), |folder| format!("{folder}/{pattern}"));
+        Self::Path(Attempt(StatOf::path(path)))
+    }
+}
+
+impl Query for IsThere {
+    type Answer = bool;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        match self {
+            Self::Path(query) => query.list_reads(reads),
+            Self::Pattern(query) => query.list_reads(reads),
+        }
+    }
+
+    fn answer(&self, replies: &Replies) -> converge_host::Result<bool> {
+        Ok(match self {
+            Self::Path(query) => query.answer(replies)?.is_ok_and(|stat| stat.is_some()),
+            Self::Pattern(query) => !query.answer(replies)?.is_empty(),
         })
     }
 }

@@ -10,9 +10,8 @@ pub struct Collector {
     pub files: &'static str,
     /// Paths whose presence, or whose target as links, matters. Also patterns.
     pub paths: &'static str,
-    /// Shell source that changes nothing. Each costs a process, and gets `gather_timeout` as `$1`
-    /// and `fact_path` as `$2`.
-    pub commands: &'static [&'static str],
+    /// Each costs a process.
+    pub commands: &'static [Call],
     /// The facts, named without `ansible_`.
     pub collect: fn(&Snapshot) -> Map,
 }
@@ -30,9 +29,28 @@ impl Collector {
         Self { paths, ..self }
     }
 
-    pub const fn commands(self, commands: &'static [&'static str]) -> Self {
+    pub const fn commands(self, commands: &'static [Call]) -> Self {
         Self { commands, ..self }
     }
+}
+
+/// A command that changes nothing. Its programs may also be in the sbin folders.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Call {
+    /// Words with spaces between. Where the program is missing, no process is started.
+    Program(&'static str),
+    /// A program's words and its input, and then the words for a host on which that fails.
+    Preferring(&'static [&'static str], &'static str, &'static [&'static str]),
+    /// Shell source, which gets `gather_timeout` as `$1` and `fact_path` as `$2`.
+    Script(&'static str, Needs),
+}
+
+/// What a script prints nothing without.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Needs {
+    Nothing,
+    Program(&'static str),
+    FactFiles,
 }
 
 pub fn all() -> impl Iterator<Item = &'static Collector> {

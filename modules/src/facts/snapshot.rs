@@ -1,58 +1,113 @@
-//! Everything that the collectors asked for. All files share one process, and all paths another.
+//! Everything that the collectors asked for.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use converge_host::read::Probe;
-use converge_host::{Command, Login, Reader};
+use converge_host::read::{Attempt, FindUser, Matches, Probe, StatOf, User};
+use converge_host::{Command, Login, Output, Reader};
+use converge_lang::utf8;
 
-use super::collector::Collector;
+use super::collector::{Call, Collector, Needs};
 use crate::prelude::*;
 
-const READ_FILES: &str = "[ -z \"$1\" ] || exec head -v -n 1000000 $1";
-const LIST_PATHS: &str = "[ -z \"$1\" ] || QUOTING_STYLE=shell-always exec stat -c %N $1";
-const RUN: &str = "PATH=$PATH:/sbin:/usr/sbin:/usr/local/sbin; eval \"$3\"";
+const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+const SBIN: &str = "/sbin:/usr/sbin:/usr/local/sbin";
+/// How a 32-bit and a 64-bit program start.
+const ELF_CLASSES: [(&[u8], &str); 2] = [(b"\x7fELF\x01", "32"), (b"\x7fELF\x02", "64")];
 
 #[derive(Default)]
 pub struct Snapshot {
     /// Its `env` includes the task's `environment`.
     pub login: Login,
+    /// The account that the environment names.
+    pub user: Option<User>,
+    /// The word size of the system's shell.
+    pub shell_bits: Option<&'static str>,
+    /// Whether process 1 is seen to have another root folder.
+    pub has_own_root: bool,
     files: BTreeMap<String, String>,
     /// With its target, if the path is a link.
     paths: BTreeMap<String, Option<String>>,
-    outputs: HashMap<&'static str, String>,
+    outputs: BTreeMap<Call, String>,
     pub warnings: RefCell<Vec<String>>,
 }
 
-impl Snapshot {
-    /// `arguments` are `$1` and `$2` of the collectors' commands.
-    pub async fn take(host: &Reader, wanted: &[&Collector], arguments: [&str; 2]) -> Result<Self> {
-        let patterns = |script, list: fn(&Collector) -> &'static str| {
-            let distinct: BTreeSet<_> =
-                wanted.iter().flat_map(|c| list(c).split_whitespace()).collect();
-            Probe(Command::script(script).arg(Vec::from_iter(distinct).join(" ")))
-        };
-        let commands: Vec<_> = wanted.iter().flat_map(|c| c.commands).copied().collect();
-        let run = |source: &&str| Probe(Command::script(RUN).args(arguments).arg(*source).aside());
-        let (files, paths, outputs) = host
-            .read((
-                patterns(READ_FILES, |collector| collector.files),
-                patterns(LIST_PATHS, |collector| collector.paths),
-                commands.iter().map(run).collect::<Vec<_>>(),
-            ))
-            .await?;
-        // Missing files are expected; a missing program would make every fact a wrong one.
-        for output in [&files, &paths].into_iter().filter(|output| output.status > 1) {
-            output.require("gather facts")?;
+/// Makes commands of calls.
+struct Caller<'a> {
+    search_path: String,
+    arguments: [&'a str; 2],
+}
+
+impl Caller<'_> {
+    fn probe(&self, call: Call) -> Probe {
+        self.finished(match call {
+            Call::Program(words) => Command::new(words.split(' ')),
+            Call::Preferring(words, input, _) => Command::new(words.iter().copied()).stdin(input),
+            Call::Script(source, needs) => {
+                Command::script(source).args(self.arguments).needing(self.paths(needs))
+            }
+        })
+    }
+
+    fn second_try(&self, call: Call, first: &Output) -> Option<Probe> {
+        let Call::Preferring(.., words) = call else { return None };
+        (!first.succeeded()).then(|| self.finished(Command::new(words.iter().copied())))
+    }
+
+    fn finished(&self, command: Command) -> Probe {
+        Probe(command.env("PATH", &self.search_path).aside())
+    }
+
+    fn paths(&self, needs: Needs) -> Vec<String> {
+        match needs {
+            Needs::Nothing => Vec::new(),
+            Needs::Program(name) => {
+                let folders = self.search_path.split(':').chain(["/usr/bin"]);
+                folders.map(|folder| format!("{folder}/{name}")).collect()
+            }
+            Needs::FactFiles => vec![format!("{}/*.fact", self.arguments[1])],
         }
+    }
+}
+
+impl Snapshot {
+    /// `arguments` are `$1` and `$2` of the collectors' scripts.
+    pub async fn take(host: &Reader, wanted: &[&Collector], arguments: [&str; 2]) -> Result<Self> {
         let mut login = Login::clone(&*host.login().await?);
         login.env.extend(host.environment().iter().cloned());
-        let texts = outputs.iter().map(|output| output.stdout_text().into_owned());
+        let search_path = login.env.get("PATH").map_or(USUAL_PATH, String::as_str);
+        let caller = Caller { search_path: format!("{search_path}:{SBIN}"), arguments };
+        let calls: BTreeSet<_> = wanted.iter().flat_map(|c| c.commands).copied().collect();
+        let (files, paths, outputs, user, shell, roots) = host
+            .read((
+                Vec::from_iter(patterns(wanted, |c| c.files).map(Matches::with_content)),
+                Vec::from_iter(patterns(wanted, |c| c.paths)),
+                Vec::from_iter(calls.iter().map(|call| caller.probe(*call))),
+                Attempt(FindUser(account_name(&login))),
+                Matches::new("/bin/sh").with_start(ELF_CLASSES[0].0.len() as u32),
+                Attempt((StatOf::target("/"), StatOf::target("/proc/1/root"))),
+            ))
+            .await?;
+        let tries = calls.iter().zip(&outputs).map(|(call, first)| caller.second_try(*call, first));
+        let second_outputs = host.read(Vec::from_iter(tries)).await?;
+        let outputs = second_outputs.into_iter().zip(outputs).map(|(b, a)| b.unwrap_or(a));
+        let texts = outputs.map(|output| output.stdout_text().into_owned());
+        let files = files.into_iter().flatten();
+        let shell = shell.first().and_then(|shell| shell.content.as_deref());
         Ok(Self {
             login,
-            files: split_files(&files.stdout_text()),
-            paths: paths.stdout_text().lines().map(split_link).collect(),
-            outputs: commands.into_iter().zip(texts).collect(),
+            user: user.ok().flatten(),
+            shell_bits: ELF_CLASSES
+                .iter()
+                .find(|class| Some(class.0) == shell)
+                .map(|class| class.1),
+            has_own_root: matches!(roots, Ok((Some(own), Some(first)))
+                if (own.device, own.inode) != (first.device, first.inode)),
+            files: files
+                .filter_map(|f| Some((f.path, utf8::decode(&f.content?).into_owned())))
+                .collect(),
+            paths: paths.into_iter().flatten().map(|found| (found.path, found.link)).collect(),
+            outputs: calls.into_iter().zip(texts).collect(),
             warnings: RefCell::default(),
         })
     }
@@ -86,8 +141,8 @@ impl Snapshot {
     }
 
     /// What a collector's command printed.
-    pub fn output(&self, command: &str) -> &str {
-        self.outputs.get(command).map_or("", String::as_str)
+    pub fn output(&self, command: Call) -> &str {
+        self.outputs.get(&command).map_or("", String::as_str)
     }
 
     pub fn warn(&self, message: &str) {
@@ -101,24 +156,17 @@ fn names_after<'a, T>(all: &'a BTreeMap<String, T>, prefix: &str) -> impl Iterat
     below.filter_map(|rest| rest.split('/').next())
 }
 
-/// Takes apart what `head -v` prints: `==> PATH <==` before each file.
-fn split_files(listing: &str) -> BTreeMap<String, String> {
-    let mut files: Vec<(String, String)> = Vec::new();
-    for line in listing.split_inclusive('\n') {
-        let header = line.strip_prefix("==> ").and_then(|rest| rest.strip_suffix(" <==\n"));
-        match (header.filter(|path| path.starts_with('/')), files.last_mut()) {
-            (Some(path), _) => files.push((path.to_owned(), String::new())),
-            (None, Some((_, content))) => content.push_str(line),
-            (None, None) => {}
-        }
-    }
-    files.into_iter().collect()
+fn patterns(
+    wanted: &[&Collector],
+    list: fn(&Collector) -> &'static str,
+) -> impl Iterator<Item = Matches> {
+    let distinct: BTreeSet<_> = wanted.iter().flat_map(|c| list(c).split_whitespace()).collect();
+    distinct.into_iter().map(Matches::new)
 }
 
-/// Takes apart `'PATH' -> 'TARGET'`. BusyBox quotes only links.
-fn split_link(line: &str) -> (String, Option<String>) {
-    let bare = |text: &str| text.trim_matches('\'').to_owned();
-    line.split_once("' -> '").map_or((bare(line), None), |(path, to)| (bare(path), Some(bare(to))))
+fn account_name(login: &Login) -> String {
+    let mut named = ["LOGNAME", "USER"].into_iter().filter_map(|name| login.env.get(name));
+    named.find(|name| !name.is_empty()).cloned().unwrap_or(login.uid.to_string())
 }
 
 #[cfg(test)]
@@ -133,7 +181,7 @@ impl Snapshot {
         self
     }
 
-    pub fn with_output(mut self, command: &'static str, text: &str) -> Self {
+    pub fn with_output(mut self, command: Call, text: &str) -> Self {
         self.outputs.insert(command, text.to_owned());
         self
     }

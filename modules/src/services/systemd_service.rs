@@ -1,7 +1,7 @@
 use converge_host::Command;
 
 use super::init_scripts::{InitScript, Script};
-use super::units::{Enablement, Shown, UnitFileState, UnitProperties};
+use super::units::{Enablement, Shown, UnitAt};
 use super::{State, unit_change};
 use crate::contract::Subject;
 use crate::prelude::*;
@@ -152,15 +152,10 @@ impl SystemdService {
     }
 
     async fn read(&self, task: &Task, systemctl: &Command, name: &str) -> Result<Unit> {
-        let file_state = || UnitFileState(systemctl.clone(), name.into());
         let asks_about_files = self.enabled.is_some() || self.masked.is_some();
         let is_system = self.scope == Scope::System;
-        let properties = UnitProperties {
-            systemctl: systemctl.clone(),
-            name: name.into(),
-            all: task.wants_values,
-            is_system,
-        };
+        let unit = UnitAt { systemctl, name, is_system };
+        let (properties, file_state) = (unit.properties(task.wants_values), || unit.file_state());
         let (shown, mut files) =
             task.host.read((properties, asks_about_files.then(file_state))).await?;
         if files.is_none() && matches!(shown, Shown::Refused(_)) {

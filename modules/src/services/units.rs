@@ -1,18 +1,71 @@
 //! Queries about systemd's units.
 
-use converge_host::read::ProbeQuery;
+use converge_host::read::{
+    AskUnit, Probe, Query, Read, Replies, UNIT_PROPERTIES, UnitAnswer, UnitQuestion,
+};
 use converge_host::{Command, Output, Result};
 use converge_lang::{Map, Value};
 
-/// What `systemctl show` says about a unit.
-pub struct UnitProperties {
+/// A unit, and the `systemctl` that knows it.
+#[derive(Clone, Copy)]
+pub struct UnitAt<'a> {
     /// With its options.
-    pub systemctl: Command,
-    pub name: String,
-    /// Otherwise only those that decide anything, which is quicker.
-    pub all: bool,
-    /// Whether `systemctl` addresses the system's manager.
+    pub systemctl: &'a Command,
+    pub name: &'a str,
+    /// Whether that addresses the system's manager.
     pub is_system: bool,
+}
+
+impl UnitAt<'_> {
+    fn asking(self, words: &[&str], question: Option<UnitQuestion>) -> Asking {
+        let systemctl = self.systemctl.clone().args(words.iter().copied()).args(["--", self.name]);
+        match question.filter(|_| self.is_system) {
+            Some(question) => Asking::Host(AskUnit { name: self.name.into(), question, systemctl }),
+            None => Asking::Systemctl(Probe(systemctl.aside())),
+        }
+    }
+
+    /// What `systemctl show` says: everything, or only the main properties, which takes no process.
+    pub fn properties(self, all: bool) -> UnitQuery<Shown> {
+        let main = format!("--property={},LoadError", UNIT_PROPERTIES.join(","));
+        let asking = match all {
+            true => self.asking(&["show"], None),
+            false => self.asking(&["show", &main], Some(UnitQuestion::Properties)),
+        };
+        UnitQuery(asking, Shown::from)
+    }
+
+    /// What `systemctl is-enabled` says. `show` is no substitute: systemd remembers `UnitFileState`,
+    /// and misses links that something else has made or removed.
+    pub fn file_state(self) -> UnitQuery<Enablement> {
+        let asking = self.asking(&["is-enabled", "--full"], Some(UnitQuestion::FileState));
+        UnitQuery(asking, Enablement::from)
+    }
+}
+
+pub struct UnitQuery<T>(Asking, fn(UnitAnswer) -> T);
+
+enum Asking {
+    Host(AskUnit),
+    Systemctl(Probe),
+}
+
+impl<T> Query for UnitQuery<T> {
+    type Answer = T;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        match &self.0 {
+            Asking::Host(query) => query.list_reads(reads),
+            Asking::Systemctl(query) => query.list_reads(reads),
+        }
+    }
+
+    fn answer(&self, replies: &Replies) -> Result<T> {
+        Ok(self.1(match &self.0 {
+            Asking::Host(query) => query.answer(replies)?,
+            Asking::Systemctl(query) => UnitAnswer::Printed(query.answer(replies)?),
+        }))
+    }
 }
 
 pub enum Shown {
@@ -29,26 +82,18 @@ impl Shown {
     }
 }
 
-impl ProbeQuery for UnitProperties {
-    type Answer = Shown;
-
-    fn command(&self) -> Command {
-        let show = self
-            .systemctl
-            .clone()
-            .arg("show")
-            .flag("--property=LoadState,LoadError,ActiveState", !self.all);
-        match self.is_system && !self.all {
-            true => show.env("UNIT", &self.name).through_script(include_str!("show.sh")),
-            false => show.args(["--", &self.name]).aside(),
-        }
-    }
-
-    fn parse(&self, output: &Output) -> Result<Shown> {
-        let properties = properties(&output.stdout_text());
+impl From<UnitAnswer> for Shown {
+    fn from(answer: UnitAnswer) -> Self {
+        let output = match answer {
+            UnitAnswer::Told(properties) => return Self::Properties(Map::from_iter(properties)),
+            UnitAnswer::Printed(output) => output,
+        };
+        let mut properties = properties(&output.stdout_text());
+        // An empty one is printed only where it is asked for by name.
+        properties.retain(|name, value| *name != "LoadError".into() || value.is_truthy());
         // Some versions print everything, and then stumble over a property that they do not know.
         let is_answer = output.succeeded() || properties.contains_key("ActiveState");
-        Ok(if is_answer { Shown::Properties(properties) } else { Shown::Refused(output.clone()) })
+        if is_answer { Self::Properties(properties) } else { Self::Refused(output) }
     }
 }
 
@@ -68,10 +113,6 @@ fn properties(text: &str) -> Map {
     properties
 }
 
-/// What `systemctl is-enabled` says. `show` is no substitute: systemd remembers `UnitFileState`,
-/// and misses links that something else has made or removed.
-pub struct UnitFileState(pub Command, pub String);
-
 pub struct Enablement {
     /// Such as `enabled`, `static` or `masked`; empty if there is no such unit.
     pub word: String,
@@ -85,20 +126,17 @@ impl Enablement {
     }
 }
 
-impl ProbeQuery for UnitFileState {
-    type Answer = Enablement;
-
-    fn command(&self) -> Command {
-        let script = include_str!("is_enabled.sh");
-        self.0.clone().arg("is-enabled").env("UNIT", &self.1).through_script(script)
-    }
-
-    fn parse(&self, output: &Output) -> Result<Enablement> {
-        let text = output.stdout_text();
+impl From<UnitAnswer> for Enablement {
+    fn from(answer: UnitAnswer) -> Self {
+        let (text, succeeded) = match answer {
+            UnitAnswer::Told(told) => (told.into_iter().map(|(_, word)| word).collect(), false),
+            UnitAnswer::Printed(output) => (output.stdout_text().into_owned(), output.succeeded()),
+        };
         // These count only when the lasting links that make them so are listed below.
         let is_loose = ["enabled-runtime", "indirect", "alias"].contains(&text.trim());
         let word = text.lines().next().filter(|word| *word != "not-found").unwrap_or_default();
-        Ok(Enablement { word: word.into(), is_enabled: output.succeeded() && !is_loose })
+        let is_enabled = ["enabled", "static"].contains(&word) || (succeeded && !is_loose);
+        Self { word: word.into(), is_enabled }
     }
 }
 

@@ -76,10 +76,10 @@ impl Guesses {
 fn can_be_early(read: &Read) -> bool {
     match read {
         Read::Path(_, Question::Entries { .. }) | Read::Clock => false,
-        Read::Path(path, _) => {
+        Read::Path(path, _) | Read::Matches(path, _) => {
             !["/proc/", "/sys/", "/dev/"].iter().any(|folder| path.starts_with(folder))
         }
         Read::Probe(command) => !command.waits_its_turn,
-        Read::Program(_) | Read::Account(..) => true,
+        Read::Program(_) | Read::Account(..) | Read::Accounts(_) | Read::Unit(..) => true,
     }
 }

@@ -38,8 +38,7 @@ impl Layer for Overlaid<'_> {
     }
 
     async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
-        let has_probe = reads.iter().any(|read| matches!(read, Read::Probe(_)));
-        self.sight.has_probed.fetch_or(has_probe, Ordering::Relaxed);
+        self.sight.has_probed.fetch_or(reads.iter().any(is_blind_to_files), Ordering::Relaxed);
         let mut replies = if self.sight.forecast.is_empty() || reads.is_empty() {
             let replies = self.host.fetch(reads).await?;
             for (read, reply) in replies.iter() {
@@ -109,8 +108,15 @@ impl Overlaid<'_> {
     }
 }
 
+/// Whether planned files may matter to the answer, and cannot be laid over it.
+fn is_blind_to_files(read: &Read) -> bool {
+    matches!(read, Read::Probe(_) | Read::Unit(..) | Read::Matches(..) | Read::Accounts(_))
+}
+
 fn about_path(read: &Read) -> Option<(&str, &Question)> {
     match read {
+        // The links of a process do not lead where their text says.
+        Read::Path(path, _) if path.starts_with("/proc/1/") => None,
         Read::Path(path, question) if !path.is_empty() => Some((path, question)),
         _ => None,
     }
@@ -241,6 +247,10 @@ impl Place<'_> {
         let answer = opened.and_then(|mut input| {
             if let Question::Digest(algorithm) = self.question {
                 return Ok(Answer::Digest(Some(converge_native::digest(*algorithm, &mut input)?)));
+            }
+            if let Question::Paragraphs(starts) = self.question {
+                let kept = converge_native::paragraphs(io::BufReader::new(input), starts)?;
+                return Ok(Answer::Content(kept.into()));
             }
             let mut content = Vec::new();
             input.read_to_end(&mut content).map(|_| Answer::Content(content.into()))

@@ -2,9 +2,9 @@
 
 use converge_ops::{Answer, Database};
 
-use super::Read;
 use super::query::{SingleQuery, unexpected};
 use super::replies::Reply;
+use super::{PlannedThings, Read};
 use crate::command::text;
 use crate::error::{HostError, Result};
 
@@ -61,11 +61,59 @@ impl SingleQuery for FindGroup {
     }
 
     fn take(&self, reply: &Reply) -> Result<Option<Group>> {
-        parse_record(reply, &self.0, |fields| {
-            let &[name, _, gid, members] = fields else { return None };
-            let members = members.split_terminator(',').map(String::from).collect();
-            Some(Group { name: name.into(), gid: gid.parse().ok()?, members })
-        })
+        parse_record(reply, &self.0, Group::from_fields)
+    }
+}
+
+impl Group {
+    fn from_fields(fields: &[&str]) -> Option<Self> {
+        let &[name, _, gid, members] = fields else { return None };
+        let members = members.split_terminator(',').map(String::from).collect();
+        Some(Self { name: name.into(), gid: gid.parse().ok()?, members })
+    }
+}
+
+/// Every group that the host can list.
+pub struct AllGroups;
+
+impl SingleQuery for AllGroups {
+    type Answer = Vec<Group>;
+
+    fn read(&self) -> Read {
+        Read::Accounts(Database::Groups)
+    }
+
+    fn take(&self, reply: &Reply) -> Result<Vec<Group>> {
+        let Ok(Answer::Content(lines)) = reply else {
+            return Err(unexpected(reply, "list", "the groups"));
+        };
+        let lines = text(lines);
+        let records = lines.lines().map(str::trim_start).filter(|line| !line.starts_with('#'));
+        Ok(records
+            .filter_map(|line| Group::from_fields(&Vec::from_iter(line.split(':'))))
+            .collect())
+    }
+
+    fn amend(&self, groups: &mut Vec<Group>, planned: &PlannedThings) {
+        for (name, state) in planned.things("group") {
+            let members = groups
+                .extract_if(.., |group| group.name == name)
+                .flat_map(|group| group.members)
+                .collect();
+            groups.extend(state.map(|_| Group { gid: planned.planned_gid(&name), name, members }));
+        }
+        for (user, state) in planned.things("user") {
+            let Some(joined) = state.and_then(|state| state.get("groups").map(ToString::to_string))
+            else {
+                continue;
+            };
+            for group in groups.iter_mut() {
+                group.members.retain(|member| *member != user);
+                group
+                    .members
+                    .extend(joined.split(',').any(|name| name == group.name).then(|| user.clone()));
+            }
+        }
     }
 }
 

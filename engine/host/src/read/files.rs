@@ -181,6 +181,22 @@ impl SingleQuery for Content {
     }
 }
 
+/// The paragraphs of a file that start with one of these lines, or `None` if it does not exist.
+pub struct Paragraphs(pub String, pub Vec<String>);
+
+impl SingleQuery for Paragraphs {
+    type Answer = Option<Vec<u8>>;
+
+    fn read(&self) -> Read {
+        let lines = self.1.iter().filter(|line| !line.is_empty() && !line.contains(['\n', '\0']));
+        Read::Path(self.0.clone(), Question::Paragraphs(lines.map(|line| bytes(line)).collect()))
+    }
+
+    fn take(&self, reply: &Reply) -> Result<Option<Vec<u8>>> {
+        Content(self.0.clone()).take(reply)
+    }
+}
+
 /// Everything below a folder, sorted by path. An error if the folder, or one in it, is unreadable.
 pub struct Entries {
     pub path: String,

@@ -3,24 +3,28 @@
 
 mod accounts;
 mod files;
+mod matches;
 mod planned;
 mod query;
 mod replies;
 mod system;
+mod units;
 
 use std::sync::Arc;
 
-pub use accounts::{FindGroup, FindUser, Group, User};
+pub use accounts::{AllGroups, FindGroup, FindUser, Group, User};
 use async_trait::async_trait;
-pub use converge_ops::{Algorithm, FileKind, Permissions, Stat};
+pub use converge_ops::{Algorithm, FileKind, Permissions, Stat, UNIT_PROPERTIES, UnitQuestion};
 pub use files::{
-    Access, Content, Digest, Entries, Entry, Inspect, Inspected, Link, RealPath, StatOf,
-    VisibleEntries,
+    Access, Content, Digest, Entries, Entry, Inspect, Inspected, Link, Paragraphs, RealPath,
+    StatOf, VisibleEntries,
 };
+pub use matches::{Match, Matches};
 pub use planned::PlannedThings;
 pub use query::{Attempt, ProbeQuery, Query};
 pub use replies::{Read, Replies};
 pub use system::{Clock, Probe, Program};
+pub use units::{AskUnit, UnitAnswer};
 
 use crate::error::Result;
 use crate::login::Login;

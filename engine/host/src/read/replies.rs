@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_ops::{self as ops, Answer, Database, Question};
+use converge_ops::{self as ops, Answer, Database, Question, UnitQuestion};
 use foldhash::HashMap;
 
 use super::PlannedThings;
@@ -15,6 +15,11 @@ pub enum Read {
     Path(String, Question),
     Program(String),
     Account(Database, String),
+    Accounts(Database),
+    /// A pattern, and how many bytes of each file.
+    Matches(String, u32),
+    /// With the `systemctl` command that asks the same.
+    Unit(String, UnitQuestion, Command),
     Clock,
     /// A command that its author declares to change nothing.
     Probe(Command),
@@ -23,11 +28,12 @@ pub enum Read {
 impl Read {
     pub(crate) fn has_nul(&self) -> bool {
         match self {
-            Self::Path(text, _) | Self::Program(text) | Self::Account(_, text) => {
-                text.contains('\0')
-            }
-            Self::Clock => false,
-            Self::Probe(command) => command.has_nul(),
+            Self::Path(text, _)
+            | Self::Program(text)
+            | Self::Account(_, text)
+            | Self::Matches(text, _) => text.contains('\0'),
+            Self::Accounts(_) | Self::Clock => false,
+            Self::Probe(command) | Self::Unit(.., command) => command.has_nul(),
         }
     }
 
@@ -42,10 +48,20 @@ impl Read {
                 }
             }
             Self::Account(database, key) => ops::Read::Account(*database, bytes(key)),
+            Self::Accounts(database) => ops::Read::Accounts(*database),
+            Self::Matches(pattern, most_bytes) => {
+                ops::Read::Matches { pattern: bytes(pattern), most_bytes: *most_bytes }
+            }
+            Self::Unit(name, question, systemctl) => ops::Read::Unit {
+                name: name.clone(),
+                question: *question,
+                systemctl: systemctl.clone().untranslated().to_op(environment),
+            },
             Self::Clock => ops::Read::Clock,
             Self::Probe(command) => ops::Read::Probe {
                 command: command.clone().untranslated().to_op(environment),
                 may_overlap: command.may_run_aside,
+                needs: command.needs.iter().map(|path| bytes(path)).collect(),
             },
         }
     }
@@ -67,6 +83,11 @@ impl FromIterator<(Read, Reply)> for Replies {
 }
 
 impl Replies {
+    /// What a dry run has planned that is no file.
+    pub fn planned(&self) -> Option<&PlannedThings> {
+        self.planned.as_deref()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.by_read.len()
     }

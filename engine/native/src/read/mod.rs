@@ -1,16 +1,24 @@
 //! Answering reads.
 
+mod bus;
 mod entries;
+mod matches;
+pub mod paragraphs;
 pub mod paths;
 pub mod programs;
 pub mod stat;
+mod unit;
 
-use std::io::{self, Read as _};
+use std::fs::File;
+use std::io::{self, BufReader, Read as _};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use converge_ops::{Answer, FileKind, Link, MOST_BYTES, Permissions, Question, Read, Result, Stat};
+use converge_ops::{
+    Answer, BString, Command, FileKind, Link, MOST_BYTES, Output, Permissions, Question, Read,
+    Result, Stat,
+};
 use rustix::fs::Access;
 
 use crate::accounts::Accounts;
@@ -60,13 +68,31 @@ impl Reader<'_> {
                 Answer::Path(programs::find(self.surroundings, name, search_path.as_ref()))
             }
             Read::Account(database, key) => Answer::Account(self.accounts.find(*database, key)?),
-            Read::Clock => Answer::Time(now()),
-            Read::Probe { command, .. } => {
-                let output = command::capture(self.surroundings, command)?;
-                self.spend(output.size())?;
-                Answer::Output(output)
+            Read::Accounts(database) => self.paid_for(self.accounts.all(*database)?)?,
+            Read::Matches { pattern, most_bytes } => {
+                Answer::Matches(matches::describe(self, pattern, *most_bytes)?)
             }
+            Read::Unit { name, question, systemctl } => {
+                match unit::ask(self.surroundings, name, *question, systemctl) {
+                    Some(properties) => Answer::Unit(properties),
+                    None => self.probe(systemctl)?,
+                }
+            }
+            Read::Clock => Answer::Time(now()),
+            Read::Probe { needs, .. } if self.lacks(needs) => Answer::Output(Output::default()),
+            Read::Probe { command, .. } => self.probe(command)?,
         })
+    }
+
+    fn lacks(&self, needs: &[BString]) -> bool {
+        let is_missing = |pattern: &BString| matches::expand(self.surroundings, pattern).is_empty();
+        !needs.is_empty() && needs.iter().all(is_missing)
+    }
+
+    fn probe(&self, command: &Command) -> io::Result<Answer> {
+        let output = command::capture(self.surroundings, command)?;
+        self.spend(output.size())?;
+        Ok(Answer::Output(output))
     }
 
     fn about(&self, path: &Path, question: &Question) -> io::Result<Answer> {
@@ -78,7 +104,10 @@ impl Reader<'_> {
             }
             Question::Access => Answer::Access(permissions(path)),
             Question::Digest(algorithm) => Answer::Digest(digest::of_file(path, algorithm)?),
-            Question::Content => Answer::Content(self.content(path)?.into()),
+            Question::Content => self.paid_for(self.content(path, u64::MAX)?)?,
+            Question::Paragraphs(ref starts) => {
+                self.paid_for(paragraphs::paragraphs(BufReader::new(open(path)?.0), starts)?)?
+            }
             Question::Entries { depth, follow } => {
                 Answer::Entries(entries::list(self, path, depth, follow)?)
             }
@@ -97,17 +126,19 @@ impl Reader<'_> {
         Some(Link { text, resolved, target: self.stat(path, true).ok() })
     }
 
-    fn content(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let about = path.metadata()?;
-        if !matches!(stat::metadata(&about)?.kind, FileKind::File | FileKind::Directory) {
-            return Err(io::Error::other("not a regular file"));
-        }
+    /// No more than `most` bytes, nor much more than the budget allows.
+    fn content(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let (file, size) = open(path)?;
         // The kernel's files do not tell their size.
-        let most = self.budget.load(Ordering::Relaxed) as u64;
-        let mut content = Vec::with_capacity(about.len().min(most) as usize);
-        digest::open_to_read(path)?.take(most + 1).read_to_end(&mut content)?;
-        self.spend(content.len())?;
+        let most = most.min(self.budget.load(Ordering::Relaxed) as u64 + 1);
+        let mut content = Vec::with_capacity(size.min(most) as usize);
+        file.take(most).read_to_end(&mut content)?;
         Ok(content)
+    }
+
+    fn paid_for(&self, content: Vec<u8>) -> io::Result<Answer> {
+        self.spend(content.len())?;
+        Ok(Answer::Content(content.into()))
     }
 
     fn spend(&self, bytes: usize) -> io::Result<()> {
@@ -115,6 +146,15 @@ impl Reader<'_> {
         let spent = self.budget.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take);
         spent.map(drop).map_err(|_| too_large())
     }
+}
+
+/// With its size.
+fn open(path: &Path) -> io::Result<(File, u64)> {
+    let about = path.metadata()?;
+    if !matches!(stat::metadata(&about)?.kind, FileKind::File | FileKind::Directory) {
+        return Err(io::Error::other("not a regular file"));
+    }
+    Ok((digest::open_to_read(path)?, about.len()))
 }
 
 fn permissions(path: &Path) -> Permissions {

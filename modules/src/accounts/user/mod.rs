@@ -6,12 +6,12 @@ mod edits;
 mod ssh_key;
 
 use converge_host::Reader;
-use converge_host::read::{self, Attempt, FindUser, Group};
+use converge_host::read::{self, AllGroups, Attempt, FindUser, Group};
 
 use self::edits::Edits;
 use self::ssh_key::KeyOptions;
 use super::home::{self, Home, HomeExists};
-use super::records::{AllGroups, IsLocal, ShadowOf};
+use super::records::{IsLocal, ShadowOf};
 use super::{State, refuse_with_local};
 use crate::contract::Subject;
 use crate::prelude::*;
@@ -140,11 +140,10 @@ impl Module for User {
         let wants = self.state == State::Present;
         let home =
             Home { user: self.name.clone(), given: self.home.as_ref().map(|home| home.0.clone()) };
-        let minds_groups = self.group.is_some() || self.groups.is_some() || task.wants_values;
         let query = (
             FindUser(self.name.clone()),
             self.local.then(|| IsLocal("passwd", self.name.clone())),
-            (wants && minds_groups).then_some(AllGroups),
+            wants.then_some(AllGroups),
             (wants && self.minds_shadow()).then(|| Attempt(ShadowOf(self.name.clone()))),
             (wants && self.create_home).then(|| HomeExists(home.clone())),
             self.key.query(home).filter(|_| wants),
@@ -244,15 +243,7 @@ impl User {
         outcome
     }
 
-    async fn describe_afresh(
-        &self,
-        host: &Reader,
-        task: &Task,
-        outcome: Outcome,
-    ) -> Result<Outcome> {
-        if !task.wants_values {
-            return Ok(outcome);
-        }
+    async fn describe_afresh(&self, host: &Reader, outcome: Outcome) -> Result<Outcome> {
         let (user, groups) = host.read((FindUser(self.name.clone()), AllGroups)).await?;
         let gone =
             || Failure::new(format!("the user `{}` cannot be found after the change", self.name));
@@ -296,7 +287,7 @@ impl User {
             let mut outcome =
                 outcome.with("create_home", this.create_home).with("system", this.system);
             this.create(&host, &task, &edits, &mut outcome).await?;
-            this.describe_afresh(&host, &task, outcome).await
+            this.describe_afresh(&host, outcome).await
         });
         plan
     }
@@ -319,7 +310,7 @@ impl User {
             let effect = Effect::state(Subject::User, &self.name, before, after);
             plan.perform([effect], |host, mut outcome| async move {
                 this.modify(&host, &task, &user, &edits, &mut outcome).await?;
-                this.describe_afresh(&host, &task, outcome).await
+                this.describe_afresh(&host, outcome).await
             });
         }
         if lacks_home {

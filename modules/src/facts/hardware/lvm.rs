@@ -1,11 +1,12 @@
 //! LVM's volumes, which only root can see.
 
-use crate::facts::collector::Collector;
+use crate::facts::collector::{Call, Collector, Needs};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 /// LVM is slow to start, so the three reports run side by side. Each line starts with its kind.
-const REPORTS: &str = r#"[ -O / ] && command -v vgs >/dev/null || exit
+const REPORTS: Call = Call::Script(
+    r#"[ -O / ] && command -v vgs >/dev/null || exit
 echo present
 report() {
     timeout "$1" "$2" --noheadings --nosuffix --units g --separator , -o "$3" |
@@ -14,7 +15,9 @@ report() {
 report "$1" vgs vg_name,vg_size,vg_free,lv_count,pv_count &
 report "$1" lvs lv_name,lv_size,vg_name &
 report "$1" pvs pv_name,pv_size,pv_free,vg_name
-wait"#;
+wait"#,
+    Needs::Program("vgs"),
+);
 
 pub const LVM: Collector = Collector::new("hardware", lvm).commands(&[REPORTS]);
 

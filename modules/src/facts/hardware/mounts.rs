@@ -1,23 +1,27 @@
 //! The mounted file systems that have a device or a server behind them.
 
 use super::devices::names_by;
-use crate::facts::collector::{Collector, base_name, words};
+use crate::facts::collector::{Call, Collector, Needs, base_name, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 use crate::storage::unescape;
 
 /// A server may never answer, so each of its mounts is asked alone, against the clock.
-const USAGE: &str = r#"limit=$1 format='%S %b %a %c %d %n'
+const USAGE: Call = Call::Script(
+    r#"limit=$1 waits='' format='%S %b %a %c %d %n'
 set --
 while read -r device path _; do
     case $path in *\\*) path=$(printf %b "$(printf %s "$path" | sed 's/\\/\\0/g')") ;; esac
     case $device in
-        *:/* | //* | \\*) timeout -s KILL "$limit" stat -f -c "$format" "$path" & ;;
+        *:/* | //* | \\*) timeout -s KILL "$limit" stat -f -c "$format" "$path" & waits=yes ;;
         /*) set -- "$@" "$path" ;;
     esac
 done </proc/mounts
+[ $# -eq 0 ] || [ -n "$waits" ] || exec stat -f -c "$format" "$@"
 [ $# -eq 0 ] || stat -f -c "$format" "$@"
-wait"#;
+wait"#,
+    Needs::Nothing,
+);
 
 pub const MOUNTS: Collector = Collector::new("hardware", mounts)
     .files("/proc/mounts /proc/self/mountinfo")

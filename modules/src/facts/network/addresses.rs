@@ -46,12 +46,11 @@ impl<'a> Address<'a> {
     }
 }
 
-/// The gateway, interface and source address in the answer to `ip route get`.
-pub fn route(answer: &str) -> Map {
-    let all = words(answer.lines().next().unwrap_or_default());
-    if all.first().is_some_and(|kind| !kind.contains(['.', ':'])) {
-        return Map::new();
-    }
+/// The gateway, interface and source address in that answer to `ip route get` which starts with an
+/// address that has the `mark` of its family. One that starts with a word leads nowhere.
+pub fn route(answers: &str, mark: char) -> Map {
+    let mut lines = answers.lines().map(words);
+    let all = lines.find(|all| all.first().is_some_and(|to| to.contains(mark))).unwrap_or_default();
     let fields = [("gateway", "via"), ("interface", "dev"), ("address", "src")];
     fields.into_iter().filter_map(|(name, key)| Some((name, after(&all, key)?))).collect()
 }

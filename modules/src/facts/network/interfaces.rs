@@ -3,16 +3,20 @@
 use indexmap::IndexMap;
 
 use super::addresses::{Address, locally_reachable, route};
-use crate::facts::collector::{Collector, base_name, words};
+use crate::facts::collector::{Call, Collector, Needs, base_name, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
-const ADDRESSES: &str = "exec ip -o address show";
-const OWN_ROUTES: &str = "ip -4 route show table local; read -r _ </proc/net/if_inet6 && exec ip -6 route show table local";
-// These only consult the routing table, about the addresses that Ansible asks about.
-const ROUTE_V4: &str = "exec ip -4 route get 8.8.8.8";
-const ROUTE_V6: &str =
-    "read -r _ </proc/net/if_inet6 && exec ip -6 route get 2404:6800:400a:800::1012";
+const ADDRESSES: Call = Call::Program("ip -o address show");
+const OWN_ROUTES: Call = Call::Script(
+    "read -r _ </proc/net/if_inet6 && ip -6 route show table local; exec ip -4 route show table local",
+    Needs::Program("ip"),
+);
+/// This only consults the routing table, about the addresses that Ansible asks about.
+const ROUTES_OUT: Call = Call::Script(
+    "read -r _ </proc/net/if_inet6 && ip -6 route get 2404:6800:400a:800::1012; exec ip -4 route get 8.8.8.8",
+    Needs::Program("ip"),
+);
 
 pub const INTERFACES: Collector = Collector::new("network", network)
     .files(
@@ -22,7 +26,7 @@ pub const INTERFACES: Collector = Collector::new("network", network)
          /sys/class/net/*/bonding/* /sys/class/net/*/bonding_slave/perm_hwaddr",
     )
     .paths("/sys/class/net/*/brif/* /sys/class/net/*/device /sys/class/net/*/device/driver/module")
-    .commands(&[ADDRESSES, OWN_ROUTES, ROUTE_V4, ROUTE_V6]);
+    .commands(&[ADDRESSES, OWN_ROUTES, ROUTES_OUT]);
 
 const PROMISCUOUS: u32 = 0x100;
 
@@ -38,11 +42,12 @@ fn network(host: &Snapshot) -> Map {
         let outside = addresses.iter().filter(|a| a.is_v6 == is_v6 && !a.is_loopback());
         outside.map(|address| address.text).collect::<Value>()
     };
-    let default = |command| default_address(route(host.output(command)), &addresses, &interfaces);
+    let default =
+        |mark| default_address(route(host.output(ROUTES_OUT), mark), &addresses, &interfaces);
     let mut facts = map! {
         "interfaces" => interfaces.keys().collect::<Value>(),
-        "default_ipv4" => default(ROUTE_V4),
-        "default_ipv6" => default(ROUTE_V6),
+        "default_ipv4" => default('.'),
+        "default_ipv6" => default(':'),
         "all_ipv4_addresses" => all(false),
         "all_ipv6_addresses" => all(true),
         "locally_reachable_ips" => locally_reachable(host.output(OWN_ROUTES)),

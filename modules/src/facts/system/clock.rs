@@ -2,13 +2,14 @@
 
 use chrono::{DateTime, FixedOffset};
 
-use crate::facts::collector::{Collector, words};
+use crate::facts::collector::{Call, Collector, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
+const FORM: &str = "+%s %z %Z %N";
 /// Now, then January and July, one of which has the name of the zone's summer time. BusyBox gives only the first.
-const MOMENTS: &str =
-    r#"form='+%s %z %Z %N'; printf 'now\n01/15\n07/15\n' | date -f - "$form" || exec date "$form""#;
+const MOMENTS: Call =
+    Call::Preferring(&["date", "-f", "-", FORM], "now\n01/15\n07/15\n", &["date", FORM]);
 
 pub const DATE_TIME: Collector = Collector::new("date_time", date_time).commands(&[MOMENTS]);
 

@@ -1,13 +1,13 @@
 //! The distribution, from `os-release` and the files that say more than it does.
 
-use crate::facts::collector::{Collector, field};
+use crate::facts::collector::{Call, Collector, field};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 const OS_RELEASE: &str = "/etc/os-release";
 const RED_HAT_RELEASE: &str = "/etc/redhat-release";
 const UNKNOWN: &str = "NA";
-const LSB_RELEASE: &str = "exec lsb_release -a";
+const LSB_RELEASE: Call = Call::Program("lsb_release -a");
 
 pub const DISTRIBUTION: Collector = Collector::new("distribution", distribution).files(
     "/etc/os-release /usr/lib/os-release /etc/debian_version /etc/redhat-release \

@@ -6,13 +6,12 @@ use crate::facts::collector::Collector;
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
-const IS_CHROOT: &str = r#"[ -n "$debian_chroot" ] || { [ -e /proc/1/root/. ] && ! [ / -ef /proc/1/root/. ]; } && echo yes"#;
-
 pub const COMMAND_LINE: Collector = Collector::new("cmdline", command_line).files("/proc/cmdline");
 pub const LOAD: Collector = Collector::new("loadavg", load).files("/proc/loadavg");
-pub const CHROOT: Collector =
-    Collector::new("chroot", |host| map! { "is_chroot" => !host.output(IS_CHROOT).is_empty() })
-        .commands(&[IS_CHROOT]);
+pub const CHROOT: Collector = Collector::new("chroot", |host| {
+    let is_declared = host.login.env.get("debian_chroot").is_some_and(|name| !name.is_empty());
+    map! { "is_chroot" => is_declared || host.has_own_root }
+});
 
 /// Of an option that is repeated, `cmdline` has the last value and `proc_cmdline` all.
 fn command_line(host: &Snapshot) -> Map {

@@ -2,19 +2,22 @@
 
 use converge_lang::json;
 
-use crate::facts::collector::{Collector, base_name};
+use crate::facts::collector::{Call, Collector, Needs, base_name};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 /// Prints four fields for each file, each ended by NUL: path, text, complaints and status.
-const READ_ALL: &str = r#"for file in "$2"/*.fact; do
+const READ_ALL: Call = Call::Script(
+    r#"for file in "$2"/*.fact; do
     [ -f "$file" ] || continue
     printf '%s\0' "$file"
     reader=cat
     [ ! -x "$file" ] || reader=
     { complaint=$($reader "$file" 2>&1 >&3 3>&-); status=$?; } 3>&1
     printf '\0%s\0%s\0' "$complaint" $status
-done"#;
+done"#,
+    Needs::FactFiles,
+);
 
 pub const LOCAL: Collector = Collector::new("local", local).commands(&[READ_ALL]);
 

@@ -1,10 +1,10 @@
 //! Which package manager and which service manager the host has.
 
-use crate::facts::collector::{Collector, base_name};
+use crate::facts::collector::{Call, Collector, base_name};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
-const SYSTEMD_VERSION: &str = "[ -d /run/systemd/system ] && exec systemctl --version";
+const SYSTEMD_VERSION: Call = Call::Program("systemctl --version");
 
 pub const PACKAGES: Collector = Collector::new("pkg_mgr", packages).paths(
     "/usr/bin/apt-get /usr/bin/dnf /usr/bin/dnf5 /usr/bin/microdnf /usr/bin/yum /usr/bin/zypper \
@@ -13,7 +13,8 @@ pub const PACKAGES: Collector = Collector::new("pkg_mgr", packages).paths(
 pub const SERVICES: Collector = Collector::new("service_mgr", services)
     .files("/proc/1/comm")
     .paths("/run/systemd/system /sbin/init /sbin/openrc /etc/init.d /etc/dinit.d");
-pub const SYSTEMD: Collector = Collector::new("systemd", systemd).commands(&[SYSTEMD_VERSION]);
+pub const SYSTEMD: Collector =
+    Collector::new("systemd", systemd).paths("/run/systemd/system").commands(&[SYSTEMD_VERSION]);
 
 /// The first that is present wins, unless the distribution's family has one of its own.
 const PACKAGE_MANAGERS: &[(&str, &str, &str)] = &[
@@ -64,6 +65,7 @@ fn services(host: &Snapshot) -> Map {
 fn systemd(host: &Snapshot) -> Map {
     let mut lines = host.output(SYSTEMD_VERSION).lines();
     let version = lines.next().and_then(|line| line.split(' ').nth(1)?.parse::<u32>().ok());
+    let version = version.filter(|_| host.exists("/run/systemd/system"));
     let about = version.map(|version| map! { "features" => lines.next(), "version" => version });
     about.map(|about| map! { "systemd" => about }).unwrap_or_default()
 }

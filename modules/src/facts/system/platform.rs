@@ -4,19 +4,18 @@ use converge_host::Command;
 use converge_host::read::{Probe, Query, Read, Replies};
 
 use super::python::{self, INTERPRETER};
-use crate::facts::collector::{Collector, words};
+use crate::facts::collector::{Call, Collector, Needs, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
-const UNAME: &str = "exec uname -snrvm";
-/// Of the program that reads it. Its addresses show the word size, and save starting `getconf`.
-const MEMORY_MAP: &str = "/proc/self/maps";
+const UNAME: Call = Call::Program("uname -snrvm");
 /// The names of the address that the host's own name resolves to.
-const NAMES: &str = r#"read -r name </proc/sys/kernel/hostname || name=$(uname -n)
+const FIND_NAMES: &str = r#"read -r name </proc/sys/kernel/hostname || name=$(uname -n)
 set -- $(exec getent ahosts "$name"); [ $# -gt 0 ] && exec getent hosts "$1""#;
+const NAMES: Call = Call::Script(FIND_NAMES, Needs::Nothing);
 
 pub const PLATFORM: Collector = Collector::new("platform", platform)
-    .files("/var/lib/dbus/machine-id /etc/machine-id /proc/self/maps")
+    .files("/var/lib/dbus/machine-id /etc/machine-id")
     .commands(&[UNAME, NAMES, INTERPRETER]);
 
 fn platform(host: &Snapshot) -> Map {
@@ -28,11 +27,8 @@ fn platform(host: &Snapshot) -> Map {
     let kernel_version = line.splitn(4, ' ').nth(3).and_then(|rest| rest.strip_suffix(machine));
     let fqdn = qualified_name(host.output(NAMES)).unwrap_or(node);
     let is_old_intel = ["i386", "i486", "i586", "i686", "i86pc"].contains(&machine);
-    let bits = match host.text(MEMORY_MAP).lines().filter_map(|line| line.find('-')).max() {
-        Some(9..) => "64",
-        None if machine.contains("64") || machine == "s390x" => "64",
-        _ => "32",
-    };
+    let is_wide = machine.contains("64") || machine == "s390x";
+    let bits = host.shell_bits.unwrap_or(if is_wide { "64" } else { "32" });
     let mut facts = map! {
         "system" => system,
         "kernel" => kernel,
@@ -68,7 +64,7 @@ pub struct QualifiedName;
 
 impl QualifiedName {
     fn probes() -> (Probe, Probe) {
-        (Probe(Command::script(NAMES)), Probe(Command::new(["uname", "-n"])))
+        (Probe(Command::script(FIND_NAMES)), Probe(Command::new(["uname", "-n"])))
     }
 }
 

@@ -1,19 +1,22 @@
 //! The host's Python, if it has one.
 
-use crate::facts::collector::{Collector, words};
+use crate::facts::collector::{Call, Collector, Needs, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 /// Prints `VERSION KIND PATH`. CPython has its version as a string in the program or its library,
 /// so only another kind, or a wrapper, has to be started.
-pub const INTERPRETER: &str = r#"python=/usr/bin/python3
+pub const INTERPRETER: Call = Call::Script(
+    r#"python=/usr/bin/python3
 [ -x $python ] || python=$(command -v python3) || exit
 real=$(exec readlink -f "$python"); short=${real##*/python}; lib=${real%/*/*}/lib
 for file in "$real" "$lib"*/libpython"$short".so.1.0 "$lib"/*/libpython"$short".so.1.0; do
 LC_ALL=C grep -azxE -m1 "${short%%.*}[.]${short#*.}[.][0-9]+((a|b|rc)[0-9]+)?[+]?" "$file" &&
 echo " cpython $python" && exit
 done
-exec "$python" -ISc 'import sys; print(sys.version.split()[0], sys.implementation.name, sys.executable)'"#;
+exec "$python" -ISc 'import sys; print(sys.version.split()[0], sys.implementation.name, sys.executable)'"#,
+    Needs::Program("python3"),
+);
 
 pub const PYTHON: Collector = Collector::new("python", python).commands(&[INTERPRETER]);
 

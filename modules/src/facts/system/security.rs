@@ -1,12 +1,12 @@
 //! Security modules, capabilities and the SSH server's public keys.
 
-use crate::facts::collector::{Collector, field, words};
+use crate::facts::collector::{Call, Collector, field, words};
 use crate::facts::snapshot::Snapshot;
 use crate::prelude::*;
 
 const APPARMOR_FOLDER: &str = "/sys/kernel/security/apparmor";
 const FIPS_SWITCH: &str = "/proc/sys/crypto/fips_enabled";
-const CAPSH: &str = "exec capsh --print";
+const CAPSH: Call = Call::Program("capsh --print");
 
 pub const APPARMOR: Collector = Collector::new("apparmor", |host| {
     let status = if host.exists(APPARMOR_FOLDER) { "enabled" } else { "disabled" };

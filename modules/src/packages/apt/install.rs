@@ -26,7 +26,7 @@ impl Apt {
         let release = self.options.default_release.clone();
         let offers = Offers { names: names(wishes), release };
         let offers = wishes.iter().any(needs_offers).then_some(offers);
-        (!wishes.is_empty()).then(|| Look((DpkgPackages(names(wishes)), offers)))
+        (!wishes.is_empty()).then(|| Look((DpkgPackages::named(&names(wishes)), offers)))
     }
 }
 

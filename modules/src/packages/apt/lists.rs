@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use converge_host::read::{Access, ProbeQuery, Query, Read, Replies, StatOf};
-use converge_host::{Command, HostError, Output, Writer};
+use converge_host::read::{Query, Read, Replies, StatOf};
+use converge_host::{Command, Output, Writer};
 
 use crate::packages::debian::run_when_unlocked;
 use crate::prelude::*;
@@ -52,16 +52,11 @@ fn problem(output: &Output) -> Option<String> {
 }
 
 /// When the lists were last updated, in seconds since the epoch. `None` if there are none.
-#[derive(Clone, Copy)]
-pub struct LastUpdate {
-    /// Otherwise the time is given as 0, which takes no process.
-    pub is_exact: bool,
-}
+pub struct LastUpdate;
 
 impl LastUpdate {
-    fn parts(self) -> (Option<(StatOf, StatOf)>, Access) {
-        let stamp = StatOf::target("/var/lib/apt/periodic/update-success-stamp");
-        (self.is_exact.then(|| (stamp, StatOf::target(LISTS))), Access(LISTS.into()))
+    fn parts() -> (StatOf, StatOf) {
+        (StatOf::target("/var/lib/apt/periodic/update-success-stamp"), StatOf::target(LISTS))
     }
 }
 
@@ -69,28 +64,11 @@ impl Query for LastUpdate {
     type Answer = Option<f64>;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
-        self.parts().list_reads(reads);
+        Self::parts().list_reads(reads);
     }
 
     fn answer(&self, replies: &Replies) -> converge_host::Result<Option<f64>> {
-        Ok(match self.parts().answer(replies)? {
-            (Some((stamp, lists)), _) => lists.map(|lists| stamp.unwrap_or(lists).modified),
-            (None, folder) => folder.executable.then_some(0.0),
-        })
-    }
-}
-
-/// The host's time, in seconds since the epoch.
-pub struct Clock;
-
-impl ProbeQuery for Clock {
-    type Answer = f64;
-
-    fn command(&self) -> Command {
-        Command::new(["date", "+%s"])
-    }
-
-    fn parse(&self, output: &Output) -> converge_host::Result<f64> {
-        output.stdout_text().trim().parse().map_err(|_| HostError::garbled("the time"))
+        let (stamp, lists) = Self::parts().answer(replies)?;
+        Ok(lists.map(|lists| stamp.unwrap_or(lists).modified))
     }
 }

@@ -9,10 +9,11 @@ mod transaction;
 mod wishes;
 
 use converge_host::Command;
+use converge_host::read::Clock;
 
 use self::install::Sight;
+use self::lists::LastUpdate;
 pub use self::lists::Retries;
-use self::lists::{Clock, LastUpdate};
 use self::transaction::{AptGet, Options};
 use self::wishes::Wish;
 use crate::packages::doubt_old_lists;
@@ -130,9 +131,7 @@ impl Apt {
     async fn plan_with_lists(self, task: &Task) -> Result<Plan> {
         let wishes = self.wishes()?;
         let clock = (self.cache_valid_time != 0).then_some(Clock);
-        let last_update = LastUpdate { is_exact: self.minds_lists() || task.wants_values };
-        let (updated, now, sight) =
-            task.host.read((last_update, clock, self.look(&wishes))).await?;
+        let (updated, now, sight) = task.host.read((LastUpdate, clock, self.look(&wishes))).await?;
         let is_stale = |updated: f64| match now {
             Some(now) => updated + (self.cache_valid_time as f64) < now,
             None => self.update_cache,
@@ -154,7 +153,7 @@ impl Apt {
             [effect],
             move |host| async move {
                 self.retries.update(&host, &apt_get.task, self.options.lock_timeout).await?;
-                let (after, sight) = host.read((last_update, self.look(&wishes))).await?;
+                let (after, sight) = host.read((LastUpdate, self.look(&wishes))).await?;
                 let lists = Lists { time: after.unwrap_or_default(), is_new: after != updated };
                 self.plan_job(&apt_get, &wishes, sight, lists).await
             },

@@ -131,7 +131,7 @@ impl Wish {
             [provider] => Self { name: provider.clone(), version: Wanted::Any },
             _ => return Ok((!goal.only_upgrade).then(|| self.to_string())),
         };
-        let packages = DpkgPackages(names.clone());
+        let packages = DpkgPackages::named(&names);
         let (database, offers) =
             task.host.read((packages, Offers { names, release: None })).await?;
         let offer = offers.iter().find(|offer| offer.name == provider.name);

@@ -1,23 +1,103 @@
-//! Queries about what is installed. They are quick, since they never start apt.
+//! What is installed, from the files of dpkg and apt. No program is started.
 
-use converge_host::read::{PlannedThings, ProbeQuery};
-use converge_host::{Command, HostError, Output, Result};
+use converge_host::read::{
+    Attempt, Content, Match, Matches, Paragraphs, PlannedThings, Query, Read, Replies,
+};
+use converge_host::{HostError, Reader, Result};
 use converge_lang::regex::fnmatch;
+use converge_lang::utf8;
 
 use super::split_architecture;
 
-const AUTOMATIC: &str = "Auto-Installed";
+const FOLDER: &str = "/var/lib/dpkg";
+const MARKS: &str = "/var/lib/apt/extended_states";
 
-/// dpkg's records of the packages with these names, in any architecture. Wildcards work.
-pub struct DpkgPackages(pub Vec<String>);
+/// dpkg's records of some packages, in any architecture.
+pub struct DpkgPackages {
+    names: Vec<String>,
+    folder: String,
+}
 
 impl DpkgPackages {
+    /// Wildcards work.
+    pub fn named(names: &[String]) -> Self {
+        let names = names.iter().map(|name| split_architecture(name).0.to_owned());
+        Self { names: names.collect(), folder: FOLDER.into() }
+    }
+
     pub fn all() -> Self {
-        Self(vec!["*".into()])
+        Self::named(&["*".into()])
+    }
+
+    /// dpkg obeys variables that move its database, which apt does not.
+    pub async fn as_dpkg_sees_them(self, host: &Reader) -> Result<Self> {
+        let root = host.variable("DPKG_ROOT").await?.unwrap_or_default();
+        let folder = host.variable("DPKG_ADMINDIR").await?.unwrap_or(root + FOLDER);
+        Ok(Self { folder, ..self })
     }
 
     fn asks_for(&self, name: &str) -> bool {
-        self.0.iter().any(|asked| fnmatch(split_architecture(asked).0, name))
+        self.names.iter().any(|asked| fnmatch(asked, name))
+    }
+
+    /// The status, the updates that dpkg has yet to merge into it, and apt's marks.
+    fn files(&self) -> (Records, Matches, Attempt<Records>) {
+        let updates = Matches::new("updates/[0-9]*").within(&self.folder).with_content();
+        (
+            self.records(format!("{}/status", self.folder)),
+            updates,
+            Attempt(self.records(MARKS.into())),
+        )
+    }
+
+    fn records(&self, path: String) -> Records {
+        if self.names.iter().any(|name| name.contains(['*', '?', '['])) {
+            return Records::All(Content(path));
+        }
+        // dpkg's own record tells the native architecture.
+        let names = self.names.iter().map(String::as_str).chain(["dpkg"]);
+        Records::Some(Paragraphs(path, names.map(|name| format!("Package: {name}")).collect()))
+    }
+
+    fn database(&self, status: &str, updates: &[String], marks: &str) -> Result<Database> {
+        let is_wanted = |record: &&str| {
+            field(record, "Package").is_some_and(|name| name == "dpkg" || self.asks_for(name))
+        };
+        let parse = |record| Installed::parse(record).ok_or_else(|| HostError::garbled("packages"));
+        let mut packages =
+            paragraphs(status).filter(is_wanted).map(parse).collect::<Result<_>>()?;
+        for record in updates.iter().flat_map(|update| paragraphs(update)).filter(is_wanted) {
+            merge(&mut packages, parse(record)?);
+        }
+        let dpkg = packages.iter().find(|package| package.name == "dpkg" && package.is_there());
+        let native = dpkg.ok_or_else(|| HostError::failed("dpkg does not manage this host"))?;
+        let automatic = paragraphs(marks).filter(is_wanted).filter_map(automatic).collect();
+        Ok(Database { native: native.architecture.clone(), packages, automatic })
+    }
+}
+
+/// The text of a file of records, which is empty if there is no file.
+enum Records {
+    All(Content),
+    Some(Paragraphs),
+}
+
+impl Query for Records {
+    type Answer = String;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        match self {
+            Self::All(query) => query.list_reads(reads),
+            Self::Some(query) => query.list_reads(reads),
+        }
+    }
+
+    fn answer(&self, replies: &Replies) -> Result<String> {
+        let content = match self {
+            Self::All(query) => query.answer(replies)?,
+            Self::Some(query) => query.answer(replies)?,
+        };
+        Ok(utf8::decode(&content.unwrap_or_default()).into_owned())
     }
 }
 
@@ -26,7 +106,7 @@ pub struct Database {
     /// The host's own architecture.
     pub native: String,
     pub packages: Vec<Installed>,
-    /// Those asked for by name that apt would remove once nothing needs them, as `name:architecture`.
+    /// Those asked for that apt would remove once nothing needs them, as `name:architecture`.
     pub automatic: Vec<String>,
 }
 
@@ -40,6 +120,8 @@ pub struct Installed {
     pub version: String,
     pub section: String,
     pub provides: String,
+    /// Whether it may be installed for several architectures at once.
+    is_coinstallable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +141,7 @@ impl Installed {
     }
 
     fn parse(record: &str) -> Option<Self> {
-        let (name, field) = (record.lines().next()?, |name| field(record, name));
+        let (name, field) = (field(record, "Package")?, |name| field(record, name));
         let [architecture, version, section, provides] =
             ["Architecture", "Version", "Section", "Provides"]
                 .map(|name| field(name).unwrap_or_default());
@@ -78,6 +160,7 @@ impl Installed {
             version: version.into(),
             section: section.into(),
             provides: provides.into(),
+            is_coinstallable: field("Multi-Arch") == Some("same"),
         })
     }
 }
@@ -107,35 +190,31 @@ impl Database {
     }
 }
 
-impl ProbeQuery for DpkgPackages {
+impl Query for DpkgPackages {
     type Answer = Database;
 
-    fn command(&self) -> Command {
-        // dpkg's own record tells the native architecture, and saves a process.
-        let names = self.0.iter().map(|name| split_architecture(name).0).filter(|n| !n.is_empty());
-        Command::script(include_str!("records.sh")).arg("dpkg").args(names)
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        self.files().list_reads(reads);
     }
 
-    fn parse(&self, output: &Output) -> Result<Database> {
-        // Status 1 says that some name is unknown.
-        if output.status != 1 {
-            output.require("ask dpkg what is installed")?;
+    fn answer(&self, replies: &Replies) -> Result<Database> {
+        let (status, mut updates, marks) = self.files().answer(replies)?;
+        updates
+            .retain(|file| file.path.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('/'));
+        let text = |file: &Match| {
+            let unread = || HostError::failed(format!("cannot read `{}`", file.path));
+            Ok(utf8::decode(file.content.as_ref().ok_or_else(unread)?).into_owned())
+        };
+        let updates: Vec<_> = updates.iter().map(text).collect::<Result<_>>()?;
+        let mut database = self.database(&status, &updates, &marks.unwrap_or_default())?;
+        if let Some(planned) = replies.planned() {
+            self.foresee(&mut database, planned);
         }
-        let text = format!("\n{}", output.stdout_text());
-        // After a short record, grep's context has the start of another.
-        let records = text.split("\nPackage: ").skip(1).filter(|record| {
-            self.asks_for(record.lines().next().unwrap_or_default()) || record.starts_with("dpkg\n")
-        });
-        let (marks, records): (Vec<_>, Vec<_>) =
-            records.partition(|record| field(record, AUTOMATIC).is_some());
-        let packages: Option<Vec<_>> = records.into_iter().map(Installed::parse).collect();
-        let packages = packages.ok_or_else(|| HostError::garbled("packages"))?;
-        let dpkg = packages.iter().find(|package| package.name == "dpkg" && package.is_there());
-        let native = dpkg.ok_or_else(|| HostError::failed("dpkg does not manage this host"))?;
-        let automatic = marks.into_iter().filter_map(automatic).collect();
-        Ok(Database { native: native.architecture.clone(), packages, automatic })
+        Ok(database)
     }
+}
 
+impl DpkgPackages {
     fn foresee(&self, database: &mut Database, planned: &PlannedThings) {
         for (full_name, state) in planned.things("package") {
             let (name, architecture) = split_architecture(&full_name);
@@ -159,48 +238,88 @@ impl ProbeQuery for DpkgPackages {
                 version,
                 section,
                 provides,
+                is_coinstallable: false,
             };
             database.packages.extend(version.map(record));
         }
     }
 }
 
-/// One field of the lines that follow `Package: `, as far as they are there.
+fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\n\n")
+}
+
+/// A field's first line. dpkg and apt write those that matter here on one.
 fn field<'a>(record: &'a str, name: &str) -> Option<&'a str> {
-    let mut lines = record.lines().take_while(|line| !line.is_empty());
-    lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+    record.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':')).map(str::trim)
+}
+
+/// An update replaces its architecture's record. A package that cannot be there twice may also
+/// have changed its architecture.
+fn merge(packages: &mut Vec<Installed>, update: Installed) {
+    packages.retain(|old| {
+        let is_beside =
+            old.status == Status::Absent || (old.is_coinstallable && update.is_coinstallable);
+        old.name != update.name || (old.architecture != update.architecture && is_beside)
+    });
+    packages.insert(packages.partition_point(|old| old.name <= update.name), update);
 }
 
 /// `name:architecture`, if apt's record says that nobody asked for the package.
 fn automatic(record: &str) -> Option<String> {
-    let (name, architecture) = (record.lines().next()?, field(record, "Architecture")?);
-    (field(record, AUTOMATIC)? == "1").then(|| format!("{name}:{architecture}"))
+    let (name, architecture) = (field(record, "Package")?, field(record, "Architecture")?);
+    (field(record, "Auto-Installed")? == "1").then(|| format!("{name}:{architecture}"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::printed;
+
+    const DPKG: &str = "Package: dpkg\nStatus: install ok installed\nArchitecture: amd64\n\n";
 
     #[test]
     fn tells_architectures_and_conditions_apart() {
-        let output = printed(
-            "Package: dpkg\nStatus: install ok installed\nArchitecture: amd64\n--\n\
-             Package: zlib\nStatus: hold ok installed\nArchitecture: i386\n\n\
+        let status = format!(
+            "{DPKG}Package: zlib\nStatus: hold ok installed\nArchitecture: i386\n\n\
              Package: half\nStatus: install ok half-configured\nArchitecture: all\n\n\
-             Package: gone\nStatus: unknown ok not-installed\n\nPackage: cut\n--\n\
-             Package: zlib\nArchitecture: i386\nAuto-Installed: 1\n\n\
-             Package: half\nArchitecture: amd64\nAuto-Installed: 0\n\n\
-             Package: other\nArchitecture: amd64\nAuto-Installed: 1\n",
+             Package: gone\nStatus: unknown ok not-installed\n\n"
         );
-        let database =
-            DpkgPackages(["zlib", "half", "gone"].map(String::from).into()).parse(&output).unwrap();
+        let marks = "Package: zlib\nArchitecture: i386\nAuto-Installed: 1\n\n\
+             Package: half\nArchitecture: amd64\nAuto-Installed: 0\n\n\
+             Package: other\nArchitecture: amd64\nAuto-Installed: 1\n";
+        let query = DpkgPackages::named(&["zlib", "half", "gone"].map(String::from));
+        let database = query.database(&status, &[], marks).unwrap();
         let status = |name| database.find(name).map(|package| package.status);
         assert_eq!(status("zlib"), None);
         assert_eq!(status("zlib:i386"), Some(Status::Complete));
         assert_eq!(status("half:amd64"), Some(Status::Unfinished));
         assert_eq!(status("gone"), None);
         assert_eq!(database.automatic, ["zlib:i386"]);
-        assert!(DpkgPackages::all().parse(&printed("nonsense\n")).is_err());
+        assert!(DpkgPackages::all().database("nonsense\n", &[], "").is_err());
+    }
+
+    #[test]
+    fn updates_have_the_last_word() {
+        let record = |name, state, architecture, multi| {
+            format!(
+                "Package: {name}\nStatus: install ok {state}\nArchitecture: {architecture}\n\
+                 Multi-Arch: {multi}\n"
+            )
+        };
+        let status = [
+            record("lib", "installed", "amd64", "same"),
+            record("tool", "installed", "amd64", "foreign"),
+        ];
+        let updates = [
+            record("lib", "installed", "i386", "same"),
+            record("lib", "unpacked", "i386", "same"),
+            record("tool", "unpacked", "i386", "foreign"),
+        ];
+        let status = format!("{DPKG}{}", status.join("\n"));
+        let database = DpkgPackages::all().database(&status, &updates, "").unwrap();
+        assert_eq!(
+            ["lib", "lib:i386", "tool", "tool:i386"].map(|name| Some(database.find(name)?.status)),
+            [Some(Status::Complete), Some(Status::Unfinished), None, Some(Status::Unfinished)]
+        );
     }
 }

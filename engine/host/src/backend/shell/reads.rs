@@ -2,8 +2,8 @@
 //! checksum, share one process.
 
 use converge_ops::{
-    Answer, BString, ByteSlice, Cause, Error, Link, Listing, Output, Permissions, Question, Read,
-    Result,
+    Answer, BString, ByteSlice, Cause, Error, Link, Listing, Match, Output, Permissions, Question,
+    Read, Result,
 };
 use foldhash::HashMap;
 
@@ -98,9 +98,16 @@ fn asking(read: &Read, paths: &str) -> String {
             format!("_cv_which {} {search_path}", word(name))
         }
         Read::Account(database, key) => format!("_cv_getent {} {}", database.name(), word(key)),
+        Read::Accounts(database) => format!("_cv_accounts {}", database.name()),
+        Read::Matches { pattern, most_bytes } => {
+            let literals = Vec::from_iter(pattern.split_str("*").map(word));
+            format!("_cv_matches {most_bytes} {}", literals.join("*"))
+        }
         // BusyBox's `date` has no fractions, but a process's files in `/proc` are as new as it is.
         Read::Clock => asking_about("/proc/self/stat", &Question::Stat { follow: false }),
-        Read::Probe { command, .. } => source::command(command),
+        Read::Probe { command, .. } | Read::Unit { systemctl: command, .. } => {
+            source::command(command)
+        }
     }
 }
 
@@ -116,7 +123,17 @@ fn asking_about(paths: &str, question: &Question) -> String {
         Question::Digest(algorithm) => {
             format!("_cv_digest {} {paths}", format!("{algorithm:?}sum").to_lowercase())
         }
-        Question::Content => format!("_cv_content {paths}"),
+        Question::Content => format!("_cv_content {paths} cat"),
+        Question::Paragraphs(starts) if starts.is_empty() => {
+            format!("_cv_content {paths} sed -n ''")
+        }
+        Question::Paragraphs(starts) => {
+            let starts = alternatives(starts);
+            format!(
+                "_cv_content {paths} sed -nE {}",
+                word(&[b"/^(", &starts[..], b")$/,/^$/p"].concat())
+            )
+        }
         Question::Entries { depth, follow } => format!(
             "( export LC_ALL=C TZ=UTC0; CDPATH= cd -P {paths} && exec find {} . -mindepth 1 {} -exec stat -c '{}' {{}} + )",
             following(follow),
@@ -126,10 +143,18 @@ fn asking_about(paths: &str, question: &Question) -> String {
     }
 }
 
+/// An extended regular expression for any one of these texts.
+fn alternatives(texts: &[BString]) -> Vec<u8> {
+    let escape =
+        |byte: &u8| br"\/.[()*+?{|^$".contains(byte).then_some(b'\\').into_iter().chain([*byte]);
+    let literals = texts.iter().map(|text| Vec::from_iter(text.iter().flat_map(escape)));
+    Vec::from_iter(literals).join(&b'|')
+}
+
 fn explaining(read: &Read, paths: &str) -> String {
     match read {
         Read::Path(_, Question::Stat { .. }) => format!("_cv_causes {paths}"),
-        Read::Path(_, Question::Content) => {
+        Read::Path(_, Question::Content | Question::Paragraphs(_)) => {
             format!("if [ -e {paths} ]; then _cv_regular {paths}; else _cv_causes {paths}; fi")
         }
         Read::Path(_, Question::Entries { .. }) => format!("_cv_causes {paths}/."),
@@ -157,9 +182,13 @@ impl Share<'_> {
             Read::Account(..) if succeeded => {
                 Answer::Account(stdout.lines().next().map(Into::into))
             }
-            Read::Account(..) => return Err(self.error()),
+            Read::Accounts(_) if succeeded => Answer::Content(stdout.clone()),
+            Read::Account(..) | Read::Accounts(_) => return Err(self.error()),
+            Read::Matches { pattern, .. } => {
+                Answer::Matches(matches(pattern, stdout).ok_or_else(garbled)?)
+            }
             Read::Clock => Answer::Time(self.stat()?.changed),
-            Read::Probe { .. } => Answer::Output(self.output.clone()),
+            Read::Probe { .. } | Read::Unit { .. } => Answer::Output(self.output.clone()),
         })
     }
 
@@ -175,9 +204,13 @@ impl Share<'_> {
                 Answer::Access(Permissions { readable, writable, executable })
             }
             Question::Digest(_) => Answer::Digest(self.digest()?),
-            Question::Content if self.output.status == 0 => Answer::Content(stdout.clone()),
+            Question::Content | Question::Paragraphs(_) if self.output.status == 0 => {
+                Answer::Content(stdout.clone())
+            }
             Question::Entries { .. } if self.cause == b"there" => Answer::Entries(self.listing()?),
-            Question::Content | Question::Entries { .. } => return Err(self.error()),
+            Question::Content | Question::Paragraphs(_) | Question::Entries { .. } => {
+                return Err(self.error());
+            }
         })
     }
 
@@ -219,6 +252,26 @@ impl Share<'_> {
 fn link(printed: &[u8]) -> Option<Link> {
     let [text, resolved, target] = Vec::from_iter(printed.split_str("\0"))[..] else { return None };
     Some(Link { text: one_line(text)?, resolved: one_line(resolved), target: stat::parse(target) })
+}
+
+/// Takes apart what `_cv_matches` prints.
+fn matches(pattern: &[u8], printed: &[u8]) -> Option<Vec<Match>> {
+    let (separator, rest) = printed.split_at(printed.find_byte(b'\n')? + 1);
+    let fields = Vec::from_iter(rest.split_str(separator));
+    let (records, [b""]) = fields.as_chunks() else { return None };
+    let parse = |&[path, link, content, status]: &[&[u8]; 4]| Match {
+        path: path.into(),
+        link: one_line(link),
+        content: (status == b"0").then(|| content.into()),
+    };
+    let mut matches = Vec::from_iter(records.iter().map(parse));
+    // Some shells let `.*` stand for `.` and `..`.
+    matches.retain(|found| {
+        let mut parts = found.path.split_str("/").zip(pattern.split_str("/"));
+        parts.all(|(name, part)| name == part || !matches!(name, b"." | b".."))
+    });
+    matches.sort_by(|a, b| a.path.cmp(&b.path));
+    Some(matches)
 }
 
 fn one_line(printed: &[u8]) -> Option<BString> {

@@ -66,12 +66,34 @@ _cv_link() {
 # PATH: BusyBox's readlink needs all but the last part to be there.
 _cv_real_path() { ! _cv_loops "$1" && { readlink -m "$1" 2>/dev/null || readlink -f "$1"; }; }
 
-# PATH: a pipe would never end, and some devices neither.
+# PATH FILTER...: a pipe would never end, and some devices neither.
 _cv_content() {
-    [ -e "$1" ] || return
-    [ -f "$1" ] || [ -d "$1" ] || { echo 'not a regular file' >&2; return 1; }
-    LC_ALL=C cat "$1"
+    _cv_file=$1
+    shift
+    [ -e "$_cv_file" ] || return
+    [ -f "$_cv_file" ] || [ -d "$_cv_file" ] || { echo 'not a regular file' >&2; return 1; }
+    LC_ALL=C "$@" "$_cv_file"
 }
+
+# BYTES PATH...: a separator, and then for each path that is there four fields, which it ends: the
+# path, a link's text, at most so much content, and 0 if that was read.
+# shellcheck disable=SC2154 # Each request sets it.
+_cv_matches() {
+    _cv_most=$1
+    shift
+    echo "$_cv_marker"
+    for _cv_path do
+        [ -e "$_cv_path" ] || [ -L "$_cv_path" ] || continue
+        printf '%s%s\n' "$_cv_path" "$_cv_marker"
+        [ ! -L "$_cv_path" ] || readlink -- "$_cv_path"
+        echo "$_cv_marker"
+        [ "$_cv_most" -gt 0 ] && [ -f "$_cv_path" ] && head -c "$_cv_most" <"$_cv_path"
+        printf '%s\n%s%s\n' "$_cv_marker" $? "$_cv_marker"
+    done
+} 2>/dev/null
+
+# DATABASE: the lines of all accounts.
+_cv_accounts() { if command -v getent >/dev/null; then getent "$1"; else cat "/etc/$1"; fi; }
 
 # PATH: the letters of what this account may do with it.
 _cv_access() {
