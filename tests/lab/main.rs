@@ -16,6 +16,7 @@ mod look_ahead;
 mod losses;
 mod packages;
 mod page;
+mod processes;
 mod python;
 mod random_faults;
 mod recovery;
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
         first_boot::TESTS,
         packages::TESTS,
         runs::TESTS,
+        processes::TESTS,
         fleet::TESTS,
         hashi_vault::TESTS,
         logins::TESTS,

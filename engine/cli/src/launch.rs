@@ -92,7 +92,7 @@ impl Context {
             locks: self.persona == Persona::Converge && !args.check && !args.no_lock,
             looks_ahead: !args.no_lookahead,
             slice: args.slice,
-            reports_values: self.settings.verbosity > 0,
+            reports_values: false,
             connection_password: None,
             become_password: None,
         }

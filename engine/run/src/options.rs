@@ -38,7 +38,7 @@ pub struct Options {
     pub locks: bool,
     pub looks_ahead: bool,
     pub slice: Option<crate::Slice>,
-    /// Whether what is reported holds all of each result.
+    /// Whether the results are what the run is for. Never set by `-v`, which changes nothing on a host.
     pub reports_values: bool,
     pub connection_password: Option<String>,
     pub become_password: Option<String>,

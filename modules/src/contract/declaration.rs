@@ -167,12 +167,12 @@ impl Declaration {
 
     async fn plan_in_foreground(&self, mut arguments: Arguments, task: &Task) -> Result<Plan> {
         paths::expand_all(&self.signature, &mut arguments, &task.host).await?;
-        let mut plan = run_planner(self.planner, arguments.clone(), task).await?;
+        let mut plan = (self.planner)(arguments.clone(), task).await?;
         if !plan.effects.is_empty() {
             let (planner, task) = (self.planner, task.clone());
             plan.replan = Some(Box::new(move || {
                 let (arguments, task) = (arguments.clone(), task.clone());
-                async move { run_planner(planner, arguments, &task).await }.boxed()
+                async move { planner(arguments, &task).await }.boxed()
             }));
         }
         Ok(plan)
@@ -184,12 +184,4 @@ impl Declaration {
         let arguments = self.arguments(&[&defaults, &NodeMap::from_data(given)], task)?;
         self.plan_in_foreground(arguments, task).await
     }
-}
-
-async fn run_planner(planner: Planner, arguments: Arguments, task: &Task) -> Result<Plan> {
-    let mut plan = planner(arguments, task).await?;
-    if !task.wants_values {
-        plan.drop_descriptions();
-    }
-    Ok(plan)
 }

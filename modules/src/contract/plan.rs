@@ -140,11 +140,6 @@ impl Plan {
         }
     }
 
-    /// For a result that nothing reads.
-    pub(super) fn drop_descriptions(&mut self) {
-        self.steps.retain(|step| !matches!(step, Step::Describe(_)));
-    }
-
     /// Something is missing that an earlier task may yet create, such as an owner or a folder.
     /// A dry run goes on as if it were there; a real run fails before it changes anything.
     pub fn lacks(&mut self, failure: Failure) {

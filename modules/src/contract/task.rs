@@ -28,7 +28,8 @@ pub struct Task {
     pub span: Span,
     /// Whether diffs are shown, and so whether a file's old content is worth reading.
     pub wants_diff: bool,
-    /// Whether anything reads the result, and so whether a costly value is worth working out.
+    /// Whether the playbook reads the result, and so whether a costly value is worth working out.
+    /// `-v` has no part in it.
     pub wants_values: bool,
     pub verbosity: u8,
     /// The `no_log` keyword.

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::backend::Payload;
 use crate::command::{Command, bytes};
 use crate::error::{HostError, Result};
-use crate::read::Access;
+use crate::read::{Access, Query, Stat, StatOf};
 use crate::write::{
     FileAction, FileChange, Source, Staged, Write, first_group, is_kernel_file, without_content,
 };
@@ -45,11 +45,31 @@ impl Writer {
         self.session().turn.lock().take();
     }
 
-    /// One request, with the journal's waiting entries ahead of it.
+    /// A path as the task has left it. That costs no round trip if it was the last to be changed.
+    pub async fn stat_after_change(&self, path: &str) -> Result<Option<Stat>> {
+        let query = StatOf::path(path);
+        match self.session().host.answer_behind_write(&query) {
+            Some(stat) => Ok(stat),
+            None => self.read(query).await,
+        }
+    }
+
     pub(super) async fn send(&self, writes: Vec<ops::Write>) -> Result<Failure> {
+        self.send_ending_with(writes, None).await
+    }
+
+    /// One request, with the journal's waiting entries ahead of it, and a look at the path of its
+    /// `last` change behind.
+    async fn send_ending_with(
+        &self,
+        writes: Vec<ops::Write>,
+        last: Option<&FileChange>,
+    ) -> Result<Failure> {
         tracing::trace!("write");
-        let (mut backend, _change) = self.session().host.for_write().await?;
-        let written = backend.write(self.take_journal_work(), writes).await?;
+        let mut riders = Vec::new();
+        last.map(|change| StatOf::path(&change.path)).list_reads(&mut riders);
+        let written =
+            self.session().host.write(|| self.take_journal_work(), writes, riders).await?;
         self.check_journaled(written.journal);
         Ok(written.failure)
     }
@@ -57,7 +77,8 @@ impl Writer {
     async fn change_without_content(&self, changes: &[FileChange]) -> Result<()> {
         let login = self.login().await?;
         let writes = changes.iter().map(|change| without_content(change, &login));
-        let Some((index, error)) = self.send(writes.collect::<Result<_>>()?).await? else {
+        let writes = writes.collect::<Result<_>>()?;
+        let Some((index, error)) = self.send_ending_with(writes, changes.last()).await? else {
             return Ok(());
         };
         let path = changes.get(index).map_or("a file", |change| &change.path);
@@ -129,7 +150,7 @@ impl Writer {
         }
         writes.extend(Staged::sync(std::slice::from_ref(&staged)));
         writes.push(staged.replace());
-        require(self.send(writes).await?)
+        require(self.send_ending_with(writes, Some(change)).await?)
     }
 
     async fn folder_is_writable(&self, path: &str) -> Result<bool> {

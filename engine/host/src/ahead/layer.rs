@@ -7,6 +7,7 @@ use std::time::Instant;
 use async_trait::async_trait;
 use converge_ops as ops;
 use foldhash::HashSet;
+use parking_lot::Mutex;
 
 use super::{Guessed, Guesses, LookAhead, Moment, Rehearsal};
 use crate::backend::{Listener, Ridden};
@@ -15,13 +16,15 @@ use crate::command::{Command, Output};
 use crate::error::{HostError, Result};
 use crate::login::Login;
 use crate::pool::{Asker, Borrowed, Loan};
-use crate::read::{Layer, Read, Replies};
+use crate::read::{Layer, Query, Read, Replies};
 
 pub(crate) struct Prefetch {
     pub loan: Loan,
     role: Role,
     /// Only a task's first read can have been guessed. A later one may follow a wait.
     has_asked: AtomicBool,
+    /// What rode behind the task's latest change, if that was a write.
+    behind_write: Mutex<Option<Replies>>,
 }
 
 pub(crate) enum Role {
@@ -66,7 +69,12 @@ impl Layer for Prefetch {
 
 impl Prefetch {
     pub fn new(asker: Asker, role: Role) -> Self {
-        Self { loan: Loan::new(asker), role, has_asked: AtomicBool::new(false) }
+        Self {
+            loan: Loan::new(asker),
+            role,
+            has_asked: AtomicBool::new(false),
+            behind_write: Mutex::default(),
+        }
     }
 
     pub fn asker(&self) -> &Asker {
@@ -79,6 +87,7 @@ impl Prefetch {
             return Err(HostError::has_nul());
         }
         self.has_asked.store(true, Ordering::Relaxed);
+        self.behind_write.lock().take();
         self.login().await?;
         let guessed = self.guess(self.look_ahead().filter(|ahead| ahead.rides)).await;
         let riders = distinct(&guessed.reads);
@@ -95,7 +104,27 @@ impl Prefetch {
         if let Some(ahead) = self.look_ahead() {
             ahead.cache.expect_changes();
         }
+        self.behind_write.lock().take();
         self.loan.for_change().await
+    }
+
+    /// One request that changes files. `journal` is called once its turn has come.
+    pub async fn write(
+        &self,
+        journal: impl FnOnce() -> Option<ops::JournalWork>,
+        writes: Vec<ops::Write>,
+        riders: Vec<Read>,
+    ) -> Result<ops::Written> {
+        let (mut backend, _change) = self.for_write().await?;
+        let (written, ridden) =
+            backend.write_and_read(journal(), writes, self.to_ops(&riders)).await?;
+        *self.behind_write.lock() = paired(riders, ridden);
+        Ok(written)
+    }
+
+    /// The answer as of the task's latest change, if it rode behind that.
+    pub fn answer_behind_write<Q: Query>(&self, query: &Q) -> Option<Q::Answer> {
+        query.answer(&self.behind_write.lock().take()?).ok()
     }
 
     /// Fails if this is a rehearsal, which must never reach the host.

@@ -67,7 +67,17 @@ pub trait Backend: Send + Sync {
 
     async fn read(&mut self, reads: Vec<Read>, riders: Vec<Read>) -> Result<(Answers, Ridden)>;
 
-    async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written>;
+    async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written> {
+        Ok(self.write_and_read(journal, writes, Vec::new()).await?.0)
+    }
+
+    /// The riders follow the writes, whether or not those succeed.
+    async fn write_and_read(
+        &mut self,
+        journal: Option<JournalWork>,
+        writes: Vec<Write>,
+        riders: Vec<Read>,
+    ) -> Result<(Written, Ridden)>;
 
     /// Stages a file whose content is too large for a request.
     async fn upload(

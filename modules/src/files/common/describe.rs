@@ -1,6 +1,6 @@
 //! The values by which a result describes a path: `owner`, `mode`, `size` and so on.
 
-use converge_host::read::{Stat, StatOf};
+use converge_host::read::Stat;
 
 use crate::prelude::*;
 
@@ -9,9 +9,10 @@ use crate::prelude::*;
 pub fn path(plan: &mut Plan, path: &str, now: Option<&Stat>) {
     plan.predicted.values.extend(now.map(values).unwrap_or_default());
     if plan.predicted.changed {
-        let query = StatOf::path(path);
+        let path = path.to_owned();
         plan.describe(|host, mut outcome| async move {
-            outcome.values.extend(host.read(query).await?.as_ref().map(values).unwrap_or_default());
+            let stat = host.stat_after_change(&path).await?;
+            outcome.values.extend(stat.as_ref().map(values).unwrap_or_default());
             Ok(outcome)
         });
     }

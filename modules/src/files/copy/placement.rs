@@ -56,9 +56,9 @@ impl Placement {
             original.content = local::hashed(original.content).await?;
         }
         let source = original.content.source.clone();
-        // For a large file these take longer than sending it.
-        let is_described =
-            task.wants_values || self.checksum.is_some() || matches!(source, Source::Bytes(_));
+        // For a large file these take the controller longer than sending it.
+        let is_read = task.wants_values || task.verbosity > 0;
+        let is_described = is_read || self.checksum.is_some() || matches!(source, Source::Bytes(_));
         let sum = async |algorithm| {
             if is_described { local::checksum(&source, algorithm).await } else { Ok(String::new()) }
         };

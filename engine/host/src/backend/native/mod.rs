@@ -172,11 +172,15 @@ impl Backend for Native {
         Ok((answers, self.collect_riders(riders).await))
     }
 
-    async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written> {
-        self.send(vec![Request::Write(journal, writes)]).await?;
+    async fn write_and_read(
+        &mut self,
+        journal: Option<JournalWork>,
+        writes: Vec<Write>,
+        riders: Vec<Read>,
+    ) -> Result<(Written, Ridden)> {
+        let riders = self.send_with_riders(Request::Write(journal, writes), riders).await?;
         let written = self.written("a request was under way").await?;
-        self.settle();
-        Ok(written)
+        Ok((written, self.collect_riders(riders).await))
     }
 
     async fn upload(

@@ -125,13 +125,19 @@ impl Backend for Shell {
         Ok((batch.answers(&outputs).ok_or_else(|| HostError::garbled("a request"))?, ridden))
     }
 
-    async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written> {
+    async fn write_and_read(
+        &mut self,
+        journal: Option<JournalWork>,
+        writes: Vec<Write>,
+        riders: Vec<Read>,
+    ) -> Result<(Written, Ridden)> {
         let journal = journal.as_ref().map_or(":".to_owned(), journal::script);
-        let (outputs, _) =
-            self.exchange(&[journal, writes::script(&writes, self.login.umask)], "").await?;
+        let scripts = [journal, writes::script(&writes, self.login.umask)];
+        let (outputs, reply) = self.exchange(&scripts, &riding(&riders)).await?;
+        let ridden = self.collect_riders(reply, &riders).await;
         let [journal, written] = &outputs[..] else { return Err(HostError::garbled("a write")) };
         let journal = if journal.status == 0 { Ok(()) } else { Err(writes::complaint(journal)) };
-        Ok(Written { journal, failure: writes::failure(written) })
+        Ok((Written { journal, failure: writes::failure(written) }, ridden))
     }
 
     async fn upload(
