@@ -59,7 +59,6 @@ fn the_converged_workload_starts_few_processes() -> Result {
     let (started, said) = trace(&scene, &[&workload], "true")?;
     assert!(said.contains("changed=0"), "{said}");
     let count = processes(&started);
-    println!("{count} processes");
     // Ten are the workload's own commands.
     assert!((11..40).contains(&count), "{count} processes: {:?}", programs(&started));
     Ok(())

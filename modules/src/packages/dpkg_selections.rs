@@ -27,7 +27,7 @@ impl Module for DpkgSelections {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let (name, after) = (&self.name, self.selection.to_string());
         let packages = DpkgPackages::named(std::slice::from_ref(name));
-        let database = task.host.read(packages.as_dpkg_sees_them(&task.host).await?).await?;
+        let database = task.host.read(packages.for_dpkg_itself(&task.host).await?).await?;
         let mut known = database.packages.iter().filter(|package| package.selection != "unknown");
         let Some(package) =
             known.find(|package| database.name_of(package) == database.canonical(name))

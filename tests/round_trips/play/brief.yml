@@ -1,4 +1,4 @@
-# Nothing reads the results of the `file` tasks, so they do not ask for the owner's name.
+# Nothing reads the results of the `file` tasks, and yet the owner's name must be known.
 - hosts: localhost
   gather_facts: false
   tasks:

@@ -30,7 +30,7 @@ impl DpkgPackages {
     }
 
     /// dpkg obeys variables that move its database, which apt does not.
-    pub async fn as_dpkg_sees_them(self, host: &Reader) -> Result<Self> {
+    pub async fn for_dpkg_itself(self, host: &Reader) -> Result<Self> {
         let root = host.variable("DPKG_ROOT").await?.unwrap_or_default();
         let folder = host.variable("DPKG_ADMINDIR").await?.unwrap_or(root + FOLDER);
         Ok(Self { folder, ..self })
