@@ -14,19 +14,24 @@ image() {
         extend "$kind" "$parent" "${packages[@]}"
         return
     fi
-    parent=$(plain_image)
+    if [[ $kind == uutils ]]; then
+        parent=$(plain_image trixie)
+        with_recipe trixie "$parent" uutils
+        return
+    fi
+    parent=$(plain_image bookworm)
     case $kind in
     plain) echo "$parent" ;;
     reference) layer reference "$parent" ./install.sh python3 python3-apt ;;
     busybox) layer busybox "$parent" sh -c './install.sh busybox && ./busybox.sh' ;;
     cache) layer cache "$parent" ./install.sh apt-cacher-ng ;;
-    *) die "there is no image '$kind'; use plain, reference or busybox" ;;
+    *) die "there is no image '$kind'; use plain, reference, busybox or uutils" ;;
     esac
 }
 
 # extend NAME PARENT PACKAGE...: among the packages, `docker` and `vendors` stand for the recipes in those folders.
 extend() {
-    local tag=$2 package recipe needed others=()
+    local tag=$2 package needed others=()
     for package in "${@:3}"; do
         if [[ $package == docker || $package == vendors ]]; then
             # In a layer of their own, since they take long and seldom change.
@@ -34,8 +39,7 @@ extend() {
                 mapfile -t needed <"$HERE/$package/packages"
                 tag=$(layer "$1-extra" "$tag" ./install.sh "${needed[@]}")
             fi
-            recipe=$({ echo "$tag" && find "$HERE/$package" -type f -print0 | sort -z | xargs -0 cat; } | digest)
-            tag=$(build_once "converge-lab:$1-$package-$recipe" commit_recipe "$tag" "$package" ./install.sh)
+            tag=$(with_recipe "$1" "$tag" "$package")
         else
             others+=("$package")
         fi
@@ -43,10 +47,18 @@ extend() {
     if ((${#others[@]})); then layer "$1-extra" "$tag" ./install.sh "${others[@]}"; else echo "$tag"; fi
 }
 
+# with_recipe NAME PARENT FOLDER: the image that results from that folder's `install.sh`.
+with_recipe() {
+    local recipe
+    recipe=$({ echo "$2" && find "$HERE/$3" -type f -print0 | sort -z | xargs -0 cat; } | digest)
+    build_once "converge-lab:$1-$3-$recipe" commit_recipe "$2" "$3" ./install.sh
+}
+
+# plain_image RELEASE: only the tags of other releases than bookworm name theirs.
 plain_image() {
     local tag
-    tag=converge-lab:plain-$(cat "$RECIPE"/* | digest)
-    build_once "$tag" build_plain
+    tag=converge-lab:plain${1#bookworm}-$(cat "$RECIPE"/* | digest)
+    build_once "$tag" build_plain "$1"
 }
 
 # layer NAME PARENT COMMAND...: the image that results from running the command in the parent.
@@ -80,14 +92,15 @@ has_image() {
     docker image inspect "$1" >/dev/null 2>&1
 }
 
+# build_plain TAG RELEASE
 build_plain() {
     local root
-    root=converge-lab:root-$(cat "$RECIPE"/{base-packages,dpkg.conf} | digest)
-    has_image "$root" || bootstrap "$root" || pull_debian "$root"
-    commit_after "$1" "$root" ./provision.sh
+    root=converge-lab:root${2#bookworm}-$(cat "$RECIPE"/{base-packages,dpkg.conf} | digest)
+    has_image "$root" || bootstrap "$root" "$2" || pull_debian "$root" "$2"
+    commit_after "$1" "$root" sh -c "sed -i s/bookworm/$2/ provision.sh && ./provision.sh"
 }
 
-# mmdebstrap needs no registry. For a user who is not root it needs user namespaces.
+# bootstrap TAG RELEASE: mmdebstrap needs no registry. For a user who is not root it needs user namespaces.
 bootstrap() (
     work=$(mktemp -d) || exit
     trap 'rm -rf "$work"' EXIT
@@ -96,7 +109,7 @@ bootstrap() (
     PATH=$PATH:$work/usr/bin
     command -v mmdebstrap || (cd "$work" && unpack_mmdebstrap) || exit
     mmdebstrap --variant=minbase --format=tar --include="$(paste -sd, "$RECIPE/base-packages")" \
-        --dpkgopt="$work/dpkg.conf" bookworm - "$ARCHIVE" >"$work/root.tar" &&
+        --dpkgopt="$work/dpkg.conf" "$2" - "${ARCHIVE/bookworm/$2}" >"$work/root.tar" &&
         docker import "$work/root.tar" "$1"
 )
 
@@ -108,10 +121,11 @@ unpack_mmdebstrap() {
     mkdir -p lists/partial && "${apt[@]}" update && "${apt[@]}" download mmdebstrap && dpkg-deb -x mmdebstrap_*.deb .
 }
 
+# pull_debian TAG RELEASE
 pull_debian() {
-    docker pull debian:bookworm-slim ||
-        die "a Debian root is needed: install mmdebstrap and debian-archive-keyring, or let Docker pull debian:bookworm-slim"
-    docker tag debian:bookworm-slim "$1"
+    docker pull "debian:$2-slim" ||
+        die "a Debian root is needed: install mmdebstrap and debian-archive-keyring, or let Docker pull debian:$2-slim"
+    docker tag "debian:$2-slim" "$1"
 }
 
 # commit_after TAG PARENT COMMAND...
@@ -129,5 +143,7 @@ commit_recipe() {
     tar -C "$HERE/$3" --owner=0 --group=0 --mode=755 --transform "s|^\.|$place|" -c . |
         docker cp - "$container:/" || return
     docker start --attach "$container" || return
-    docker commit --change 'WORKDIR /' --change 'CMD ["/usr/local/lib/lab/boot.sh"]' "$container" "$1"
+    # A host boots with GNU's programs: the `env` of uutils would stay as its first process.
+    docker commit --change 'WORKDIR /' \
+        --change 'CMD ["/usr/bin/env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "/usr/local/lib/lab/boot.sh"]' "$container" "$1"
 }
