@@ -24,7 +24,7 @@ pub mod read;
 pub mod write;
 
 pub use access::{Connection, Job, Reader, Writer};
-pub use backend::{BackendChoice, Listener};
+pub use backend::{Backend, BackendChoice, Launcher, Listener};
 pub use changes::{Change, Changes};
 pub use command::{Answer, Command, Output};
 pub use converge_connect::{

@@ -104,8 +104,12 @@ impl Become {
 
     /// The error for a shell that ended before it answered.
     pub(crate) fn explain_exit(&self, complaint: &str) -> ConnectError {
-        let wants_password =
-            ["a password is required", "Authentication required", "Authorization required"];
+        let wants_password = [
+            "a password is required",
+            "interactive authentication is required",
+            "Authentication required",
+            "Authorization required",
+        ];
         match complaint {
             "" => ConnectError::Lost(format!("{} ended without a word", self.method.name())),
             _ if wants_password.iter().any(|words| complaint.contains(words)) => {

@@ -17,6 +17,7 @@ _cv_put_back() {
     if [ -f "$2" ] && [ ! -L "$2" ]; then
         # Some file systems fix owner and mode, and refuse to be told them.
         cp -a "$2" "$_cv_temporary" 2>/dev/null || cmp -s "$2" "$_cv_temporary" || cat "$2" >"$_cv_temporary" || return
+        _cv_has_gnu_cp || _cv_copy_extended "$2" "$_cv_temporary" || return
         _cv_commit "$_cv_temporary" "$1" "$3" "$4" "$5"
     elif _cv_is_folder "$2"; then
         mkdir -m 700 "$_cv_temporary" && _cv_fill_folder "$2" "$_cv_temporary" && rm -f "$1" && _cv_rename "$_cv_temporary" "$1"

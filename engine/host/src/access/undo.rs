@@ -7,8 +7,11 @@ use crate::command::{Command, bytes};
 use crate::error::{HostError, Result};
 use crate::journal::{Entry, KeptRun, Line, Reversal, ReversalKind};
 
-const RESTORE: &str =
-    concat!(include_str!("../backend/shell/scripts/writes.sh"), include_str!("restore.sh"));
+const RESTORE: &str = concat!(
+    include_str!("../backend/shell/scripts/resolve.sh"),
+    include_str!("../backend/shell/scripts/writes.sh"),
+    include_str!("restore.sh")
+);
 
 impl Writer {
     /// Takes the steps in order, and stops at the first that fails. Returns the paths whose old

@@ -44,7 +44,8 @@ _cv_who() {
 _cv_local_holder() {
     _cv_inode=$(stat -c %i "$_cv_place")
     while read -r _ _cv_kind _ _ _cv_pid _cv_file _; do
-        [ "$_cv_kind:${_cv_file##*:}" = "FLOCK:$_cv_inode" ] && _cv_has_open "$_cv_pid" || continue
+        [ "$_cv_kind:${_cv_file##*:}" = "FLOCK:$_cv_inode" ] || continue
+        _cv_has_open "$_cv_pid" || continue
         echo "$(stat -c %U "/proc/$_cv_pid")@$(uname -n) (process $_cv_pid, a local run)"
         return
     done </proc/locks

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -75,15 +76,22 @@ pub fn start(
     };
     match spawn(process::Command::new(&program).arg0(OsStr::from_bytes(&name))) {
         // A script without `#!`.
-        Err(error) if Errno::from_io_error(&error) == Some(Errno::NOEXEC) => {
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::NOEXEC) && is_text(&program) => {
             spawn(process::Command::new(SHELL).arg(&program)).map_err(refuse)
         }
         started => started.map_err(refuse),
     }
 }
 
+/// A program for another processor must not be read as commands.
+fn is_text(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(128).read_to_end(&mut start));
+    read.is_ok() && !start.iter().take_while(|byte| **byte != b'\n').any(|byte| *byte == 0)
+}
+
 fn directory(surroundings: &Surroundings, command: &Command) -> Result<PathBuf, Refusal> {
-    let Some(given) = &command.directory else {
+    let Some(given) = command.directory.as_ref().filter(|given| !given.is_empty()) else {
         // An earlier task may have removed it.
         let own = Some(surroundings.directory.clone()).filter(|folder| folder.is_dir());
         return Ok(own.unwrap_or_else(|| "/".into()));

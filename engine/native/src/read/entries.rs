@@ -27,6 +27,8 @@ pub(super) fn list(
     depth: Option<u32>,
     follow: bool,
 ) -> io::Result<Listing> {
+    // Joined to an empty path, the dot would name a folder.
+    top.metadata()?;
     let way = vec![identity(&top.join(".").metadata()?)];
     let mut walk = Walk { reader, top, follow, listing: Listing::default(), waiting: Vec::new() };
     walk.waiting.push(Folder { path: PathBuf::new(), way });
@@ -48,6 +50,10 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn enter(&mut self, folder: &Folder) -> io::Result<()> {
+        if folder.way.split_last().is_some_and(|(own, above)| above.contains(own)) {
+            self.complain(&folder.path, &io::Error::other("it leads back to a folder above it"));
+            return Ok(());
+        }
         let entries = fs::read_dir(self.top.join(&folder.path)).and_then(Iterator::collect);
         let entries: Vec<fs::DirEntry> = entries.unwrap_or_else(|error| {
             self.complain(&folder.path, &error);
@@ -69,9 +75,6 @@ impl Walk<'_> {
         let target = (self.follow && own.is_symlink()).then(|| entry.path().metadata().ok());
         let about = target.flatten().unwrap_or(own);
         if about.is_dir() {
-            if folder.way.contains(&identity(&about)) {
-                return Err(io::Error::other("it leads back to a folder above it"));
-            }
             let way = [&folder.way[..], &[identity(&about)]].concat();
             self.waiting.push(Folder { path: path.into(), way });
         }

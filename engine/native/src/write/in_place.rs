@@ -12,7 +12,7 @@ use crate::error::describe;
 /// For a path with no content to lose. The kernel's files want theirs in one piece.
 pub fn pour(staged: &Path, path: &Path, wanted: Numbers) -> io::Result<()> {
     fs::write(path, fs::read(staged)?)?;
-    Target::Path(path).set(wanted)
+    Target::Path(&path.canonicalize()?).set(wanted)
 }
 
 /// Gives a file new content, or else its old content back.

@@ -13,12 +13,12 @@ use std::os::unix::fs::{DirBuilderExt, symlink};
 use std::path::Path;
 use std::{fs, io};
 
-use converge_ops::{Attributes, Content, Expected, LinkTarget, Time, Write};
+use converge_ops::{Attributes, Content, Expected, FileKind, LinkTarget, Time, Write};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, UTIME_OMIT};
 pub use staging::Staging;
 
 use crate::accounts::Accounts;
-use crate::error::{is_missing, stale, while_doing};
+use crate::error::{is_missing, is_stale, stale, while_doing};
 use crate::read::stat::identity;
 use crate::surroundings::{Surroundings, as_path};
 
@@ -73,7 +73,10 @@ impl Writer<'_> {
     fn make_folder(&self, path: &Path, attributes: &Attributes) -> io::Result<()> {
         let made = fs::DirBuilder::new().mode(attributes.mode.unwrap_or(0o777)).create(path);
         made.or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) })?;
-        self.set_attributes(path, None, attributes)
+        if *attributes == Attributes::default() {
+            return Ok(());
+        }
+        self.set_attributes(path, Some(FileKind::Directory), attributes)
     }
 
     /// A link that replaces something is made beside it and renamed, so the path is never missing.
@@ -90,8 +93,8 @@ impl Writer<'_> {
         };
         self.staging.sweep_beside(staged);
         if *expected == Expected::Nothing {
-            let is_taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
-            return make(path).map_err(|error| if is_taken(&error) { stale() } else { error });
+            let taken = || expected::check(path, expected).err().filter(is_stale);
+            return make(path).map_err(|error| taken().unwrap_or(error));
         }
         make(staged)?;
         let placed = expected::check(path, expected).and_then(|()| {

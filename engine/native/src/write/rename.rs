@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use converge_ops::Expected;
+use converge_ops::{Expected, FileKind};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 
@@ -19,7 +19,8 @@ pub fn rename(
 ) -> io::Result<()> {
     let flags = match expected {
         Expected::Nothing => RenameFlags::NOREPLACE,
-        Expected::Found(_, Some(_)) if !path.is_symlink() => RenameFlags::EXCHANGE,
+        // An exchange would also take a folder's place.
+        Expected::Found(found, Some(_)) if found.kind == FileKind::File => RenameFlags::EXCHANGE,
         _ => return fs::rename(staged, path),
     };
     match renameat_with(CWD, staged, CWD, path, flags) {

@@ -44,6 +44,9 @@ impl Writer<'_> {
 }
 
 fn back_up(path: &Path, backup: &Path) -> io::Result<()> {
-    let copied = path.canonicalize().and_then(|file| copy::copy_all(&file, backup));
+    let copied = path.canonicalize().and_then(|file| match file.is_file() {
+        true => copy::copy_all(&file, backup),
+        false => Err(io::Error::other("not a regular file")),
+    });
     copied.map_err(while_doing("making the backup"))
 }

@@ -35,6 +35,7 @@ use crate::login::Login;
 
 /// What [`source::command`] calls.
 pub const PRELUDE: &str = include_str!("scripts/prelude.sh");
+const RESOLVE: &str = include_str!("scripts/resolve.sh");
 const READS: &str = include_str!("scripts/reads.sh");
 const WRITES: &str = include_str!("scripts/writes.sh");
 const KILL: &str = include_str!("scripts/kill.sh");
@@ -48,7 +49,8 @@ pub struct Shell {
 
 impl Shell {
     pub async fn greet(channel: Channel, starter: &Starter) -> Result<Self> {
-        let functions = [PRELUDE, LIBRARY, READS, WRITES, "trap _cv_discard EXIT\n"].concat();
+        let functions =
+            [PRELUDE, LIBRARY, RESOLVE, READS, WRITES, "trap _cv_discard EXIT\n"].concat();
         let mut protocol = Protocol::new(channel, &functions).await;
         let mut reply = protocol.send(&sections(login::QUESTIONS)).await?;
         let answers =

@@ -13,8 +13,12 @@ use crate::backend::Answers;
 
 /// Keeps a command line well under the smallest limit on arguments.
 const FILES_PER_PROCESS: usize = 200;
+/// No path is long enough to go deeper.
+const DEEPEST: u32 = 4096;
 /// What `getent` exits with.
 const NO_ACCOUNT: i32 = 2;
+/// What our functions exit with if the host's programs cannot tell.
+const CANNOT_TELL: i32 = 76;
 
 pub struct Batch<'a> {
     reads: &'a [Read],
@@ -92,7 +96,7 @@ fn shared(read: &Read) -> Option<&Question> {
 
 fn asking(read: &Read, paths: &str) -> String {
     match read {
-        Read::Path(_, question) => asking_about(paths, question),
+        Read::Path(_, question) => source::guarded(asking_about(paths, question)),
         Read::Program { name, search_path } => {
             let search_path = search_path.as_ref().map_or("\"$PATH\"".into(), |path| word(path));
             format!("_cv_which {} {search_path}", word(name))
@@ -112,10 +116,10 @@ fn asking(read: &Read, paths: &str) -> String {
 }
 
 fn asking_about(paths: &str, question: &Question) -> String {
-    let following = |follow: &bool| if *follow { "-L" } else { "" };
     match question {
         Question::Stat { follow } => {
-            format!("LC_ALL=C TZ=UTC0 stat {} -c '{FORMAT}\t%n' {paths}", following(follow))
+            let following = if *follow { "-L" } else { "" };
+            format!("LC_ALL=C TZ=UTC0 stat {following} -c '{FORMAT}\t%n' {paths}")
         }
         Question::Link => format!("_cv_link '{FORMAT}' {paths}"),
         Question::RealPath => format!("_cv_real_path {paths}"),
@@ -135,10 +139,10 @@ fn asking_about(paths: &str, question: &Question) -> String {
             )
         }
         Question::Entries { depth, follow } => format!(
-            "( export LC_ALL=C TZ=UTC0; CDPATH= cd -P {paths} && exec find {} . -mindepth 1 {} -exec stat -c '{}' {{}} + )",
-            following(follow),
-            depth.map(|depth| format!("-maxdepth {depth}")).unwrap_or_default(),
+            "( export LC_ALL=C TZ=UTC0; _cv_status=0; CDPATH= cd -P {paths} && {} '{}' . {} && exit $_cv_status )",
+            if *follow { "_cv_list_following" } else { "_cv_list" },
             stat::listing_format(),
+            depth.unwrap_or(DEEPEST).min(DEEPEST),
         ),
     }
 }
@@ -155,9 +159,11 @@ fn explaining(read: &Read, paths: &str) -> String {
     match read {
         Read::Path(_, Question::Stat { .. }) => format!("_cv_causes {paths}"),
         Read::Path(_, Question::Content | Question::Paragraphs(_)) => {
-            format!("if [ -e {paths} ]; then _cv_regular {paths}; else _cv_causes {paths}; fi")
+            format!(
+                "if [ -e {paths} ]; then [ -r {paths} ] || echo denied; else _cv_causes {paths}; fi"
+            )
         }
-        Read::Path(_, Question::Entries { .. }) => format!("_cv_causes {paths}/."),
+        Read::Path(_, Question::Entries { .. }) => format!("_cv_listable {paths}"),
         Read::Path(_, Question::Digest(_)) => format!("_cv_regular {paths}"),
         _ => ":".to_owned(),
     }
@@ -195,6 +201,7 @@ impl Share<'_> {
     fn about_path(&self, question: &Question) -> Result<Answer> {
         let stdout = &self.output.stdout;
         Ok(match question {
+            _ if self.output.status == CANNOT_TELL => return Err(self.complaint()),
             Question::Stat { .. } => Answer::Stat(self.stat()?),
             Question::Link if stdout.is_empty() => Answer::Link(None),
             Question::Link => Answer::Link(Some(link(stdout).ok_or_else(garbled)?)),
@@ -207,7 +214,9 @@ impl Share<'_> {
             Question::Content | Question::Paragraphs(_) if self.output.status == 0 => {
                 Answer::Content(stdout.clone())
             }
-            Question::Entries { .. } if self.cause == b"there" => Answer::Entries(self.listing()?),
+            Question::Entries { .. } if matches!(self.cause, b"there" | b"garbled") => {
+                Answer::Entries(self.listing()?)
+            }
             Question::Content | Question::Paragraphs(_) | Question::Entries { .. } => {
                 return Err(self.error());
             }
@@ -228,8 +237,12 @@ impl Share<'_> {
     }
 
     fn listing(&self) -> Result<Listing> {
-        let entries = stat::parse_listing(&self.output.stdout).ok_or_else(garbled)?;
+        let mut entries = stat::parse_listing(&self.output.stdout).ok_or_else(garbled)?;
         let mut unreadable: Vec<_> = self.output.stderr.lines().map(unreadable).collect();
+        if self.cause == b"garbled" {
+            let misprinted = entries.extract_if(.., |entry| entry.path.contains_str("\u{fffd}"));
+            unreadable.extend(misprinted.map(|entry| (entry.path, "its name is not UTF-8".into())));
+        }
         if self.output.status != 0 && unreadable.is_empty() {
             unreadable.push((BString::default(), self.error().message));
         }
@@ -237,14 +250,19 @@ impl Share<'_> {
     }
 
     fn error(&self) -> Error {
-        let complaint = self.output.stderr.to_str_lossy();
         match self.cause {
             b"no-entry" => Cause::NoEntry.into(),
             b"not-directory" => Cause::NotDirectory.into(),
             b"denied" => Cause::Denied.into(),
             b"loop" => Cause::Loop.into(),
-            _ if complaint.trim().is_empty() => Cause::Other.into(),
-            _ => Error::other(complaint.trim()),
+            _ => self.complaint(),
+        }
+    }
+
+    fn complaint(&self) -> Error {
+        match self.output.stderr.to_str_lossy().trim() {
+            "" => Cause::Other.into(),
+            said => Error::other(said),
         }
     }
 }
@@ -282,7 +300,7 @@ fn one_line(printed: &[u8]) -> Option<BString> {
 fn unreadable(complaint: &[u8]) -> (BString, String) {
     let (subject, reason) = complaint.rsplit_once_str(": ").unwrap_or((b"", complaint));
     let path = subject.split_once_str("./").map_or(&b""[..], |(_, path)| path);
-    (path.strip_suffix(b"'").unwrap_or(path).into(), reason.to_str_lossy().into_owned())
+    (path.trim_end_with(|last| "'\"/".contains(last)).into(), reason.to_str_lossy().into_owned())
 }
 
 fn garbled() -> Error {

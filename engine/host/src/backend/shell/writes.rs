@@ -7,7 +7,7 @@ use converge_ops::{
     Metadata, Output, Placement, Replace, Time, Write,
 };
 
-use super::source::{operand, word};
+use super::source::{guarded, operand, word};
 
 /// The status of a script that has found a path otherwise than expected, and has left it alone.
 pub const STALE: i32 = 75;
@@ -21,7 +21,7 @@ pub fn script(writes: &[Write], umask: u32) -> String {
     }
     script += "( export LC_ALL=C\n";
     for (index, write) in writes.iter().enumerate() {
-        script += &format!("{{ {}; }} || _cv_fail $? {index}\n", step(write, umask));
+        script += &format!("{{ {}; }} || _cv_fail $? {index}\n", guarded(step(write, umask)));
     }
     script += "); _cv_conclude $?";
     if matches!(writes.last(), Some(Write::Replace(_) | Write::Discard)) {
@@ -37,7 +37,7 @@ pub fn remember(staged: &[u8]) -> String {
 
 /// Makes a staged file, and points a subshell's stdout there.
 pub fn create(staged: &[u8]) -> String {
-    format!("{{ _cv_sweep {0}; _cv_create {0}; }}", operand(staged))
+    guarded(format!("{{ _cv_sweep {0}; _cv_create {0}; }}", operand(staged)))
 }
 
 pub fn failure(output: &Output) -> Option<(usize, Error)> {
@@ -71,12 +71,7 @@ fn step(write: &Write, umask: u32) -> String {
         }
         Write::Replace(wish) => replace(wish),
         Write::Discard => "_cv_discard".to_owned(),
-        Write::MakeFolder { path, attributes } => format!(
-            "{{ mkdir {} {1} || [ -d {1} ]; }} && _cv_attributes {1} {2}",
-            attributes.mode.map(|mode| format!("-m {mode:o}")).unwrap_or_default(),
-            operand(path),
-            words(attributes)
-        ),
+        Write::MakeFolder { path, attributes } => make_folder(&operand(path), attributes),
         Write::Link { path, staged, target, expected } => link(path, staged, target, expected),
         Write::Remove { path, expected: None } => format!("rm -rf {}", operand(path)),
         Write::Remove { path, expected: Some(expected) } => {
@@ -84,7 +79,7 @@ fn step(write: &Write, umask: u32) -> String {
             format!("_cv_expect_nothing {path} || {{ {check} && rm -rf {path}; }}")
         }
         Write::SetAttributes { path, found, attributes } => {
-            set_attributes(&operand(path), found.as_ref(), attributes)
+            set_attributes(&operand(path), found.map(|found| found.kind), attributes)
         }
         Write::SetTimes { path, accessed, modified } => touch(&operand(path), *accessed, *modified),
     }
@@ -144,7 +139,7 @@ fn dress(Dress { staged, path, old, wanted }: &Dress, umask: u32) -> String {
         );
     };
     if *wanted == Attributes::default() {
-        return format!("{}; :", inherit(&path, &staged, old, wanted));
+        return inherit(&path, &staged, old, wanted);
     }
     // The old attributes may let in more readers than the new ones. So the step from the one to
     // the other is made on an empty file, and the content gets only the outcome.
@@ -152,7 +147,7 @@ fn dress(Dress { staged, path, old, wanted }: &Dress, umask: u32) -> String {
     // A change of hands clears the set-id bits.
     let mode = wanted.changes_hands().then_some(old.mode);
     format!(
-        "( _cv_create {model} ) && {{ {}; {}; }} && {{ {}; rm -f {model}; {}; }}",
+        "( _cv_create {model} ) && {} && {} && {} && rm -f {model} && {}",
         inherit(&path, &model, old, &Attributes::default()),
         set(&model, wanted, mode),
         inherit(&model, &staged, old, wanted),
@@ -178,41 +173,41 @@ fn set(file: &str, wanted: &Attributes, implied_mode: Option<u32>) -> String {
     script
 }
 
-fn set_attributes(path: &str, found: Option<&Metadata>, wanted: &Attributes) -> String {
-    let mut step = String::new();
-    if let Some(found) = found {
-        step += &format!("_cv_expect_kind {path} {:x} && ", found.kind as u32);
-        // Takes away what the new mode does not grant, before a new owner or group would get it.
-        if let Some(mode) =
-            wanted.mode.filter(|mode| wanted.changes_hands() && found.mode & !mode != 0)
-        {
-            step += &format!("{{ chmod {:o} {path} 2>/dev/null || :; }} && ", found.mode & mode);
-        }
+fn make_folder(path: &str, wanted: &Attributes) -> String {
+    let mode = wanted.mode.map(|mode| format!("-m {mode:o}")).unwrap_or_default();
+    let make = format!("_cv_mkdir {path} {mode}");
+    if *wanted == Attributes::default() {
+        return make;
     }
-    step + &format!("_cv_attributes {path} {}", words(wanted))
+    format!("{make} && {}", set_attributes(path, Some(FileKind::Directory), wanted))
+}
+
+fn set_attributes(path: &str, kind: Option<FileKind>, wanted: &Attributes) -> String {
+    let mut steps = Vec::new();
+    if wanted.changes_hands() {
+        steps.push(format!("_cv_require_owners {}", words(wanted)));
+    }
+    steps.extend(kind.map(|kind| format!("_cv_expect_kind {path} {:x}", kind as u32)));
+    if let Some(mode) = wanted.mode.filter(|_| wanted.changes_hands()) {
+        steps.push(format!("_cv_narrow {path} {mode:o}"));
+    }
+    steps.push(format!("_cv_attributes {path} {}", words(wanted)));
+    steps.join(" && ")
 }
 
 fn link(path: &BString, staged: &[u8], target: &LinkTarget, expected: &Expected) -> String {
     let (check, path, staged) = (check(path, expected), operand(path), operand(staged));
     let make = match target {
-        LinkTarget::Symbolic(text) => format!("ln -s -- {}", word(text)),
-        LinkTarget::Hard(source) => format!("ln {}", operand(source)),
+        LinkTarget::Symbolic(text) => format!("ln -sT -- {}", word(text)),
+        LinkTarget::Hard(source) => format!("ln -T {}", operand(source)),
     };
-    let clear = match expected {
+    if *expected == Expected::Nothing {
         // If another is quicker, it is the second check that fails.
-        Expected::Nothing => {
-            return format!(
-                "_cv_sweep {staged}; {check} && {make} {path} || {{ {check} && false; }}"
-            );
-        }
-        Expected::Found(Metadata { kind: FileKind::Directory, .. }, _) | Expected::EmptyFolder => {
-            format!("rmdir {path} && ")
-        }
-        _ => String::new(),
-    };
+        return format!("_cv_sweep {staged}; {check} && {make} {path} || {{ {check} && false; }}");
+    }
     format!(
-        "_cv_sweep {staged}; {check} && {make} {staged} && \
-         {{ {clear}_cv_rename {staged} {path} || {{ rm -f {staged}; false; }}; }}"
+        "_cv_sweep {staged}; {make} {staged} && \
+         {{ {check} && _cv_place_link {staged} {path}; _cv_status=$?; rm -f {staged}; (exit $_cv_status); }}"
     )
 }
 

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # resolve.sh sets _cv_real.
 # An account's journal: a folder for each run, with a `log` and the files that the run replaced.
 
 _cv_root=$1 _cv_run=$1/$2
@@ -34,7 +34,18 @@ _cv_is_memory() { [ "$1" = 1021994 ] || [ "$1" = 858458f6 ]; }
 # PATH COPY KIB: the line that names a copy is written after it, so one that was cut short is never used.
 _cv_journal_keep() {
     [ -L "$1" ] || _cv_journal_admits "$3" "$1" || return 0
-    cp -a "$1" "$2" 2>/dev/null || rm -rf "$2"
+    { cp -a "$1" "$2" && _cv_journal_dress "$1" "$2"; } 2>/dev/null || rm -rf "$2"
+}
+
+# PATH COPY: only GNU's cp takes extended attributes and ACLs along.
+_cv_journal_dress() {
+    if [ -L "$1" ] || _cv_has_gnu_cp; then
+        :
+    elif [ -d "$1" ]; then
+        (CDPATH='' cd -P "$1" && getfattr -RPh -d -m - -e hex .) | (cd -P "$2" && setfattr -h --restore=-) || :
+    else
+        _cv_copy_extended "$1" "$2"
+    fi
 }
 
 # PATH COPY RESERVE_KIB MOST_KIB: the same for a folder, if the run stays within the limit with it.
@@ -55,11 +66,11 @@ _cv_journal_digest() {
 } 2>/dev/null
 
 # FOLDER BEFORE: logs where the folder really is.
-_cv_journal_place() (
-    cd -P "$1" || return 0
-    case $PWD in *'
-'*) ;; *) printf '%s\n' "$2$PWD" >>"$_cv_run/log" ;; esac
-) 2>/dev/null
+_cv_journal_place() {
+    [ -d "$1" ] && _cv_resolve "$1" || return 0
+    case $_cv_real in *'
+'*) ;; *) printf '%s\n' "$2$_cv_real" >>"$_cv_run/log" ;; esac
+} 2>/dev/null
 
 # KIB: removes the run's copies if less than that is free. Fails if nothing was gained.
 _cv_journal_release() {

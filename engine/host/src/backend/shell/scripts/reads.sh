@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # resolve.sh sets _cv_real.
 # Functions for reads. Programs word their complaints in many ways, so causes are found by tests.
 
 # PATH...: a word for each, which says why nothing is seen at its end, or `there`.
@@ -38,7 +38,7 @@ _cv_shorten() {
 _cv_why_not_in() {
     if [ -e "$1" ] && [ ! -d "$1" ]; then
         _cv_cause=not-directory
-    elif [ ! -x "$1" ]; then
+    elif [ ! -e "$1/." ]; then
         _cv_cause=denied
     elif [ ${#2} -gt 255 ]; then
         _cv_cause=other
@@ -49,22 +49,54 @@ _cv_why_not_in() {
     fi
 }
 
-# PATH: whether its links lead in a circle. On one such as `a -> a/b`, GNU's readlink never ends.
-_cv_loops() { _cv_why "$1"; [ "$_cv_cause" = loop ]; }
+# Fails with 76 where the programs refuse or garble names that are not UTF-8, as early uutils do.
+_cv_takes_any_name() {
+    readlink -f "$(printf '/\351')" >/dev/null 2>&1 && return
+    echo "the host's programs cannot work with a name that is not UTF-8" >&2
+    return 76
+}
 
 # FORMAT PATH: for a link its text, where it leads, and `stat` of that.
 _cv_link() {
     [ -L "$2" ] || return 0
-    readlink "$2"
+    readlink "$2" || return 76
     printf '\0'
-    _cv_loops "$2" || readlink -f "$2"
+    if _cv_resolve "$2"; then [ -n "$_cv_gap" ] || printf '%s\n' "$_cv_real"; else [ $? -eq 1 ] || return 76; fi
     printf '\0'
     [ ! -e "$2" ] || LC_ALL=C TZ=UTC0 stat -L -c "$1" "$2"
     :
 }
 
-# PATH: BusyBox's readlink needs all but the last part to be there.
-_cv_real_path() { ! _cv_loops "$1" && { readlink -m "$1" 2>/dev/null || readlink -f "$1"; }; }
+_cv_real_path() { _cv_resolve "$1" && printf '%s\n' "$_cv_real"; }
+
+# PATH: a word like those of `_cv_causes`. With `garbled`, names that are not UTF-8 are misprinted.
+_cv_listable() {
+    _cv_why "${1:+$1/.}"
+    [ "$_cv_cause" != there ] || _cv_takes_any_name 2>/dev/null || _cv_cause=garbled
+    echo "$_cv_cause"
+}
+
+# FORMAT FOLDER DEPTH: `stat` of what is below a folder whose path starts with a dot.
+_cv_list() { find "$2/" -mindepth 1 -maxdepth "$3" -exec stat -c "$1" {} +; }
+
+# The same, also in linked folders. `find -L` leaves out links that loop, or in BusyBox goes round them.
+_cv_list_following() {
+    _cv_list "$1" "$2" 1 || _cv_status=1
+    [ "$3" -gt 1 ] || return 0
+    for _cv_file in "$2"/* "$2"/.[!.]* "$2"/..?*; do
+        [ ! -d "$_cv_file" ] || _cv_leads_back "$_cv_file" || _cv_list_following "$1" "$_cv_file" $(($3 - 1))
+    done
+}
+
+_cv_leads_back() {
+    _cv_path=$1
+    while [ "$_cv_path" != . ]; do
+        _cv_path=${_cv_path%/*}
+        # shellcheck disable=SC3013 # dash, ash and bash all have it.
+        [ "$_cv_path" -ef "$1" ] && printf '%s: it leads back to a folder above it\n' "$1" >&2 && return
+    done
+    return 1
+}
 
 # PATH FILTER...: a pipe would never end, and some devices neither.
 _cv_content() {
@@ -100,7 +132,8 @@ _cv_access() {
     _cv_rest=''
     [ ! -r "$1" ] || _cv_rest=r
     [ ! -w "$1" ] || _cv_rest=${_cv_rest}w
-    [ ! -x "$1" ] || _cv_rest=${_cv_rest}x
+    # BusyBox goes by the mode alone, which does not bind root in a folder.
+    if [ -x "$1" ] || [ -e "${1:+$1/.}" ]; then _cv_rest=${_cv_rest}x; fi
     printf %s "$_cv_rest"
 }
 
@@ -130,11 +163,11 @@ _cv_digest() {
 # NAME: the path of a program, also in the sbin folders that a user's PATH leaves out.
 _cv_which() {
     _cv_rest=$2:/sbin:/usr/sbin:/usr/local/sbin:
-    case $1 in */*) [ -f "$1" ] && [ -x "$1" ] && printf %s "$1"; return ;; esac
+    case $1 in */*) _cv_is_program "$1" && printf %s "$1"; return ;; esac
     while [ -n "$_cv_rest" ]; do
-        _cv_file=${_cv_rest%%:*}/$1
-        _cv_rest=${_cv_rest#*:}
-        [ -f "$_cv_file" ] && [ -x "$_cv_file" ] && printf %s "$_cv_file" && return
+        _cv_path=${_cv_rest%%:*} _cv_rest=${_cv_rest#*:}
+        _cv_file=${_cv_path%/}/$1
+        [ -n "$_cv_path" ] && _cv_is_program "$_cv_file" && printf %s "$_cv_file" && return
     done
     return 1
 }

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # resolve.sh sets _cv_real.
 # Functions for writes. `_cv_staged` has the staged paths, each quoted.
 
 # PATH OWNER GROUP MODE: sets those that are given and differ. Some file systems refuse the rest.
@@ -8,8 +8,21 @@ _cv_attributes() {
     case $_cv_now in *":$2:"*) ;; *) [ -z "$2" ] || { chown -h -- "$2" "$1" || return; _cv_now=${_cv_now%%=*}; } ;; esac
     case $_cv_now in *"/$3/"*) ;; *) [ -z "$3" ] || { chgrp -h -- "$3" "$1" || return; _cv_now=${_cv_now%%=*}; } ;; esac
     # Without five digits GNU chmod would leave a folder's set-group-id bit alone.
-    case $_cv_now in *"=$4="*) ;; *) [ -z "$4" ] || chmod "00$4" "$1" ;; esac
+    case $_cv_now in *"=$4="*) ;; *) [ -z "$4" ] || [ -L "$1" ] || chmod "0000$4" "$1" ;; esac
 }
+
+# OWNER GROUP: fails for a name that has no account, before anything is changed.
+_cv_require_owners() { _cv_require_account passwd user "$1" && _cv_require_account group group "$2"; }
+
+_cv_require_account() {
+    case $3 in *[!0-9]*) _cv_getent "$1" "$3" >/dev/null || { echo "invalid $2: '$3'" >&2; return 1; } ;; esac
+}
+
+# PATH MODE: takes away what the mode does not grant, before a new owner or group would get it.
+_cv_narrow() {
+    [ ! -L "$1" ] && _cv_mode=$(stat -c %a "$1") || return 0
+    [ $((0$_cv_mode & ~0$2)) -eq 0 ] || chmod "$(printf %05o $((0$_cv_mode & 0$2)))" "$1" || :
+} 2>/dev/null
 
 # STAGED: makes a private file, and points a subshell's stdout there. With `set -C` that never goes
 # through a planted link. A default ACL outranks the umask, so the mode is set too.
@@ -20,14 +33,43 @@ _cv_create() {
 }
 
 # OLD NEW OWNER GROUP MODE: gives a staged file what it can of the attributes, ACL and labels of the one
-# it replaces. BusyBox's cp cannot, and GNU's may drop set-id bits; then they are set one by one.
+# it replaces. Only GNU's cp copies them all in a safe order, and even that may drop set-id bits.
 _cv_inherit() {
-    cp --attributes-only --preserve=all --no-preserve=timestamps "$1" "$2" && [ $((0$5)) -le 511 ] && return
-    _cv_attributes "$2" "$3" "$4" ''
-    # Without its ACL, the mask would become the rights of the file's group.
-    ! command -v setfacl >/dev/null || getfacl -- "$1" | setfacl --set-file=- -- "$2"
-    chmod "$5" "$2"
-} 2>/dev/null
+    if ! { _cv_has_gnu_cp && cp --attributes-only --preserve=all --no-preserve=timestamps "$1" "$2" 2>/dev/null; }; then
+        _cv_attributes "$2" '' "$4" '' 2>/dev/null
+        _cv_attributes "$2" "$3" '' '' 2>/dev/null
+        cp --attributes-only --preserve=xattr "$1" "$2" 2>/dev/null
+        _cv_copy_extended "$1" "$2" || return
+    fi
+    _cv_attributes "$2" "$3" "$4" "$5" 2>/dev/null || chmod "$5" "$2" 2>/dev/null || :
+}
+
+_cv_has_gnu_cp() {
+    : "${_cv_cp:=$(cp --version 2>/dev/null || echo other)}"
+    case $_cv_cp in 'cp (GNU coreutils)'*) ;; *) return 1 ;; esac
+}
+
+# FROM TO: copies a file's extended attributes and ACL with the programs of `attr` or `acl`. Fails
+# for those that can be seen and not copied. Without its ACL, the mask would become the group's rights.
+_cv_copy_extended() {
+    # The folder may have handed one down.
+    setfattr -x system.posix_acl_access "$2" 2>/dev/null
+    if getfattr -e hex / >/dev/null 2>&1; then
+        _cv_list_extended "$1" | sort -r | while IFS='=' read -r _cv_name _cv_text; do
+            setfattr -n "$_cv_name" -v "$_cv_text" "$2" 2>/dev/null || :
+        done
+    elif getfattr -d "$1" 2>/dev/null | grep -v '^#' | grep -q =; then
+        echo "it has extended attributes, which this host's programs cannot keep; install \`attr\`" >&2
+        return 1
+    elif command -v setfacl >/dev/null; then
+        getfacl -- "$1" 2>/dev/null | setfacl --set-file=- -- "$2" 2>/dev/null || :
+    fi
+}
+
+# PATH: a line NAME=VALUE for each, but for the signatures of the old content.
+_cv_list_extended() {
+    getfattr -d -m - -e hex "$1" 2>/dev/null | grep -v -e '^#' -e '^$' -e '^security\.evm=' -e '^security\.ima='
+}
 
 # PATH STAGED: gives a new file the SELinux label that the policy has for its path.
 _cv_label() {
@@ -51,7 +93,26 @@ _cv_sweep() {
 
 # FROM TO: a rename that never moves into a folder, or through a link to one.
 _cv_rename() {
-    if [ -d "$2" ]; then LC_ALL=C mv -fT "$1" "$2"; else LC_ALL=C mv -f "$1" "$2"; fi
+    if [ -d "$2" ]; then LC_ALL=C mv -fT "$1" "$2"; else LC_ALL=C mv -f "$1" "$2"; fi && return
+    # Early uutils take a link to a folder for a folder, and BusyBox stumbles over a link that loops.
+    [ -L "$2" ] || { [ -d "$1" ] && [ ! -d "$2" ]; } || return
+    mv -f "$2" "$1.old" 2>/dev/null || return
+    mv -f "$1" "$2" || { mv -f "$1.old" "$2"; return 1; }
+    rm -f "$1.old"
+}
+
+# PATH [-m MODE]: early uutils take away the set-group-id bit that a new folder inherits.
+_cv_mkdir() {
+    _cv_file=$1
+    shift
+    mkdir "$@" "$_cv_file" || { [ -d "$_cv_file" ]; return; }
+    [ $# -gt 0 ] || [ ! -g "$_cv_file/.." ] || [ -g "$_cv_file" ] || chmod g+s "$_cv_file" 2>/dev/null || :
+}
+
+# STAGED PATH: `mv` refuses two names of one file, and then nothing is left to do.
+_cv_place_link() {
+    [ -L "$2" ] || [ ! -d "$2" ] || rmdir "$2" || return
+    [ "$(stat -c %d:%i "$1")" = "$(stat -c %d:%i "$2" 2>/dev/null)" ] || _cv_rename "$1" "$2"
 }
 
 # FILE...: some file systems say only now that the content was not stored. Others cannot sync at
@@ -59,6 +120,8 @@ _cv_rename() {
 _cv_sync() {
     _cv_error=$(exec sync "$@" 2>&1) && return
     sync "${1%/*}/." 2>/dev/null || return 0
+    # A file's mode may keep even its owner from opening it.
+    for _cv_file do [ -r "$_cv_file" ] || { sync -f "${_cv_file%/*}/."; return; }; done
     printf '%s\n' "$_cv_error" >&2
     return 1
 }
@@ -93,7 +156,15 @@ _cv_fail() { echo "$2"; exit "$1"; }
 
 # PATH COPY: where owner and mode cannot be set, a private copy of the content will do.
 _cv_back_up() {
-    ( _cv_create "$2" ) && { cp -p "$1" "$2" || cmp -s "$1" "$2" || ! rm -f "$2"; }
+    [ -f "$1" ] || { echo 'making the backup: not a regular file' >&2; return 1; }
+    ( _cv_create "$2" ) || return
+    ( cat "$1" >"$2" ) || { rm -f "$2"; return 1; }
+    touch -r "$1" "$2" 2>/dev/null
+    # shellcheck disable=SC2046 # Three numbers.
+    set -- "$1" "$2" $(stat -L -c '%u %g %a' "$1")
+    _cv_inherit "$1" "$2" "$3" "$4" "$(printf %o $((0$5 & 01777)))" 2>/dev/null
+    # A copy that has come into other hands gets no set-id bits.
+    [ "$(stat -c '%u %g' "$2")" != "$3 $4" ] || _cv_attributes "$2" '' '' "$5" 2>/dev/null || :
 }
 
 # STATUS BACKUP: removes the backup for a write that turned out stale.
@@ -131,10 +202,10 @@ _cv_commit() {
 
 # PATH: the kernel's table has octal escapes for spaces and the like.
 _cv_is_mount_point() {
-    _cv_file=$(exec readlink -f "$1") || return
+    _cv_resolve "$1" || return
     while read -r _ _ _ _ _cv_rest _; do
         case $_cv_rest in *\\*) _cv_rest=$(printf %b "$(printf %s "$_cv_rest" | sed 's/\\/\\0/g')") ;; esac
-        [ "$_cv_rest" != "$_cv_file" ] || return 0
+        [ "$_cv_rest" != "$_cv_real" ] || return 0
     done </proc/self/mountinfo
     return 1
 }
@@ -142,6 +213,8 @@ _cv_is_mount_point() {
 # STAGED PATH OWNER GROUP MODE: gives a file new content in place, or else its old content back.
 _cv_overwrite() {
     [ -e "$2" ] || { _cv_pour "$@"; return; }
+    _cv_require_owners "$3" "$4" && _cv_resolve "$2" || return
+    set -- "$1" "$_cv_real" "$3" "$4" "$5"
     rm -f "$1.old"
     ( _cv_create "$1.old" && cat "$2" ) && _cv_mode=$(stat -c %a "$2") || return
     # Those who may read the old content must not get to see the new.
@@ -166,7 +239,8 @@ _cv_fill() {
 
 # STAGED PATH OWNER GROUP MODE: for a path with no content to lose, such as a setting of the kernel.
 _cv_pour() {
-    cat "$1" >"$2" && _cv_attributes "$2" "$3" "$4" "$5" && rm -f "$1"
+    _cv_require_owners "$3" "$4" && cat "$1" >"$2" && _cv_resolve "$2" &&
+        _cv_attributes "$_cv_real" "$3" "$4" "$5" && rm -f "$1"
 }
 
 _cv_discard() {
