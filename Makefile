@@ -26,7 +26,9 @@ test-vm: prepare-tests
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
 test-slow: test-vm $(PROGRAMS)/bin/traefik $(REFERENCE)/bin/ansible-playbook
-	CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab --test salt slow
+	CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab --test salt --test parity slow
+	CONVERGE_HELPER=false CONVERGE_LAB=1 CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules -- --test-threads $(AT_ONCE)
+	CONVERGE_HELPER=false CONVERGE_SLOW=1 cargo test --locked --test lab slow_faults_at_200
 
 lint:
 	cargo fmt --all --check

@@ -10,6 +10,7 @@ mod fleet;
 mod forecast;
 mod generated;
 mod hashi_vault;
+mod helper;
 mod kubernetes;
 mod logins;
 mod look_ahead;
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         processes::TESTS,
         fleet::TESTS,
         hashi_vault::TESTS,
+        helper::TESTS,
         logins::TESTS,
         routes::TESTS,
         awkward::TESTS,

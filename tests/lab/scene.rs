@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
+pub use converge_test_support::Dice;
 use converge_test_support::lab::Lab;
 use converge_test_support::relay::Relay;
 use converge_test_support::{
@@ -115,21 +116,6 @@ impl Scene {
 /// Replaces the SSH options in the lab's inventory.
 pub fn ssh_arguments(arguments: &str) -> String {
     serde_json::json!({"ansible_ssh_common_args": arguments}).to_string()
-}
-
-/// The same choices for the same seed.
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, limit: u64) -> u64 {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) % limit
-    }
-
-    pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
-        &choices[self.below(choices.len() as u64) as usize]
-    }
 }
 
 pub fn path_of(file: &str) -> String {

@@ -1,4 +1,5 @@
-//! The session, reads and writes against real shells on this machine.
+//! The session, reads and writes on this machine, with each back end.
+#![cfg(test)]
 
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::sync::Arc;
@@ -15,13 +16,39 @@ use tempfile::TempDir;
 
 const AWKWARD_NAMES: [&str; 7] = ["plain", "a b", "-n", "it's", "$(id)", "two\nlines", "back\\é"];
 
-#[cfg(test)]
-fn host() -> (TempDir, Arc<Connection>, Writer) {
+macro_rules! on_both_back_ends {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[tokio::test]
+            async fn native() {
+                super::$test(super::BackendChoice::Native).await;
+            }
+
+            #[tokio::test]
+            async fn shell() {
+                super::$test(super::BackendChoice::Shell).await;
+            }
+        }
+    )*};
+}
+
+on_both_back_ends![
+    commands_are_binary_safe_and_cannot_break_the_shell,
+    a_command_that_cannot_start_says_why,
+    a_daemons_output_never_reaches_a_later_command,
+    any_number_of_reads_is_one_round_trip,
+    a_path_that_cannot_be_seen_is_not_called_missing,
+    files_are_written_whole_at_any_size,
+    a_replaced_file_keeps_its_mode_unless_told_otherwise,
+    a_failed_write_leaves_nothing_behind,
+];
+
+fn host(choice: BackendChoice) -> (TempDir, Arc<Connection>, Writer) {
     let folder = TempDir::new().unwrap();
     let (warnings, _) = Warnings::collected(LegacyForms::Warn);
     let connection = Connection::new(
         Endpoint::Local(folder.path().into()),
-        BackendChoice::Native,
+        choice,
         Coordinator::new(Network::new(warnings)).into(),
     );
     let writer = connection.access(Account::Login, vec![("WORD".into(), "it's".into())]);
@@ -40,9 +67,8 @@ fn entry_count(folder: &Path) -> usize {
     fs::read_dir(folder).map_or(0, Iterator::count)
 }
 
-#[tokio::test]
-async fn commands_are_binary_safe_and_cannot_break_the_shell() {
-    let (_folder, _, host) = host();
+async fn commands_are_binary_safe_and_cannot_break_the_shell(choice: BackendChoice) {
+    let (_folder, _, host) = host(choice);
     let every_byte: Vec<u8> = (0..=255).cycle().take(100_000).collect();
     let both = Command::new(["tee", "/dev/stderr"]).stdin(every_byte.clone());
     let output = host.run(both).await.unwrap();
@@ -55,9 +81,8 @@ async fn commands_are_binary_safe_and_cannot_break_the_shell() {
     assert_eq!((output.status, &*output.stdout_text(), output.start_failure), (127, "it's", None));
 }
 
-#[tokio::test]
-async fn a_command_that_cannot_start_says_why() {
-    let (_folder, _, host) = host();
+async fn a_command_that_cannot_start_says_why(choice: BackendChoice) {
+    let (_folder, _, host) = host(choice);
     for program in ["no-such-program", "cd", "/etc/passwd"] {
         let output = host.run(Command::new([program])).await.unwrap();
         assert_eq!(output.start_failure, Some(StartFailure::Program), "{program}");
@@ -66,9 +91,8 @@ async fn a_command_that_cannot_start_says_why() {
     assert_eq!(output.start_failure, Some(StartFailure::Directory));
 }
 
-#[tokio::test]
-async fn a_daemons_output_never_reaches_a_later_command() {
-    let (_folder, _, host) = host();
+async fn a_daemons_output_never_reaches_a_later_command(choice: BackendChoice) {
+    let (_folder, _, host) = host(choice);
     let daemon = "(while sleep 0.1; do echo late || exit; done) & echo up";
     let output = host.run(Command::new(["sh", "-c", daemon])).await.unwrap();
     assert!(output.stdout_text().contains("up\n"));
@@ -76,9 +100,8 @@ async fn a_daemons_output_never_reaches_a_later_command() {
     assert_eq!(output.stdout_text(), "next\n");
 }
 
-#[tokio::test]
-async fn any_number_of_reads_is_one_round_trip() {
-    let (folder, connection, host) = host();
+async fn any_number_of_reads_is_one_round_trip(choice: BackendChoice) {
+    let (folder, connection, host) = host(choice);
     for name in AWKWARD_NAMES {
         fs::write(folder.path().join(name), name).unwrap();
     }
@@ -106,18 +129,16 @@ async fn any_number_of_reads_is_one_round_trip() {
     assert_eq!(link.link.unwrap().text, "plain");
 }
 
-#[tokio::test]
-async fn a_path_that_cannot_be_seen_is_not_called_missing() {
-    let (folder, _, host) = host();
+async fn a_path_that_cannot_be_seen_is_not_called_missing(choice: BackendChoice) {
+    let (folder, _, host) = host(choice);
     symlink("loop", folder.path().join("loop")).unwrap();
     let both = (Attempt(StatOf::path("loop/file")), StatOf::path("absent"));
     let (unseen, absent) = host.read(both).await.unwrap();
     assert!(unseen.is_err() && absent.is_none());
 }
 
-#[tokio::test]
-async fn files_are_written_whole_at_any_size() {
-    let (folder, _, host) = host();
+async fn files_are_written_whole_at_any_size(choice: BackendChoice) {
+    let (folder, _, host) = host(choice);
     for (name, size) in
         AWKWARD_NAMES.into_iter().zip([0, 1, 300, 16_384, 16_385, 100_000, 3_000_000])
     {
@@ -128,9 +149,8 @@ async fn files_are_written_whole_at_any_size() {
     assert_eq!(entry_count(folder.path()), AWKWARD_NAMES.len());
 }
 
-#[tokio::test]
-async fn a_replaced_file_keeps_its_mode_unless_told_otherwise() {
-    let (folder, _, host) = host();
+async fn a_replaced_file_keeps_its_mode_unless_told_otherwise(choice: BackendChoice) {
+    let (folder, _, host) = host(choice);
     let mode = || fs::metadata(folder.path().join("f")).unwrap().permissions().mode() & 0o7777;
     let attributes = Attributes { mode: Some(0o2750), ..Attributes::default() };
     host.change_files(&[write("f", None, Write { attributes, ..bytes(b"1") })]).await.unwrap();
@@ -140,9 +160,8 @@ async fn a_replaced_file_keeps_its_mode_unless_told_otherwise() {
     assert_eq!(mode(), 0o2750);
 }
 
-#[tokio::test]
-async fn a_failed_write_leaves_nothing_behind() {
-    let (folder, _, host) = host();
+async fn a_failed_write_leaves_nothing_behind(choice: BackendChoice) {
+    let (folder, _, host) = host(choice);
     fs::write(folder.path().join("f"), "old").unwrap();
     let validate = Some(["grep", "-q", "good", "%s"].map(String::from).to_vec());
     let rejected =

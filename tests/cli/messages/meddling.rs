@@ -50,6 +50,7 @@ impl Project {
         match backend {
             Backend::Native => {
                 command
+                    .env("CONVERGE_HELPER", "true")
                     .env("MEDDLER", &*LIBRARY)
                     .env("MEDDLE", script)
                     .env("MEDDLE_AT", format!("{moment:?}"));

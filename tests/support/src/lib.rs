@@ -5,6 +5,7 @@ mod cases;
 pub mod cluster;
 mod compare;
 pub mod conformance;
+mod dice;
 mod engine;
 mod file_server;
 pub mod lab;
@@ -20,6 +21,7 @@ pub mod transcripts;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+pub use dice::Dice;
 pub use engine::Engine;
 use libtest_mimic::{Arguments, Failed, Trial};
 pub use output::Output;
