@@ -21,6 +21,8 @@ _cv_put_back() {
         _cv_commit "$_cv_temporary" "$1" "$3" "$4" "$5"
     elif _cv_is_folder "$2"; then
         mkdir -m 700 "$_cv_temporary" && _cv_fill_folder "$2" "$_cv_temporary" && rm -f "$1" && _cv_rename "$_cv_temporary" "$1"
+    elif [ -L "$2" ]; then
+        _cv_copy_link "$2" "$_cv_temporary" && _cv_rename "$_cv_temporary" "$1"
     else
         cp -a "$2" "$_cv_temporary" && _cv_rename "$_cv_temporary" "$1"
     fi

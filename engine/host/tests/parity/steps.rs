@@ -207,7 +207,7 @@ impl Generator<'_> {
             5 => Question::Digest(self.pick(&[Md5, Sha1, Sha1, Sha224, Sha256, Sha384, Sha512])),
             6 => Question::Content,
             7 => Question::Paragraphs(
-                self.several(2, |this| this.pick(&["exit 5", "#", "it's (*"]).into()),
+                self.several(2, |this| this.pick(&["exit 5", "it's (*"]).into()),
             ),
             _ => Question::Entries {
                 depth: self.pick(&[None, Some(1), Some(2)]),

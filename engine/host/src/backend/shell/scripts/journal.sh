@@ -33,13 +33,14 @@ _cv_is_memory() { [ "$1" = 1021994 ] || [ "$1" = 858458f6 ]; }
 
 # PATH COPY KIB: the line that names a copy is written after it, so one that was cut short is never used.
 _cv_journal_keep() {
-    [ -L "$1" ] || _cv_journal_admits "$3" "$1" || return 0
+    [ ! -L "$1" ] || { _cv_copy_link "$1" "$2" 2>/dev/null; return 0; }
+    _cv_journal_admits "$3" "$1" || return 0
     { cp -a "$1" "$2" && _cv_journal_dress "$1" "$2"; } 2>/dev/null || rm -rf "$2"
 }
 
 # PATH COPY: only GNU's cp takes extended attributes and ACLs along.
 _cv_journal_dress() {
-    if [ -L "$1" ] || _cv_has_gnu_cp; then
+    if _cv_has_gnu_cp; then
         :
     elif [ -d "$1" ]; then
         (CDPATH='' cd -P "$1" && getfattr -RPh -d -m - -e hex .) | (cd -P "$2" && setfattr -h --restore=-) || :

@@ -103,7 +103,7 @@ _cv_content() {
     _cv_file=$1
     shift
     [ -e "$_cv_file" ] || return
-    [ -f "$_cv_file" ] || [ -d "$_cv_file" ] || { echo 'not a regular file' >&2; return 1; }
+    [ -f "$_cv_file" ] || { echo 'not a regular file' >&2; return 1; }
     LC_ALL=C "$@" "$_cv_file"
 }
 

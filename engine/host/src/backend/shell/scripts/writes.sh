@@ -101,6 +101,12 @@ _cv_rename() {
     rm -f "$1.old"
 }
 
+# LINK COPY: given a link, the `cp` of early uutils changes the mode of what that leads to.
+_cv_copy_link() {
+    _cv_text=$(readlink "$1" && echo .) && ln -sT -- "${_cv_text%??}" "$2" || return
+    { chown -h "$(stat -c %u:%g "$1")" "$2"; touch -h -r "$1" "$2"; } 2>/dev/null || :
+}
+
 # PATH [-m MODE]: early uutils take away the set-group-id bit that a new folder inherits.
 _cv_mkdir() {
     _cv_file=$1
