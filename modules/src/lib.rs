@@ -1,34 +1,54 @@
 //! The modules that tasks call: a folder for each family, a file for each module.
 //!
-//! [`contract`] says what a module is. Modules know no SSH, inventory or scheduler.
+//! [`converge_contract`] says what a module is. Modules know no SSH, inventory or scheduler.
 
 mod accounts;
 mod background;
 mod commands;
 mod containers;
-pub mod contract;
 mod control;
+mod domains;
 mod facts;
 pub mod files;
-pub mod hashi_vault;
-pub mod journal;
+mod hashi_vault;
+mod journal;
 mod kernel;
 mod kubernetes;
-pub mod network;
+mod network;
 mod packages;
-pub mod python;
-pub mod registry;
 mod services;
 mod storage;
 mod system;
 mod vyos;
 
-pub use contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Task};
-pub use files::privacy;
+use converge_contract::registry::Registry;
 pub use packages::debian::sources::{
     Source as AptSource, SourceList as AptSourceList, SourceLists as AptSourceLists,
 };
 pub use system::cron::store::STORE_CRONTAB;
+
+pub const REGISTRY: Registry = Registry {
+    families: &[
+        ("accounts", accounts::modules),
+        ("background", background::modules),
+        ("commands", commands::modules),
+        ("containers", containers::modules),
+        ("control", control::modules),
+        ("facts", facts::modules),
+        ("files", files::modules),
+        ("hashi_vault", hashi_vault::modules),
+        ("journal", journal::modules),
+        ("kernel", kernel::modules),
+        ("kubernetes", kubernetes::modules),
+        ("network", network::modules),
+        ("packages", packages::modules),
+        ("services", services::modules),
+        ("storage", storage::modules),
+        ("system", system::modules),
+        ("vyos", vyos::modules),
+    ],
+    secret_server: &hashi_vault::Server,
+};
 
 /// What every module needs.
 mod prelude {
@@ -36,9 +56,12 @@ mod prelude {
     pub(crate) use converge_derive::{Choice, Params};
     pub(crate) use converge_lang::{Map, Value, map};
 
+    pub(crate) use crate::domains;
+
     #[allow(unused_imports)]
-    pub(crate) use crate::contract::{
-        Declaration, Effect, Failure, HostPath, Module, Outcome, Plan, Result, Task, declare,
+    pub(crate) use converge_contract::{
+        Declaration, Effect, Failure, HostPath, Module, OnRouter, Outcome, Plan, Result, Sets,
+        Task, declare,
     };
 }
 

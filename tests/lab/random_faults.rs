@@ -67,6 +67,8 @@ impl Trials {
     fn run(&mut self, count: usize) -> Result {
         let large = serde_json::json!({"site_port": 9, "site_settings": {"large": "0123456789".repeat(1700)}});
         let large = format!("@{}", self.scene.write("large.json", &large.to_string())?);
+        // The first run also sends the helper, which no later one does.
+        self.measure("site_port=8", ":")?;
         let versions =
             [self.measure("site_port=8", "rm -rf /srv/* /etc/site-*")?, self.measure(&large, ":")?];
         for (trial, version) in versions.iter().cycle().take(count).enumerate() {

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use converge_contract::registry;
 use converge_lang::template::Engine;
 use converge_lang::vault::Keyring;
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Kind, Result, Value, Warnings};
-use converge_modules::registry;
 use converge_project::playbook::Project;
 use converge_project::{Files, Inventory, Settings, secrets};
 use converge_report::Console;

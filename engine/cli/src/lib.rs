@@ -20,6 +20,7 @@ const STACK_SIZE: usize = 64 << 20;
 /// To be called before any thread is started. `starter` is what `converge init` writes.
 pub fn main(starter: &'static [StarterFile]) -> ExitCode {
     let supplied = process::prepare();
+    converge_contract::registry::install(converge_modules::REGISTRY);
     let worker = std::thread::Builder::new()
         .stack_size(STACK_SIZE)
         .spawn(move || program::run(std::env::args_os().collect(), supplied, starter));

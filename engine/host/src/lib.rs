@@ -30,6 +30,7 @@ pub use command::{Answer, Command, Output};
 pub use converge_connect::{
     Account, Become, BecomeMethod, Endpoint, Network, Prompt, ssh, transport,
 };
+pub use converge_native::digest;
 pub use converge_ops::StartFailure;
 pub use coordinator::Coordinator;
 pub use error::{HostError, Result};

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use converge_contract::Prompt;
 use converge_lang::{Diagnostic, Result, secrets, utf8};
-use converge_modules::contract::Prompt;
 use converge_run::Recap;
 use indicatif::ProgressBar;
 use parking_lot::Mutex;

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use converge_contract::Diff;
+use converge_contract::Effect;
 use converge_lang::secrets::{self, MASK};
-use converge_modules::Effect;
-use converge_modules::contract::Diff;
 use converge_run::TaskResult;
 use similar::TextDiff;
 

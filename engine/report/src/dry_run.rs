@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use converge_contract::Effect;
 use converge_lang::secrets::mask;
-use converge_modules::Effect;
 use converge_run::{Ending, Event, Recap, TaskInfo, TaskResult};
 use indexmap::{IndexMap, IndexSet};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_modules::contract::Prompt;
+use converge_contract::Prompt;
 use converge_run::{Event, Observer};
 use parking_lot::Mutex;
 

@@ -1,5 +1,6 @@
 //! What may be shown of a result, and how it is written.
 
+use converge_contract::registry;
 use converge_lang::{Map, Value, json, map, secrets, yaml};
 
 use converge_project::Settings;
@@ -90,7 +91,7 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
     }
     let mut values = result.to_value().as_map().cloned().unwrap_or_default();
     UNSHOWN.iter().for_each(|key| drop(values.take(key)));
-    if action.rsplit('.').next() == Some("debug") && !result.failed {
+    if registry::find(action).is_some_and(|module| module.about.prints) && !result.failed {
         let loop_variables = LOOP_KEYS.map(|key| values.take(key));
         values.take("changed");
         if values.contains_key("msg") {

@@ -8,11 +8,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use converge_contract::{Effect, Failure, privacy, registry};
 use converge_host::ahead::{Foresight, Guesses, LookAhead};
 use converge_host::read::{Query, Read, Replies};
 use converge_host::{Command, HostError, Output, Writer};
 use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span, map};
-use converge_modules::{Effect, Failure, privacy, registry};
 use converge_project::HostName;
 use converge_project::playbook::Step;
 use futures::FutureExt;

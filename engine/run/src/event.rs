@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use converge_contract::Prompt;
 use converge_lang::Span;
-use converge_modules::contract::Prompt;
 use converge_project::HostName;
 
 use crate::{Ending, Recap, TaskResult};

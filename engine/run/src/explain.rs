@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_contract::{Declaration, Sets};
 use converge_lang::{Node, Result, Span, Value};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Frame, Keyword, Play, Step, Task};
@@ -74,6 +75,8 @@ fn definitions(
 }
 
 fn sets(task: &Task, name: &str) -> bool {
-    let is_set = matches!(&task.action, Action::Module(call) if call.name.ends_with("set_fact") && call.args.contains(name));
+    let sets_variables = |module: &Declaration| module.about.sets == Some(Sets::Variables);
+    let is_set = matches!(&task.action, Action::Module(call)
+        if call.module.is_some_and(sets_variables) && call.args.contains(name));
     is_set || task.frame.own(Keyword::Register).and_then(Node::as_str) == Some(name)
 }

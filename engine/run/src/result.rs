@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use converge_contract::{Effect, Failure, Outcome};
 use converge_lang::secrets::Numbers;
 use converge_lang::{Diagnostic, Kind, Map, Value, map};
-use converge_modules::{Effect, Failure, Outcome};
 
 const TRACEBACK: &str = "(traceback unavailable)";
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use converge_contract::Prompt;
 use converge_host::{Coordinator, Network};
 use converge_lang::{Diagnostic, Result};
-use converge_modules::contract::Prompt;
 use converge_project::playbook::{Play, Playbook, Project};
 use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
@@ -146,7 +146,9 @@ impl Runner {
     /// As a new run would, but over the same connections.
     async fn run_again(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         self.memory.forget();
-        converge_modules::hashi_vault::forget();
+        if let Some(server) = converge_contract::registry::secret_server() {
+            server.forget();
+        }
         self.drop_trail();
         self.start_over();
         *self.changed_again.lock() = Some(ChangedTasks::new());

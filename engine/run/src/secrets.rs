@@ -3,11 +3,11 @@
 use std::sync::atomic::Ordering;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use converge_contract::{Declaration, Task, privacy};
+use converge_contract::{Param, ParamKind, Signature, Syntax, Update};
 use converge_host::Reader;
 use converge_lang::secrets::{self, MASK, Numbers};
 use converge_lang::{Map, NodeMap, Value};
-use converge_modules::contract::{ParamKind, Signature, Update};
-use converge_modules::{Declaration, Task, privacy, registry};
 use converge_project::playbook::ModuleCall;
 
 use crate::TaskResult;
@@ -84,9 +84,10 @@ pub(crate) fn numbers(
     rendered: &NodeMap,
     item: &NodeMap,
 ) -> Numbers {
-    let reads_secrets = module.short_name() == "include_vars"
-        || registry::family_of(module) == Some("hashi_vault")
-        || (module.short_name() == "debug" && rendered.contains("var"));
+    let is_evaluated =
+        |param: &Param| param.syntax == Syntax::Expression && rendered.contains(param.name);
+    let reads_secrets =
+        module.about.returns_secrets || module.signature.params.iter().any(is_evaluated);
     let is_spelled_out = call.templated_args.is_empty()
         && call.args.entries().all(|(_, value)| value.is_literal())
         && !call.span.file().is_some_and(|file| file.is_secret());

@@ -15,13 +15,13 @@ pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let spellings: Vec<_> = data.variants.iter().map(spellings).collect::<syn::Result<_>>()?;
     let first = spellings.iter().map(|spellings| spellings.first());
     Ok(quote! {
-        impl crate::contract::ParamType for #name {
-            fn kind() -> crate::contract::ParamKind {
-                crate::contract::ParamKind::Choice(&[#(#(#spellings,)*)*])
+        impl converge_contract::ParamType for #name {
+            fn kind() -> converge_contract::ParamKind {
+                converge_contract::ParamKind::Choice(&[#(#(#spellings,)*)*])
             }
 
             fn convert(node: &converge_lang::Node) -> Result<Self, String> {
-                match crate::contract::choose(node, &[#(#(#spellings,)*)*])? {
+                match converge_contract::choose(node, &[#(#(#spellings,)*)*])? {
                     #(#(#spellings)|* => Ok(Self::#variants),)*
                     other => Err(format!("has the unknown choice `{other}`")),
                 }

@@ -1,6 +1,6 @@
 //! Derives a module's declaration from its parameter struct.
 //!
-//! The attributes are described on `converge_modules::contract::Params`.
+//! The attributes are described on `converge_contract::Params`.
 
 mod choice;
 mod params;
@@ -39,8 +39,8 @@ fn builder_calls(attributes: &[Attribute], name: &str) -> syn::Result<proc_macro
         attribute.parse_nested_meta(|meta| {
             let method = &meta.path;
             calls.extend(if meta.input.peek(syn::Token![=]) {
-                let text: syn::LitStr = meta.value()?.parse()?;
-                quote::quote!(.#method(#text))
+                let value: Expr = meta.value()?.parse()?;
+                quote::quote!(.#method(#value))
             } else if meta.input.peek(syn::token::Paren) {
                 let list: proc_macro2::Group = meta.input.parse()?;
                 let items = list.stream();

@@ -17,12 +17,12 @@ pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let name = &input.ident;
     let about = about(input)?;
     Ok(quote! {
-        impl crate::contract::Params for #name {
-            fn signature() -> crate::contract::Signature {
-                crate::contract::Signature::default() #(#declarations)* #rules
+        impl converge_contract::Params for #name {
+            fn signature() -> converge_contract::Signature {
+                converge_contract::Signature::default() #(#declarations)* #rules
             }
 
-            fn take(_arguments: &mut crate::contract::Arguments) -> crate::Result<Self> {
+            fn take(_arguments: &mut converge_contract::Arguments) -> converge_contract::Result<Self> {
                 Ok(Self { #(#initialisers),* })
             }
         }
@@ -38,7 +38,7 @@ fn field(field: &Field) -> syn::Result<(TokenStream, TokenStream)> {
     let (name, help) = (ident.unraw().to_string(), help(&field.attrs));
     let only_call = calls.to_string().replace(' ', "");
     if only_call == ".flatten()" {
-        let params = quote!(<#ty as crate::contract::Params>);
+        let params = quote!(<#ty as converge_contract::Params>);
         return Ok((
             quote!(.flatten(#params::signature())),
             quote!(#ident: #params::take(_arguments)?),
@@ -52,7 +52,7 @@ fn field(field: &Field) -> syn::Result<(TokenStream, TokenStream)> {
     }
     let name = name.trim_start_matches('_');
     Ok((
-        quote!(.param(crate::contract::Param::new::<#ty>(#name, #help) #calls)),
+        quote!(.param(converge_contract::Param::new::<#ty>(#name, #help) #calls)),
         quote!(#ident: _arguments.take(#name)?),
     ))
 }
@@ -62,9 +62,9 @@ fn about(input: &DeriveInput) -> syn::Result<Option<TokenStream>> {
     let (name, help) = (&input.ident, help(&input.attrs));
     Ok((!calls.is_empty()).then(|| {
         quote! {
-            impl crate::contract::Described for #name {
-                fn about() -> crate::contract::About {
-                    crate::contract::About::new(#help) #calls
+            impl converge_contract::Described for #name {
+                fn about() -> converge_contract::About {
+                    converge_contract::About::new(#help) #calls
                 }
             }
         }

@@ -10,6 +10,7 @@ const NOT_FOUND: &str = "One or more supplied key could not be found in the data
 #[derive(Params)]
 #[module(name = "ansible.builtin.getent", returns("ansible_facts", "msg"))]
 #[module(foreseeable)]
+#[module(domain = &domains::FILES, gathers_facts)]
 pub struct Getent {
     /// The database.
     database: String,

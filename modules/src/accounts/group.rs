@@ -4,13 +4,14 @@ use converge_host::read::FindGroup;
 use super::records::IsLocal;
 use super::tools::{self, Tools, sbin, setting};
 use super::{State, refuse_with_local};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Adds, renumbers or removes a group.
 #[derive(Params)]
 #[module(name = "ansible.builtin.group", returns("gid", "name", "state", "system"))]
 #[module(foreseeable)]
+#[module(domain = &domains::FILES)]
 pub struct Group {
     /// The group's name.
     name: String,

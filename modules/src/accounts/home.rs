@@ -3,8 +3,8 @@
 use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output};
 
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Shell source that sets `home` from USER and HOME; an empty HOME is looked up.
 macro_rules! find_home {

@@ -13,6 +13,7 @@ use crate::prelude::*;
     name = "ansible.builtin.known_hosts",
     returns("hash_host", "key", "name", "path", "state")
 )]
+#[module(domain = &domains::FILES)]
 pub struct KnownHosts {
     /// The host's name or address, as `[name]:port` for a port other than 22.
     #[param(alias = "host")]

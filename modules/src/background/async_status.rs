@@ -3,10 +3,10 @@ use converge_host::read::{Content, StatOf};
 use converge_host::write::{FileAction, FileChange};
 use converge_lang::utf8;
 
-use super::job::{NEVER_STARTED, results_file, state};
-use crate::contract::Update;
 use crate::prelude::*;
-use crate::python::{find_json, warning_texts};
+use converge_contract::Update;
+use converge_contract::background::{NEVER_STARTED, results_file, state};
+use converge_python::{find_json, warning_texts};
 
 /// Looks at a job that was started with `async` and `poll: 0`, and returns its result if it has one.
 #[derive(Params)]

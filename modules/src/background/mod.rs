@@ -1,9 +1,6 @@
-//! The `async` and `poll` keywords, and `async_status`.
+//! Asking about a task that went on in the background.
 
 mod async_status;
-mod job;
-
-pub use job::{Launch, adapt};
 
 use crate::prelude::*;
 

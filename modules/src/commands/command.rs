@@ -13,6 +13,7 @@ use crate::prelude::*;
 )]
 #[module(one_command)]
 #[params(exclusive("cmd", "argv"), one_of("cmd", "argv"))]
+#[module(repeatable)]
 pub struct RunCommand {
     /// The command line. Quotes and backslashes hold a word together.
     cmd: Option<String>,

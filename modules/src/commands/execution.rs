@@ -4,9 +4,9 @@ use converge_host::{Command, Output, StartFailure};
 use converge_lang::utf8;
 
 use super::guards::{Guards, Verdict, in_directory};
-use super::timing::{Stopwatch, delta_text};
-use crate::background::Launch;
 use crate::prelude::*;
+use converge_contract::background::Launch;
+use converge_contract::timing::{Stopwatch, delta_text};
 
 const NO_DIRECTORY: &str = "Unable to change directory before execution.";
 

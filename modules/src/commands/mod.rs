@@ -7,7 +7,6 @@ mod ping;
 mod raw;
 mod script;
 mod shell;
-pub(crate) mod timing;
 
 use crate::prelude::*;
 

@@ -7,6 +7,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "ansible.builtin.ping", returns("ping"))]
 #[module(only_reads)]
+#[module(on_router = OnRouter::Itself)]
 pub struct Ping {
     /// What to return. `crash` makes the task fail.
     #[param(default = "pong")]

@@ -13,6 +13,7 @@ use crate::prelude::*;
     returns("rc", "stdout", "stderr")
 )]
 #[module(one_command)]
+#[module(repeatable)]
 pub struct Raw {
     /// The command line.
     free_form: String,

@@ -13,6 +13,7 @@ use crate::prelude::*;
 )]
 #[module(one_command)]
 #[params(exclusive("cmd", "argv"), one_of("cmd", "argv"))]
+#[module(repeatable)]
 pub struct Shell {
     /// What the shell is to run.
     cmd: Option<String>,

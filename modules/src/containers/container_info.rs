@@ -6,6 +6,7 @@ use crate::prelude::*;
 #[module(name = "community.docker.docker_container_info", group = "community.docker.docker")]
 #[module(returns("container", "exists"))]
 #[module(only_reads)]
+#[module(domain = &domains::CONTAINERS)]
 pub struct ContainerInfo {
     /// The container's name, or its long or short id.
     name: String,

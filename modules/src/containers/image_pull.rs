@@ -7,6 +7,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "community.docker.docker_image_pull", group = "community.docker.docker")]
 #[module(returns("actions", "image"))]
+#[module(domain = &domains::CONTAINERS)]
 pub struct ImagePull {
     /// The image, perhaps with `:tag` or `@digest`.
     name: String,

@@ -2,8 +2,8 @@ use std::net::IpAddr;
 
 use super::Presence;
 use super::engine::{ApiConnection, Docker, Json, Object, Request, json};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Creates or removes a Docker network, and says which containers are in it.
 ///
@@ -12,6 +12,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "community.docker.docker_network", group = "community.docker.docker")]
 #[module(returns("network"))]
+#[module(domain = &domains::CONTAINERS)]
 pub struct Network {
     /// The network's name.
     #[param(alias = "network_name")]

@@ -17,6 +17,7 @@ use crate::prelude::*;
     "volumes",
     "volumes_space_reclaimed"
 ))]
+#[module(domain = &domains::CONTAINERS)]
 pub struct Prune {
     /// Remove stopped containers.
     containers: bool,

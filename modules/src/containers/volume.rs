@@ -1,12 +1,13 @@
 use super::Presence;
 use super::engine::{ApiConnection, Json, Object, Request, json};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Creates or removes a Docker volume.
 #[derive(Params)]
 #[module(name = "community.docker.docker_volume", group = "community.docker.docker")]
 #[module(returns("volume"))]
+#[module(domain = &domains::CONTAINERS)]
 pub struct Volume {
     /// The volume's name.
     #[param(alias = "name")]

@@ -1,9 +1,10 @@
-use crate::contract::Update;
 use crate::prelude::*;
+use converge_contract::Update;
 
 /// Adds a host to the inventory for the rest of the run, or changes one.
 #[derive(Params)]
 #[module(name = "ansible.builtin.add_host", on_controller, once, returns("add_host"))]
+#[module(sets = Sets::Hosts)]
 pub struct AddHost {
     /// The host's name, optionally with `:port`.
     #[param(alias = "host", alias = "hostname")]

@@ -10,8 +10,10 @@ use crate::prelude::*;
     returns("assertion", "evaluated_to", "msg")
 )]
 #[module(foreseeable)]
+#[module(asserts)]
 pub struct Assert {
     /// A condition or a list of them, written as for `when`.
+    #[param(conditions)]
     that: Node,
     /// The message when one does not hold.
     #[param(alias = "msg", default = "Assertion failed")]

@@ -7,10 +7,12 @@ use crate::prelude::*;
 #[module(name = "ansible.builtin.debug", on_controller, returns("msg"))]
 #[module(foreseeable, only_reads)]
 #[params(exclusive("msg", "var"))]
+#[module(prints)]
 pub struct Debug {
     /// What to print.
     msg: Option<Node>,
     /// An expression to print, written without braces.
+    #[param(expression)]
     var: Option<Node>,
     /// Print only with at least this many `-v`.
     #[param(default = "0")]

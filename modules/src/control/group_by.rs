@@ -1,9 +1,10 @@
-use crate::contract::Update;
 use crate::prelude::*;
+use converge_contract::Update;
 
 /// Puts the host in a group, which is made if need be, for the rest of the run.
 #[derive(Params)]
 #[module(name = "ansible.builtin.group_by", on_controller, returns("add_group", "parent_groups"))]
+#[module(sets = Sets::Groups)]
 pub struct GroupBy {
     /// The group's name.
     key: String,

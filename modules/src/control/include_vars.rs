@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use converge_lang::regex::{Flags, Regex};
 use converge_lang::{Diagnostic, Node, NodeMap};
 
-use crate::contract::Update;
 use crate::prelude::*;
+use converge_contract::Update;
 
 /// Loads variables from a file, or from the files in a folder, for the rest of the run.
 #[derive(Params)]
@@ -23,8 +23,10 @@ use crate::prelude::*;
     exclusive("file", "extensions"),
     exclusive("file", "ignore_unknown_extensions")
 )]
+#[module(sets = Sets::VariablesOfFile, returns_secrets)]
 pub struct IncludeVars {
     /// The file, looked for in `vars/`.
+    #[param(sought_in = "vars")]
     file: Option<String>,
     /// A folder whose files are loaded in order of name, before those of its own folders.
     dir: Option<String>,

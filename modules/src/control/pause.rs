@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use crate::commands::timing::Stopwatch;
-use crate::contract::Prompt;
 use crate::prelude::*;
+use converge_contract::Prompt;
+use converge_contract::timing::Stopwatch;
 
 /// Waits for a while, or until the user answers a prompt.
 #[derive(Params)]

@@ -1,8 +1,8 @@
 use converge_lang::template::Templar;
 use converge_lang::{Node, NodeMap};
 
-use crate::contract::ParamType;
 use crate::prelude::*;
+use converge_contract::ParamType;
 
 /// Checks variables against an argument spec. Roles that have one run this first.
 #[derive(Params)]

@@ -7,6 +7,7 @@ use crate::prelude::*;
 /// Gathers facts about the host. A play does this first, unless it has `gather_facts: false`.
 #[derive(Params)]
 #[module(name = "ansible.builtin.setup", returns("ansible_facts"))]
+#[module(domain = &domains::FACTS, starts_plays)]
 pub struct Setup {
     /// Subsets such as `hardware`, `network` and `virtual`, or `all`. `!NAME` leaves one out; the
     /// subset `min` is gathered unless it is left out.
@@ -50,6 +51,7 @@ impl Setup {
 /// Gathers facts again, as at the start of a play.
 #[derive(Params)]
 #[module(name = "ansible.builtin.gather_facts", returns("ansible_facts"))]
+#[module(domain = &domains::FACTS, starts_plays, on_router = OnRouter::Itself)]
 pub struct GatherFacts {
     /// Makes no difference: all facts are gathered in one request.
     _parallel: Option<bool>,

@@ -39,6 +39,7 @@ stat -L -c "$format" "$@" && printf '\0' && cat "$@""#;
     "mode",
     "size"
 ))]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Assemble {
     /// The folder of fragments.
     src: String,

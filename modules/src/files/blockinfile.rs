@@ -11,6 +11,7 @@ use crate::prelude::*;
 #[module(name = "ansible.builtin.blockinfile", returns("msg", "backup_file"))]
 #[module(foreseeable)]
 #[params(exclusive("insertbefore", "insertafter"))]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct BlockInFile {
     #[param(flatten)]
     file: EditedFile,

@@ -14,8 +14,8 @@ use converge_lang::utf8;
 use tempfile::NamedTempFile;
 
 use super::common::{local, paths};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const PIECE: usize = 16 << 20;
 
@@ -23,6 +23,7 @@ const PIECE: usize = 16 << 20;
 #[derive(Params)]
 #[module(name = "ansible.builtin.fetch", no_check_mode)]
 #[module(returns("dest", "file", "checksum", "md5sum", "remote_checksum", "remote_md5sum"))]
+#[module(domain = &domains::FILES, may_write_on_controller)]
 pub struct Fetch {
     /// The file on the host.
     src: HostPath,

@@ -24,6 +24,7 @@ const FILES_PER_SEARCH: usize = 64;
 #[module(name = "ansible.builtin.find")]
 #[module(returns("files", "matched", "examined", "skipped_paths", "msg"))]
 #[module(only_reads)]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Find {
     /// The folders to look in.
     #[param(alias = "name", alias = "path", required)]

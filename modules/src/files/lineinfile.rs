@@ -12,6 +12,7 @@ use crate::prelude::*;
 #[module(foreseeable)]
 #[params(exclusive("insertbefore", "insertafter"))]
 #[params(exclusive("regexp", "search_string"), exclusive("backrefs", "search_string"))]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct LineInFile {
     #[param(flatten)]
     file: EditedFile,

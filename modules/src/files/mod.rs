@@ -24,7 +24,7 @@ mod template;
 pub use common::edit::{Presence, refuse_all_but_files};
 pub use common::{
     Changes, FileAttributes, FileContent, Found, Look, ManagedFile, Mode, Scratch, describe,
-    folders, local, paths, privacy, result_diff, text,
+    folders, local, paths, result_diff, text,
 };
 pub(crate) use template::TemplateSyntax;
 

@@ -11,6 +11,7 @@ use crate::prelude::*;
 /// Salt's states call it. If something else is, the task fails with `stale: true`.
 #[derive(Params)]
 #[module(name = "converge.files.converge_relink", returns("stale"))]
+#[module(domain = &domains::FILES)]
 pub struct Relink {
     /// The link.
     path: HostPath,

@@ -12,6 +12,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "ansible.builtin.replace", returns("msg", "rc", "backup_file"))]
 #[module(foreseeable)]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Replace {
     #[param(flatten)]
     file: EditedFile,

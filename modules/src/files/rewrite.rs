@@ -7,6 +7,7 @@ use crate::prelude::*;
 /// Salt's states call it. If it does not, the task fails with `stale: true`.
 #[derive(Params)]
 #[module(name = "converge.files.converge_rewrite", returns("stale"))]
+#[module(domain = &domains::FILES)]
 pub struct Rewrite {
     /// The file. A link is followed.
     path: HostPath,

@@ -5,13 +5,14 @@ use converge_host::HostError;
 use converge_host::read::{Attempt, Content};
 use converge_lang::secrets;
 
-use super::privacy::Ways;
 use crate::prelude::*;
+use converge_contract::privacy::Ways;
 
 /// Returns a file's content.
 #[derive(Params)]
 #[module(name = "ansible.builtin.slurp", returns("content", "encoding", "source"))]
 #[module(foreseeable, only_reads)]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Slurp {
     /// The file on the host.
     #[param(alias = "path")]

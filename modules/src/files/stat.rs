@@ -38,6 +38,7 @@ const FLAG_NAMES: [(char, &str); 18] = [
 #[derive(Params)]
 #[module(name = "ansible.builtin.stat", returns("stat"))]
 #[module(foreseeable, only_reads)]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Stat {
     /// The path to look at.
     #[param(alias = "dest", alias = "name")]

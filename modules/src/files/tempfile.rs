@@ -12,6 +12,7 @@ const RANDOM_CHARACTERS: usize = 8;
 #[derive(Params)]
 #[module(name = "ansible.builtin.tempfile", no_check_mode)]
 #[module(returns("path", "state", "owner", "group", "uid", "gid", "mode", "size"))]
+#[module(domain = &domains::FILES)]
 pub struct Tempfile {
     /// What to make.
     #[param(default = "file")]

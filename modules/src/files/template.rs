@@ -27,8 +27,10 @@ use crate::prelude::*;
     "mode",
     "size"
 ))]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Template {
     /// A file in `templates/`.
+    #[param(sought_in = "templates")]
     src: String,
     #[param(flatten)]
     syntax: TemplateSyntax,

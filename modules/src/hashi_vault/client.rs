@@ -7,48 +7,28 @@ use url::Url;
 use super::access::{Access, Method, RetryAction};
 use super::login::Credentials;
 use super::retries::Retries;
-use super::{masking, memory};
-use crate::contract::ParamType;
+use super::{Location, masking, memory};
 use crate::network::http::{self, HttpOptions, Redirects, Request};
 use crate::prelude::*;
+use converge_contract::ParamType;
 
 const MOST_REDIRECTS: usize = 5;
 
-/// What a request is about.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Location {
-    /// After `/v1/`, without slashes around it.
-    pub(super) path: String,
-    version: Option<u64>,
-}
-
-impl Location {
-    pub fn new(path: &str) -> Self {
-        let parts: Vec<_> = path.split('/').filter(|part| !part.is_empty()).collect();
-        Self { path: parts.join("/"), version: None }
+fn url_of(location: &Location, server: &Url) -> Result<Url> {
+    // A URL would resolve them, and name another secret than the one that is masked and cached.
+    if location.path.split('/').any(|part| ["", ".", ".."].contains(&part)) {
+        return Err(Failure::new(format!("`{}` is not a path in Vault", location.path)));
     }
-
-    /// A secret of a KV engine of version 2.
-    pub fn in_kv2(engine: &str, path: &str, version: Option<u64>) -> Self {
-        Self { version, ..Self::new(&format!("{engine}/data/{path}")) }
+    let mut url = server.clone();
+    let (path, query) = location.path.split_once('?').unwrap_or((&location.path, ""));
+    if let Ok(mut parts) = url.path_segments_mut() {
+        parts.pop_if_empty().push("v1").extend(path.split('/'));
     }
-
-    fn below(&self, server: &Url) -> Result<Url> {
-        // A URL would resolve them, and name another secret than the one that is masked and cached.
-        if self.path.split('/').any(|part| ["", ".", ".."].contains(&part)) {
-            return Err(Failure::new(format!("`{}` is not a path in Vault", self.path)));
-        }
-        let mut url = server.clone();
-        let (path, query) = self.path.split_once('?').unwrap_or((&self.path, ""));
-        if let Ok(mut parts) = url.path_segments_mut() {
-            parts.pop_if_empty().push("v1").extend(path.split('/'));
-        }
-        url.set_query(Some(query).filter(|query| !query.is_empty()));
-        if let Some(version) = self.version {
-            url.query_pairs_mut().append_pair("version", &version.to_string());
-        }
-        Ok(url)
+    url.set_query(Some(query).filter(|query| !query.is_empty()));
+    if let Some(version) = location.version {
+        url.query_pairs_mut().append_pair("version", &version.to_string());
     }
+    Ok(url)
 }
 
 pub(super) struct Call<'a> {
@@ -235,7 +215,7 @@ impl Client {
         client.redirects = Redirects::None;
         (client.ca_path, client.proxy) = (self.ca_cert.as_deref(), self.proxy.as_deref());
         let body = call.data.map(|data| json::dump(&data.clone().into(), &json::Style::default()));
-        let mut url = call.location.below(&self.server)?;
+        let mut url = url_of(call.location, &self.server)?;
         for _ in 0..=MOST_REDIRECTS {
             let mut request = Request::get(url.as_str());
             if let Some(body) = &body {
@@ -278,7 +258,7 @@ mod tests {
     #[test]
     fn a_path_stays_below_the_api() {
         let server = "https://vault.example/behind/".parse().unwrap();
-        let url = |location: Location| location.below(&server).ok().map(String::from);
+        let url = |location: Location| url_of(&location, &server).ok().map(String::from);
         assert_eq!(
             url(Location::in_kv2("/kv/", "a b//c#d%", Some(2))).unwrap(),
             "https://vault.example/behind/v1/kv/data/a%20b/c%23d%25?version=2"

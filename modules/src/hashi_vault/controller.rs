@@ -3,8 +3,10 @@
 use std::sync::{Arc, LazyLock, OnceLock, mpsc};
 use std::time::Instant;
 
+use converge_contract::secret_server::{SecretServer, Unread};
+use converge_contract::{Arguments, Params as _, Signature};
 use converge_host::{Account, BackendChoice, Connection, Coordinator, Endpoint, Network};
-use converge_lang::Warnings;
+use converge_lang::{NodeMap, Warnings};
 use tokio::runtime::{Builder, Runtime};
 
 use super::{Access, Client, Location, memory};
@@ -15,9 +17,45 @@ static RUNTIME: LazyLock<std::io::Result<Runtime>> =
     LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
 static CONTROLLER: OnceLock<Arc<Connection>> = OnceLock::new();
 
+pub struct Server;
+
+impl SecretServer for Server {
+    fn options(&self) -> Signature {
+        Access::signature()
+    }
+
+    fn read(
+        &self,
+        options: &NodeMap,
+        location: Location,
+        host: String,
+        warnings: &Warnings,
+    ) -> Result<Value, Unread> {
+        let signature = self.options();
+        if !signature.lacked(options).is_empty() {
+            return Err(Unread::NotNative);
+        }
+        let access = Arguments::bind(&signature, "it", options, warnings)
+            .and_then(|mut arguments| Access::take(&mut arguments))
+            .map_err(Unread::WrongOption)?;
+        if !access.is_native() {
+            return Err(Unread::NotNative);
+        }
+        read_once(&access, location, host, warnings).map_err(Unread::Failed)
+    }
+
+    fn forget_stored(&self) {
+        memory::forget_stored();
+    }
+
+    fn forget(&self) {
+        memory::forget();
+    }
+}
+
 /// Vault's answer for a host. It blocks. A stored secret is kept for whoever asks with the same
 /// credentials, and one that Vault makes at each read is kept for that host.
-pub fn read_once(
+fn read_once(
     access: &Access,
     location: Location,
     host: String,

@@ -6,8 +6,9 @@ use converge_host::read::Content;
 use converge_host::{Endpoint, Reader};
 use converge_lang::secrets;
 
+use super::Location;
 use super::access::{Access, Method};
-use super::client::{Call, Client, Location, or_variable};
+use super::client::{Call, Client, or_variable};
 use super::memory::{self, Identity};
 use crate::prelude::*;
 

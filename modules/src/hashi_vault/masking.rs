@@ -2,7 +2,7 @@
 
 use converge_lang::secrets;
 
-use super::client::Location;
+use super::Location;
 use crate::prelude::*;
 
 /// Whether the path describes Vault itself. Masking its words, such as `read` and a role's name,

@@ -8,7 +8,7 @@ use converge_host::Endpoint;
 use parking_lot::Mutex;
 use url::Url;
 
-use super::client::Location;
+use super::Location;
 use super::login::Credentials;
 use crate::prelude::*;
 
@@ -68,7 +68,6 @@ pub(super) fn is_stored(answer: &Value) -> bool {
     !is_set("lease_id") && (is_versioned || is_set("lease_duration"))
 }
 
-/// After a command or the like, which may have written to Vault.
 pub fn forget_stored() {
     SECRETS.lock().retain(|_, slot| {
         let last = slot.0.try_lock();
@@ -84,7 +83,6 @@ pub(super) fn forget_near(written: &Location) {
     MADE.lock().retain(|(_, kept, _), _| kept.path.split('/').next() != engine);
 }
 
-/// For a second pass, which must meet a dynamic secret as another run would.
 pub fn forget() {
     SECRETS.lock().clear();
     MADE.lock().clear();

@@ -11,11 +11,10 @@ mod vault_kv2_write;
 mod vault_read;
 mod vault_write;
 
-pub use access::Access;
+use access::Access;
 use client::Client;
-pub use client::Location;
-pub use controller::read_once;
-pub use memory::{forget, forget_stored};
+pub use controller::Server;
+use converge_contract::secret_server::Location;
 
 use crate::prelude::*;
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use converge_lang::Node;
 
-use crate::contract::ParamType;
 use crate::prelude::*;
+use converge_contract::ParamType;
 
 const LONGEST_PAUSE: f64 = 120.0;
 

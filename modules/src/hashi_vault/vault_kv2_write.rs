@@ -2,8 +2,8 @@ use converge_lang::json;
 
 use super::client::Call;
 use super::{Access, Client, Location};
-use crate::contract::Diff;
 use crate::prelude::*;
+use converge_contract::Diff;
 
 /// Writes a secret to a KV engine of version 2 in HashiCorp Vault, from the host.
 #[derive(Params)]
@@ -12,6 +12,7 @@ use crate::prelude::*;
     group = "community.hashi_vault.vault",
     returns("raw")
 )]
+#[module(domain = &domains::SECRETS, returns_secrets, on_router = OnRouter::Controller)]
 pub struct VaultKv2Write {
     /// The secret's path within the engine.
     path: String,

@@ -9,6 +9,7 @@ use crate::prelude::*;
     returns("data")
 )]
 #[module(only_reads)]
+#[module(domain = &domains::SECRETS, returns_secrets, on_router = OnRouter::Controller)]
 pub struct VaultRead {
     /// The path after `/v1/`.
     path: String,

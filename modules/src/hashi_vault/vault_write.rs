@@ -2,8 +2,8 @@ use converge_lang::secrets;
 
 use super::client::Call;
 use super::{Access, Client, Location, masking};
-use crate::contract::Diff;
 use crate::prelude::*;
+use converge_contract::Diff;
 
 /// Writes to any path of HashiCorp Vault, from the host. It always reports a change.
 #[derive(Params)]
@@ -12,6 +12,7 @@ use crate::prelude::*;
     group = "community.hashi_vault.vault",
     returns("data")
 )]
+#[module(domain = &domains::SECRETS, returns_secrets, on_router = OnRouter::Controller)]
 pub struct VaultWrite {
     /// The path after `/v1/`.
     path: String,

@@ -10,6 +10,7 @@ use crate::prelude::*;
     name = "community.general.kernel_blacklist",
     returns("filename", "is_blacklisted", "lines", "name", "state")
 )]
+#[module(domain = &domains::KERNEL)]
 pub struct KernelBlacklist {
     /// The module's name.
     name: String,

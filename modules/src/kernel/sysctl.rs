@@ -4,14 +4,15 @@ use converge_host::read::Probe;
 use converge_host::{Command, Output};
 
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::{FileContent, ManagedFile, Presence, refuse_all_but_files};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Keeps a kernel setting in a file such as `/etc/sysctl.conf`, and applies it.
 #[derive(Params)]
 #[module(name = "ansible.posix.sysctl")]
 #[module(foreseeable)]
+#[module(domain = &domains::KERNEL, repeatable)]
 pub struct Sysctl {
     /// The setting, such as `net.ipv4.ip_forward`.
     #[param(alias = "key")]

@@ -11,6 +11,7 @@ use crate::prelude::*;
 #[module(name = "kubernetes.core.k8s_info", name = "community.kubernetes.k8s_info")]
 #[module(group = "kubernetes.core.k8s", returns("api_found", "resources"))]
 #[module(only_reads)]
+#[module(domain = &domains::KUBERNETES)]
 pub struct K8sInfo {
     /// The kind, or its plural or short name.
     kind: String,

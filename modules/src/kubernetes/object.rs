@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_lang::{json, secrets};
 
 use crate::containers::json::{Json, put};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Where a client-side apply keeps the definition, with a Secret's data in it.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";

@@ -1,11 +1,8 @@
 //! The `checksum` of `get_url`: `ALGORITHM:DIGITS`, or `ALGORITHM:URL` of a list.
 
-use std::io::{self, Read};
-
 use converge_host::Reader;
 use converge_host::read::Algorithm;
 use converge_lang::utf8;
-use sha2::Digest;
 
 use super::{HttpOptions, download, is_url};
 use crate::files::paths;
@@ -78,25 +75,6 @@ fn entry(line: &str) -> Option<(&str, &str)> {
     let bsd = rest.strip_prefix('(').and_then(|rest| rest.rsplit_once(") = "));
     let (name, digits) = bsd.unwrap_or((rest, first));
     Some((digits, name.trim_start_matches([' ', '*']).trim_start_matches("./")))
-}
-
-pub fn of(content: impl Read, algorithm: Algorithm) -> io::Result<String> {
-    match algorithm {
-        Algorithm::Md5 => hash::<md5::Md5>(content),
-        Algorithm::Sha1 => hash::<sha1::Sha1>(content),
-        Algorithm::Sha224 => hash::<sha2::Sha224>(content),
-        Algorithm::Sha256 => hash::<sha2::Sha256>(content),
-        Algorithm::Sha384 => hash::<sha2::Sha384>(content),
-        Algorithm::Sha512 => hash::<sha2::Sha512>(content),
-    }
-}
-
-fn hash<D: Digest>(mut content: impl Read) -> io::Result<String> {
-    let (mut hasher, mut buffer) = (D::new(), vec![0; 64 * 1024]);
-    while let count @ 1.. = content.read(&mut buffer)? {
-        hasher.update(&buffer[..count]);
-    }
-    Ok(hex::encode(hasher.finalize()))
 }
 
 #[cfg(test)]

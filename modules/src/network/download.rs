@@ -14,7 +14,6 @@ use converge_host::read::Algorithm;
 use converge_host::write::Source;
 use tempfile::NamedTempFile;
 
-use super::checksum;
 use super::http::{Client, HttpOptions, Request};
 use crate::files::{Changes, FileContent, Found, describe};
 use crate::prelude::*;
@@ -74,8 +73,9 @@ impl Download {
 
     /// In hexadecimal.
     pub async fn digest(&self, algorithm: Algorithm) -> Result<String> {
-        let file = self.open()?;
-        let hashing = tokio::task::spawn_blocking(move || checksum::of(file, algorithm));
+        let mut file = self.open()?;
+        let hashing =
+            tokio::task::spawn_blocking(move || converge_host::digest(algorithm, &mut file));
         hashing.await.map_err(io::Error::other).flatten().map_err(storage_failure)
     }
 

@@ -31,6 +31,7 @@ use crate::prelude::*;
         "state"
     )
 )]
+#[module(domain = &domains::NETWORK, on_router = OnRouter::Controller)]
 pub struct GetUrl {
     /// An `http`, `https`, `file` or `ftp` URL.
     url: String,

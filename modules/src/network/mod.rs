@@ -2,7 +2,7 @@
 //!
 //! Modules of any family get a URL through [`download`].
 
-pub(crate) mod checksum;
+mod checksum;
 mod download;
 mod get_url;
 mod git;

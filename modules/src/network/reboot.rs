@@ -25,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 #[derive(Params)]
 #[module(name = "ansible.builtin.reboot", returns("rebooted", "elapsed"))]
 #[module(boundless)]
+#[module(domain = &domains::NETWORK, repeatable)]
 pub struct Reboot {
     /// What logged-in users are told.
     #[param(default = "Reboot initiated by Ansible")]

@@ -25,6 +25,7 @@ command -v -- "$1" >/dev/null || { echo "$1: No such file or directory" >&2; exi
 /// host that the task is delegated to.
 #[derive(Params)]
 #[module(name = "ansible.posix.synchronize", returns("cmd", "rc", "msg", "stdout_lines"))]
+#[module(domain = &domains::NETWORK, may_write_on_controller)]
 pub struct Synchronize {
     /// What to copy. A final slash copies a folder's content, not the folder.
     src: String,

@@ -31,6 +31,8 @@ use crate::prelude::*;
 )]
 #[module(boundless)]
 #[params(exclusive("body", "src"))]
+#[module(domain = &domains::NETWORK, on_router = OnRouter::Controller)]
+#[module(only_asks_if = is_plain_get)]
 pub struct Uri {
     /// Where to send it.
     url: String,
@@ -70,6 +72,11 @@ pub struct Uri {
     http: HttpOptions,
     #[param(flatten)]
     attributes: FileAttributes,
+}
+
+fn is_plain_get(arguments: &converge_lang::NodeMap) -> bool {
+    !arguments.contains("dest")
+        && arguments.get("method").is_none_or(|method| method.as_str() == Some("GET"))
 }
 
 impl Module for Uri {

@@ -19,6 +19,7 @@ use crate::prelude::*;
 )]
 #[module(only_reads)]
 #[params(exclusive("port", "path"))]
+#[module(domain = &domains::NETWORK, on_router = OnRouter::Controller)]
 pub struct WaitFor {
     /// The name or address that has the port.
     #[param(default = "127.0.0.1")]

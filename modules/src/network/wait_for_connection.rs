@@ -9,6 +9,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "ansible.builtin.wait_for_connection", no_check_mode, returns("elapsed"))]
 #[module(only_reads)]
+#[module(domain = &domains::NETWORK, on_router = OnRouter::Itself)]
 pub struct WaitForConnection {
     /// Seconds to wait before the first try.
     #[param(default = "0")]

@@ -2,9 +2,9 @@ use converge_host::read::{Content, Probe, ProbeQuery};
 use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change};
-use crate::contract::Subject;
 use crate::packages::doubt_old_lists;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Installs, upgrades and removes Alpine's packages.
 #[derive(Params, Clone)]
@@ -14,6 +14,7 @@ use crate::prelude::*;
     stand_in = "tested against a script in place of apk"
 )]
 #[params(one_of("name", "update_cache", "upgrade"), exclusive("name", "upgrade"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Apk {
     /// The packages, perhaps with a version as in `curl=8.5.0-r0`.
     name: Vec<String>,

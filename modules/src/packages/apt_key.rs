@@ -15,6 +15,7 @@ use crate::prelude::*;
     stand_in = "`keyserver` is untested"
 )]
 #[params(exclusive("data", "file", "keyserver", "url"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct AptKey {
     /// The key's id or fingerprint. With it, a key that is there is not fetched again.
     id: Option<String>,

@@ -19,6 +19,7 @@ const LOCK_TIMEOUT: u64 = 60;
     returns("repo", "sources_added", "sources_removed", "state"),
     stand_in = "fetching a PPA's key is untested"
 )]
+#[module(domain = &domains::PACKAGES)]
 pub struct AptRepository {
     /// The line, such as `deb https://example.org/apt stable main`, or `ppa:OWNER/NAME`.
     repo: String,

@@ -12,6 +12,7 @@ const KEYRINGS: &str = "/etc/apt/keyrings";
 #[derive(Params)]
 #[module(name = "ansible.builtin.deb822_repository", returns("dest", "key_filename", "repo"))]
 #[params(exclusive("exclude", "include"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Deb822Repository {
     /// The repository's name, which also names its files.
     name: String,

@@ -2,14 +2,15 @@ use converge_host::read::{Content, ProbeQuery};
 use converge_host::{Command, Output};
 use converge_lang::utf8;
 
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Answers a question that a Debian package asks when it is configured, or lists its answers.
 #[derive(Params)]
 #[module(name = "ansible.builtin.debconf", returns("current", "msg", "previous"))]
 #[module(foreseeable)]
 #[params(together("question", "vtype", "value"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Debconf {
     /// The package.
     #[param(alias = "pkg")]

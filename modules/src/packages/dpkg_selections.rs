@@ -1,13 +1,14 @@
 use converge_host::Command;
 
 use super::debian::DpkgPackages;
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Sets what dpkg is to do with a package, such as holding it. It installs and removes nothing.
 #[derive(Params)]
 #[module(name = "ansible.builtin.dpkg_selections", returns("after", "before"))]
 #[module(foreseeable)]
+#[module(domain = &domains::PACKAGES)]
 pub struct DpkgSelections {
     /// The package.
     name: String,

@@ -23,8 +23,8 @@ mod yum_repository;
 use converge_host::Command;
 use converge_lang::shell;
 
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 pub fn modules() -> Vec<Declaration> {
     vec![

@@ -3,8 +3,8 @@
 use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output, Result};
 
-use crate::contract::Subject;
 use crate::prelude::{Effect, Map};
+use converge_contract::Subject;
 
 /// Shell source that lists the keys in `"$@"`, or in its input. gpg gets a home that is thrown away.
 macro_rules! show_keys {

@@ -1,7 +1,7 @@
 use converge_host::read::{Access, Program};
 
 use crate::prelude::*;
-use crate::registry;
+use converge_contract::registry;
 
 /// The managers that are looked for, best first, and their programs.
 const MANAGERS: [(&str, &str); 7] = [
@@ -18,6 +18,7 @@ const MANAGERS: [(&str, &str); 7] = [
 #[derive(Params)]
 #[module(name = "ansible.builtin.package")]
 #[module(foreseeable)]
+#[module(domain = &domains::PACKAGES, passes_on)]
 pub struct Package {
     /// The module to use, such as `apt`. `auto` takes the variable `ansible_package_use`, then the
     /// fact `pkg_mgr`, and then looks at the host.

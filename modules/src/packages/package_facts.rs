@@ -9,6 +9,7 @@ use crate::prelude::*;
 /// Lists the installed packages in the fact `packages`: for each name, a list of its versions.
 #[derive(Params)]
 #[module(name = "ansible.builtin.package_facts", returns("ansible_facts"))]
+#[module(domain = &domains::PACKAGES, gathers_facts)]
 pub struct PackageFacts {
     /// The managers to ask: `apk`, `apt`, `pacman` or `rpm` (also `dnf`, `dnf5`, `yum` and
     /// `zypper`). `auto` stands for all.

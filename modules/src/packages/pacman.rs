@@ -4,9 +4,9 @@ use converge_host::read::{Probe, ProbeQuery};
 use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change, words_of};
-use crate::contract::Subject;
 use crate::packages::doubt_old_lists;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Installs, upgrades and removes Arch Linux's packages.
 #[derive(Params, Clone)]
@@ -15,6 +15,7 @@ use crate::prelude::*;
     returns("cache_updated", "msg", "packages", "stderr", "stdout")
 )]
 #[params(one_of("name", "update_cache", "upgrade"), exclusive("name", "upgrade"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Pacman {
     /// Packages, groups, files or URLs.
     #[param(alias = "package", alias = "pkg")]

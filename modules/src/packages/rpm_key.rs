@@ -11,6 +11,7 @@ use crate::prelude::*;
 /// Adds or removes a key that rpm trusts. It needs gpg on the host.
 #[derive(Params)]
 #[module(name = "ansible.builtin.rpm_key")]
+#[module(domain = &domains::PACKAGES)]
 pub struct RpmKey {
     /// A URL, a file on the host, or the id or fingerprint of a key that rpm has.
     key: String,

@@ -2,8 +2,8 @@ use converge_host::Command;
 use converge_host::read::Probe;
 use converge_lang::json;
 
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// The name under which snapd keeps its own settings.
 const SYSTEM: &str = "system";
@@ -26,6 +26,7 @@ const SYSTEM: &str = "system";
     stand_in = "tested against a script in place of snap"
 )]
 #[params(exclusive("channel", "revision"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Snap {
     /// Snaps, or the paths of `.snap` files. `system` stands for snapd's own settings.
     #[param(required)]

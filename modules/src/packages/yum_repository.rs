@@ -8,6 +8,7 @@ use crate::prelude::*;
 /// Writes or removes a repository's section in one of dnf's `.repo` files.
 #[derive(Params)]
 #[module(name = "ansible.builtin.yum_repository", returns("repo", "state"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct YumRepository {
     /// The repository's id, which names its section.
     name: String,

@@ -6,8 +6,8 @@ mod service_facts;
 mod systemd_service;
 mod units;
 
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 pub fn modules() -> Vec<Declaration> {
     vec![

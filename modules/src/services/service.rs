@@ -3,7 +3,7 @@ use converge_host::read::Access;
 use super::State;
 use super::init_scripts::{self, Settings};
 use crate::prelude::*;
-use crate::registry;
+use converge_contract::registry;
 
 /// Starts, stops and enables a service with whatever the host has: systemd, OpenRC or init scripts.
 #[derive(Params)]
@@ -13,6 +13,7 @@ use crate::registry;
     stand_in = "OpenRC and chkconfig are untested"
 )]
 #[module(foreseeable)]
+#[module(domain = &domains::SERVICES, repeatable, passes_on)]
 pub struct Service {
     /// The service.
     name: Option<String>,

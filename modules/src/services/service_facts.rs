@@ -14,6 +14,7 @@ const FAULTS: [&str; 3] = ["not-found", "masked", "failed"];
 /// `state`, `status` and `source`.
 #[derive(Params)]
 #[module(name = "ansible.builtin.service_facts", returns("ansible_facts"))]
+#[module(domain = &domains::SERVICES, gathers_facts)]
 pub struct ServiceFacts {}
 
 impl Module for ServiceFacts {

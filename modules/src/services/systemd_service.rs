@@ -3,8 +3,8 @@ use converge_host::Command;
 use super::init_scripts::{InitScript, Script};
 use super::units::{Enablement, Shown, UnitAt};
 use super::{State, unit_change};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Starts, stops, enables and masks systemd's units.
 #[derive(Params, Clone)]
@@ -14,6 +14,7 @@ use crate::prelude::*;
     returns("enabled", "name", "state", "status")
 )]
 #[module(foreseeable)]
+#[module(domain = &domains::SERVICES, repeatable)]
 pub struct SystemdService {
     /// The unit. Without a suffix it is a service.
     #[param(alias = "service", alias = "unit")]

@@ -5,8 +5,8 @@ use super::lvm::{Group, PhysicalVolume, Report, Volume, check_name};
 use super::signatures::SignaturesOf;
 use super::{option_words, run};
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Makes, changes or removes an LVM volume group.
 ///
@@ -14,6 +14,7 @@ use crate::prelude::*;
 /// and one of another group never.
 #[derive(Params)]
 #[module(name = "community.general.lvg")]
+#[module(domain = &domains::STORAGE)]
 pub struct Lvg {
     /// The group's name.
     vg: String,

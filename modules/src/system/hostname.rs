@@ -1,10 +1,10 @@
 use converge_host::Command;
 use converge_host::read::Probe;
 
-use crate::contract::Subject;
 use crate::facts::QualifiedName;
 use crate::files::{FileContent, ManagedFile, text};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const LONGEST: usize = 64;
 

@@ -2,9 +2,9 @@ use converge_host::Command;
 use converge_host::read::Probe;
 
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::{FileContent, ManagedFile, Presence, text};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const SELECTION: &str = "/etc/locale.gen";
 

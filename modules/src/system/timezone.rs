@@ -3,9 +3,9 @@ use std::collections::HashMap;
 use converge_host::read::ProbeQuery;
 use converge_host::{Command, Output};
 
-use crate::contract::Subject;
 use crate::files::{FileContent, ManagedFile};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// ZONE: `name: value` lines, from timedatectl if that works and from the files otherwise.
 const LOOK: &str = r#"

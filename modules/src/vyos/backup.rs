@@ -1,8 +1,8 @@
 //! A copy of a router's configuration on the controller.
 
-use crate::contract::Diff;
 use crate::files::{FileContent, ManagedFile, paths};
 use crate::prelude::*;
+use converge_contract::Diff;
 
 #[derive(Params, Default)]
 pub struct BackupOptions {

@@ -5,8 +5,8 @@ use converge_lang::{Node, shell};
 use super::conditions::Condition;
 use super::lines;
 use super::session::Operations;
-use crate::contract::ParamType;
 use crate::prelude::*;
+use converge_contract::ParamType;
 
 /// Runs operational commands on a VyOS router. It reports no change, and check mode runs only those
 /// that `show` something.
@@ -17,6 +17,7 @@ use crate::prelude::*;
     stand_in = "tested against a stand-in, and on no real router",
     returns("stdout", "stdout_lines", "failed_conditions")
 )]
+#[module(domain = &domains::ROUTER, on_router = OnRouter::Itself)]
 pub struct VyosCommand {
     /// Each a line as at the router's prompt, or a mapping of `command`, `prompt` and `answer`.
     #[param(required)]

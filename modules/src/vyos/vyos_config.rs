@@ -3,8 +3,8 @@ use converge_lang::template::FileOptions;
 use super::backup::BackupOptions;
 use super::lines::{self, Line};
 use super::session::{Operations, Report, Script};
-use crate::contract::Diff;
 use crate::prelude::*;
+use converge_contract::Diff;
 
 /// Changes a VyOS router's configuration, in one commit. The router's own `compare` decides whether
 /// anything changes, in check mode too, and nothing stays staged.
@@ -16,6 +16,7 @@ use crate::prelude::*;
     returns("commands", "filtered", "backup_path", "filename", "shortname", "date", "time")
 )]
 #[params(exclusive("lines", "src"))]
+#[module(domain = &domains::ROUTER, on_router = OnRouter::Itself)]
 pub struct VyosConfig {
     /// `set` and `delete` commands, in order.
     lines: Vec<String>,

@@ -12,6 +12,7 @@ use crate::prelude::*;
     stand_in = "tested against a stand-in, and on no real router",
     returns("ansible_facts")
 )]
+#[module(domain = &domains::ROUTER, gathers_facts, on_router = OnRouter::Itself)]
 pub struct VyosFacts {
     /// `config`, `neighbors` or `all`, besides `min`, which is always gathered. `!NAME` leaves one out.
     #[param(default = "min")]

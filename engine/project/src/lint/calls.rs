@@ -2,22 +2,14 @@
 
 use std::path::Path;
 
+use converge_contract::{Declaration, Syntax, registry};
 use converge_lang::template::PluginKind;
 use converge_lang::{Diagnostic, Node, NodeMap};
-use converge_modules::{Declaration, registry};
 
 use super::known::known_values;
 use super::templates::delimiters;
 use super::{Linter, Use};
 use crate::playbook::{Action, Keyword, ModuleCall, Task};
-
-/// A module, the parameter that names a file of the controller, and the folder it is sought in.
-const SOURCES: [(&str, &str, &str); 4] = [
-    ("template", "src", "templates"),
-    ("copy", "src", "files"),
-    ("unarchive", "src", "files"),
-    ("include_vars", "file", "vars"),
-];
 
 impl Linter<'_> {
     pub(super) fn call(&mut self, task: &Task) {
@@ -48,9 +40,9 @@ impl Linter<'_> {
         let name = module.short_name();
         for (key, value) in call.args.entries() {
             self.templates_in(key);
-            match (name, key.as_str()) {
-                ("assert", Some("that")) => self.conditions(value),
-                ("debug", Some("var")) if value.is_literal() && value.as_str().is_some() => {
+            match key.as_str().and_then(|key| module.signature.find(key)).map(|it| it.syntax) {
+                Some(Syntax::Conditions) => self.conditions(value),
+                Some(Syntax::Expression) if value.is_literal() && value.as_str().is_some() => {
                     self.conditions(value);
                 }
                 _ => self.templates_in(value),
@@ -68,8 +60,9 @@ impl Linter<'_> {
     }
 
     fn source(&mut self, task: &Task, call: &ModuleCall, module: &Declaration) {
-        let source = SOURCES.iter().find(|(name, ..)| *name == module.short_name());
-        let Some(&(_, param, subfolder)) = source else { return };
+        let mut params = module.signature.params.iter();
+        let source = params.find_map(|param| Some((param.name, param.source_folder?)));
+        let Some((param, subfolder)) = source else { return };
         let may_be = |param: &str, wanted: bool| {
             call.args.get(param).is_some_and(|flag| flag.unrendered().to_flag() != Some(!wanted))
         };
@@ -126,14 +119,12 @@ impl Linter<'_> {
     }
 }
 
-/// `package` and `service` hand their other parameters to a module of their family.
 fn wrongly_passed_on(module: &Declaration, args: &NodeMap) -> Vec<Diagnostic> {
     let name = module.short_name();
-    if !["package", "service"].contains(&name) {
+    if !module.about.passes_on {
         return Vec::new();
     }
-    let family = registry::all().find(|(_, other)| other.short_name() == name).map(|(of, _)| of);
-    let relatives = registry::all().filter(|(of, _)| Some(*of) == family);
+    let relatives = registry::all().filter(|(_, other)| other.about.domain == module.about.domain);
     let params = relatives.flat_map(|(_, relative)| &relative.signature.params);
     let known: Vec<_> =
         params.flat_map(|param| param.aliases.iter().chain([&param.name])).collect();

@@ -1,7 +1,7 @@
 //! The templates in keywords, and the literal values that a keyword cannot take.
 
+use converge_contract::{ParamType, choose};
 use converge_lang::{Diagnostic, Node, Result, Span, Value};
-use converge_modules::contract::{ParamType, choose};
 
 use super::{Linter, place};
 use crate::playbook::{Keyword, Strategy, Transport, become_method};

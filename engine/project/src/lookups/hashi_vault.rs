@@ -1,9 +1,8 @@
 //! The lookups that read HashiCorp Vault.
 
-use converge_lang::{Diagnostic, Kind, Map, NodeMap, Result, Value, map};
-use converge_modules::Failure;
-use converge_modules::contract::{Arguments, Params};
-use converge_modules::hashi_vault::{Access, Location, read_once};
+use converge_contract::secret_server::{Location, Unread};
+use converge_contract::{Signature, registry};
+use converge_lang::{Kind, Map, NodeMap, Result, Value, map};
 
 use super::Call;
 
@@ -90,14 +89,25 @@ fn fields(answer: &Value) -> Option<&Map> {
 }
 
 fn read(call: &Call, location: Location) -> Result<Value> {
-    let failed = |failure: Failure| call.error(format!("failed: {}", failure.message));
+    let unsupported = || {
+        call.error("cannot log in through AWS, Azure or Google by itself")
+            .with_kind(Kind::Unsupported)
+            .hint("install the collection `community.hashi_vault`, which is then run with Python")
+    };
+    let server = registry::secret_server().ok_or_else(unsupported)?;
+    let options = options(call, &server.options())?;
     let host = call.templar.variable("inventory_hostname")?.unwrap_or_default().to_string();
-    read_once(&access(call)?, location, host, call.here.files.warnings()).map_err(failed)
+    server.read(&options, location, host, call.here.files.warnings()).map_err(|unread| match unread
+    {
+        Unread::NotNative => unsupported(),
+        Unread::WrongOption(why) => call.error(format!("has a wrong option: {}", why.message)),
+        Unread::Failed(why) => call.error(format!("failed: {}", why.message)),
+    })
 }
 
-/// Each option comes from the call, else a variable, else the environment, else `ansible.cfg`.
-fn access(call: &Call) -> Result<Access> {
-    let (signature, mut given) = (Access::signature(), Map::new());
+/// Each comes from the call, else a variable, else the environment, else `ansible.cfg`.
+fn options(call: &Call, signature: &Signature) -> Result<NodeMap> {
+    let mut given = Map::new();
     for param in &signature.params {
         let written = param.aliases.iter().chain([&param.name]).find_map(|name| call.given(name));
         let value = match written {
@@ -106,19 +116,7 @@ fn access(call: &Call) -> Result<Access> {
         };
         given.extend(value.map(|value| (param.name.into(), value)));
     }
-    let given = NodeMap::from_data(&given);
-    let unsupported = || -> Diagnostic {
-        call.error("cannot log in through AWS, Azure or Google by itself")
-            .with_kind(Kind::Unsupported)
-            .hint("install the collection `community.hashi_vault`, which is then run with Python")
-    };
-    if !signature.lacked(&given).is_empty() {
-        return Err(unsupported());
-    }
-    let access = Arguments::bind(&signature, "it", &given, call.here.files.warnings())
-        .and_then(|mut arguments| Access::take(&mut arguments))
-        .map_err(|failure| call.error(format!("has a wrong option: {}", failure.message)))?;
-    access.is_native().then_some(access).ok_or_else(unsupported)
+    Ok(NodeMap::from_data(&given))
 }
 
 fn setting(call: &Call, option: &str) -> Result<Option<Value>> {
@@ -136,11 +134,9 @@ fn variable(call: &Call, option: &str) -> Result<Option<Value>> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
     fn the_lookups_take_every_option_of_the_modules() {
-        let params = Access::signature().params;
+        let params = converge_modules::REGISTRY.secret_server.options().params;
         let mut declared: Vec<_> = params
             .iter()
             .flat_map(|param| param.aliases.iter().chain([&param.name]))

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use converge_contract::Declaration;
 use converge_lang::arguments::{self, FreeForm};
 use converge_lang::{Diagnostic, Node, NodeKind, NodeMap, Result, Span};
-use converge_modules::Declaration;
 
 use super::{Frame, Project, RoleRequest, TasksRequest};
 

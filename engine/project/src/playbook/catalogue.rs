@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use converge_contract::{Declaration, registry};
 use converge_lang::diagnostic::nearest;
 use converge_lang::{Diagnostic, Result, Span};
-use converge_modules::{Declaration, registry};
 
 use super::collections::split_full_name;
 use super::{Frame, Project};

@@ -1,8 +1,8 @@
 //! The connections, become methods and strategies that there are, by their names.
 
 use converge_connect::BecomeMethod;
+use converge_contract::{Declaration, OnRouter};
 use converge_lang::{Diagnostic, Kind, Result, Span, Warnings};
-use converge_modules::Declaration;
 
 use super::catalogue::core_name;
 
@@ -31,32 +31,16 @@ impl Transport {
     /// controller. That is kept where playbooks count on it, as for a report's file, and refused where
     /// it would do to the controller what was meant for a host, as a command or a package would.
     pub fn of_router(system: Option<&str>, module: &Declaration) -> Result<Self> {
-        const ON_CONTROLLER: [&str; 13] = [
-            "assemble",
-            "blockinfile",
-            "copy",
-            "file",
-            "find",
-            "get_url",
-            "lineinfile",
-            "replace",
-            "slurp",
-            "stat",
-            "template",
-            "uri",
-            "wait_for",
-        ];
         let lacking =
             || Diagnostic::invalid("`network_cli` needs a network system").hint(ONLY_VYOS);
         check_network_system(system.ok_or_else(lacking)?)?;
         let hint = "use `vyos_config` or `vyos_command`; `delegate_to: localhost` runs it on the \
                     controller, and the variable `ansible_connection: ssh` on the router's Linux";
         let refusal = "this module cannot run on a `network_cli` host";
-        match module.short_name() {
-            "gather_facts" | "ping" | "wait_for_connection" => Ok(Self::Ssh),
-            name if name.starts_with("vyos_") => Ok(Self::Ssh),
-            name if name.starts_with("vault_") || ON_CONTROLLER.contains(&name) => Ok(Self::Local),
-            _ => Err(Diagnostic::new(Kind::Unsupported, refusal).hint(hint)),
+        match module.about.on_router {
+            Some(OnRouter::Itself) => Ok(Self::Ssh),
+            Some(OnRouter::Controller) => Ok(Self::Local),
+            None => Err(Diagnostic::new(Kind::Unsupported, refusal).hint(hint)),
         }
     }
 }

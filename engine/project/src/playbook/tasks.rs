@@ -167,7 +167,7 @@ impl Loader<'_> {
 
 fn stray_key(key: &Node, action: &Written, is_module: bool, level: Level) -> Diagnostic {
     let (name, module) = (key.unrendered().to_string(), action.name.unrendered().to_string());
-    let declared = converge_modules::registry::find(&module);
+    let declared = converge_contract::registry::find(&module);
     if declared.is_some_and(|module| module.signature.find(&name).is_some()) {
         return keywords::misplaced(key, level)
             .hint(format!("it is a parameter: indent it under `{module}`"));

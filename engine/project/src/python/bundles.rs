@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_lang::{Diagnostic, Result, source};
-use converge_modules::python::Bundle;
+use converge_python::Bundle;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use sha2::{Digest, Sha256};

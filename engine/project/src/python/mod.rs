@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use converge_lang::{Diagnostic, Kind, Result};
-use converge_modules::python::PythonModule;
+use converge_python::PythonModule;
 pub(crate) use installation::ansible_prefix;
 use parking_lot::Mutex;
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use converge_contract::Declaration;
 use converge_lang::template::PluginKind;
 use converge_lang::{Diagnostic, NodeMap, Result};
-use converge_modules::Declaration;
-use converge_modules::python::{JSON_PLACEHOLDER, PythonModule, Style};
+use converge_python::{JSON_PLACEHOLDER, PythonModule, Style};
 
 use super::bundles::pack;
 use super::places::{Own, files_in};

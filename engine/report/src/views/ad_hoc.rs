@@ -1,13 +1,12 @@
 //! One result for each host, as the `ansible` command prints it.
 
+use converge_contract::registry;
 use converge_lang::{Map, Value};
 use converge_run::{Event, Status};
 
 use super::View;
 use crate::result::{tone, visible};
 use crate::{Console, Display, Format};
-
-const COMMAND_MODULES: [&str; 4] = ["command", "shell", "raw", "script"];
 
 pub(crate) struct AdHoc {
     pub display: Display,
@@ -22,7 +21,7 @@ impl View for AdHoc {
         let Event::HostFinished { task, host, result } = *event else { return };
         self.display.diff(result, console).iter().for_each(|line| console.line(line));
         let is_command =
-            COMMAND_MODULES.contains(&task.action.rsplit('.').next().unwrap_or_default());
+            registry::find(&task.action).is_some_and(|module| module.about.one_command);
         let word = match result.status() {
             Status::Skipped => {
                 return console.say(tone(Status::Skipped), &format!("{host} | SKIPPED"));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use converge_contract::registry;
 use converge_lang::Value;
 use converge_project::HostName;
 use converge_run::{Event, Status, TaskInfo, TaskResult};
@@ -145,12 +146,9 @@ impl Live {
 
     fn result(&mut self, task: &Arc<TaskInfo>, host: &str, result: &TaskResult, console: &Console) {
         let status = result.status();
+        let asserts = || registry::find(&task.action).is_some_and(|module| module.about.asserts);
         let word = match status {
-            Status::Ok
-                if result.is_message && !result.hidden && !task.action.ends_with("assert") =>
-            {
-                "ok"
-            }
+            Status::Ok if result.is_message && !result.hidden && !asserts() => "ok",
             Status::Skipped if result.is_unknown => "unknown",
             Status::Ok if result.may_change => "unknown",
             Status::Ok | Status::Skipped => return,

@@ -2,28 +2,12 @@
 
 use std::path::Path;
 
+use converge_contract::Effect;
+use converge_contract::{Domain, StateChange, Subject};
 use converge_lang::{Diagnostic, Value};
-use converge_modules::Effect;
-use converge_modules::contract::{StateChange, Subject};
 
-/// The families whose modules build on each other's work, as a volume does on its group.
-const COHERENT: [&str; 7] =
-    ["containers", "hashi_vault", "kernel", "kubernetes", "packages", "storage", "vyos"];
-/// Those that start programs or make devices, and the folders in which these show.
-const STARTERS: [&str; 4] = ["containers", "kernel", "services", "storage"];
+/// The folders in which programs and devices show once they are started.
 const RUNTIME_FOLDERS: [&str; 6] = ["/dev", "/proc", "/run", "/sys", "/tmp", "/var"];
-/// Those that need a server or a driver to be running. Python modules have no family.
-const CLIENTS: [&str; 6] = ["", "containers", "hashi_vault", "kubernetes", "network", "storage"];
-/// Parts of the paths that a family's programs read without being told to.
-const CONFIGURATION: [(&str, &[&str]); 7] = [
-    ("containers", &["docker", "/containerd"]),
-    ("kernel", &["/modprobe.d", "/modules"]),
-    ("kubernetes", &["kube", "helm", "/rancher"]),
-    ("network", &["/etc/hosts", "/resolv.conf", "ssl", "cert", "ssh", "netrc", "gitconfig"]),
-    ("packages", &["/apt", "/apk", "/dnf", "/yum", "/pacman", "/pki", "keyrings", "pip.conf"]),
-    ("services", &["/systemd", "/init.d"]),
-    ("storage", &["/lvm", "/fstab"]),
-];
 
 /// The texts of a task's arguments or message, whole and word by word.
 #[derive(Clone, Default)]
@@ -32,7 +16,7 @@ pub(crate) struct Words(Vec<String>);
 /// What a planned change is known to reach.
 pub(crate) struct Trace {
     pub cause: Diagnostic,
-    family: &'static str,
+    domain: &'static Domain,
     /// Files and accounts, which the forecast holds exactly. Only programs do not see them.
     exact: Vec<String>,
     /// The other things by name, and the paths in and below which they may leave anything.
@@ -42,7 +26,7 @@ pub(crate) struct Trace {
 
 /// What a task looked for in vain.
 pub(crate) struct Search {
-    pub family: &'static str,
+    pub domain: &'static Domain,
     pub words: Words,
     /// Whether the answer came from a program, which knows nothing of the forecast.
     pub asked_a_program: bool,
@@ -92,12 +76,12 @@ impl Words {
 impl Trace {
     pub fn new(
         cause: Diagnostic,
-        family: &'static str,
+        domain: &'static Domain,
         effects: &[Effect],
         arguments: &Words,
     ) -> Self {
         let mut trace =
-            Self { cause, family, exact: Vec::new(), inexact: Vec::new(), is_inexact: false };
+            Self { cause, domain, exact: Vec::new(), inexact: Vec::new(), is_inexact: false };
         for effect in effects {
             match effect {
                 Effect::File(change) => trace.exact.push(change.path.clone()),
@@ -123,15 +107,15 @@ impl Trace {
     }
 
     pub fn may_bring(&self, search: &Search) -> bool {
-        let starts = self.is_inexact && STARTERS.contains(&self.family);
+        let starts = self.is_inexact && self.domain.starts_things;
         if self.inexact.iter().any(|name| search.words.touches(name)) {
             return true;
         }
         if !search.asked_a_program {
             return starts && RUNTIME_FOLDERS.iter().any(|folder| search.words.touches(folder));
         }
-        self.family == search.family && COHERENT.contains(&self.family)
-            || starts && CLIENTS.contains(&search.family)
+        self.domain == search.domain && self.domain.is_coherent
+            || starts && search.domain.needs_server
             || self.exact.iter().any(|name| search.words.touches(name))
             || self.exact.iter().chain(&self.inexact).any(|path| search.reads_unasked(path))
     }
@@ -144,9 +128,8 @@ impl Search {
         let is_named_program = path.rsplit_once('/').is_some_and(|(folder, program)| {
             is_for_programs(folder) && self.words.touches(program)
         });
-        let configuration = CONFIGURATION.iter().filter(|(family, _)| *family == self.family);
         is_named_program
             || is_for_programs(path.trim_end_matches('/'))
-            || configuration.flat_map(|(_, parts)| *parts).any(|part| path.contains(part))
+            || self.domain.configuration.iter().any(|part| path.contains(part))
     }
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
+use converge_contract::Update;
 use converge_lang::{Node, NodeMap, Value, map};
-use converge_modules::contract::Update;
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, Task};
 use futures::future::{OptionFuture, join_all};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use converge_contract::Prompt;
 use converge_lang::regex::fnmatch;
-use converge_modules::contract::Prompt;
 use converge_project::HostName;
 use converge_project::playbook::{Block, Keyword, Role, Step, Task};
 use converge_project::settings::Gathering;

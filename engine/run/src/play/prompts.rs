@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use converge_contract::Prompt;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Node, NodeMap, Result, Span, Value, secrets};
-use converge_modules::contract::Prompt;
 use converge_project::playbook::{Play, VarPrompt};
 
 use crate::Runner;

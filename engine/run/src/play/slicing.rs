@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_contract::Sets;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Node, Value};
 use converge_project::HostName;
@@ -45,14 +46,14 @@ fn changes_nothing(task: &Task) -> bool {
     match &task.action {
         // Each slice would work on the hosts that it adds.
         Action::Module(ModuleCall { module: Some(module), .. })
-            if module.short_name() == "add_host" =>
+            if module.about.sets == Some(Sets::Hosts) =>
         {
             false
         }
         Action::Module(ModuleCall { module: Some(module), .. })
             if module.about.on_controller
                 || module.about.only_reads
-                || module.short_name() == "setup" =>
+                || module.about.starts_plays =>
         {
             true
         }

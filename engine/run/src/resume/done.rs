@@ -1,7 +1,7 @@
 //! As much of a result as later tasks can notice.
 
+use converge_contract::Update;
 use converge_lang::{Map, NodeMap, Span, Value, map};
-use converge_modules::contract::Update;
 
 use crate::TaskResult;
 use crate::task::Finished;

@@ -5,13 +5,13 @@
 
 use std::path::Path;
 
+use converge_contract::Effect;
+use converge_contract::{StateChange, Subject};
 use converge_host::journal::next_moment;
 use converge_host::read::{Attempt, Clock, Stat, StatOf};
 use converge_host::write::FileAction;
 use converge_host::{Endpoint, Reader};
 use converge_lang::{Result, Value, secrets};
-use converge_modules::Effect;
-use converge_modules::contract::{StateChange, Subject};
 use converge_project::HostName;
 
 use super::earlier::Afterwards;

@@ -1,9 +1,9 @@
 //! Knows an edit again that reached its file just as the run was cut off. Not every edit may be
 //! made twice: `replace` may append something each time.
 
+use converge_contract::Effect;
 use converge_host::write::{Basis, FileAction, Source};
 use converge_lang::{NodeMap, map};
-use converge_modules::Effect;
 use sha2::{Digest as _, Sha256};
 
 use super::digest::{self, Digest};

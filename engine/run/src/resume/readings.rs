@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use converge_contract::Update;
 use converge_lang::scope::{Binding, Scope, Scopes};
 use converge_lang::{Map, Node, Value};
-use converge_modules::contract::Update;
 use converge_project::HostName;
 use parking_lot::Mutex;
 

@@ -1,5 +1,6 @@
 //! What a run writes down as it goes. Later releases must read every earlier version.
 
+use converge_contract::Sets;
 use converge_host::Machine;
 use converge_lang::{Node, Value, json};
 use converge_project::playbook::{Action, Keyword, Task};
@@ -10,11 +11,6 @@ use super::digest::{self, Digest};
 use super::footprint::Marks;
 use super::stored::Stored;
 use crate::task::Site;
-
-/// These change nothing on a host, and what they give cannot be stored, so they simply run again.
-const RUN_AGAIN: [&str; 3] = ["include_vars", "add_host", "group_by"];
-/// The fact cache may spare the next run these.
-const FACTS: [&str; 2] = ["setup", "gather_facts"];
 
 /// Those that only a task itself can have.
 const OWN: [Keyword; 5] =
@@ -139,10 +135,11 @@ impl Role {
             Action::Templated(_) => None,
             _ => return None,
         };
-        let name = module.map_or("", |module| module.short_name());
-        if RUN_AGAIN.contains(&name) {
+        let about = module.map(|module| &module.about);
+        // These change nothing on a host, and what they give cannot be stored, so they simply run again.
+        if about.and_then(|about| about.sets).is_some_and(|sets| sets != Sets::Variables) {
             None
-        } else if module.is_some_and(|module| module.about.on_controller) || FACTS.contains(&name) {
+        } else if about.is_some_and(|about| about.on_controller || about.starts_plays) {
             Some(Self::Aside)
         } else if site.info.is_handler {
             Some(Self::Handler)

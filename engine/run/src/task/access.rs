@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use converge_contract::Declaration;
 use converge_host::ahead::Cache;
 use converge_host::{Account, BackendChoice, Changes, Connection, Coordinator, Endpoint, Writer};
 use converge_lang::{Diagnostic, Kind, Result};
-use converge_modules::Declaration;
 use converge_project::HostName;
 use converge_project::playbook::Keyword;
 use foldhash::HashMap;
@@ -164,10 +164,7 @@ impl Job<'_> {
         for node in self.site.task.frame.accumulated(Keyword::Environment) {
             let value = match self.templar.render_or_omit(&node) {
                 // A play's environment may be built from the facts that this task is to gather.
-                Err(error)
-                    if error.kind == Kind::Undefined
-                        && ["setup", "gather_facts"].contains(&module.short_name()) =>
-                {
+                Err(error) if error.kind == Kind::Undefined && module.about.starts_plays => {
                     continue;
                 }
                 value => value?.unwrap_or_default(),

@@ -1,8 +1,8 @@
 //! What a task has set so far, for its own conditions and the later items of its loop to see.
 
+use converge_contract::Update;
 use converge_lang::template::Templar;
 use converge_lang::{Map, NodeMap, Result};
-use converge_modules::contract::Update;
 
 use super::{Finished, Job};
 

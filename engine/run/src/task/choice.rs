@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
+use converge_contract::Declaration;
+use converge_contract::{Arguments, Controller};
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, NodeMap, Result, Value};
-use converge_modules::Declaration;
-use converge_modules::contract::{Arguments, Controller};
-use converge_modules::python::{self, PythonModule};
 use converge_project::lookups::blocking;
 use converge_project::playbook::ModuleCall;
+use converge_python::{self as python, PythonModule};
 
 use super::Job;
-
-/// The modules whose arguments decide what later tasks do.
-const STEERING: [&str; 4] = ["set_fact", "include_vars", "add_host", "group_by"];
 
 pub(super) struct Choice {
     /// For a Python module, the one that stands for all of them.
@@ -72,7 +69,7 @@ impl Job<'_> {
         }
         let layers: Vec<_> = layers.iter().chain([&*call.args]).collect();
         let render = |templar: &Templar| Arguments::render(&module.signature, &layers, templar);
-        if STEERING.contains(&module.short_name()) {
+        if module.about.sets.is_some() {
             return self
                 .render_steering(&self.templar, render, |arguments| arguments.unrendered().into());
         }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use converge_contract::{Controller, Prompt};
+use converge_contract::{Declaration, registry};
 use converge_lang::template::Templar;
 use converge_lang::{Node, NodeMap, Result, SourceFile, Value};
-use converge_modules::contract::{Controller, Prompt};
-use converge_modules::{Declaration, registry};
 use converge_project::HostName;
 use converge_project::lookups::template_variables;
 use converge_project::playbook::Keyword;

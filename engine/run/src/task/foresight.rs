@@ -5,10 +5,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use converge_contract::Arguments;
+use converge_contract::{Declaration, Task as ModuleTask};
 use converge_host::ahead::{Foresight, Guesses, LookAhead};
 use converge_lang::{Result, warnings};
-use converge_modules::contract::Arguments;
-use converge_modules::{Declaration, Task as ModuleTask};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, ModuleCall, Step, Task};
 use futures::FutureExt;

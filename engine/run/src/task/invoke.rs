@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use converge_contract::{Arguments, Background, Update};
+use converge_contract::{Declaration, Effect, Failure, Outcome, Plan, Task, registry};
 use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
-use converge_modules::contract::{Arguments, Background, Update};
-use converge_modules::{Declaration, Effect, Failure, Outcome, Plan, Task, registry};
 use converge_project::playbook::{Keyword, ModuleCall};
 
 use super::choice::Choice;
@@ -102,8 +102,11 @@ impl Job<'_> {
             },
         };
         let is_opaque = |effect: &Effect| matches!(effect, Effect::Unknown(_));
-        if !checks && (python.is_some() || effects.iter().any(is_opaque)) {
-            converge_modules::hashi_vault::forget_stored();
+        if !checks
+            && (python.is_some() || effects.iter().any(is_opaque))
+            && let Some(server) = registry::secret_server()
+        {
+            server.forget_stored();
         }
         finished.unjournaled = unjournaled;
         finished.grounds = Grounds { assumes, ..self.grounds(&rendered, &writer) };
@@ -158,7 +161,7 @@ impl Job<'_> {
     /// Only for the modules whose commands' output is meant to be read.
     fn listen(&self, writer: &Writer, module: &Declaration) {
         if self.site.runner.options.streams
-            && (module.about.one_command || registry::family_of(module) == Some("packages"))
+            && (module.about.one_command || module.about.domain.installs)
         {
             let (site, host) = (self.site.clone(), self.host.clone());
             writer.listen(Arc::new(move |line| {

@@ -1,10 +1,10 @@
 //! A task's part in the undo journal. Files and units are journaled where they are changed.
 
+use converge_contract::journal::{is_reversible, secret_entries};
+use converge_contract::{Declaration, Effect, Failure};
 use converge_host::journal::{Entry, Keeper, Pace};
 use converge_host::{Endpoint, Writer};
 use converge_lang::{Node, NodeMap, json, secrets};
-use converge_modules::journal::{REPEATABLE, is_reversible, secret_entries};
-use converge_modules::{Declaration, Effect, Failure};
 use converge_project::playbook::Keyword;
 
 use super::Job;
@@ -89,7 +89,7 @@ impl Job<'_> {
 
     pub(super) async fn finish_journal(&self, rest: Unjournaled, result: &TaskResult) {
         let writes = result.effects.iter().any(|effect| matches!(effect, Effect::File(_)));
-        let only_acts = REPEATABLE.contains(&rest.module.short_name());
+        let only_acts = rest.module.about.repeatable;
         // One that failed counts too: a restart that a bad file has broken is due once that is gone.
         if self.site.info.is_handler && !rest.module.about.on_controller && (only_acts || !writes) {
             let entry = self.handler_entry(&rest, result);

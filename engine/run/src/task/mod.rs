@@ -23,9 +23,9 @@ use std::sync::atomic::AtomicBool;
 
 pub(crate) use access::Connections;
 use carried::Carried;
+use converge_contract::Update;
 use converge_lang::template::Templar;
 use converge_lang::{Map, NodeMap, Result, Span};
-use converge_modules::contract::Update;
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
 pub(crate) use foresight::{Later, Outlook};
@@ -157,7 +157,7 @@ impl Site {
     pub fn writer(self: &Arc<Self>, host: &HostName) -> Result<converge_host::Writer> {
         let templar = self.variables.templar(Some(host))?;
         let job = Job::new(self, host, templar);
-        job.access(&converge_modules::python::DECLARATION, None)
+        job.access(&converge_python::DECLARATION, None)
     }
 
     /// The result of a task whose `when` does not hold.

@@ -1,9 +1,9 @@
 //! What a task tells the trail and the ledger, before it changes a host and after.
 
+use converge_contract::journal::is_reversible;
+use converge_contract::{Declaration, Effect, Failure};
 use converge_host::{Machine, Writer};
 use converge_lang::{NodeMap, Result, Value, map};
-use converge_modules::journal::is_reversible;
-use converge_modules::{Declaration, Effect, Failure};
 use converge_project::HostName;
 use converge_project::playbook::Keyword;
 use parking_lot::Mutex;

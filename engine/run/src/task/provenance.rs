@@ -4,9 +4,9 @@
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use converge_contract::Effect;
 use converge_host::write::{FileAction, Source};
 use converge_lang::{Map, Value, utf8};
-use converge_modules::Effect;
 use foldhash::{HashMap, HashSet};
 use parking_lot::RwLock;
 

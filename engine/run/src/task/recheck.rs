@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
+use converge_contract::Arguments;
+use converge_contract::{Declaration, Effect, Failure, Plan};
 use converge_host::Writer;
 use converge_lang::{NodeMap, Result, Value, warnings};
-use converge_modules::contract::Arguments;
-use converge_modules::{Declaration, Effect, Failure, Plan};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword};
 use futures::FutureExt;
@@ -173,8 +173,7 @@ fn product(module: &Declaration, arguments: &NodeMap) -> Option<Product> {
         !path.contains(['*', '?', '[', '~', '$'])
             && (path.starts_with('/') || given("chdir").is_none())
     };
-    // Their `dest` may be on the controller.
-    let has_dest = !["fetch", "synchronize"].contains(&module.short_name());
+    let has_dest = !module.about.may_write_on_controller;
     let created = given("creates").map(|path| Product { path, is_written: false });
     let written = given("dest").filter(|_| has_dest).map(|path| Product { path, is_written: true });
     created.or(written).filter(|product| is_plain(&product.path))

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use converge_contract::Declaration;
 use converge_host::ssh::SshOptions;
 use converge_host::transport::Container;
 use converge_host::{Account, Become, Endpoint};
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Result, Value, secrets, shell};
-use converge_modules::Declaration;
 use converge_project::playbook::{Keyword, Transport, become_method};
 use converge_project::{HostName, Settings, paths};
 

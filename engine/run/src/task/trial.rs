@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use converge_contract::Update;
+use converge_contract::{Declaration, Effect};
 use converge_host::write::{FileAction, Source};
 use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Value, map, warnings};
-use converge_modules::contract::Update;
-use converge_modules::{Declaration, Effect};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, ModuleCall};
 use futures::FutureExt;
@@ -42,17 +42,12 @@ impl Site {
         if let Action::Module(call) = &self.task.action { Some(call) } else { None }
     }
 
-    fn short_name(&self) -> &str {
-        self.task.action.name().rsplit('.').next().unwrap_or_default()
-    }
-
     pub fn is_setup(&self) -> bool {
-        ["setup", "gather_facts"].contains(&self.short_name())
+        self.module().is_some_and(|module| module.about.starts_plays)
     }
 
     pub fn gathers_facts(&self) -> bool {
-        let name = self.module().map(Declaration::short_name).unwrap_or_default();
-        name.ends_with("_facts") || ["setup", "getent"].contains(&name)
+        self.module().is_some_and(|module| module.about.gathers_facts)
     }
 
     pub fn only_sets_variables(&self) -> bool {
@@ -71,7 +66,7 @@ impl Site {
     pub async fn ask_again(self: &Arc<Self>, host: &HostName, is_guarded: bool) -> Option<Answer> {
         let job = Job::new(self, host, self.variables.templar(Some(host)).ok()?);
         let is_registered = self.task.frame.own(Keyword::Register).is_some();
-        let asks = job.is_probe() || self.short_name().ends_with("_info") || self.is_plain_get();
+        let asks = job.is_probe() || self.only_asks();
         if job.is_job() || !(self.gathers_facts() || is_registered && asks) {
             return None;
         }
@@ -105,14 +100,13 @@ impl Site {
         footprint.take().has_read(&self.runner.memory.layers(host).set)
     }
 
-    fn is_plain_get(&self) -> bool {
+    /// By Ansible's convention a module whose name ends in `_info` does, be it native or not.
+    fn only_asks(&self) -> bool {
         let Some(call) = self.call() else { return false };
         let has_defaults = !self.task.frame.accumulated(Keyword::ModuleDefaults).is_empty();
-        self.short_name() == "uri"
-            && call.templated_args.is_empty()
-            && !has_defaults
-            && !call.args.contains("dest")
-            && call.args.get("method").is_none_or(|method| method.as_str() == Some("GET"))
+        let is_all_written = call.templated_args.is_empty() && !has_defaults;
+        let test = call.module.and_then(|module| module.about.only_asks_if);
+        call.name.ends_with("_info") || is_all_written && test.is_some_and(|test| test(&call.args))
     }
 
     fn run_unseen<'a>(

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use converge_contract::Failure;
 use converge_host::Machine;
 use converge_lang::Value;
-use converge_modules::Failure;
 use converge_project::HostName;
 
 use crate::ledger::{Ledger, LedgerKind};

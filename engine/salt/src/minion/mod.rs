@@ -5,10 +5,10 @@ mod grains;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use converge_contract::Failure;
 use converge_host::read::Query;
 use converge_host::{Command, Output};
 use converge_lang::{Diagnostic, Map, Result, Value};
-use converge_modules::Failure;
 use converge_run::{Coming, Direct, Manner};
 
 use crate::Salt;

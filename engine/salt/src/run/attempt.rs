@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use converge_contract::MOST_PLANS;
+use converge_contract::Result;
 use converge_lang::{Map, Value};
-use converge_modules::Result;
-use converge_modules::contract::MOST_PLANS;
 
 use super::guards;
 use crate::data;

@@ -1,10 +1,10 @@
 //! `onlyif`, `unless` and `creates`.
 
+use converge_contract::Result;
 use converge_host::Command;
 use converge_host::read::StatOf;
 use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Map, Value};
-use converge_modules::Result;
 
 use crate::render::Renderer;
 use crate::states::{Shell, Work};

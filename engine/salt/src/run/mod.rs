@@ -8,9 +8,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Instant;
 
+use converge_contract::Failure;
 use converge_lang::secrets::Numbers;
 use converge_lang::{Map, map};
-use converge_modules::Failure;
 use converge_run::{Coming, TaskInfo, TaskResult};
 
 use crate::minion::Minion;

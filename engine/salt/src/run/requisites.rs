@@ -1,6 +1,6 @@
 //! Whether a step runs, given how its requisites ended, and whether it then reacts.
 
-use converge_modules::Result;
+use converge_contract::Result;
 
 use super::{Run, attempt, task};
 use crate::states::{Verdict, Work};

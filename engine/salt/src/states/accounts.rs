@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use converge_contract::{Effect, Failure, Result};
 use converge_host::Command;
 use converge_host::read::{FindGroup, FindUser, Group, Probe, User};
 use converge_lang::{Map, Value, map, secrets};
-use converge_modules::{Effect, Failure, Result};
 use converge_run::TaskResult;
 
 use super::{State, Verdict, Work};

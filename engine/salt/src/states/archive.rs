@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_host::read::{Probe, StatOf};
 use converge_lang::map;
-use converge_modules::{Failure, Result};
 
 use super::file::{self, Place, Source};
 use super::{State, Verdict, Work, cache};

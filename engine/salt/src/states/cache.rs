@@ -1,7 +1,7 @@
 //! Files that a state needs on the host, such as archives and packages.
 
+use converge_contract::Result;
 use converge_lang::{Value, map};
-use converge_modules::Result;
 use sha2::{Digest, Sha256};
 
 use super::Work;

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_lang::{Diagnostic, Map, Value, json, map, shell};
-use converge_modules::{Failure, Result};
 use converge_run::Manner;
 
 use super::file::{self, Source};

@@ -1,10 +1,11 @@
 //! `cron.*`, in Salt's own layout, so that it can take over a table that Salt wrote.
 
+use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_host::read::Probe;
 use converge_lang::map;
+use converge_modules::STORE_CRONTAB;
 use converge_modules::files::FileContent;
-use converge_modules::{Failure, Result, STORE_CRONTAB};
 
 use super::{State, Verdict, Work};
 

@@ -1,9 +1,9 @@
 //! `git.*`.
 
+use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_host::read::Probe;
 use converge_lang::{Map, Value, map};
-use converge_modules::{Failure, Result};
 use converge_run::Manner;
 
 use super::{State, Verdict, Work};

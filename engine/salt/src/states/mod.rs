@@ -18,8 +18,8 @@ mod work;
 
 pub(crate) use accounts::GECOS;
 pub(crate) use cmd::Shell;
+use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map, Value, Warnings};
-use converge_modules::Result;
 pub(crate) use file::parent;
 pub(crate) use work::{Work, succeeded};
 

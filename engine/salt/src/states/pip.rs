@@ -1,7 +1,7 @@
 //! `pip.*`.
 
+use converge_contract::Result;
 use converge_lang::{map, shell};
-use converge_modules::Result;
 use converge_run::Manner;
 
 use super::{State, Verdict, Work};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use converge_contract::Subject;
+use converge_contract::{Effect, Failure, Result};
 use converge_lang::regex::fnmatch;
 use converge_lang::{Map, Value, map};
-use converge_modules::contract::Subject;
-use converge_modules::{Effect, Failure, Result};
 use converge_run::TaskResult;
 
 use super::file::Source;

@@ -1,8 +1,8 @@
 //! `service.*`.
 
+use converge_contract::{Failure, Result};
 use converge_host::read::StatOf;
 use converge_lang::{Map, Value, map};
-use converge_modules::{Failure, Result};
 use converge_run::TaskResult;
 
 use super::{State, Verdict, Work};

@@ -1,8 +1,8 @@
 //! `ssh_auth.*` and `ssh_known_hosts.*`.
 
+use converge_contract::Result;
 use converge_host::read::FindUser;
 use converge_lang::{map, utf8};
-use converge_modules::Result;
 use converge_run::TaskResult;
 
 use super::{State, Verdict, Work, file};

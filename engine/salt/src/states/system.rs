@@ -1,8 +1,8 @@
 //! `mount.*` and `sysctl.present`.
 
+use converge_contract::Result;
 use converge_host::read::{Content, StatOf};
 use converge_lang::{map, utf8};
-use converge_modules::Result;
 
 use super::{State, Verdict, Work, file};
 

@@ -1,7 +1,7 @@
 //! `test.*`: states that only pretend.
 
+use converge_contract::Result;
 use converge_lang::{Map, Value, map};
-use converge_modules::Result;
 
 use super::{State, Verdict, Work};
 use crate::data;

@@ -4,12 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
+use converge_contract::{Effect, Failure, Result};
 use converge_host::read::{Query, Read};
 use converge_host::write::STALE;
 use converge_host::{Command, HostError, Output};
 use converge_lang::{Map, Value, map, secrets};
 use converge_modules::files::FileContent;
-use converge_modules::{Effect, Failure, Result};
 use converge_run::{Coming, Manner, TaskInfo, TaskResult};
 
 use super::Verdict;

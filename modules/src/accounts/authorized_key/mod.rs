@@ -41,6 +41,7 @@ cat -- "$file""#
     )
 )]
 #[module(foreseeable)]
+#[module(domain = &domains::FILES)]
 pub struct AuthorizedKey {
     /// The user.
     user: String,

@@ -8,9 +8,9 @@ use converge_host::{Command, Reader, Writer};
 use self::design::{Design, Format};
 use self::keygen::{Key, KeyFile, PublicKey};
 use super::State;
-use crate::contract::Subject;
 use crate::files::{FileAttributes, FileContent, Found, ManagedFile, Mode, paths};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const PRIVATE_MODE: u32 = 0o600;
 const PUBLIC_MODE: u32 = 0o644;
@@ -21,6 +21,7 @@ const PUBLIC_MODE: u32 = 0o644;
 #[derive(Params)]
 #[module(name = "community.crypto.openssh_keypair")]
 #[module(returns("comment", "filename", "fingerprint", "public_key", "size", "type"))]
+#[module(domain = &domains::FILES)]
 pub struct OpensshKeypair {
     /// The private key. The public one has `.pub` added.
     path: HostPath,

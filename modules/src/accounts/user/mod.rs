@@ -13,8 +13,8 @@ use self::ssh_key::KeyOptions;
 use super::home::{self, Home, HomeExists};
 use super::records::{IsLocal, ShadowOf};
 use super::{State, refuse_with_local};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 use converge_host::write::{Attributes, FileAction, FileChange};
 
 /// Adds, changes or removes a user.
@@ -45,6 +45,7 @@ use converge_host::write::{Attributes, FileAction, FileChange};
     )
 )]
 #[module(foreseeable)]
+#[module(domain = &domains::FILES)]
 pub struct User {
     /// The user's name.
     #[param(alias = "user")]

@@ -5,8 +5,8 @@ use converge_host::{Command, HostError, Output};
 
 use crate::accounts::home::{Home, find_home};
 use crate::accounts::openssh_keypair::keygen::keygen;
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// USER HOME FILE
 const LOOK: &str = concat!(

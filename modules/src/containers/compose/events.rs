@@ -1,7 +1,7 @@
 //! What Compose says that it does, read from its plain progress lines.
 
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// The statuses with which Compose begins a piece of work.
 const WORK: &[&str] = &[

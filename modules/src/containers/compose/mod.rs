@@ -22,6 +22,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "community.docker.docker_compose_v2", group = "community.docker.docker")]
 #[module(returns("actions", "containers", "images", "stderr", "stdout"))]
+#[module(domain = &domains::CONTAINERS, repeatable)]
 pub struct Compose {
     /// What Compose does: `up`, `down`, `stop` (once the containers exist) or `restart`.
     #[param(default = "present")]

@@ -6,8 +6,8 @@ use super::steps::{Creation, Step, is_healthy};
 use super::wanted::Wanted;
 use super::{Container, Defaults, ImageToCompare, LabelMismatch, NameMismatch, State, networks};
 use crate::containers::engine::{Json, Platform};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// The first version of the API that puts a new container in several networks, each with a MAC address.
 const FULL_ENDPOINTS: u32 = 44;

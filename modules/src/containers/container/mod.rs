@@ -28,6 +28,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "community.docker.docker_container", group = "community.docker.docker")]
 #[module(returns("container", "status"))]
+#[module(domain = &domains::CONTAINERS, repeatable)]
 pub struct Container {
     /// The container's name, or the long or short id of one that exists.
     name: String,

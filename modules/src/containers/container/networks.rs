@@ -2,8 +2,8 @@
 
 use super::compare::{Rule, Shape};
 use crate::containers::engine::{Json, Request, json};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 #[derive(Params, Clone)]
 pub struct Endpoint {

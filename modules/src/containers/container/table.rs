@@ -4,8 +4,8 @@
 use super::compare::Shape::{self, List, Mapping, One, Records, Set};
 use super::forms::{self, CgroupNamespace, DeviceRequest, Health, Iops, Rate, RestartPolicy};
 use super::mounts::{self, Mount};
-use crate::contract::{Arguments, Param, ParamType, Params, Signature};
 use crate::prelude::*;
+use converge_contract::{Arguments, Param, ParamType, Params, Signature};
 
 pub struct Setting {
     pub name: &'static str,

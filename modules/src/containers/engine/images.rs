@@ -5,8 +5,8 @@ use std::fmt;
 use converge_host::{Command, Writer};
 
 use super::{Docker, Json, Object};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ImageName {

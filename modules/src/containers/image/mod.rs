@@ -10,13 +10,14 @@ use self::build::Build;
 use self::spread::Spread;
 use super::engine::{ApiConnection, Docker, ImageName, Json, Request};
 use super::{Presence, lacking};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Pulls, builds, loads or removes a Docker image, and tags, pushes or archives it.
 #[derive(Params)]
 #[module(name = "community.docker.docker_image", group = "community.docker.docker")]
 #[module(returns("actions", "image", "stdout"))]
+#[module(domain = &domains::CONTAINERS)]
 pub struct Image {
     /// The image, perhaps with `:tag`. An id serves unless it is to be pulled, built or pushed.
     name: String,

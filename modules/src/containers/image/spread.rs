@@ -4,8 +4,8 @@ use converge_host::Command;
 use converge_host::read::Probe;
 
 use crate::containers::engine::{Docker, ImageName, Json, Request};
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 #[derive(Params, Clone)]
 pub struct Spread {

@@ -17,6 +17,7 @@ use crate::prelude::*;
     returns("login_result"),
     stand_in = "tested against a script in place of a credential helper"
 )]
+#[module(domain = &domains::CONTAINERS)]
 pub struct Login {
     /// The registry.
     #[param(alias = "registry", alias = "url", default = "https://index.docker.io/v1/")]

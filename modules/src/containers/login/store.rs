@@ -7,9 +7,9 @@ use converge_host::read::Probe;
 use converge_lang::json::{self, Style};
 
 use crate::containers::engine::{self, Json};
-use crate::contract::Subject;
 use crate::files::{FileContent, Found, ManagedFile};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Credentials {

@@ -9,9 +9,9 @@ use converge_lang::regex::fnmatch;
 
 use super::sources::{self, Sources};
 use super::survey::{Survey, Surveyed};
-use crate::contract::Subject;
 use crate::files::common::{FileAttributes, Found, ManagedFile, Scratch, describe, paths};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// COMPRESSOR ARCHIVE FILE: succeeds if the archive is the file, compressed.
 const HOLDS_FILE: &str = r#"[ -f "$2" ] && [ -f "$3" ] && "$1" -d <"$2" | cmp -s - "$3""#;
@@ -35,6 +35,7 @@ const HOLDS_FILE: &str = r#"[ -f "$2" ] && [ -f "$3" ] && "$1" -d <"$2" | cmp -s
     "mode",
     "size"
 ))]
+#[module(domain = &domains::FILES)]
 pub struct Archive {
     /// Files, folders or globs on the host.
     #[param(required)]

@@ -6,8 +6,8 @@ use converge_host::Command;
 use converge_host::read::{Probe, Query, Read, Replies};
 
 use super::FileAttributes;
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Flags that the file system sets by itself, and that `chattr =` leaves alone.
 const AUTOMATIC_FLAGS: &str = "eEINVh";

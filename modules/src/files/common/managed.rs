@@ -19,8 +19,8 @@ use converge_lang::{shell, utf8};
 use super::attributes::Wanted;
 use super::labels::{Labels, LabelsOf};
 use super::{FileAttributes, FileContent, Mode, folders, paths};
-use crate::contract::Diff;
 use crate::prelude::*;
+use converge_contract::Diff;
 
 /// A file, and how it is to be written. A link at its path is followed.
 #[derive(Clone)]

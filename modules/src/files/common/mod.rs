@@ -9,8 +9,6 @@ mod labels;
 pub mod local;
 mod managed;
 mod mode;
-pub mod paths;
-pub mod privacy;
 pub mod report;
 pub mod result_diff;
 mod scratch;
@@ -19,6 +17,7 @@ pub mod walk;
 
 pub use attributes::{FileAttributes, Wanted};
 pub use content::FileContent;
+pub use converge_contract::paths;
 pub use labels::Labels;
 pub use managed::{Changes, Found, Look, ManagedFile};
 pub use mode::Mode;

@@ -2,8 +2,8 @@
 
 use converge_lang::Node;
 
-use crate::contract::{ParamKind, ParamType};
 use crate::prelude::*;
+use converge_contract::{ParamKind, ParamType};
 
 const PERMISSIONS: u32 = 0o7777;
 

@@ -8,8 +8,8 @@ use converge_host::write::{Attributes, FileAction, FileChange, Source, Time, Wri
 use converge_lang::utf8;
 
 use super::describe;
-use crate::contract::Diff;
 use crate::prelude::*;
+use converge_contract::Diff;
 
 /// Those properties of a path that differ, as they are and as they will be.
 #[derive(Default)]

@@ -30,8 +30,10 @@ const PRIVATE: u32 = 0o600;
     "mode",
     "size"
 ))]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Copy {
     /// A file or folder in `files/`. With a final slash, only the folder's contents are copied.
+    #[param(sought_in = "files")]
     src: Option<String>,
     /// The file's content, in place of `src`. A list or a mapping is written as JSON.
     content: Option<Value>,

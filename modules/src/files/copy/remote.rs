@@ -5,10 +5,10 @@ use converge_host::write::Source;
 
 use super::Copy;
 use super::tree::{self, Existing, Kind, Member};
-use crate::contract::Diff;
 use crate::files::common::walk::{self, Walked};
 use crate::files::common::{FileContent, Mode, describe, folders, paths};
 use crate::prelude::*;
+use converge_contract::Diff;
 
 pub async fn plan(copy: &Copy, task: &Task, src: &str) -> Result<Plan> {
     let (placement, name) = (&copy.placement, Some(paths::name(src)));

@@ -17,6 +17,7 @@ use crate::prelude::*;
 #[module(name = "ansible.builtin.file")]
 #[module(foreseeable)]
 #[module(returns("path", "dest", "src", "state", "owner", "group", "uid", "gid", "mode", "size"))]
+#[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct File {
     /// The path to manage.
     #[param(alias = "dest", alias = "name")]

@@ -28,6 +28,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
     "size"
 ))]
 #[params(exclusive("value", "values"))]
+#[module(domain = &domains::FILES)]
 pub struct IniFile {
     /// The file to edit.
     #[param(alias = "dest")]

@@ -7,10 +7,9 @@ use converge_lang::json;
 
 use super::call::Call;
 use super::units::Units;
-use crate::journal::REPEATABLE;
 use crate::journal::parts::{self, Part};
 use crate::prelude::*;
-use crate::registry;
+use converge_contract::registry;
 
 /// A call with one of these words may take the machine down.
 const GOING_DOWN: [&str; 8] =
@@ -82,8 +81,7 @@ fn call(part: &Part, line: &Line) -> Option<Call> {
     let Entry::Handler { module, arguments, .. } = &line.entry else { return None };
     Some(Call {
         account: part.account.clone(),
-        module: registry::find(module)
-            .filter(|module| REPEATABLE.contains(&module.short_name()))?,
+        module: registry::find(module).filter(|module| module.about.repeatable)?,
         arguments: json::parse(arguments.as_ref()?).ok()?.as_map()?.clone(),
         what: format!("the handler `{}`", line.task),
     })

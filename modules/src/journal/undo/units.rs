@@ -4,10 +4,10 @@ use converge_host::journal::{Entry, Line};
 use indexmap::IndexMap;
 
 use super::call::Call;
-use crate::contract::Subject;
 use crate::journal::parts::Part;
 use crate::prelude::*;
-use crate::registry;
+use converge_contract::Subject;
+use converge_contract::registry;
 
 /// Both by name, without `.service`.
 pub(super) struct Units {

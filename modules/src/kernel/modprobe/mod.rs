@@ -8,9 +8,9 @@ use converge_lang::shell;
 use self::boot_files::BootFiles;
 use super::check_module_name;
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::Presence;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// NAME: succeeds if the module is loaded or built in. The kernel takes `-` and `_` as the same.
 const IS_LOADED: &str = r#"
@@ -24,6 +24,7 @@ builtin=/lib/modules/$(uname -r)/modules.builtin
 /// Loads or unloads a kernel module, now and at boot.
 #[derive(Params)]
 #[module(name = "community.general.modprobe", returns("name", "params", "state"))]
+#[module(domain = &domains::KERNEL)]
 pub struct Modprobe {
     /// The module's name.
     name: String,

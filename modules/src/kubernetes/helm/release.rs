@@ -8,11 +8,11 @@ use super::options::{Chart, Manner};
 use super::values::Values;
 use super::{Connection, answer, edits, report, spelled};
 use crate::containers::json::Json;
-use crate::contract::Subject;
 use crate::files::Presence;
 use crate::kubernetes::object;
 use crate::kubernetes::tool::Tool;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const EVERY_STATE: [&str; 5] =
     ["--deployed", "--failed", "--pending", "--uninstalled", "--uninstalling"];
@@ -30,6 +30,7 @@ const CURABLE: [&str; 5] = [
 #[derive(Params)]
 #[module(name = "kubernetes.core.helm", name = "community.kubernetes.helm")]
 #[module(group = "kubernetes.core.helm", returns("command", "status", "stdout", "stderr"))]
+#[module(domain = &domains::KUBERNETES)]
 pub struct Helm {
     /// The release's name.
     #[param(alias = "name")]

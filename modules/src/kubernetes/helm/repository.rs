@@ -5,9 +5,9 @@ use converge_host::read::Probe;
 
 use super::{Connection, answer, report};
 use crate::containers::json::Json;
-use crate::contract::Subject;
 use crate::files::Presence;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Adds or removes a chart repository, for the account that runs `helm` on the host.
 #[derive(Params)]
@@ -17,6 +17,7 @@ use crate::prelude::*;
     returns("command", "stdout", "stderr", "repo_name", "repo_url")
 )]
 #[params(together("repo_username", "repo_password"))]
+#[module(domain = &domains::KUBERNETES)]
 pub struct Repository {
     /// The name that charts are then found under.
     #[param(alias = "name")]

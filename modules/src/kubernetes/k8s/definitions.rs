@@ -6,11 +6,11 @@ use converge_lang::{Node, yaml};
 use sha2::{Digest, Sha256};
 
 use crate::containers::json::Json;
-use crate::contract::ParamType;
 use crate::files::TemplateSyntax;
 use crate::kubernetes::{object, tool};
 use crate::network::{HttpOptions, download, is_url};
 use crate::prelude::*;
+use converge_contract::ParamType;
 
 #[derive(Params)]
 #[params(exclusive("resource_definition", "src", "template"), exclusive("name", "generate_name"))]

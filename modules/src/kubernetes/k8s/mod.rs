@@ -21,6 +21,7 @@ const NEW_KIND_PATIENCE: u32 = 30;
 #[module(name = "kubernetes.core.k8s", name = "community.kubernetes.k8s")]
 #[module(group = "kubernetes.core.k8s", returns("method", "result", "duration"))]
 #[module(stand_in = "tested against a real API server that has no nodes, so no pod has run")]
+#[module(domain = &domains::KUBERNETES)]
 pub struct K8s {
     #[param(flatten)]
     definitions: Definitions,

@@ -7,9 +7,9 @@ use converge_host::Command;
 use converge_lang::shell::quote;
 
 use self::state::State;
-use crate::contract::Subject;
 use crate::files::paths;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Keeps a clone of a git repository at a version.
 ///
@@ -27,6 +27,7 @@ use crate::prelude::*;
     )
 )]
 #[params(exclusive("separate_git_dir", "bare"), exclusive("accept_hostkey", "accept_newhostkey"))]
+#[module(domain = &domains::NETWORK)]
 pub struct Git {
     /// The repository's URL or path.
     #[param(alias = "name")]

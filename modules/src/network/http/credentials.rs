@@ -8,7 +8,6 @@ use url::{Position, Url};
 
 use super::message::percent_decoded;
 use super::{Client, Response};
-use crate::network::checksum;
 use crate::prelude::*;
 
 pub struct Credentials {
@@ -93,7 +92,8 @@ impl Credentials {
             "SHA-256" => Algorithm::Sha256,
             _ => return None,
         };
-        let hash = |parts: &[&str]| checksum::of(parts.join(":").as_bytes(), algorithm).ok();
+        let hash =
+            |parts: &[&str]| converge_host::digest(algorithm, &mut parts.join(":").as_bytes()).ok();
         let (who, what) = (hash(&[&self.user, realm, &self.password])?, hash(&[method, target])?);
         let (proof, quality) = match get("qop") {
             Some(_) => (

@@ -29,6 +29,7 @@ use crate::prelude::*;
 )]
 #[module(foreseeable)]
 #[params(exclusive("deb", "name", "upgrade"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Apt {
     /// Packages, as `name`, `name=version` or `name>=version`. Names and versions take wildcards.
     #[param(alias = "package", alias = "pkg")]

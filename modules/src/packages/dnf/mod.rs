@@ -24,6 +24,7 @@ const QUERY_FORMAT: &str = "%{name} %{epoch} %{version} %{release} %{arch} %{rep
     stand_in = "tested with dnf 4 on Debian; dnf 5, groups and modules are untested"
 )]
 #[params(exclusive("name", "list"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Dnf {
     /// Packages as dnf takes them: `nginx`, `nginx-1.24*`, `@group`, a file or a URL. With
     /// `latest`, `*` is everything.

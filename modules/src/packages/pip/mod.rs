@@ -9,9 +9,9 @@ use converge_host::{Command, Output, Writer};
 use self::foresight::{DryRun, PipPackages};
 use self::requirements::{is_plain, project};
 use super::{version_change, words_of};
-use crate::contract::Subject;
 use crate::files::paths;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Installs or removes Python packages, for the host's Python or in a virtual environment.
 #[derive(Params, Clone)]
@@ -21,6 +21,7 @@ use crate::prelude::*;
 )]
 #[params(one_of("name", "requirements"), exclusive("name", "requirements"))]
 #[params(exclusive("executable", "virtualenv"))]
+#[module(domain = &domains::PACKAGES)]
 pub struct Pip {
     /// Packages as pip takes them: `flask`, `flask>=3`, a path or a URL.
     name: Option<Vec<String>>,

@@ -7,14 +7,15 @@ use self::kind::Kind;
 use super::option_words;
 use super::signatures::{Signatures, SignaturesOf};
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::Presence;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Makes a file system on a device or in an image file, grows it or wipes it.
 #[derive(Params)]
 #[module(name = "community.general.filesystem", returns("msg"))]
 #[params(exclusive("resizefs", "uuid"))]
+#[module(domain = &domains::STORAGE)]
 pub struct Filesystem {
     /// The device or image file.
     #[param(alias = "device")]

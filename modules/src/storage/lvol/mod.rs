@@ -5,14 +5,15 @@ use self::size::{Measure, Sign, Size, Whole};
 use super::lvm::{Group, Report, Volume, check_name};
 use super::{option_words, run};
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::{Presence, paths};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Makes, resizes or removes an LVM logical volume, thin pool or snapshot.
 #[derive(Params)]
 #[module(name = "community.general.lvol", returns("lv", "msg", "size", "vg"))]
 #[params(one_of("lv", "thinpool"))]
+#[module(domain = &domains::STORAGE)]
 pub struct Lvol {
     /// The volume group.
     vg: String,

@@ -4,9 +4,9 @@ use converge_host::{Command, Output, Writer};
 
 use super::{Mount, Point, State, fstab};
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::{FileContent, ManagedFile, text};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 impl Mount {
     /// If it fails, fstab gets its old text back and the folders that were `made` go again.

@@ -6,9 +6,9 @@ use converge_host::write::{Attributes, FileAction, FileChange};
 
 use self::fstab::Entry;
 use self::point::{Point, PointOf};
-use crate::contract::Subject;
 use crate::files::{FileContent, Found, ManagedFile, describe, folders, refuse_all_but_files};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const HIDDEN: &str = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
 
@@ -19,6 +19,7 @@ const HIDDEN: &str = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
     returns("backup_file", "boot", "dump", "fstab", "fstype", "name", "opts", "passno", "src")
 )]
 #[module(foreseeable)]
+#[module(domain = &domains::STORAGE, repeatable)]
 pub struct Mount {
     /// The mount point, or `none` for swap.
     #[param(alias = "name")]

@@ -7,8 +7,8 @@ use converge_host::read::{Probe, StatOf};
 
 use self::group::{Group, Member};
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const USUAL_PRIORITY: i64 = 50;
 

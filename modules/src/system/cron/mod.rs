@@ -3,9 +3,9 @@ mod table;
 
 use self::store::Stored;
 use self::table::{Place, Table};
-use crate::contract::Subject;
 use crate::files::{Presence, paths};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 const LINE_BREAKS: [char; 2] = ['\r', '\n'];
 

@@ -5,9 +5,9 @@ use converge_host::{Command, Output};
 
 use self::rule::Rule;
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::files::Presence;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// iptables' statuses for "no such rule or chain", and for words that it does not understand.
 const NOT_FOUND: i32 = 1;

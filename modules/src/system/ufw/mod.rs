@@ -7,14 +7,15 @@ use converge_host::{Command, Output};
 use self::rule::Rule;
 use self::saved::{Firewall, Saved};
 use crate::accounts::sbin;
-use crate::contract::Subject;
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// Manages the firewall through `ufw`: its state, then a default, a rule and logging.
 #[derive(Params)]
 #[module(name = "community.general.ufw", returns("commands", "msg"))]
 #[params(one_of("state", "default", "rule", "logging"), exclusive("name", "proto", "logging"))]
 #[params(exclusive("direction", "interface_in"), exclusive("direction", "interface_out"))]
+#[module(repeatable)]
 pub struct Ufw {
     /// `enabled` and `disabled` count now and at boot. `reset` disables it and drops every rule.
     state: Option<State>,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use converge_modules::contract::{Param, ParamKind, Signature, Treatment};
-use converge_modules::{Declaration, registry};
+use converge_contract::{Declaration, registry};
+use converge_contract::{Param, ParamKind, Signature, Treatment};
 
 pub(super) struct Parameter {
     /// An option has its parameter's name in front, as in `healthcheck.retries`.

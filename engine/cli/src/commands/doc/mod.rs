@@ -4,8 +4,8 @@ mod describe;
 mod reference;
 
 use clap::Args;
+use converge_contract::{Declaration, registry};
 use converge_lang::{Diagnostic, Kind};
-use converge_modules::{Declaration, registry};
 use converge_report::{Console, Tone};
 
 use crate::exit::{Exit, Outcome};

@@ -1,6 +1,6 @@
 //! The page `docs/modules.md`. `UPDATE_DOCS=1 cargo test` rewrites it.
 
-use converge_modules::Declaration;
+use converge_contract::Declaration;
 
 use super::{ACTIONS, describe};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use converge_contract::Prompt;
 use converge_lang::{Diagnostic, Node, Value, map};
-use converge_modules::contract::Prompt;
 use converge_project::playbook::{Playbook, Project};
 use converge_project::{HostName, Inventory};
 use converge_report::Console;

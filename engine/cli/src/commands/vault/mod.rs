@@ -9,9 +9,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use actions::{Action, Keys, Texts};
+use converge_contract::Prompt;
 use converge_lang::vault::{self, Keyring};
 use converge_lang::{Diagnostic, Kind, Result, source};
-use converge_modules::contract::Prompt;
 use converge_project::files::{first_line, write_atomically};
 use converge_project::paths;
 use converge_report::Console;

@@ -1,15 +1,12 @@
 //! Finds the earlier task that decides a dry run's failure or success.
 
+use converge_contract::Update;
+use converge_contract::{Domain, Failure, Plan};
 use converge_lang::{Diagnostic, Kind, Value};
-use converge_modules::contract::Update;
-use converge_modules::{Failure, Plan};
 
 use super::Grounds;
 use crate::doubts::{HostDoubts, Search, Words};
 use crate::task::{Finished, Job};
-
-/// The families whose modules learn what they decide by from the forecast.
-const FORESEEN: [&str; 2] = ["files", "accounts"];
 
 impl Job<'_> {
     /// The earlier task that may bring what the plan lacks. Without one the run would fail here.
@@ -25,7 +22,7 @@ impl Job<'_> {
 
     /// What a task that fails with this message was looking for.
     fn search(&self, grounds: &Grounds, message: &str) -> Search {
-        let (family, mut words) = (self.family(), Words::default());
+        let (domain, mut words) = (self.domain(), Words::default());
         words.add_text(message);
         let is_blamed = |path: &&String| path.starts_with('/') && words.names(path);
         let blamed: Vec<_> = grounds.missed.iter().filter(is_blamed).collect();
@@ -34,7 +31,7 @@ impl Job<'_> {
         }
         let mut words = grounds.arguments.clone();
         words.add_text(message);
-        Search { family, words, asked_a_program: grounds.has_probed || !FORESEEN.contains(&family) }
+        Search { domain, words, asked_a_program: grounds.has_probed || !domain.is_foreseen }
     }
 
     fn search_for(&self, missed: &[&String]) -> Search {
@@ -42,7 +39,7 @@ impl Job<'_> {
         for name in missed {
             words.add_text(name);
         }
-        Search { family: self.family(), words, asked_a_program: false }
+        Search { domain: self.domain(), words, asked_a_program: false }
     }
 
     pub(super) fn failure_cause(
@@ -70,7 +67,7 @@ impl Job<'_> {
             Some(error) if error.kind == Kind::NotFound => {
                 let mut words = grounds.arguments.clone();
                 words.add_text(&error.message);
-                let search = Search { family: "files", words, asked_a_program: true };
+                let search = Search { domain: &Domain::OTHER, words, asked_a_program: true };
                 let on_controller = self.site.runner.doubts.of(&"localhost".into());
                 on_controller.excuse(&search)
             }
@@ -91,14 +88,13 @@ impl Job<'_> {
             return cause.filter(|_| !result.changed || said_no);
         }
         let gives_facts = updates.iter().any(|(_, update)| matches!(update, Update::Facts(_)));
-        if gives_facts && !["facts", "packages"].contains(&self.family()) {
+        if gives_facts && !self.domain().has_steady_facts {
             return doubts.drift.clone();
         }
         // Modules also try paths that are not meant to exist, as one below a `dest` that is a file.
         let missed: Vec<_> =
             grounds.missed.iter().filter(|name| grounds.arguments.names(name)).collect();
-        let minds_absence = FORESEEN.contains(&self.family()) || self.family() == "services";
-        if missed.is_empty() || !minds_absence {
+        if missed.is_empty() || !self.domain().minds_absence {
             return None;
         }
         doubts.excuse(&self.search_for(&missed))

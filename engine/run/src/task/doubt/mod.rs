@@ -8,11 +8,11 @@ mod pretence;
 
 use std::sync::Arc;
 
+use converge_contract::Effect;
+use converge_contract::{StateChange, Subject};
 use converge_host::write::FileAction;
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Kind, Node, NodeKind, Value};
-use converge_modules::Effect;
-use converge_modules::contract::{StateChange, Subject};
 use converge_project::inventory::LOCALHOST;
 use converge_project::playbook::{Action, Keyword};
 
@@ -202,7 +202,7 @@ impl Job<'_> {
             if installs || is_boundless && !self.leaves_nothing() {
                 doubts.opaque = Some(cause);
             } else if !is_boundless && !result.effects.is_empty() {
-                let trace = Trace::new(cause, self.family(), &result.effects, &grounds.arguments);
+                let trace = Trace::new(cause, self.domain(), &result.effects, &grounds.arguments);
                 doubts.traces.push(Arc::new(trace));
             }
         });

@@ -1,7 +1,7 @@
 //! What a task can do at most, as far as that shows without running it.
 
+use converge_contract::{Declaration, Domain, Sets};
 use converge_lang::Node;
-use converge_modules::{Declaration, registry};
 use converge_project::playbook::{Action, Keyword};
 
 use crate::task::Job;
@@ -11,13 +11,16 @@ impl Job<'_> {
         self.site.module()
     }
 
-    /// Empty for a module that is not native.
-    pub(super) fn family(&self) -> &'static str {
-        self.module().and_then(registry::family_of).unwrap_or_default()
+    pub(super) fn domain(&self) -> &'static Domain {
+        self.module().map_or(&Domain::UNKNOWN, |module| module.about.domain)
     }
 
     pub(super) fn is_set_fact(&self) -> bool {
-        self.module().is_some_and(|module| module.short_name() == "set_fact")
+        self.sets() == Some(Sets::Variables)
+    }
+
+    fn sets(&self) -> Option<Sets> {
+        self.module()?.about.sets
     }
 
     /// Whether the keyword has this value, whatever the variables are.
@@ -55,7 +58,7 @@ impl Job<'_> {
 
     /// Whether what it cannot foresee may be anything, anywhere on the host.
     pub(super) fn is_boundless(&self) -> bool {
-        self.module().is_none_or(|module| module.about.boundless) || self.family() == "packages"
+        self.module().is_none_or(|module| module.about.boundless) || self.domain().installs
     }
 
     pub(in crate::task) fn leaves_nothing(&self) -> bool {
@@ -73,8 +76,7 @@ impl Job<'_> {
                 || call.args.contains("cacheable")
                 || call.args.entries().any(|(name, _)| !name.is_literal());
         }
-        self.gathers_facts()
-            || self.module().is_some_and(|module| module.short_name() == "include_vars")
+        self.gathers_facts() || self.sets() == Some(Sets::VariablesOfFile)
     }
 
     /// `is_idle` says that its plan is known to have no effect.

@@ -5,10 +5,10 @@
 
 use std::sync::atomic::Ordering;
 
+use converge_contract::Arguments;
+use converge_contract::Declaration;
 use converge_lang::template::Templar;
 use converge_lang::{NodeMap, Result, Value};
-use converge_modules::Declaration;
-use converge_modules::contract::Arguments;
 use converge_project::playbook::{Keyword, ModuleCall};
 
 use crate::task::{Finished, Job};
@@ -27,7 +27,7 @@ impl Job<'_> {
         let job = self.with_templar(question.watch(&self.templar));
         let finished = job.invoke(call).await?;
         self.pretend_if(job.pretends.into_inner() || !on_controller && question.was_asked());
-        let is_assert = call.module.is_some_and(|module| module.short_name() == "assert");
+        let is_assert = call.module.is_some_and(|module| module.about.asserts);
         if is_assert && question.was_asked() && !finished.result.failed {
             return self.for_real().invoke(call).await;
         }

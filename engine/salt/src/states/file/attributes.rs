@@ -1,8 +1,8 @@
 //! A file's owner, group and mode, and the folders above it.
 
+use converge_contract::Result;
 use converge_host::read::{Stat, StatOf};
 use converge_lang::{Map, map};
-use converge_modules::Result;
 
 use super::parent;
 use crate::states::Work;

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use converge_modules::Result;
+use converge_contract::Result;
 
 use super::directory::served_names;
 use crate::states::Work;

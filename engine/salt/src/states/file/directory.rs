@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use converge_contract::{Failure, Result};
 use converge_host::read::{Entries, Entry, Inspect, Stat, StatOf};
 use converge_lang::regex::{Flags, Regex, fnmatch};
 use converge_lang::{Map, map, utf8};
-use converge_modules::{Failure, Result};
 
 use super::attributes::Attributes;
 use super::claims::Claims;

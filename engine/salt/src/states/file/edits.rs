@@ -1,9 +1,9 @@
 //! States that edit a file's text as a whole.
 
+use converge_contract::Result;
 use converge_host::read::{Content, StatOf};
 use converge_lang::regex::{self, Flags, Regex};
 use converge_lang::{Value, map, utf8};
-use converge_modules::Result;
 
 use super::attributes::Attributes;
 use super::source::{self, Source};

@@ -1,8 +1,8 @@
 //! States that edit a file line by line. Lines that they leave alone keep their bytes.
 
+use converge_contract::{Failure, Result};
 use converge_lang::regex::{Flags, Regex};
 use converge_lang::{Map, map};
-use converge_modules::{Failure, Result};
 
 use super::edits::{BACKUP, not_found, save, terminated, text, with_missing};
 use crate::data;

@@ -1,8 +1,8 @@
 //! `file.managed` and `file.serialize`, and putting one file in place.
 
+use converge_contract::{Failure, Result};
 use converge_host::read::{Algorithm, Content, Digest, Inspect, Inspected, Stat};
 use converge_lang::{Map, Value, map, shell};
-use converge_modules::{Failure, Result};
 use sha2::{Digest as _, Sha256};
 
 use super::attributes::Attributes;

@@ -9,7 +9,7 @@ mod managed;
 mod places;
 mod source;
 
-use converge_modules::{Failure, Result};
+use converge_contract::{Failure, Result};
 pub(super) use source::{Place, Source, checksum, fetch, rendered};
 
 use super::{State, Work};

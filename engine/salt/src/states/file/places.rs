@@ -1,8 +1,8 @@
 //! The states that make, move and remove names, and leave content as it is.
 
+use converge_contract::{Failure, Result};
 use converge_host::read::{Inspect, StatOf};
 use converge_lang::{Value, map};
-use converge_modules::{Failure, Result};
 
 use super::attributes::Attributes;
 use super::{literal, parent, path};

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use converge_contract::{Failure, Result};
 use converge_host::read::{Content, StatOf};
 use converge_lang::source::{decode, read_bytes};
 use converge_lang::{Diagnostic, Map, SourceFile, map};
-use converge_modules::{Failure, Result};
 
 use crate::data;
 use crate::render::Renderer;

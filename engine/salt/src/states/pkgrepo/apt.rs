@@ -1,7 +1,8 @@
 //! apt's sources. As in Salt, a line for the same repository is amended, and not joined by another.
 
+use converge_contract::Result;
 use converge_lang::map;
-use converge_modules::{AptSourceList, AptSourceLists, Result};
+use converge_modules::{AptSourceList, AptSourceLists};
 
 use super::entry::Entry;
 use super::{is_enabled, key};

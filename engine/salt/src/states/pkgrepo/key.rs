@@ -1,9 +1,9 @@
 //! The key that signs an apt repository.
 
 use base64::prelude::*;
+use converge_contract::{Failure, Result};
 use converge_host::read::{Content, StatOf};
 use converge_lang::{Value, map};
-use converge_modules::{Failure, Result};
 
 use super::entry::Entry;
 use crate::states::file::{self, Source};

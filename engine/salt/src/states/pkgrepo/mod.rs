@@ -4,8 +4,8 @@ mod apt;
 mod entry;
 mod key;
 
+use converge_contract::{Failure, Result};
 use converge_lang::{Map, map};
-use converge_modules::{Failure, Result};
 
 use super::pkg::manager;
 use super::{State, Verdict, Work};

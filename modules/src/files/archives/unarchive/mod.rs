@@ -31,8 +31,10 @@ use crate::prelude::*;
     "size"
 ))]
 #[params(exclusive("include", "exclude"), exclusive("copy", "remote_src"))]
+#[module(domain = &domains::FILES)]
 pub struct Unarchive {
     /// An archive in `files/`; with `remote_src`, one on the host or a URL.
+    #[param(sought_in = "files")]
     src: String,
     /// The folder to unpack into, which must exist.
     dest: HostPath,

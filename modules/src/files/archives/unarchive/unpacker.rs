@@ -4,10 +4,10 @@ use converge_host::read::{Attempt, Entry, Inspect, Stat};
 
 use super::exclusions::Exclusions;
 use super::{Unarchive, Unpacker};
-use crate::contract::Subject;
 use crate::files::archives::survey::{Survey, Surveyed};
 use crate::files::common::{describe, paths};
 use crate::prelude::*;
+use converge_contract::Subject;
 
 /// How many of the differences a diff shows.
 const DIFFERENCES_SHOWN: usize = 20;

@@ -1,21 +1,25 @@
-//! A module, declared once: validation, `converge doc` and the reference page all read this.
+//! What a module says of itself. The engine knows no module by name, only by these traits.
 
+use converge_lang::NodeMap;
 use converge_lang::arguments::FreeForm;
-use converge_lang::{Map, NodeMap};
-use futures::FutureExt;
-use futures::future::BoxFuture;
 
-use super::{Arguments, Params, Plan, Result, Signature, Task, paths};
-use crate::background;
+use crate::Domain;
 
-pub trait Module: Params + Described + Send + 'static {
-    /// Looks at the host, in one round trip if nothing is to change, and says what would happen.
-    fn plan(self, task: &Task) -> impl Future<Output = Result<Plan>> + Send;
+/// What a module that steers the run adds to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sets {
+    /// Those that its parameters name.
+    Variables,
+    VariablesOfFile,
+    Hosts,
+    Groups,
 }
 
-/// Derived from `#[module(...)]` and the struct's doc comment.
-pub trait Described {
-    fn about() -> About;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnRouter {
+    Itself,
+    /// As in Ansible, where playbooks count on that, as for a report's file.
+    Controller,
 }
 
 #[derive(Default)]
@@ -35,6 +39,18 @@ pub struct About {
     pub one_command: bool,
     pub only_reads: bool,
     pub boundless: bool,
+    pub domain: &'static Domain,
+    pub sets: Option<Sets>,
+    pub on_router: Option<OnRouter>,
+    pub only_asks_if: Option<fn(&NodeMap) -> bool>,
+    pub gathers_facts: bool,
+    pub starts_plays: bool,
+    pub asserts: bool,
+    pub prints: bool,
+    pub returns_secrets: bool,
+    pub repeatable: bool,
+    pub may_write_on_controller: bool,
+    pub passes_on: bool,
 }
 
 impl About {
@@ -121,67 +137,76 @@ impl About {
     pub fn no_check_mode(self) -> Self {
         Self { no_check_mode: true, ..self }
     }
-}
 
-type Planner = for<'a> fn(Arguments, &'a Task) -> BoxFuture<'a, Result<Plan>>;
-
-pub struct Declaration {
-    pub about: About,
-    pub signature: Signature,
-    planner: Planner,
-}
-
-pub fn declare<M: Module>() -> Declaration {
-    let planner: Planner =
-        |mut arguments, task| async move { M::take(&mut arguments)?.plan(task).await }.boxed();
-    Declaration { about: M::about(), signature: M::signature(), planner }
-}
-
-impl Declaration {
-    pub fn full_name(&self) -> &'static str {
-        self.about.names.first().copied().unwrap_or_default()
+    /// The part of a host that it works on.
+    #[must_use]
+    pub fn domain(self, domain: &'static Domain) -> Self {
+        Self { domain, ..self }
     }
 
-    pub fn short_name(&self) -> &'static str {
-        self.full_name().rsplit('.').next().unwrap_or_default()
+    /// Its arguments decide what later tasks do.
+    #[must_use]
+    pub fn sets(self, what: Sets) -> Self {
+        Self { sets: Some(what), ..self }
     }
 
-    /// Every name that a task may call it by. Ansible redirects `ansible.builtin.NAME` too.
-    pub fn spellings(&self) -> impl Iterator<Item = String> {
-        self.about.names.iter().flat_map(|full| {
-            let short = full.rsplit('.').next().unwrap_or(full);
-            let others = ["", "ansible.builtin.", "ansible.legacy."].map(|p| format!("{p}{short}"));
-            others.into_iter().chain([(*full).to_owned()])
-        })
+    /// Where it runs for a `network_cli` host. Without this it is refused there.
+    #[must_use]
+    pub fn on_router(self, place: OnRouter) -> Self {
+        Self { on_router: Some(place), ..self }
     }
 
-    /// Renders and checks what a task wrote. `layers` are lowest first: defaults, then its own.
-    pub fn arguments(&self, layers: &[&NodeMap], task: &Task) -> Result<Arguments> {
-        let rendered = Arguments::render(&self.signature, layers, &task.templar)?;
-        Arguments::bind(&self.signature, self.short_name(), &rendered, task.warnings())
+    /// Says of unrendered arguments whether the task is surely only a question, and so may be asked again.
+    #[must_use]
+    pub fn only_asks_if(self, test: fn(&NodeMap) -> bool) -> Self {
+        Self { only_asks_if: Some(test), ..self }
     }
 
-    pub fn plan<'a>(&'a self, arguments: Arguments, task: &'a Task) -> BoxFuture<'a, Result<Plan>> {
-        async move { background::adapt(self.plan_in_foreground(arguments, task).await?, task).await }.boxed()
+    /// All that it does is to give the host facts.
+    #[must_use]
+    pub fn gathers_facts(self) -> Self {
+        Self { gathers_facts: true, ..self }
     }
 
-    async fn plan_in_foreground(&self, mut arguments: Arguments, task: &Task) -> Result<Plan> {
-        paths::expand_all(&self.signature, &mut arguments, &task.host).await?;
-        let mut plan = (self.planner)(arguments.clone(), task).await?;
-        if !plan.effects.is_empty() {
-            let (planner, task) = (self.planner, task.clone());
-            plan.replan = Some(Box::new(move || {
-                let (arguments, task) = (arguments.clone(), task.clone());
-                async move { planner(arguments, &task).await }.boxed()
-            }));
-        }
-        Ok(plan)
+    /// It gathers the facts that a play starts with, which the fact cache may spare it.
+    #[must_use]
+    pub fn starts_plays(self) -> Self {
+        Self { starts_plays: true, ..self.gathers_facts() }
     }
 
-    /// Plans this module on behalf of another, as `package` does with `apt`.
-    pub async fn plan_with(&self, given: &Map, task: &Task) -> Result<Plan> {
-        let defaults = task.controller.module_defaults(self)?;
-        let arguments = self.arguments(&[&defaults, &NodeMap::from_data(given)], task)?;
-        self.plan_in_foreground(arguments, task).await
+    /// Its success is no news, and must hold for a real run too.
+    #[must_use]
+    pub fn asserts(self) -> Self {
+        Self { asserts: true, ..self }
+    }
+
+    /// Its values are all that it is for, and are shown by themselves.
+    #[must_use]
+    pub fn prints(self) -> Self {
+        Self { prints: true, ..self }
+    }
+
+    /// Any of its values may be a secret, whatever its arguments are.
+    #[must_use]
+    pub fn returns_secrets(self) -> Self {
+        Self { returns_secrets: true, ..self }
+    }
+
+    /// A host's journal may have `undo` call it again as a handler. It must not reach the controller's files.
+    #[must_use]
+    pub fn repeatable(self) -> Self {
+        Self { repeatable: true, ..self }
+    }
+
+    /// Its `dest` need not be on the host.
+    #[must_use]
+    pub fn may_write_on_controller(self) -> Self {
+        Self { may_write_on_controller: true, ..self }
+    }
+
+    /// It hands its other parameters to a module of its domain.
+    #[must_use]
+    pub fn passes_on(self) -> Self {
+        Self { passes_on: true, ..self }
     }
 }

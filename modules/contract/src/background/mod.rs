@@ -1,14 +1,14 @@
-//! Turns any module's plan into one that runs as a job.
+//! The `async` and `poll` keywords: turns any module's plan into one that runs as a job.
 
 use std::time::{Duration, Instant};
 
 use converge_host::{Command, HostError, Job, Writer};
-use converge_lang::json;
+use converge_lang::{Map, Value, json, map};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
-use crate::commands::timing::Stopwatch;
-use crate::prelude::*;
+use crate::timing::Stopwatch;
+use crate::{HostPath, Outcome, Plan, Result, Task};
 
 /// The id that a dry run gives every job.
 pub const NEVER_STARTED: &str = "check-mode";

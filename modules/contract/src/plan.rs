@@ -7,12 +7,13 @@ use futures::future::BoxFuture;
 
 use super::{Effect, Failure, Outcome, Result};
 use crate::background::Launch;
+use crate::journal;
 
 pub struct Plan {
     /// What check mode reports, and what applying starts from.
     pub predicted: Outcome,
     /// Lets `poll: 0` leave the plan's one command to the host.
-    pub(crate) launch: Option<Launch>,
+    pub launch: Option<Launch>,
     /// The host's files that its content is taken from. A diff shows no more than they would.
     pub sources: Vec<String>,
     pub(super) effects: Vec<Effect>,
@@ -188,8 +189,7 @@ impl Plan {
     }
 
     pub(super) async fn apply_once(self, host: &Writer) -> Result<Outcome> {
-        host.journal_now(self.effects.iter().flat_map(crate::journal::unit_entries).collect())
-            .await?;
+        host.journal_now(self.effects.iter().flat_map(journal::unit_entries).collect()).await?;
         let changes_accounts = self.effects.iter().any(Effect::changes_account);
         if changes_accounts {
             host.release_accounts().await;
@@ -201,7 +201,7 @@ impl Plan {
             let done = match step {
                 Step::Lack(failure) => Err(failure),
                 Step::Files(changes) => {
-                    crate::journal::change_files(host, &changes).await.map(|()| outcome)
+                    journal::change_files(host, &changes).await.map(|()| outcome)
                 }
                 Step::Custom(step) | Step::Describe(step) => step(host.clone(), outcome).await,
             };

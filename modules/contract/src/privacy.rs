@@ -8,8 +8,7 @@ use converge_host::write::{FileAction, FileChange, Source};
 use converge_host::{Endpoint, Reader};
 use parking_lot::Mutex;
 
-use super::paths;
-use crate::prelude::*;
+use crate::{Effect, paths};
 
 /// The bits by which the group and all others may read a file, and enter a folder.
 const READ: u32 = 0o044;

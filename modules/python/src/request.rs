@@ -4,7 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_lang::{json, shell};
 
 use super::{JSON_PLACEHOLDER, PythonModule, Style};
-use crate::prelude::*;
+use converge_contract::{Result, Task};
+use converge_lang::{Map, Value, map};
 
 /// Modules whose action plugin only sends a file of the controller, and the parameter that names it.
 const SENDING_FILES: [(&str, &str); 1] = [("ansible.posix.patch", "src")];

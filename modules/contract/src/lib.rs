@@ -5,28 +5,40 @@
 //! it would have and the predicted [`Outcome`]. Only [`Plan::apply`] gets write access, and the
 //! engine never calls it in check mode, so no module tests a check flag.
 
+mod about;
 mod arguments;
+pub mod background;
+pub mod controller_files;
 mod declaration;
 mod diff;
+mod domain;
 mod effect;
 mod forecast;
+mod host_path;
+pub mod journal;
 mod outcome;
-mod paths;
+pub mod paths;
 mod plan;
+pub mod privacy;
+pub mod registry;
 mod replanning;
+pub mod secret_server;
 mod signature;
 mod task;
+pub mod timing;
 mod types;
 mod unrendered;
 
+pub use about::{About, OnRouter, Sets};
 pub use arguments::Arguments;
-pub use declaration::{About, Declaration, Described, Module, declare};
+pub use declaration::{Declaration, Described, Module, declare};
 pub use diff::Diff;
+pub use domain::Domain;
 pub use effect::{Effect, StateChange, Subject};
+pub use host_path::HostPath;
 pub use outcome::{Failure, Outcome, Result, Update};
-pub use paths::HostPath;
 pub use plan::Plan;
 pub use replanning::MOST_PLANS;
-pub use signature::{Param, Params, Signature, Treatment};
+pub use signature::{Param, Params, Signature, Syntax, Treatment};
 pub use task::{Background, Controller, Prompt, Task};
 pub use types::{ParamKind, ParamType, choose};

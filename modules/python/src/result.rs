@@ -3,8 +3,9 @@
 use converge_host::Output;
 use converge_lang::{Diagnostic, json, secrets};
 
-use crate::contract::{Diff, Update};
-use crate::prelude::*;
+use converge_contract::{Diff, Update};
+use converge_contract::{Effect, Failure, Outcome, Result, Task};
+use converge_lang::{Map, Value};
 
 /// How modules and Python say that a library is missing: the text before its name, and after.
 const MISSING_LIBRARY: [(&str, char); 2] =
@@ -125,6 +126,8 @@ pub(super) fn installing(package: &str, task: &Task) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+
+    use converge_lang::map;
 
     use super::*;
 

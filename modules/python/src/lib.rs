@@ -10,12 +10,16 @@ mod session;
 use std::sync::{Arc, LazyLock};
 
 use converge_host::{Reader, Writer};
-pub(crate) use result::{find_json, warning_texts};
+pub use result::{find_json, warning_texts};
 use session::Call;
 
-use crate::background::{self, Launch};
-use crate::contract::Described;
-use crate::prelude::*;
+use converge_contract::Described;
+use converge_contract::background::{self, Launch};
+use converge_contract::{
+    Declaration, Domain, Effect, Failure, Module, Outcome, Plan, Result, Task, declare,
+};
+use converge_derive::Params;
+use converge_lang::Map;
 
 /// A module's file, and the code that must go with it.
 pub struct PythonModule {
@@ -56,7 +60,7 @@ pub struct Bundle {
 
 /// Stands for all such modules where a declaration is wanted.
 #[derive(Params)]
-#[module(name = "python")]
+#[module(name = "python", domain = &Domain::UNKNOWN)]
 struct Any {
     /// The module checks them itself.
     #[param(rest)]

@@ -105,6 +105,18 @@ pub struct Param {
     pub required: bool,
     pub secret: bool,
     pub treatment: Treatment,
+    pub syntax: Syntax,
+    /// The folder in which the controller's file that it names is sought, such as `templates`.
+    pub source_folder: Option<&'static str>,
+}
+
+/// What a parameter's text is, besides a template.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Data,
+    Conditions,
+    /// An expression, unless it is a template, which then gives one.
+    Expression,
 }
 
 /// Every parameter is honoured, warned about or refused.
@@ -127,6 +139,8 @@ impl Param {
             required: T::absent().is_none(),
             secret: false,
             treatment: Treatment::Honoured,
+            syntax: Syntax::Data,
+            source_folder: None,
         }
     }
 
@@ -145,6 +159,21 @@ impl Param {
     #[must_use]
     pub fn required(self) -> Self {
         Self { required: true, ..self }
+    }
+
+    #[must_use]
+    pub fn conditions(self) -> Self {
+        Self { syntax: Syntax::Conditions, ..self }
+    }
+
+    #[must_use]
+    pub fn expression(self) -> Self {
+        Self { syntax: Syntax::Expression, ..self }
+    }
+
+    #[must_use]
+    pub fn sought_in(self, folder: &'static str) -> Self {
+        Self { source_folder: Some(folder), ..self }
     }
 
     /// Its value is masked in the task's results and output.

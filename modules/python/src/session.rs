@@ -6,7 +6,8 @@ use converge_host::{Answer, Command, HostError, Output, Reader};
 use converge_lang::{Diagnostic, json};
 
 use super::{PythonModule, result};
-use crate::prelude::*;
+use converge_contract::{Failure, Outcome, Result, Task};
+use converge_lang::{Map, map};
 
 const LAUNCH: &str = r#"_cv_folder=$(_cv_scratch -x 2>/dev/null || _cv_scratch) || exit
 printf %s "$1" >"$_cv_folder/start.sh" && printf %s "$2" >"$_cv_folder/serve.py" || exit
