@@ -7,8 +7,6 @@ use converge_lang::shell::join;
 use converge_lang::utf8;
 use converge_ops::{self as ops, BString, StartFailure};
 
-use crate::error::{HostError, Result};
-
 pub(crate) const LIBRARY: &str = include_str!("library.sh");
 
 /// A program to run on a host. No word of it is ever read by a shell as syntax.
@@ -197,14 +195,6 @@ impl Output {
         let texts = [self.stderr_text(), self.stdout_text()];
         let said = texts.iter().map(|text| text.trim()).find(|text| !text.is_empty());
         said.map_or_else(|| format!("exit status {}", self.status), str::to_owned)
-    }
-
-    /// An error of the form "cannot `action`: complaint", unless the command succeeded.
-    pub fn require(&self, action: impl fmt::Display) -> Result<&Self> {
-        if self.succeeded() {
-            return Ok(self);
-        }
-        Err(HostError::failed(format!("cannot {action}: {}", self.complaint())))
     }
 }
 

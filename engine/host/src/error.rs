@@ -59,3 +59,13 @@ impl HostError {
         Self::Failed(format!("the host's reply about {what} could not be understood"))
     }
 }
+
+impl Output {
+    /// An error of the form "cannot `action`: complaint", unless the command succeeded.
+    pub fn require(&self, action: impl std::fmt::Display) -> Result<&Self> {
+        if self.succeeded() {
+            return Ok(self);
+        }
+        Err(HostError::failed(format!("cannot {action}: {}", self.complaint())))
+    }
+}
