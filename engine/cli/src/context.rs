@@ -9,13 +9,13 @@ use converge_lang::vault::Keyring;
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Kind, Result, Value, Warnings};
 use converge_project::playbook::Project;
-use converge_project::{Files, Inventory, Settings, secrets};
+use converge_project::{Files, Inventory, Settings, extra_vars, secrets};
 use converge_report::Console;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::arguments::{ProjectArgs, parse_extra_vars};
+use crate::arguments::ProjectArgs;
 use crate::exit::Outcome;
 use crate::program::{Invocation, Persona};
 use crate::recording::EarlySignals;
@@ -110,7 +110,7 @@ impl Context {
         let keyring = Arc::new(keyring);
         let files =
             adapt(Files::new(keyring.clone(), self.warnings.clone()).with_settings(&self.settings));
-        let extra_vars = parse_extra_vars(&args.extra_vars, &files, &self.settings)?;
+        let extra_vars = extra_vars::parse(&args.extra_vars, &files, &self.settings)?;
         let engine = Engine::new(self.warnings.clone(), keyring);
         let mut project = Project::new(Arc::new(self.settings.clone()), Arc::new(files), engine);
         project.extra_vars = Arc::new(extra_vars);

@@ -10,6 +10,7 @@ use converge_project::{HostName, Inventory, secrets};
 use converge_report::Display;
 use converge_run::{Journaling, Ledger, LedgerKind, Options, Runner, Unknowns};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::STACK_SIZE;
@@ -201,6 +202,14 @@ pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Cont
     drive_work(runner, context, async { runner.run(playbooks).await.map(Exit::from) })
 }
 
+pub(crate) fn runtime() -> Result<Runtime, Diagnostic> {
+    Builder::new_multi_thread().thread_stack_size(STACK_SIZE).enable_all().build().map_err(unusable)
+}
+
+fn unusable(error: std::io::Error) -> Diagnostic {
+    Diagnostic::invalid(format!("cannot start the scheduler: {error}"))
+}
+
 pub(crate) fn drive_work(
     runner: &Runner,
     context: &Context,
@@ -208,12 +217,7 @@ pub(crate) fn drive_work(
 ) -> Outcome {
     let console = &context.console;
     allow_many_files();
-    let unusable = |error| Diagnostic::invalid(format!("cannot start the scheduler: {error}"));
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .thread_stack_size(STACK_SIZE)
-        .enable_all()
-        .build();
-    let runtime = runtime.map_err(unusable)?;
+    let runtime = runtime()?;
     let outcome = runtime.block_on(async {
         let mut interrupt = signal(SignalKind::interrupt()).map_err(unusable)?;
         let mut terminate = signal(SignalKind::terminate()).map_err(unusable)?;

@@ -239,8 +239,12 @@ fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
         "ansible-inventory" => {
             drop_in("ansible-inventory", words, identity).map(Command::Inventory)
         }
-        "ansible-pull" => drop_in::<pull::AnsiblePullArgs>("ansible-pull", words, pull::as_ansible)
-            .map(|args| Command::Pull(args.into())),
+        "ansible-pull" => drop_in::<pull::AnsiblePullArgs>(
+            "ansible-pull",
+            words,
+            converge_bootstrap::pull::as_ansible,
+        )
+        .map(|args| Command::Pull(args.into())),
         "ansible-vault" => drop_in("ansible-vault", words, identity).map(Command::Vault),
         _ => return None,
     })

@@ -1,8 +1,10 @@
 //! Settings, inventory, playbooks and roles, loaded into typed plays.
 
+pub mod extra_vars;
 mod fact_cache;
 pub mod files;
 pub mod galaxy;
+pub mod git;
 mod http;
 pub mod ini;
 pub mod inventory;
@@ -10,7 +12,7 @@ pub mod lint;
 pub mod lookups;
 pub mod paths;
 pub mod playbook;
-mod program;
+pub mod program;
 pub mod python;
 pub mod secrets;
 pub mod settings;

@@ -1,6 +1,7 @@
 //! Requests to Vault, from a host's side of the network.
 
 use converge_host::Reader;
+use converge_http::{self as http, HttpOptions, Policy, Request};
 use converge_lang::{Diagnostic, Node, Warnings, json};
 use url::Url;
 
@@ -8,11 +9,8 @@ use super::access::{Access, Method, RetryAction};
 use super::login::Credentials;
 use super::retries::Retries;
 use super::{Location, masking, memory};
-use crate::network::http::{self, HttpOptions, Redirects, Request};
 use crate::prelude::*;
 use converge_contract::ParamType;
-
-const MOST_REDIRECTS: usize = 5;
 
 fn url_of(location: &Location, server: &Url) -> Result<Url> {
     // A URL would resolve them, and name another secret than the one that is masked and cached.
@@ -212,34 +210,31 @@ impl Client {
         options: &HttpOptions,
     ) -> Result<Result<Reply, String>> {
         let mut client = http::Client::new(&self.host, options);
-        client.redirects = Redirects::None;
+        client.redirects = Policy::Cluster;
         (client.ca_path, client.proxy) = (self.ca_cert.as_deref(), self.proxy.as_deref());
-        let body = call.data.map(|data| json::dump(&data.clone().into(), &json::Style::default()));
-        let mut url = url_of(call.location, &self.server)?;
-        for _ in 0..=MOST_REDIRECTS {
-            let mut request = Request::get(url.as_str());
-            if let Some(body) = &body {
-                (request.method, request.body) = ("POST".into(), Some(body.clone().into()));
+        let url = url_of(call.location, &self.server)?;
+        let mut request = Request::get(url.as_str());
+        if let Some(data) = call.data {
+            let body = json::dump(&data.clone().into(), &json::Style::default());
+            (request.method, request.body) = ("POST".into(), Some(body.into()));
+        }
+        let response = match client.send(request).await? {
+            Ok(response) => response,
+            Err(why) => return Ok(Err(why)),
+        };
+        let status = response.status.unwrap_or_default();
+        match response.location(&url).filter(|_| matches!(status, 307 | 308)) {
+            Some(next) if ["https", url.scheme()].contains(&next.scheme()) => {
+                Ok(Err("too many redirects".into()))
             }
-            let response = match client.send(request).await? {
-                Ok(response) => response,
-                Err(why) => return Ok(Err(why)),
-            };
-            let status = response.status.unwrap_or_default();
-            match response.location(&url).filter(|_| matches!(status, 307 | 308)) {
-                Some(next) if ["https", url.scheme()].contains(&next.scheme()) => url = next,
-                Some(_) => {
-                    return Err(Failure::new(
-                        "Vault redirects to an address without TLS, which gets no token",
-                    ));
-                }
-                None => {
-                    let body = json::parse(&String::from_utf8_lossy(&response.body.bytes()?));
-                    return Ok(Ok(Reply { status, body: body.unwrap_or_default() }));
-                }
+            Some(_) => {
+                Err(Failure::new("Vault redirects to an address without TLS, which gets no token"))
+            }
+            None => {
+                let body = json::parse(&String::from_utf8_lossy(&response.body.bytes()?));
+                Ok(Ok(Reply { status, body: body.unwrap_or_default() }))
             }
         }
-        Ok(Err("too many redirects".into()))
     }
 }
 

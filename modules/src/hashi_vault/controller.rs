@@ -1,21 +1,15 @@
 //! Reads for lookups, which run on the controller and may be called from any thread.
 
-use std::sync::{Arc, LazyLock, OnceLock, mpsc};
 use std::time::Instant;
 
 use converge_contract::secret_server::{SecretServer, Unread};
 use converge_contract::{Arguments, Params as _, Signature};
-use converge_host::{Account, BackendChoice, Connection, Coordinator, Endpoint, Network};
+use converge_host::Reader;
+use converge_http::on_controller;
 use converge_lang::{NodeMap, Warnings};
-use tokio::runtime::{Builder, Runtime};
 
 use super::{Access, Client, Location, memory};
 use crate::prelude::*;
-
-/// Its own, since an inventory is rendered outside any runtime.
-static RUNTIME: LazyLock<std::io::Result<Runtime>> =
-    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
-static CONTROLLER: OnceLock<Arc<Connection>> = OnceLock::new();
 
 pub struct Server;
 
@@ -41,7 +35,8 @@ impl SecretServer for Server {
         if !access.is_native() {
             return Err(Unread::NotNative);
         }
-        read_once(&access, location, host, warnings).map_err(Unread::Failed)
+        on_controller(|here| read(here, access, location, host, warnings.clone()))
+            .map_err(Unread::Failed)
     }
 
     fn forget_stored(&self) {
@@ -53,43 +48,26 @@ impl SecretServer for Server {
     }
 }
 
-/// Vault's answer for a host. It blocks. A stored secret is kept for whoever asks with the same
+/// Vault's answer for a host. A stored secret is kept for whoever asks with the same
 /// credentials, and one that Vault makes at each read is kept for that host.
-fn read_once(
-    access: &Access,
+async fn read(
+    here: Reader,
+    access: Access,
     location: Location,
     host: String,
-    warnings: &Warnings,
-) -> Result<Value> {
-    let broken = |why: &dyn std::fmt::Display| Failure::new(format!("cannot ask Vault: {why}"));
-    let runtime = RUNTIME.as_ref().map_err(|error| broken(error))?;
-    let (access, warnings, (sender, answer)) = (access.clone(), warnings.clone(), mpsc::channel());
-    runtime.spawn(async move { sender.send(read(&access, location, &host, &warnings).await) });
-    answer.recv().map_err(|error| broken(&error))?
-}
-
-async fn read(
-    access: &Access,
-    location: Location,
-    host: &str,
-    warnings: &Warnings,
+    warnings: Warnings,
 ) -> Result<Value> {
     // One at a time, so that many hosts' lookups share one back end.
     static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let asked = Instant::now();
     let _turn = TURN.lock().await;
-    let controller = CONTROLLER.get_or_init(|| {
-        let coordinator = Arc::new(Coordinator::new(Network::new(warnings.clone())));
-        Connection::new(Endpoint::Local(".".into()), BackendChoice::Native, coordinator)
-    });
-    let here = controller.access(Account::Login, Vec::new());
-    let client = Client::new(&here, access, warnings).await?;
+    let client = Client::new(&here, &access, &warnings).await?;
     let slot = memory::secret(client.identity(), location.clone());
-    let first_read = async { Ok((client.read(&location).await?, host.to_owned())) };
+    let first_read = async { Ok((client.read(&location).await?, host.clone())) };
     let (answer, first_host) = slot.get(asked, |_| true, first_read).await?;
     if first_host == host || memory::is_stored(&answer) {
         return Ok(answer);
     }
-    let own = memory::made_for(client.identity(), location.clone(), host);
+    let own = memory::made_for(client.identity(), location.clone(), &host);
     own.get(asked, |_| true, client.read(&location)).await
 }

@@ -1,9 +1,10 @@
 use std::time::Instant;
 
 use converge_host::read::{Algorithm, Attempt, Digest, Stat, StatOf};
+use converge_http::{Client, HttpOptions, Request, Response};
 
+use super::Download;
 use super::checksum::Checksum;
-use super::http::{Client, HttpOptions, Request, Response};
 use crate::files::{FileAttributes, Found, ManagedFile, describe, paths};
 use crate::prelude::*;
 
@@ -185,7 +186,7 @@ impl GetUrl {
             }
         }
         let mut plan = Plan::new(outcome);
-        let changes = response.body.write(found, task, &mut plan).await?;
+        let changes = Download(response.body).write(found, task, &mut plan).await?;
         describe::once_applied(&mut plan, "backup_file", changes.backup);
         Ok(plan)
     }

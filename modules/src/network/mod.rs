@@ -6,7 +6,6 @@ mod checksum;
 mod download;
 mod get_url;
 mod git;
-pub(crate) mod http;
 mod reboot;
 mod sockets;
 mod synchronize;
@@ -15,8 +14,8 @@ mod uri_body;
 mod wait_for;
 mod wait_for_connection;
 
+pub use converge_http::HttpOptions;
 pub use download::{Download, download, is_url};
-pub use http::HttpOptions;
 
 use crate::prelude::*;
 

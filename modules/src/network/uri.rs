@@ -2,10 +2,11 @@ use std::time::Instant;
 
 use converge_host::Writer;
 use converge_host::read::{Stat, StatOf};
+use converge_http::{Client, Cookies, HttpOptions, Policy, Redirects, Request, Response};
 use converge_lang::{json, utf8};
 
+use super::Download;
 use super::get_url::without_secrets;
-use super::http::{Client, Cookies, HttpOptions, Redirects, Request, Response};
 use super::uri_body::{Files, Format};
 use crate::files::{FileAttributes, ManagedFile, describe, paths};
 use crate::prelude::*;
@@ -140,7 +141,7 @@ impl Uri {
         }
         let request = self.request(dest.as_ref(), task).await?;
         let mut client = Client::new(host, &self.http);
-        client.redirects = self.follow_redirects;
+        client.redirects = Policy::Open(self.follow_redirects);
         client.ca_path = self.ca_path.as_deref();
         client.unix_socket = self.unix_socket.as_deref();
         let started = Instant::now();
@@ -225,7 +226,7 @@ impl Uri {
             found.keep(task, &mut plan).await?;
             describe::path(&mut plan, found.path(), found.stat());
         } else {
-            response.body.clone().write(found, task, &mut plan).await?;
+            Download(response.body.clone()).write(found, task, &mut plan).await?;
             plan.predicted.changed = true;
         }
         Ok(plan)

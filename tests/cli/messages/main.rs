@@ -5,6 +5,7 @@ mod compose;
 mod enroll;
 mod explain;
 mod facts;
+mod fetching;
 mod forecast;
 mod hashi_vault;
 mod input;

@@ -7,7 +7,7 @@ mod compare;
 pub mod conformance;
 mod dice;
 mod engine;
-mod file_server;
+pub mod file_server;
 pub mod lab;
 pub mod module_cases;
 mod output;

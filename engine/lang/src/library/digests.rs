@@ -1,6 +1,7 @@
 //! Hashes, checksums and name-based UUIDs.
 
 use sha2::Digest;
+use uuid::Uuid;
 
 use super::{Arguments, Filter, input};
 use crate::{Diagnostic, Result, Value};
@@ -54,22 +55,14 @@ fn hash(value: Value, arguments: Arguments) -> Result<Value> {
 fn to_uuid(value: Value, arguments: Arguments) -> Result<Value> {
     let [namespace] = arguments.bind(["namespace"])?;
     let namespace = namespace.text_or(ANSIBLE_NAMESPACE)?;
-    let mut prefix = [0; 16];
-    hex::decode_to_slice(
-        namespace.replace("urn:uuid:", "").replace(['-', '{', '}'], ""),
-        &mut prefix,
-    )
-    .map_err(|_| Diagnostic::invalid(format!("the namespace `{namespace}` is not a UUID")))?;
-    let mut bytes =
-        sha1::Sha1::new_with_prefix(prefix).chain_update(input::bytes(&value)).finalize();
-    bytes[6] = bytes[6] & 0x0f | 0x50;
-    bytes[8] = bytes[8] & 0x3f | 0x80;
-    Ok([0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex::encode(&bytes[part])).join("-").into())
+    // Python takes hyphens and braces anywhere.
+    let digits = namespace.replace("urn:uuid:", "").replace(['-', '{', '}'], "");
+    let namespace = Uuid::try_parse(&digits)
+        .map_err(|_| Diagnostic::invalid(format!("the namespace `{namespace}` is not a UUID")))?;
+    Ok(Uuid::new_v5(&namespace, &input::bytes(&value)).to_string().into())
 }
 
 fn crc32(value: Value, arguments: Arguments) -> Result<Value> {
     arguments.none()?;
-    let shift = |sum: u32, _| (sum >> 1) ^ ((sum & 1) * 0xedb8_8320);
-    let add = |sum: u32, byte: u8| (0..8).fold(sum ^ u32::from(byte), shift);
-    Ok(format!("{:x}", !input::text(&value)?.bytes().fold(u32::MAX, add)).into())
+    Ok(format!("{:x}", crc32fast::hash(input::text(&value)?.as_bytes())).into())
 }

@@ -63,6 +63,7 @@ impl Random {
     }
 }
 
+/// The crate rand_mt ignores all of a key beyond `SIZE` words, and Python does not.
 struct Twister {
     state: [u32; SIZE],
     position: usize,

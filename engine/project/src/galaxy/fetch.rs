@@ -1,18 +1,17 @@
 //! Bringing a repository or an archive into a scratch folder.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
 
 use converge_lang::{Diagnostic, Result, source};
 use tempfile::TempDir;
 
 use super::{Installer, archive};
+use crate::git::Git;
 use crate::http::{self, Client};
-use crate::{paths, program};
+use crate::paths;
 
-const TIMEOUT: Duration = Duration::from_secs(60);
+const SECONDS: u32 = 60;
 
 /// Files to install. Scratch ones are removed when the last clone is dropped.
 #[derive(Clone)]
@@ -58,25 +57,22 @@ impl Installer<'_> {
         if !place.contains("://") || place.starts_with("file://") {
             return Tree::unpacked(&source::read_bytes(&path)?);
         }
-        let client = Client::new(http::Options::new(self.ignore_certs, TIMEOUT));
+        let client = Client::new(!self.ignore_certs, None, SECONDS);
         Tree::unpacked(&client.get(&http::parse_url(place)?, &Vec::new())?.bytes()?)
     }
 
     pub(super) fn clone_repository(&self, address: &str, revision: Option<&str>) -> Result<Tree> {
         let tree = Tree::scratch()?;
-        let mut clone = Command::new("git");
-        if self.ignore_certs {
-            clone.args(["-c", "http.sslVerify=false"]);
-        }
-        program::output(clone.args(["clone", "--quiet", "--", address]).arg(&tree.path))?;
+        let git =
+            Git { may_ask: true, ignores_certs: self.ignore_certs, ..Git::at(Path::new(".")) };
+        git.clone_to(&tree.path, address, &[])?;
         if let Some(revision) = revision {
             if revision.starts_with('-') {
                 return Err(Diagnostic::invalid(format!("`{revision}` is not a git revision")));
             }
-            let mut checkout = Command::new("git");
-            program::output(
-                checkout.current_dir(&tree.path).args(["checkout", "-q", revision, "--"]),
-            )?;
+            Git::at(&tree.path).run(&["checkout", "-q", revision, "--"]).map_err(|error| {
+                Diagnostic::invalid(format!("cannot check out `{revision}`: {}", error.message))
+            })?;
         }
         Ok(tree)
     }

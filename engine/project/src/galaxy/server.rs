@@ -1,7 +1,6 @@
 //! A Galaxy server's API: version 1 for roles, and version 3 for collections.
 
 use std::cmp::Ordering;
-use std::time::Duration;
 
 use converge_lang::library::version::compare_loosely;
 use converge_lang::{Diagnostic, Kind, Result, Value, json};
@@ -37,8 +36,7 @@ fn join(base: &Url, address: &str) -> Result<Url> {
 
 impl Server {
     pub fn connect(settings: &GalaxyServer) -> Result<Self> {
-        let timeout = Duration::from_secs(settings.timeout.min(86_400));
-        let client = Client::new(http::Options::new(settings.ignore_certs, timeout));
+        let client = Client::new(!settings.ignore_certs, None, settings.timeout.min(86_400) as u32);
         let login = log_in(&client, settings)?.into_iter().collect();
         let root = http::parse_url(&format!("{}/", settings.url.trim_end_matches('/')))?;
         let mut server = Self { client, root, available: Value::Null, login };
@@ -159,6 +157,7 @@ fn log_in(client: &Client, settings: &GalaxyServer) -> Result<Option<(String, St
             header(format!("Bearer {}", text(&reply, "access_token").unwrap_or_default()))
         }
         (Some(token), ..) => header(format!("Token {token}")),
-        (.., login) => Ok(login.as_ref().map(|(user, secret)| http::basic_login(user, secret))),
+        (.., Some((user, secret))) => header(converge_http::basic_login(user, secret)),
+        _ => Ok(None),
     }
 }

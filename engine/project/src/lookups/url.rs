@@ -1,7 +1,6 @@
 //! The `url` lookup.
 
-use std::time::Duration;
-
+use converge_http::Redirects;
 use converge_lang::{Result, Value, source, utf8};
 
 use super::Call;
@@ -60,17 +59,22 @@ pub fn url(call: &Call) -> Result<Vec<Value>> {
 
 fn client(call: &Call) -> Result<Client> {
     let seconds = call.text("timeout").map_or(Some(10_f64), |text| text.parse().ok());
-    let timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.min(1e6)).ok());
-    let timeout = timeout.ok_or_else(|| call.error("needs a number of seconds for `timeout`"))?;
+    let seconds = seconds.filter(|seconds| *seconds >= 0.0);
+    let seconds = seconds.ok_or_else(|| call.error("needs a number of seconds for `timeout`"))?;
     let ca_path = call.text("ca_path").map(|path| paths::expand_here(&path));
-    let redirects = call.text("follow_redirects").unwrap_or_default();
-    Ok(Client::new(http::Options {
-        ca_path: ca_path.as_deref(),
-        use_proxy: call.flag("use_proxy", true)?,
-        follow_redirects: !["none", "no", "False"].contains(&redirects.as_str()),
-        unredirected: call.list("unredirected_headers"),
-        ..http::Options::new(!call.flag("validate_certs", true)?, timeout)
-    }))
+    let validates = call.flag("validate_certs", true)?;
+    let mut client = Client::new(validates, ca_path.as_deref(), seconds.ceil() as u32);
+    if ["none", "no", "False"].contains(&&*call.text("follow_redirects").unwrap_or_default()) {
+        client.redirects = Redirects::None;
+    }
+    let options = &mut client.options;
+    (options.url_username, options.url_password) = (call.text("username"), call.text("password"));
+    options.force_basic_auth = call.flag("force_basic_auth", false)?;
+    options.use_netrc = call.flag("use_netrc", true)?;
+    options.use_proxy = call.flag("use_proxy", true)?;
+    options.unredirected_headers = call.list("unredirected_headers");
+    options.http_agent = call.text("http_agent").unwrap_or_else(|| "ansible-httpget".into());
+    Ok(client)
 }
 
 fn fetch(call: &Call, client: &Client, address: &str) -> Result<Vec<u8>> {
@@ -78,22 +82,7 @@ fn fetch(call: &Call, client: &Client, address: &str) -> Result<Vec<u8>> {
     if let (Ok(path), "file") = (url.to_file_path(), url.scheme()) {
         return source::read_bytes(&path);
     }
-    let mut headers = headers(call)?;
-    let password = call.text("password").unwrap_or_default();
-    let mut login = call.text("username").map(|user| http::basic_login(&user, &password));
-    if call.flag("force_basic_auth", false)? {
-        headers.extend(login.take());
-    }
-    let has_login = headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"));
-    if login.is_none() && !has_login && call.flag("use_netrc", true)? {
-        headers.extend(url.host_str().and_then(netrc_login));
-    }
-    let response = client.get(&url, &headers)?;
-    if response.status != 401 || login.is_none() {
-        return response.bytes();
-    }
-    headers.extend(login);
-    client.get(&url, &headers)?.bytes()
+    client.get(&url, &headers(call)?)?.bytes()
 }
 
 fn headers(call: &Call) -> Result<Headers> {
@@ -102,24 +91,8 @@ fn headers(call: &Call) -> Result<Headers> {
         let given = given.as_map().ok_or_else(|| call.mismatch("a mapping of headers", given))?;
         headers.extend(given.iter().map(|(name, value)| (name.to_string(), value.to_string())));
     }
-    if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("user-agent")) {
-        let agent = call.text("http_agent").unwrap_or_else(|| "ansible-httpget".into());
-        headers.push(("User-Agent".into(), agent));
-    }
     if call.flag("force", false)? {
         headers.push(("Cache-Control".into(), "no-cache".into()));
     }
     Ok(headers)
-}
-
-fn netrc_login(host: &str) -> Option<(String, String)> {
-    let path = std::env::var("NETRC").unwrap_or_else(|_| "~/.netrc".into());
-    let text = std::fs::read_to_string(paths::expand_here(&path)).ok()?;
-    let words: Vec<_> = text.split_whitespace().collect();
-    let start = words.windows(2).position(|pair| pair == ["machine", host]).map(|at| at + 2);
-    let start = start.or_else(|| Some(words.iter().position(|word| *word == "default")? + 1))?;
-    let fields =
-        words[start..].chunks_exact(2).take_while(|p| !["machine", "default"].contains(&p[0]));
-    let field = |name| fields.clone().find(|pair| pair[0] == name).map(|pair| pair[1]);
-    Some(http::basic_login(field("login")?, field("password")?))
 }

@@ -1,9 +1,9 @@
 //! Roots that are Git repositories: `URL`, `URL#BRANCH` or `URL#BRANCH:FOLDER`.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use converge_lang::{Diagnostic, Kind, Result};
+use converge_project::git::{self, Git};
 use tempfile::TempDir;
 
 pub fn is_url(root: &str) -> bool {
@@ -22,23 +22,19 @@ pub fn fetch(root: &str, env: &str) -> Result<(TempDir, Vec<(String, PathBuf)>)>
     let chosen =
         if branch.is_empty() { "--no-single-branch".into() } else { format!("--branch={branch}") };
     let first = place.path().join("0");
-    git(
-        Path::new("."),
-        &["clone", "--quiet", "--depth=1", &chosen, "--", url, &first.to_string_lossy()],
-        url,
-    )?;
+    Git::at(Path::new(".")).clone_to(&first, url, &["--depth=1", &chosen])?;
     if !first.join(folder).is_dir() {
         return Err(Diagnostic::new(Kind::NotFound, format!("`{url}` has no folder `{folder}`")));
     }
     let mut folders = vec![(env.to_owned(), first.join(folder))];
     if branch.is_empty() && env == super::BASE {
-        let own = git(&first, &["branch", "--show-current"], url)?;
-        let all =
-            git(&first, &["for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes"], url)?;
-        for other in all.lines().filter(|name| !["HEAD", own.trim(), env].contains(name)) {
+        let git = Git::at(&first);
+        let own = git.run(&["branch", "--show-current"])?;
+        let all = git.run(&["for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes"])?;
+        for other in all.lines().filter(|name| !["HEAD", &own, env].contains(name)) {
             let checkout = place.path().join(folders.len().to_string());
             let (path, name) = (checkout.to_string_lossy(), format!("refs/remotes/origin/{other}"));
-            git(&first, &["worktree", "add", "--quiet", "--detach", &path, &name], url)?;
+            git.run(&["worktree", "add", "--quiet", "--detach", &path, &name])?;
             folders.push((other.to_owned(), checkout.join(folder)));
         }
     }
@@ -47,25 +43,12 @@ pub fn fetch(root: &str, env: &str) -> Result<(TempDir, Vec<(String, PathBuf)>)>
 
 /// Git hands the URL on in its helpers' arguments.
 fn refuse_password(url: &str) -> Result<()> {
-    let authority = url.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-    match authority.and_then(|authority| authority.rsplit_once('@')) {
-        Some((account, _)) if account.contains(':') => Err(Diagnostic::new(
+    match git::login_in(url) {
+        Some(login) if login.contains(':') => Err(Diagnostic::new(
             Kind::Usage,
             "the URL of a root holds a password, which every process could read",
         )
         .hint("use an SSH key, or one of Git's credential helpers")),
         _ => Ok(()),
     }
-}
-
-fn git(folder: &Path, words: &[&str], url: &str) -> Result<String> {
-    let mut command = Command::new("git");
-    command.args(words).current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null());
-    let output =
-        command.output().map_err(|error| Diagnostic::io("run", Path::new("git"), &error))?;
-    if !output.status.success() {
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(Diagnostic::invalid(format!("cannot fetch `{url}`: {}", complaint.trim())));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -1,18 +1,17 @@
 //! `converge enroll`: has a new machine converge itself at first boot, or waits for it and pushes.
 
-mod allow_list;
-mod cloud_init;
-mod readiness;
 mod wait;
 
+use converge_bootstrap::enroll::CloudInitArgs;
+
 use crate::arguments::RunArgs;
-use crate::exit::Outcome;
+use crate::exit::{Exit, Outcome};
 use crate::program::Invocation;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum EnrollCommand {
     /// Print user-data that installs converge, sets a machine's id and role, and pulls
-    CloudInit(Box<cloud_init::CloudInitArgs>),
+    CloudInit(Box<CloudInitArgs>),
     /// Wait for SSH and cloud-init on new hosts, record their keys if allowed, and converge them
     Wait(Box<wait::WaitArgs>),
 }
@@ -28,7 +27,10 @@ impl EnrollCommand {
 
 pub(crate) fn run(command: &EnrollCommand, invocation: &Invocation) -> Outcome {
     match command {
-        EnrollCommand::CloudInit(args) => cloud_init::run(args, invocation),
+        EnrollCommand::CloudInit(args) => {
+            invocation.console.bytes(args.user_data(&invocation.console)?.as_bytes());
+            Ok(Exit::Success)
+        }
         EnrollCommand::Wait(args) => wait::run(args, invocation),
     }
 }

@@ -1,29 +1,26 @@
 //! `converge enroll wait`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span};
+use converge_bootstrap::enroll::{AllowList, Probe, State, States, set_trust};
+use converge_bootstrap::identity::{ExtraInventory, check_name};
+use converge_bootstrap::pull::seconds;
+use converge_lang::{Diagnostic, Map};
 use converge_project::playbook::{Project, TagFilter};
-use converge_project::{HostName, Inventory, paths};
+use converge_project::{HostName, paths};
 use converge_run::Options;
 
-use super::allow_list::AllowList;
-use super::readiness::{Probe, State, States};
 use crate::arguments::RunArgs;
+use crate::arguments::parse;
 use crate::commands::playbook::{self, PlaybookArgs};
-use crate::commands::pull::identity::{ExtraInventory, check_name};
-use crate::commands::pull::{parse, seconds};
 use crate::commands::salt::{self, SaltArgs};
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
+use crate::launch;
 use crate::program::Invocation;
-
-/// The first of the settings that hold options for `ssh`, and the first value of an option counts.
-const SSH_ARGUMENTS: &str = "ansible_ssh_args";
-const OWN_ARGUMENTS: &str = "converge_enroll_ssh_args";
 
 #[derive(Args)]
 pub(crate) struct WaitArgs {
@@ -78,7 +75,9 @@ pub(super) fn run(args: &WaitArgs, invocation: &Invocation) -> Outcome {
     context.add_passwords(&mut options)?;
     let probe =
         Probe { project: Arc::new(project), inventory, folder, options, console: &context.console };
-    let states = probe.wait(&hosts, Duration::from_secs(args.patience.into()))?;
+    let runtime = launch::runtime()?;
+    let states = runtime.block_on(probe.wait(&hosts, Duration::from_secs(args.patience.into())))?;
+    runtime.shutdown_background();
 
     let ready: Vec<_> =
         hosts.iter().filter(|host| states[*host] == State::Ready).cloned().collect();
@@ -141,41 +140,6 @@ fn choose_hosts(
     }
     let names: Vec<_> = hosts.iter().map(HostName::to_string).collect();
     Ok((hosts, ExtraInventory::new(&names, &args.role, &Map::new())?))
-}
-
-/// Whatever the settings say, a new key is taken only for an allowed name, and a changed one never.
-fn set_trust(
-    hosts: &[HostName],
-    allowed: &AllowList,
-    playbook_folders: &[PathBuf],
-    inventory: &mut Inventory,
-    project: &mut Project,
-) -> Result<()> {
-    let nowhere = Span::default();
-    for host in hosts {
-        let layers = inventory.layers(host, playbook_folders)?;
-        let given = layers
-            .iter()
-            .chain([&project.extra_vars])
-            .rev()
-            .find_map(|layer| layer.get(SSH_ARGUMENTS));
-        let given = given
-            .cloned()
-            .unwrap_or_else(|| Node::data(project.settings.ssh_args.clone().unwrap_or_default()));
-        let checking = if allowed.allows(host) { "accept-new" } else { "yes" };
-        let mut vars = NodeMap::new();
-        let own = Node::data(format!("-o StrictHostKeyChecking={checking}"));
-        vars.set(OWN_ARGUMENTS, Node::list([own, given], &nowhere));
-        inventory.add_host(host, &[], &vars)?;
-    }
-    let extra_vars = Arc::make_mut(&mut project.extra_vars);
-    extra_vars.set(
-        SSH_ARGUMENTS,
-        Node::text(format!("{{{{ {OWN_ARGUMENTS} | select | join(' ') }}}}"), &nowhere),
-    );
-    // `sudo` may be among what the first boot has yet to set up.
-    extra_vars.set("ansible_become", Node::data(false));
-    Ok(())
 }
 
 /// Says what became of the hosts that were left out.

@@ -1,11 +1,10 @@
 //! Keeps the secrets among `--extra-vars` out of the saved command line.
 
 use converge_lang::{Diagnostic, Kind, Map, Result, json, secrets};
+use converge_project::extra_vars::parse_inline;
 use converge_project::playbook::Project;
 use converge_report::Console;
 use converge_run::CommandLine;
-
-use crate::arguments::parse_inline;
 
 /// `given` are the texts of `--extra-vars`, each of which ends one of the words.
 pub(super) fn withhold(mut line: CommandLine, given: &[String], project: &Project) -> CommandLine {

@@ -1,7 +1,6 @@
 //! Logging in to Proxmox's API, and asking it.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use converge_lang::{Diagnostic, Result, Value, secrets, source::read_bytes};
 use url::Url;
@@ -12,7 +11,7 @@ use crate::inventory::provisioned::source::{field, parse_json};
 use crate::paths;
 
 pub const LOGIN_OPTIONS: &str = "url user password token_id token_secret validate_certs ca_path";
-const TIMEOUT: Duration = Duration::from_secs(30);
+const SECONDS: u32 = 30;
 pub const FORBIDDEN: u16 = 403;
 
 pub struct Api {
@@ -30,12 +29,7 @@ impl Api {
         });
         let base = base.map_err(|error| source.blame("url", error))?;
         let ca_path = authority(source).map_err(|error| source.blame("ca_path", error))?;
-        let client = Client::new(http::Options {
-            ca_path: ca_path.as_deref(),
-            // A ticket is a cookie, which must not travel to another server.
-            unredirected: vec!["cookie".into()],
-            ..http::Options::new(!source.flag("validate_certs", true)?, TIMEOUT)
-        });
+        let client = Client::new(source.flag("validate_certs", true)?, ca_path.as_deref(), SECONDS);
         let mut api = Self { client, base, headers: Vec::new() };
         api.headers = vec![api.credentials(source)?];
         Ok(api)

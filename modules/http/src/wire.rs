@@ -10,8 +10,9 @@ use rustls::pki_types::ServerName;
 use tokio_rustls::TlsConnector;
 use url::{Position, Url};
 
+use super::body::Spool;
 use super::credentials::Credentials;
-use super::message::{Spool, is_gzipped};
+use super::message::is_gzipped;
 use super::{Client, Problem, Request, Response, programs, proxy, tls};
 
 /// An upload gets a second more for each piece of this size.
@@ -82,7 +83,8 @@ async fn secure(
     url: &Url,
 ) -> Result<Box<dyn Stream>, Problem> {
     let name = ServerName::try_from(server(url).to_owned()).map_err(Problem::before_connecting)?;
-    let connector = TlsConnector::from(tls::configuration(client).await?);
+    let configuration = client.tls.0.get_or_try_init(|| tls::configuration(client)).await?;
+    let connector = TlsConnector::from(configuration.clone());
     let handshake = patiently(client, 0, connector.connect(name, stream)).await?;
     let stream = handshake.map_err(|error| match error.to_string() {
         text if text.contains("invalid peer certificate") => {

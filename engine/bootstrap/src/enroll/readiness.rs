@@ -13,9 +13,6 @@ use converge_report::Console;
 use converge_run::{Event, Observer, Options, Runner, TaskResult};
 use parking_lot::Mutex;
 
-use crate::STACK_SIZE;
-use crate::exit::Outcome;
-
 const PAUSE: Duration = Duration::from_secs(1);
 const QUESTION_SECONDS: u32 = 60;
 /// Not `--wait`, which a reboot or a restart of sshd would cut off.
@@ -24,7 +21,7 @@ const QUESTION: &str = "if command -v cloud-init >/dev/null; then cloud-init sta
 const KEY_REFUSALS: [&str; 2] = ["the host key of", "Host key verification failed"];
 
 #[derive(Clone, PartialEq)]
-pub(super) enum State {
+pub enum State {
     Ready,
     /// With what is still in the way.
     Waiting(String),
@@ -32,9 +29,9 @@ pub(super) enum State {
     BootFailed(String),
 }
 
-pub(super) type States = BTreeMap<HostName, State>;
+pub type States = BTreeMap<HostName, State>;
 
-pub(super) struct Probe<'a> {
+pub struct Probe<'a> {
     pub project: Arc<Project>,
     pub inventory: Inventory,
     /// The playbook's, whose `group_vars` may say how to log in.
@@ -82,28 +79,25 @@ fn judge(result: &TaskResult) -> State {
 }
 
 impl Probe<'_> {
-    pub fn wait(&self, hosts: &[HostName], limit: Duration) -> Outcome<States> {
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .thread_stack_size(STACK_SIZE)
-            .enable_all()
-            .build();
-        let runtime = runtime
-            .map_err(|error| Diagnostic::invalid(format!("cannot start the scheduler: {error}")))?;
+    pub async fn wait(
+        &self,
+        hosts: &[HostName],
+        limit: Duration,
+    ) -> Result<States, Vec<Diagnostic>> {
         let mut states: States =
             hosts.iter().map(|host| (host.clone(), State::Waiting(String::new()))).collect();
         let started = Instant::now();
         loop {
-            let answers = runtime.block_on(self.ask(waiting(&states)))?;
+            let answers = self.ask(waiting(&states)).await?;
             for (host, state) in answers {
                 if states.insert(host.clone(), state.clone()).as_ref() != Some(&state) {
                     self.tell(&host, &state, started);
                 }
             }
             if waiting(&states).is_empty() || started.elapsed() >= limit {
-                runtime.shutdown_background();
                 return Ok(states);
             }
-            std::thread::sleep(PAUSE);
+            tokio::time::sleep(PAUSE).await;
         }
     }
 
@@ -118,7 +112,7 @@ impl Probe<'_> {
     }
 
     /// Each round has a runner, and so connections, of its own.
-    async fn ask(&self, hosts: Vec<HostName>) -> Outcome<States> {
+    async fn ask(&self, hosts: Vec<HostName>) -> Result<States, Vec<Diagnostic>> {
         let task = map! { "ansible.builtin.raw" => QUESTION, "timeout" => QUESTION_SECONDS };
         let play =
             map! { "hosts" => "all", "gather_facts" => false, "tasks" => vec![Value::from(task)] };

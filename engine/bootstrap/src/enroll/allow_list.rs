@@ -10,7 +10,7 @@ const WRITABLE_BY_OTHERS: u32 = 0o022;
 const STICKY: u32 = 0o1000;
 
 #[derive(Default)]
-pub(super) struct AllowList(Vec<String>);
+pub struct AllowList(Vec<String>);
 
 impl AllowList {
     pub fn read(path: &Path) -> Result<Self> {

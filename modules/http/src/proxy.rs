@@ -1,9 +1,9 @@
 //! The proxy that the host's environment names for a URL.
 
+use converge_contract::{Failure, Result};
 use url::Url;
 
 use super::Client;
-use crate::prelude::*;
 
 pub async fn for_url(client: &Client<'_>, url: &Url) -> Result<Option<Url>> {
     let variable = async |name: &str| {

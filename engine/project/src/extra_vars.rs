@@ -4,13 +4,10 @@ use converge_lang::arguments::{self, FreeForm};
 use converge_lang::{
     Diagnostic, Kind, NodeMap, Result, SourceFile, Span, Warnings, map, secrets, yaml,
 };
-use converge_project::{Files, Settings, paths};
 
-pub(crate) fn parse_extra_vars(
-    given: &[String],
-    files: &Files,
-    settings: &Settings,
-) -> Result<NodeMap> {
+use crate::{Files, Settings, paths};
+
+pub fn parse(given: &[String], files: &Files, settings: &Settings) -> Result<NodeMap> {
     let behaviour = settings.hash_behaviour;
     let mut all = NodeMap::new();
     for text in given.iter().filter(|text| !text.trim().is_empty()) {
@@ -31,7 +28,7 @@ fn parse_one(text: &str, files: &Files) -> Result<NodeMap> {
 }
 
 /// JSON, or `key=value` words.
-pub(crate) fn parse_inline(text: &str, warnings: &Warnings) -> Result<NodeMap> {
+pub fn parse_inline(text: &str, warnings: &Warnings) -> Result<NodeMap> {
     // Secrets are often passed this way, so errors do not quote the text.
     let source = SourceFile::new("--extra-vars", text);
     source.forbid_quoting();

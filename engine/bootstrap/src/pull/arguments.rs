@@ -6,7 +6,7 @@ use super::passed::Passed;
 use super::units::Schedule;
 
 #[derive(Args)]
-pub(crate) struct PullArgs {
+pub struct PullArgs {
     #[command(flatten)]
     pub job: Job,
     #[command(flatten)]
@@ -22,12 +22,12 @@ pub(crate) struct PullArgs {
 }
 
 /// Flags that need a person, or that would keep a machine from converging.
-pub(crate) const NOT_UNATTENDED: [&str; 7] =
+pub const NOT_UNATTENDED: [&str; 7] =
     ["check", "list-hosts", "purge", "ask-vault-password", "ask-become-pass", "ask-pass", "sleep"];
 
 /// What to fetch and apply.
 #[derive(Args, Clone)]
-pub(crate) struct Job {
+pub struct Job {
     /// The Git repository
     #[arg(value_name = "URL")]
     pub url: String,
@@ -81,11 +81,14 @@ pub(crate) struct Job {
     pub patience: Option<u32>,
     #[command(flatten)]
     pub passed: Passed,
+    /// Whether the command is `ansible-pull`.
+    #[arg(skip)]
+    pub is_ansible: bool,
 }
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "This machine")]
-pub(crate) struct IdentityArgs {
+pub struct IdentityArgs {
     /// Its name [default: /etc/salt/minion_id, then the host name]
     #[arg(long, value_name = "NAME")]
     pub id: Option<String>,
@@ -95,7 +98,7 @@ pub(crate) struct IdentityArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct AnsiblePullArgs {
+pub struct AnsiblePullArgs {
     #[command(flatten)]
     job: Job,
     /// Apply the last good checkout if the repository cannot be reached
@@ -107,7 +110,7 @@ pub(crate) struct AnsiblePullArgs {
 }
 
 /// There, the repository is named by `-U`, and `-t` means tags.
-pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
+pub fn as_ansible(command: clap::Command) -> clap::Command {
     command
         .about("Fetches playbooks and runs them here. This is converge, under Ansible's name.")
         .mut_arg("url", |url| url.short('U').long("url"))
@@ -121,11 +124,17 @@ pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
 impl From<AnsiblePullArgs> for PullArgs {
     fn from(AnsiblePullArgs { job, force, .. }: AnsiblePullArgs) -> Self {
         let (identity, schedule) = Default::default();
-        Self { job, identity, install: false, schedule, falls_back: force }
+        Self {
+            job: Job { is_ansible: true, ..job },
+            identity,
+            install: false,
+            schedule,
+            falls_back: force,
+        }
     }
 }
 
-pub(crate) fn option(name: &str, value: &Option<impl ToString>) -> Option<String> {
+pub fn option(name: &str, value: &Option<impl ToString>) -> Option<String> {
     value.as_ref().map(|value| format!("--{name}={}", value.to_string()))
 }
 

@@ -3,19 +3,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use converge_lang::{Diagnostic, Kind, Result};
+use converge_lang::{Diagnostic, Kind, Result, shell};
 use converge_project::files::write_atomically;
+use converge_project::git::Git;
 
-use super::git::Git;
 use super::lock::Lock;
 use super::{Job, digest, short};
 
 /// Says what the last run applied, if it succeeded.
 const STAMP: &str = ".git/converge-applied";
 
-pub(super) struct Checkout<'a> {
+pub(super) struct Checkout {
     pub folder: PathBuf,
-    job: &'a Job,
+    job: Job,
     git: Git,
     /// Kept apart for each URL and ref, so that a fall-back is never to another's commit.
     refs: String,
@@ -24,9 +24,10 @@ pub(super) struct Checkout<'a> {
     _lock: Lock,
 }
 
-impl<'a> Checkout<'a> {
-    pub fn open(folder: PathBuf, is_ours: bool, job: &'a Job, lock: Lock) -> Result<Self> {
-        let git = Git::new(&folder, job);
+impl Checkout {
+    pub fn open(folder: PathBuf, job: Job, lock: Lock) -> Result<Self> {
+        let is_ours = job.directory.is_none() && !job.is_ansible;
+        let git = Git { ssh_command: ssh_command(&job), limit: job.patience(), ..Git::at(&folder) };
         let is_empty = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none());
         if !is_empty && !folder.join(".git").is_dir() {
             let message = format!("`{}` is neither empty nor a Git checkout", folder.display());
@@ -220,4 +221,15 @@ impl<'a> Checkout<'a> {
         fs::remove_dir_all(&self.folder)
             .map_err(|error| Diagnostic::io("remove", &self.folder, &error))
     }
+}
+
+fn ssh_command(job: &Job) -> Option<String> {
+    let mut options = Vec::new();
+    if let Some(key) = &job.private_key {
+        options.extend(["-oIdentitiesOnly=yes".to_owned(), "-i".to_owned(), key.clone()]);
+    }
+    options.extend(job.known_hosts.iter().map(|file| format!("-oUserKnownHostsFile=\"{file}\"")));
+    options.extend(job.accept_host_key.then(|| "-oStrictHostKeyChecking=accept-new".to_owned()));
+    let program = std::env::var("GIT_SSH_COMMAND").unwrap_or_else(|_| "ssh".into());
+    (!options.is_empty()).then(|| format!("{program} {}", shell::join(options)))
 }

@@ -1,4 +1,4 @@
-//! Running `git` in a checkout, with no questions and within a time limit.
+//! Running `git` on the controller, for Galaxy, pulls and the roots of state trees.
 
 use std::fs::File;
 use std::io::{Read, Seek};
@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use converge_lang::{Diagnostic, Kind, Result, shell};
+use converge_lang::{Diagnostic, Kind, Result};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::Job;
-
-/// A Git hook that starts a pull has these set, for another repository.
+/// A Git hook that starts converge has these set, for another repository.
 const FOREIGN_VARIABLES: [&str; 4] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 const SETTINGS: [&str; 4] = [
@@ -21,15 +19,33 @@ const SETTINGS: [&str; 4] = [
     "http.lowSpeedTime=60",
 ];
 
-pub(super) struct Git {
-    folder: PathBuf,
-    ssh_command: Option<String>,
-    limit: Duration,
+pub struct Git {
+    pub folder: PathBuf,
+    /// `None` leaves the choice to Git's own settings.
+    pub ssh_command: Option<String>,
+    /// For each command. A transfer over HTTP that stalls for a minute ends in any case.
+    pub limit: Duration,
+    /// Whether Git may ask on the terminal for a user and password.
+    pub may_ask: bool,
+    pub ignores_certs: bool,
 }
 
 impl Git {
-    pub fn new(folder: &Path, job: &Job) -> Self {
-        Self { folder: folder.to_owned(), ssh_command: ssh_command(job), limit: job.patience() }
+    pub fn at(folder: &Path) -> Self {
+        let (folder, limit) = (folder.to_owned(), Duration::MAX);
+        Self { folder, ssh_command: None, limit, may_ask: false, ignores_certs: false }
+    }
+
+    pub fn clone_to(&self, folder: &Path, url: &str, flags: &[&str]) -> Result<()> {
+        let place = folder.to_string_lossy();
+        match self.run(&[&["clone", "--quiet"], flags, &["--", url, &place]].concat()) {
+            Err(error) if error.kind == Kind::Invalid => {
+                let login = login_in(url).map(|login| format!("{login}@")).unwrap_or_default();
+                let url = url.replacen(&login, "", 1);
+                Err(Diagnostic::invalid(format!("cannot fetch `{url}`: {}", error.message)))
+            }
+            outcome => outcome.map(drop),
+        }
     }
 
     /// What it printed, trimmed. The error has what it complained of, in English.
@@ -43,7 +59,7 @@ impl Git {
         let outcome = self.finish(words, &printed, &complaint).map_err(|error| {
             Diagnostic::io("run", Path::new("git"), &error)
                 .with_kind(Kind::Unsupported)
-                .hint("a pull needs Git on this machine")
+                .hint("install Git on this machine")
         })?;
         match outcome {
             Some(true) => Ok(content(&mut printed)),
@@ -61,13 +77,7 @@ impl Git {
         printed: &File,
         complaint: &File,
     ) -> std::io::Result<Option<bool>> {
-        let mut command = Command::new("git");
-        FOREIGN_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(words);
-        command.current_dir(&self.folder).envs([("LC_ALL", "C"), ("GIT_TERMINAL_PROMPT", "0")]);
-        // A damaged checkout must not be mistaken for part of a repository above it.
-        command.envs(self.folder.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)));
-        command.envs(self.ssh_command.iter().map(|line| ("GIT_SSH_COMMAND", line)));
+        let mut command = self.command(words);
         command.stdin(Stdio::null()).stdout(printed.try_clone()?).stderr(complaint.try_clone()?);
         let (mut child, started) = (command.spawn()?, Instant::now());
         while started.elapsed() < self.limit {
@@ -84,6 +94,22 @@ impl Git {
         child.wait().map(|_| None)
     }
 
+    fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        for name in FOREIGN_VARIABLES {
+            command.env_remove(name);
+        }
+        let settings =
+            SETTINGS.into_iter().chain(self.ignores_certs.then_some("http.sslVerify=false"));
+        command.args(settings.flat_map(|setting| ["-c", setting])).args(words);
+        command.current_dir(&self.folder).env("LC_ALL", "C");
+        command.envs((!self.may_ask).then_some(("GIT_TERMINAL_PROMPT", "0")));
+        // A damaged checkout must not be mistaken for part of a repository above it.
+        command.envs(self.folder.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)));
+        command.envs(self.ssh_command.iter().map(|line| ("GIT_SSH_COMMAND", line)));
+        command
+    }
+
     pub fn commit_of(&self, name: &str) -> Option<String> {
         self.run(&["rev-parse", "--quiet", "--verify", &format!("{name}^{{commit}}")]).ok()
     }
@@ -95,14 +121,7 @@ fn content(file: &mut File) -> String {
     String::from_utf8_lossy(&bytes).trim().to_owned()
 }
 
-/// `None` leaves the choice to Git's own settings.
-fn ssh_command(job: &Job) -> Option<String> {
-    let mut options = Vec::new();
-    if let Some(key) = &job.private_key {
-        options.extend(["-oIdentitiesOnly=yes".to_owned(), "-i".to_owned(), key.clone()]);
-    }
-    options.extend(job.known_hosts.iter().map(|file| format!("-oUserKnownHostsFile=\"{file}\"")));
-    options.extend(job.accept_host_key.then(|| "-oStrictHostKeyChecking=accept-new".to_owned()));
-    let program = std::env::var("GIT_SSH_COMMAND").unwrap_or_else(|_| "ssh".into());
-    (!options.is_empty()).then(|| format!("{program} {}", shell::join(options)))
+/// What a URL has before its `@`: a user, and perhaps a colon and a password.
+pub fn login_in(url: &str) -> Option<&str> {
+    Some(url.split_once("://")?.1.split('/').next()?.rsplit_once('@')?.0)
 }

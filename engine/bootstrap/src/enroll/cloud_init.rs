@@ -3,22 +3,21 @@
 use std::path::Path;
 
 use clap::{ArgGroup, Args};
-use converge_lang::{Diagnostic, Kind, Map, Result, Value, map, shell, source, yaml};
+use converge_lang::{Diagnostic, Map, Result, Value, map, shell, source, yaml};
 use converge_project::paths;
 use converge_report::Console;
 use sha2::{Digest, Sha256};
 
-use crate::commands::pull::identity::{GRAINS_FILE, ID_FILE, check_name};
-use crate::commands::pull::{Job, NOT_UNATTENDED, Schedule};
-use crate::exit::{Exit, Outcome};
-use crate::program::Invocation;
+use crate::identity::{GRAINS_FILE, ID_FILE, check_name};
+use crate::pull::{Job, NOT_UNATTENDED, Schedule};
+use crate::usage;
 
 const SCRIPT: &str = "/usr/local/sbin/converge-enroll";
 const OWN_FILES: &str = "/etc/converge";
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("checksum").required(true))]
-pub(crate) struct CloudInitArgs {
+pub struct CloudInitArgs {
     #[command(flatten)]
     job: Job,
     /// Where the machine gets converge: the tarball, the .deb or the bare binary
@@ -52,24 +51,19 @@ struct File {
     content: String,
 }
 
-fn usage(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Kind::Usage, message)
-}
-
-pub(super) fn run(args: &CloudInitArgs, invocation: &Invocation) -> Outcome {
-    let mut job = args.job.clone();
-    job.check(invocation.persona).and_then(|()| job.check_is_unattended())?;
-    let mut files = args.identity()?;
-    files.extend(carry_files(&mut job, &invocation.console)?);
-    files.push(File { path: SCRIPT.into(), mode: "0700", content: args.script(&job)? });
-    let entries: String = files.iter().map(File::entry).collect();
-    let text =
-        format!("#cloud-config\npackages: [git]\nwrite_files:\n{entries}runcmd:\n  - [{SCRIPT}]\n");
-    invocation.console.bytes(text.as_bytes());
-    Ok(Exit::Success)
-}
-
 impl CloudInitArgs {
+    pub fn user_data(&self, console: &Console) -> Result<String> {
+        let mut job = self.job.clone();
+        job.check().and_then(|()| job.check_is_unattended())?;
+        let mut files = self.identity()?;
+        files.extend(carry_files(&mut job, console)?);
+        files.push(File { path: SCRIPT.into(), mode: "0700", content: self.script(&job)? });
+        let entries: String = files.iter().map(File::entry).collect();
+        Ok(format!(
+            "#cloud-config\npackages: [git]\nwrite_files:\n{entries}runcmd:\n  - [{SCRIPT}]\n"
+        ))
+    }
+
     fn identity(&self) -> Result<Vec<File>> {
         self.role.iter().chain(&self.id).try_for_each(|name| check_name(name))?;
         let mut grains = match &self.role[..] {

@@ -1,7 +1,6 @@
 //! The flags that a pull only hands on to the run.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use converge_lang::{Diagnostic, Kind};
 
 /// Its long names, its letter, the name of its value if it takes one, and its help if it is shown.
 type Flag = (&'static str, Option<char>, Option<&'static str>, &'static str);
@@ -38,7 +37,7 @@ const FLAGS: [Flag; 26] = [
 
 /// Each use of a flag, by its long name.
 #[derive(Clone, Default)]
-pub(crate) struct Passed(pub Vec<(&'static str, Option<String>)>);
+pub struct Passed(pub Vec<(&'static str, Option<String>)>);
 
 impl Passed {
     pub fn has(&self, name: &str) -> bool {
@@ -116,18 +115,4 @@ impl FromArgMatches for Passed {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|fresh| *self = fresh)
     }
-}
-
-/// Another command's arguments, from its flags and its other words.
-pub(crate) fn parse<A: Args>(flags: Vec<String>, others: &[String]) -> Result<A, Diagnostic> {
-    let command = A::augment_args(Command::new("converge")).no_binary_name(true);
-    let words = flags.into_iter().chain(["--".to_owned()]).chain(others.to_vec());
-    let matches = command.args_override_self(true).try_get_matches_from(words);
-    matches.and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
-        let text = error.to_string();
-        Diagnostic::new(
-            Kind::Usage,
-            text.lines().next().unwrap_or_default().trim_start_matches("error: "),
-        )
-    })
 }

@@ -2,19 +2,20 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use converge_contract::{HostPath, Result};
 use converge_host::read::{Algorithm, Attempt, Content};
 use converge_lang::{shell, utf8};
 use url::{Position, Url};
 
 use super::message::percent_decoded;
+use super::redirects::is_same_server;
 use super::{Client, Response};
-use crate::prelude::*;
 
 pub struct Credentials {
     user: String,
     password: String,
     /// They are never sent to another server, wherever a redirect leads.
-    server: Option<String>,
+    server: Url,
     /// Whether they are sent before the server asks.
     pub are_volunteered: bool,
 }
@@ -51,16 +52,16 @@ impl Credentials {
     }
 
     fn new(user: &str, password: &str, url: &Url) -> Self {
-        let server = url.host_str().map(str::to_owned);
+        let server = url.clone();
         Self { user: user.into(), password: password.into(), server, are_volunteered: true }
     }
 
     pub fn are_for(&self, url: &Url) -> bool {
-        self.server.as_deref() == url.host_str()
+        is_same_server(&self.server, url)
     }
 
     pub fn basic(&self) -> String {
-        format!("Basic {}", STANDARD.encode(format!("{}:{}", self.user, self.password)))
+        basic_login(&self.user, &self.password)
     }
 
     /// The `Authorization` header that a 401 asks for.
@@ -109,6 +110,11 @@ impl Credentials {
             self.user
         ))
     }
+}
+
+/// As the value of an `Authorization` header.
+pub fn basic_login(user: &str, password: &str) -> String {
+    format!("Basic {}", STANDARD.encode(format!("{user}:{password}")))
 }
 
 fn parameter<'a>(challenge: &'a str, name: &str) -> Option<&'a str> {

@@ -1,24 +1,80 @@
-//! Runs playbooks on this machine, and on no other that their inventory lists.
+//! `converge pull` and `ansible-pull`: applies a checkout to this machine, and to no other that its
+//! inventory lists.
 
+use converge_bootstrap::identity::{self, ExtraInventory, Identity};
+pub(crate) use converge_bootstrap::pull::{AnsiblePullArgs, PullArgs};
+use converge_bootstrap::pull::{Content, Job, Pull};
 use converge_lang::vault::Keyring;
-use converge_lang::{Diagnostic, map};
+use converge_lang::{Diagnostic, Kind, Result, map};
 use converge_project::Files;
 
-use super::content::quiet_context;
-use super::identity::{self, ExtraInventory, Identity};
-use super::{Job, parse};
-use crate::arguments::ProjectArgs;
+use crate::arguments::{ProjectArgs, parse};
 use crate::commands::playbook::{self, Purpose};
+use crate::commands::salt;
 use crate::context::Context;
-use crate::exit::{Exit, Outcome};
+use crate::exit::{self, Exit, Outcome};
 use crate::program::Invocation;
 
 /// The run is limited to this group, since the machine's own name may also be that of a group.
 const OWN_GROUP: &str = "this_machine";
 const LOCALHOST: [&str; 2] = ["localhost", "127.0.0.1"];
 
+pub(crate) fn run(args: &PullArgs, invocation: &Invocation) -> Outcome {
+    if args.install && invocation.supplied.vault_password().is_some() {
+        let error =
+            Diagnostic::new(Kind::Usage, "later pulls would not have CONVERGE_VAULT_PASSWORD");
+        return Err(error.hint("give `--vault-password-file` with a path on this machine").into());
+    }
+    let pull = Pull::start(args, &invocation.console)?;
+    let outcome = match pull.update() {
+        Ok(commit) => apply(&pull, &commit, args, invocation),
+        // There, fetching is a task that fails.
+        Err(error) if args.job.is_ansible => {
+            invocation.console.error(&error);
+            return Ok(Exit::HostFailed);
+        }
+        Err(error) => return Err(error.into()),
+    };
+    pull.finish()?;
+    outcome
+}
+
+fn apply(pull: &Pull, commit: &str, args: &PullArgs, invocation: &Invocation) -> Outcome {
+    pull.enter()?;
+    let found = quiet_context(invocation)
+        .and_then(|context| Content::find(args, &context.settings, &context.warnings));
+    let content = match found {
+        Ok(content) => content,
+        Err(error) => return exit::conclude(Err(error), invocation),
+    };
+    let mut exit = Exit::Success;
+    pull.apply(commit, &content, || -> Outcome<bool> {
+        exit = launch(&content, &args.job, invocation)?;
+        Ok(exit == Exit::Success)
+    })?;
+    Ok(exit)
+}
+
+fn launch(content: &Content, job: &Job, invocation: &Invocation) -> Outcome {
+    match content {
+        Content::Playbooks { names, identity: Some(own) } => {
+            as_machine(names, own, job, invocation)
+        }
+        Content::Playbooks { names, identity: None } => as_ansible(names, job, invocation),
+        Content::States { flags } => {
+            let flags = [&["--local".to_owned()], &flags[..], &job.passed.words()].concat();
+            salt::run(&parse(flags, &["state.highstate".into()])?, invocation)
+        }
+    }
+}
+
+/// The run itself gives the warnings about the settings.
+fn quiet_context(invocation: &Invocation) -> Result<Context> {
+    Context::with_warnings(invocation, &ProjectArgs::default(), drop)
+}
+
 /// Only this machine is made local, so a task that is delegated to another host still goes there.
-pub(super) fn as_machine(
+fn as_machine(
     names: &[String],
     identity: &Identity,
     job: &Job,
@@ -64,7 +120,7 @@ fn listed_name(identity: &Identity, given: &ProjectArgs, context: &Context) -> O
     names.find(|name| inventory.host_names().any(|listed| **listed == **name))
 }
 
-pub(super) fn as_ansible(names: &[String], job: &Job, invocation: &Invocation) -> Outcome {
+fn as_ansible(names: &[String], job: &Job, invocation: &Invocation) -> Outcome {
     let own = [&LOCALHOST.map(String::from), &identity::host_names()[..]].concat();
     let words = ["--connection=local".to_owned(), format!("--limit={}", own.join(","))];
     let args = parse([&words, &job.passed.words()[..]].concat(), names)?;

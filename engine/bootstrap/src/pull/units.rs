@@ -9,12 +9,13 @@ use clap::Args;
 use converge_lang::node::has_template;
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Node, NodeKind, Result, Warnings, json};
+use converge_project::extra_vars::parse_inline;
 use converge_project::files::write_atomically;
+use converge_project::program;
 use converge_report::Console;
 
 use super::passed::Passed;
 use super::{Job, option};
-use crate::arguments::parse_inline;
 
 const FOLDER: &str = "/etc/systemd/system";
 const SERVICE: &str = "converge-pull.service";
@@ -24,7 +25,7 @@ const USUAL_INTERVAL: u32 = 30 * 60;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Repeating")]
-pub(crate) struct Schedule {
+pub struct Schedule {
     /// The time between pulls, such as 90s, 15m, 2h or 1d [default: 30m]
     #[arg(long, value_name = "TIME", value_parser = interval)]
     every: Option<u32>,
@@ -33,7 +34,7 @@ pub(crate) struct Schedule {
     jitter: Option<u32>,
 }
 
-pub(crate) fn seconds(text: &str) -> Result<u32, String> {
+pub fn seconds(text: &str) -> Result<u32, String> {
     let (number, unit) =
         text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     let units = [("", 1), ("s", 1), ("m", 60), ("min", 60), ("h", 3600), ("d", 86_400)];
@@ -186,11 +187,5 @@ fn write(name: &str, text: &str) -> Result<bool> {
 }
 
 fn systemctl(words: &[&str]) -> Result<()> {
-    let output = Command::new("systemctl").args(words).stdin(Stdio::null()).output();
-    let output = output.map_err(|error| Diagnostic::io("run", Path::new("systemctl"), &error))?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let failure = || {
-        Diagnostic::invalid(format!("`systemctl {}` failed: {}", words.join(" "), complaint.trim()))
-    };
-    output.status.success().then_some(()).ok_or_else(failure)
+    program::output(Command::new("systemctl").args(words).stdin(Stdio::null())).map(drop)
 }

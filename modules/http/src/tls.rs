@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_host::read::{Content, Probe};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -10,9 +11,9 @@ use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+use tokio::sync::OnceCell;
 
 use super::Client;
-use crate::prelude::*;
 
 /// Prints the file or folder `$1`, or else what OpenSSL would trust.
 const TRUSTED: &str = r#"show() { if [ -d "$1" ]; then cat "$1"/*; else cat "$1"; fi; }
@@ -22,6 +23,11 @@ for bundle in "$SSL_CERT_FILE" /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/c
     /etc/ssl/ca-bundle.pem /etc/ssl/cert.pem; do
     [ ! -f "$bundle" ] || exec cat "$bundle"
 done"#;
+
+/// Clients that share one read the certificates once, and resume each other's sessions. They must
+/// have the same host and options.
+#[derive(Clone, Default)]
+pub struct TlsCache(pub(super) Arc<OnceCell<Arc<ClientConfig>>>);
 
 pub async fn configuration(client: &Client<'_>) -> Result<Arc<ClientConfig>> {
     let options = client.options;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::prelude::*;
+use converge_contract::HostPath;
+use converge_derive::Params;
+use converge_lang::Map;
 
 #[derive(Params, Clone)]
 pub struct HttpOptions {

@@ -1,23 +1,20 @@
-//! What in a checkout is to be applied, and applying it to this machine.
+//! What in a checkout is to be applied.
 
 use std::path::Path;
 
-use converge_lang::{Diagnostic, Kind, Result};
+use converge_lang::{Result, Warnings};
+use converge_project::Settings;
 
-use super::identity::{self, GRAINS_FILE, ID_FILE, Identity};
-use super::{Job, PullArgs, option, parse, playbooks};
-use crate::arguments::ProjectArgs;
-use crate::commands::salt;
-use crate::context::Context;
-use crate::exit::Outcome;
-use crate::program::{Invocation, Persona};
+use super::{Job, PullArgs, option};
+use crate::identity::{self, GRAINS_FILE, ID_FILE, Identity};
+use crate::usage;
 
 const TOP: &str = "top.sls";
 const STATE_FOLDERS: [&str; 4] = [".", "salt", "states", "srv/salt"];
 const PILLAR_FOLDERS: [&str; 2] = ["pillar", "srv/pillar"];
 const FLAGS_FOR_STATES: [&str; 4] = ["check", "diff", "no-diff", "verbose"];
 
-pub(super) enum Content {
+pub enum Content {
     Playbooks {
         names: Vec<String>,
         identity: Option<Identity>,
@@ -28,20 +25,14 @@ pub(super) enum Content {
     },
 }
 
-fn usage(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Kind::Usage, message)
-}
-
 impl Content {
     /// Looks in the working directory.
-    pub fn find(args: &PullArgs, invocation: &Invocation) -> Result<Self> {
+    pub fn find(args: &PullArgs, settings: &Settings, warnings: &Warnings) -> Result<Self> {
         let job = &args.job;
-        let context = quiet_context(invocation)?;
-        let is_own_name = invocation.persona == Persona::Converge;
         let identity =
-            is_own_name.then(|| Identity::find(&args.identity, &context.warnings)).transpose()?;
+            (!job.is_ansible).then(|| Identity::find(&args.identity, warnings)).transpose()?;
         let names = if job.playbooks.is_empty() {
-            vec![usual(identity.as_ref(), &context)?]
+            vec![usual(identity.as_ref(), settings)?]
         } else {
             job.playbooks.clone()
         };
@@ -108,29 +99,9 @@ impl Content {
             FLAGS_FOR_STATES.iter().fold(job.passed.clone(), |rest, name| rest.without(name));
         [own, passed.words()].concat()
     }
-
-    pub fn apply(&self, job: &Job, invocation: &Invocation) -> Outcome {
-        match self {
-            Self::Playbooks { names, identity: Some(identity) } => {
-                playbooks::as_machine(names, identity, job, invocation)
-            }
-            Self::Playbooks { names, identity: None } => {
-                playbooks::as_ansible(names, job, invocation)
-            }
-            Self::States { flags } => {
-                let flags = [&["--local".to_owned()], &flags[..], &job.passed.words()].concat();
-                salt::run(&parse(flags, &["state.highstate".into()])?, invocation)
-            }
-        }
-    }
 }
 
-/// The run itself gives the warnings about the settings.
-pub(super) fn quiet_context(invocation: &Invocation) -> Result<Context> {
-    Context::with_warnings(invocation, &ProjectArgs::default(), drop)
-}
-
-fn usual(identity: Option<&Identity>, context: &Context) -> Result<String> {
+fn usual(identity: Option<&Identity>, settings: &Settings) -> Result<String> {
     let machine =
         identity.map(|identity| identity.id.clone()).into_iter().chain(identity::host_names());
     let mut playbooks: Vec<_> = machine.chain(["local".into()]).collect();
@@ -140,8 +111,7 @@ fn usual(identity: Option<&Identity>, context: &Context) -> Result<String> {
         endings = &["yml", "yaml"];
         tops = STATE_FOLDERS.map(|folder| format!("{folder}/{TOP}")).into();
     }
-    let configured = context
-        .settings
+    let configured = settings
         .playbook
         .iter()
         .filter(|_| identity.is_some())

@@ -7,12 +7,12 @@ use std::process::Command;
 use converge_lang::{Diagnostic, Kind, Map, Result, SourceFile, Value, Warnings, json, map, yaml};
 use tempfile::TempDir;
 
-use super::IdentityArgs;
+use crate::pull::IdentityArgs;
 
-pub(crate) const ID_FILE: &str = "/etc/salt/minion_id";
-pub(crate) const GRAINS_FILE: &str = "/etc/salt/grains";
+pub const ID_FILE: &str = "/etc/salt/minion_id";
+pub const GRAINS_FILE: &str = "/etc/salt/grains";
 
-pub(super) struct Identity {
+pub struct Identity {
     pub id: String,
     /// Whether the id is more than the host name.
     pub is_given: bool,
@@ -55,7 +55,7 @@ fn roles_in_grains(warnings: &Warnings) -> Result<Vec<String>> {
 }
 
 /// These names become part of host patterns, where they must stand only for themselves.
-pub(crate) fn check_name(name: &str) -> Result<()> {
+pub fn check_name(name: &str) -> Result<()> {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
     if is_plain && !["all", "ungrouped"].contains(&name) {
@@ -70,7 +70,7 @@ fn host_name() -> String {
 }
 
 /// The full name, the kernel's name and their first parts, in that order and each once.
-pub(super) fn host_names() -> Vec<String> {
+pub fn host_names() -> Vec<String> {
     let asked =
         Command::new("hostname").arg("-f").output().ok().filter(|output| output.status.success());
     let full = asked.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
@@ -84,7 +84,7 @@ pub(super) fn host_names() -> Vec<String> {
 }
 
 /// An inventory source that lasts as long as this value.
-pub(crate) struct ExtraInventory {
+pub struct ExtraInventory {
     pub path: String,
     /// Its own, since `group_vars` beside a source are read.
     _folder: TempDir,

@@ -1,27 +1,36 @@
-//! HTTP from a host's side of the network.
+//! HTTP from a host's side of the network. To the controller's own requests it is a host too.
 //!
 //! The host only opens the TCP connection. HTTP and TLS are spoken on the controller, with the
 //! host's certificates, proxies and `.netrc`. Where sshd forbids forwarding, curl or wget steps in.
 
+mod body;
+mod controller;
+mod cookies;
 mod credentials;
 mod message;
 mod options;
 mod programs;
 mod proxy;
+mod redirects;
 mod tls;
 mod wire;
 
+use converge_contract::{Failure, Result};
 use converge_host::Reader;
 use converge_host::read::Content;
-pub use message::{Cookies, Redirects, Request, Response};
-pub use options::HttpOptions;
 use url::Url;
 
+pub use self::body::Body;
+use self::body::Spool;
+pub use self::controller::on_controller;
+pub use self::cookies::Cookies;
 use self::credentials::Credentials;
-use self::message::Spool;
-use crate::prelude::*;
-
-const MOST_REDIRECTS: usize = 10;
+pub use self::credentials::basic_login;
+pub use self::message::{Request, Response};
+pub use self::options::HttpOptions;
+use self::redirects::MOST_REDIRECTS;
+pub use self::redirects::{Policy, Redirects};
+pub use self::tls::TlsCache;
 
 /// The server's answer, or why there is none. A failure of the host itself is the outer error.
 pub type Answer = Result<Result<Response, String>>;
@@ -29,7 +38,8 @@ pub type Answer = Result<Result<Response, String>>;
 pub struct Client<'a> {
     host: &'a Reader,
     options: &'a HttpOptions,
-    pub redirects: Redirects,
+    pub redirects: Policy,
+    pub tls: TlsCache,
     pub ca_path: Option<&'a str>,
     pub unix_socket: Option<&'a str>,
     /// In place of the one that the host's environment names.
@@ -63,7 +73,8 @@ impl<'a> Client<'a> {
         Self {
             host,
             options,
-            redirects: Redirects::Urllib2,
+            redirects: Policy::Open(Redirects::Urllib2),
+            tls: TlsCache::default(),
             ca_path: None,
             unix_socket: None,
             proxy: None,
@@ -101,14 +112,15 @@ impl<'a> Client<'a> {
             cookies.add_to(&mut sent, &url);
             let mut response = self.authenticate(sent, &url, credentials.as_ref()).await?;
             cookies.take_from(&response, &url);
-            let next = response.location(&url).filter(|next| next.scheme().starts_with("http"));
-            let follows = hops < MOST_REDIRECTS && self.redirects.allow(&request, response.status);
-            let Some(next) = next.filter(|_| follows) else {
+            let next = response.location(&url).filter(|_| hops < MOST_REDIRECTS).and_then(|to| {
+                Some((self.redirects.next(&request, response.status?, &url, &to)?, to))
+            });
+            let Some(next) = next else {
                 response.cookies = cookies;
                 return Ok(response);
             };
-            request.redirect(&next, response.status, &self.options.unredirected_headers);
-            (url, hops) = (next, hops + 1);
+            ((request, url), hops) = (next, hops + 1);
+            self.options.unredirected_headers.iter().for_each(|name| request.remove(name));
         }
     }
 

@@ -1,12 +1,13 @@
 //! One exchange through curl or wget on the host, for where no connection can be forwarded.
 
+use converge_contract::{Failure, Result};
 use converge_host::read::{Probe, Program};
 use converge_host::{Command, Output};
 use url::Url;
 
-use super::message::{Spool, is_gzipped};
+use super::body::Spool;
+use super::message::is_gzipped;
 use super::{Client, Problem, Request, Response, proxy};
-use crate::prelude::*;
 
 /// Its input is curl's settings, an empty line and the body, so that no secret is an argument.
 const CURL: &str = r#"settings=$(while IFS= read -r line && [ -n "$line" ]; do printf '%s\n' "$line"; done)

@@ -1,0 +1,135 @@
+//! `converge pull` and `ansible-pull`: fetch a Git ref, and keep track of what was applied.
+
+mod arguments;
+mod checkout;
+mod content;
+mod job;
+mod lock;
+mod passed;
+mod units;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use converge_lang::{Diagnostic, Kind, Result};
+use converge_report::Console;
+use sha2::{Digest, Sha256};
+
+use self::arguments::option;
+pub use self::arguments::{
+    AnsiblePullArgs, IdentityArgs, Job, NOT_UNATTENDED, PullArgs, as_ansible,
+};
+use self::checkout::Checkout;
+pub use self::content::Content;
+use self::lock::Lock;
+pub use self::units::{Schedule, seconds};
+use crate::{identity, usage};
+
+/// One pull, which holds the lock on its checkout.
+pub struct Pull<'a> {
+    args: &'a PullArgs,
+    checkout: Checkout,
+    console: &'a Console,
+}
+
+impl<'a> Pull<'a> {
+    /// Installs the units and sleeps, if asked to, and waits for any other pull to end.
+    pub fn start(args: &'a PullArgs, console: &'a Console) -> Result<Self> {
+        args.job.check()?;
+        let job = args.job.anchored()?;
+        if args.install {
+            job.check_is_unattended()?;
+            units::install(job.clone(), args.identity.words(), &args.schedule, console)?;
+        } else if !args.schedule.words().is_empty() {
+            return Err(usage("`--every` and `--jitter` need `--install`"));
+        }
+        if let Some(longest) = job.sleep {
+            let random = RandomState::new().hash_one(());
+            let time = Duration::from_millis(random % (u64::from(longest) * 1000 + 1));
+            console.remark(&format!("Sleeping for {} seconds.", time.as_secs()));
+            std::thread::sleep(time);
+        }
+        let folder = job.directory.as_ref().map_or_else(|| usual_folder(&job), PathBuf::from);
+        let lock = Lock::take(&folder, job.patience(), console)?;
+        Ok(Self { args, checkout: Checkout::open(folder, job, lock)?, console })
+    }
+
+    /// Returns the commit that is now checked out.
+    pub fn update(&self) -> Result<String> {
+        let Self { args, checkout, console } = self;
+        match checkout.fetch() {
+            Err(error) if error.kind == Kind::Invalid => {
+                let problem = format!("cannot fetch `{}`", args.job.url);
+                let Some(commit) = checkout.last_good().filter(|_| args.falls_back) else {
+                    return Err(Diagnostic::invalid(format!("{problem}: {}", error.message)));
+                };
+                let message =
+                    format!("{problem}, so the last good checkout, {}, is used", short(&commit));
+                console.warning(&Diagnostic::invalid(message).hint(&*error.message));
+                checkout.take(&commit).map(|()| commit)
+            }
+            fetched => fetched.and_then(|commit| checkout.take_fetched(&commit).map(|()| commit)),
+        }
+    }
+
+    /// Makes the checkout this process's working directory.
+    pub fn enter(&self) -> Result<()> {
+        let folder = &self.checkout.folder;
+        std::env::set_current_dir(folder).map_err(|error| Diagnostic::io("enter", folder, &error))
+    }
+
+    /// Calls `run`, which says whether it succeeded, unless there is nothing new to apply.
+    pub fn apply<E: From<Diagnostic>>(
+        &self,
+        commit: &str,
+        content: &Content,
+        run: impl FnOnce() -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let Self { args: PullArgs { job, .. }, checkout, console } = self;
+        let stamp = checkout.stamp(commit, &content.manner(job))?;
+        if job.only_if_changed && checkout.was_applied(&stamp) {
+            console.remark(&format!("{} is already applied.", short(commit)));
+            return Ok(());
+        }
+        let is_real = !job.passed.has("check") && !job.passed.has("list-hosts");
+        let verb = if is_real { "Applying" } else { "Trying" };
+        console.remark(&format!("{verb} {} of {}.", short(commit), job.url));
+        if is_real {
+            checkout.note_start()?;
+        }
+        if run()? && is_real {
+            checkout.note_success(commit, &stamp)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.args.job.purge { self.checkout.purge() } else { Ok(()) }
+    }
+}
+
+fn usual_folder(job: &Job) -> PathBuf {
+    let home = std::env::home_dir().unwrap_or_default();
+    let variable =
+        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    if job.is_ansible {
+        let name = identity::host_names().into_iter().next().unwrap_or_else(|| "localhost".into());
+        return variable("ANSIBLE_HOME").unwrap_or(home.join(".ansible")).join("pull").join(name);
+    }
+    let is_root = rustix::process::geteuid().is_root();
+    let usual = if is_root { "/var/lib".into() } else { home.join(".local/state") };
+    let path = job.url.trim_end_matches('/').trim_end_matches(".git");
+    let name = path.rsplit(['/', ':']).next().unwrap_or_default();
+    let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+    let state = variable("XDG_STATE_HOME").unwrap_or(usual);
+    state.join(format!("converge/pull/{name}-{}", job.origin_digest()))
+}
+
+fn digest(words: &[String]) -> String {
+    hex::encode(Sha256::digest(words.join("\0")))
+}
+
+fn short(commit: &str) -> &str {
+    commit.get(..12).unwrap_or(commit)
+}
