@@ -133,9 +133,12 @@ fn local_runs_and_runs_over_ssh_share_one_lock() -> Result {
     scene.await_on(HOST, "test -e /run/local")?;
     let said = scene.lab.sh(HOST, ON_ITSELF)?;
     assert!(!said.contains("locked"), "{said}");
-    let nested = "converge exec all -i here, -c local -- touch /run/nested";
-    scene.converge(&["exec", HOST, "-m", "command", "-a", nested])?.exits(0).never_says("locked");
-    scene.lab.sh(HOST, "test -e /run/nested")?;
+    let nested =
+        "converge exec all -i here, -c local -- touch /run/nested >/run/told 2>&1 </dev/null &
+        until grep -qs 'locked by' /run/told || [ -e /run/nested ]; do sleep 0.1; done
+        [ ! -e /run/nested ]";
+    scene.converge(&["exec", HOST, "-m", "shell", "-a", nested])?.exits(0);
+    scene.await_on(HOST, "test -e /run/nested")?;
     Ok(())
 }
 

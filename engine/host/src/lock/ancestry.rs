@@ -16,7 +16,7 @@ pub(super) fn ancestors() -> Vec<u32> {
     chain.take(LONGEST_CHAIN).chain(inherited).collect()
 }
 
-/// This process and its ancestors, as [`VARIABLE`] and `lock.sh` take them.
+/// This process and its ancestors, as [`VARIABLE`] takes them.
 pub(crate) fn as_words() -> String {
     let ids = [std::process::id()].into_iter().chain(ancestors());
     ids.map(|id| id.to_string()).collect::<Vec<_>>().join(" ")

@@ -31,7 +31,6 @@ _cv_who() {
         _cv_seen=$(tr '\0' '\n' <"$_cv_file" | sed -n '/^converge-lock$/{n;p;}')
         _cv_pid=${_cv_file#/proc/}
         [ "$_cv_seen" != "$1" ] || { kill -9 "${_cv_pid%/*}" && continue; }
-        [ -z "$_cv_seen" ] || ! _cv_is_own_login "${_cv_pid%/*}" || _cv_seen=own-login
         _cv_holder=${_cv_seen:-$_cv_holder}
         # Another account's files cannot be seen, so that one is only a guess.
         [ -z "$_cv_seen" ] || [ ! -e "$_cv_locked" ] || break
@@ -59,15 +58,6 @@ _cv_has_open() {
         [ ! "$_cv_file" -ef "$_cv_place" ] || return 0
     done
     return 1
-}
-
-# PID: whether it is a child of an sshd that a local run descends from. Process 1 only adopts orphans.
-_cv_is_own_login() {
-    _cv_parent=$(sed -n 's/^PPid:[[:space:]]*//p' "/proc/$1/status")
-    case " ${_cv_ancestors:-} " in
-    *" $_cv_parent "*) [ "$_cv_parent" != 1 ] && grep -qs '^sshd' "/proc/$_cv_parent/comm" ;;
-    *) false ;;
-    esac
 }
 
 # Sets an answer apart from a login script's noise.

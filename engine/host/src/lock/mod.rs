@@ -19,8 +19,6 @@ use crate::error::{HostError, Result};
 
 const SOURCE: &str = include_str!("lock.sh");
 const ANSWER: &str = "\nconverge-lock: ";
-/// What `_cv_who` says of a lock that is held through the SSH login that has started this run.
-const OWN_LOGIN: &str = "own-login";
 const MOST_NOISE: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Time for another name of the machine to note the lock, or for the last run's to go.
@@ -94,11 +92,9 @@ impl Locks {
                 return Ok(lock);
             }
             if pause > FIRST_PAUSE {
-                let holder = match self.holder_of(host).await? {
+                let holder = match self.call(host, "_cv_who").await?.0 {
                     unseen if unseen.is_empty() => "another run".to_owned(),
-                    holder if holder == OWN_LOGIN || is_ancestor(&holder) => {
-                        return Ok(Arc::new(Lock::NotHeld));
-                    }
+                    holder if is_ancestor(&holder) => return Ok(Arc::new(Lock::NotHeld)),
                     holder => format!("the run of {holder}"),
                 };
                 if started.elapsed() > PATIENCE {
@@ -144,12 +140,6 @@ impl Locks {
             Some(("busy", machine)) => Attempt::Busy(machine.to_owned()),
             _ => Attempt::Unable,
         })
-    }
-
-    async fn holder_of(&self, host: &Target<'_>) -> Result<String> {
-        let ancestors = if host.is_local { ancestry::as_words() } else { String::new() };
-        let who = format!("_cv_ancestors={} _cv_who", quote(&ancestors));
-        Ok(self.call(host, &who).await?.0)
     }
 
     /// Calls a function of `lock.sh` in a shell of its own, and returns its answer.
