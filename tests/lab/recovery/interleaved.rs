@@ -34,19 +34,34 @@ fn interleave(seeds: Range<u64>) -> Result {
     scene.write("large", &"x".repeat(2 << 20))?;
     let names = scene.inventory_of(&[("a", HOST), ("b", HOST)])?;
     let (relay, mut tally) = (scene.relay(HOST)?, BTreeMap::<_, u32>::new());
+    // The first login also sends the helper.
+    let mut login_bytes = 0;
+    for _ in 0..2 {
+        scene.converge(&["ping", "-e", &scene.through(&relay, HOST)?])?.exits(0);
+        login_bytes = relay.take_count();
+    }
     for seed in seeds {
         scene.generate(HOST, seed)?;
         scene.lab.sh(HOST, "cd /srv/t; echo precious >huge; truncate -s 65M huge")?;
         let (dice, marks) = (Dice(seed), Vec::new());
-        let mut story = Story { scene: &scene, relay: &relay, names: &names, dice, marks };
+        let mut story = Story {
+            scene: &scene,
+            relay: &relay,
+            names: &names,
+            login_bytes,
+            kills: 0,
+            dice,
+            marks,
+        };
         for round in 0..2 {
             let ending = story.round(round).map_err(|error| format!("seed {seed}: {error:?}"))?;
             *tally.entry(ending).or_default() += 1;
         }
+        *tally.entry("killed").or_default() += story.kills;
     }
     // Refusing everything would be safe too.
-    let endings = ["resumed", "undone", "refused"];
-    assert!(endings.iter().all(|ending| tally.contains_key(ending)), "{tally:?}");
+    let endings = ["resumed", "undone", "refused", "killed"];
+    assert!(endings.iter().all(|ending| tally.get(ending) > Some(&0)), "{tally:?}");
     Ok(())
 }
 
@@ -54,6 +69,8 @@ struct Story<'a> {
     scene: &'a Scene,
     relay: &'a Relay,
     names: &'a str,
+    login_bytes: u64,
+    kills: u32,
     dice: Dice,
     /// Text that was written by hand since the last run.
     marks: Vec<String>,
@@ -68,11 +85,12 @@ impl Story<'_> {
         let before = self.observe()?;
         let is_killed = self.break_run(&play)?;
         self.sh("touch gate")?;
+        let is_untouched = is_killed && self.observe()? == before;
         let is_meddled = self.meddle()?;
         let ending = if self.dice.below(2) == 0 {
-            self.resume(&play, is_meddled)?
+            self.resume(&play, is_meddled, is_untouched)?
         } else {
-            self.undo(&before, is_meddled || is_killed && self.observe()? == before || moves_huge)?
+            self.undo(&before, is_meddled || is_untouched || moves_huge)?
         };
         self.sh("head -qc 8 t/huge* | grep -q precious").map_err(|_| "`huge` is lost")?;
         Ok(ending)
@@ -122,12 +140,13 @@ impl Story<'_> {
             self.relay.take_count();
             // Before the large file or after it.
             let offset = *self.dice.pick(&[0, 2 << 20]);
-            self.relay.after(offset + 40_000 + self.dice.below(60_000), run.killer());
+            self.relay.after(offset + self.login_bytes + self.dice.below(30_000), run.killer());
         }
         let output = run.finish()?;
         self.relay.disarm();
         assert_ne!(output.exit, 0, "{}", output.text);
-        scene.await_on(HOST, "! pgrep -x sh -P \"$(pgrep -d, sshd)\"")?;
+        scene.await_on(HOST, "! pgrep -f '^/bin/sh|^./converge-helper|^sshd: root@'")?;
+        self.kills += u32::from(output.exit == KILLED);
         Ok(output.exit == KILLED)
     }
 
@@ -176,10 +195,11 @@ impl Story<'_> {
         Ok(ending)
     }
 
-    fn resume(&self, play: &str, may_refuse: bool) -> Result<&'static str> {
+    fn resume(&self, play: &str, may_refuse: bool, is_untouched: bool) -> Result<&'static str> {
         let resumed = self.resume_as_an_operator_would()?;
         if resumed.exit != 0 {
-            let is_refusal = may_refuse && resumed.text.contains("cannot resume");
+            let is_refusal = may_refuse && resumed.text.contains("cannot resume")
+                || is_untouched && resumed.text.contains("no run to resume");
             return if is_refusal { Ok("refused") } else { Err(resumed.text.into()) };
         }
         let state = || {

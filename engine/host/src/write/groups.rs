@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Basis, FileAction, FileChange, INLINE_LIMIT, Source};
+use crate::read::Stat;
 
 /// Of content, for one request.
 const REQUEST_SIZE: usize = 1 << 20;
@@ -22,11 +23,13 @@ pub fn first_group(changes: &[FileChange]) -> &[FileChange] {
     &changes[..bare.max(files.count()).max(1).min(changes.len())]
 }
 
-/// An edit must wait for its turn at the path, and a `validate` for its own file.
+/// An edit must wait for its turn at the path, and a `validate` for its own file. A link that is
+/// replaced may be the way to the next file.
 fn plain_size(change: &FileChange) -> Option<usize> {
     let FileAction::Write(write) = &change.action else { return None };
     let Source::Bytes(content) = &write.content else { return None };
     let is_plain = change.basis == Basis::Kind
+        && !change.before.as_ref().is_some_and(Stat::is_link)
         && write.validate.is_none()
         && write.backup.is_none()
         && !write.allow_in_place;
