@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use converge_contract::{Declaration, Task, privacy};
+use converge_contract::{Declaration, Effect, Task, privacy};
 use converge_contract::{Param, ParamKind, Signature, Syntax, Update};
 use converge_host::Reader;
+use converge_host::write::{FileAction, FileChange, Source};
 use converge_lang::secrets::{self, MASK, Numbers};
-use converge_lang::{Map, NodeMap, Value};
+use converge_lang::{Map, NodeMap, Value, utf8};
 use converge_project::playbook::ModuleCall;
 
 use crate::TaskResult;
@@ -106,8 +107,34 @@ pub(crate) async fn find_public_files(result: &mut TaskResult, task: &Task, sour
     if result.shows_diff && !result.unreachable && !is_private && !secrets::shows_private_files() {
         result.public_files = privacy::public_copies(host, &result.effects, sources).await;
     }
+    if result.failed && !result.unreachable && !secrets::shows_private_files() {
+        hide_quoted_lines(result, host, sources, is_private).await;
+    }
     let is_copy = is_private || !sources.is_empty() && result.public_files.is_empty();
     privacy::remember(host, &result.effects, is_copy);
+}
+
+/// A program that `validate` names may quote the file that it rejects.
+async fn hide_quoted_lines(
+    result: &TaskResult,
+    host: &Reader,
+    sources: &[String],
+    is_private: bool,
+) {
+    let said = ["stdout", "stderr"].map(|key| result.values.get(key).and_then(Value::as_str));
+    for effect in &result.effects {
+        let Effect::File(FileChange { path, action: FileAction::Write(write), .. }) = effect else {
+            continue;
+        };
+        let (Source::Bytes(content), Some(_)) = (&write.content, &write.validate) else { continue };
+        if is_private
+            || !privacy::public_copies(host, &result.effects, sources).await.contains(path)
+        {
+            let text = utf8::decode(content);
+            let is_quoted = |line: &&str| said.iter().flatten().any(|it| it.contains(line.trim()));
+            text.lines().filter(is_quoted).for_each(secrets::hide_whole);
+        }
+    }
 }
 
 /// `register` gets a file's texts under `diff`, as in Ansible. Those of a private one are masked.

@@ -1,8 +1,10 @@
 use std::time::{Duration, Instant};
 
+use converge_contract::privacy;
 use converge_host::Reader;
 use converge_host::read::{Attempt, Content, StatOf};
 use converge_lang::regex::{Flags, Regex};
+use converge_lang::secrets;
 use tokio::time::sleep;
 
 use super::sockets::Port;
@@ -159,7 +161,13 @@ impl WaitFor {
             let bytes = content.and_then(Result::ok).flatten().unwrap_or_default();
             let text = String::from_utf8_lossy(&bytes);
             let Some(found) = pattern.search(&text)? else { return Ok(None) };
-            values.set("match_groups", found.groups().collect::<Value>());
+            let groups = found.groups().collect::<Value>();
+            if !secrets::shows_private_files()
+                && privacy::public(host, &[path], &[]).await.is_empty()
+            {
+                secrets::hide_each_whole(&groups);
+            }
+            values.set("match_groups", groups);
             values.set("match_groupdict", found.named_groups().collect::<Map>());
         }
         Ok(Some(values))

@@ -33,6 +33,9 @@ const SITE: &str = r#"
     - lineinfile: {path: "{{ here }}/folder/file", line: more}
     - file: {path: "{{ here }}/also-closed", mode: "0644"}
     - lineinfile: {path: "{{ here }}/also-closed", line: more}
+    - wait_for: {path: "{{ here }}/key", search_regex: "(P.*)"}
+    - lineinfile: {path: "{{ here }}/key", line: more, validate: "sh -c 'cat $0; false' %s"}
+      ignore_errors: true
     - assemble: {src: "{{ here }}/parts", dest: "{{ here }}/whole", mode: "0644"}
 "#;
 
