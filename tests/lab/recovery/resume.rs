@@ -7,7 +7,8 @@ use crate::scene::{Expect, HOST_FAILED, Scene, UNREACHABLE};
 
 crate::tests![
     resume_checks_the_machine_and_what_has_happened_to_it,
-    resume_checks_a_machine_that_is_reached_another_way
+    resume_checks_a_machine_that_is_reached_another_way,
+    resume_checks_accounts_and_mounts
 ];
 
 const REFUSED: i32 = 1;
@@ -88,5 +89,28 @@ fn resume_checks_a_machine_that_is_reached_another_way() -> Result {
     scene.bare(&["-i", &names, &play])?.exits(HOST_FAILED);
     scene.inventory_of(&[("app", "web2")])?;
     scene.bare(&["resume"])?.exits(REFUSED).says("app is not the machine that it was");
+    Ok(())
+}
+
+fn resume_checks_accounts_and_mounts() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    let play = scene.play(
+        "tasks:
+          - user: {name: app, shell: /bin/bash}
+          - mount: {path: /srv/fast, src: none, fstype: tmpfs, state: mounted}
+          - user: {name: salted, password: \"{{ 'word' | password_hash('sha512') }}\"}
+          - command: test -e /srv/mended",
+    )?;
+    let edits =
+        [("umount /srv/fast", "the mount /srv/fast"), ("usermod -s /bin/sh app", "the user app")];
+    scene.converge(&[&play])?.exits(HOST_FAILED);
+    for (edit, what) in edits {
+        scene.lab.sh(HOST, edit)?;
+        scene.bare(&["resume"])?.exits(REFUSED).says(&format!("{what} on {HOST} is no longer as"));
+    }
+    // The new salt of each run is no drift.
+    scene.converge(&[&play])?.exits(HOST_FAILED);
+    scene.lab.sh(HOST, "touch /srv/mended")?;
+    scene.bare(&["resume"])?.exits(0);
     Ok(())
 }

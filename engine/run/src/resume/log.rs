@@ -19,7 +19,7 @@ use crate::state_files;
 
 const MOST_WAITING: usize = 1 << 20;
 /// A file's times lag by up to this, so an edit made any sooner could pass for the run's own.
-const TICK: Duration = Duration::from_millis(10);
+pub(super) const TICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Log {
     pub store: Store,

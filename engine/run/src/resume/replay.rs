@@ -257,7 +257,7 @@ impl Trail {
             let is_journaled =
                 marks.is_journaled && now.visits.iter().all(|it| it.name == visit.name);
             site.runner.check_machine(visit, is_journaled).await?;
-            if let Some(what) = self.drift(host, visit).await {
+            if let Some(what) = self.drift(host, visit, marks).await {
                 let (task, name) = (&site.info.name, &visit.name);
                 let reason = format!("{what} on {name} is no longer as `{task}` left it");
                 return Err(doubt(reason));

@@ -30,11 +30,13 @@ pub(crate) struct Visit {
     pub name: HostName,
     pub host: Writer,
     pub effects: Vec<Effect>,
+    /// The host's files that it would take content from.
+    pub sources: Vec<String>,
     /// The path that it works on, if planning failed.
     pub failed_at: Option<String>,
     /// The paths that it looks at for a later task, if that is all that it does.
     pub reads: Vec<String>,
-    /// The path that it says it leaves, if it cannot be planned.
+    /// The path that it says it leaves, if planning cannot be relied on to tell.
     pub product: Option<Product>,
 }
 
@@ -46,7 +48,8 @@ pub(crate) struct Product {
 
 impl Visit {
     pub fn to(name: HostName, host: Writer) -> Self {
-        Self { name, host, effects: Vec::new(), failed_at: None, reads: Vec::new(), product: None }
+        let (effects, sources, failed_at, reads, product) = Default::default();
+        Self { name, host, effects, sources, failed_at, reads, product }
     }
 }
 
@@ -122,11 +125,15 @@ impl Job<'_> {
             Vec::new()
         };
         let mut visit = Visit { reads, ..Visit::to(name, host) };
-        let can_plan = match module.about.only_reads {
+        let about = &module.about;
+        let is_opaque = about.one_command || about.no_check_mode || python.is_some();
+        // Planning a download may fetch it again.
+        let is_download = !about.foreseeable && arguments.contains("url");
+        let can_plan = match about.only_reads {
             true => lacks_secret,
-            false => module.about.foreseeable && !module.about.one_command && !self.checks()?,
+            false => !is_opaque && !is_download && !self.checks()?,
         };
-        if !can_plan && python.is_none() && !self.checks()? {
+        if !(can_plan && about.foreseeable) && python.is_none() && !self.checks()? {
             visit.product = product(module, &arguments);
         }
         let mut is_converged = false;
@@ -136,10 +143,14 @@ impl Job<'_> {
                     if self.is_hidden() && module.about.only_reads {
                         secrets::hide_result(&plan.predicted.values);
                     }
-                    visit.effects = plan.effects().to_vec();
-                    is_converged = visit.effects.is_empty() && !plan.is_lacking();
+                    if !about.may_write_on_controller {
+                        visit.effects = plan.effects().to_vec();
+                    }
+                    visit.sources.clone_from(&plan.sources);
+                    is_converged = plan.effects().is_empty() && !plan.is_lacking();
                 }
-                Err(failure) if failure.unreachable || module.about.only_reads => {}
+                // An archive, say, is often removed once it has been used.
+                Err(failure) if failure.unreachable || about.only_reads || !about.foreseeable => {}
                 Err(_) => visit.failed_at = paths_in(&arguments).into_iter().next(),
             }
         }

@@ -133,6 +133,30 @@ fn a_managed_file_was_changed_by_hand() {
 }
 
 #[test]
+fn the_way_to_a_file_or_its_source_was_changed_by_hand() {
+    let tasks = "    - copy: {dest: ./live/conf, content: a}
+    - copy: {dest: ./current/conf, content: a}
+    - copy: {dest: ./copy, src: ./source, remote_src: true}
+    - assemble: {dest: ./whole, src: ./parts}
+";
+    let prepare = "mkdir live new old parts; ln -s new current; touch source parts/1
+        echo b | tee old/conf >parts/2; sleep 0.05";
+    let edits = [
+        ("mv live gone; mv old live", "`./live/conf` on edge is no longer as"),
+        ("ln -sfn old current", "`./current/conf` on edge is no longer as"),
+        ("echo b >source", "the source of `./copy`"),
+        ("rm parts/2", "the source of `./whole`"),
+    ];
+    for (edit, reason) in edits {
+        let project = up_to_gate(tasks);
+        assert!(project.command("sh").args(["-c", prepare]).status().unwrap().success());
+        let project = failed(project, &[]);
+        assert!(project.command("sh").args(["-c", edit]).status().unwrap().success());
+        refuses(&project, &[], reason);
+    }
+}
+
+#[test]
 fn a_later_run_has_changed_the_host() {
     for program in ["converge", "ansible-playbook"] {
         let project = failed(up_to_gate("    - command: 'true'\n"), &[]);
