@@ -62,7 +62,7 @@ pub struct Runner {
     pub(crate) recap: Mutex<Recap>,
     pub(crate) doubts: Doubts,
     pub(crate) trail: Trail,
-    pub(crate) provenance: Provenance,
+    pub(crate) provenance: Arc<Provenance>,
     /// In the second pass of `--twice`, the tasks that changed something, with their hosts.
     pub(crate) changed_again: Mutex<Option<ChangedTasks>>,
     pub(crate) lost: Mutex<HashMap<HostName, Loss>>,
@@ -91,7 +91,7 @@ impl Runner {
             recap: Mutex::default(),
             doubts: Doubts::default(),
             trail: Trail::new(project.warnings().clone()),
-            provenance: Provenance::default(),
+            provenance: Arc::default(),
             changed_again: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),

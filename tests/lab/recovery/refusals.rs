@@ -15,17 +15,19 @@ crate::tests![
     undo_spares_what_a_resumed_run_wrote_from_an_earlier_output
 ];
 
-const PREPARE: &str = "rm -rf /srv/*; cd /srv; mkdir data logs; echo old | tee file data/db >logs/a
+const PREPARE: &str = "umount -q /srv/* || :; rm -rf /srv/*; cd /srv
+    mkdir data logs; echo old | tee file data/db >logs/a
     truncate -s 65M huge";
 const OBSERVE: &str = "cd /srv; find . -printf '%p %y %m %u %g %s %l\\n' | sort; cat file || :";
 
 const NEW: &str = "copy: {dest: /srv/new, content: new}";
+const COPY: &str = "copy: {src: /srv/file, remote_src: true, dest: /srv/new}";
 const EDITED: &str = "it has been edited";
 const LAST_COPY: &str = "it may be the last copy";
 const NOT_KEPT: &str = "no copy was kept";
 
 /// Tasks, what is done by hand afterwards, and what `undo` says to that.
-const CASES: [(&[&str], &str, &str); 20] = [
+const CASES: &[(&[&str], &str, &str)] = &[
     (&[NEW], "echo more >>new", EDITED),
     (&[NEW], "rm new; ln -s file new", EDITED),
     (&[NEW], "chmod 600 new", "/srv/new: its owner, group or mode"),
@@ -53,7 +55,7 @@ const CASES: [(&[&str], &str, &str); 20] = [
         "",
         LAST_COPY,
     ),
-    (&["copy: {src: /srv/file, remote_src: true, dest: /srv/new}"], "rm file", LAST_COPY),
+    (&[COPY], "rm file", LAST_COPY),
     (
         &["file: {src: /srv/file, dest: /srv/new, state: hard}", "command: rm /srv/file"],
         "",
@@ -91,6 +93,36 @@ const CASES: [(&[&str], &str, &str); 20] = [
         "rm file",
         LAST_COPY,
     ),
+    (&[COPY], "ln -sf new file", LAST_COPY),
+    (&[COPY], "mount --bind new file", LAST_COPY),
+    (
+        &["copy: {src: /srv/logs/a, remote_src: true, dest: /srv/data/}"],
+        "rm -r logs; ln -s data logs",
+        LAST_COPY,
+    ),
+    (
+        &["{copy: {src: /srv/file, remote_src: true, dest: /srv/new}, diff: true}"],
+        "rm file",
+        LAST_COPY,
+    ),
+    (&["assemble: {src: /srv/logs, dest: /srv/new}"], "rm logs/a", LAST_COPY),
+    (&["get_url: {url: 'file:///srv/file', dest: /srv/new}"], "rm file", LAST_COPY),
+    (
+        &[r#"copy: {dest: /srv/new, content: "key={{ lookup('password', '/dev/null') }}"}"#],
+        "",
+        LAST_COPY,
+    ),
+    (&["file: {path: /srv/data, mode: '0700'}"], "sleep 0.1; echo secret >data/key", EDITED),
+    (
+        &["file: {path: /srv/made, state: directory}"],
+        "mount -t tmpfs -o mode=755 none made",
+        "is mounted there",
+    ),
+    (
+        &["copy: {dest: /srv/file, content: x}"],
+        "truncate -s 0 /var/lib/converge/journal/*/[0-9]*",
+        NOT_KEPT,
+    ),
 ];
 
 fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
@@ -102,7 +134,7 @@ fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
         scene.converge(&[&scene.play(&format!("tasks:{tasks}"))?])?.exits(0);
         Result::Ok((before, scene.lab.sh(HOST, &format!("cd /srv\n{by_hand}\n{OBSERVE}"))?))
     };
-    for (tasks, by_hand, reason) in CASES {
+    for &(tasks, by_hand, reason) in CASES {
         let (_, left) = apply(tasks, by_hand)?;
         scene.converge(&["undo"])?.exits(HOST_FAILED).says("nothing was undone").says(reason);
         assert_eq!(scene.lab.sh(HOST, OBSERVE)?, left, "{tasks:?}");
@@ -124,6 +156,10 @@ fn undo_refuses_what_is_not_as_the_run_left_it() -> Result {
         "copy: {src: large, dest: /srv/large}",
         "copy: {src: /srv/huge, remote_src: true, dest: /srv/new}",
         "lineinfile: {path: /srv/file, line: x, backup: true}",
+        "copy: {dest: /srv/data/part, content: x}",
+        "assemble: {src: /srv/data, dest: /srv/whole}",
+        "get_url: {url: 'file:///srv/data/db', dest: /srv/fetched}",
+        "file: {path: /srv/data, mode: '0700'}",
         "archive: {path: /srv/logs, dest: /srv/logs.tgz, remove: true}",
         "file: {path: /srv/work, state: directory}",
         "command: touch /srv/work/scratch",

@@ -74,10 +74,10 @@ impl Writer {
         }
     }
 
-    /// Says which of the host's files the next one to be written was packed from.
-    pub fn journal_packing(&self, members: Vec<String>) {
+    /// Says which of the host's files the next one to be written is made from.
+    pub fn journal_sources(&self, sources: Vec<String>) {
         if let Some(keeper) = self.keeper() {
-            *keeper.packed.lock() = Some(members);
+            *keeper.sources.lock() = Some(sources);
         }
     }
 

@@ -96,16 +96,16 @@ impl Notes<'_> {
 
     /// A source on the host that planning has not read is a scratch file.
     fn origin(&self, write: &Write) -> Origin {
-        let Source::Host(source) = &write.content else {
-            let is_generated = self.keeper.is_generated.load(Ordering::Relaxed);
-            return if is_generated { Origin::Generated } else { Origin::Controller };
-        };
-        match self.keeper.packed.lock().take() {
-            Some(members) => {
-                Origin::Archive(members.iter().map(|it| self.login.absolute(it)).collect())
+        let absolute = |path: &String| self.login.absolute(path);
+        match (&write.content, self.keeper.sources.lock().take().as_deref()) {
+            (Source::Bytes(_), Some([only])) => Origin::Copy(absolute(only)),
+            (_, Some(sources)) => Origin::Archive(sources.iter().map(absolute).collect()),
+            (Source::Host(source), None) if write.sha256.is_some() => {
+                Origin::Copy(absolute(source))
             }
-            None if write.sha256.is_some() => Origin::Copy(self.login.absolute(source)),
-            None => Origin::Generated,
+            (Source::Host(_), None) => Origin::Generated,
+            _ if self.keeper.is_generated.load(Ordering::Relaxed) => Origin::Generated,
+            _ => Origin::Controller,
         }
     }
 

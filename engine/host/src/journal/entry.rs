@@ -116,6 +116,9 @@ pub struct Before {
     /// Whether the file had other names, which a copy does not share.
     #[serde(default)]
     pub is_hard_linked: bool,
+    /// A shorter copy did not reach the disk whole, as when the host lost power.
+    #[serde(default)]
+    pub size: u64,
 }
 
 /// The attributes that a change was to leave, where they are known. Owner and group are a name or
@@ -160,9 +163,9 @@ pub enum Origin {
     Controller,
     /// Another file of the host.
     Copy(String),
-    /// Packed from these files of the host.
+    /// Packed or joined from these files of the host.
     Archive(Vec<String>),
-    /// A program on a host made or read it, as with a private key.
+    /// A program on a host made or read it, as with a private key, or it was drawn at random.
     Generated,
 }
 
@@ -194,6 +197,7 @@ impl Before {
             accessed: stat.accessed as i64,
             modified: stat.modified as i64,
             is_hard_linked: stat.is_file() && stat.links > 1,
+            size: stat.size,
         }
     }
 }

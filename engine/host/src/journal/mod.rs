@@ -42,8 +42,8 @@ pub struct Keeper {
     pub(crate) is_hidden: bool,
     /// The last line about each path, as the task spelled it.
     pub(crate) lines: Mutex<HashMap<String, u64>>,
-    /// The files that the next one to be written was packed from.
-    pub(crate) packed: Mutex<Option<Vec<String>>>,
+    /// The files that the next one to be written is made from.
+    pub(crate) sources: Mutex<Option<Vec<String>>>,
     pub(crate) is_generated: AtomicBool,
 }
 
@@ -55,8 +55,8 @@ impl Keeper {
         pace: Pace,
         is_hidden: bool,
     ) -> Self {
-        let (lines, packed, is_generated) = Default::default();
-        Self { run, task, notifies, pace, is_hidden, lines, packed, is_generated }
+        let (lines, sources, is_generated) = Default::default();
+        Self { run, task, notifies, pace, is_hidden, lines, sources, is_generated }
     }
 }
 

@@ -73,7 +73,7 @@ impl Job<'_> {
             sources = std::mem::take(&mut plan.sources);
             let applies = !checks && !self.has_landed(&rendered, &effects);
             if applies && !module.about.on_controller {
-                self.brief_journal(&rendered, &effects, &writer).await?;
+                self.brief_journal(&rendered, &effects, &sources, &writer).await?;
                 self.note_beginning(module, &rendered, &effects, &writer).await?;
             }
             let mut outcome = carry_out(plan, module, &task, applies.then_some(&writer)).await?;

@@ -52,6 +52,7 @@ impl Job<'_> {
         &self,
         arguments: &NodeMap,
         effects: &[Effect],
+        sources: &[String],
         host: &Writer,
     ) -> Result<(), Failure> {
         if effects.is_empty() || self.site.runner.options.journal.is_none() {
@@ -62,6 +63,9 @@ impl Job<'_> {
         }
         if !self.is_hidden() {
             host.journal_now(secret_entries(effects)).await?;
+        }
+        if !sources.is_empty() {
+            host.journal_sources(sources.to_vec());
         }
         let provenance = &self.site.runner.provenance;
         let source =

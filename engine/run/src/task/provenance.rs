@@ -1,11 +1,12 @@
-//! Knows content again that a run has taken from a host. The controller could not send that anew,
-//! so the file that gets it may be its last copy.
+//! Knows content again that a run has taken from a host, or drawn at random. The controller could
+//! not send that anew, so the file that gets it may be its last copy.
 
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_contract::Effect;
 use converge_host::write::{FileAction, Source};
+use converge_lang::template::LookupCall;
 use converge_lang::{Map, Value, utf8};
 use foldhash::{HashMap, HashSet};
 use parking_lot::RwLock;
@@ -48,6 +49,23 @@ impl Provenance {
         let items = values.get("results").into_iter().flat_map(Value::one_or_many);
         for item in items.filter_map(Value::as_map) {
             self.add(item, is_registered);
+        }
+    }
+
+    /// What a lookup has drawn at random and stored nowhere.
+    pub fn add_drawn(&self, call: &LookupCall, found: &[Value]) {
+        let has_term =
+            |start| call.terms.iter().filter_map(Value::as_str).any(|term| term.starts_with(start));
+        let is_drawn = match call.name.rsplit('.').next() {
+            Some("random_string") => true,
+            Some("password") => has_term("/dev/null"),
+            Some("pipe") => has_term("openssl rand"),
+            _ => false,
+        };
+        if is_drawn && !call.options.contains_key("seed") {
+            for text in found.iter().filter_map(Value::as_str) {
+                self.0.write().add(text.as_bytes().trim_ascii());
+            }
         }
     }
 

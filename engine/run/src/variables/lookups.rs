@@ -12,6 +12,7 @@ use converge_project::lookups::{self, ControllerLookups};
 
 use super::Question;
 use crate::resume::Footprint;
+use crate::task::Provenance;
 
 #[derive(Clone)]
 pub(super) struct WatchedLookups {
@@ -20,6 +21,7 @@ pub(super) struct WatchedLookups {
     pub changes: Option<Arc<Changes>>,
     /// It is told what the task has read.
     pub footprint: Option<Arc<Footprint>>,
+    pub provenance: Arc<Provenance>,
     /// Once this was answered as in a real run, a lookup may be one that a dry run is to leave out.
     pub lie: Option<Question>,
     /// Such a lookup is not made, and gives its terms.
@@ -40,9 +42,12 @@ impl Lookups for WatchedLookups {
             (true, Some(changes)) => Some(changes.begin()),
             (true, None) => return Err(too_early()),
         };
-        let Some(footprint) = &self.footprint else { return self.lookups.lookup(call, templar) };
         let found = self.lookups.lookup(call.clone(), templar);
-        footprint.note_lookup(&call, found.as_deref().unwrap_or_default());
+        let values = found.as_deref().unwrap_or_default();
+        self.provenance.add_drawn(&call, values);
+        if let Some(footprint) = &self.footprint {
+            footprint.note_lookup(&call, values);
+        }
         found
     }
 

@@ -81,6 +81,7 @@ impl PlayVariables {
             lookups,
             changes,
             footprint: None,
+            provenance: self.runner.provenance.clone(),
             lie: None,
             is_trial: false,
         });

@@ -227,7 +227,7 @@ impl Archive {
         let files = contents.members.iter().filter(|member| member.stat.is_file());
         let files = files.map(|member| member.path.clone()).collect();
         plan.perform([effect], |host, outcome| async move {
-            host.journal_packing(files);
+            host.journal_sources(files);
             scratch.make_and_place(&host, pack, placing).await.map(|()| outcome)
         });
         Ok(())

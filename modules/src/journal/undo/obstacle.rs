@@ -14,6 +14,7 @@ pub(super) enum Obstacle {
     Holds(Vec<String>),
     /// A folder on the way to it has become a link.
     Diverted,
+    Mounted,
     NotKept,
     LastCopy,
     Unreadable(String),
@@ -38,6 +39,7 @@ impl fmt::Display for Obstacle {
                 write!(f, "the folder still holds {}{more}", names.join(", "))
             }
             Self::Diverted => f.write_str("a folder on the way to it has become a link"),
+            Self::Mounted => f.write_str("a file system is mounted there"),
             Self::NotKept => f.write_str("no copy was kept of what was there before"),
             Self::LastCopy => f.write_str("it may be the last copy of its content"),
             Self::Unreadable(error) => f.write_str(error),

@@ -5,7 +5,7 @@ use converge_host::read::Stat;
 
 use super::super::change::Change;
 use super::super::obstacle::Obstacle;
-use super::super::tree::{State, Thing};
+use super::super::tree::{Place, State, Thing};
 use super::Walk;
 use crate::files::paths;
 use crate::prelude::*;
@@ -23,6 +23,9 @@ impl Walk<'_, '_> {
         self.compare_attributes(change, path, &thing.stat).await?;
         let stays_a_folder = change.file.before.as_ref().is_some_and(|it| it.kind == Kind::Folder);
         if thing.stat.is_directory() && !stays_a_folder {
+            if self.is_mount_point(path, thing).await? {
+                self.block(path, Obstacle::Mounted);
+            }
             match self.tree.children(path, thing).await {
                 Ok(children) if children.is_empty() => {}
                 Ok(children) => self.block(path, Obstacle::Holds(children)),
@@ -30,10 +33,50 @@ impl Walk<'_, '_> {
                 Err(failure) => self.block(path, Obstacle::Unreadable(failure.message.clone())),
             }
         }
-        if thing.stat.is_file() && !self.has_other_copy(change, thing).await? {
+        if thing.stat.is_file() && !self.has_other_copy(change, path, thing).await? {
             self.block(path, Obstacle::LastCopy);
         }
         Ok(())
+    }
+
+    async fn is_mount_point(&mut self, path: &str, folder: &Thing) -> Result<bool> {
+        let above = self.tree.state(folder.place.part, paths::parent(path)).await?;
+        let is_elsewhere =
+            matches!(above, State::Present(it) if it.stat.device != folder.stat.device);
+        Ok(is_elsewhere && self.tree.is_as_it_is(path))
+    }
+
+    /// Whether a file has been written since the run, or a folder has got something newer.
+    pub(super) async fn has_newer_content(
+        &mut self,
+        change: &Change<'_>,
+        path: &str,
+        thing: &Thing,
+    ) -> Result<bool> {
+        let is_newer = |stat: &Stat| stat.modified > change.logged;
+        if !thing.stat.is_directory() || !is_newer(&thing.stat) {
+            return Ok(thing.stat.is_file() && is_newer(&thing.stat));
+        }
+        // Undoing a later run also gives the folder a new time.
+        let children = self.tree.children(path, thing).await?;
+        self.tree.prefetch(change.part, &children, false).await?;
+        for child in children {
+            let child = self.tree.state(change.part, &child).await?;
+            if matches!(child, State::Present(child) if is_newer(&child.stat)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The journal's copy of what the change replaced, unless that is cut short.
+    pub(super) async fn whole_copy(&mut self, change: &Change<'_>) -> Result<Option<Place>> {
+        let Some(copy) = change.copy.clone() else { return Ok(None) };
+        let size = change.file.before.as_ref().map_or(0, |before| before.size);
+        Ok(match self.tree.state_at(copy.clone()).await? {
+            State::Present(it) if it.stat.is_file() && it.stat.size < size => None,
+            _ => Some(copy),
+        })
     }
 
     pub(super) async fn is_as_left(&mut self, change: &Change<'_>, now: &State) -> Result<bool> {
@@ -67,7 +110,12 @@ impl Walk<'_, '_> {
     }
 
     /// Whether what the change wrote could be had again without this file.
-    async fn has_other_copy(&mut self, change: &Change<'_>, thing: &Thing) -> Result<bool> {
+    async fn has_other_copy(
+        &mut self,
+        change: &Change<'_>,
+        path: &str,
+        thing: &Thing,
+    ) -> Result<bool> {
         let After::File { sha256, origin } = &change.file.after else { return Ok(true) };
         match origin {
             // Version 1 does not say, so any file may be a copy of one that was not kept.
@@ -79,10 +127,17 @@ impl Walk<'_, '_> {
             _ => {}
         }
         for original in change.originals() {
-            let path = self.tree.resolve(change.part, original, true).await?;
-            let State::Present(original) = self.tree.state(change.part, &path).await? else {
+            let real = self.tree.resolve(change.part, original, true).await?;
+            let State::Present(original) = self.tree.state(change.part, &real).await? else {
                 return Ok(false);
             };
+            // After a move, a link or a bind mount often leads from the old place to the new one.
+            let identity = |it: &Stat| (it.device, it.inode);
+            let is_mounted =
+                thing.stat.links == 1 && identity(&original.stat) == identity(&thing.stat);
+            if real == path || is_mounted {
+                return Ok(false);
+            }
             let is_same = match change.is_copy() {
                 true => self.tree.checksum(&original).await? == *sha256,
                 false => original.stat.is_file() && original.stat.modified <= thing.stat.modified,
@@ -90,7 +145,7 @@ impl Walk<'_, '_> {
             if !is_same {
                 return Ok(false);
             }
-            self.originals.insert(path);
+            self.originals.insert(real);
         }
         Ok(true)
     }

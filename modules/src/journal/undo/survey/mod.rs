@@ -143,8 +143,8 @@ impl Walk<'_, '_> {
             if (stat.uid, stat.gid, stat.mode) == (before.uid, before.gid, before.mode) {
                 return Ok(());
             }
-            // The old mode may be too open for what the file holds by now.
-            if stat.is_file() && stat.modified > change.logged && !self.force {
+            // The old mode may be too open for what it holds by now.
+            if !self.force && self.has_newer_content(change, path, thing).await? {
                 self.block(path, Obstacle::Edited);
             }
         }
@@ -182,19 +182,18 @@ impl Walk<'_, '_> {
             _ => {}
         }
         let was_removed = was_removed || is_left && change.file.after == After::Absent;
-        self.take_back(change, path, removal, was_removed);
-        Ok(())
+        self.take_back(change, path, removal, was_removed).await
     }
 
     /// `removal` is the step that would take away what is at the path.
-    fn take_back(
+    async fn take_back(
         &mut self,
         change: &Change<'_>,
         path: &str,
         removal: ReversalKind,
         was_removed: bool,
-    ) {
-        let earlier = match (&change.file.before, change.copy.clone()) {
+    ) -> Result<()> {
+        let earlier = match (&change.file.before, self.whole_copy(change).await?) {
             (None, _) => {
                 self.step(change, path, removal);
                 Earlier::Absent
@@ -210,6 +209,7 @@ impl Walk<'_, '_> {
             (Some(_), None) => Earlier::NotKept { was_removed },
         };
         self.tree.take_back(path, earlier);
+        Ok(())
     }
 
     fn block(&mut self, path: &str, obstacle: Obstacle) {
