@@ -60,8 +60,8 @@ mod prelude {
 
     #[allow(unused_imports)]
     pub(crate) use converge_contract::{
-        Declaration, Effect, Failure, HostPath, Module, OnRouter, Outcome, Plan, Result, Sets,
-        Task, declare,
+        Declaration, Effect, Failure, HostPath, Module, OnRouter, Outcome, Plan, Ran, Result, Run,
+        Sets, Step, Task, declare,
     };
 }
 

@@ -78,7 +78,7 @@ impl Effect {
         }
     }
 
-    pub(super) fn changes_account(&self) -> bool {
+    pub(crate) fn changes_account(&self) -> bool {
         matches!(self, Self::State(StateChange { subject: Subject::User | Subject::Group, .. }))
     }
 }

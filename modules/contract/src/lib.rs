@@ -2,7 +2,8 @@
 //!
 //! A module is a struct of its parameters that derives [`Params`] and implements [`Module`].
 //! [`Module::plan`] gets a read-only view of the host and returns a [`Plan`]: the [`Effect`]s that
-//! it would have and the predicted [`Outcome`]. Only [`Plan::apply`] gets write access, and the
+//! it would have, the [`Step`]s to that end and the predicted [`Outcome`].
+//! Only [`Plan::apply`] gets write access, and the
 //! engine never calls it in check mode, so no module tests a check flag.
 
 mod about;
@@ -13,7 +14,6 @@ mod declaration;
 mod diff;
 mod domain;
 mod effect;
-mod forecast;
 mod host_path;
 pub mod journal;
 mod outcome;
@@ -21,7 +21,6 @@ pub mod paths;
 mod plan;
 pub mod privacy;
 pub mod registry;
-mod replanning;
 pub mod secret_server;
 mod signature;
 mod task;
@@ -37,8 +36,7 @@ pub use domain::Domain;
 pub use effect::{Effect, StateChange, Subject};
 pub use host_path::HostPath;
 pub use outcome::{Failure, Outcome, Result, Update};
-pub use plan::Plan;
-pub use replanning::MOST_PLANS;
+pub use plan::{Block, MOST_PLANS, Plan, Ran, Run, Step};
 pub use signature::{Param, Params, Signature, Syntax, Treatment};
 pub use task::{Background, Controller, Prompt, Task};
 pub use types::{ParamKind, ParamType, choose};

@@ -16,7 +16,7 @@ use session::Call;
 use converge_contract::Described;
 use converge_contract::background::{self, Launch};
 use converge_contract::{
-    Declaration, Domain, Effect, Failure, Module, Outcome, Plan, Result, Task, declare,
+    Declaration, Domain, Effect, Failure, Module, Outcome, Plan, Result, Step, Task, declare,
 };
 use converge_derive::Params;
 use converge_lang::Map;
@@ -89,15 +89,14 @@ impl PythonModule {
         plan.launch =
             Some(Launch::of_module(|host: Writer| async move { job.as_command(&host).await }));
         let is_job = task.background.is_some();
-        plan.perform(
-            [Effect::unknown(format!("runs `{}` with Python", self.name))],
-            move |host, _| async move {
-                match is_job {
-                    true => call.conclude(&host.run(call.as_command(&host).await?).await?),
-                    false => call.run(&host, false).await,
-                }
-            },
-        );
+        let effects = [Effect::unknown(format!("runs `{}` with Python", self.name))];
+        let run = Step::opaque(move |host, _| async move {
+            match is_job {
+                true => call.conclude(&host.run(call.as_command(&host).await?).await?),
+                false => call.run(&host, false).await,
+            }
+        });
+        plan.add(effects, run);
         background::adapt(plan, task).await
     }
 }

@@ -1,4 +1,3 @@
-use converge_host::Writer;
 use converge_host::read::FindGroup;
 
 use super::records::IsLocal;
@@ -57,10 +56,9 @@ impl Module for Group {
         let stays = before.is_some() && after.is_some();
         let changed = Outcome::default().changed(true);
         let mut plan = Plan::new(if stays { self.describe(changed, gid) } else { changed });
-        let (effect, task) =
-            (Effect::state(Subject::Group, &self.name, before, after), task.clone());
-        plan.perform([effect], move |host, mut outcome| async move {
-            self.change(&host, &task, gid.is_some(), &mut outcome).await?;
+        let effect = Effect::state(Subject::Group, &self.name, before, after);
+        plan.add([effect], self.change(task, gid.is_some()).await?);
+        plan.report(|host, outcome| async move {
             let found = host.read(FindGroup(self.name.clone())).await?;
             Ok(self.describe(outcome, found.map(|group| group.gid)))
         });
@@ -77,14 +75,8 @@ impl Group {
         }
     }
 
-    async fn change(
-        &self,
-        host: &Writer,
-        task: &Task,
-        exists: bool,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        let tools = Tools::find(host, self.local).await?;
+    async fn change(&self, task: &Task, exists: bool) -> Result<Step> {
+        let tools = Tools::find(&task.host, self.local).await?;
         let numbered = |program| {
             let non_unique = self.non_unique && tools == Tools::Shadow;
             tools.command(program).option("-g", self.gid).flag("-o", non_unique)
@@ -92,7 +84,7 @@ impl Group {
         let command = match (self.state, exists, tools) {
             (State::Absent, _, Tools::BusyBox) => sbin("delgroup"),
             (State::Absent, ..) => tools.command("groupdel").flag("-f", self.force),
-            (_, true, Tools::BusyBox) => return self.renumber_by_hand(host, task).await,
+            (_, true, Tools::BusyBox) => return self.renumber_by_hand(task).await,
             (_, true, _) => numbered("groupmod"),
             (_, false, Tools::BusyBox) => {
                 if self.gid_min.or(self.gid_max).is_some() {
@@ -105,15 +97,15 @@ impl Group {
                 .option("-K", setting("GID_MIN", self.gid_min))
                 .option("-K", setting("GID_MAX", self.gid_max)),
         };
-        tools::run(host, &self.name, command.args(["--", &self.name]), outcome).await
+        Ok(tools::run(&self.name, command.args(["--", &self.name])))
     }
 
-    async fn renumber_by_hand(&self, host: &Writer, task: &Task) -> Result<()> {
+    async fn renumber_by_hand(&self, task: &Task) -> Result<Step> {
         let gid = self.gid.map(|gid| gid.to_string());
-        let holder = host.read(gid.clone().map(FindGroup)).await?.flatten();
+        let holder = task.host.read(gid.clone().map(FindGroup)).await?.flatten();
         if let Some(holder) = holder.filter(|_| !self.non_unique) {
             return Err(Failure::new(format!("gid '{}' in use by {}", holder.gid, holder.name)));
         }
-        tools::edit_record(host, task, "/etc/group", &self.name, &[(2, gid)]).await
+        Ok(Vec::from_iter(tools::edit_record(task, "/etc/group", &self.name, [(2, gid)])?).into())
     }
 }

@@ -1,7 +1,7 @@
 //! The programs that change accounts.
 
 use converge_host::read::Program;
-use converge_host::{Command, Writer};
+use converge_host::{Command, Output, Reader};
 
 use crate::files::{FileContent, ManagedFile};
 use crate::prelude::*;
@@ -17,7 +17,7 @@ pub enum Tools {
 }
 
 impl Tools {
-    pub async fn find(host: &Writer, local: bool) -> Result<Self> {
+    pub async fn find(host: &Reader, local: bool) -> Result<Self> {
         if local {
             return Ok(Self::Libuser);
         }
@@ -46,50 +46,63 @@ pub fn setting(name: &str, value: Option<impl std::fmt::Display>) -> Option<Stri
 }
 
 /// Runs a command for the account `name`, and keeps in the outcome whatever it says.
-pub async fn run(host: &Writer, name: &str, command: Command, outcome: &mut Outcome) -> Result<()> {
-    let output = host.run(command).await?;
-    if !output.succeeded() {
-        return Err(Failure::new(output.stderr_text())
-            .with("name", name)
-            .with("rc", output.status));
-    }
-    for (key, text) in [("stdout", output.stdout_text()), ("stderr", output.stderr_text())] {
-        if !text.is_empty() {
-            outcome.values.set(key, &*text);
+pub fn run(name: &str, command: Command) -> Step {
+    let name = name.to_owned();
+    Step::from(Run::new(command, move |output, mut outcome| {
+        require(&name, output)?;
+        for (key, text) in [("stdout", output.stdout_text()), ("stderr", output.stderr_text())] {
+            if !text.is_empty() {
+                outcome.values.set(key, &*text);
+            }
         }
+        Ok(outcome)
+    }))
+}
+
+pub fn require(name: &str, output: &Output) -> Result<()> {
+    if output.succeeded() {
+        return Ok(());
     }
-    Ok(())
+    Err(Failure::new(output.stderr_text()).with("name", name).with("rc", output.status))
 }
 
 /// Sets fields, by their number from 0, in an account's line of a file such as `/etc/passwd`.
-pub async fn edit_record(
-    host: &Writer,
+pub fn edit_record(
     task: &Task,
-    path: &str,
+    path: &'static str,
     name: &str,
-    changes: &[(usize, Option<String>)],
-) -> Result<()> {
-    let changes: Vec<_> =
-        changes.iter().filter_map(|(n, value)| Some((*n, value.as_deref()?))).collect();
+    changes: impl IntoIterator<Item = (usize, Option<String>)>,
+) -> Result<Option<Step>> {
+    let changes: Vec<_> = changes.into_iter().filter_map(|(n, value)| Some((n, value?))).collect();
     if changes.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     if changes.iter().any(|(_, value)| value.contains([':', '\n'])) {
         return Err(Failure::new(format!("a field of {path} cannot hold a colon or a line break")));
     }
-    let found = host.read(ManagedFile::new(path).read()).await?;
-    let text = with_fields(&found.text().unwrap_or_default(), name, &changes)
-        .ok_or_else(|| Failure::new(format!("{path} has no complete line for `{name}`")))?;
-    let mut plan = Plan::new(Outcome::default());
-    found.write(task, &mut plan, FileContent::text(&text)).await?;
-    plan.apply(host).await.map(drop)
+    let (task, name) = (task.clone(), name.to_owned());
+    Ok(Some(Step::edit(move || plan_record(task.clone(), path, name.clone(), changes.clone()))))
 }
 
-fn with_fields(text: &str, name: &str, changes: &[(usize, &str)]) -> Option<String> {
+async fn plan_record(
+    task: Task,
+    path: &str,
+    name: String,
+    changes: Vec<(usize, String)>,
+) -> Result<Plan> {
+    let found = task.host.read(ManagedFile::new(path).read()).await?;
+    let text = with_fields(&found.text().unwrap_or_default(), &name, &changes)
+        .ok_or_else(|| Failure::new(format!("{path} has no complete line for `{name}`")))?;
+    let mut plan = Plan::new(Outcome::default());
+    found.write(&task, &mut plan, FileContent::text(&text)).await?;
+    Ok(plan)
+}
+
+fn with_fields(text: &str, name: &str, changes: &[(usize, impl AsRef<str>)]) -> Option<String> {
     let mut lines: Vec<Vec<_>> = text.split('\n').map(|line| line.split(':').collect()).collect();
     let fields = lines.iter_mut().find(|fields| fields.first() == Some(&name))?;
     for (number, value) in changes {
-        *fields.get_mut(*number)? = value;
+        *fields.get_mut(*number)? = value.as_ref();
     }
     Some(lines.iter().map(|fields| fields.join(":")).collect::<Vec<_>>().join("\n"))
 }

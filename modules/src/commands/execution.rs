@@ -86,7 +86,7 @@ fn held_back(idle: Outcome, path: &str, state: &str) -> Plan {
         ["Would", "Did"].map(|verb| format!("{verb} not run command since '{path}' {state}"));
     let idle = idle.with("stdout", format!("skipped, since {path} {state}"));
     let mut plan = Plan::new(idle.with("msg", would));
-    plan.perform([], |_, outcome| async { Ok(outcome.with("msg", did)) });
+    plan.amend(|outcome| outcome.with("msg", did));
     plan
 }
 
@@ -99,11 +99,9 @@ impl Execution {
             written: self.written.clone(),
             strip_empty_ends: self.strip_empty_ends,
         });
-        plan.perform([runs(&text)], |host, _| async move {
-            let watch = Stopwatch::start();
-            let output = host.run(self.command.clone()).await?;
-            self.result(&output, &watch)
-        });
+        let run =
+            Run::new(self.command.clone(), move |ran, _| self.result(&ran.output, &ran.watch));
+        plan.add([runs(&text)], run);
         plan
     }
 

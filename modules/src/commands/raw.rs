@@ -27,16 +27,18 @@ impl Module for Raw {
             task.warn("`raw` does not pass on the `environment` keyword");
         }
         let chosen = self.executable.filter(|path| !path.is_empty()).or(configured_shell(task)?);
-        let mut plan = Plan::new(Outcome::default());
-        plan.perform([runs(&self.free_form)], |host, _| async move {
+        let (mut plan, effect) = (Plan::new(Outcome::default()), runs(&self.free_form));
+        // A dry run does not log in for it.
+        let run = Step::deferred(|host, outcome| async move {
             let login = host.login().await?;
             // sshd starts the account's own shell; sudo and the local connection start `sh`.
             let is_ssh_login = matches!(host.endpoint(), Endpoint::Ssh(_)) && !login.is_escalated;
             let own = login.env.get("SHELL").filter(|_| is_ssh_login);
             let shell = chosen.as_ref().or(own).map_or("/bin/sh", String::as_str);
-            let command = Command::new([shell, "-c", &self.free_form]);
-            untrimmed_result(&host.run(command.without_task_environment()).await?)
+            let command = Command::new([shell, "-c", &self.free_form]).without_task_environment();
+            Ok(Plan::new(outcome).with(Run::new(command, |output, _| untrimmed_result(output))))
         });
+        plan.add([effect], run);
         Ok(plan)
     }
 }

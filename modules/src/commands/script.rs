@@ -52,9 +52,7 @@ impl Module for Script {
                 .with("msg", "Check mode is not supported for this task.")
                 .skipped(),
         });
-        plan.perform([runs(&self.cmd)], |host, _| async move {
-            untrimmed_result(&host.run(command).await?)
-        });
+        plan.add([runs(&self.cmd)], Run::new(command, |output, _| untrimmed_result(output)));
         Ok(plan)
     }
 }

@@ -52,8 +52,10 @@ impl Module for ImagePull {
         let action = format!("Pulled image {}", name.in_actions());
         let mut plan = Plan::new(outcome.with("actions", vec![action]).changed(kept.is_none()));
         plan.guess_change(task);
-        plan.perform([name.arrival("pulls", before.as_ref())], |host, outcome| async move {
-            let after = docker.pull(&host, &name, self.platform.as_deref()).await?;
+        let pull = docker.pull(&name, self.platform.as_deref());
+        plan.add([name.arrival("pulls", before.as_ref())], pull);
+        plan.report(|host, outcome| async move {
+            let after = docker.image(&host, &name).await?;
             let changed = before.is_none_or(|before| before.at("Id") != after.at("Id"));
             Ok(outcome.with("image", after).changed(changed))
         });

@@ -1,6 +1,4 @@
-use converge_host::Writer;
-
-use super::engine::{ApiConnection, Docker, Json, Request, json};
+use super::engine::{ApiConnection, Json, Request, json};
 use crate::prelude::*;
 
 /// Removes Docker's unused containers, images, networks, volumes and build cache.
@@ -61,10 +59,10 @@ impl Module for Prune {
         let docker = self.connection.open(task).await?.patiently();
         let mut plan = Plan::new(Outcome::default());
         for sweep in self.sweeps()? {
-            let (docker, effect) = (docker.clone(), format!("prunes Docker's {}", sweep.name));
-            plan.perform([Effect::unknown(effect)], |host, outcome| {
-                sweep.run(host, docker, outcome)
-            });
+            let effect = Effect::unknown(format!("prunes Docker's {}", sweep.name));
+            let (request, action) = (sweep.request.clone(), format!("prune the {}", sweep.name));
+            let judge = move |report, outcome| sweep.add_report(&report, outcome);
+            plan.add([effect], docker.step(request, action, judge));
         }
         Ok(plan)
     }
@@ -109,9 +107,8 @@ fn pruning(kind: &str, filters: &Map) -> Request {
 }
 
 impl Sweep {
-    async fn run(self, host: Writer, docker: Docker, mut outcome: Outcome) -> Result<Outcome> {
+    fn add_report(&self, report: &Value, mut outcome: Outcome) -> Outcome {
         let name = self.name;
-        let report = docker.call(&host, self.request, &format!("prune the {name}")).await?;
         let (removed, space) = (report.at(self.removed), report.at("SpaceReclaimed"));
         outcome.changed |= removed.is_truthy() || space.is_truthy();
         match name {
@@ -121,6 +118,6 @@ impl Sweep {
         if name != "networks" {
             outcome.values.set(format!("{name}_space_reclaimed"), space.clone());
         }
-        Ok(outcome)
+        outcome
     }
 }

@@ -75,7 +75,7 @@ impl Module for Fetch {
         let effect =
             Effect::state(Subject::Other("controller file"), utf8::from_path(&dest), before, after);
         plan.predicted.changed = true;
-        plan.perform([effect], move |host, outcome| async move {
+        let fetch = Step::opaque(move |host, outcome| async move {
             let dest = fs::canonicalize(&dest).unwrap_or(dest);
             let staged = download(&host, &src, &dest).await?;
             let copy = Source::Controller(staged.path().to_owned());
@@ -91,6 +91,7 @@ impl Module for Fetch {
             local::blocking(&dest, move |dest| Ok(staged.persist(dest)?)).await?;
             Ok(outcome.with("remote_checksum", sha1).with("remote_md5sum", Value::Null))
         });
+        plan.add([effect], fetch);
         Ok(plan)
     }
 }

@@ -49,9 +49,10 @@ impl Module for VaultKv2Write {
         let mut body = map! { "data" => self.data };
         body.set("options", self.cas.map(|version| map! { "cas" => version }).unwrap_or_default());
         let mut plan = Plan::new(Outcome::default().changed(true));
-        plan.perform([effect], |_, outcome| async move {
+        let write = Step::opaque(|_, outcome| async move {
             Ok(outcome.with("raw", client.write(&Call::write(&location, &body)).await?))
         });
+        plan.add([effect], write);
         Ok(plan)
     }
 }

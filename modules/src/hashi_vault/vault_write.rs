@@ -46,11 +46,12 @@ impl Module for VaultWrite {
             effects.extend(found.map(|found| self.difference(found.as_ref())));
         }
         let mut plan = Plan::new(Outcome::default().with("data", Map::new()).changed(true));
-        plan.perform(effects, |_, outcome| async move {
+        let write = Step::opaque(|_, outcome| async move {
             let call =
                 Call { wrap_ttl: self.wrap_ttl.as_deref(), ..Call::write(&location, &self.data) };
             Ok(outcome.with("data", client.write(&call).await?))
         });
+        plan.add(effects, write);
         Ok(plan)
     }
 }

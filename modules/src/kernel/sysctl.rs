@@ -110,8 +110,7 @@ fn same_words(one: &str, other: &str) -> bool {
 
 fn run(plan: &mut Plan, effect: Option<Effect>, command: Command, complaint: String) {
     plan.predicted.changed = true;
-    plan.perform(effect, |host, outcome| async move {
-        let output = host.run(command).await?;
+    let run = Run::new(command, move |output, outcome| {
         let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
         // `sysctl` exits with 0 after some values that the kernel refused.
         let is_refusal = |line: &str| {
@@ -123,6 +122,7 @@ fn run(plan: &mut Plan, effect: Option<Effect>, command: Command, complaint: Str
         }
         Err(Failure::new(format!("{complaint}: {stdout}{stderr}")))
     });
+    plan.add(effect, run);
 }
 
 fn setting(line: &str) -> Option<(&str, &str)> {

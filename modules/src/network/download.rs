@@ -51,11 +51,16 @@ impl Download {
         let content = self.content().await?;
         let file = if file.holds(&content) { file } else { file.in_place_of_link() };
         let changes = file.write(task, plan, content).await?;
-        plan.perform([], |_, outcome| async move {
-            drop(self);
-            Ok(outcome)
-        });
+        self.outlive(plan);
         describe::path(plan, file.path(), file.stat());
         Ok(changes)
+    }
+
+    /// Keeps the file on the controller until the plan's steps so far are done.
+    pub fn outlive(self, plan: &mut Plan) {
+        plan.amend(|outcome| {
+            drop(self);
+            outcome
+        });
     }
 }

@@ -114,9 +114,11 @@ impl GetUrl {
         let effect =
             Effect::unknown(format!("downloads {} to {}", without_secrets(&self.url), self.dest));
         let task = task.clone();
-        plan.perform([effect], |host, _| async move {
-            self.fetch(&found, checksum.as_ref(), &task).await?.apply(&host).await
-        });
+        let fetch =
+            Step::deferred(
+                |_, _| async move { self.fetch(&found, checksum.as_ref(), &task).await },
+            );
+        plan.add([effect], fetch);
         plan
     }
 

@@ -66,7 +66,7 @@ impl Module for Reboot {
         }
         let mut plan =
             Plan::new(Outcome::new(map! { "rebooted" => true, "elapsed" => 0 }).changed(true));
-        plan.perform([Effect::unknown("reboots")], |host, outcome| async move {
+        let reboot = Step::opaque(|host, outcome| async move {
             let boot = host.read(Probe(shell(&self.boot_time_command))).await?;
             boot.require("tell one boot from the next")?;
             let started = Instant::now();
@@ -76,6 +76,7 @@ impl Module for Reboot {
             verdict.map_err(|why| failure(&why, true).with("elapsed", elapsed))?;
             Ok(outcome.with("elapsed", elapsed))
         });
+        plan.add([Effect::unknown("reboots")], reboot);
         Ok(plan)
     }
 }

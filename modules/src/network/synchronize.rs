@@ -120,7 +120,7 @@ impl Module for Synchronize {
         }
         let controller = (is_remote && task.delegate.is_none())
             .then(|| task.host.controller(task.controller.playbook_dir().to_owned()));
-        let near: &Reader = controller.as_deref().unwrap_or(&task.host);
+        let near: &Reader = controller.as_ref().unwrap_or(&task.host);
         let far = FarEnd::find(task).await?;
         let paths = self.paths(task, near, far.as_ref()).await?;
         let command = self.command(far.as_ref())?;
@@ -134,9 +134,11 @@ impl Module for Synchronize {
                 plan.predicted.values.get("msg").map(Value::to_string).unwrap_or_default();
             let effects: Vec<_> =
                 changes.lines().map(|line| Effect::unknown(format!("rsync {line}"))).collect();
-            plan.perform(effects, |host, _| async move {
-                result(&command, &controller.unwrap_or(host).run(rsync).await?)
-            });
+            let mut step = Step::from(Run::new(rsync, move |output, _| result(&command, output)));
+            if controller.is_some() {
+                step = Step::OnController(task.controller.playbook_dir().into(), Box::new(step));
+            }
+            plan.add(effects, step);
         }
         Ok(plan)
     }

@@ -107,10 +107,9 @@ impl Module for Uri {
             Effect::unknown(format!("sends {} to {}", self.method, without_secrets(&self.url)))
         });
         let (mut plan, task) = (Plan::new(Outcome::default()), task.clone());
-        plan.perform(
-            effect,
-            |host, _| async move { self.send(&host, dest.flatten(), &task).await },
-        );
+        let send =
+            Step::opaque(|host, _| async move { self.send(&host, dest.flatten(), &task).await });
+        plan.add(effect, send);
         Ok(plan)
     }
 }

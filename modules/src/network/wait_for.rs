@@ -82,7 +82,7 @@ impl Module for WaitFor {
         let pattern = self.search_regex.as_deref().map(|text| Regex::new(text, Flags::MULTILINE));
         let pattern = pattern.transpose().map_err(|error| error.at(&task.span))?;
         let mut plan = Plan::new(Outcome::default());
-        plan.perform([], |host, _| async move { self.wait(&host, pattern.as_ref()).await });
+        plan.report(|host, _| async move { self.wait(&host, pattern.as_ref()).await });
         Ok(plan)
     }
 }

@@ -28,7 +28,7 @@ pub struct WaitForConnection {
 impl Module for WaitForConnection {
     async fn plan(self, _: &Task) -> Result<Plan> {
         let mut plan = Plan::new(Outcome::default());
-        plan.perform([], move |host, outcome| async move {
+        let wait = Step::opaque(move |host, outcome| async move {
             let started = Instant::now();
             sleep(seconds(self.delay)).await;
             let tries = Tries {
@@ -46,6 +46,7 @@ impl Module for WaitForConnection {
                 }
             }
         });
+        plan.add([], wait);
         Ok(plan)
     }
 }

@@ -70,14 +70,13 @@ impl Module for Apk {
             return by_old_lists;
         }
         let (task, effect) = (task.clone(), Effect::Refresh);
-        Plan::replanned(
+        let update = Run::required(self.apk(&["update"]), "update the package lists");
+        let replan = Step::deferred(|_, _| async move { self.plan_packages(&task).await });
+        Plan::guessed(
             by_old_lists,
             Outcome::default().changed(true),
             [effect],
-            |host| async move {
-                host.run(self.apk(&["update"])).await?.require("update the package lists")?;
-                self.plan_packages(&task).await
-            },
+            vec![update.into(), replan],
         )
     }
 }

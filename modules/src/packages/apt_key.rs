@@ -1,5 +1,5 @@
 use converge_host::read::Content;
-use converge_host::{Command, Reader, Writer};
+use converge_host::{Command, Reader};
 
 use super::Presence;
 use super::openpgp::{self, Key, Keys, tail};
@@ -8,7 +8,7 @@ use crate::prelude::*;
 
 /// Adds or removes a key that apt trusts. It needs `apt-key`, which Debian 13 no longer has;
 /// `deb822_repository` does not.
-#[derive(Params)]
+#[derive(Params, Clone)]
 #[module(
     name = "ansible.builtin.apt_key",
     returns("after", "before", "fp", "id", "key_id", "short_id"),
@@ -59,11 +59,18 @@ impl Module for AptKey {
             return Ok(plan);
         }
         plan.predicted.changed = true;
-        plan.perform([openpgp::trust_change(&id, wants)], move |host, outcome| async move {
+        let this = self.clone();
+        let effect = openpgp::trust_change(&id, wants);
+        let named = id.clone();
+        // A dry run downloads no key whose id it knows.
+        let change = Step::deferred(move |host, outcome| async move {
             if wants && material.is_none() {
-                material = self.material(&host).await?;
+                material = this.material(&host).await?;
             }
-            self.change(&host, &id, material).await?;
+            Ok(Plan::new(outcome).with(this.change(&host, &named, material).await?))
+        });
+        plan.add([effect], change);
+        plan.report(move |host, outcome| async move {
             let trusted = host.read(self.trusted()).await?;
             let outcome = outcome.with("after", listed(&trusted, &id));
             if self.is_in(&trusted, &id) == wants {
@@ -106,7 +113,7 @@ impl AptKey {
         host.read(Content(file.0.clone())).await?.ok_or_else(missing).map(Some)
     }
 
-    async fn change(&self, host: &Writer, id: &str, material: Option<Vec<u8>>) -> Result<()> {
+    async fn change(&self, host: &Reader, id: &str, material: Option<Vec<u8>>) -> Result<Run> {
         let apt_key = Command::new(["apt-key"]).option("--keyring", self.keyring.as_ref());
         let command = match (self.state, material, &self.keyserver) {
             (Presence::Absent, ..) => apt_key.args(["del", tail(id, 16)]),
@@ -119,8 +126,6 @@ impl AptKey {
             }
             _ => return Err(Failure::new("give the key as `data`, `file`, `url` or `keyserver`")),
         };
-        let output = host.run(command.untranslated()).await?;
-        output.require(format_args!("change the key {id}"))?;
-        Ok(())
+        Ok(Run::required(command.untranslated(), format!("change the key {id}")))
     }
 }

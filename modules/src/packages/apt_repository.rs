@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
+use converge_host::Reader;
 use converge_host::read::Content;
-use converge_host::{Reader, Writer};
 use converge_lang::{json, utf8};
 
 use super::Presence;
@@ -79,10 +81,16 @@ impl Module for AptRepository {
             "state" => self.state.to_string(),
         };
         if plan.predicted.changed && self.update_cache {
-            let task = task.clone();
-            plan.perform([Effect::Refresh], |host, outcome| async move {
-                self.update_or_undo(&host, &task, &before, &after).await.map(|()| outcome)
+            let update = Step::from(self.retries.update(task, LOCK_TIMEOUT));
+            let edit = Arc::new((self, task.clone(), before, after));
+            let undo = Step::edit(move || {
+                let edit = edit.clone();
+                async move {
+                    let (this, task, before, after) = &*edit;
+                    this.plan_undo(task, before, after).await
+                }
             });
+            plan.add([Effect::Refresh], update.or_rollback([undo]));
         }
         Ok(plan)
     }
@@ -174,20 +182,6 @@ impl AptRepository {
         Ok((added, removed))
     }
 
-    async fn update_or_undo(
-        &self,
-        host: &Writer,
-        task: &Task,
-        before: &[SourceList],
-        after: &[SourceList],
-    ) -> Result<()> {
-        let Err(failure) = self.retries.update(host, task, LOCK_TIMEOUT).await else {
-            return Ok(());
-        };
-        Plan::settle(host, || self.plan_undo(task, before, after)).await?;
-        Err(failure)
-    }
-
     /// Updating takes long, so the lists are read again.
     async fn plan_undo(
         &self,
@@ -213,12 +207,13 @@ impl AptRepository {
         let effect = Effect::unknown(format!("fetches the key of ppa:{owner}/{name} to {path}"));
         let (task, options) =
             (task.clone(), HttpOptions::default().validate_certs(self.validate_certs));
-        plan.perform([effect], |host, outcome| async move {
+        let fetch = Step::deferred(|host, outcome| async move {
             let key = FileContent::bytes(archive_key(&host, &owner, &name, options).await?);
             let mut write = Plan::new(outcome);
             ManagedFile::new(path).mode(0o644).ensure(&task, &mut write, key).await?;
-            write.apply(&host).await
+            Ok(write)
         });
+        plan.add([effect], fetch);
     }
 }
 

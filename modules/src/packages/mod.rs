@@ -17,7 +17,6 @@ mod pip;
 mod rpm;
 mod rpm_key;
 mod snap;
-mod staged;
 mod yum_repository;
 
 use converge_host::Command;
@@ -66,13 +65,13 @@ enum Goal {
 /// Plans a command that must succeed, and whose output becomes the result's.
 fn run_and_report(plan: &mut Plan, effects: Vec<Effect>, command: Command, complaint: String) {
     plan.predicted.changed = true;
-    plan.perform(effects, |host, outcome| async move {
-        let output = host.run(command.untranslated()).await?;
+    let run = Run::new(command.untranslated(), move |output, outcome| {
         if !output.succeeded() {
-            return Err(Failure::new(complaint).with_output(&output));
+            return Err(Failure::new(complaint).with_output(output));
         }
         Ok(outcome.with("stdout", &*output.stdout_text()).with("stderr", &*output.stderr_text()))
     });
+    plan.add(effects, run);
 }
 
 /// A package goes from one version to another. `None` is not installed.

@@ -113,17 +113,18 @@ impl Module for Pacman {
         let refresh =
             self.pacman(&["--sync", "--refresh"]).flag("--refresh", self.force).args(extra);
         let (task, effect) = (task.clone(), Effect::Refresh);
-        Plan::replanned(
+        let offers = self.pacman(&["--sync", "--list"]);
+        let before = task.host.read(Probe(offers.clone())).await?;
+        let refresh = Run::required(refresh, "update the package lists");
+        let replan = Step::deferred(move |host, _| async move {
+            let is_new = self.force || host.read(Probe(offers)).await?.stdout != before.stdout;
+            Ok(updated(self.plan_packages(&task).await?, is_new))
+        });
+        Plan::guessed(
             by_old_lists,
             Outcome::default().changed(true),
             [effect],
-            move |host| async move {
-                let offers = || Probe(self.pacman(&["--sync", "--list"]));
-                let before = host.read(offers()).await?;
-                host.run(refresh).await?.require("update the package lists")?;
-                let is_new = self.force || host.read(offers()).await?.stdout != before.stdout;
-                Ok(updated(self.plan_packages(&task).await?, is_new))
-            },
+            vec![refresh.into(), replan],
         )
     }
 }
@@ -142,7 +143,7 @@ impl Pacman {
         let query = (list(&["--query"]), list(&["--query", "--groups"]), explicit);
         let (installed, groups, explicit) = task.host.read(query).await?;
         let installed = Versions::from_iter(installed);
-        let mut run = Run {
+        let mut run = Transaction {
             task,
             installed: &installed,
             plan: Plan::new(Outcome::default()),
@@ -185,7 +186,7 @@ impl Pacman {
         Ok(run.finish())
     }
 
-    fn plan_reasons(&self, run: &mut Run, names: &[String], explicit: &[(String, String)]) {
+    fn plan_reasons(&self, run: &mut Transaction, names: &[String], explicit: &[(String, String)]) {
         let Some(reason) = self.reason else { return };
         for name in names {
             let is_explicit = explicit.iter().any(|package| package.0 == *name);
@@ -210,14 +211,14 @@ impl Pacman {
 }
 
 /// A plan in the making.
-struct Run<'a> {
+struct Transaction<'a> {
     task: &'a Task,
     installed: &'a Versions,
     plan: Plan,
     changed: Vec<String>,
 }
 
-impl Run<'_> {
+impl Transaction<'_> {
     async fn foresee(
         &mut self,
         command: &Command,

@@ -3,10 +3,15 @@ use converge_host::{Command, Reader};
 
 use super::Presence;
 use super::openpgp::{self, Key, Keys, tail};
-use super::staged::Staged;
-use crate::files::FileContent;
 use crate::network::{HttpOptions, download, is_url};
 use crate::prelude::*;
+
+/// rpm reads a key only from a file.
+const IMPORT: &str = r#"folder=$(_cv_scratch) || exit
+cat >"$folder/key" && rpm --import "$folder/key"
+status=$?
+rm -rf -- "$folder"
+exit $status"#;
 
 /// Adds or removes a key that rpm trusts. It needs gpg on the host.
 #[derive(Params)]
@@ -51,18 +56,8 @@ impl Module for RpmKey {
             let material = material
                 .ok_or_else(|| Failure::new("When importing a key, a valid file must be given"))?;
             self.verify(&offered)?;
-            let task = task.clone();
-            plan.perform(
-                wrong.iter().map(|id| openpgp::trust_change(id, true)),
-                |host, outcome| async move {
-                    let staged = Staged::new(&host, &task, FileContent::bytes(material)).await?;
-                    let output =
-                        host.run(Command::new(["rpm", "--import", &staged.path()])).await?;
-                    staged.remove(&host).await?;
-                    output.require("import the key")?;
-                    Ok(outcome)
-                },
-            );
+            let import = Run::required(Command::script(IMPORT).stdin(material), "import the key");
+            plan.add(wrong.iter().map(|id| openpgp::trust_change(id, true)), import);
         }
         Ok(plan)
     }

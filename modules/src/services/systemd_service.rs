@@ -58,17 +58,21 @@ impl Module for SystemdService {
         }
         let task = task.clone();
         let fallback = self.outcome(Map::new()).changed(true);
-        Plan::replanned(by_old_files, fallback, [], move |host| async move {
-            for (verb, _) in verbs.into_iter().filter(|verb| verb.1) {
-                let output = host.run(systemctl.clone().arg(verb)).await?;
-                if !output.succeeded() {
-                    let (status, stderr) = (output.status, output.stderr_text());
-                    return Err(Failure::new(format!("failure {status} during {verb}: {stderr}")));
-                }
-            }
-            self.plan_unit(&task, &systemctl).await
-        })
+        let verbs = verbs.into_iter().filter(|(_, is_wanted)| *is_wanted);
+        let mut steps: Vec<_> = verbs.map(|(verb, _)| tell_manager(&systemctl, verb)).collect();
+        steps.push(Step::deferred(|_, _| async move { self.plan_unit(&task, &systemctl).await }));
+        Plan::guessed(by_old_files, fallback, [], steps)
     }
+}
+
+fn tell_manager(systemctl: &Command, verb: &'static str) -> Step {
+    Step::from(Run::new(systemctl.clone().arg(verb), move |output, outcome| {
+        if output.succeeded() {
+            return Ok(outcome);
+        }
+        let (status, stderr) = (output.status, output.stderr_text());
+        Err(Failure::new(format!("failure {status} during {verb}: {stderr}")))
+    }))
 }
 
 impl SystemdService {
@@ -178,14 +182,14 @@ fn act(
 ) {
     let (command, name) = (systemctl.clone().args([verb, "--", name]), name.to_owned());
     plan.predicted.changed = true;
-    plan.perform(effect, move |host, outcome| async move {
-        let output = host.run(command).await?;
+    let run = Run::new(command, move |output, outcome| {
         if output.succeeded() {
             return Ok(outcome);
         }
         let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
         Err(Failure::new(format!("Unable to {verb} service {name}: {stdout}{stderr}")))
     });
+    plan.add(effect, run);
 }
 
 struct Unit {

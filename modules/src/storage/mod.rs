@@ -31,11 +31,11 @@ fn option_words(parameter: &str, line: &str) -> Result<Vec<String>> {
 /// Plans a command whose failure is told as `complaint`, with the program's own words in `err`.
 fn run(plan: &mut Plan, effect: impl Into<Option<Effect>>, command: Command, complaint: String) {
     plan.predicted.changed = true;
-    plan.perform(effect.into(), |host, outcome| async move {
-        let output = host.run(command.untranslated()).await?;
+    let run = Run::new(command.untranslated(), move |output, outcome| {
         if output.succeeded() {
             return Ok(outcome);
         }
         Err(Failure::new(complaint).with("rc", output.status).with("err", &*output.stderr_text()))
     });
+    plan.add(effect.into(), run);
 }

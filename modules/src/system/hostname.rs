@@ -88,7 +88,7 @@ impl Module for Hostname {
             self.rename(&mut plan, "now", running, Command::new(["hostname"]));
         }
         if plan.predicted.changed {
-            plan.perform([], |host, _| async move {
+            plan.report(|host, _| async move {
                 Ok(self.outcome(&host.read(QualifiedName).await?).changed(true))
             });
         }

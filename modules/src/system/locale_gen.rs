@@ -51,7 +51,7 @@ impl Module for LocaleGen {
         selection.write(task, &mut plan, FileContent::text(&new)).await?;
         plan.run(effects, sbin("locale-gen"));
         // locale-gen succeeds even if it could not build a locale.
-        plan.perform([], |host, outcome| async move {
+        plan.report(|host, outcome| async move {
             let lists = host.read(Probe(Command::script(LOOK))).await?;
             match self.pending(&Locales::parse(&lists.stdout_text())).next() {
                 None => Ok(outcome),

@@ -35,7 +35,7 @@ impl BackupOptions {
         if self.filename.is_none() {
             values.extend(map! { "filename" => name, "shortname" => paths::join(&folder, &stem) });
         }
-        let here = Task { host: (*controller).clone(), wants_diff: false, ..task.clone() };
+        let here = Task { host: controller, wants_diff: false, ..task.clone() };
         let (mut writing, content) =
             (Plan::new(Outcome::default()), configuration.as_bytes().to_vec());
         let file = ManagedFile::new(&path).mode(0o600).parents();
@@ -43,9 +43,10 @@ impl BackupOptions {
         if writing.predicted.changed {
             plan.predicted.changed = true;
             let note = Diff::Note(format!("{path} on the controller gets the configuration"));
-            plan.perform([Effect::Reported(note)], |_, outcome| async move {
-                writing.apply(&controller).await.map(|_| outcome)
-            });
+            plan.add(
+                [Effect::Reported(note)],
+                Step::OnController(playbooks.into(), Box::new(writing.into())),
+            );
         }
         Ok(())
     }

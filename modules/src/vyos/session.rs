@@ -43,7 +43,7 @@ impl Script {
         Report::read(&host.run(self.command(host).await?).await?)
     }
 
-    async fn command(&self, host: &Reader) -> Result<Command> {
+    pub async fn command(&self, host: &Reader) -> Result<Command> {
         if self.configures && host.login().await?.is_escalated {
             return Err(Failure::new(
                 "VyOS must not be configured through `become`, after which it refuses changes until a reboot: set `become: false`",
@@ -61,7 +61,7 @@ impl Script {
 pub struct Report(Vec<(String, String)>);
 
 impl Report {
-    fn read(output: &Output) -> Result<Self> {
+    pub fn read(output: &Output) -> Result<Self> {
         let text = output.stdout_text();
         // A banner may come first.
         let fields: Vec<_> = text.split('\0').skip(1).collect();

@@ -139,7 +139,8 @@ impl Module for VyosCommand {
         }
         let (mut plan, dry) = (Plan::new(Outcome::default()), wait.clone());
         plan.predict_by(|_| async move { dry.finish(None).await });
-        plan.perform(effects, |host, _| async move { wait.finish(Some(&host)).await });
+        let run = Step::opaque(|host, _| async move { wait.finish(Some(&host)).await });
+        plan.add(effects, run);
         Ok(plan)
     }
 }

@@ -93,9 +93,11 @@ impl Module for VyosConfig {
         plan.predict_by(|host| async move {
             trial.conclude(&trial.script(false).ask(&host).await?, predicted).await
         });
-        plan.perform([], |host, outcome| async move {
-            change.conclude(&change.script(true).run(&host).await?, outcome).await
+        let command = change.script(true).command(&task.host).await?;
+        let commit = Run::followed_by(command, |_, output, outcome| async move {
+            Ok(change.conclude(&Report::read(&output)?, outcome).await?.into())
         });
+        plan.add([], commit);
         Ok(plan)
     }
 }

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::backend::Payload;
 use crate::command::{Command, bytes};
 use crate::error::{HostError, Result};
-use crate::read::{Access, Query, Stat, StatOf};
+use crate::read::{Access, Query, StatOf};
 use crate::write::{
     FileAction, FileChange, Source, Staged, Write, first_group, is_kernel_file, without_content,
 };
@@ -43,15 +43,6 @@ impl Writer {
 
     pub fn end_turn(&self) {
         self.session().turn.lock().take();
-    }
-
-    /// A path as the task has left it. That costs no round trip if it was the last to be changed.
-    pub async fn stat_after_change(&self, path: &str) -> Result<Option<Stat>> {
-        let query = StatOf::path(path);
-        match self.session().host.answer_behind_write(&query) {
-            Some(stat) => Ok(stat),
-            None => self.read(query).await,
-        }
     }
 
     pub(super) async fn send(&self, writes: Vec<ops::Write>) -> Result<Failure> {

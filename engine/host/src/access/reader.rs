@@ -16,7 +16,7 @@ use crate::forecast::{Forecast, Overlaid};
 use crate::login::Login;
 use crate::machine::Machine;
 use crate::pool::{Asker, Pool};
-use crate::read::{Layer, Query};
+use crate::read::{Layer, Query, Stat, StatOf};
 use crate::write::FileChange;
 
 #[derive(Clone)]
@@ -28,6 +28,15 @@ impl Reader {
         let overlaid = self.overlaid();
         let top: &dyn Layer = overlaid.as_ref().map_or(&self.0.host, |overlaid| overlaid);
         top.read(query).await
+    }
+
+    /// A path as the task has left it. That costs no round trip if it was the last to be changed.
+    pub async fn stat_after_change(&self, path: &str) -> Result<Option<Stat>> {
+        let query = StatOf::path(path);
+        match self.0.host.answer_behind_write(&query) {
+            Some(stat) => Ok(stat),
+            None => self.read(query).await,
+        }
     }
 
     /// The account that the task runs as. Costs no round trip once a back end is up.
@@ -88,7 +97,12 @@ impl Reader {
     }
 
     /// The controller as a host, with the task's environment.
-    pub fn controller(&self, directory: PathBuf) -> Writer {
+    #[must_use]
+    pub fn controller(&self, directory: PathBuf) -> Self {
+        Self::clone(&self.local_access(directory))
+    }
+
+    pub(super) fn local_access(&self, directory: PathBuf) -> Writer {
         let Pool { choice, coordinator, .. } = self.pool();
         let connection = Connection::new(Endpoint::Local(directory), *choice, coordinator.clone());
         connection.access(Account::Login, self.environment().to_vec())

@@ -1,6 +1,7 @@
 //! Everything that may change a host goes through the [`Writer`].
 
 use std::ops::Deref;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,6 +39,12 @@ impl Writer {
     #[must_use]
     pub fn as_account(&self, account: Account) -> Self {
         self.session().connection.access(account, self.environment().to_vec())
+    }
+
+    /// The controller as a host, with the task's environment.
+    #[must_use]
+    pub fn on_controller(&self, directory: PathBuf) -> Self {
+        self.local_access(directory)
     }
 
     /// The same access, but each command runs as a job and survives a dropped connection.

@@ -8,7 +8,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use crate::timing::Stopwatch;
-use crate::{HostPath, Outcome, Plan, Result, Task};
+use crate::{HostPath, Outcome, Plan, Result, Step, Task};
 
 /// The id that a dry run gives every job.
 pub const NEVER_STARTED: &str = "check-mode";
@@ -63,7 +63,7 @@ pub async fn adapt(mut plan: Plan, task: &Task) -> Result<Plan> {
              finished before the next begins, and `async_status` then has its result",
         );
     }
-    outer.perform(effects, move |host, _| async move {
+    let supervise = Step::opaque(move |host, _| async move {
         let job = Job { stem: file.clone(), deadline: Instant::now() + background.limit };
         if background.poll.is_some() {
             return with_values(finish(plan, &host, job).await, state(&id, &file, true));
@@ -74,6 +74,7 @@ pub async fn adapt(mut plan: Plan, task: &Task) -> Result<Plan> {
         }
         Ok(Outcome::new(state(&id, &file, false)).changed(true))
     });
+    outer.add(effects, supervise);
     Ok(outer)
 }
 

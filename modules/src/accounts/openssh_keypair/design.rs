@@ -5,7 +5,7 @@ use converge_host::Command;
 use super::keygen::Key;
 use crate::prelude::*;
 
-#[derive(Params)]
+#[derive(Params, Clone)]
 pub struct Design {
     /// The algorithm.
     #[param(default = "rsa")]

@@ -3,7 +3,7 @@ pub(super) mod keygen;
 
 use converge_host::read::{Stat, StatOf};
 use converge_host::write::Source;
-use converge_host::{Command, Reader, Writer};
+use converge_host::{Command, Reader};
 
 use self::design::{Design, Format};
 use self::keygen::{Key, KeyFile, PublicKey};
@@ -18,7 +18,7 @@ const PUBLIC_MODE: u32 = 0o644;
 /// Makes an SSH key pair on the host with `ssh-keygen`, or removes it.
 ///
 /// The owner, mode and labels are given to both files.
-#[derive(Params)]
+#[derive(Params, Clone)]
 #[module(name = "community.crypto.openssh_keypair")]
 #[module(returns("comment", "filename", "fingerprint", "public_key", "size", "type"))]
 #[module(domain = &domains::FILES)]
@@ -108,15 +108,22 @@ impl Module for OpensshKeypair {
         let has_written_public = std::mem::replace(&mut plan.predicted.changed, true);
         // The old private key is not to be fetched for a diff.
         let task = Task { wants_diff: false, ..task.clone() };
-        plan.perform([effect], move |host, outcome| async move {
-            let pair = match has_written_public {
-                true => Pair { public: self.look(&host).await?.public, ..pair },
-                false => pair,
-            };
-            self.install(&host, &task, pair, command).await?;
-            Ok(Outcome { values: self.describe(&self.look(&host).await?), ..outcome })
+        let this = self.clone();
+        let prepare = Run::followed_by(command, move |host, output, outcome| async move {
+            let folder = output.require(format_args!("make the key {}", this.path))?.stdout_text();
+            let removal = Run::unchecked(Command::new(["rm", "-rf", "--", &folder]));
+            let folder = folder.into_owned();
+            let install = Step::deferred(move |_, outcome| async move {
+                let pair = match has_written_public {
+                    true => Pair { public: this.look(&host).await?.public, ..pair },
+                    false => pair,
+                };
+                this.plan_install(&task, pair, &folder, outcome).await
+            });
+            Ok(Plan::new(outcome).with(install.with_cleanup(removal)))
         });
-        Ok(plan)
+        plan.add([effect], prepare);
+        Ok(self.described_afresh(plan))
     }
 }
 
@@ -172,7 +179,7 @@ impl OpensshKeypair {
 
     fn described_afresh(self, mut plan: Plan) -> Plan {
         if plan.predicted.changed {
-            plan.perform([], |host, outcome| async move {
+            plan.report(|host, outcome| async move {
                 Ok(Outcome { values: self.describe(&self.look(&host).await?), ..outcome })
             });
         }
@@ -253,31 +260,21 @@ impl OpensshKeypair {
         Effect::state(Subject::Other("SSH key"), &*self.path, before, Some(after))
     }
 
-    /// Runs a command that prepares both files in a folder, and puts them in place.
-    async fn install(
+    /// Puts both files in place from the folder in which they were prepared.
+    async fn plan_install(
         &self,
-        host: &Writer,
         task: &Task,
         pair: Pair,
-        prepare: Command,
-    ) -> Result<()> {
-        let prepared = host.run(prepare).await?;
-        let folder = prepared.require(format_args!("make the key {}", self.path))?.stdout_text();
+        folder: &str,
+        outcome: Outcome,
+    ) -> Result<Plan> {
+        let mut plan = Plan::new(outcome);
         let files = [(pair.private, "key", PRIVATE_MODE), (pair.public, "key.pub", PUBLIC_MODE)];
-        let copy = async {
-            let mut plan = Plan::new(Outcome::default());
-            for (file, name, mode) in files {
-                let source = Source::Host(paths::join(&folder, name));
-                let content = FileContent { source, sha256: String::new() };
-                self.with_usual_mode(task, file, mode)
-                    .await?
-                    .write(task, &mut plan, content)
-                    .await?;
-            }
-            plan.apply(host).await
-        };
-        let copied = copy.await;
-        host.run(Command::new(["rm", "-rf", "--", &folder])).await?;
-        copied.map(drop)
+        for (file, name, mode) in files {
+            let source = Source::Host(paths::join(folder, name));
+            let content = FileContent { source, sha256: String::new() };
+            self.with_usual_mode(task, file, mode).await?.write(task, &mut plan, content).await?;
+        }
+        Ok(plan)
     }
 }

@@ -1,7 +1,7 @@
-//! Making the changes, with shadow's programs or libuser's.
+//! The steps that make the changes, with shadow's programs or libuser's.
 
+use converge_host::Command;
 use converge_host::read::{self, Access, FindGroup};
-use converge_host::{Command, Writer};
 
 use super::edits::{Edits, date};
 use super::{User, busybox};
@@ -10,38 +10,33 @@ use crate::files::paths;
 use crate::prelude::*;
 
 impl User {
-    pub(super) async fn delete(&self, host: &Writer, outcome: &mut Outcome) -> Result<()> {
-        let command = match Tools::find(host, self.local).await? {
+    pub(super) async fn delete(&self, task: &Task) -> Result<Step> {
+        let command = match Tools::find(&task.host, self.local).await? {
             Tools::BusyBox => sbin("deluser").flag("--remove-home", self.remove),
             tools => tools
                 .command("userdel")
                 .flag("-f", self.force && !self.local)
                 .flag("-r", self.remove),
         };
-        self.run(host, command, outcome).await
+        Ok(self.run(command))
     }
 
-    pub(super) async fn create(
-        &self,
-        host: &Writer,
-        task: &Task,
-        edits: &Edits,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        let tools = Tools::find(host, self.local).await?;
+    pub(super) async fn create(&self, task: &Task, edits: &Edits) -> Result<Vec<Step>> {
+        let tools = Tools::find(&task.host, self.local).await?;
+        let mut steps = Vec::new();
         if let Some(home) = edits.home.as_deref().filter(|_| self.create_home) {
             let parent = paths::parent(paths::without_final_slash(home));
-            tools::run(host, &self.name, Command::new(["mkdir", "-p", "--", parent]), outcome)
-                .await?;
+            steps.push(tools::run(&self.name, Command::new(["mkdir", "-p", "--", parent])));
         }
         let selinux = self.seuser.as_ref().map(|_| Access("/sys/fs/selinux/enforce".into()));
-        let (namesake, selinux) = host.read((FindGroup(self.name.clone()), selinux)).await?;
+        let (namesake, selinux) = task.host.read((FindGroup(self.name.clone()), selinux)).await?;
         let seuser = self.seuser.as_ref().filter(|_| selinux.is_some_and(|file| file.readable));
         if self.seuser.is_some() && seuser.is_none() {
             task.warn("`seuser` has no effect, since SELinux is not enabled");
         }
         if tools == Tools::BusyBox {
-            return busybox::create(self, host, task, edits, namesake.is_some(), outcome).await;
+            steps.extend(busybox::create(self, task, edits, namesake.is_some())?);
+            return Ok(steps);
         }
         let command = self
             .with_fields(tools, "useradd", edits)
@@ -55,21 +50,20 @@ impl User {
             .option("-K", setting("UMASK", self.umask.as_ref()))
             .option("-K", setting("UID_MIN", self.uid_min))
             .option("-K", setting("UID_MAX", self.uid_max));
-        self.run(host, command, outcome).await?;
-        self.finish(host, tools, edits, outcome).await
+        steps.push(self.run(command));
+        steps.extend(self.finish(tools, edits));
+        Ok(steps)
     }
 
     pub(super) async fn modify(
         &self,
-        host: &Writer,
         task: &Task,
         now: &read::User,
         edits: &Edits,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        let tools = Tools::find(host, self.local).await?;
+    ) -> Result<Vec<Step>> {
+        let tools = Tools::find(&task.host, self.local).await?;
         if tools == Tools::BusyBox {
-            return busybox::modify(self, host, task, now, edits, outcome).await;
+            return busybox::modify(self, task, now, edits).await;
         }
         let mut command = self
             .with_fields(tools, "usermod", edits)
@@ -80,10 +74,9 @@ impl User {
         } else if !edits.join.is_empty() && !self.local {
             command = command.args(["-a", "-G", &edits.join.join(",")]);
         }
-        if command != tools.command("usermod") {
-            self.run(host, command, outcome).await?;
-        }
-        self.finish(host, tools, edits, outcome).await
+        let has_options = command != tools.command("usermod");
+        let usermod = has_options.then(|| self.run(command));
+        Ok(usermod.into_iter().chain(self.finish(tools, edits)).collect())
     }
 
     /// The options that adding and modifying share.
@@ -98,43 +91,33 @@ impl User {
     }
 
     /// What takes programs of its own.
-    async fn finish(
-        &self,
-        host: &Writer,
-        tools: Tools,
-        edits: &Edits,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        self.set_hash(host, edits).await?;
+    fn finish(&self, tools: Tools, edits: &Edits) -> Vec<Step> {
+        let mut steps = Vec::from_iter(self.set_hash(edits));
         let chage = (tools.command("chage").option("-m", edits.min).option("-M", edits.max))
             .option("-W", edits.warn)
             .option("-I", edits.inactive)
             .option("-E", edits.expires.filter(|_| self.local));
         if chage != tools.command("chage") {
-            self.run(host, chage, outcome).await?;
+            steps.push(self.run(chage));
         }
         let joined = edits.join.iter().map(|group| ("-M", group));
         let left = edits.leave.iter().map(|group| ("-m", group));
         for (flag, group) in joined.chain(left).filter(|_| self.local) {
             let command = tools.command("groupmod").args([flag, &self.name, "--", group]);
-            tools::run(host, &self.name, command, outcome).await?;
+            steps.push(tools::run(&self.name, command));
         }
-        Ok(())
+        steps
     }
 
     /// Every user can read a process's arguments, so the hash goes through its input.
-    pub(super) async fn set_hash(&self, host: &Writer, edits: &Edits) -> Result<()> {
-        let Some(hash) = &edits.hash else { return Ok(()) };
-        let command = sbin("chpasswd").arg("-e").stdin(format!("{}:{hash}\n", self.name));
-        tools::run(host, &self.name, command, &mut Outcome::default()).await
+    pub(super) fn set_hash(&self, edits: &Edits) -> Option<Step> {
+        let (name, hash) = (self.name.clone(), edits.hash.as_ref()?);
+        let command = sbin("chpasswd").arg("-e").stdin(format!("{name}:{hash}\n"));
+        let judge = move |output: &Ran, outcome| tools::require(&name, output).map(|()| outcome);
+        Some(Run::new(command, judge).into())
     }
 
-    pub(super) async fn run(
-        &self,
-        host: &Writer,
-        command: Command,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        tools::run(host, &self.name, command.args(["--", &self.name]), outcome).await
+    pub(super) fn run(&self, command: Command) -> Step {
+        tools::run(&self.name, command.args(["--", &self.name]))
     }
 }

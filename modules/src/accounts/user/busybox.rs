@@ -1,7 +1,7 @@
-//! Making the changes where there is only BusyBox, as on Alpine. It has no `usermod`.
+//! The steps that make the changes where there is only BusyBox, as on Alpine. It has no `usermod`.
 
+use converge_host::Command;
 use converge_host::read::{self, FindUser};
-use converge_host::{Command, Writer};
 
 use super::User;
 use super::edits::Edits;
@@ -11,14 +11,7 @@ use crate::prelude::*;
 /// OLD NEW
 const MOVE_HOME: &str = r#"[ ! -d "$1" ] || [ -e "$2" ] || mv -- "$1" "$2""#;
 
-pub async fn create(
-    user: &User,
-    host: &Writer,
-    task: &Task,
-    edits: &Edits,
-    has_namesake: bool,
-    outcome: &mut Outcome,
-) -> Result<()> {
+pub fn create(user: &User, task: &Task, edits: &Edits, has_namesake: bool) -> Result<Vec<Step>> {
     if user.umask.is_some() || user.uid_min.or(user.uid_max).is_some() || user.non_unique {
         let message = "BusyBox knows none of `umask`, `uid_min`, `uid_max` and `non_unique`";
         return Err(Failure::new(message));
@@ -31,49 +24,43 @@ pub async fn create(
         .option("-k", user.skeleton.as_ref())
         .flag("-H", !user.create_home)
         .flag("-S", user.system);
-    user.run(host, command, outcome).await?;
-    finish(user, host, task, edits, outcome).await
+    Ok([user.run(command)].into_iter().chain(finish(user, task, edits)?).collect())
 }
 
 pub async fn modify(
     user: &User,
-    host: &Writer,
     task: &Task,
     now: &read::User,
     edits: &Edits,
-    outcome: &mut Outcome,
-) -> Result<()> {
+) -> Result<Vec<Step>> {
     let uid = edits.uid.map(|uid| uid.to_string());
-    let holder = host.read(uid.clone().map(FindUser)).await?.flatten();
+    let holder = task.host.read(uid.clone().map(FindUser)).await?.flatten();
     if let Some(holder) = holder.filter(|_| !user.non_unique) {
         return Err(Failure::new(format!("uid '{}' in use by {}", holder.uid, holder.name)));
     }
     let fields =
         [uid, edits.group.clone(), edits.comment.clone(), edits.home.clone(), edits.shell.clone()];
-    edit_record(host, task, "/etc/passwd", &user.name, &Vec::from_iter((2..).zip(fields))).await?;
+    let mut steps =
+        Vec::from_iter(edit_record(task, "/etc/passwd", &user.name, (2..).zip(fields))?);
     if let Some(home) = edits.home.as_ref().filter(|_| user.move_home) {
-        let command = Command::script(MOVE_HOME).args([&now.home, home]);
-        tools::run(host, &user.name, command, outcome).await?;
+        steps.push(tools::run(&user.name, Command::script(MOVE_HOME).args([&now.home, home])));
     }
-    finish(user, host, task, edits, outcome).await
+    steps.extend(finish(user, task, edits)?);
+    Ok(steps)
 }
 
-async fn finish(
-    user: &User,
-    host: &Writer,
-    task: &Task,
-    edits: &Edits,
-    outcome: &mut Outcome,
-) -> Result<()> {
+fn finish(user: &User, task: &Task, edits: &Edits) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
     let joined = edits.join.iter().map(|group| ("adduser", group));
     for (program, group) in joined.chain(edits.leave.iter().map(|group| ("delgroup", group))) {
-        tools::run(host, &user.name, sbin(program).args([&user.name, group]), outcome).await?;
+        steps.push(tools::run(&user.name, sbin(program).args([&user.name, group])));
     }
-    user.set_hash(host, edits).await?;
+    steps.extend(user.set_hash(edits));
     let ages = [edits.min, edits.max, edits.warn, edits.inactive, edits.expires];
     let field = |days: i64| if days < 0 { String::new() } else { days.to_string() };
     let mut fields = Vec::from_iter((3..).zip(ages.map(|days| days.map(field))));
     // Unlocking must not leave an account that needs no password.
     fields.push((1, edits.lock.clone().map(|(_, hash)| hash).filter(|hash| !hash.is_empty())));
-    edit_record(host, task, "/etc/shadow", &user.name, &fields).await
+    steps.extend(edit_record(task, "/etc/shadow", &user.name, fields)?);
+    Ok(steps)
 }

@@ -154,11 +154,11 @@ impl Module for User {
         let groups = self.with_named_groups(&task.host, groups.unwrap_or_default()).await?;
         let mut plan = match found {
             None if !wants => self.outcome().into(),
-            Some(user) if !wants => self.plan_removal(&user),
-            None => self.plan_creation(task, &groups),
+            Some(user) if !wants => self.plan_removal(task, &user).await?,
+            None => self.plan_creation(task, &groups).await?,
             Some(user) => {
                 let edits = Edits::between(&self, &user, &groups, shadow.transpose()?)?;
-                self.plan_changes(task, &user, &groups, edits, has_home == Some(false))
+                self.plan_changes(task, &user, &groups, edits, has_home == Some(false)).await?
             }
         };
         if let Some(key) = key {
@@ -244,27 +244,29 @@ impl User {
         outcome
     }
 
-    async fn describe_afresh(&self, host: &Reader, outcome: Outcome) -> Result<Outcome> {
-        let (user, groups) = host.read((FindUser(self.name.clone()), AllGroups)).await?;
-        let gone =
-            || Failure::new(format!("the user `{}` cannot be found after the change", self.name));
-        Ok(self.describe(outcome, &user.ok_or_else(gone)?, &groups))
+    fn describe_afresh(&self, plan: &mut Plan) {
+        let this = self.clone();
+        plan.report(|host, outcome| async move {
+            let name = &this.name;
+            let (user, groups) = host.read((FindUser(name.clone()), AllGroups)).await?;
+            let gone =
+                || Failure::new(format!("the user `{name}` cannot be found after the change"));
+            Ok(this.describe(outcome, &user.ok_or_else(gone)?, &groups))
+        });
     }
 
-    fn plan_removal(&self, user: &read::User) -> Plan {
+    async fn plan_removal(&self, task: &Task, user: &read::User) -> Result<Plan> {
         let mut before = map! { "uid" => user.uid, "shell" => &user.shell };
         before.set(if self.remove { "home (deleted)" } else { "home" }, &user.home);
         let effect = Effect::state(Subject::User, &self.name, Some(before), None);
-        let (mut plan, this) = (Plan::new(Outcome::default().changed(true)), self.clone());
-        plan.perform([effect], |host, _| async move {
-            let mut outcome = this.outcome().with("force", this.force).with("remove", this.remove);
-            this.delete(&host, &mut outcome).await?;
-            Ok(outcome.changed(true))
-        });
-        plan
+        let mut plan = Plan::new(Outcome::default().changed(true));
+        let done = self.outcome().with("force", self.force).with("remove", self.remove);
+        plan.amend(|_| done.changed(true));
+        plan.add([effect], self.delete(task).await?);
+        Ok(plan)
     }
 
-    fn plan_creation(&self, task: &Task, groups: &[Group]) -> Plan {
+    async fn plan_creation(&self, task: &Task, groups: &[Group]) -> Result<Plan> {
         let mut plan = Plan::new(Outcome::default().changed(true));
         let mut named =
             self.group.as_deref().into_iter().chain(self.named_groups().into_iter().flatten());
@@ -283,40 +285,34 @@ impl User {
             });
             plan.implies(FileChange::new(path, None, action));
         }
-        let (this, task) = (self.clone(), task.clone());
-        plan.perform([effect], |host, outcome| async move {
-            let mut outcome =
-                outcome.with("create_home", this.create_home).with("system", this.system);
-            this.create(&host, &task, &edits, &mut outcome).await?;
-            this.describe_afresh(&host, outcome).await
-        });
-        plan
+        let (create_home, system) = (self.create_home, self.system);
+        plan.amend(move |outcome| outcome.with("create_home", create_home).with("system", system));
+        plan.add([effect], self.create(task, &edits).await?);
+        self.describe_afresh(&mut plan);
+        Ok(plan)
     }
 
-    fn plan_changes(
+    async fn plan_changes(
         &self,
         task: &Task,
         user: &read::User,
         groups: &[Group],
         edits: Edits,
         lacks_home: bool,
-    ) -> Plan {
+    ) -> Result<Plan> {
         let outcome = Outcome::new(map! { "append" => self.append, "move_home" => self.move_home });
         let mut plan = Plan::new(self.describe(outcome, user, groups));
         let home = edits.home.clone().unwrap_or(user.home.clone());
         if !edits.after.is_empty() {
             let (before, after) = (Some(edits.before.clone()), Some(edits.after.clone()));
-            let (this, task, user) = (self.clone(), task.clone(), user.clone());
             plan.predicted.changed = true;
             let effect = Effect::state(Subject::User, &self.name, before, after);
-            plan.perform([effect], |host, mut outcome| async move {
-                this.modify(&host, &task, &user, &edits, &mut outcome).await?;
-                this.describe_afresh(&host, outcome).await
-            });
+            plan.add([effect], self.modify(task, user, &edits).await?);
+            self.describe_afresh(&mut plan);
         }
         if lacks_home {
             home::plan(&mut plan, &self.name, &home, self.skeleton.as_deref());
         }
-        plan
+        Ok(plan)
     }
 }

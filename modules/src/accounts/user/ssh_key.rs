@@ -52,6 +52,7 @@ pub struct KeyOptions {
     ssh_key_passphrase: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct KeyOf {
     home: Home,
     file: String,
@@ -118,14 +119,18 @@ impl KeyOptions {
         let effect = Effect::state(Subject::Other("SSH key of"), user, before, after);
         let (options, user) = (self.clone(), user.to_owned());
         plan.predicted.changed = true;
-        plan.perform([effect], move |host, mut outcome| async move {
-            let mut key = host.read(key.query).await?;
+        let query = key.query.clone();
+        let generate = Step::deferred(move |host, outcome| async move {
+            let (key, mut plan) = (host.read(query).await?, Plan::new(outcome));
             if replace || !key.exists {
-                let output = host.run(options.generate(&user, &key.path)).await?;
-                output.require(format_args!("make the key {}", key.path))?;
-                key = host.read(key.query).await?;
+                let action = format!("make the key {}", key.path);
+                plan.add([], Run::required(options.generate(&user, &key.path), action));
             }
-            key.describe(&mut outcome);
+            Ok(plan)
+        });
+        plan.add([effect], generate);
+        plan.report(|host, mut outcome| async move {
+            host.read(key.query).await?.describe(&mut outcome);
             Ok(outcome)
         });
     }

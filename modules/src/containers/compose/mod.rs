@@ -149,10 +149,9 @@ impl Module for Compose {
             && rehearsal.is_some_and(|rehearsal| events::is_idle(&rehearsal.stderr_text()));
         if !is_idle || self.has_unforeseen_work(&holdings) {
             let task = task.clone();
-            plan.perform(
-                effects,
-                |host, _| async move { self.apply(&host, &task, &project).await },
-            );
+            let work =
+                Step::opaque(|host, _| async move { self.apply(&host, &task, &project).await });
+            plan.add(effects, work);
         }
         Ok(plan)
     }

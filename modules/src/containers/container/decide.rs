@@ -2,7 +2,7 @@
 
 use super::compare::{Rule, Rules, Shape};
 use super::drift::{Comparison, Drift};
-use super::steps::{Creation, Step, is_healthy};
+use super::steps::{Act, Creation, is_healthy};
 use super::wanted::Wanted;
 use super::{Container, Defaults, ImageToCompare, LabelMismatch, NameMismatch, State, networks};
 use crate::containers::engine::{Json, Platform};
@@ -29,7 +29,7 @@ pub struct Situation<'a> {
 #[derive(Default)]
 pub struct Decision {
     pub effects: Vec<Effect>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Act>,
 }
 
 impl Decision {
@@ -38,7 +38,7 @@ impl Decision {
         let before = map! { "image" => container.text("Config.Image"), "state" => container.text("State.Status") };
         Self {
             effects: vec![effect(name, Some(before), None)],
-            steps: is_running.then_some(Step::Stop).into_iter().chain([Step::Remove]).collect(),
+            steps: is_running.then_some(Act::Stop).into_iter().chain([Act::Remove]).collect(),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Situation<'_> {
     fn decide_container(&self, decision: &mut Decision) -> Result<Option<&Value>> {
         let name = &self.asked.name;
         let Some(container) = self.container else {
-            decision.steps.push(Step::Create(self.creation()?));
+            decision.steps.push(Act::Create(self.creation()?));
             decision.effects.push(effect(
                 name,
                 None,
@@ -89,11 +89,11 @@ impl Situation<'_> {
             drift.after.set("recreated", true);
             let new = self.creation()?;
             // A refusal that came later would cost the container that is being replaced.
-            decision.steps.push(Step::Try(new.clone()));
+            decision.steps.push(Act::Try(new.clone()));
             decision.steps.extend(Decision::removal(name, container).steps);
-            decision.steps.push(Step::Create(new));
+            decision.steps.push(Act::Create(new));
         } else if !drift.update.is_empty() {
-            decision.steps.push(Step::Update(drift.update));
+            decision.steps.push(Act::Update(drift.update));
         }
         if !drift.after.is_empty() {
             decision.effects.push(effect(name, Some(drift.before), Some(drift.after)));
@@ -174,7 +174,7 @@ impl Situation<'_> {
         let moves = networks::moves(&wanted, &kept.cloned().unwrap_or_default(), rule);
         decision.effects.extend(moves.iter().map(|one| one.effect(&self.asked.name)));
         if !moves.is_empty() || kept.is_none() {
-            decision.steps.push(Step::Connect(wanted, rule));
+            decision.steps.push(Act::Connect(wanted, rule));
         }
     }
 
@@ -190,15 +190,15 @@ impl Situation<'_> {
             state = next;
         };
         match asked.state {
-            State::Stopped if is("State.Running") => return go(Step::Stop, "exited"),
+            State::Stopped if is("State.Running") => return go(Act::Stop, "exited"),
             State::Absent | State::Present | State::Stopped => return,
             // `detach` is kept as its opposite.
             _ if !is("State.Running") && self.wanted.flag("detach") == Some(true) => {
-                return go(Step::Run, "exited");
+                return go(Act::Run, "exited");
             }
-            _ if !is("State.Running") => go(Step::Start, "running"),
+            _ if !is("State.Running") => go(Act::Start, "running"),
             _ if asked.restart => {
-                go(Step::Restart, "restarted");
+                go(Act::Restart, "restarted");
                 is_paused = false;
             }
             _ => {}
@@ -206,12 +206,12 @@ impl Situation<'_> {
         let by_default =
             (asked.container_default_behavior == Defaults::Compatibility).then_some(false);
         if let Some(pauses) = asked.paused.or(by_default).filter(|pauses| *pauses != is_paused) {
-            go(Step::Pause(pauses), if pauses { "paused" } else { "running" });
+            go(Act::Pause(pauses), if pauses { "paused" } else { "running" });
         }
         if asked.state == State::Healthy
             && !(decision.steps.is_empty() && kept.is_some_and(is_healthy))
         {
-            decision.steps.push(Step::AwaitHealth);
+            decision.steps.push(Act::AwaitHealth);
         }
     }
 }

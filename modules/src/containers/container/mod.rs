@@ -16,7 +16,7 @@ use converge_host::read::Content;
 use self::compare::Rules;
 use self::decide::{Decision, Situation};
 use self::networks::Endpoint;
-use self::steps::{Manners, Step, Worker};
+use self::steps::{Act, Manners, Worker};
 use self::table::Settings;
 use super::engine::{Answers, ApiConnection, Docker, ImageName, Json, Object};
 use crate::prelude::*;
@@ -221,13 +221,15 @@ impl Container {
             guess.guess_change(&task);
         }
         let (effect, this) = (name.arrival("pulls", before.as_ref()), self);
-        Plan::replanned(Ok(guess), Outcome::default(), [effect], |host| async move {
-            let after = docker.pull(&host, &name, this.platform.as_deref()).await?;
+        let pull = docker.pull(&name, this.platform.as_deref());
+        let replan = Step::deferred(|host, _| async move {
+            let after = docker.image(&host, &name).await?;
             let mut plan =
                 this.plan_from(&task, &docker, &this.look(&task, &docker).await?).await?;
             plan.predicted.changed |= before.is_none_or(|before| before.at("Id") != after.at("Id"));
             Ok(plan)
-        })
+        });
+        Plan::guessed(Ok(guess), Outcome::default(), [effect], vec![pull.into(), replan])
     }
 
     async fn plan_from(&self, task: &Task, docker: &Docker, seen: &Seen) -> Result<Plan> {
@@ -261,7 +263,7 @@ impl Container {
         let decision = situation.decide()?;
 
         // Found out later, this would cost the container that is being replaced.
-        let is_replaced = decision.steps.iter().any(|step| matches!(step, Step::Remove));
+        let is_replaced = decision.steps.iter().any(|step| matches!(step, Act::Remove));
         let is_missing = |network: &&Endpoint| {
             network.name != "default"
                 && answers.of(&Object::Network(network.name.clone())).is_none()
@@ -285,9 +287,10 @@ impl Container {
             let (docker, manners) = (docker.clone(), self.manners.clone());
             let stop_timeout = self.settings.0.get("stop_timeout").cloned();
             let id = found.map(|found| found.text("Id").to_owned()).unwrap_or_default();
-            plan.perform(decision.effects, |host, outcome| {
+            let work = Step::opaque(|host, outcome| {
                 Worker { host, docker, manners, stop_timeout, id }.perform(decision.steps, outcome)
             });
+            plan.add(decision.effects, work);
         }
         plan
     }

@@ -41,7 +41,7 @@ pub struct Creation {
     pub body: Map,
 }
 
-pub enum Step {
+pub enum Act {
     Stop,
     Remove,
     Create(Creation),
@@ -68,27 +68,27 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub async fn perform(mut self, steps: Vec<Step>, mut outcome: Outcome) -> Result<Outcome> {
+    pub async fn perform(mut self, steps: Vec<Act>, mut outcome: Outcome) -> Result<Outcome> {
         outcome.values.take("container");
         for step in steps {
             match step {
-                Step::Stop => self.stop().await?,
-                Step::Remove => self.remove(false).await?,
-                Step::Create(new) => self.id = self.create(&new, Some(&new.name)).await?,
-                Step::Try(new) => {
+                Act::Stop => self.stop().await?,
+                Act::Remove => self.remove(false).await?,
+                Act::Create(new) => self.id = self.create(&new, Some(&new.name)).await?,
+                Act::Try(new) => {
                     let id = self.create(&new, None).await?;
                     let request =
                         Request::delete(format!("/containers/{id}")).query("v", Some(true));
                     self.call(request, "remove the trial container").await?;
                 }
-                Step::Update(body) => self.act("update", |request| request.body(body)).await?,
-                Step::Connect(wanted, rule) => self.connect(&wanted, rule).await?,
-                Step::Start => self.act("start", |request| request).await?,
-                Step::Run => return self.run(outcome).await,
-                Step::Restart => self.halt("restart").await?,
-                Step::Pause(true) => self.act("pause", |request| request).await?,
-                Step::Pause(false) => self.act("unpause", |request| request).await?,
-                Step::AwaitHealth => self.await_health().await?,
+                Act::Update(body) => self.act("update", |request| request.body(body)).await?,
+                Act::Connect(wanted, rule) => self.connect(&wanted, rule).await?,
+                Act::Start => self.act("start", |request| request).await?,
+                Act::Run => return self.run(outcome).await,
+                Act::Restart => self.halt("restart").await?,
+                Act::Pause(true) => self.act("pause", |request| request).await?,
+                Act::Pause(false) => self.act("unpause", |request| request).await?,
+                Act::AwaitHealth => self.await_health().await?,
             }
         }
         outcome.values.extend(self.describe().await?.map(|found| ("container".into(), found)));

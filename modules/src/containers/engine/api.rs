@@ -213,11 +213,30 @@ impl Docker {
     }
 
     pub async fn send(&self, host: &Writer, request: Request) -> Result<Response> {
+        reply(&host.run(self.sending(request)?).await?)
+    }
+
+    fn sending(&self, request: Request) -> Result<Command> {
         let body = request.body.clone().map(json::dump).unwrap_or_default();
         if converge_lang::utf8::has_stray_bytes(&body) {
             return Err(Failure::new("Docker takes no text that is not UTF-8"));
         }
-        reply(&host.run(self.dial(&[request])).await?)
+        Ok(self.dial(&[request]))
+    }
+
+    /// A request that must succeed, as a step. `judge` gets the engine's answer.
+    pub fn step(
+        &self,
+        request: Request,
+        action: String,
+        judge: impl FnOnce(Value, Outcome) -> Outcome + Send + 'static,
+    ) -> Step {
+        match self.sending(request) {
+            Ok(command) => Step::from(Run::new(command, move |output, outcome| {
+                Ok(judge(reply(output)?.require(&action)?, outcome))
+            })),
+            Err(failure) => Step::Fail(failure),
+        }
     }
 
     /// Sends the requests back to back, and each whatever became of the one before.
@@ -243,18 +262,15 @@ impl Docker {
         request: Request,
         action: String,
     ) {
-        let docker = self.clone();
         plan.predicted.changed = true;
-        plan.perform(effects, |host, outcome| async move {
-            docker.call(&host, request, &action).await.map(|_| outcome)
-        });
+        plan.add(effects, self.step(request, action, |_, outcome| outcome));
     }
 
     /// If the plan changes something, its result has the object's new description under `key`.
     pub fn plan_description(&self, plan: &mut Plan, key: &'static str, object: Object) {
         let docker = self.clone();
         if plan.predicted.changed {
-            plan.perform([], move |host, outcome| async move {
+            plan.report(move |host, outcome| async move {
                 Ok(outcome.with(key, docker.find(&host, object).await?))
             });
         }

@@ -1,6 +1,6 @@
 //! The parameters that say which engine to use, and the `docker` command that they make.
 
-use converge_host::{Command, Output, StartFailure, Writer};
+use converge_host::{Command, Output, StartFailure};
 
 use crate::prelude::*;
 
@@ -134,11 +134,10 @@ impl Docker {
     }
 
     /// Runs one of [`Self::command`]'s commands, which must succeed.
-    pub async fn run(host: &Writer, command: Command, action: &str) -> Result<Output> {
-        let output = host.run(command).await?;
-        Self::check_installed(&output)?;
+    pub fn require(output: &Output, action: &str) -> Result<()> {
+        Self::check_installed(output)?;
         output.require(action)?;
-        Ok(output)
+        Ok(())
     }
 
     pub fn check_installed(output: &Output) -> converge_host::Result<()> {

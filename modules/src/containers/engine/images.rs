@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use converge_host::{Command, Writer};
+use converge_host::{Command, Reader};
 
 use super::{Docker, Json, Object};
 use crate::prelude::*;
@@ -143,18 +143,15 @@ impl Docker {
     }
 
     /// Pulls an image, and describes it.
-    pub async fn pull(
-        &self,
-        host: &Writer,
-        name: &ImageName,
-        platform: Option<&str>,
-    ) -> Result<Value> {
-        Self::run(host, self.pull_command(name, platform), &format!("pull {name}")).await?;
-        self.image(host, name).await
+    pub fn pull(&self, name: &ImageName, platform: Option<&str>) -> Run {
+        let action = format!("pull {name}");
+        Run::new(self.pull_command(name, platform), move |output, outcome| {
+            Self::require(output, &action).map(|()| outcome)
+        })
     }
 
     /// Describes an image that must exist.
-    pub async fn image(&self, host: &Writer, name: &ImageName) -> Result<Value> {
+    pub async fn image(&self, host: &Reader, name: &ImageName) -> Result<Value> {
         let found = self.find(host, name.object()).await?;
         found.ok_or_else(|| Failure::new(format!("Docker has no image {name}")))
     }

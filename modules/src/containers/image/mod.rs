@@ -4,7 +4,7 @@ mod build;
 mod spread;
 
 use converge_host::read::StatOf;
-use converge_host::{Command, Writer};
+use converge_host::{Command, Output, Reader};
 
 use self::build::Build;
 use self::spread::Spread;
@@ -107,10 +107,11 @@ impl Module for Image {
         guess.guess_change(task);
         let (effect, task) =
             (name.arrival(&format!("{}s", supply.source), before.as_ref()), task.clone());
-        Plan::replanned(Ok(guess), Outcome::default(), [effect], |host| async move {
-            let outcome = supply.fetch(&host, &docker, &name, before).await?;
+        let fetch = Run::followed_by(supply.command.clone(), |host, output, _| async move {
+            let outcome = supply.outcome(&host, &output, &docker, &name, before).await?;
             Ok(spread.plan(&task, outcome, &spread.look(&task).await?))
-        })
+        });
+        Plan::guessed(Ok(guess), Outcome::default(), [effect], fetch)
     }
 }
 
@@ -170,14 +171,15 @@ impl Image {
 }
 
 impl Supply {
-    async fn fetch(
+    async fn outcome(
         self,
-        host: &Writer,
+        host: &Reader,
+        output: &Output,
         docker: &Docker,
         name: &ImageName,
         before: Option<Value>,
     ) -> Result<Outcome> {
-        let output = Docker::run(host, self.command, &format!("{} {name}", self.source)).await?;
+        Docker::require(output, &format!("{} {name}", self.source))?;
         let printed = output.stdout_text();
         let is_loaded =
             || printed.lines().any(|line| line.ends_with(&format!(": {}", name.familiar())));

@@ -141,18 +141,22 @@ impl Aim {
         let (repository, _) = self.name.parts("").unwrap_or_default();
         add_action(plan, format!("Pushed image {repository} to {}", pushed.with_registry()));
         let (docker, had_changed) = (self.docker.clone(), plan.predicted.changed);
-        plan.perform(
-            [Effect::unknown(format!("pushes {pushed}"))],
-            move |host, outcome| async move {
-                let command = docker.command(["push", &pushed.to_string()]);
-                let output = Docker::run(&host, command, &format!("push {pushed}")).await?;
-                let has_sent = output.stdout_text().lines().any(|line| line.ends_with(": Pushed"));
-                let mut image =
-                    docker.image(&host, &pushed).await?.as_map().cloned().unwrap_or_default();
-                image.set("push_status", output.stdout_text().lines().last());
-                Ok(outcome.with("image", image).changed(had_changed || has_sent))
-            },
-        );
+        let (name, command) = (pushed.to_string(), docker.command(["push", &pushed.to_string()]));
+        let push = Run::new(command, move |output, outcome| {
+            Docker::require(output, &format!("push {name}"))?;
+            let printed = output.stdout_text();
+            let has_sent = printed.lines().any(|line| line.ends_with(": Pushed"));
+            let status = map! { "push_status" => printed.lines().last() };
+            Ok(outcome.with("image", status).changed(had_changed || has_sent))
+        });
+        plan.add([Effect::unknown(format!("pushes {pushed}"))], push);
+        plan.report(|host, outcome| async move {
+            let entries =
+                |image: Option<&Value>| image.and_then(Value::as_map).cloned().unwrap_or_default();
+            let mut image = entries(Some(&docker.image(&host, &pushed).await?));
+            image.extend(entries(outcome.values.get("image")));
+            Ok(outcome.with("image", image))
+        });
     }
 }
 

@@ -85,10 +85,7 @@ impl Store {
         let file = task.host.read(file.compare()).await?.edited_from(&old);
         file.write(task, &mut write, FileContent::text(&self.config_with(new))).await?;
         plan.predicted.changed = true;
-        plan.perform(
-            [effect],
-            |host, outcome| async move { write.apply(&host).await.map(|_| outcome) },
-        );
+        plan.add([effect], write);
         Ok(())
     }
 

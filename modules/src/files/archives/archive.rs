@@ -226,10 +226,11 @@ impl Archive {
         plan.predicted.changed = true;
         let files = contents.members.iter().filter(|member| member.stat.is_file());
         let files = files.map(|member| member.path.clone()).collect();
-        plan.perform([effect], |host, outcome| async move {
+        let note = Step::opaque(|host, outcome| async move {
             host.journal_sources(files);
-            scratch.make_and_place(&host, pack, placing).await.map(|()| outcome)
+            Ok(outcome)
         });
+        plan.add([effect], vec![note, scratch.make_and_place(pack, placing)]);
         Ok(())
     }
 }
@@ -279,7 +280,7 @@ fn plan_removal(plan: &mut Plan, contents: &Contents, sources: Sources, named: V
     }
     plan.predicted.changed = true;
     let effects: Vec<_> = changes.iter().cloned().map(Effect::File).collect();
-    plan.perform(effects, |host, outcome| async move {
+    let removal = Step::opaque(|host, outcome| async move {
         let now = Sources::new(&named, host.read(sources::query(&named)).await?)?;
         if let Some(path) = now.first_change_since(&sources, &changes) {
             return Err(HostError::Stale(path.into()).into());
@@ -288,4 +289,5 @@ fn plan_removal(plan: &mut Plan, contents: &Contents, sources: Sources, named: V
         host.change_files(&changes).await.map_err(|error| Failure::from(error).for_good())?;
         Ok(outcome)
     });
+    plan.add(effects, removal);
 }

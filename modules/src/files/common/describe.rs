@@ -10,7 +10,7 @@ pub fn path(plan: &mut Plan, path: &str, now: Option<&Stat>) {
     plan.predicted.values.extend(now.map(values).unwrap_or_default());
     if plan.predicted.changed {
         let path = path.to_owned();
-        plan.describe(|host, mut outcome| async move {
+        plan.report(|host, mut outcome| async move {
             let stat = host.stat_after_change(&path).await?;
             outcome.values.extend(stat.as_ref().map(values).unwrap_or_default());
             Ok(outcome)
@@ -21,7 +21,7 @@ pub fn path(plan: &mut Plan, path: &str, now: Option<&Stat>) {
 /// Adds a value to the final result only, such as the name of a backup.
 pub fn once_applied(plan: &mut Plan, key: &'static str, value: Option<impl Into<Value>>) {
     if let Some(value) = value.map(Into::into) {
-        plan.perform([], move |_, outcome| async move { Ok(outcome.with(key, value)) });
+        plan.amend(move |outcome| outcome.with(key, value));
     }
 }
 

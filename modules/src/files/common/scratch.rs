@@ -1,7 +1,7 @@
 //! A private folder beside a file, in which a program makes that file's content.
 
+use converge_host::Command;
 use converge_host::write::Source;
-use converge_host::{Command, Writer};
 
 use super::{FileContent, paths};
 use crate::prelude::*;
@@ -26,16 +26,13 @@ impl Scratch {
         FileContent { source: Source::Host(self.file()), sha256: String::new() }
     }
 
-    /// Runs the program and then applies the plan that takes its content. The folder goes either way.
-    pub async fn make_and_place(self, host: &Writer, make: Command, placing: Plan) -> Result<()> {
+    /// Runs the program and then the step that takes its content. The folder goes either way.
+    pub fn make_and_place(&self, make: Command, placing: impl Into<Step>) -> Step {
         // Unlike the umask, a mode also holds against a default ACL.
-        let made = host.run(Command::new(["mkdir", "-m", "700", "--", &self.folder])).await?;
-        made.require("make a temporary folder")?;
-        let mut plan = Plan::new(Outcome::default());
-        plan.run([], make);
-        plan.append(placing);
-        let placed = plan.apply(host).await;
-        host.run(Command::new(["rm", "-rf", "--", &self.folder])).await?;
-        placed.map(drop)
+        let mkdir = Command::new(["mkdir", "-m", "700", "--", &self.folder]);
+        let removal = Run::unchecked(Command::new(["rm", "-rf", "--", &self.folder]));
+        let filling = Step::from(vec![Run::checked(make).into(), placing.into()]);
+        vec![Run::required(mkdir, "make a temporary folder").into(), filling.with_cleanup(removal)]
+            .into()
     }
 }

@@ -172,9 +172,9 @@ impl Subject<'_> {
                 self.change(&mut plan, FileAction::Remove);
                 let described = describe::values(stat);
                 plan.predicted.values.extend(described.clone());
-                plan.perform([], |_, mut outcome| async move {
+                plan.amend(move |mut outcome| {
                     outcome.values.retain(|key, _| !described.contains_key(key));
-                    Ok(outcome.with("state", "absent"))
+                    outcome.with("state", "absent")
                 });
             }
             None => plan.predicted.values.set("state", "absent"),

@@ -80,13 +80,15 @@ impl Module for Undo {
             obstacles.into_iter().chain(work.irreversible()).collect();
         let mut plan = Plan::new(self.outcome(&effects, &work, irreversible.clone()));
         let task = task.clone();
-        plan.perform(effects.clone(), |host, _| async move {
+        let planned = effects.clone();
+        let undo = Step::opaque(|host, _| async move {
             let unowned = work.carry_out(&host, &task).await.map_err(halfway)?;
             let describe =
                 |path| format!("{path}: only root could give it its old owner and group");
             irreversible.extend(unowned.iter().map(describe));
             Ok(self.outcome(&effects, &work, irreversible))
         });
+        plan.add(planned, undo);
         Ok(plan)
     }
 }

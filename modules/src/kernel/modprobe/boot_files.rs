@@ -71,7 +71,7 @@ impl BootFiles {
         }
         // Loading an alias reports no change, which must not hide these.
         if !self.edited.is_empty() {
-            plan.perform([], |_, outcome| async { Ok(outcome.changed(true)) });
+            plan.amend(|outcome| outcome.changed(true));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@ mod boot_files;
 
 use converge_host::Command;
 use converge_host::read::{Probe, ProbeQuery};
-use converge_host::{Output, Writer};
+use converge_host::{Output, Reader};
 use converge_lang::shell;
 
 use self::boot_files::BootFiles;
@@ -92,8 +92,9 @@ impl Modprobe {
         let effect = Effect::state(Subject::Other("kernel module"), &self.name, before, after);
         let (name, task) = (self.name.clone(), task.clone());
         plan.predicted.changed = true;
-        plan.perform([effect], move |host, outcome| async move {
-            require(&host.run(command).await?, &outcome)?;
+        let judge = |output: &Ran, outcome| require(output, &outcome).map(|()| outcome);
+        plan.add([effect], Run::new(command, judge));
+        plan.report(move |host, outcome| async move {
             Ok(outcome.changed(!loads || took_effect(&host, &task, &name).await?))
         });
         Ok(())
@@ -108,7 +109,7 @@ fn require(output: &Output, outcome: &Outcome) -> Result<()> {
     Err(failure.with_outcome(outcome.clone().changed(false)))
 }
 
-async fn took_effect(host: &Writer, task: &Task, name: &str) -> Result<bool> {
+async fn took_effect(host: &Reader, task: &Task, name: &str) -> Result<bool> {
     let is_loaded = host.read(IsLoaded(name.into())).await?;
     if !is_loaded {
         task.warn(format!("`modprobe {name}` succeeded, but no module of that name is loaded"));

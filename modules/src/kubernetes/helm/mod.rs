@@ -102,3 +102,10 @@ fn answer(command: &Command, output: &Output) -> Result<Value> {
         json::parse(&text).or_else(|_| json::parse(text.lines().last().unwrap_or_default()));
     Ok(parsed.map_err(|_| HostError::garbled("Helm"))?)
 }
+
+/// Runs a command whose report is the result.
+fn change(command: Command) -> Run {
+    Run::new(command.clone(), move |output, _| {
+        Ok(Outcome::new(report(&command, output)?).changed(true))
+    })
+}

@@ -79,12 +79,14 @@ impl Module for Helm {
         {
             plan.doubt(task, "upgrades to what a fresh index of charts offers");
         }
-        Plan::replanned(guess, Outcome::default().changed(true), [], |host| async move {
-            for command in refreshes {
-                report(&command, &host.run(command.clone()).await?)?;
-            }
-            self.decide(&host, &release).await
-        })
+        let refresh = |command: Command| {
+            Step::from(Run::new(command.clone(), move |output, outcome| {
+                report(&command, output).map(|_| outcome)
+            }))
+        };
+        let mut steps: Vec<_> = refreshes.into_iter().map(refresh).collect();
+        steps.push(Step::deferred(|host, _| async move { self.decide(&host, &release).await }));
+        Plan::guessed(guess, Outcome::default().changed(true), [], steps)
     }
 }
 
@@ -170,9 +172,9 @@ impl Release {
         let foretold = map! { "values" => values.clone(), "release_values" => values };
         let predicted = map! { "command" => spelled(&command), "stdout" => "", "stderr" => "", "status" => foretold };
         let (mut plan, release) = (Plan::new(Outcome::new(predicted).changed(true)), self.clone());
-        plan.perform(effects, |host, _| async move {
-            let values = report(&command, &host.run(command.clone()).await?)?;
-            Ok(Outcome::new(values).changed(true).with("status", release.status(&host).await?))
+        plan.add(effects, super::change(command));
+        plan.report(|host, outcome| async move {
+            Ok(outcome.with("status", release.status(&host).await?))
         });
         plan
     }

@@ -3,7 +3,7 @@
 use converge_host::Command;
 use converge_host::read::Probe;
 
-use super::{Connection, answer, report};
+use super::{Connection, answer};
 use crate::containers::json::Json;
 use crate::files::Presence;
 use crate::prelude::*;
@@ -74,13 +74,8 @@ impl Module for Repository {
         };
         let [before, after] = [now, after].map(|url| url.map(|url| map! { "url" => url }));
         let mut plan = Plan::new(Outcome::default().changed(true));
-        plan.perform(
-            [Effect::state(Subject::Other("chart repository"), name, before, after)],
-            |host, _| async move {
-                let output = host.run(command.clone()).await?;
-                Ok(Outcome::new(report(&command, &output)?).changed(true))
-            },
-        );
+        let effect = Effect::state(Subject::Other("chart repository"), name, before, after);
+        plan.add([effect], super::change(command));
         Ok(plan)
     }
 }

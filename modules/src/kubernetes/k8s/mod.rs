@@ -5,7 +5,7 @@ mod reconcile;
 mod selector;
 
 use definitions::Definitions;
-use reconcile::{Policy, State, Step};
+use reconcile::{Act, Policy, State};
 
 use super::api::{Api, Connection, NO_SUCH_KIND, NOT_FOUND, Search, has_reason};
 use super::wait::{Clock, Wait};
@@ -89,7 +89,7 @@ impl Module for K8s {
                     settled.push(step.clone());
                     Ok(step)
                 }
-                Err(failure) if self.may_yet_exist(&failure) => Ok(Step::assumed(wanted)),
+                Err(failure) if self.may_yet_exist(&failure) => Ok(Act::assumed(wanted)),
                 step => step,
             };
             verdict = self.note(&mut progress, step);
@@ -108,9 +108,10 @@ impl Module for K8s {
         }
         if self.wait.wait || settled.len() < objects.len() {
             let task = task.clone();
-            plan.perform(effects, |host, _| async move {
+            let apply = Step::opaque(|host, _| async move {
                 self.apply(&task, &api.writing(host), &objects, settled).await
             });
+            plan.add(effects, apply);
         }
         Ok(plan)
     }
@@ -145,7 +146,7 @@ impl K8s {
             && (lacks_namespace || has_reason(failure, NO_SUCH_KIND))
     }
 
-    async fn attempt(&self, task: &Task, api: &Api, wanted: &Value) -> Result<Step> {
+    async fn attempt(&self, task: &Task, api: &Api, wanted: &Value) -> Result<Act> {
         let is_strict =
             self.validate.as_ref().is_some_and(|rules| rules.fail_on_error && rules.strict);
         if is_strict {
@@ -174,7 +175,7 @@ impl K8s {
         task: &Task,
         api: &Api,
         objects: &[Value],
-        settled: Vec<Step>,
+        settled: Vec<Act>,
     ) -> Result<Outcome> {
         let (mut progress, mut settled, mut new_kinds) =
             (Progress::default(), settled.into_iter(), None);
@@ -202,7 +203,7 @@ impl K8s {
         api: &Api,
         wanted: &Value,
         new_kinds: &mut Option<Clock>,
-    ) -> Result<Step> {
+    ) -> Result<Act> {
         loop {
             let step = self.attempt(task, api, wanted).await;
             let is_unknown = step.as_ref().is_err_and(|failure| has_reason(failure, NO_SUCH_KIND));
@@ -214,7 +215,7 @@ impl K8s {
     }
 
     /// Notes a step, and waits for its objects.
-    async fn conclude(&self, api: &Api, progress: &mut Progress, step: Result<Step>) -> Result<()> {
+    async fn conclude(&self, api: &Api, progress: &mut Progress, step: Result<Act>) -> Result<()> {
         let subjects =
             step.iter().filter(|_| self.wait.wait).flat_map(|step| step.subjects.clone());
         let subjects = Vec::from_iter(subjects);
@@ -251,7 +252,7 @@ impl K8s {
         Ok(())
     }
 
-    fn note(&self, progress: &mut Progress, step: Result<Step>) -> Result<()> {
+    fn note(&self, progress: &mut Progress, step: Result<Act>) -> Result<()> {
         let step = match step {
             Err(failure) if self.continue_on_error && !failure.unreachable => {
                 let error = map! { "msg" => &failure.message };

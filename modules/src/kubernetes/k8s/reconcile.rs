@@ -80,7 +80,7 @@ enum Propagation {
 
 /// What was done about one definition, or would be.
 #[derive(Clone, Default)]
-pub struct Step {
+pub struct Act {
     /// None, if nothing changes.
     pub effects: Vec<Effect>,
     pub method: Option<&'static str>,
@@ -91,7 +91,7 @@ pub struct Step {
     pub warning: Option<String>,
 }
 
-impl Step {
+impl Act {
     /// For an object whose kind or namespace an earlier task may yet make.
     pub fn assumed(wanted: &Value) -> Self {
         let effects = vec![object::effect(None, Some(wanted))];
@@ -100,7 +100,7 @@ impl Step {
 }
 
 impl Policy {
-    pub async fn reconcile(&self, api: &Api, definition: &Value) -> Result<Step> {
+    pub async fn reconcile(&self, api: &Api, definition: &Value) -> Result<Act> {
         let kind = api.kind(definition.text("apiVersion"), definition.text("kind")).await?;
         let wanted = &as_kind(definition, &kind);
         let (namespace, name) = (object::namespace(wanted), object::name(wanted));
@@ -109,7 +109,7 @@ impl Policy {
             && !selector::matches(&self.label_selectors, &wanted.entries("metadata.labels"))?
         {
             let message = format!("{about},namespace={namespace}' filtered by label_selectors.");
-            return Ok(Step { message: Some(message), ..Step::default() });
+            return Ok(Act { message: Some(message), ..Act::default() });
         }
         if kind.is_namespaced && namespace.is_empty() {
             return Err(Failure::new(format!(
@@ -125,14 +125,14 @@ impl Policy {
             let warning = format!(
                 "{about}' was not found but will not be created as 'state' parameter has been set to 'patched'"
             );
-            return Ok(Step { warning: Some(warning), ..Step::default() });
+            return Ok(Act { warning: Some(warning), ..Act::default() });
         }
         let (method, after) = self.write(api, &kind, live.as_ref(), wanted).await?;
         let is_changed = live.as_ref().is_none_or(|live| {
             object::differs(live, &after, wanted) || self.owned_in(live) != self.owned_in(&after)
         });
         let is_ending = after.at("metadata.deletionTimestamp").is_truthy();
-        Ok(Step {
+        Ok(Act {
             effects: Vec::from_iter(
                 is_changed.then(|| object::effect(live.as_ref(), Some(&after))),
             ),
@@ -192,9 +192,9 @@ impl Policy {
         }
     }
 
-    async fn delete(&self, api: &Api, kind: &Kind, wanted: &Value) -> Result<Step> {
+    async fn delete(&self, api: &Api, kind: &Kind, wanted: &Value) -> Result<Act> {
         let (namespace, name) = (object::namespace(wanted), object::name(wanted));
-        let mut step = Step { method: Some("delete"), ..Step::default() };
+        let mut step = Act { method: Some("delete"), ..Act::default() };
         if name.is_empty() && self.label_selectors.iter().all(|selector| selector.trim().is_empty())
         {
             step.warning =

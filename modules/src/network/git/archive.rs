@@ -32,17 +32,15 @@ impl Git {
             .arg(if self.bare { &self.version } else { "HEAD" })
             .directory(self.folder());
         plan.predicted.changed = true;
-        plan.perform(
-            [Effect::unknown(format!("packs {} into {path}", self.folder()))],
-            |host, outcome| async move {
-                let before = host.read(StatOf::path(&*path)).await?;
-                let write = FileAction::Write(Box::new(Write::new(scratch.content().source)));
-                let mut placing = Plan::new(Outcome::default());
-                placing.change_file(FileChange::new(path.0, before, write));
-                scratch.make_and_place(&host, command, placing).await?;
-                Ok(outcome.changed(true))
-            },
-        );
+        let effect = Effect::unknown(format!("packs {} into {path}", self.folder()));
+        let write = FileAction::Write(Box::new(Write::new(scratch.content().source)));
+        let placing = Step::deferred(|host, outcome| async move {
+            let before = host.read(StatOf::path(&*path)).await?;
+            let mut placing = Plan::new(outcome);
+            placing.change_file(FileChange::new(path.0, before, write));
+            Ok(placing)
+        });
+        plan.add([effect], scratch.make_and_place(command, placing));
         Ok(())
     }
 }

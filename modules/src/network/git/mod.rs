@@ -230,11 +230,12 @@ impl Git {
         if has_work {
             self.pack(&mut archiving, &git, plan.predicted.changed || !state.archive_is_current)?;
             let task = task.clone();
-            plan.perform(effects, |host, outcome| async move {
+            let update = Step::opaque(|host, outcome| async move {
                 update::Update { wanted: &self, state: &state, target: &target, git, host, task }
                     .run(outcome)
                     .await
             });
+            plan.add(effects, update);
         } else {
             self.plan_archive(&mut archiving, &git, &state)?;
         }

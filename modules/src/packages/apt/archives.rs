@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use converge_host::read::{Attempt, ProbeQuery};
-use converge_host::{Command, HostError, Output, Writer};
+use converge_host::{Command, HostError, Output};
 
 use super::printed;
 use super::relations::{self, Relation};
 use super::transaction::AptGet;
+use crate::files::ManagedFile;
 use crate::network::{HttpOptions, download, is_url};
 use crate::packages::debian::{Database, DpkgPackages, Providers, Status, version};
-use crate::packages::staged::Staged;
 use crate::packages::version_change;
 use crate::prelude::*;
 
@@ -125,19 +125,26 @@ fn after_download(apt_get: &AptGet, url: &str, foreseen: Option<Plan>) -> Plan {
     let (mut plan, apt_get, url) =
         (Plan::new(predicted), apt_get.clone().unsimulated(), url.to_owned());
     plan.guess_change(&apt_get.task);
-    plan.perform(effects, |host, _| async move {
-        let download = download(&host, &url, HttpOptions::default()).await?;
-        let staged = Staged::new(&host, &apt_get.task, download.content().await?).await?;
-        let result = install(&host, &apt_get, staged.path()).await;
-        staged.remove(&host).await?;
-        result
+    let make_folder = Command::script("_cv_scratch");
+    let fetch = Run::followed_by(make_folder, |_, output, outcome| async move {
+        let folder = output.require("make a temporary folder")?.stdout_text().trim_end().to_owned();
+        let removal = Run::unchecked(Command::new(["rm", "-rf", "--", &folder]));
+        let install = Step::deferred(|_, _| plan_download(apt_get, url, folder));
+        Ok(Plan::new(outcome).with(install.with_cleanup(removal)))
     });
+    plan.add(effects, fetch);
     plan
 }
 
-async fn install(host: &Writer, apt_get: &AptGet, path: String) -> Result<Outcome> {
-    let (archive, database) = host.read((ArchiveAt(path), DpkgPackages::all())).await?;
-    plan_archives(apt_get, vec![archive], &database).await?.apply(host).await
+async fn plan_download(apt_get: AptGet, url: String, folder: String) -> Result<Plan> {
+    let download = download(&apt_get.task.host, &url, HttpOptions::default()).await?;
+    let (mut plan, path) = (Plan::new(Outcome::default()), format!("{folder}/download"));
+    ManagedFile::new(&path).ensure(&apt_get.task, &mut plan, download.content().await?).await?;
+    download.outlive(&mut plan);
+    Ok(plan.with(Step::deferred(|host, _| async move {
+        let (archive, database) = host.read((ArchiveAt(path), DpkgPackages::all())).await?;
+        plan_archives(&apt_get, vec![archive], &database).await
+    })))
 }
 
 async fn plan_archives(apt_get: &AptGet, all: Vec<Archive>, database: &Database) -> Result<Plan> {
@@ -161,19 +168,11 @@ async fn plan_archives(apt_get: &AptGet, all: Vec<Archive>, database: &Database)
     let new = needed.into_iter().filter(|name| database.find(name).is_none_or(|p| !p.is_there()));
     apt_get.mark(&mut plan, "auto", new.collect());
     plan.predicted.changed = true;
-    plan.perform(
-        effects,
-        |host, so_far| async move { dpkg(&host, &apt_get, archives, so_far).await },
-    );
+    plan.add(effects, dpkg(&apt_get, archives));
     Ok(plan)
 }
 
-async fn dpkg(
-    host: &Writer,
-    apt_get: &AptGet,
-    archives: Vec<Archive>,
-    so_far: Outcome,
-) -> Result<Outcome> {
+fn dpkg(apt_get: &AptGet, archives: Vec<Archive>) -> Run {
     let mut words = vec!["dpkg".to_owned()];
     words.extend(
         apt_get.options.for_dpkg().chain(apt_get.options.force.then(|| "--force-all".into())),
@@ -181,14 +180,16 @@ async fn dpkg(
     words.extend(
         ["-i".into(), "--".into()].into_iter().chain(archives.into_iter().map(|a| a.place)),
     );
-    let output = apt_get.execute(host, words.clone()).await?;
-    if !output.succeeded() {
-        return Err(Failure::new(format!("{} failed", words.join(" "))).with_output(&output));
-    }
-    let earlier =
-        |key: &str| so_far.values.get(key).and_then(Value::as_str).unwrap_or_default().to_owned();
-    let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
-    Ok(printed(&(earlier("stdout") + &stdout), &(earlier("stderr") + &stderr)).changed(true))
+    apt_get.execute(words.clone(), move |output, so_far| {
+        if !output.succeeded() {
+            return Err(Failure::new(format!("{} failed", words.join(" "))).with_output(output));
+        }
+        let earlier = |key: &str| {
+            so_far.values.get(key).and_then(Value::as_str).unwrap_or_default().to_owned()
+        };
+        let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
+        Ok(printed(&(earlier("stdout") + &stdout), &(earlier("stderr") + &stderr)).changed(true))
+    })
 }
 
 /// For each dependency that is not met, the first alternative that apt has.

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use converge_host::read::{Query, Read, Replies, StatOf};
-use converge_host::{Command, Output, Writer};
+use converge_host::{Command, Output};
 
-use crate::packages::debian::run_when_unlocked;
+use crate::packages::debian::when_unlocked;
 use crate::prelude::*;
 
 const LISTS: &str = "/var/lib/apt/lists";
@@ -22,16 +22,16 @@ pub struct Retries {
 }
 
 impl Retries {
-    pub async fn update(&self, host: &Writer, task: &Task, lock_timeout: u64) -> Result<()> {
+    pub fn update(&self, task: &Task, lock_timeout: u64) -> Run {
         let command = Command::new(["apt-get", "update", "-q"]).untranslated();
-        let mut tries = 0;
-        loop {
-            let output = run_when_unlocked(host, task, command.clone(), lock_timeout).await?;
-            let Some(problem) = problem(&output) else { return Ok(()) };
-            let pause = 2_u64.saturating_pow(tries).min(self.update_cache_retry_max_delay);
+        let run = when_unlocked(Run::unchecked(command), task, lock_timeout);
+        let (this, task, mut tries) = (self.clone(), task.clone(), 0);
+        run.retrying(move |output| {
+            let Some(problem) = problem(output) else { return Ok(None) };
+            let pause = 2_u64.saturating_pow(tries).min(this.update_cache_retry_max_delay);
             tries += 1;
             // Waiting gives nobody more rights.
-            if tries >= self.update_cache_retries || problem.contains("(13: Permission denied)") {
+            if tries >= this.update_cache_retries || problem.contains("(13: Permission denied)") {
                 let message =
                     format!("Failed to update apt cache after {tries} retries: {problem}");
                 return Err(Failure::new(message));
@@ -40,8 +40,8 @@ impl Retries {
                 "{}: updating apt's lists failed, retrying: {problem}",
                 task.host_name
             ));
-            tokio::time::sleep(Duration::from_secs(pause)).await;
-        }
+            Ok(Some(Duration::from_secs(pause)))
+        })
     }
 }
 

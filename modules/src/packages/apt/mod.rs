@@ -148,16 +148,17 @@ impl Apt {
             return by_old_lists;
         }
         let (effect, apt_get) = (Effect::Refresh, apt_get.unsimulated());
-        Plan::replanned(
+        let update = self.retries.update(task, self.options.lock_timeout);
+        let replan = Step::deferred(move |host, _| async move {
+            let (after, sight) = host.read((LastUpdate, self.look(&wishes))).await?;
+            let lists = Lists { time: after.unwrap_or_default(), is_new: after != updated };
+            self.plan_job(&apt_get, &wishes, sight, lists).await
+        });
+        Plan::guessed(
             by_old_lists,
             lists.outcome().changed(true),
             [effect],
-            move |host| async move {
-                self.retries.update(&host, &apt_get.task, self.options.lock_timeout).await?;
-                let (after, sight) = host.read((LastUpdate, self.look(&wishes))).await?;
-                let lists = Lists { time: after.unwrap_or_default(), is_new: after != updated };
-                self.plan_job(&apt_get, &wishes, sight, lists).await
-            },
+            vec![update.into(), replan],
         )
     }
 

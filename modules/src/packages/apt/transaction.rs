@@ -1,10 +1,10 @@
 //! Runs of apt-get. Each is simulated first, which gives its effects and its likely result.
 
 use converge_host::read::Probe;
-use converge_host::{Command, Output, Writer};
+use converge_host::{Command, Output};
 
 use super::{printed, simulation};
-use crate::packages::debian::{LockIsHeld, Offer, Offers, run_when_unlocked};
+use crate::packages::debian::{LockIsHeld, Offer, Offers, when_unlocked};
 use crate::prelude::*;
 
 const NOTHING_TO_DO: &str = "\n0 upgraded, 0 newly installed, 0 to remove";
@@ -71,14 +71,14 @@ pub struct AptGet {
 }
 
 /// A run's words, and how to read what it prints.
-struct Run {
+struct Transaction {
     words: Vec<String>,
     is_change: fn(&str) -> bool,
     /// Whether what it prints is also the result's `msg`.
     has_message: bool,
 }
 
-impl Run {
+impl Transaction {
     fn new(verb: &str, flags: &[(&str, bool)], is_change: fn(&str) -> bool) -> Self {
         let flags = flags.iter().filter(|flag| flag.1).map(|flag| flag.0);
         let words = std::iter::once(verb).chain(flags).map(String::from).collect();
@@ -142,9 +142,9 @@ impl AptGet {
     pub async fn fix(&self, packages: &[String], outcome: Outcome) -> Result<Plan> {
         let is_change =
             |printed: &str| has_work(printed) || printed.contains("not fully installed");
-        let mut run = self.installation("install", is_change);
-        run.words.push("--fix-broken".into());
-        self.plan(run.on(packages), outcome).await
+        let mut transaction = self.installation("install", is_change);
+        transaction.words.push("--fix-broken".into());
+        self.plan(transaction.on(packages), outcome).await
     }
 
     pub async fn build_dependencies(&self, sources: &[String], outcome: Outcome) -> Result<Plan> {
@@ -158,23 +158,26 @@ impl AptGet {
             ("--auto-remove", self.options.autoremove),
             ("--allow-change-held-packages", self.options.allow_change_held_packages),
         ];
-        self.plan(Run::new("remove", &flags, |_| true).on(packages), Outcome::default()).await
+        self.plan(Transaction::new("remove", &flags, |_| true).on(packages), Outcome::default())
+            .await
     }
 
     pub async fn upgrade(&self, may_remove: bool) -> Result<Plan> {
-        let mut run = self.addition(if may_remove { "dist-upgrade" } else { "upgrade" }, has_work);
-        run.words.extend((!may_remove).then(|| "--with-new-pkgs".into()));
-        self.plan(Run { has_message: true, ..run }, Outcome::default()).await
+        let mut transaction =
+            self.addition(if may_remove { "dist-upgrade" } else { "upgrade" }, has_work);
+        transaction.words.extend((!may_remove).then(|| "--with-new-pkgs".into()));
+        self.plan(Transaction { has_message: true, ..transaction }, Outcome::default()).await
     }
 
     pub async fn autoremove(&self) -> Result<Plan> {
-        let run = Run::new("autoremove", &[("--purge", self.options.purge)], has_work);
-        self.plan(run, Outcome::default()).await
+        let transaction =
+            Transaction::new("autoremove", &[("--purge", self.options.purge)], has_work);
+        self.plan(transaction, Outcome::default()).await
     }
 
     pub async fn autoclean(&self) -> Result<Plan> {
-        let run = Run::new("autoclean", &[], |printed| printed.contains("\nDel "));
-        self.plan(run, Outcome::default()).await
+        let transaction = Transaction::new("autoclean", &[], |printed| printed.contains("\nDel "));
+        self.plan(transaction, Outcome::default()).await
     }
 
     /// Records that packages are `manual` or `auto`, which Ansible does not count as a change.
@@ -182,15 +185,16 @@ impl AptGet {
         if names.is_empty() {
             return;
         }
-        plan.perform([], move |host, outcome| async move {
-            let output = host.run(Command::new(["apt-mark", mark, "--"]).args(names)).await?;
-            output.require(format_args!("mark the packages as {mark}"))?;
-            Ok(outcome)
-        });
+        let command = Command::new(["apt-mark", mark, "--"]).args(names);
+        plan.add([], Run::required(command, format!("mark the packages as {mark}")));
     }
 
     /// Runs apt-get or dpkg so that it asks no question.
-    pub async fn execute(&self, host: &Writer, words: Vec<String>) -> Result<Output> {
+    pub fn execute(
+        &self,
+        words: Vec<String>,
+        judge: impl FnOnce(&Ran, Outcome) -> Result<Outcome> + Send + 'static,
+    ) -> Run {
         let command = match self.options.policy_rc_d {
             Some(status) => Command::script(WITH_POLICY).arg(status.to_string()).args(words),
             None => Command::new(words),
@@ -200,11 +204,11 @@ impl AptGet {
             .env("DEBIAN_PRIORITY", "critical")
             .env("LC_ALL", "C.UTF-8")
             .env("LANGUAGE", "C");
-        run_when_unlocked(host, &self.task, command, self.options.lock_timeout).await
+        when_unlocked(Run::new(command, judge), &self.task, self.options.lock_timeout)
     }
 
     /// What installing and upgrading have in common.
-    fn addition(&self, verb: &str, is_change: fn(&str) -> bool) -> Run {
+    fn addition(&self, verb: &str, is_change: fn(&str) -> bool) -> Transaction {
         let options = &self.options;
         let flags = [
             ("--auto-remove", options.autoremove),
@@ -212,13 +216,14 @@ impl AptGet {
             ("--allow-unauthenticated", options.allow_unauthenticated),
             ("--allow-downgrades", options.allow_downgrade),
         ];
-        let mut run = Run::new(verb, &flags, is_change);
-        run.words
+        let mut transaction = Transaction::new(verb, &flags, is_change);
+        transaction
+            .words
             .extend(options.default_release.iter().flat_map(|name| ["-t".into(), name.clone()]));
-        run
+        transaction
     }
 
-    fn installation(&self, verb: &str, is_change: fn(&str) -> bool) -> Run {
+    fn installation(&self, verb: &str, is_change: fn(&str) -> bool) -> Transaction {
         let options = &self.options;
         let flags = [
             ("--only-upgrade", options.only_upgrade),
@@ -226,44 +231,45 @@ impl AptGet {
             ("-oAPT::Install-Recommends=yes", options.install_recommends == Some(true)),
             ("-oAPT::Install-Recommends=no", options.install_recommends == Some(false)),
         ];
-        let mut run = self.addition(verb, is_change);
-        run.words.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0.to_owned()));
-        run
+        let mut transaction = self.addition(verb, is_change);
+        transaction.words.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0.to_owned()));
+        transaction
     }
 
-    fn words(&self, run: &Run, first: Option<&str>) -> Vec<String> {
+    fn words(&self, transaction: &Transaction, first: Option<&str>) -> Vec<String> {
         let force = self.options.force.then_some("--force-yes");
         let fixed = ["apt-get", "-y"].into_iter().chain(first).chain(force).map(String::from);
         let for_dpkg = self.options.for_dpkg().map(|option| format!("-oDpkg::Options::={option}"));
-        fixed.chain(for_dpkg).chain(run.words.iter().cloned()).collect()
+        fixed.chain(for_dpkg).chain(transaction.words.iter().cloned()).collect()
     }
 
-    async fn plan(&self, run: Run, so_far: Outcome) -> Result<Plan> {
-        let (predicted, mut effects) = match self.simulate(&run).await? {
+    async fn plan(&self, transaction: Transaction, so_far: Outcome) -> Result<Plan> {
+        let (predicted, mut effects) = match self.simulate(&transaction).await? {
             Some(output) => (
-                run.judge(&self.task, &output, so_far)?,
+                transaction.judge(&self.task, &output, so_far)?,
                 simulation::effects(&output.stdout_text()),
             ),
             None => (so_far.changed(true), Vec::new()),
         };
         if effects.is_empty() && predicted.changed {
-            effects.push(Effect::unknown(format!("runs `apt-get {}`", run.words.join(" "))));
+            effects
+                .push(Effect::unknown(format!("runs `apt-get {}`", transaction.words.join(" "))));
         }
-        let (mut plan, this) = (Plan::new(predicted), self.clone());
+        let mut plan = Plan::new(predicted);
         if !effects.is_empty() {
-            plan.perform(effects, |host, so_far| async move {
-                run.judge(&this.task, &this.execute(&host, this.words(&run, None)).await?, so_far)
-            });
+            let (task, words) = (self.task.clone(), self.words(&transaction, None));
+            let judge = move |output: &Ran, so_far| transaction.judge(&task, output, so_far);
+            plan.add(effects, self.execute(words, judge));
         }
         Ok(plan)
     }
 
     /// `None` if there is no telling: packages look broken while another program changes them.
-    async fn simulate(&self, run: &Run) -> Result<Option<Output>> {
+    async fn simulate(&self, transaction: &Transaction) -> Result<Option<Output>> {
         if !self.simulates {
             return Ok(None);
         }
-        let simulation = Probe(Command::new(self.words(run, Some("--simulate"))));
+        let simulation = Probe(Command::new(self.words(transaction, Some("--simulate"))));
         let (was_busy, output) = self.task.host.read((LockIsHeld, simulation)).await?;
         Ok((output.succeeded() || !was_busy).then_some(output))
     }

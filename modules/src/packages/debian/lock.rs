@@ -3,39 +3,36 @@
 use std::time::{Duration, Instant};
 
 use converge_host::read::ProbeQuery;
-use converge_host::{Command, Output, Writer};
+use converge_host::{Command, Output};
 
 use crate::prelude::*;
 
 const PAUSE: Duration = Duration::from_secs(1);
 
 /// Runs a command again and again while it finds a lock taken, and says who holds that.
-pub async fn run_when_unlocked(
-    host: &Writer,
-    task: &Task,
-    command: Command,
-    seconds: u64,
-) -> Result<Output> {
-    let started = Instant::now();
-    let mut is_announced = false;
-    loop {
-        let output = host.run(command.clone()).await?;
-        let Some(holder) = lock_holder(&output) else { return Ok(output) };
-        if started.elapsed().as_secs() >= seconds {
+pub fn when_unlocked(run: Run, task: &Task, seconds: u64) -> Run {
+    let (task, mut waits_since) = (task.clone(), None);
+    run.retrying(move |output| {
+        let Some(holder) = lock_holder(output) else {
+            waits_since = None;
+            return Ok(None);
+        };
+        let is_first = waits_since.is_none();
+        if waits_since.get_or_insert_with(Instant::now).elapsed().as_secs() >= seconds {
             let message = format!(
                 "Failed to lock apt for exclusive operation: {holder} still holds the lock \
                  after {seconds} seconds; `lock_timeout` sets how long to wait"
             );
-            return Err(Failure::new(message).with_output(&output));
+            return Err(Failure::new(message).with_output(output));
         }
-        if !std::mem::replace(&mut is_announced, true) {
+        if is_first {
             let name = &task.host_name;
             task.warn(format!(
                 "{name}: {holder} holds apt's lock; waiting up to {seconds} seconds"
             ));
         }
-        tokio::time::sleep(PAUSE).await;
-    }
+        Ok(Some(PAUSE))
+    })
 }
 
 fn lock_holder(output: &Output) -> Option<String> {

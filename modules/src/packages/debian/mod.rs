@@ -7,7 +7,7 @@ pub mod sources;
 pub mod version;
 
 pub use dpkg::{Database, DpkgPackages, Installed, Status};
-pub use lock::{LockIsHeld, run_when_unlocked};
+pub use lock::{LockIsHeld, when_unlocked};
 pub use policy::{Offer, Offers, Providers};
 
 /// A name's package and architecture: `libc6:i386`.

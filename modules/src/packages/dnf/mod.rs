@@ -60,10 +60,7 @@ impl Module for Dnf {
         }
         if !is_fresh {
             let refresh = self.options.dnf().args(["--assumeyes", "--refresh", "makecache"]);
-            plan.perform([Effect::Refresh], |host, outcome| async move {
-                host.run(refresh).await?.require("update the package lists")?;
-                Ok(outcome)
-            });
+            plan.add([Effect::Refresh], Run::required(refresh, "update the package lists"));
         }
         let message = match plan.predicted.changed {
             true => "Check mode: No changes made, but would have if not in check mode",
@@ -164,10 +161,10 @@ impl Dnf {
         let (effects, results) = self.describe(task, &rows).await?;
         let command = self.command("--assumeyes", verb, &names).untranslated();
         plan.predicted.changed = true;
-        plan.perform(effects, |host, outcome| async move {
-            let output = host.run(command).await?;
-            if output.succeeded() { Ok(outcome.with("msg", "")) } else { Err(failure(&output)) }
+        let run = Run::new(command, move |output, outcome| {
+            if output.succeeded() { Ok(outcome.with("msg", "")) } else { Err(failure(output)) }
         });
+        plan.add(effects, run);
         Ok(results)
     }
 

@@ -3,8 +3,8 @@
 mod foresight;
 mod requirements;
 
+use converge_host::Command;
 use converge_host::read::{Access, Attempt, Probe};
-use converge_host::{Command, Output, Writer};
 
 use self::foresight::{DryRun, PipPackages};
 use self::requirements::{is_plain, project};
@@ -98,7 +98,7 @@ impl Module for Pip {
         let mut plan = Plan::new(self.outcome(&job));
         if activate.is_some_and(|file| !file.readable) {
             self.plan_environment(task, &job, &mut plan)?;
-            return Ok(self.with_run(task, plan, job, None));
+            return self.with_run(task, plan, job, None).await;
         }
         let effects = match (installed.transpose()?, foreseen.flatten()) {
             (Some(installed), _) if is_foreseeable && self.requirements.is_none() => {
@@ -118,7 +118,7 @@ impl Module for Pip {
         };
         Ok(match effects {
             Some(effects) if effects.is_empty() => plan,
-            _ => self.with_run(task, plan, job, effects),
+            _ => self.with_run(task, plan, job, effects).await?,
         })
     }
 }
@@ -233,13 +233,13 @@ impl Pip {
     }
 
     /// Adds the run of pip, whose `effects` may be unknown.
-    fn with_run(
+    async fn with_run(
         &self,
         task: &Task,
         mut plan: Plan,
         job: Job,
         effects: Option<Vec<Effect>>,
-    ) -> Plan {
+    ) -> Result<Plan> {
         let is_certain = effects.is_some() || plan.predicted.changed;
         // pip installs from a repository or a requirements file's links every time it is asked.
         let compares = self.requirements.is_some()
@@ -248,35 +248,34 @@ impl Pip {
             effects.unwrap_or(vec![Effect::unknown(format!("runs `pip {}`", job.words.join(" ")))]);
         plan.predicted.changed = is_certain;
         plan.guess_change(task);
-        plan.perform(effects, move |host, outcome| async move {
-            let before = frozen(&host, &job, compares && !is_certain).await?;
-            let output = host.run(job.pip().args(&job.words).env("LC_ALL", "C.UTF-8")).await?;
-            let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
-            if !output.succeeded() {
-                let message = format!("stdout: {stdout}\n:stderr: {stderr}");
-                return Err(Failure::new(message).with("cmd", [job.pip, job.words].concat()));
-            }
-            let changed = match before {
-                Some(before) => frozen(&host, &job, true)
-                    .await?
-                    .is_some_and(|after| after.stdout != before.stdout),
-                None => {
-                    is_certain
-                        || ["Successfully installed", "Successfully uninstalled"]
-                            .iter()
-                            .any(|s| stdout.contains(s))
-                }
-            };
-            Ok(outcome.with("stdout", &*stdout).with("stderr", &*stderr).changed(changed))
-        });
-        plan
+        let freeze = job.pip().args(["freeze", "--all"]);
+        let before =
+            task.host.read((compares && !is_certain).then(|| Probe(freeze.clone()))).await?;
+        plan.add(effects, job.run(is_certain));
+        if let Some(before) = before {
+            // That lists the commit of anything that came from a repository.
+            plan.report(|host, outcome| async move {
+                Ok(outcome.changed(host.read(Probe(freeze)).await?.stdout != before.stdout))
+            });
+        }
+        Ok(plan)
     }
 }
 
-/// What is installed, with the commit of anything that came from a repository.
-async fn frozen(host: &Writer, job: &Job, wanted: bool) -> Result<Option<Output>> {
-    let probe = wanted.then(|| Probe(job.pip().args(["freeze", "--all"])));
-    Ok(host.read(probe).await?)
+impl Job {
+    fn run(self, is_certain: bool) -> Run {
+        let command = self.pip().args(&self.words).env("LC_ALL", "C.UTF-8");
+        Run::new(command, move |output, outcome| {
+            let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
+            if !output.succeeded() {
+                let message = format!("stdout: {stdout}\n:stderr: {stderr}");
+                return Err(Failure::new(message).with("cmd", [self.pip, self.words].concat()));
+            }
+            let signs = ["Successfully installed", "Successfully uninstalled"];
+            let changed = is_certain || signs.iter().any(|sign| stdout.contains(sign));
+            Ok(outcome.with("stdout", &*stdout).with("stderr", &*stderr).changed(changed))
+        })
+    }
 }
 
 fn python(task: &Task) -> Result<String> {

@@ -75,8 +75,7 @@ impl Lvol {
 
 fn run(plan: &mut Plan, effect: Effect, command: Command, complaint: String) {
     plan.predicted.changed = true;
-    plan.perform([effect], |host, outcome| async move {
-        let output = host.run(command.untranslated()).await?;
+    let run = Run::new(command.untranslated(), move |output, outcome| {
         let (stdout, stderr) = (output.stdout_text(), output.stderr_text());
         let says = |words: &str| stdout.contains(words) || stderr.contains(words);
         if output.succeeded() && !says("Reached maximum COW size") {
@@ -88,4 +87,5 @@ fn run(plan: &mut Plan, effect: Effect, command: Command, complaint: String) {
             Err(failure.with("out", &*stdout).with("err", &*stderr))
         }
     });
+    plan.add([effect], run);
 }

@@ -1,6 +1,6 @@
 //! The steps that mount and unmount.
 
-use converge_host::{Command, Output, Writer};
+use converge_host::{Command, Output};
 
 use super::{Mount, Point, State, fstab};
 use crate::accounts::sbin;
@@ -17,55 +17,32 @@ impl Mount {
         old_table: Option<String>,
         made: Vec<String>,
     ) {
-        let (this, task) = (self.clone(), task.clone());
+        let rmdir =
+            (!made.is_empty()).then(|| Command::new(["rmdir", "--"]).args(made.into_iter().rev()));
+        let rmdir = rmdir.map(|rmdir| Step::from(Run::unchecked(rmdir)));
+        let rollback = rmdir.into_iter().chain(self.restoring(task, old_table));
+        let mount = self.run(self.mount(None), "mounting").or_rollback(rollback);
         plan.predicted.changed = true;
-        plan.perform([self.effect(None, Some(self.properties()))], |host, outcome| async move {
-            let output = host.run(this.mount(None)).await?;
-            if output.succeeded() {
-                return Ok(outcome);
-            }
-            if !made.is_empty() {
-                host.run(Command::new(["rmdir", "--"]).args(made.into_iter().rev())).await?;
-            }
-            this.restore(&host, &task, old_table).await?;
-            Err(this.failure("mounting", &output))
-        });
+        plan.add([self.effect(None, Some(self.properties()))], mount);
     }
 
     pub(super) fn plan_remount(&self, task: &Task, plan: &mut Plan, old_table: Option<String>) {
-        let (this, task) = (self.clone(), task.clone());
         let effect = self.effect(Some(Map::new()), Some(self.properties()));
         plan.predicted.changed = true;
-        plan.perform([effect], |host, outcome| async move {
-            let output = this.remount(&host).await?;
-            if output.succeeded() {
-                return Ok(outcome);
-            }
-            this.restore(&host, &task, old_table).await?;
-            let verb = if this.state == State::Remounted { "remounting" } else { "mounting" };
-            Err(this.failure(verb, &output))
-        });
+        plan.add([effect], self.remount().or_rollback(self.restoring(task, old_table)));
     }
 
     /// For another source at the same path. A remount would keep the old one.
     pub(super) fn plan_replacement(&self, task: &Task, plan: &mut Plan, old_table: Option<String>) {
-        let (this, task) = (self.clone(), task.clone());
-        let effect = self.effect(Some(Map::new()), Some(self.properties()));
+        let restoring = || self.restoring(task, old_table.clone());
+        let mount_old = Step::from(Run::unchecked(self.mount(None)));
+        let steps = vec![
+            self.run(self.on_path("umount"), "unmounting").or_rollback(restoring()),
+            self.run(self.mount(None), "mounting")
+                .or_rollback(restoring().into_iter().chain([mount_old])),
+        ];
         plan.predicted.changed = true;
-        plan.perform([effect], |host, outcome| async move {
-            let unmounted = host.run(this.on_path("umount")).await?;
-            if !unmounted.succeeded() {
-                this.restore(&host, &task, old_table).await?;
-                return Err(this.failure("unmounting", &unmounted));
-            }
-            let mounted = host.run(this.mount(None)).await?;
-            if mounted.succeeded() {
-                return Ok(outcome);
-            }
-            this.restore(&host, &task, old_table).await?;
-            host.run(this.mount(None)).await?;
-            Err(this.failure("mounting", &mounted))
-        });
+        plan.add([self.effect(Some(Map::new()), Some(self.properties()))], steps);
     }
 
     pub(super) fn plan_unmount(&self, plan: &mut Plan, point: &Point) {
@@ -84,25 +61,29 @@ impl Mount {
     }
 
     fn plan_command(&self, plan: &mut Plan, effect: Effect, program: &str, verb: &'static str) {
-        let (this, command) = (self.clone(), self.on_path(program));
         plan.predicted.changed = true;
-        plan.perform([effect], move |host, outcome| async move {
-            let output = host.run(command).await?;
-            if output.succeeded() { Ok(outcome) } else { Err(this.failure(verb, &output)) }
-        });
+        plan.add([effect], self.run(self.on_path(program), verb));
+    }
+
+    fn run(&self, command: Command, verb: &'static str) -> Step {
+        let this = self.clone();
+        Step::from(Run::new(command, move |output, outcome| {
+            if output.succeeded() { Ok(outcome) } else { Err(this.failure(verb, output)) }
+        }))
     }
 
     /// Where remounting fails it unmounts and mounts, unless that would drop the task's options.
-    async fn remount(&self, host: &Writer) -> Result<Output> {
-        let has_options = self.state == State::Remounted && self.options() != "defaults";
-        let options =
-            if has_options { format!("remount,{}", self.options()) } else { "remount".into() };
-        let output = host.run(self.mount(Some(options))).await?;
-        if output.succeeded() || has_options {
-            return Ok(output);
+    fn remount(&self) -> Step {
+        let verb = if self.state == State::Remounted { "remounting" } else { "mounting" };
+        if self.state == State::Remounted && self.options() != "defaults" {
+            return self.run(self.mount(Some(format!("remount,{}", self.options()))), verb);
         }
-        let output = host.run(self.on_path("umount")).await?;
-        Ok(if output.succeeded() { host.run(self.mount(None)).await? } else { output })
+        let afresh = vec![self.run(self.on_path("umount"), verb), self.run(self.mount(None), verb)];
+        let remount = self.mount(Some("remount".into()));
+        Step::from(Run::followed_by(remount, |_, output, outcome| async move {
+            let plan = Plan::new(outcome);
+            Ok(if output.succeeded() { plan } else { plan.with(afresh) })
+        }))
     }
 
     fn mount(&self, options: Option<String>) -> Command {
@@ -120,17 +101,17 @@ impl Mount {
     }
 
     /// An entry that cannot be mounted could stop the next boot.
-    async fn restore(&self, host: &Writer, task: &Task, old_table: Option<String>) -> Result<()> {
-        let Some(old) = old_table else { return Ok(()) };
-        Plan::settle(host, || self.plan_restoring(task, &old)).await.map(drop)
+    fn restoring(&self, task: &Task, old_table: Option<String>) -> Option<Step> {
+        let (this, task, old) = (self.clone(), task.clone(), old_table?);
+        Some(Step::edit(move || this.clone().plan_restoring(task.clone(), old.clone())))
     }
 
-    async fn plan_restoring(&self, task: &Task, old: &str) -> Result<Plan> {
+    async fn plan_restoring(self, task: Task, old: String) -> Result<Plan> {
         let table = task.host.read(ManagedFile::new(self.table_path()).read()).await?;
-        let edited = fstab::set(old, &self.entry());
-        let restored = text::take_back(&table.text().unwrap_or_default(), old, &edited);
+        let edited = fstab::set(&old, &self.entry());
+        let restored = text::take_back(&table.text().unwrap_or_default(), &old, &edited);
         let mut plan = Plan::new(Outcome::default());
-        table.write(task, &mut plan, FileContent::text(&restored)).await?;
+        table.write(&task, &mut plan, FileContent::text(&restored)).await?;
         Ok(plan)
     }
 

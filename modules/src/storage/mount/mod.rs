@@ -165,9 +165,7 @@ impl Mount {
             let subject = Subject::Other("fstab entry");
             let effect = Effect::state(subject, &*self.path, entry("(old)"), entry("(new)"));
             plan.predicted.changed = true;
-            plan.perform([effect], |host, outcome| async move {
-                edit.apply(&host).await.map(|_| outcome)
-            });
+            plan.add([effect], edit);
         } else {
             plan.append(edit);
         }

@@ -74,10 +74,10 @@ impl Stored {
     /// Plans a copy of the table as it is now, in `/tmp`, where cron does not look.
     pub fn back_up(&self, plan: &mut Plan) {
         let command = Command::script(BACK_UP).stdin_text(&self.table.text());
-        plan.perform([], |host, outcome| async move {
-            let output = host.run(command).await?;
+        let run = Run::new(command, move |output, outcome| {
             Ok(outcome.with("backup_file", &*output.require("back up the crontab")?.stdout_text()))
         });
+        plan.add([], run);
     }
 
     /// `effect` describes the change where no file does.
@@ -97,17 +97,13 @@ impl Stored {
                 let store = store.stdin_text(&new.text());
                 let name = crontab.join(" ");
                 plan.predicted.changed = true;
-                plan.perform([effect], |host, outcome| async move {
-                    host.take_turn(&name).await;
-                    let output = host.run(store).await;
-                    host.end_turn();
-                    let output = output?;
-                    match output.status {
-                        0 => Ok(outcome),
-                        STALE => Err(HostError::Stale(name).into()),
-                        _ => Err(Failure::new(output.complaint()).with_output(&output)),
-                    }
+                let turn = name.clone();
+                let run = Run::new(store, |output, outcome| match output.status {
+                    0 => Ok(outcome),
+                    STALE => Err(HostError::Stale(name).into()),
+                    _ => Err(Failure::new(output.complaint()).with_output(output)),
                 });
+                plan.add([effect], run.in_turn_at(turn));
             }
         }
         Ok(())

@@ -92,7 +92,7 @@ impl Module for Ufw {
         plan.predicted.values.set("msg", saved.status);
         steps.into_iter().flatten().for_each(|(effect, command)| plan.run([effect], command));
         if plan.predicted.changed {
-            plan.perform([], |host, outcome| async move {
+            plan.report(|host, outcome| async move {
                 Ok(outcome.with("msg", host.read(Firewall).await?.map(|saved| saved.status)))
             });
         }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use converge_host::Command;
 use converge_host::read::Probe;
-use converge_host::{Command, Writer};
 
 use super::Unpacker;
 use crate::files::common::{Mode, paths};
@@ -15,32 +15,35 @@ const NOT_OWN: u32 = 0o077;
 impl Unpacker {
     pub(super) async fn extract(
         &self,
-        host: &Writer,
         archive: &str,
         kind: &str,
         members: &[String],
-    ) -> Result<Map> {
+    ) -> Result<Vec<Step>> {
+        let (params, mut steps) = (self.params.clone(), Vec::new());
         let (argv, command) = match kind {
-            "zip" => self.unzip(host, archive).await?,
-            _ => self.untar(host, archive, kind, members).await?,
+            "zip" => self.unzip(archive).await?,
+            _ => self.untar(archive, kind, members, &mut steps).await?,
         };
-        let params = &self.params;
-        let output = host.run(command.directory(&*params.dest).env("LC_ALL", "C.UTF-8")).await?;
-        let results = map! {
-            "cmd" => argv,
-            "rc" => output.status,
-            "out" => &*output.stdout_text(),
-            "err" => &*output.stderr_text(),
-        };
-        if output.succeeded() {
-            return Ok(results);
-        }
-        let message =
-            format!("failed to unpack {} to {}: {}", params.src, params.dest, output.complaint());
-        Err(Failure::new(message).with("extract_results", results))
+        let command = command.directory(&*params.dest).env("LC_ALL", "C.UTF-8");
+        let run = Run::new(command, move |output, outcome| {
+            let results = map! {
+                "cmd" => argv,
+                "rc" => output.status,
+                "out" => &*output.stdout_text(),
+                "err" => &*output.stderr_text(),
+            };
+            if output.succeeded() {
+                return Ok(outcome.with("extract_results", results));
+            }
+            let (src, dest) = (&params.src, &params.dest);
+            let message = format!("failed to unpack {src} to {dest}: {}", output.complaint());
+            Err(Failure::new(message).with("extract_results", results))
+        });
+        steps.push(run.into());
+        Ok(steps)
     }
 
-    async fn unzip(&self, host: &Writer, archive: &str) -> Result<(Vec<String>, Command)> {
+    async fn unzip(&self, archive: &str) -> Result<(Vec<String>, Command)> {
         let params = &self.params;
         let mut argv = vec!["unzip".into(), if params.keep_newer { "-uo" } else { "-o" }.into()];
         argv.extend(params.extra_opts.iter().cloned().chain([archive.into()]));
@@ -48,7 +51,7 @@ impl Unpacker {
         // Other options may ask what is in the folder.
         let is_blind = |word: &String| ["-j", "-q", "-qq", "-a", "-C", "-L"].contains(&&**word);
         let may_stage = !params.keep_newer && params.extra_opts.iter().all(is_blind);
-        let umask = host.login().await?.umask;
+        let umask = self.task.host.login().await?.umask;
         let unread = params.attributes.mode.as_ref().map_or(0, |mode| unread_bits(mode, umask));
         let withheld = match unread {
             0o040 => "g-r",
@@ -64,10 +67,10 @@ impl Unpacker {
 
     async fn untar(
         &self,
-        host: &Writer,
         archive: &str,
         kind: &str,
         members: &[String],
+        preparations: &mut Vec<Step>,
     ) -> Result<(Vec<String>, Command)> {
         let (params, words) = (&self.params, self.survey(archive).tar_words);
         let tar = |verb: &str, options: &[Option<&str>]| {
@@ -75,7 +78,7 @@ impl Unpacker {
             let options = start.chain(options.iter().flatten().copied()).map(String::from);
             options.chain(words.iter().cloned()).collect::<Vec<_>>()
         };
-        let umask = self.private_umask(host, tar("-tv", &[])).await?;
+        let umask = self.private_umask(tar("-tv", &[])).await?;
         let sets_owners = params.attributes.owner.is_some() && params.attributes.group.is_some();
         let options = [
             params.keep_newer.then_some("--keep-newer-files"),
@@ -89,13 +92,14 @@ impl Unpacker {
         let folders: String = implied_folders(members).map(|name| format!("./{name}\0")).collect();
         if !folders.is_empty() {
             let make = Command::new(["xargs", "-0", "mkdir", "-p"]).stdin(folders.as_bytes());
-            host.run(make.directory(&*params.dest)).await?;
+            preparations.push(Run::unchecked(make.directory(&*params.dest)).into());
         }
         Ok((argv, command.umask(umask)))
     }
 
     /// The one under which `tar` gives away nothing that the task's mode takes back.
-    async fn private_umask(&self, host: &Writer, listing: Vec<String>) -> Result<Option<u32>> {
+    async fn private_umask(&self, listing: Vec<String>) -> Result<Option<u32>> {
+        let host = &self.task.host;
         let login = host.login().await?;
         let unread = match &self.params.attributes.mode {
             Some(Mode::Bits(_)) => return Ok(Some(NOT_OWN)),

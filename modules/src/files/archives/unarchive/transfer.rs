@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
+use converge_host::Reader;
 use converge_host::read::Inspect;
 use converge_host::write::{Attributes, FileAction, FileChange, Source, Write};
-use converge_host::{Reader, Writer};
 
 use super::unpacker::skipped_in_check_mode;
 use super::{Unarchive, Unpacker};
-use crate::files::archives::{remove, scratch_path};
-use crate::files::common::local;
+use crate::files::common::{local, paths};
 use crate::files::tempfile::temporary_folder;
 use crate::network::{Download, HttpOptions, download};
 use crate::prelude::*;
@@ -24,9 +23,7 @@ impl Unpacker {
         if guess.effects().is_empty() {
             return Ok(guess);
         }
-        Plan::replanned(Ok(guess), Outcome::default(), [], move |host| async move {
-            Ok(self.unpack_copy(&host, source).await?.into())
-        })
+        Plan::guessed(Ok(guess), Outcome::default(), [], self.unpack_copy(source).await?)
     }
 
     pub(super) async fn plan_download(self) -> Result<Plan> {
@@ -34,16 +31,15 @@ impl Unpacker {
             let downloaded = self.download(&self.task.host).await?;
             return self.compare(&downloaded.content().await?.source).await;
         }
-        Plan::replanned(
-            Ok(self.blind_guess().await?),
-            Outcome::default(),
-            [],
-            move |host| async move {
-                let downloaded = self.download(&host).await?;
-                let source = downloaded.content().await?.source;
-                Ok(self.unpack_copy(&host, source).await?.into())
-            },
-        )
+        let guess = self.blind_guess().await?;
+        let fetch = Step::deferred(|host, outcome| async move {
+            let downloaded = self.download(&host).await?;
+            let source = downloaded.content().await?.source;
+            let mut plan = Plan::new(outcome).with(self.unpack_copy(source).await?);
+            downloaded.outlive(&mut plan);
+            Ok(plan)
+        });
+        Plan::guessed(Ok(guess), Outcome::default(), [], fetch)
     }
 
     async fn download(&self, host: &Reader) -> Result<Download> {
@@ -70,18 +66,23 @@ impl Unpacker {
         let mut plan = Plan::new(Outcome::new(map! { "dest" => &**dest }));
         plan.guess_change(&self.task);
         let effect = Effect::unknown(format!("unpacks {src} into {dest}, if that differs from it"));
-        plan.perform([effect], |_, outcome| async { Ok(outcome) });
+        plan.add([effect], Vec::new());
         Ok(if src.ends_with(".zip") { plan } else { skipped_in_check_mode(plan, &self.task) })
     }
 
     /// Sends the archive to the host, unpacks it if need be, and removes it again.
-    async fn unpack_copy(&self, host: &Writer, source: Source) -> Result<Outcome> {
-        let path = scratch_path(&temporary_folder(&self.task).await?)?;
+    async fn unpack_copy(self, source: Source) -> Result<Step> {
+        let name = format!(".converge-{}", converge_host::random_token()?);
+        let path = paths::join(&temporary_folder(&self.task).await?, &name);
         let attributes = Attributes { mode: Some(0o600), ..Attributes::default() };
-        let action = FileAction::Write(Box::new(Write { attributes, ..Write::new(source) }));
-        host.change_files(&[FileChange::new(path.clone(), None, action)]).await?;
-        let outcome = async { self.plan(&path, None).await?.apply(host).await }.await;
-        remove(host, &path).await?;
-        Ok(outcome?.with("src", &self.params.src))
+        let write = FileAction::Write(Box::new(Write { attributes, ..Write::new(source) }));
+        let [upload, removal] = [write, FileAction::Remove]
+            .map(|action| Step::Files(vec![FileChange::new(path.clone(), None, action)]));
+        let unpack = Step::deferred(|_, _| async move {
+            let mut plan = self.plan(&path, None).await?;
+            plan.amend(move |outcome| outcome.with("src", &self.params.src));
+            Ok(plan)
+        });
+        Ok(vec![upload, unpack.with_cleanup(removal)].into())
     }
 }

@@ -115,17 +115,23 @@ impl Unpacker {
         let effect =
             Effect::state(Subject::Other("folder"), &*self.params.dest, Some(before), Some(after));
         let archive = paths::join(&self.task.host.login().await?.directory, archive);
-        let (this, kind, members) = (self.clone(), surveyed.kind.clone(), surveyed.members.clone());
         plan.predicted.changed = true;
-        plan.perform([effect], move |host, outcome| async move {
-            let results = this.extract(&host, &archive, &kind, &members).await?;
-            let mut attributes = Plan::new(outcome.with("extract_results", results));
-            if this.params.attributes.any() {
-                this.adjust(&mut attributes, &host.read(this.survey(&archive)).await?.unpacked)
-                    .await?;
-            }
-            attributes.apply(&host).await
+        let (this, kind, members) = (self.clone(), surveyed.kind.clone(), surveyed.members.clone());
+        let path = archive.clone();
+        // The archive may not be on the host before.
+        let extract = Step::deferred(|_, outcome| async move {
+            Ok(Plan::new(outcome).with(this.extract(&path, &kind, &members).await?))
         });
+        plan.add([effect], extract);
+        if self.params.attributes.any() {
+            let this = self.clone();
+            let adjust = Step::deferred(|host, outcome| async move {
+                let mut plan = Plan::new(outcome);
+                this.adjust(&mut plan, &host.read(this.survey(&archive)).await?.unpacked).await?;
+                Ok(plan)
+            });
+            plan.add([], adjust);
+        }
         Ok(())
     }
 }
@@ -137,9 +143,7 @@ pub(super) fn skipped_in_check_mode(mut plan: Plan, task: &Task) -> Plan {
     }
     let changed = std::mem::take(&mut plan.predicted.changed);
     plan.predicted.skipped = true;
-    plan.perform([], move |_, outcome| async move {
-        Ok(Outcome { skipped: false, changed, ..outcome })
-    });
+    plan.amend(move |outcome| Outcome { skipped: false, changed, ..outcome });
     plan
 }
 

@@ -4,7 +4,7 @@ use converge_host::Reader;
 use converge_host::forecast::Forecast;
 use converge_lang::Map;
 
-use super::{Effect, Plan, Result, StateChange, Task};
+use crate::{Effect, Plan, Result, StateChange, Task};
 
 const CACHE: &str = "cache";
 const PACKAGE_LISTS: &str = "package lists";

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use converge_host::Writer;
 
-use super::{Effect, Outcome, Plan, Result};
+use crate::{Effect, Outcome, Plan, Result};
 
 /// How often a task is planned before it gives up on a file that keeps changing.
 pub const MOST_PLANS: u32 = 20;

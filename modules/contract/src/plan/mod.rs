@@ -1,13 +1,21 @@
 //! A plan: effects, a predicted outcome, and the steps that carry it out.
 
+mod apply;
+mod forecast;
+mod replanning;
+mod run;
+mod step;
+
 use converge_host::write::FileChange;
-use converge_host::{Command, Reader, Writer};
+use converge_host::{Command, Reader};
 use futures::FutureExt;
 use futures::future::BoxFuture;
+pub use replanning::MOST_PLANS;
+pub use run::{Ran, Run};
+pub use step::{Block, Step};
 
-use super::{Effect, Failure, Outcome, Result};
 use crate::background::Launch;
-use crate::journal;
+use crate::{Effect, Failure, Outcome, Result};
 
 pub struct Plan {
     /// What check mode reports, and what applying starts from.
@@ -16,27 +24,15 @@ pub struct Plan {
     pub launch: Option<Launch>,
     /// The host's files that its content is taken from. A diff shows no more than they would.
     pub sources: Vec<String>,
-    pub(super) effects: Vec<Effect>,
-    pub(super) implied: Vec<FileChange>,
+    pub(crate) effects: Vec<Effect>,
+    implied: Vec<FileChange>,
     steps: Vec<Step>,
     pub(crate) prediction: Option<Prediction>,
     /// Plans the task again, should this plan turn out stale.
-    pub(super) replan: Option<Replan>,
+    pub(crate) replan: Option<step::Planner>,
 }
 
 type Prediction = Box<dyn FnOnce(Reader) -> BoxFuture<'static, Result<Outcome>> + Send>;
-
-type Replan = Box<dyn Fn() -> BoxFuture<'static, Result<Plan>> + Send + Sync>;
-
-enum Step {
-    Lack(Failure),
-    Files(Vec<FileChange>),
-    Custom(Custom),
-    /// It only adds values to the result.
-    Describe(Custom),
-}
-
-type Custom = Box<dyn FnOnce(Writer, Outcome) -> BoxFuture<'static, Result<Outcome>> + Send>;
 
 impl Plan {
     /// A plan that does nothing yet.
@@ -53,18 +49,15 @@ impl Plan {
         }
     }
 
-    /// For a module that must act before it knows, as in updating package lists. `replan` does
-    /// that, with the effects `first`, and plans afresh. A dry run shows `guess`, the plan by the
-    /// host as it is; if that failed, which acting may cure, it shows `fallback`.
-    pub fn replanned<F>(
+    /// For a module that must act before it knows, as in updating package lists. `step` does that,
+    /// with the effects `first`, and ends by planning afresh. A dry run shows `guess`, the plan by
+    /// the host as it is; if that failed, which acting may cure, it shows `fallback`.
+    pub fn guessed(
         guess: Result<Plan>,
         fallback: Outcome,
         first: impl IntoIterator<Item = Effect>,
-        replan: impl FnOnce(Writer) -> F + Send + 'static,
-    ) -> Result<Self>
-    where
-        F: Future<Output = Result<Plan>> + Send + 'static,
-    {
+        step: impl Into<Step>,
+    ) -> Result<Self> {
         let (predicted, effects) = match guess {
             Ok(guess) => (guess.predicted, guess.effects),
             Err(failure) if failure.unreachable => return Err(failure),
@@ -74,9 +67,7 @@ impl Plan {
             }
         };
         let mut plan = Self::new(predicted);
-        plan.perform(first.into_iter().chain(effects), |host, _| async move {
-            replan(host.clone()).await?.apply(&host).await
-        });
+        plan.add(first.into_iter().chain(effects), step);
         Ok(plan)
     }
 
@@ -93,36 +84,33 @@ impl Plan {
     /// Runs a command that has these effects and must succeed. Marks the outcome as changed.
     pub fn run(&mut self, effects: impl IntoIterator<Item = Effect>, command: Command) {
         self.predicted.changed = true;
-        self.perform(effects, |host, outcome| async move {
-            let output = host.run(command.clone()).await?;
-            if output.succeeded() {
-                return Ok(outcome);
-            }
-            Err(Failure::new(output.complaint())
-                .with("cmd", command.to_string())
-                .with_output(&output))
-        });
+        self.add(effects, Run::checked(command));
     }
 
-    /// Any other step. It gets the outcome so far and returns it, amended; `changed` is its own
-    /// business, both there and in the prediction.
-    pub fn perform<F>(
-        &mut self,
-        effects: impl IntoIterator<Item = Effect>,
-        step: impl FnOnce(Writer, Outcome) -> F + Send + 'static,
-    ) where
-        F: Future<Output = Result<Outcome>> + Send + 'static,
-    {
+    /// Any other step. `changed` is its own business, in the prediction too.
+    pub fn add(&mut self, effects: impl IntoIterator<Item = Effect>, step: impl Into<Step>) {
         self.effects.extend(effects);
-        self.steps.push(Step::Custom(Box::new(|host, outcome| step(host, outcome).boxed())));
+        self.steps.push(step.into());
     }
 
-    /// A step that only asks the host for values of the result.
-    pub fn describe<F>(&mut self, step: impl FnOnce(Writer, Outcome) -> F + Send + 'static)
+    /// The same for a step of a deferred plan, whose effects the outer one has named.
+    #[must_use]
+    pub fn with(mut self, step: impl Into<Step>) -> Self {
+        self.add([], step);
+        self
+    }
+
+    /// Lets the result say what the host is like after the steps so far.
+    pub fn report<F>(&mut self, report: impl FnOnce(Reader, Outcome) -> F + Send + 'static)
     where
         F: Future<Output = Result<Outcome>> + Send + 'static,
     {
-        self.steps.push(Step::Describe(Box::new(|host, outcome| step(host, outcome).boxed())));
+        self.steps.push(Step::report(report));
+    }
+
+    /// For what a real run's result has, and a dry run's lacks.
+    pub fn amend(&mut self, amend: impl FnOnce(Outcome) -> Outcome + Send + 'static) {
+        self.report(|_, outcome| async { Ok(amend(outcome)) });
     }
 
     /// For an outcome that takes as much work to foretell as to bring about. Only a dry run asks.
@@ -145,7 +133,7 @@ impl Plan {
     /// A dry run goes on as if it were there; a real run fails before it changes anything.
     pub fn lacks(&mut self, failure: Failure) {
         self.predicted.changed = true;
-        self.steps.insert(0, Step::Lack(failure));
+        self.steps.insert(0, Step::Fail(failure));
     }
 
     pub fn is_lacking(&self) -> bool {
@@ -155,7 +143,7 @@ impl Plan {
     pub fn lack(&self) -> Option<&Failure> {
         self.steps
             .iter()
-            .find_map(|step| if let Step::Lack(failure) = step { Some(failure) } else { None })
+            .find_map(|step| if let Step::Fail(failure) = step { Some(failure) } else { None })
     }
 
     /// A change that comes with the effects, and that only later tasks of a dry run need to know of.
@@ -179,43 +167,6 @@ impl Plan {
 
     pub fn effects(&self) -> &[Effect] {
         &self.effects
-    }
-
-    pub async fn apply(mut self, host: &Writer) -> Result<Outcome> {
-        match self.replan.take() {
-            Some(replan) => self.apply_or_replan(host, replan).await,
-            None => self.apply_once(host).await,
-        }
-    }
-
-    pub(super) async fn apply_once(self, host: &Writer) -> Result<Outcome> {
-        host.journal_now(self.effects.iter().flat_map(journal::unit_entries).collect()).await?;
-        let changes_accounts = self.effects.iter().any(Effect::changes_account);
-        if changes_accounts {
-            host.release_accounts().await;
-        }
-        let mut outcome = self.predicted;
-        let mut has_written = false;
-        for step in self.steps {
-            let writes = matches!(step, Step::Files(_));
-            let done = match step {
-                Step::Lack(failure) => Err(failure),
-                Step::Files(changes) => {
-                    journal::change_files(host, &changes).await.map(|()| outcome)
-                }
-                Step::Custom(step) | Step::Describe(step) => step(host.clone(), outcome).await,
-            };
-            outcome = done.map_err(|mut failure| {
-                // The next plan will find that part done.
-                failure.changed |= has_written && failure.stale.is_some();
-                failure
-            })?;
-            has_written |= writes;
-        }
-        if changes_accounts {
-            host.renew_login().await;
-        }
-        Ok(outcome)
     }
 }
 
