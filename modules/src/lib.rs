@@ -25,6 +25,7 @@ use converge_contract::registry::Registry;
 pub use packages::debian::sources::{
     Source as AptSource, SourceList as AptSourceList, SourceLists as AptSourceLists,
 };
+pub use packages::versions::InstalledVersions;
 pub use system::cron::store::STORE_CRONTAB;
 
 pub const REGISTRY: Registry = Registry {

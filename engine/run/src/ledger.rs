@@ -8,13 +8,15 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use converge_contract::About;
 use converge_host::Machine;
 use converge_host::journal::next_moment;
-use converge_lang::{Diagnostic, Result};
+use converge_lang::{Diagnostic, NodeMap, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use crate::state_files;
+use crate::known_commands::only_looks;
+use crate::{Runner, state_files};
 
 const VERSION: u32 = 1;
 const MOST_RUNS: usize = 1000;
@@ -80,6 +82,31 @@ struct Page {
     was_there: bool,
     /// Whether each is sure to have been changed.
     noted: HashMap<(String, String, Machine), bool>,
+}
+
+impl Runner {
+    /// Whether it is a single command such as `uptime`, which does not count as a run.
+    pub(crate) fn is_look(&self, about: &About, arguments: &NodeMap) -> bool {
+        let ledger = self.options.ledger.as_ref();
+        ledger.is_some_and(|ledger| ledger.heading.kind == LedgerKind::AdHoc)
+            && about.one_command
+            && only_looks(arguments)
+    }
+
+    pub(crate) fn note_in_ledger(
+        &self,
+        host: &str,
+        for_host: &str,
+        machine: &Machine,
+        is_sure: bool,
+        is_command: bool,
+    ) {
+        let Some(ledger) = &self.options.ledger else { return };
+        if let Err(error) = ledger.note(host, for_host, machine.clone(), is_sure, is_command) {
+            let hint = "`undo` and `resume` will not know of this run";
+            self.project.warnings().warn(error.hint(hint));
+        }
+    }
 }
 
 impl Ledger {

@@ -1,5 +1,6 @@
 //! What the command line decides about a run, beyond the settings.
 
+use converge_execute::Journaling;
 use converge_project::playbook::TagFilter;
 
 #[derive(Clone)]
@@ -55,9 +56,9 @@ pub enum Unknowns {
     Drift,
 }
 
-#[derive(Clone)]
-pub struct Journaling {
-    pub run: std::sync::Arc<converge_host::journal::Run>,
-    /// Whether the controller keeps one too, for the local connection.
-    pub is_local_too: bool,
+impl Options {
+    /// The limit that the user has set, which `undo` keeps to as well.
+    pub(crate) fn hosts_at_once(&self) -> Option<usize> {
+        self.keeps_host_order.then_some(self.forks)
+    }
 }

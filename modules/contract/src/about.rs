@@ -58,6 +58,14 @@ impl About {
         Self { help, ..Self::default() }
     }
 
+    pub fn full_name(&self) -> &'static str {
+        self.names.first().copied().unwrap_or_default()
+    }
+
+    pub fn short_name(&self) -> &'static str {
+        self.full_name().rsplit('.').next().unwrap_or_default()
+    }
+
     #[must_use]
     pub fn name(mut self, full_name: &'static str) -> Self {
         self.names.push(full_name);

@@ -32,11 +32,11 @@ pub fn declare<M: Module>() -> Declaration {
 
 impl Declaration {
     pub fn full_name(&self) -> &'static str {
-        self.about.names.first().copied().unwrap_or_default()
+        self.about.full_name()
     }
 
     pub fn short_name(&self) -> &'static str {
-        self.full_name().rsplit('.').next().unwrap_or_default()
+        self.about.short_name()
     }
 
     /// Every name that a task may call it by. Ansible redirects `ansible.builtin.NAME` too.

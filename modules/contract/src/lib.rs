@@ -35,7 +35,7 @@ pub use diff::Diff;
 pub use domain::Domain;
 pub use effect::{Effect, StateChange, Subject};
 pub use host_path::HostPath;
-pub use outcome::{Failure, Outcome, Result, Update};
+pub use outcome::{Defect, Failure, Outcome, Result, Update};
 pub use plan::{Block, MOST_PLANS, Plan, Ran, Run, Step};
 pub use signature::{Param, Params, Signature, Syntax, Treatment};
 pub use task::{Background, Controller, Prompt, Task};

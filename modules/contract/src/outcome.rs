@@ -97,6 +97,15 @@ pub struct FailureDetails {
     pub diagnostic: Option<Diagnostic>,
     /// What changed between the plan and the write, so that planning again may cure the failure.
     pub stale: Option<String>,
+    /// What is wrong with the thing that the task names, for a caller that acts on it.
+    pub defect: Option<Defect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Defect {
+    Missing,
+    /// The host cannot load its definition.
+    Malformed,
 }
 
 impl Failure {
@@ -118,6 +127,12 @@ impl Failure {
     #[must_use]
     pub fn aborted(mut self) -> Self {
         self.is_aborted = true;
+        self
+    }
+
+    #[must_use]
+    pub fn because(mut self, defect: Defect) -> Self {
+        self.defect = Some(defect);
         self
     }
 

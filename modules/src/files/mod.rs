@@ -13,9 +13,7 @@ mod file;
 mod find;
 mod ini_file;
 mod lineinfile;
-mod relink;
 mod replace;
-mod rewrite;
 mod slurp;
 mod stat;
 mod tempfile;
@@ -43,8 +41,6 @@ pub fn modules() -> Vec<Declaration> {
         declare::<ini_file::IniFile>(),
         declare::<lineinfile::LineInFile>(),
         declare::<replace::Replace>(),
-        declare::<relink::Relink>(),
-        declare::<rewrite::Rewrite>(),
         declare::<slurp::Slurp>(),
         declare::<stat::Stat>(),
         declare::<tempfile::Tempfile>(),

@@ -17,6 +17,7 @@ mod pip;
 mod rpm;
 mod rpm_key;
 mod snap;
+pub mod versions;
 mod yum_repository;
 
 use converge_host::Command;

@@ -149,7 +149,7 @@ impl ProbeQuery for Origins {
     }
 }
 
-struct PacmanDetails;
+pub(super) struct PacmanDetails;
 
 impl ProbeQuery for PacmanDetails {
     type Answer = Vec<Map>;

@@ -101,8 +101,7 @@ pub async fn plan(
     let query =
         (InitScript { name: name.into(), runlevel: runlevel.into() }, state.map(|_| Probe(status)));
     let (found, status) = task.host.read(query).await?;
-    let missing = || Failure::new(format!("Could not find the requested service {name}: host"));
-    let is_enabled = found.ok_or_else(missing)?.is_enabled;
+    let is_enabled = found.ok_or_else(|| super::missing(name))?.is_enabled;
 
     let mut plan = Plan::new(Outcome::default().with("name", name));
     if let Some(enabled) = enabled {

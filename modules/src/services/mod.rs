@@ -7,7 +7,7 @@ mod systemd_service;
 mod units;
 
 use crate::prelude::*;
-use converge_contract::Subject;
+use converge_contract::{Defect, Subject};
 
 pub fn modules() -> Vec<Declaration> {
     vec![
@@ -50,6 +50,11 @@ impl State {
         };
         unit_change(name, "state", before, after)
     }
+}
+
+fn missing(name: &str) -> Failure {
+    Failure::new(format!("Could not find the requested service {name}: host"))
+        .because(Defect::Missing)
 }
 
 fn unit_change(

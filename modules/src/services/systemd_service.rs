@@ -4,7 +4,7 @@ use super::init_scripts::{InitScript, Script};
 use super::units::{Enablement, Shown, UnitAt};
 use super::{State, unit_change};
 use crate::prelude::*;
-use converge_contract::Subject;
+use converge_contract::{Defect, Subject};
 
 /// Starts, stops, enables and masks systemd's units.
 #[derive(Params, Clone)]
@@ -120,7 +120,7 @@ impl SystemdService {
             && self.masked != Some(true)
             && (self.state.is_some() || self.enabled.is_some())
         {
-            return Err(Failure::new(format!("Could not find the requested service {name}: host")));
+            return Err(super::missing(name));
         }
         let mut plan = Plan::new(self.outcome(unit.properties.clone()));
         let acting =
@@ -223,7 +223,8 @@ impl Unit {
         if let Some(error) =
             properties.get("LoadError").filter(|error| is_loadable && error.is_truthy())
         {
-            return Err(Failure::new(format!("Error loading unit file '{name}': {error}")));
+            let message = format!("Error loading unit file '{name}': {error}");
+            return Err(Failure::new(message).because(Defect::Malformed));
         }
         let is_known = match load_state {
             Some(state) => state != "not-found",

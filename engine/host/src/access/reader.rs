@@ -9,14 +9,14 @@ use converge_connect::transport::Tunnel;
 use converge_connect::{Account, Endpoint};
 
 use super::{Connection, Session, Writer};
-use crate::ahead::{Guesses, Role};
+use crate::ahead::{Guesses, Rehearsal, Role};
 use crate::command::{Answer, Command};
 use crate::error::Result;
 use crate::forecast::{Forecast, Overlaid};
 use crate::login::Login;
 use crate::machine::Machine;
 use crate::pool::{Asker, Pool};
-use crate::read::{Layer, Query, Stat, StatOf};
+use crate::read::{Layer, Query, Read, Stat, StatOf};
 use crate::write::FileChange;
 
 #[derive(Clone)]
@@ -117,6 +117,16 @@ impl Reader {
         let Some(rehearsal) = guesses.rehearsal_for(self.asker()) else { return };
         plan(Self(self.0.in_role(Role::Rehearsing(rehearsal.clone())))).await;
         guesses.add(&rehearsal);
+    }
+
+    /// What `plan` would ask first. It is given no answer.
+    pub async fn first_reads<F>(&self, plan: impl FnOnce(Self) -> F) -> Result<Vec<Read>>
+    where
+        F: Future<Output = ()>,
+    {
+        let rehearsal = Rehearsal::new(self.login().await?);
+        plan(Self(self.0.in_role(Role::Rehearsing(rehearsal.clone())))).await;
+        Ok(rehearsal.take().unwrap_or_default())
     }
 
     pub(super) fn asker(&self) -> &Asker {

@@ -41,6 +41,12 @@ impl Writer {
         self.session().connection.access(account, self.environment().to_vec())
     }
 
+    /// The same connection and account with another `environment`.
+    #[must_use]
+    pub fn with_environment(&self, environment: Vec<(String, String)>) -> Self {
+        self.session().connection.access(self.account().clone(), environment)
+    }
+
     /// The controller as a host, with the task's environment.
     #[must_use]
     pub fn on_controller(&self, directory: PathBuf) -> Self {

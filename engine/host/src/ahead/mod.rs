@@ -47,6 +47,14 @@ pub(crate) struct Rehearsal {
 }
 
 impl Rehearsal {
+    pub fn new(login: Arc<Login>) -> Arc<Self> {
+        Arc::new(Self { login, first: Mutex::default() })
+    }
+
+    pub fn take(&self) -> Option<Vec<Read>> {
+        self.first.lock().take()
+    }
+
     pub fn note(&self, reads: Vec<Read>) {
         self.first.lock().get_or_insert(reads);
     }
@@ -62,12 +70,11 @@ impl Guesses {
 
     /// `None` for another connection, account or environment.
     pub(crate) fn rehearsal_for(&self, asker: &Asker) -> Option<Arc<Rehearsal>> {
-        let rehearsal = || Rehearsal { login: self.login.clone(), first: Mutex::default() };
-        (*asker == self.asker).then(|| Arc::new(rehearsal()))
+        (*asker == self.asker).then(|| Rehearsal::new(self.login.clone()))
     }
 
     pub(crate) fn add(&self, rehearsal: &Rehearsal) {
-        let first = rehearsal.first.lock().take().filter(|reads| reads.iter().all(can_be_early));
+        let first = rehearsal.take().filter(|reads| reads.iter().all(can_be_early));
         self.reads.lock().extend(first.unwrap_or_default());
     }
 }

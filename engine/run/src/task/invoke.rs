@@ -1,13 +1,15 @@
-//! Calls a module: plans, and outside check mode applies.
+//! Hands a task's module to [`converge_execute`], and takes its result into the play.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use converge_contract::{Arguments, Background, Update};
-use converge_contract::{Declaration, Effect, Failure, Outcome, Plan, Task, registry};
+use converge_contract::{Background, Declaration, Effect, Failure, Plan, Task, Update, registry};
+use converge_execute::{Call, Caller, Executed, Work};
 use converge_host::Writer;
-use converge_lang::{Diagnostic, Kind, NodeMap, Result, Value, map};
+use converge_lang::{Diagnostic, Kind, NodeMap, Result};
+use converge_project::HostName;
 use converge_project::playbook::{Keyword, ModuleCall};
+use futures::FutureExt;
 
 use super::choice::Choice;
 use super::controller::TaskController;
@@ -15,6 +17,39 @@ use super::doubt::Grounds;
 use super::{Finished, Job};
 use crate::runner::Interruption;
 use crate::{Event, secrets};
+
+/// A task's side of one call.
+struct Invocation<'a> {
+    job: &'a Job<'a>,
+    module: &'static Declaration,
+    arguments: &'a NodeMap,
+    host: &'a Writer,
+    assumes: OnceLock<Option<Diagnostic>>,
+}
+
+impl Caller for Invocation<'_> {
+    fn review(&self, plan: &Plan) -> Result<(), Failure> {
+        if self.host.forecast().is_some() {
+            let grounds = || self.job.grounds(self.arguments, self.host);
+            _ = self.assumes.set(self.job.assumption(plan, grounds)?);
+        }
+        Ok(())
+    }
+
+    async fn begin(&self, effects: &[Effect]) -> Result<bool, Failure> {
+        let Self { job, module, arguments, host, .. } = self;
+        if job.has_landed(arguments, effects) {
+            return Ok(false);
+        }
+        job.brief_journal(arguments, effects, host).await?;
+        job.note_beginning(module, arguments, effects, host).await?;
+        Ok(true)
+    }
+
+    async fn killed(&self) {
+        self.job.site.runner.interrupted(Interruption::Kill).await;
+    }
+}
 
 impl Job<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
@@ -26,11 +61,10 @@ impl Job<'_> {
             Some(ahead) => (writer.looking_ahead(ahead), None),
             None => (writer, Some(self.site.runner.connections.changes().begin())),
         };
-        let earlier_round_trips = writer.round_trips();
         let task = self.module_task(&writer)?;
 
         let checks = self.checks()?;
-        let limit = self.time_limit()?;
+        let time_limit = self.time_limit()?;
         // A dry run must not really do what a real one might never get to.
         if let Some(exit) = (self.forecasts() && !checks).then(|| self.doubts().exit()).flatten() {
             return Err(exit);
@@ -47,106 +81,56 @@ impl Job<'_> {
         if !is_hidden && !self.site.is_unseen {
             self.listen(&writer, module);
         }
-        let mut assumes = None;
 
-        let (mut effects, mut secret_parameters) = (Vec::new(), Vec::new());
-        let mut sources = Vec::new();
-        let work = async {
-            let mut plan = match &python {
-                Some(python) => python.plan(rendered.unrendered(), &task).await?,
-                None => {
-                    let arguments = Arguments::bind(
-                        &module.signature,
-                        module.short_name(),
-                        &rendered,
-                        task.warnings(),
-                    )?;
-                    secret_parameters = arguments.secrets().to_vec();
-                    module.plan(arguments, &task).await?
-                }
-            };
-            if task.forecasts() {
-                assumes = self.assumption(&plan, || self.grounds(&rendered, &writer))?;
-            }
-            plan.add_to_forecast(&task.host).await?;
-            effects.extend_from_slice(plan.effects());
-            sources = std::mem::take(&mut plan.sources);
-            let applies = !checks && !self.has_landed(&rendered, &effects);
-            if applies && !module.about.on_controller {
-                self.brief_journal(&rendered, &effects, &sources, &writer).await?;
-                self.note_beginning(module, &rendered, &effects, &writer).await?;
-            }
-            let mut outcome = carry_out(plan, module, &task, applies.then_some(&writer)).await?;
-            outcome.learned.take().into_iter().for_each(|learned| effects = learned);
-            Ok(outcome)
+        let work = match &python {
+            Some(python) => Work::Planning(python.plan(rendered.unrendered(), &task).boxed()),
+            None => Work::Module(module, &rendered),
         };
-        let mut finished = match self.supervise(work, limit, &writer).await? {
-            Ok(outcome) => self.accept(outcome, delegate.as_ref())?,
-            Err(failure) => match failure.diagnostic.clone() {
-                Some(error) if matches!(error.kind, Kind::Undefined | Kind::Unknown) => {
-                    return Err(error);
-                }
-                error => {
-                    // `include_vars` returns a missing file as its result, which a playbook may accept.
-                    let lacks_source = error.is_some_and(|error| error.kind == Kind::NotFound)
-                        && !module.about.on_controller;
-                    let is_aborted = failure.is_aborted || lacks_source;
-                    let is_overdue = failure.is_overdue;
-                    Finished {
-                        result: failure.into(),
-                        is_aborted,
-                        is_overdue,
-                        ..Finished::default()
-                    }
-                }
-            },
-        };
-        let is_opaque = |effect: &Effect| matches!(effect, Effect::Unknown(_));
-        if !checks
-            && (python.is_some() || effects.iter().any(is_opaque))
-            && let Some(server) = registry::secret_server()
-        {
+        let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
+        let invocation = Invocation { job: self, module, arguments, host, assumes };
+        let execution = Call { about: &module.about, task: &task, host, time_limit };
+        let executed = execution.execute(work, &invocation).await?;
+        let mut finished = self.accept(executed, module, delegate.as_ref())?;
+        if let Some(server) = registry::secret_server().filter(|_| !checks && python.is_some()) {
             server.forget_stored();
         }
+        let assumes = invocation.assumes.into_inner().flatten();
         finished.unjournaled = unjournaled;
         finished.grounds = Grounds { assumes, ..self.grounds(&rendered, &writer) };
         let result = &mut finished.result;
         result.diagnostic = result.diagnostic.take().map(|error| error.at(&call.span));
-        (result.effects, result.shows_diff) = (effects, task.wants_diff);
         result.numbers = secrets::numbers(module, call, &rendered, &self.item);
-        let is_registered = self.site.task.frame.own(Keyword::Register).is_some();
-        secrets::find_public_files(result, &task, &sources).await;
-        if is_registered && python.is_none() {
+        if self.is_registered() && python.is_none() {
             secrets::hide_private_texts(result, &task.host).await;
         }
         result.python.extend(python.map(|python| format!("module {}", python.name)));
-        result.round_trips = writer.round_trips() - earlier_round_trips;
-        result.was_applied = !checks && !module.about.on_controller;
-        // Whatever a dry run passes over is unknown, and so is a plan that cannot say what it does.
-        let is_passed_over =
-            result.skipped && (module.about.no_check_mode || !result.effects.is_empty());
-        result.is_unknown = checks
-            && !result.changed
-            && !result.failed
-            && (result.has_unknown_effect() || self.forecasts() && is_passed_over);
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
-        result.add_warnings(task.warned.lock().iter().map(Value::from));
-        secrets::remove_from(&mut result.values, secret_parameters);
         if self.site.runner.options.journal.is_some() {
-            self.site.runner.provenance.add(&result.values, is_registered);
+            self.site.runner.provenance.add(&result.values, self.is_registered());
         }
         self.note_applied(result, &writer).await;
         if is_hidden {
-            finished.updates.iter().for_each(|(_, update)| secrets::hide_update(update));
-            if is_registered {
-                self.keep_secret_output(result);
-            }
-            // A `rescue` gets the result too, as `ansible_failed_result`.
-            if is_registered || self.site.is_rescuable && result.failed {
-                secrets::hide_result(&result.values);
-            }
+            self.hide(&finished);
         }
         Ok(finished)
+    }
+
+    fn is_registered(&self) -> bool {
+        self.site.task.frame.own(Keyword::Register).is_some()
+    }
+
+    /// Files as secrets what a task with `no_log` hands on.
+    fn hide(&self, Finished { result, updates, .. }: &Finished) {
+        for (_, update) in updates {
+            secrets::hide_update(update);
+        }
+        if self.is_registered() {
+            self.keep_secret_output(result);
+        }
+        // A `rescue` gets the result too, as `ansible_failed_result`.
+        if self.is_registered() || self.site.is_rescuable && result.failed {
+            secrets::hide_result(&result.values);
+        }
     }
 
     fn grounds(&self, rendered: &NodeMap, host: &Writer) -> Grounds {
@@ -168,36 +152,6 @@ impl Job<'_> {
                 site.runner.notify(Event::Printed { task: &site.info, host: &host, line })
             }));
         }
-    }
-
-    /// Kills the work on its host when its time is up, or the user has lost patience.
-    async fn supervise(
-        &self,
-        work: impl Future<Output = Result<Outcome, Failure>>,
-        limit: Option<u64>,
-        host: &Writer,
-    ) -> Result<Result<Outcome, Failure>> {
-        let timed = tokio::time::timeout(limit.map_or(Duration::MAX, Duration::from_secs), work);
-        let is_late = tokio::select! {
-            biased;
-            outcome = timed => match outcome {
-                Ok(outcome) => return Ok(outcome),
-                Err(_) => true,
-            },
-            () = self.site.runner.interrupted(Interruption::Kill) => false,
-        };
-        if let Err(error) = host.kill_request().await {
-            let warning = format!("a command may still be running on {}: {error}", self.host);
-            self.site.runner.project.warnings().warn(Diagnostic::invalid(warning));
-        }
-        let Some(limit) = limit.filter(|_| is_late) else {
-            return Err(Diagnostic::invalid(
-                "outcome unknown: the task was killed by an interrupt",
-            ));
-        };
-        let failure =
-            Failure::new(format!("Task failed: Timed out after {limit} second(s).")).aborted();
-        Ok(Err(failure.with("timedout", map! { "frame" => "", "period" => limit })))
     }
 
     pub(super) fn checks(&self) -> Result<bool> {
@@ -272,45 +226,44 @@ impl Job<'_> {
     /// Changes to the inventory are made at once, since they decide `changed`.
     fn accept(
         &self,
-        mut outcome: Outcome,
-        delegate: Option<&converge_project::HostName>,
+        executed: Executed,
+        module: &Declaration,
+        delegate: Option<&HostName>,
     ) -> Result<Finished> {
+        let Executed { result, failure, updates, drafts } = executed;
+        let mut finished = Finished { result, drafts, ..Finished::default() };
+        if let Some(failure) = failure {
+            finished.is_aborted = is_aborted(&failure, module)?;
+            finished.is_overdue = failure.is_overdue;
+            return Ok(finished);
+        }
         let moves_facts = self.keywords().flag(Keyword::DelegateFacts)? == Some(true);
-        let (inventory, mut updates) = (&self.site.runner.inventory, Vec::new());
-        for update in std::mem::take(&mut outcome.updates) {
+        let (inventory, changed) = (&self.site.runner.inventory, &mut finished.result.changed);
+        for update in updates {
             match update {
                 Update::AddHost { name, groups, variables } => {
-                    outcome.changed |= inventory.write().add_host(
-                        &name,
-                        &groups,
-                        &NodeMap::from_data(&variables),
-                    )?;
+                    let variables = NodeMap::from_data(&variables);
+                    *changed |= inventory.write().add_host(&name, &groups, &variables)?;
                 }
                 Update::JoinGroup { group, parents } => {
-                    outcome.changed |= inventory.write().group_by(self.host, &group, &parents)?;
+                    *changed |= inventory.write().group_by(self.host, &group, &parents)?;
                 }
-                update => updates.push((delegate.filter(|_| moves_facts).cloned(), update)),
+                update => {
+                    finished.updates.push((delegate.filter(|_| moves_facts).cloned(), update))
+                }
             }
         }
-        let drafts = std::mem::take(&mut outcome.drafts);
-        Ok(Finished { result: outcome.into(), updates, drafts, ..Finished::default() })
+        Ok(finished)
     }
 }
 
-/// Without a `writer` this is check mode, and the plan's prediction is the outcome.
-async fn carry_out(
-    plan: Plan,
-    module: &Declaration,
-    task: &Task,
-    writer: Option<&Writer>,
-) -> Result<Outcome, Failure> {
-    match writer {
-        Some(writer) => plan.apply(writer).await,
-        None if module.about.no_check_mode && !(task.forecasts() && plan.is_settled()) => {
-            let reason =
-                format!("remote module ({}) does not support check mode", module.short_name());
-            Ok(Outcome::new(map! { "msg" => reason }).skipped())
-        }
-        None => plan.predict(&task.host).await,
+/// An error if the failure is a mistake in the task itself.
+fn is_aborted(failure: &Failure, module: &Declaration) -> Result<bool> {
+    let Some(error) = &failure.diagnostic else { return Ok(failure.is_aborted) };
+    match error.kind {
+        Kind::Undefined | Kind::Unknown => Err(error.clone()),
+        // `include_vars` returns a missing file as its result, which a playbook may accept.
+        Kind::NotFound if !module.about.on_controller => Ok(true),
+        _ => Ok(failure.is_aborted),
     }
 }

@@ -1,17 +1,14 @@
-//! A task's part in the undo journal. Files and units are journaled where they are changed.
+//! What only a playbook can tell the undo journal: a task's pace, its handlers and its sources.
 
-use converge_contract::journal::{is_reversible, secret_entries};
 use converge_contract::{Declaration, Effect, Failure};
-use converge_host::journal::{Entry, Keeper, Pace};
-use converge_host::{Endpoint, Writer};
+use converge_execute::journal_irreversible;
+use converge_host::Writer;
+use converge_host::journal::{Entry, Pace};
 use converge_lang::{Node, NodeMap, json, secrets};
 use converge_project::playbook::Keyword;
 
 use super::Job;
 use crate::TaskResult;
-
-/// More effects than this are one entry.
-const MOST_LISTED: usize = 5;
 
 /// What is left to journal once the result has been judged.
 pub(crate) struct Unjournaled {
@@ -27,23 +24,14 @@ impl Job<'_> {
         module: &'static Declaration,
         arguments: &NodeMap,
     ) -> Option<Unjournaled> {
-        let is_local = matches!(writer.endpoint(), Endpoint::Local(_));
-        let journaling = self
-            .site
-            .runner
-            .options
-            .journal
-            .as_ref()
-            .filter(|journaling| journaling.is_local_too || !is_local)
-            .filter(|_| !self.is_look(module, arguments))?;
-        let notifies = self
-            .notifications()
-            .unwrap_or_default()
-            .into_iter()
-            .map(|(name, _)| secrets::redact(&name))
-            .collect();
-        let (run, name) = (journaling.run.clone(), secrets::redact(&self.site.info.name));
-        writer.keep_journal(Keeper::new(run, name, notifies, self.pace(), self.is_hidden()));
+        let journaling = self.site.runner.options.journal.as_ref()?;
+        if !journaling.covers(writer) || self.is_look(module, arguments) {
+            return None;
+        }
+        let notifications = self.notifications().unwrap_or_default();
+        let notifies: Vec<_> = notifications.into_iter().map(|(name, _)| name).collect();
+        let name = &self.site.info.name;
+        writer.keep_journal(journaling.keeper(name, &notifies, self.pace(), self.is_hidden()));
         Some(Unjournaled { writer: writer.clone(), module, arguments: arguments.clone() })
     }
 
@@ -52,7 +40,6 @@ impl Job<'_> {
         &self,
         arguments: &NodeMap,
         effects: &[Effect],
-        sources: &[String],
         host: &Writer,
     ) -> Result<(), Failure> {
         if effects.is_empty() || self.site.runner.options.journal.is_none() {
@@ -60,12 +47,6 @@ impl Job<'_> {
         }
         if self.is_hidden() && !self.leaves_nothing() {
             host.journal_hidden_work().await?;
-        }
-        if !self.is_hidden() {
-            host.journal_now(secret_entries(effects)).await?;
-        }
-        if !sources.is_empty() {
-            host.journal_sources(sources.to_vec());
         }
         let provenance = &self.site.runner.provenance;
         let source =
@@ -84,10 +65,9 @@ impl Job<'_> {
         let options = &self.site.runner.options;
         let throttle = self.keywords().number(Keyword::Throttle).ok().flatten();
         let throttle = throttle.and_then(|limit| usize::try_from(limit).ok()).filter(|it| *it > 0);
-        let forks = options.keeps_host_order.then_some(options.forks);
         Pace {
             batch: self.site.variables.batch_name(),
-            at_once: throttle.into_iter().chain(forks).min(),
+            at_once: throttle.into_iter().chain(options.hosts_at_once()).min(),
         }
     }
 
@@ -103,31 +83,7 @@ impl Job<'_> {
                 false => _ = rest.writer.journal_now(vec![entry]).await,
             };
         }
-        // A program such as `tar` changes files behind the journal's back.
-        let is_left_out = |effect: &&Effect| match effect {
-            Effect::File(change) => !rest.writer.has_journaled(&change.path),
-            Effect::Refresh => false,
-            other => !is_reversible(other),
-        };
-        let others = result.effects.iter().filter(is_left_out).filter(|_| result.changed);
-        let others: Vec<_> = others.map(Effect::summary).collect();
-        let mut words: Vec<_> = others
-            .iter()
-            .take(MOST_LISTED)
-            .map(|(sign, what)| format!("{sign} {what}").replace("? ", ""))
-            .collect();
-        words.extend(
-            (others.len() > MOST_LISTED)
-                .then(|| format!("and {} more", others.len() - MOST_LISTED)),
-        );
-        if !words.is_empty() {
-            let what = if self.is_hidden() {
-                "hidden by no_log".into()
-            } else {
-                secrets::redact(&words.join(", "))
-            };
-            rest.writer.journal_later(Entry::Irreversible { what });
-        }
+        journal_irreversible(&rest.writer, result, self.is_hidden());
     }
 
     fn handler_entry(&self, rest: &Unjournaled, result: &TaskResult) -> Entry {

@@ -16,6 +16,7 @@ mod provenance;
 mod recheck;
 mod register;
 mod route;
+mod single;
 mod trial;
 
 use std::sync::Arc;
@@ -158,6 +159,17 @@ impl Site {
         let templar = self.variables.templar(Some(host))?;
         let job = Job::new(self, host, templar);
         job.access(&converge_python::DECLARATION, None)
+    }
+
+    /// The same, with what the module would plan with.
+    pub fn module_task(
+        self: &Arc<Self>,
+        host: &HostName,
+    ) -> Result<(converge_host::Writer, converge_contract::Task)> {
+        let writer = self.writer(host)?;
+        let task =
+            Job::new(self, host, self.variables.templar(Some(host))?).module_task(&writer)?;
+        Ok((writer, task))
     }
 
     /// The result of a task whose `when` does not hold.

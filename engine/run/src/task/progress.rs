@@ -9,10 +9,9 @@ use converge_project::playbook::Keyword;
 use parking_lot::Mutex;
 
 use super::{Finished, Job};
-use crate::known_commands::only_looks;
+use crate::TaskResult;
 use crate::resume::{Digest, Edit, Marks, Outcome, Trail};
 use crate::secrets::PAYLOAD;
-use crate::{LedgerKind, TaskResult};
 
 /// That of one item, or of a task without a loop.
 #[derive(Default)]
@@ -216,23 +215,12 @@ impl Job<'_> {
             .is_ok_and(|limit| limit.is_some_and(|limit| limit > 0))
     }
 
-    /// Whether it is a single command such as `uptime`, which does not count as a run.
     pub(super) fn is_look(&self, module: &Declaration, arguments: &NodeMap) -> bool {
-        let ledger = self.site.runner.options.ledger.as_ref();
-        ledger.is_some_and(|ledger| ledger.heading.kind == LedgerKind::AdHoc)
-            && module.about.one_command
-            && only_looks(arguments)
+        self.site.runner.is_look(&module.about, arguments)
     }
 
     fn note_in_ledger(&self, Begun { name, machine, .. }: &Begun, is_sure: bool) {
-        let runner = &self.site.runner;
-        let Some(ledger) = &runner.options.ledger else { return };
         let is_command = self.site.module().is_some_and(|module| module.about.one_command);
-        if let Err(error) = ledger.note(name, self.host, machine.clone(), is_sure, is_command) {
-            runner
-                .project
-                .warnings()
-                .warn(error.hint("`undo` and `resume` will not know of this run"));
-        }
+        self.site.runner.note_in_ledger(name, self.host, machine, is_sure, is_command);
     }
 }

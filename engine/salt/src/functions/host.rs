@@ -5,12 +5,13 @@ use converge_host::{Command, Output};
 use converge_lang::library::Arguments;
 use converge_lang::regex::{Flags, Regex};
 use converge_lang::{Diagnostic, Map, Result, Value, map, shell, utf8};
+use converge_modules::InstalledVersions;
 use converge_run::Manner;
 
 use super::{Function, only};
-use crate::data;
 use crate::minion::Minion;
 use crate::render::Renderer;
+use crate::{data, states};
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("cmd.has_exec", |renderer, args| {
@@ -52,13 +53,9 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         Ok(about.unwrap_or_default().into())
     }),
     ("pkg.version", |renderer, args| {
-        let (name, all) = (only(args, "name")?, renderer.minion.read(installed_packages())?);
-        Ok(all
-            .stdout_text()
-            .lines()
-            .find_map(|line| line.strip_prefix(&format!("{name} ")))
-            .unwrap_or("")
-            .into())
+        let (name, manager) = (only(args, "name")?.to_string(), states::manager(&renderer.minion)?);
+        let query = InstalledVersions { manager, names: Some(vec![name.clone()]) };
+        Ok(renderer.minion.read(query)?.remove(&name).unwrap_or_default().into())
     }),
     ("pkg.version_cmp", compare_versions),
     ("test.ping", |renderer, args| {
@@ -67,11 +64,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     }),
     ("user.info", user_info),
 ];
-
-/// Prints a line of name and version for each.
-pub fn installed_packages() -> Probe {
-    Probe(Command::script(include_str!("packages.sh")))
-}
 
 /// `has_shell` is the default of `python_shell`. Without a shell, `|` and `;` are ordinary words.
 pub fn run_command(

@@ -5,7 +5,7 @@ mod lookups;
 
 use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Kind, Result, Value};
-pub(crate) use host::{installed_packages, run_command};
+pub(crate) use host::run_command;
 
 use crate::render::Renderer;
 

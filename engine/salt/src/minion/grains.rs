@@ -3,7 +3,7 @@
 use converge_host::Command;
 use converge_host::read::{Content, Probe};
 use converge_lang::{Map, Result, SourceFile, Value, map, yaml};
-use converge_run::Manner;
+use converge_run::Request;
 
 use super::{Identity, Minion};
 use crate::{data, states};
@@ -54,8 +54,10 @@ impl Minion {
         let (written, saved_id, more) =
             self.read((Content(path("grains")), saved_id, Probe(Command::script(MORE))))?;
         let subsets = map! { "gather_subset" => vec!["!all", "network", "virtual"] };
-        let gathered = self.host.call(None, "setup", subsets, &Manner::default());
-        let gathered = states::succeeded(gathered).map_err(|failure| self.explain(&failure))?;
+        let gathered = states::find_module("setup")
+            .and_then(|setup| self.host.call(setup, &subsets, Request::default()))
+            .and_then(states::succeeded)
+            .map_err(|failure| self.explain(&failure))?;
         let facts = gathered.values.get("ansible_facts").cloned().unwrap_or_default();
         let mut grains = from_facts(&facts, &more.stdout_text());
 

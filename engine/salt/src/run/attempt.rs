@@ -66,7 +66,7 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
 fn call(work: &Work, function: Function) -> Result<Verdict> {
     for _ in 1..MOST_PLANS {
         match function(work) {
-            Err(failure) if failure.values.flag("stale") => {}
+            Err(failure) if failure.stale.is_some() => {}
             done => return done,
         }
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use converge_contract::{Effect, Failure, Result};
+use converge_contract::{Effect, Failure, Plan, Result, Subject};
 use converge_host::Command;
-use converge_host::read::{FindGroup, FindUser, Group, Probe, User};
+use converge_host::read::{AllGroups, FindGroup, FindUser, Group, User};
 use converge_lang::{Map, Value, map, secrets};
 use converge_run::TaskResult;
 
@@ -35,9 +35,8 @@ fn user_present(work: &Work) -> Result<Verdict> {
     let (needed, optional) = (step.texts("groups"), step.texts("optional_groups"));
     let find = |names: &[String]| Vec::from_iter(names.iter().cloned().map(FindGroup));
     let primary = FindGroup(step.text("gid").unwrap_or(name.clone()));
-    let own = Probe(Command::new(["id", "-Gn", "--", name]));
-    let (user, primary, found, optional, own) =
-        work.read((FindUser(name.clone()), primary, find(&needed), find(&optional), own))?;
+    let (user, primary, found, optional, all) =
+        work.read((FindUser(name.clone()), primary, find(&needed), find(&optional), AllGroups))?;
     let mut missing: Vec<_> = needed
         .iter()
         .zip(&found)
@@ -65,19 +64,21 @@ fn user_present(work: &Work) -> Result<Verdict> {
     let primary =
         primary.filter(|_| user.is_none() || step.get("gid").is_some()).map(|group| group.name);
     arguments.set("group", primary.clone());
-    let wanted: BTreeSet<_> =
-        found.into_iter().chain(optional).flatten().map(|group| group.name).collect();
-    // A new account starts with its primary group, and is listed in that only if it needs others too.
-    let own: Vec<_> = match user {
-        Some(_) => own.stdout_text().split_whitespace().map(String::from).collect(),
-        None => primary.into_iter().collect(),
+    let wanted: Vec<_> = found.into_iter().chain(optional).flatten().collect();
+    // An account is listed in its primary group only if it needs other changes to its groups too.
+    let is_primary = |group: &Group| match &user {
+        Some(user) => group.gid == user.gid,
+        None => Some(&group.name) == primary.as_ref(),
     };
+    let is_member = |group: &Group| user.is_some() && group.members.contains(name);
+    let is_unwanted = |group: &Group| wanted.iter().all(|other| other.name != group.name);
     let is_exact = step.flag("remove_groups", true) && step.get("groups").is_some();
-    // `id` names the primary group first.
-    if wanted.iter().any(|group| !own.contains(group))
-        || (is_exact && own.iter().skip(1).any(|group| !wanted.contains(group)))
-    {
-        arguments.extend(map! { "groups" => Value::from_iter(wanted), "append" => !is_exact });
+    let joins = wanted.iter().any(|group| !is_primary(group) && !is_member(group));
+    let leaves =
+        all.iter().any(|group| is_member(group) && !is_primary(group) && is_unwanted(group));
+    if joins || is_exact && leaves {
+        let names = BTreeSet::from_iter(wanted.iter().map(|group| &group.name));
+        arguments.extend(map! { "groups" => Value::from_iter(names), "append" => !is_exact });
     }
     let result = work.call("user", arguments)?;
     let done = if user.is_some() {
@@ -161,12 +162,11 @@ fn conclude(
 
 fn user_absent(work: &Work) -> Result<Verdict> {
     let name = &work.step.name;
-    if work.read(FindUser(name.clone()))?.is_none() {
-        return Ok(Verdict::unchanged(format!("User {name} is not present")));
-    }
     let mut arguments = work.pass("purge=remove force");
     arguments.extend(map! { "name" => name, "state" => "absent" });
-    work.change("user", arguments)?;
+    if !work.call("user", arguments)?.changed {
+        return Ok(Verdict::unchanged(format!("User {name} is not present")));
+    }
     Ok(work.changed_quietly(
         map! { name => "removed" },
         format!("Removed user {name}"),
@@ -191,7 +191,7 @@ fn group_present(work: &Work) -> Result<Verdict> {
         changes.extend(map! { "name" => name, "gid" => gid });
     }
     if BTreeSet::from_iter(&members) != BTreeSet::from_iter(&old) {
-        work.change("command", map! { "argv" => vec!["gpasswd", "-M", &members.join(","), name], "expand_argument_vars" => false })?;
+        set_members(work, &old, &members)?;
         changes.set("members", members);
     }
     Ok(match (changes.is_empty(), group) {
@@ -209,12 +209,23 @@ fn group_present(work: &Work) -> Result<Verdict> {
     })
 }
 
+fn set_members(work: &Work, old: &[String], new: &[String]) -> Result<()> {
+    let name = &work.step.name;
+    let [before, after] = [old, new].map(|names| Some(map! { "members" => names.join(",") }));
+    let effect = Effect::state(Subject::Group, name, before, after);
+    let command = Command::new(["gpasswd", "-M", &new.join(","), name]);
+    let plan = |_, mut plan: Plan| async {
+        plan.run([effect], command);
+        Ok(plan)
+    };
+    work.carry_out(plan).map(drop)
+}
+
 fn group_absent(work: &Work) -> Result<Verdict> {
     let name = &work.step.name;
-    if work.read(FindGroup(name.clone()))?.is_none() {
+    if !work.call("group", map! { "name" => name, "state" => "absent" })?.changed {
         return Ok(Verdict::unchanged("Group not present"));
     }
-    work.change("group", map! { "name" => name, "state" => "absent" })?;
     Ok(work.changed_quietly(
         map! { name => "" },
         format!("Removed group {name}"),

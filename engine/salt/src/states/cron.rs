@@ -1,6 +1,6 @@
 //! `cron.*`, in Salt's own layout, so that it can take over a table that Salt wrote.
 
-use converge_contract::{Failure, Result};
+use converge_contract::{Effect, Failure, Result};
 use converge_host::Command;
 use converge_host::read::Probe;
 use converge_lang::map;
@@ -67,9 +67,13 @@ fn edit(
 
 fn store(work: &Work, user: &str, listed: &[u8], table: &str) -> Result<()> {
     let sha256 = FileContent::bytes(listed).sha256;
-    let argv = vec!["sh", "-c", STORE_CRONTAB, "sh", &sha256, "sh", "-c", CRONTAB, "sh", user];
-    let arguments = map! { "argv" => argv, "stdin" => table, "expand_argument_vars" => false };
-    work.change_unless_stale(&format!("crontab -u {user}"), arguments)
+    let store = Command::script(STORE_CRONTAB).args([&sha256, "sh", "-c", CRONTAB, "sh", user]);
+    let effect = Effect::unknown(format!("stores the crontab of {user}"));
+    work.run_unless_stale(
+        &format!("crontab -u {user}"),
+        effect,
+        store.stdin_text(&format!("{table}\n")),
+    )
 }
 
 fn set_job(work: &Work, lines: &mut Vec<String>, is_wanted: bool) -> Result<()> {

@@ -21,7 +21,8 @@ pub(crate) use cmd::Shell;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map, Value, Warnings};
 pub(crate) use file::parent;
-pub(crate) use work::{Work, succeeded};
+pub(crate) use pkg::manager;
+pub(crate) use work::{Work, find_module, succeeded};
 
 use crate::functions;
 use crate::tree::{Step, is_requisite};

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use converge_contract::Subject;
-use converge_contract::{Effect, Failure, Result};
+use converge_contract::{Effect, Result};
 use converge_lang::regex::fnmatch;
-use converge_lang::{Map, Value, map};
+use converge_lang::{Diagnostic, Map, Value, map};
+use converge_modules::InstalledVersions;
 use converge_run::TaskResult;
 
 use super::file::Source;
 use super::{State, Verdict, Work, cache};
 use crate::data;
-use crate::functions::installed_packages;
+use crate::minion::Minion;
 
 const PKG: &str = "pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time hold update_holds";
 /// With apt and dnf, Salt passes over these.
@@ -26,27 +27,28 @@ pub const STATES: &[State] = &[
 
 type Versions = BTreeMap<String, String>;
 
-pub(super) fn manager(work: &Work) -> Result<&'static str> {
-    match work.minion.grains.get("os_family").and_then(Value::as_str).unwrap_or_default() {
+/// The module for the host's packages.
+pub(crate) fn manager(minion: &Minion) -> Result<&'static str, Diagnostic> {
+    match minion.grains.get("os_family").and_then(Value::as_str).unwrap_or_default() {
         "Debian" => Ok("apt"),
         "RedHat" => Ok("dnf"),
         "Arch" => Ok("pacman"),
         "Alpine" => Ok("apk"),
-        family => Err(Failure::at(
-            format!("converge has no package manager for `{family}`"),
-            &work.step.span,
-        )),
+        family => {
+            Err(Diagnostic::invalid(format!("converge has no package manager for `{family}`")))
+        }
     }
 }
 
+/// Of all packages, since a change may bring others along.
+fn all_versions(work: &Work) -> Result<Versions> {
+    work.read(InstalledVersions { manager: manager(work.minion)?, names: None })
+}
+
+/// Of those that the state names, at least.
 fn versions(work: &Work) -> Result<Versions> {
-    let output = work.read(installed_packages())?;
-    let text = output.require("list the packages")?.stdout_text();
-    Ok(text
-        .lines()
-        .filter_map(|line| line.split_once(' '))
-        .map(|(name, version)| (name.into(), version.into()))
-        .collect())
+    let names = wishes(work).into_iter().map(|(name, _)| name).collect();
+    work.read(InstalledVersions { manager: manager(work.minion)?, names: Some(names) })
 }
 
 /// Each name, with the version that is asked for.
@@ -84,7 +86,7 @@ fn would_install<'a>(names: impl IntoIterator<Item = &'a String>) -> Map {
 
 /// A package that is there stays, whatever version its file has.
 fn install_files(work: &Work, sources: &Map) -> Result<Verdict> {
-    let (before, manager) = (versions(work)?, manager(work)?);
+    let (before, manager) = (versions(work)?, manager(work.minion)?);
     let named = sources.iter().map(|(name, url)| (name.to_string(), url.to_string()));
     let missing: Versions = named.filter(|(name, _)| !before.contains_key(name)).collect();
     if missing.is_empty() {
@@ -109,6 +111,7 @@ fn install_files(work: &Work, sources: &Map) -> Result<Verdict> {
         "apt" => arguments.set("deb", files.join(",")),
         _ => arguments.extend(map! { "name" => files, "state" => "present" }),
     }
+    let before = all_versions(work)?;
     let changes = differences(work, &before, &[work.call(manager, arguments)?])?;
     let verdict = match missing.iter().find(|(name, _)| changes.get(&***name).is_none()) {
         Some((name, url)) => Verdict::failed(format!("{url} is not the package {name}")),
@@ -124,7 +127,7 @@ fn hold(work: &Work, mut verdict: Verdict) -> Result<Verdict> {
     let Some(holds) = work.step.get("hold").filter(|_| !verdict.has_failed()) else {
         return Ok(verdict);
     };
-    if manager(work)? != "apt" {
+    if manager(work.minion)? != "apt" {
         let refusal = work.step.wrong("hold", "False, except with apt");
         return if holds.is_truthy() { Err(refusal.into()) } else { Ok(verdict) };
     }
@@ -144,7 +147,7 @@ fn hold(work: &Work, mut verdict: Verdict) -> Result<Verdict> {
 }
 
 fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
-    let (before, manager) = (versions(work)?, manager(work)?);
+    let (before, manager) = (versions(work)?, manager(work.minion)?);
     let (mut present, mut latest) = (Vec::new(), Vec::new());
     for (name, version) in wishes(work) {
         match (version.as_deref(), before.get(&name)) {
@@ -161,7 +164,10 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
             }
         }
     }
-    let mut results = Vec::new();
+    if present.is_empty() && latest.is_empty() {
+        return Ok(Verdict::unchanged("All specified packages are already installed"));
+    }
+    let (before, mut results) = (all_versions(work)?, Vec::new());
     for (state, names) in [("present", &present), ("latest", &latest)]
         .into_iter()
         .filter(|(_, names)| !names.is_empty())
@@ -220,13 +226,16 @@ fn options(work: &Work, manager: &str) -> Map {
 }
 
 fn remove(work: &Work, purges: bool) -> Result<Verdict> {
-    let (before, manager) = (versions(work)?, manager(work)?);
+    let (before, manager) = (versions(work)?, manager(work.minion)?);
     let purges = purges && manager == "apt";
     let mut names: Vec<_> = wishes(work).into_iter().map(|(name, _)| name).collect();
     names.retain(|name| purges || before.keys().any(|installed| fnmatch(name, installed)));
     let arguments =
         map! { "name" => names.clone(), "state" => "absent", "purge" => purges.then_some(true) };
-    let results = if names.is_empty() { vec![] } else { vec![work.call(manager, arguments)?] };
+    if names.is_empty() {
+        return Ok(Verdict::unchanged("All specified packages are already absent"));
+    }
+    let (before, results) = (all_versions(work)?, [work.call(manager, arguments)?]);
     let names = names.join(", ");
     Ok(match differences(work, &before, &results)? {
         changes if changes.is_empty() => {
@@ -252,7 +261,7 @@ fn differences(work: &Work, before: &Versions, results: &[TaskResult]) -> Result
         return Ok(Map::new());
     }
     if !work.is_test {
-        let after = versions(work)?;
+        let after = all_versions(work)?;
         let moved =
             before.keys().chain(after.keys()).filter(|name| before.get(*name) != after.get(*name));
         let changes = Map::from_iter(

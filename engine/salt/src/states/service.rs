@@ -1,6 +1,6 @@
 //! `service.*`.
 
-use converge_contract::{Failure, Result};
+use converge_contract::{Defect, Failure, Result};
 use converge_host::read::StatOf;
 use converge_lang::{Map, Value, map};
 use converge_run::TaskResult;
@@ -29,17 +29,17 @@ fn wish(work: &Work, runs: Option<bool>, enabled: Option<bool>) -> Map {
 }
 
 fn is_unknown(failure: &Failure) -> bool {
-    failure.message.contains("Could not find the requested service")
+    failure.defect == Some(Defect::Missing)
 }
 
 /// What a wish would change. As in Salt, systemd first reads a unit again if its files have changed.
 fn plan(work: &Work, wish: Map) -> Result<TaskResult> {
-    let planned = work.foresee("service", wish.clone());
+    let planned = work.predict("service", wish.clone());
     if work.is_test || !is_stale(work, &planned)? {
         return planned;
     }
     work.call_aside("systemd", map! { "daemon_reload" => true })?;
-    work.foresee("service", wish)
+    work.predict("service", wish)
 }
 
 fn is_stale(work: &Work, planned: &Result<TaskResult>) -> Result<bool> {
@@ -55,7 +55,7 @@ fn is_stale(work: &Work, planned: &Result<TaskResult>) -> Result<bool> {
             Ok(bare.or(service).is_some())
         }
         // The mistake may have been mended since.
-        Err(failure) => Ok(failure.message.starts_with("Error loading unit file")),
+        Err(failure) => Ok(failure.defect == Some(Defect::Malformed)),
     }
 }
 
@@ -110,7 +110,7 @@ fn confirm_start(work: &Work) -> Result<()> {
     delay
         .and_then(|delay| std::time::Duration::try_from_secs_f64(delay).ok())
         .map(|delay| work.minion.host.sleep(delay));
-    match work.foresee("service", wish(work, Some(true), None))?.changed {
+    match work.predict("service", wish(work, Some(true), None))?.changed {
         true => Err(Failure::new(format!("Service {} failed to start", work.step.name))),
         false => Ok(()),
     }

@@ -4,13 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
-use converge_contract::{Effect, Failure, Result};
+use converge_contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Run, Task, registry};
 use converge_host::read::{Query, Read};
 use converge_host::write::STALE;
 use converge_host::{Command, HostError, Output};
-use converge_lang::{Map, Value, map, secrets};
-use converge_modules::files::FileContent;
-use converge_run::{Coming, Manner, TaskInfo, TaskResult};
+use converge_lang::{Map, Value, secrets};
+use converge_modules::files::{FileContent, ManagedFile};
+use converge_run::{Coming, Executed, Manner, Request, TaskInfo, TaskResult};
+use futures::FutureExt;
 
 use super::Verdict;
 use crate::minion::Minion;
@@ -83,7 +84,9 @@ impl<'a> Work<'a> {
     }
 
     pub fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
-        self.rehearsal.iter().for_each(|reads| query.list_reads(&mut reads.borrow_mut()));
+        if let Some(reads) = &self.rehearsal {
+            query.list_reads(&mut reads.borrow_mut());
+        }
         self.in_earnest()?;
         Ok(self.minion.host.read(query, self.coming.clone())?)
     }
@@ -99,35 +102,57 @@ impl<'a> Work<'a> {
     }
 
     pub fn call_as(&self, module: &str, arguments: Map, manner: &Manner) -> Result<TaskResult> {
-        let result = self.invoke(Some(&self.task), module, arguments, manner)?;
-        let mut record = self.record.borrow_mut();
-        if !result.values.flag("stale") {
+        self.record(self.invoke(module, arguments, manner)?)
+    }
+
+    /// Carries out what `plan` adds to an empty plan, which in a dry run changes nothing.
+    pub fn carry_out<F>(&self, plan: impl FnOnce(Task, Plan) -> F) -> Result<TaskResult>
+    where
+        F: Future<Output = Result<Plan>> + Send + 'static,
+    {
+        self.in_earnest()?;
+        let plan = |task| plan(task, Plan::new(Outcome::default())).boxed();
+        self.record(self.minion.host.carry_out(self.request(&Manner::default()), plan)?)
+    }
+
+    fn record(&self, executed: Executed) -> Result<TaskResult> {
+        let (mut record, result) = (self.record.borrow_mut(), &executed.result);
+        if executed.failure.as_ref().is_none_or(|failure| failure.stale.is_none()) {
             record.effects.extend_from_slice(&result.effects);
         }
         record.was_applied |= result.was_applied;
         record.shows_diff |= result.shows_diff && self.shows_changes();
-        succeeded(result)
+        drop(record);
+        succeeded(executed)
     }
 
-    /// Makes a change that the state has decided on. A dry run does not fail over what an earlier
-    /// state has yet to make.
+    /// Makes a change that the state has decided on.
     pub fn change(&self, module: &str, arguments: Map) -> Result<()> {
-        match self.call(module, arguments) {
-            Err(failure) if !self.is_test || failure.unreachable || self.rehearsal.is_some() => {
-                Err(failure)
-            }
-            _ => Ok(()),
+        self.excusing(self.call(module, arguments)).map(drop)
+    }
+
+    /// A dry run does not fail a change over what an earlier state has yet to make.
+    pub fn excusing(&self, change: Result<TaskResult>) -> Result<TaskResult> {
+        let is_dry_run = self.is_test && self.rehearsal.is_none();
+        match change {
+            Err(failure) if is_dry_run && !failure.unreachable => Ok(TaskResult::default()),
+            change => change,
         }
     }
 
     /// Writes an edit of `old`, or with `None` removes the file. If another program has changed
     /// that since, the state is run again.
     pub fn rewrite(&self, path: &str, old: &[u8], new: Option<Vec<u8>>) -> Result<()> {
-        let (sha256, content) = (FileContent::bytes(old).sha256, new.map(Value::from_bytes));
-        self.change(
-            "converge_rewrite",
-            map! { "path" => path, "sha256" => sha256, "content" => content },
-        )
+        let (file, old) = (ManagedFile::new(path), FileContent::bytes(old));
+        let edit = |task: Task, mut plan| async move {
+            let found = task.host.read(file.inspect()).await?.edited_from(&old);
+            match new {
+                Some(new) => _ = found.write(&task, &mut plan, FileContent::bytes(new)).await?,
+                None => _ = found.remove(&mut plan),
+            }
+            Ok(plan)
+        };
+        self.excusing(self.carry_out(edit)).map(drop)
     }
 
     /// Has `write` give a file new content. Returns whether that and the old may be shown.
@@ -161,45 +186,44 @@ impl<'a> Work<'a> {
 
     /// Runs a command that first makes sure of what the state has read about `name`. If it finds
     /// otherwise it exits with [`STALE`], and the state is run again.
-    pub fn change_unless_stale(&self, name: &str, arguments: Map) -> Result<()> {
-        self.change("command", arguments).map_err(|failure| {
-            if failure.values.get("rc") != Some(&STALE.into()) {
-                return failure;
-            }
-            Failure::from(HostError::Stale(name.into())).with("stale", true)
-        })
+    pub fn run_unless_stale(&self, name: &str, effect: Effect, command: Command) -> Result<()> {
+        let name = name.to_owned();
+        let run = Run::new(command, |output, outcome| match output.status {
+            0 => Ok(outcome.changed(true)),
+            STALE => Err(HostError::Stale(name).into()),
+            _ => Err(Failure::new(output.complaint())),
+        });
+        let plan = |_, mut plan: Plan| async {
+            plan.add([effect], run);
+            Ok(plan)
+        };
+        self.carry_out(plan).map(drop)
     }
 
     /// What a call would do.
-    pub fn foresee(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(
-            None,
-            module,
-            arguments,
-            &Manner { check: true, ..Manner::default() },
-        )?)
+    pub fn predict(&self, module: &str, arguments: Map) -> Result<TaskResult> {
+        succeeded(self.invoke(module, arguments, &Manner { check: true, ..Manner::default() })?)
     }
 
     /// A call that is no part of what the state manages, such as filling a cache.
     pub fn call_aside(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(Some(&self.task), module, arguments, &Manner::default())?)
+        succeeded(self.invoke(module, arguments, &Manner::default())?)
     }
 
-    fn invoke(
-        &self,
-        task: Option<&Arc<TaskInfo>>,
-        module: &str,
-        mut arguments: Map,
-        manner: &Manner,
-    ) -> Result<TaskResult> {
-        self.in_earnest()?;
+    fn invoke(&self, module: &str, mut arguments: Map, manner: &Manner) -> Result<Executed> {
+        let (host, module) = (&self.minion.host, find_module(module)?);
         arguments.retain(|_, value| !value.is_null());
-        Ok(self.minion.host.call(
-            task,
-            module,
-            arguments,
-            &Manner { check: manner.check || self.is_test, ..manner.clone() },
-        ))
+        let is_plain = manner.user.is_none() && manner.environment.is_empty();
+        if let Some(reads) = self.rehearsal.as_ref().filter(|_| is_plain) {
+            reads.borrow_mut().extend(host.first_reads(module, &arguments));
+        }
+        self.in_earnest()?;
+        host.call(module, &arguments, self.request(manner))
+    }
+
+    fn request(&self, manner: &Manner) -> Request {
+        let manner = Manner { check: manner.check || self.is_test, ..manner.clone() };
+        Request { step: Some(self.task.clone()), manner, coming: self.coming.clone() }
     }
 
     /// The step's arguments under a module's names for them. `a=b` renames, and a plain word does not.
@@ -258,13 +282,14 @@ impl<'a> Work<'a> {
     }
 }
 
-pub(crate) fn succeeded(result: TaskResult) -> Result<TaskResult> {
-    if !result.failed && !result.unreachable {
-        return Ok(result);
-    }
-    let mut failure =
-        Failure::new(result.values.get("msg").map(Value::to_string).unwrap_or_default());
-    (failure.unreachable, failure.changed) = (result.unreachable, result.changed);
-    (failure.diagnostic, failure.values) = (result.diagnostic, result.values);
+pub(crate) fn find_module(name: &str) -> Result<&'static Declaration> {
+    registry::find(name).ok_or_else(|| Failure::new(format!("there is no module `{name}`")))
+}
+
+pub(crate) fn succeeded(Executed { result, failure, .. }: Executed) -> Result<TaskResult> {
+    let Some(mut failure) = failure else { return Ok(result) };
+    // The result's texts are free of secret parameters.
+    failure.message = result.values.get("msg").map(Value::to_string).unwrap_or_default();
+    failure.values = result.values;
     Err(failure)
 }

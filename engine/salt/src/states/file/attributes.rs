@@ -1,8 +1,11 @@
 //! A file's owner, group and mode, and the folders above it.
 
-use converge_contract::Result;
+use converge_contract::{Effect, Result};
 use converge_host::read::{Stat, StatOf};
+use converge_host::write::{FileAction, FileChange};
 use converge_lang::{Map, map};
+use converge_modules::files::{FileAttributes, Mode};
+use converge_run::TaskResult;
 
 use super::parent;
 use crate::states::Work;
@@ -37,18 +40,22 @@ impl Attributes {
         })
     }
 
-    /// Those that differ, as Salt lists them.
-    pub fn differences(&self, stat: Option<&Stat>) -> Map {
-        let differs = |wanted: &&String, name: fn(&Stat) -> (&Option<String>, u32)| {
-            stat.map(name).is_none_or(|(name, number)| {
-                name.as_ref() != Some(*wanted) && number.to_string() != **wanted
-            })
+    pub fn resource(&self) -> FileAttributes {
+        let (owner, group, mode) =
+            (self.user.clone(), self.group.clone(), self.mode.map(Mode::Bits));
+        FileAttributes { owner, group, mode, ..FileAttributes::default() }
+    }
+
+    /// Those of them that a change sets, as Salt lists them.
+    pub fn listed(&self, change: &FileChange) -> Map {
+        let set = match &change.action {
+            FileAction::SetAttributes(set) => set,
+            FileAction::Write(write) => &write.attributes,
+            _ => return Map::new(),
         };
-        let mut all = map! {
-            "user" => self.user.as_ref().filter(|user| differs(user, |stat| (&stat.owner, stat.uid))),
-            "group" => self.group.as_ref().filter(|group| differs(group, |stat| (&stat.group, stat.gid))),
-            "mode" => self.mode.filter(|mode| stat.is_none_or(|stat| stat.mode != *mode)).map(|mode| format!("{mode:04o}")),
-        };
+        let mode = set.mode.and(self.mode).map(|mode| format!("{mode:04o}"));
+        let mut all =
+            map! { "user" => set.owner.clone(), "group" => set.group.clone(), "mode" => mode };
         all.retain(|_, value| !value.is_null());
         all
     }
@@ -62,13 +69,35 @@ impl Attributes {
         arguments
     }
 
-    /// Gives them to what is at `path`, and tells whether that changed it. It may not, where two
-    /// accounts share a number.
-    pub fn apply(&self, work: &Work, path: &str, state: &str) -> Result<bool> {
-        match work.call("file", self.onto(map! { "path" => path, "state" => state })) {
-            Err(failure) if work.is_test && !failure.unreachable => Ok(true),
-            result => Ok(result?.changed),
+    /// Gives them to these paths, none of which is followed. Returns the changes by path.
+    pub fn apply(&self, work: &Work, paths: Vec<(String, Stat)>) -> Result<Vec<(String, Map)>> {
+        let attributes = self.resource();
+        if !attributes.any() || paths.is_empty() {
+            return Ok(Vec::new());
         }
+        let result = work.carry_out(|task, mut plan| async move {
+            let seen: Vec<_> = paths.iter().map(|(_, stat)| stat).collect();
+            let wanted = attributes.resolve(&task, &mut plan, &seen).await?;
+            for (path, stat) in paths {
+                let difference = wanted.difference(&stat)?;
+                if difference != Default::default() {
+                    let action = FileAction::SetAttributes(difference);
+                    plan.change_file(FileChange::new(path, Some(stat), action));
+                }
+            }
+            Ok(plan)
+        })?;
+        Ok(file_changes(&result).map(|change| (change.path.clone(), self.listed(change))).collect())
+    }
+
+    /// The same for one path.
+    pub fn apply_to(&self, work: &Work, path: &str, stat: &Stat) -> Result<Map> {
+        let changes = self.apply(work, vec![(path.into(), stat.clone())])?.pop();
+        Ok(changes.map(|(_, changes)| changes).unwrap_or_default())
+    }
+
+    pub fn make_folder(&self, work: &Work, path: &str) -> Result<()> {
+        work.change("file", self.onto(map! { "path" => path, "state" => "directory" }))
     }
 
     /// For the folders made for a file: `dir_mode`, or else whoever may use the file may enter them.
@@ -93,7 +122,13 @@ impl Attributes {
         if !work.step.flag("makedirs", work.step.state.name == "file.recurse") {
             return Ok(work.is_test);
         }
-        work.change("file", self.onto(map! { "path" => folder, "state" => "directory" }))
-            .map(|()| true)
+        self.make_folder(work, folder).map(|()| true)
     }
+}
+
+pub fn file_changes(result: &TaskResult) -> impl Iterator<Item = &FileChange> {
+    result.effects.iter().filter_map(|effect| match effect {
+        Effect::File(change) => Some(change),
+        _ => None,
+    })
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use converge_contract::{Failure, Result};
-use converge_host::read::{Entries, Entry, Inspect, Stat, StatOf};
+use converge_host::read::{Entries, Entry, Inspect, Inspected, Stat};
 use converge_lang::regex::{Flags, Regex, fnmatch};
 use converge_lang::{Map, map, utf8};
+use converge_modules::files::ManagedFile;
 
 use super::attributes::Attributes;
 use super::claims::Claims;
@@ -35,7 +36,7 @@ pub fn directory(work: &Work) -> Result<Verdict> {
         let changes = map! { path => map! { "directory" => "new" } };
         return Ok(Verdict::failed(format!("No directory to create {path} in")).with(changes));
     }
-    dress(work, path, stat, &attributes, &mut changes)?;
+    dress(work, path, stat.map(|_| &found), &attributes, &mut changes)?;
     if stat.is_some() && (step.flag("recurse", false) || step.flag("clean", false)) {
         let mut entries = list(work, path)?;
         clean(work, path, &mut entries, BTreeSet::new(), &mut changes)?;
@@ -59,21 +60,23 @@ fn list(work: &Work, path: &str) -> Result<Vec<Entry>> {
     work.read(Entries { path: path.into(), depth: None, follow: false })
 }
 
-/// Makes a folder if nothing is there, and gives what is there the attributes.
+/// Makes a folder if none is there, and gives the one that is there the attributes.
 fn dress(
     work: &Work,
     path: &str,
-    stat: Option<&Stat>,
+    found: Option<&Inspected>,
     attributes: &Attributes,
     changes: &mut Map,
 ) -> Result<()> {
-    let own = if stat.is_some() {
-        attributes.differences(stat)
-    } else {
-        map! { "directory" => "new" }
+    let found = found.map(|found| ManagedFile::new(path).found_as(found.clone()));
+    let own = match found.as_ref().and_then(|found| Some((found.path(), found.stat()?))) {
+        Some((real_path, stat)) => attributes.apply_to(work, real_path, stat)?,
+        None => {
+            attributes.make_folder(work, literal(path)?)?;
+            map! { "directory" => "new" }
+        }
     };
-    let state = if stat.is_none_or(Stat::is_directory) { "directory" } else { "file" };
-    if !own.is_empty() && attributes.apply(work, literal(path)?, state)? {
+    if !own.is_empty() {
         changes.set(path, own);
     }
     Ok(())
@@ -97,15 +100,20 @@ fn dress_below(
     }
     let has = |word: &str| asked.iter().any(|given| given == word);
     let files = Attributes::of(work, &["file_mode", "mode"])?;
-    for Entry { path: name, stat } in entries.iter().filter(|entry| !entry.stat.is_link()) {
-        let (all, exemption) =
-            if stat.is_directory() { (folders, "ignore_dirs") } else { (&files, "ignore_files") };
+    for (all, is_folder, exemption) in
+        [(folders, true, "ignore_dirs"), (&files, false, "ignore_files")]
+    {
         let (user, group) =
             (all.user.clone().filter(|_| has("user")), all.group.clone().filter(|_| has("group")));
         let attributes =
             Attributes { user, group, mode: all.mode.filter(|_| has("mode")), keeps_mode: false };
-        if !has(exemption) {
-            dress(work, &format!("{path}/{name}"), Some(stat), &attributes, changes)?;
+        let is_meant = |entry: &&Entry| {
+            !has(exemption) && !entry.stat.is_link() && entry.stat.is_directory() == is_folder
+        };
+        let meant = entries.iter().filter(is_meant);
+        let paths = meant.map(|entry| (format!("{path}/{}", entry.path), entry.stat.clone()));
+        for (path, own) in attributes.apply(work, paths.collect())? {
+            changes.set(path, own);
         }
     }
     Ok(())
@@ -220,17 +228,18 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
     let full = |name: &String| format!("{path}/{name}");
     let folders: Vec<_> =
         [path.to_owned()].into_iter().chain(tree.folders.iter().map(full)).collect();
-    let looks = Vec::from_iter(tree.files.iter().map(|(name, _)| managed::look(&full(name))));
-    let (stats, seen) = work.read((Vec::from_iter(folders.iter().map(StatOf::target)), looks))?;
+    let looks = tree.files.iter().map(|(name, _)| managed::look(work, &full(name), &for_files));
+    let looks = looks.collect::<Result<Vec<_>>>()?;
+    let (found, seen) = work.read((Vec::from_iter(folders.iter().cloned().map(Inspect)), looks))?;
     let mut changes = Map::new();
-    for (folder, stat) in folders.iter().zip(&stats) {
-        if stat.as_ref().is_some_and(|stat| !stat.is_directory()) {
+    for (folder, found) in folders.iter().zip(&found) {
+        if found.followed().is_some_and(|stat| !stat.is_directory()) {
             return Ok(Verdict::failed(format!("The path {folder} exists and is not a directory"))
                 .with(changes));
         }
-        dress(work, folder, stat.as_ref(), &for_folders, &mut changes)?;
+        dress(work, folder, Some(found), &for_folders, &mut changes)?;
     }
-    for ((name, file), seen) in tree.files.iter().zip(&seen) {
+    for ((name, file), seen) in tree.files.iter().zip(seen) {
         let source = Source {
             url: format!("{}/{name}", tree.url),
             place: Place::Served(file.clone(), tree.env.clone()),
@@ -238,7 +247,7 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
         if for_files.keeps_mode {
             for_files.mode = source.mode(work)?;
         }
-        let is_written = seen.1.is_none() || work.step.flag("replace", true);
+        let is_written = !managed::is_kept(work, &seen);
         let content =
             is_written.then(|| source::rendered(work, &source, &full(name))).transpose()?;
         let own = managed::put(work, literal(&full(name))?, seen, content, &for_files)?;
@@ -255,7 +264,7 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
             changes.set(full(name), map! { "new" => target });
         }
     }
-    if work.step.flag("clean", false) && stats.first().is_some_and(Option::is_some) {
+    if work.step.flag("clean", false) && found.first().is_some_and(|top| top.followed().is_some()) {
         clean(work, path, &mut list(work, path)?, tree.names(), &mut changes)?;
     }
     Ok(conclude(work, path, changes))

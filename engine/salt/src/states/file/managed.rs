@@ -1,11 +1,11 @@
 //! `file.managed` and `file.serialize`, and putting one file in place.
 
 use converge_contract::{Failure, Result};
-use converge_host::read::{Algorithm, Content, Digest, Inspect, Inspected, Stat};
+use converge_host::read::{Content, Stat};
 use converge_lang::{Map, Value, map, shell};
-use sha2::{Digest as _, Sha256};
+use converge_modules::files::{FileContent, Found, Look, ManagedFile, Mode};
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, file_changes};
 use super::source::{self, Place, Source};
 use super::{diff, path};
 use crate::states::{Verdict, Work};
@@ -13,21 +13,26 @@ use crate::{data, render};
 
 const LARGEST_DIFF: u64 = 1 << 20;
 
-/// What is at a path, and its checksum.
-pub type Seen = (Inspected, Option<String>);
+pub fn look(work: &Work, path: &str, attributes: &Attributes) -> Result<Look> {
+    let file = ManagedFile::new(path).attributes(&attributes.resource());
+    let file = file.follow(work.step.flag("follow_symlinks", true));
+    Ok(file.validate(validation(work)?.as_deref()).compare())
+}
 
-pub fn look(path: &str) -> (Inspect, Digest) {
-    (Inspect(path.into()), Digest(path.into(), Algorithm::Sha256))
+/// Whether `replace: False` lets its content stay.
+pub fn is_kept(work: &Work, found: &Found) -> bool {
+    found.inspected.followed().is_some_and(Stat::is_file) && !work.step.flag("replace", true)
 }
 
 pub fn managed(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, path(work)?);
-    let (seen, mut attributes) = (work.read(look(path))?, Attributes::of(work, &["mode"])?);
+    let mut attributes = Attributes::of(work, &["mode"])?;
+    let seen = work.read(look(work, path, &attributes)?)?;
     if let Some(verdict) = obstacle(work, path, &seen) {
         return Ok(verdict);
     }
     let content = match step.get("source") {
-        _ if seen.1.is_some() && !step.flag("replace", true) => None,
+        _ if is_kept(work, &seen) => None,
         Some(_)
             if ["contents", "contents_pillar", "contents_grains"]
                 .iter()
@@ -50,12 +55,13 @@ pub fn managed(work: &Work) -> Result<Verdict> {
         }
         None => contents(work)?,
     };
-    conclude(work, path, put(work, path, &seen, content, &attributes)?)
+    conclude(work, path, put(work, path, seen, content, &attributes)?)
 }
 
 pub fn serialize(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, path(work)?);
-    let seen = work.read(look(path))?;
+    let attributes = Attributes::of(work, &["mode"])?;
+    let seen = work.read(look(work, path, &attributes)?)?;
     if let Some(verdict) = obstacle(work, path, &seen) {
         return Ok(verdict);
     }
@@ -73,15 +79,11 @@ pub fn serialize(work: &Work) -> Result<Verdict> {
         map! { "default_flow_style" => false }
     };
     let text = format!("{}\n", render::serialize(&format, &dataset, options)?);
-    conclude(
-        work,
-        path,
-        put(work, path, &seen, Some(text.into()), &Attributes::of(work, &["mode"])?)?,
-    )
+    conclude(work, path, put(work, path, seen, Some(text.into()), &attributes)?)
 }
 
-fn obstacle(work: &Work, path: &str, seen: &Seen) -> Option<Verdict> {
-    match seen.0.followed() {
+fn obstacle(work: &Work, path: &str, seen: &Found) -> Option<Verdict> {
+    match seen.inspected.followed() {
         None if !work.step.flag("create", true) => Some(Verdict::unchanged(format!(
             "File {path} is not present and is not set for creation"
         ))),
@@ -137,51 +139,59 @@ fn contents(work: &Work) -> Result<Option<Vec<u8>>> {
 pub fn put(
     work: &Work,
     path: &str,
-    (found, digest): &Seen,
+    found: Found,
     content: Option<Vec<u8>>,
     attributes: &Attributes,
 ) -> Result<Map> {
-    let follows = work.step.flag("follow_symlinks", true);
-    let stat =
-        if follows { found.followed() } else { found.stat.as_ref().filter(|stat| !stat.is_link()) };
-    let is_current = |content: &Vec<u8>| {
-        stat.is_some() && digest.as_deref() == Some(&hex::encode(Sha256::digest(content)))
+    let found = found.with_mode(attributes.mode.map(Mode::Bits));
+    // A link that is not to be followed makes way for a new file.
+    let stat = found.stat().filter(|stat| !stat.is_link()).cloned();
+    let is_current = |content: &Vec<u8>| found.holds(&FileContent::bytes(&content[..]));
+    let Some(stat) = stat else {
+        return create(work, path, found, content.unwrap_or_default(), attributes);
     };
-    let mut changes = attributes.differences(stat);
-    // A file that is only to exist may yet be made by another program.
-    let replaces = found.stat.is_some() || (content.is_some() && work.step.flag("replace", true));
-    let Some(content) =
-        content.or(stat.is_none().then(Vec::new)).filter(|content| !is_current(content))
-    else {
-        let has_changed = !changes.is_empty() && attributes.apply(work, path, "file")?;
-        return Ok(if has_changed { changes } else { Map::new() });
+    let Some(content) = content.filter(|content| !is_current(content)) else {
+        return attributes.apply_to(work, found.path(), &stat);
     };
-    let mut old = None;
-    match stat {
-        Some(stat) => {
-            old = comparable(work, path, stat, &content)?;
-            changes.set("diff", "Replace large file");
-            back_up(work, path)?;
-        }
-        None if !attributes.for_parents(work)?.provide_parent(work, path)? => {
-            return Err(Failure::new("Parent directory not present"));
-        }
-        None if work.is_test => changes = map! { "newfile" => path },
-        None => changes.set("diff", "New file"),
-    }
-    let arguments = map! {
-        "dest" => path, "content" => Value::from_bytes(content.clone()), "follow" => follows,
-        "validate" => validation(work)?, "force" => replaces,
-    };
-    let write = || work.change("copy", attributes.onto(arguments));
-    match old {
-        Some(old) => {
-            let may_show = work.may_show(write)?;
-            changes.set("diff", diff(work, &old, &content, may_show));
-        }
-        None => write()?,
-    }
+    let old = comparable(work, path, &stat, &content)?;
+    back_up(work, path)?;
+    let mut changes = Map::new();
+    let may_show = work.may_show(|| {
+        changes = write(work, found, &content, attributes)?;
+        Ok(())
+    })?;
+    let shown = old.map(|old| diff(work, &old, &content, may_show));
+    changes.set("diff", shown.unwrap_or("Replace large file".into()));
     Ok(changes)
+}
+
+fn create(
+    work: &Work,
+    path: &str,
+    found: Found,
+    content: Vec<u8>,
+    attributes: &Attributes,
+) -> Result<Map> {
+    if !attributes.for_parents(work)?.provide_parent(work, path)? {
+        return Err(Failure::new("Parent directory not present"));
+    }
+    let mut changes = write(work, found, &content, attributes)?;
+    if work.is_test {
+        return Ok(map! { "newfile" => path });
+    }
+    changes.set("diff", "New file");
+    Ok(changes)
+}
+
+/// Returns the attributes that come with the content.
+fn write(work: &Work, found: Found, content: &[u8], attributes: &Attributes) -> Result<Map> {
+    let content = FileContent::bytes(content);
+    let result = work.carry_out(|task, mut plan| async move {
+        found.write(&task, &mut plan, content).await?;
+        Ok(plan)
+    });
+    let result = work.excusing(result)?;
+    Ok(file_changes(&result).flat_map(|change| attributes.listed(change)).collect())
 }
 
 /// `backup: minion` keeps the copy where Salt does. Beside the file it could be read as configuration.
@@ -224,7 +234,7 @@ fn validation(work: &Work) -> Result<Option<String>> {
 fn download(
     work: &Work,
     path: &str,
-    seen: &Seen,
+    seen: &Found,
     url: &str,
     attributes: &Attributes,
 ) -> Result<Verdict> {
@@ -233,8 +243,7 @@ fn download(
         return Err(Failure::new("Parent directory not present"));
     }
     // The module would replace a link, where Salt writes through it.
-    let link = seen.0.link.as_ref().filter(|_| work.step.flag("follow_symlinks", true));
-    let dest = link.and_then(|link| link.resolved.as_deref()).unwrap_or(path);
+    let dest = seen.path();
     let arguments = map! { "url" => url, "dest" => dest, "force" => checksum.is_none(), "checksum" => checksum };
     if work.step.flag("backup", false) {
         return Err(work.step.wrong("backup", "left out for a source on the web").into());

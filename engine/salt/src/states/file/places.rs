@@ -1,7 +1,9 @@
 //! The states that make, move and remove names, and leave content as it is.
 
-use converge_contract::{Failure, Result};
+use converge_contract::{Effect, Failure, Result, Task};
 use converge_host::read::{Inspect, StatOf};
+use converge_host::write::{FileAction, FileChange};
+use converge_host::{Command, HostError};
 use converge_lang::{Value, map};
 
 use super::attributes::Attributes;
@@ -44,30 +46,47 @@ pub fn expect(work: &Work, is_wanted: bool) -> Result<Verdict> {
     Ok(Verdict { result: Some(exists == is_wanted), ..Verdict::unchanged(comment) })
 }
 
+/// Makes a link, which may lead nowhere, provided that nothing but a link is in its place.
 pub fn link(work: &Work, path: &str, target: &str) -> Result<()> {
-    let arguments = map! { "path" => literal(path)?, "target" => target };
-    work.change("converge_relink", Attributes::of(work, &[])?.onto(arguments))
+    let (path, target, is_test) = (path.to_owned(), target.to_owned(), work.is_test);
+    let owners = Attributes::of(work, &[])?.resource();
+    let plan = |task: Task, mut plan| async move {
+        let found = task.host.read(Inspect(path.clone())).await?;
+        // A dry run has left there what was to make way.
+        if found.stat.is_some() && found.link.is_none() && !is_test {
+            return Err(HostError::Stale(path).into());
+        }
+        let wanted = owners.resolve(&task, &mut plan, &[]).await?;
+        let action =
+            FileAction::Symlink { target, previous_target: found.link.map(|link| link.text) };
+        plan.change_file(FileChange::new(path.clone(), found.stat, action));
+        wanted.dress_new_link(&mut plan, &path)?;
+        Ok(plan)
+    };
+    work.excusing(work.carry_out(plan)).map(drop)
 }
 
 pub fn symlink(work: &Work) -> Result<Verdict> {
     let (path, target) = (path(work)?, work.step.required("target")?);
     let found = work.read(Inspect(path.into()))?;
-    let differences = Attributes::of(work, &[])?.differences(found.stat.as_ref());
     let (done, would) = (
         format!("Created new symlink {path} -> {target}"),
         format!("Symlink {path} to {target} is set for creation"),
     );
     let mut verdict = work.changed(map! { "new" => path }, &done, &would);
     match (&found.link, &found.stat) {
-        (Some(link), _) if link.text.trim_end_matches('/') == target.trim_end_matches('/') => {
+        (Some(link), Some(stat))
+            if link.text.trim_end_matches('/') == target.trim_end_matches('/') =>
+        {
+            let differences = Attributes::of(work, &[])?.apply_to(work, path, stat)?;
             if differences.is_empty() {
                 return Ok(Verdict::unchanged(format!("Symlink {path} is present")));
             }
-            verdict = work.changed(
+            return Ok(work.changed(
                 differences,
                 format!("Set ownership of symlink {path}"),
                 format!("Ownership of symlink {path} would be set"),
-            );
+            ));
         }
         (Some(_), _) => {}
         (None, Some(_)) => {
@@ -102,8 +121,8 @@ fn make_way(work: &Work, path: &str) -> Result<()> {
 /// The place was found empty, or has been cleared.
 fn move_to(work: &Work, from: &str, to: &str) -> Result<()> {
     let script = r#"[ ! -e "$2" ] && [ ! -L "$2" ] || exit 75; exec mv -- "$1" "$2""#;
-    let argv = vec!["sh", "-c", script, "mv", from, to];
-    work.change_unless_stale(to, map! { "argv" => argv, "expand_argument_vars" => false })
+    let effect = Effect::unknown(format!("moves {from} to {to}"));
+    work.run_unless_stale(to, effect, Command::script(script).args([from, to]))
 }
 
 pub fn touch(work: &Work) -> Result<Verdict> {

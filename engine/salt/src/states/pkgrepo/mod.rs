@@ -24,7 +24,7 @@ pub const STATES: &[State] = &[
 
 fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let (name, state) = (&work.step.name, if is_wanted { "present" } else { "absent" });
-    let has_changed = match manager(work)? {
+    let has_changed = match manager(work.minion)? {
         "apt" => apt::source(work, is_wanted)?,
         "dnf" => {
             let mut arguments = if is_wanted { work.pass(YUM) } else { Map::new() };

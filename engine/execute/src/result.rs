@@ -90,20 +90,20 @@ impl TaskResult {
 
     /// Whether `ignore_errors` and `rescue` apply. They were not written for work that Ansible
     /// would have done and converge cannot: passing over that would be a wrong "ok".
-    pub(crate) fn is_excusable(&self) -> bool {
+    pub fn is_excusable(&self) -> bool {
         self.diagnostic.as_ref().is_none_or(|error| error.kind != Kind::Unsupported)
     }
 
-    pub(crate) fn has_unknown_effect(&self) -> bool {
+    pub fn has_unknown_effect(&self) -> bool {
         self.effects.iter().any(|effect| matches!(effect, Effect::Unknown(_)))
     }
 
-    pub(crate) fn skip(reason: &str) -> Self {
+    pub fn skip(reason: &str) -> Self {
         Self { skipped: true, values: map! { "skip_reason" => reason }, ..Self::default() }
     }
 
     /// A result without warnings has no such key.
-    pub(crate) fn add_warnings(&mut self, warnings: impl Iterator<Item = Value>) {
+    pub fn add_warnings(&mut self, warnings: impl Iterator<Item = Value>) {
         let warnings: Vec<_> = warnings.collect();
         if !warnings.is_empty() {
             self.values.set("warnings", warnings);
@@ -111,7 +111,7 @@ impl TaskResult {
     }
 
     /// Sets `failed` as `failed_when` says.
-    pub(crate) fn judge(&mut self, failed: bool) {
+    pub fn judge(&mut self, failed: bool) {
         self.values.set("failed_when_result", failed);
         match (self.failed, failed) {
             (true, false) => self.values.set("failed_when_suppressed_exception", TRACEBACK),
@@ -125,7 +125,7 @@ impl TaskResult {
     }
 
     /// Fails it for a mistake in the playbook.
-    pub(crate) fn fail_with(&mut self, error: Diagnostic) {
+    pub fn fail_with(&mut self, error: Diagnostic) {
         self.failed = true;
         // Playbooks search this for Ansible's words, as in "'name' is undefined".
         self.values.set("msg", format!("Task failed: {}", error.message.replace('`', "'")));

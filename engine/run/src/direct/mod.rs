@@ -1,0 +1,174 @@
+//! Module calls for a caller that decides by itself what comes next, as Salt's states do.
+//!
+//! The inventory says how a host is reached, and [`converge_execute`] makes the calls. The caller
+//! groups them into steps, and each step is reported as one task. Each host has a thread, on which
+//! the methods here block.
+
+mod call;
+mod prefetch;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use call::Request;
+use converge_contract::{Effect, Failure, Task, privacy};
+use converge_host::read::Query;
+use converge_host::{Account, Become, BecomeMethod, Command, HostError, Output, Writer};
+use converge_lang::{Diagnostic, Map, Result, Span};
+use converge_project::HostName;
+pub use prefetch::Coming;
+use tokio::runtime::Handle;
+
+use crate::runner::Interruption;
+use crate::{Event, Runner, TaskInfo, TaskResult};
+
+/// One host of a run.
+pub struct Direct {
+    runner: Arc<Runner>,
+    host: HostName,
+    runtime: Handle,
+    /// The host as the inventory's account has it.
+    plain: Writer,
+    /// What each call's own is made from.
+    task: Task,
+}
+
+/// The circumstances of a call.
+#[derive(Clone, Default)]
+pub struct Manner {
+    /// Plan only. A run in check mode does that whatever this says.
+    pub check: bool,
+    /// Another account than the inventory's.
+    pub user: Option<String>,
+    pub environment: Map,
+    /// In seconds.
+    pub timeout: Option<u64>,
+}
+
+impl Runner {
+    /// Does `work` for each host, as many at once as `forks` allows, and ends with the recap.
+    pub async fn run_direct<T: Send + 'static>(
+        self: &Arc<Self>,
+        title: &str,
+        hosts: &[HostName],
+        work: impl Fn(Direct) -> T + Send + Sync + 'static,
+    ) -> Result<Vec<(HostName, T)>> {
+        self.notify(Event::PlayStarted { name: title, span: &Span::default(), batch: 1, hosts });
+        // A playbook's task that does nothing has the inventory's way to each host.
+        let site = self.site(&anonymous(), "ping", Map::new(), Map::new())?;
+        let mut all = Vec::new();
+        for host in hosts {
+            let (runner, (plain, task)) = (self.clone(), site.module_task(host)?);
+            all.push(Direct {
+                runner,
+                host: host.clone(),
+                runtime: Handle::current(),
+                plain,
+                task,
+            });
+        }
+        let (work, mut running) = (Arc::new(work), Vec::new());
+        for direct in all {
+            let (fork, work) = (self.forks.clone().acquire_owned().await, work.clone());
+            running.push(tokio::task::spawn_blocking(move || {
+                let _fork = fork;
+                (direct.host.clone(), work(direct))
+            }));
+        }
+        let crashed = |error| Diagnostic::invalid(format!("internal error: {error}"));
+        let done = futures::future::join_all(running).await;
+        self.notify(Event::PlaybookFinished { recap: &self.recap() });
+        self.finish().await;
+        done.into_iter().map(|done| done.map_err(crashed)).collect()
+    }
+}
+
+fn anonymous() -> Arc<TaskInfo> {
+    let (name, action, span) = Default::default();
+    Arc::new(TaskInfo { name, action, span, is_handler: false })
+}
+
+impl Direct {
+    pub fn host(&self) -> &HostName {
+        &self.host
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.runner.is_interrupted()
+    }
+
+    /// Returns early, and false, if the run is interrupted.
+    pub fn sleep(&self, time: Duration) -> bool {
+        self.runtime.block_on(self.runner.sleep(time))
+    }
+
+    pub fn start(&self, task: &Arc<TaskInfo>) {
+        self.runner.notify(Event::TaskStarted { task, hosts: std::slice::from_ref(&self.host) });
+    }
+
+    /// Counts and reports a step that was started.
+    pub fn finish(&self, task: &Arc<TaskInfo>, result: &TaskResult) {
+        self.runner.recap.lock().count(&self.host, result);
+        self.runner.notify(Event::HostFinished { task, host: &self.host, result });
+        self.runner.notify(Event::TaskFinished { task });
+    }
+
+    pub fn round_trips(&self) -> u64 {
+        self.plain.round_trips()
+    }
+
+    pub fn refuses_diffs(&self) -> bool {
+        self.runner.options.no_diff
+    }
+
+    /// Those of the files that `effects` write whose content may be shown unasked.
+    pub fn public_files(&self, effects: &[Effect], sources: &[String]) -> BTreeSet<String> {
+        let host = self.prefetching(&self.plain, Coming::default());
+        self.runtime.block_on(privacy::public_copies(&host, effects, sources))
+    }
+
+    /// Answers a query. The reads that `coming` steps will start with may travel with it.
+    pub fn read<Q: Query>(&self, query: Q, coming: Coming) -> Result<Q::Answer, HostError> {
+        self.runtime.block_on(self.prefetching(&self.plain, coming).read(query))
+    }
+
+    /// Runs a command whose answer decides something, in check mode too. It is not reported.
+    pub fn ask(&self, command: Command, manner: &Manner) -> Result<Output, Failure> {
+        let host = self.access(manner)?;
+        let limit = manner.timeout.map_or(Duration::MAX, Duration::from_secs);
+        self.runtime.block_on(async {
+            let reason = tokio::select! {
+                output = tokio::time::timeout(limit, host.run(command)) => match output {
+                    Ok(output) => return Ok(output?),
+                    Err(_) => "the command timed out",
+                },
+                () = self.runner.interrupted(Interruption::Kill) => "the command was killed by an interrupt",
+            };
+            host.kill_request().await?;
+            Err(Failure::new(reason))
+        })
+    }
+
+    fn access(&self, manner: &Manner) -> Result<Writer, Failure> {
+        let variables = manner.environment.iter();
+        let variables = variables.map(|(name, value)| (name.to_string(), value.to_string()));
+        let host = self.plain.with_environment(variables.collect());
+        let Some(user) = &manner.user else { return Ok(host) };
+        let login = self.runtime.block_on(self.plain.with_environment(Vec::new()).login())?;
+        if login.user == *user {
+            return Ok(host);
+        }
+        if login.uid != 0 || login.is_escalated {
+            return Ok(host.as_account(self.task.controller.becoming(user)?));
+        }
+        // Root needs no sudo.
+        Ok(host.as_account(Account::Become(Become {
+            method: BecomeMethod::Su,
+            user: user.clone(),
+            password: None,
+            program: None,
+            flags: Some(vec!["-s".into(), "/bin/sh".into()]),
+        })))
+    }
+}
