@@ -29,13 +29,29 @@ pub fn rename(
         Err(Errno::EXIST | Errno::NOENT) if staged.exists() => Err(stale()),
         // NFS and most of FUSE have only the plain kind, and old sandboxes forbid the others.
         Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP | Errno::PERM) => {
-            check(path, expected).and_then(|()| fs::rename(staged, path))
+            rename_plainly(staged, path, expected, sha256)
         }
         Err(error) => Err(error.into()),
     }
 }
 
-/// The old file now has the staged name. It is put back if it was written since the check.
+/// A second name keeps the old file at hand, where there is one and the file system allows that.
+fn rename_plainly(
+    staged: &Path,
+    path: &Path,
+    expected: &Expected,
+    sha256: Option<&str>,
+) -> io::Result<()> {
+    let old = staged.with_added_extension("old");
+    if *expected == Expected::Nothing || fs::hard_link(path, &old).is_err() {
+        return check(path, expected).and_then(|()| fs::rename(staged, path));
+    }
+    let placed = fs::rename(staged, path).and_then(|()| confirm(&old, path, expected, sha256));
+    _ = fs::remove_file(old);
+    placed
+}
+
+/// The old file now has a staged name. It is put back if it was written since the check.
 fn confirm(old: &Path, path: &Path, expected: &Expected, sha256: Option<&str>) -> io::Result<()> {
     if check(old, expected).is_ok() {
         return Ok(());
@@ -71,8 +87,10 @@ mod tests {
     use crate::error::is_stale;
     use crate::read::stat::metadata;
 
+    type Rename = fn(&Path, &Path, &Expected, Option<&str>) -> io::Result<()>;
+
     /// Renames `ours` over a file that held `checked` at its check, and holds `now`.
-    fn renamed(checked: Option<&str>, now: &str) -> (io::Result<()>, String) {
+    fn renamed(rename: Rename, checked: Option<&str>, now: &str) -> (io::Result<()>, String) {
         let folder = tempfile::tempdir().unwrap();
         let [staged, path] = ["staged", "file"].map(|name| folder.path().join(name));
         let sha256 = |text: &str| crate::digest(Algorithm::Sha256, &mut text.as_bytes()).unwrap();
@@ -89,11 +107,13 @@ mod tests {
 
     #[test]
     fn what_was_written_after_the_check_stays() {
-        for checked in [None, Some("old")] {
-            let (outcome, content) = renamed(checked, "other");
-            assert!(outcome.is_err_and(|error| is_stale(&error)) && content == "other");
+        for rename in [rename as Rename, rename_plainly] {
+            for checked in [None, Some("old")] {
+                let (outcome, content) = renamed(rename, checked, "other");
+                assert!(outcome.is_err_and(|error| is_stale(&error)) && content == "other");
+            }
+            let (outcome, content) = renamed(rename, Some("old"), "old");
+            assert!(outcome.is_ok() && content == "ours");
         }
-        let (outcome, content) = renamed(Some("old"), "old");
-        assert!(outcome.is_ok() && content == "ours");
     }
 }
