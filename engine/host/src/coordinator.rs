@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use converge_connect::Network;
 
+use crate::backend::StandIn;
 use crate::changes::Changes;
 use crate::lock::Locks;
 
@@ -11,12 +12,14 @@ pub struct Coordinator {
     pub(crate) network: Arc<Network>,
     pub changes: Arc<Changes>,
     pub(crate) locks: Option<Locks>,
+    /// For every host, the controller included.
+    pub stand_in: Option<Arc<dyn StandIn>>,
 }
 
 impl Coordinator {
     /// One that locks nothing.
     pub fn new(network: Network) -> Self {
-        Self { network: Arc::new(network), changes: Arc::default(), locks: None }
+        Self { network: Arc::new(network), changes: Arc::default(), locks: None, stand_in: None }
     }
 
     /// Keeps other runs off each SSH host, and off the controller once that is claimed, from its first

@@ -24,7 +24,9 @@ pub mod read;
 pub mod write;
 
 pub use access::{Connection, Job, Reader, Writer};
-pub use backend::{Backend, BackendChoice, Launcher, Listener};
+pub use backend::{
+    Answers, Backend, BackendChoice, Launcher, Listener, Payload, Ran, Ridden, StandIn, State,
+};
 pub use changes::{Change, Changes};
 pub use command::{Answer, Command, Output};
 pub use converge_connect::{

@@ -25,7 +25,7 @@ pub struct Login {
 }
 
 impl Login {
-    pub(crate) fn new(told: ops::Login, is_escalated: bool) -> Self {
+    pub fn new(told: ops::Login, is_escalated: bool) -> Self {
         let text = |bytes: &[u8]| utf8::decode(bytes).into_owned();
         Self {
             uid: told.uid,

@@ -161,7 +161,10 @@ impl Apk {
             plan.predicted.values.set("msg", message);
             return Ok(plan);
         }
-        let message = format!("{}ed {} package(s)", verb.trim_end_matches('e'), names.join(" "));
+        let message = match verb {
+            "upgrade" => "upgraded packages".into(),
+            _ => format!("{}ed {} package(s)", verb.trim_end_matches('e'), names.join(" ")),
+        };
         plan.predicted.values =
             map! { "msg" => message, "packages" => packages, "stderr" => "", "stdout" => &*text };
         run_and_report(&mut plan, effects, command.arg("--").args(names), complaint);

@@ -91,13 +91,18 @@ pub(crate) fn needs_vm(test: &str) -> bool {
     test.starts_with("vm-") || test.starts_with("vm_")
 }
 
+/// Whether `make test` runs it.
+pub fn is_quick(test: &str) -> bool {
+    !needs_vm(test) && !test.starts_with("slow")
+}
+
 /// A test that needs the lab, and so is left out unless `CONVERGE_LAB=1`, or for a virtual
 /// machine `CONVERGE_VM=1`, or if its name says that it is slow `CONVERGE_SLOW=1`.
 pub fn trial(name: &str, test: impl FnOnce() -> Result + Send + 'static) -> Trial {
     let (kind, switch) = match name {
         _ if needs_vm(name) => ("vm", "CONVERGE_VM"),
-        _ if name.starts_with("slow") => ("slow", "CONVERGE_SLOW"),
-        _ => ("lab", "CONVERGE_LAB"),
+        _ if is_quick(name) => ("lab", "CONVERGE_LAB"),
+        _ => ("slow", "CONVERGE_SLOW"),
     };
     let is_enabled = env::var_os(switch).is_some_and(|value| value == "1");
     Trial::test(name, test).with_kind(kind).with_ignored_flag(!is_enabled)

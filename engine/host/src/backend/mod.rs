@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 use converge_ops::{self as ops, BString, JournalWork, Read, Write, Written};
 pub use lines::{Lines, Listener};
-pub use start::{BackendChoice, Launcher};
+pub use start::{BackendChoice, Launcher, StandIn};
 use tokio::io::AsyncRead;
 
 use crate::command::Answer;

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use converge_connect::transport::Transport;
 use converge_connect::{Endpoint, Starter};
 
 use super::Backend;
@@ -14,6 +15,11 @@ pub enum BackendChoice {
     /// The native one wherever it can run, and otherwise the shell.
     Native,
     Shell,
+}
+
+/// Takes the place of a host, in tests.
+pub trait StandIn: Transport {
+    fn start(&self) -> Box<dyn Backend>;
 }
 
 /// Starts the back ends of one connection.

@@ -110,6 +110,9 @@ impl Pool {
     }
 
     pub async fn transport(&self) -> Result<Arc<dyn Transport>> {
+        if let Some(stand_in) = &self.coordinator.stand_in {
+            return Ok(stand_in.clone());
+        }
         let mut current = self.transport.lock().await;
         if let Some(open) = current.as_ref().filter(|transport| !transport.is_closed()) {
             return Ok(open.clone());
@@ -164,7 +167,10 @@ impl Pool {
     ) -> Result<Worker> {
         let choice = if resident.is_some() { BackendChoice::Shell } else { self.choice };
         let starter = Starter::new(transport.clone(), account);
-        let backend = self.launcher.start(&self.endpoint, starter, choice).await?;
+        let backend = match &self.coordinator.stand_in {
+            Some(stand_in) => stand_in.start(),
+            None => self.launcher.start(&self.endpoint, starter, choice).await?,
+        };
         Ok(Worker { account: account.clone(), resident: resident.cloned(), backend })
     }
 

@@ -1,7 +1,8 @@
-//! The same generated steps must give the same answers and the same tree on both back ends.
+//! The same generated steps must give the same answers and the same tree on every back end.
 //!
 //! `PARITY_SEEDS=FIRST..END` tries other sequences.
 
+mod fake;
 mod outline;
 mod side;
 mod steps;
@@ -30,6 +31,8 @@ fn main() -> ExitCode {
             trials.push(lab::trial(&format!("on_{image}"), move || on_lab_host(image, 0..4)));
             trials.push(lab::trial(&format!("slow_on_{image}"), move || on_lab_host(image, 4..60)));
         }
+        trials.push(lab::trial("fake", || fake_on_lab_host(0..4)));
+        trials.push(lab::trial("slow_fake", || fake_on_lab_host(4..100)));
         Ok(trials)
     })
 }
@@ -43,24 +46,13 @@ fn on_this_machine(seeds: Range<u64>) -> Result {
 }
 
 fn on_lab_host(image: &str, seeds: Range<u64>) -> Result {
-    let lab = Lab::up(&format!("{image}+acl+attr"), &[HOST])?;
-    lab.sh(HOST, &format!("mkdir -p {LAB_TREE}; chmod 755 /var/lib/docker"))?;
+    let lab = lab_host(&format!("{image}+acl+attr"))?;
     if image == "busybox" {
         let getent = converge_lang::shell::quote(include_str!("alpine-getent.sh"));
         let install = "install -m 755 /getent /usr/local/bin; rm /etc/nsswitch.conf";
         lab.sh(HOST, &format!("printf %s {getent} >/getent; {install}"))?;
     }
-    let endpoint = |user: &str| {
-        Endpoint::Docker(Box::new(Container {
-            name: lab.container(HOST),
-            user: Some(user.into()),
-            arguments: Vec::new(),
-            environment: Vec::new(),
-            directory: Some(LAB_TREE.into()),
-            privileged: false,
-            timeout: Duration::from_secs(60),
-        }))
-    };
+    let endpoint = |user| endpoint(&lab, user);
     // What happens to other names there has a test of its own.
     let odd_name = if image == "uutils" { "café".as_bytes() } else { LATIN_1 };
     let failures = ["root", "lab-user"].into_iter().filter_map(|user| {
@@ -69,6 +61,30 @@ fn on_lab_host(image: &str, seeds: Range<u64>) -> Result {
     });
     let text: String = failures.collect();
     if text.is_empty() { Ok(()) } else { Err(text.into()) }
+}
+
+/// The fake acts as root, which this machine's account need not be.
+fn fake_on_lab_host(seeds: Range<u64>) -> Result {
+    let lab = lab_host("plain")?;
+    fake::compare(&endpoint(&lab, "root"), chosen_seeds().unwrap_or(seeds))
+}
+
+fn lab_host(image: &str) -> Result<Lab> {
+    let lab = Lab::up(image, &[HOST])?;
+    lab.sh(HOST, &format!("mkdir -p {LAB_TREE}; chmod 755 /var/lib/docker"))?;
+    Ok(lab)
+}
+
+fn endpoint(lab: &Lab, user: &str) -> Endpoint {
+    Endpoint::Docker(Box::new(Container {
+        name: lab.container(HOST),
+        user: Some(user.into()),
+        arguments: Vec::new(),
+        environment: Vec::new(),
+        directory: Some(LAB_TREE.into()),
+        privileged: false,
+        timeout: Duration::from_secs(60),
+    }))
 }
 
 /// The `keeper` makes the tree and looks at it.

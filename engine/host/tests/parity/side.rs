@@ -23,7 +23,7 @@ const STEP_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Outcome {
-    answers: Vec<String>,
+    pub answers: Vec<String>,
     /// Empty after a step that only reads.
     pub tree: Vec<String>,
 }
@@ -35,9 +35,9 @@ impl Outcome {
 }
 
 pub struct Side {
-    backend: Box<dyn Backend>,
+    pub backend: Box<dyn Backend>,
     /// It turns changes into ops, for another back end of the same kind.
-    writer: Writer,
+    pub writer: Writer,
 }
 
 pub struct Tree {
@@ -73,7 +73,7 @@ impl Side {
     }
 
     pub async fn play(&mut self, steps: &[Step], tree: &mut Tree) -> Result<Vec<Outcome>> {
-        tree.run(include_str!("tree.sh"), &tree.arguments.clone()).await?;
+        tree.make().await?;
         tree.describe().await?;
         let mut outcomes = Vec::new();
         for step in steps {
@@ -86,7 +86,7 @@ impl Side {
         Ok(outcomes)
     }
 
-    async fn take(&mut self, step: &Step, tree: &mut Tree) -> Result<Vec<String>> {
+    pub async fn take(&mut self, step: &Step, tree: &mut Tree) -> Result<Vec<String>> {
         Ok(match step {
             Step::Read(reads) => {
                 let (answers, _) = self.backend.read(reads.clone(), Vec::new()).await?;
@@ -107,24 +107,27 @@ impl Side {
                 vec![format!("journaled: {}", written.journal.is_ok())]
             }
             Step::Change { wishes, meddling } => {
-                let mut changes = Vec::new();
-                for wish in wishes {
-                    changes.extend(self.plan(wish).await?);
-                }
-                if let (Some(script), Some(change)) = (meddling, changes.last()) {
-                    tree.run(
-                        &format!("set -- \"./${{1#\"$PWD\"/}}\"; {script}; :"),
-                        &[utf8::encode(&change.path).to_vec().into()],
-                    )
-                    .await?;
-                }
-                vec![match self.writer.change_files(&changes).await {
-                    Err(HostError::Failed(_)) => "failed".into(),
-                    Err(HostError::Rejected(_)) => "rejected".into(),
-                    other => format!("{other:?}"),
-                }]
+                let changes = self.plan_all(wishes).await?;
+                tree.meddle(*meddling, &changes).await?;
+                vec![self.change(&changes).await]
             }
         })
+    }
+
+    pub async fn plan_all(&self, wishes: &[Wish]) -> Result<Vec<FileChange>> {
+        let mut changes = Vec::new();
+        for wish in wishes {
+            changes.extend(self.plan(wish).await?);
+        }
+        Ok(changes)
+    }
+
+    pub async fn change(&self, changes: &[FileChange]) -> String {
+        match self.writer.change_files(changes).await {
+            Err(HostError::Failed(_)) => "failed".into(),
+            Err(HostError::Rejected(_)) => "rejected".into(),
+            other => format!("{other:?}"),
+        }
     }
 
     /// `None` if the path cannot be seen, since a module would fail before it writes.
@@ -152,6 +155,17 @@ impl Tree {
         })
     }
 
+    pub async fn make(&mut self) -> Result {
+        self.run(include_str!("tree.sh"), &self.arguments.clone()).await.map(drop)
+    }
+
+    /// Does what another program might, to the path of the last change.
+    pub async fn meddle(&mut self, script: Option<&str>, changes: &[FileChange]) -> Result {
+        let (Some(script), Some(change)) = (script, changes.last()) else { return Ok(()) };
+        let script = format!("set -- \"./${{1#\"$PWD\"/}}\"; {script}; :");
+        self.run(&script, &[utf8::encode(&change.path).to_vec().into()]).await.map(drop)
+    }
+
     /// Lets an account that is not root remove it.
     pub async fn unlock(&mut self) -> Result {
         self.run("chmod -R u+rwX .", &[]).await.map(drop)
@@ -170,26 +184,7 @@ impl Tree {
     }
 
     async fn describe(&mut self) -> Result<Vec<String>> {
-        let all = Read::Path(".".into(), Question::Entries { depth: None, follow: false });
-        let Some(Ok(Answer::Entries(listing))) = self.keeper.read(vec![all], vec![]).await?.0.pop()
-        else {
-            return Err("the tree cannot be listed".into());
-        };
-        let inside = |entry: &Entry| match entry.stat.is_link() {
-            true => Read::Path(entry.path.clone(), Question::Link),
-            false => Read::Path(entry.path.clone(), Question::Digest(Algorithm::Sha1)),
-        };
-        let reads = listing.entries.iter().map(inside).collect();
-        let (insides, _) = self.keeper.read(reads, Vec::new()).await?;
-        let line = |(entry, inside): (&Entry, converge_ops::Result<Answer>)| {
-            let inside = match inside {
-                Ok(Answer::Link(link)) => link.map(|link| format!("{:?}", link.text)),
-                Ok(Answer::Digest(sum)) => sum.map(|sum| format!("{sum:.8}")),
-                _ => None,
-            };
-            format!("{} {:?} {inside:?}", outline::entry(entry), outline::accessed(entry))
-        };
-        let mut lines = Vec::from_iter(listing.entries.iter().zip(insides).map(line));
+        let mut lines = describe(&mut *self.keeper).await?;
         let extended = self.run("getfattr -RPh -d -m - -e hex . 2>&1 || :", &[]).await?;
         lines.extend(extended.split_str("\n\n").map(|file| {
             let mut attributes = Vec::from_iter(file.lines().map(ByteSlice::to_str_lossy));
@@ -199,4 +194,32 @@ impl Tree {
         lines.sort();
         Ok(lines)
     }
+}
+
+pub async fn entries(backend: &mut dyn Backend) -> Result<Vec<Entry>> {
+    let all = Read::Path(".".into(), Question::Entries { depth: None, follow: false });
+    match backend.read(vec![all], vec![]).await?.0.pop() {
+        Some(Ok(Answer::Entries(listing))) => Ok(listing.entries),
+        _ => Err("the tree cannot be listed".into()),
+    }
+}
+
+/// A line for each entry.
+pub async fn describe(backend: &mut dyn Backend) -> Result<Vec<String>> {
+    let entries = entries(backend).await?;
+    let inside = |entry: &Entry| match entry.stat.is_link() {
+        true => Read::Path(entry.path.clone(), Question::Link),
+        false => Read::Path(entry.path.clone(), Question::Digest(Algorithm::Sha1)),
+    };
+    let reads = entries.iter().map(inside).collect();
+    let (insides, _) = backend.read(reads, Vec::new()).await?;
+    let line = |(entry, inside): (&Entry, converge_ops::Result<Answer>)| {
+        let inside = match inside {
+            Ok(Answer::Link(link)) => link.map(|link| format!("{:?}", link.text)),
+            Ok(Answer::Digest(sum)) => sum.map(|sum| format!("{sum:.8}")),
+            _ => None,
+        };
+        format!("{} {:?} {inside:?}", outline::entry(entry), outline::accessed(entry))
+    };
+    Ok(entries.iter().zip(insides).map(line).collect())
 }

@@ -1,0 +1,3 @@
+tasks:
+  - fail: {}
+  - fail: {msg: on purpose}

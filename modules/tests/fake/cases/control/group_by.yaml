@@ -1,0 +1,3 @@
+tasks:
+  - group_by: {key: tier one, parents: tiers}
+  - group_by: {}

@@ -1,0 +1,3 @@
+tasks:
+  - pause: {prompt: Go on}
+  - pause: {seconds: soon}

@@ -1,0 +1,4 @@
+tasks:
+  - tempfile: {suffix: .txt}
+  - tempfile: {state: directory, path: /srv}
+  - tempfile: {path: /missing}

@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+grep -r "" /srv/repositories | sort
