@@ -39,6 +39,11 @@ pub struct Job {
     pub deadline: Instant,
 }
 
+enum JobState {
+    Running,
+    Ended(Result<Output>),
+}
+
 impl Writer {
     /// Starts a command and returns. When it ends or is killed, `afterwards` runs on the host.
     pub async fn start_job(&self, job: &Job, command: Command, afterwards: Command) -> Result<()> {
@@ -93,13 +98,13 @@ impl Writer {
                 lines.push(&news);
             }
             match state {
-                Ok(Some(output)) => {
+                Ok(JobState::Running) if is_overdue => return Err(HostError::Overdue),
+                Ok(JobState::Running) => {}
+                Ok(JobState::Ended(outcome)) => {
                     // The outcome is known, whether or not the files can still be removed.
                     _ = self.script(FORGET, &[stem]).await;
-                    return output.ok_or(HostError::Overdue);
+                    return outcome;
                 }
-                Ok(None) if is_overdue => return Err(HostError::Overdue),
-                Ok(None) => {}
                 Err(HostError::Unreachable(_) | HostError::Lost(_)) if !is_overdue => {
                     self.reconnect().await
                 }
@@ -108,21 +113,20 @@ impl Writer {
         }
     }
 
-    /// `None` while the job runs, and `Some(None)` if it was killed.
-    async fn look_at_job(&self, stem: &str) -> Result<Option<Option<Output>>> {
+    async fn look_at_job(&self, stem: &str) -> Result<JobState> {
         let silent = |_| HostError::unreachable("the host stopped answering");
         let state = tokio::time::timeout(SILENCE, self.script(STATE, &[stem])).await;
         let state = state.map_err(silent)??;
         let state = state.stdout_text();
         let mut lines = state.lines();
-        let Some(status) = lines.next() else { return Ok(None) };
-        let Ok(status) = status.parse() else { return Ok(Some(None)) };
+        let Some(status) = lines.next() else { return Ok(JobState::Running) };
+        let Ok(status) = status.parse() else { return Ok(JobState::Ended(Err(HostError::Overdue))) };
         let start_failure = lines.next().map(|cause| match cause {
             "directory" => StartFailure::Directory,
             _ => StartFailure::Program,
         });
         let output = self.script(OUTPUT, &[stem]).await?;
         output.require("read the job's output")?;
-        Ok(Some(Some(Output { status, start_failure, ..output })))
+        Ok(JobState::Ended(Ok(Output { status, start_failure, ..output })))
     }
 }

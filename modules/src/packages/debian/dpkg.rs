@@ -218,13 +218,11 @@ impl DpkgPackages {
     fn foresee(&self, database: &mut Database, planned: &PlannedThings) {
         for (full_name, state) in planned.things("package") {
             let (name, architecture) = split_architecture(&full_name);
-            let version = state.as_ref().map(|state| state.get("version").map(ToString::to_string));
-            let Some(version) = version
-                .map_or(Some(None), |version| version.map(Some))
-                .filter(|_| self.asks_for(name))
-            else {
+            let version = state.as_ref().and_then(|state| Some(state.get("version")?.to_string()));
+            let keeps_version = state.is_some() && version.is_none();
+            if keeps_version || !self.asks_for(name) {
                 continue;
-            };
+            }
             let architecture = architecture.unwrap_or(&database.native).to_owned();
             database.packages.retain(|old| {
                 old.name != name || ![&architecture, "all"].contains(&&*old.architecture)
