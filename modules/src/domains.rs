@@ -4,7 +4,7 @@ use converge_contract::Domain;
 
 /// With the accounts that own them.
 pub const FILES: Domain =
-    Domain { name: "files", is_foreseen: true, minds_absence: true, ..Domain::OTHER };
+    Domain { name: "files", reads_overlay: true, minds_absence: true, ..Domain::OTHER };
 
 pub const FACTS: Domain = Domain { name: "facts", has_steady_facts: true, ..Domain::OTHER };
 

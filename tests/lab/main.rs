@@ -13,10 +13,10 @@ mod hashi_vault;
 mod helper;
 mod kubernetes;
 mod logins;
-mod look_ahead;
 mod losses;
 mod packages;
 mod page;
+mod prefetch;
 mod processes;
 mod python;
 mod random_faults;
@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         logins::TESTS,
         routes::TESTS,
         awkward::TESTS,
-        look_ahead::TESTS,
+        prefetch::TESTS,
         escalation::TESTS,
         faults::TESTS,
         losses::TESTS,

@@ -88,7 +88,7 @@ fn verbosity_changes_nothing_on_the_host() -> Result {
     let scene = traced_scene()?;
     let reset = "! id shown || userdel shown; rm -rf /srv/shown";
     for helper in ["true", "false"] {
-        // Look-ahead and the lock's heartbeat depend on the time that things take.
+        // Prefetch and the lock's heartbeat depend on the time that things take.
         let quiet = ["shown.yaml", "--no-lookahead", "--no-lock"];
         let mut traces = Vec::new();
         // The first run also uploads the helper.

@@ -35,7 +35,7 @@ fn an_unchanged_file_task_costs_one_round_trip() {
 }
 
 #[test]
-fn look_ahead_shares_requests_and_has_no_side_effect() {
+fn prefetch_shares_requests_and_has_no_side_effect() {
     let sandbox = sandbox();
     let run = |tag| {
         let arguments = ["ahead.yml", "-i", "localhost,", "-c", "local", "-vvv", "--tags", tag];

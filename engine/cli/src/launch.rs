@@ -8,7 +8,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result};
 use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_project::{HostName, Inventory, secrets};
 use converge_report::Display;
-use converge_run::{Journaling, Ledger, LedgerKind, Options, Runner, Unknowns};
+use converge_run::{Journaling, Ledger, LedgerKind, Options, Runner, UnknownPolicy};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
@@ -62,7 +62,9 @@ impl Context {
     pub fn targeted_project(&self, args: &RunArgs) -> Result<Arc<Project>> {
         let mut project = self.project(&args.project)?;
         let mut base_vars = NodeMap::new();
-        args.target.iter().for_each(|target| base_vars.set("target", Node::data(target)));
+        if let Some(target) = &args.target {
+            base_vars.set("target", Node::data(target));
+        }
         project.base_vars = Arc::new(base_vars);
         Ok(Arc::new(project))
     }
@@ -72,8 +74,8 @@ impl Context {
         let usual_forks = if self.persona == Persona::Ansible { 5 } else { 256 };
         Options {
             check: args.check,
-            forecasts: false,
-            unknowns: Unknowns::default(),
+            verifies: false,
+            unknowns: UnknownPolicy::default(),
             runs_probes: false,
             twice: false,
             streams: args.reports.stream,
@@ -91,7 +93,7 @@ impl Context {
             step: false,
             flush_cache: args.project.flush_cache,
             locks: self.persona == Persona::Converge && !args.check && !args.no_lock,
-            looks_ahead: !args.no_lookahead,
+            prefetches: !args.no_lookahead,
             slice: args.slice,
             reports_values: false,
             connection_password: None,

@@ -99,7 +99,7 @@ impl Call<'_> {
             }
         };
         caller.review(&plan)?;
-        plan.add_to_forecast(&self.task.host).await?;
+        plan.add_to_overlay(&self.task.host).await?;
         notes.effects = plan.effects().to_vec();
         notes.sources = std::mem::take(&mut plan.sources);
         let mut outcome = match !self.task.is_dry_run && self.begin(notes, caller).await? {
@@ -127,7 +127,7 @@ impl Call<'_> {
     }
 
     async fn predict(&self, plan: Plan) -> Result<Outcome, Failure> {
-        if self.about.no_check_mode && !(self.task.forecasts() && plan.is_settled()) {
+        if self.about.no_check_mode && !(self.task.verifies() && plan.is_settled()) {
             let name = self.about.short_name();
             let reason = format!("remote module ({name}) does not support check mode");
             return Ok(Outcome::new(map! { "msg" => reason }).skipped());
@@ -142,7 +142,7 @@ impl Call<'_> {
         self.task.is_dry_run
             && !result.changed
             && !result.failed
-            && (result.has_unknown_effect() || self.task.forecasts() && is_passed_over)
+            && (result.has_unknown_effect() || self.task.verifies() && is_passed_over)
     }
 
     /// Kills the work on its host when its time is up, or the user has lost patience.

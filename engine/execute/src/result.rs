@@ -78,7 +78,9 @@ impl TaskResult {
     pub fn to_value(&self) -> Value {
         let mut all = map! { "changed" => self.changed, "failed" => self.failed };
         let flags = [("skipped", self.skipped), ("unreachable", self.unreachable)];
-        flags.into_iter().filter(|(_, is_set)| *is_set).for_each(|(name, _)| all.set(name, true));
+        for (name, _) in flags.into_iter().filter(|(_, is_set)| *is_set) {
+            all.set(name, true);
+        }
         if self.failed || self.unreachable {
             all.set("exception", TRACEBACK);
         }

@@ -52,7 +52,9 @@ pub(crate) fn remove_from(values: &mut Map, mut parameters: Vec<String>) {
     if !parameters.is_empty() {
         // The longest first, or masking a secret within it would leave the rest to be read.
         parameters.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        values.values_mut().for_each(|value| *value = without(value, &parameters));
+        for value in values.values_mut() {
+            *value = without(value, &parameters);
+        }
     }
 }
 

@@ -34,14 +34,14 @@ impl Changes {
     }
 
     /// `None` while anything is under way. Equal values mean that nothing began in between.
-    pub(crate) fn calm(&self) -> Option<u64> {
+    pub(crate) fn idle_epoch(&self) -> Option<u64> {
         self.0.lock().epoch_with(0)
     }
 }
 
 impl Change {
-    /// What [`Changes::calm`] will give after this change, unless another comes into play.
-    pub(crate) fn calm_after(&self) -> Option<u64> {
+    /// What [`Changes::idle_epoch`] will give after this change, unless another comes into play.
+    pub(crate) fn idle_epoch_after(&self) -> Option<u64> {
         self.0.0.lock().epoch_with(1).map(|epoch| epoch + 1)
     }
 }

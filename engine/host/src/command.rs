@@ -106,7 +106,7 @@ impl Command {
         Self { ignores_task_environment: true, ..self }
     }
 
-    /// For a probe that look-ahead must never send early, such as one that uses the network.
+    /// For a probe that prefetch must never send early, such as one that uses the network.
     #[must_use]
     pub fn in_its_turn(self) -> Self {
         Self { waits_its_turn: true, ..self }

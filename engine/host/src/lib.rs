@@ -1,31 +1,32 @@
 //! Every read of and write to a host.
 //!
 //! From the bottom up: a `backend` carries out [ops](converge_ops), a `pool` lends back ends to
-//! tasks, and [`ahead`], [`forecast`] and [`journal`] are layers over such a loan. A task gets it
+//! tasks, and [`prefetch`], [`overlay`] and [`journal`] are layers over such a loan. A task gets it
 //! all as a [`Reader`], which can only ask typed [queries](read), or as a [`Writer`], which can also
 //! run commands and [change files](write).
 
 mod access;
-pub mod ahead;
 mod backend;
 mod changes;
 mod command;
 mod coordinator;
 mod error;
-pub mod forecast;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 pub mod journal;
 mod lock;
 mod login;
 mod machine;
+pub mod overlay;
 mod pool;
+pub mod prefetch;
 pub mod read;
 pub mod write;
 
 pub use access::{Connection, Job, Reader, Writer};
 pub use backend::{
-    Answers, Backend, BackendChoice, Launcher, Listener, Payload, Ran, Ridden, StandIn, State,
+    Answers, Backend, BackendChoice, Launcher, Listener, Payload, Ran, StandIn, State,
+    TrailingAnswers,
 };
 pub use changes::{Change, Changes};
 pub use command::{Answer, Command, Output};

@@ -153,8 +153,16 @@ impl Node {
     pub fn forbid_quoting(&self) {
         self.span.forbid_quoting();
         match &self.kind {
-            NodeKind::List(items) => items.iter().for_each(Node::forbid_quoting),
-            NodeKind::Map(map) => map.entries().for_each(|(_, value)| value.forbid_quoting()),
+            NodeKind::List(items) => {
+                for item in items.iter() {
+                    Node::forbid_quoting(item);
+                }
+            }
+            NodeKind::Map(map) => {
+                for (_, value) in map.entries() {
+                    value.forbid_quoting();
+                }
+            }
             _ => {}
         }
     }

@@ -40,12 +40,12 @@ impl Scope for NodeMap {
 }
 
 /// A few variables laid over another scope, such as a loop's item.
-pub struct Overlay {
+pub struct Stacked {
     pub top: NodeMap,
     pub below: Arc<dyn Scope>,
 }
 
-impl Scope for Overlay {
+impl Scope for Stacked {
     fn get(&self, name: &str) -> Option<Binding> {
         Scope::get(&self.top, name).or_else(|| self.below.get(name))
     }

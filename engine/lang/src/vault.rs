@@ -207,7 +207,9 @@ $ANSIBLE_VAULT;1.2;AES256;prod
 
     fn keyring(passwords: &[(&str, &str)]) -> Keyring {
         let mut keyring = Keyring::default();
-        passwords.iter().for_each(|(label, password)| keyring.add(*label, *password));
+        for (label, password) in passwords {
+            keyring.add(*label, *password);
+        }
         keyring
     }
 

@@ -44,9 +44,13 @@ pub fn keyring(
             Err(error) => errors.push(error),
         }
     }
-    options.supplied.iter().for_each(|password| keyring.add(&settings.vault_identity, &**password));
+    if let Some(password) = &options.supplied {
+        keyring.add(&settings.vault_identity, &**password);
+    }
     let fatal = errors.pop_if(|_| keyring.is_empty());
-    errors.into_iter().for_each(|error| warnings.warn(error));
+    for error in errors {
+        warnings.warn(error);
+    }
     fatal.map_or(Ok(keyring), Err)
 }
 

@@ -120,7 +120,9 @@ impl Console {
         let progress = self.progress.lock().clone();
         let ask = || crate::prompt::ask(&harmless(&prompt.text), prompt.echo);
         let answer = progress.map_or_else(ask, |progress| progress.suspend(ask));
-        answer.iter().filter(|_| !prompt.echo).for_each(|answer| secrets::hide(answer));
+        for answer in answer.iter().filter(|_| !prompt.echo) {
+            secrets::hide(answer);
+        }
         answer
     }
 
@@ -211,7 +213,9 @@ impl Console {
     }
 
     fn publish(&self, recorder: &mut Recorder, record: Record) {
-        recorder.add(record).iter().for_each(|line| self.line(line));
+        if let Some(line) = &recorder.add(record) {
+            self.line(line);
+        }
     }
 }
 

@@ -97,7 +97,9 @@ impl DryRun {
         for (host, findings) in self.hosts.iter().filter(|(_, findings)| !findings.is_empty()) {
             alike.entry(findings.iter().collect()).or_default().insert(host);
         }
-        alike.iter().for_each(|(findings, hosts)| list(&some_of(hosts), findings, console));
+        for (findings, hosts) in &alike {
+            list(&some_of(hosts), findings, console);
+        }
     }
 }
 

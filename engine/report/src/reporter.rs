@@ -73,9 +73,13 @@ impl Observer for Reporter {
     fn notify(&self, event: Event<'_>) {
         let mut views = self.views.lock();
         if matches!(event, Event::Verified { .. } | Event::PlaybookFinished { .. }) {
-            views.iter_mut().for_each(|view| view.settle(&self.console));
+            for view in views.iter_mut() {
+                view.settle(&self.console);
+            }
         }
-        views.iter_mut().for_each(|view| view.show(&event, &self.console));
+        for view in views.iter_mut() {
+            view.show(&event, &self.console);
+        }
         if let Event::HostFinished { result, .. } | Event::ItemFinished { result, .. } = event
             && let Some(error) = result.diagnostic.as_ref().filter(|_| {
                 result.failed && !(result.hidden || result.ignored || result.is_summary)

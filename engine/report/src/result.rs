@@ -90,7 +90,9 @@ pub(crate) fn visible(result: &TaskResult, action: &str) -> Map {
         return map! { "censored" => CENSORED, "changed" => result.changed };
     }
     let mut values = result.to_value().as_map().cloned().unwrap_or_default();
-    UNSHOWN.iter().for_each(|key| drop(values.take(key)));
+    for key in &UNSHOWN {
+        values.take(key);
+    }
     if registry::find(action).is_some_and(|module| module.about.prints) && !result.failed {
         let loop_variables = LOOP_KEYS.map(|key| values.take(key));
         values.take("changed");

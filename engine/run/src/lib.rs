@@ -4,7 +4,6 @@
 //! `task` runs one task on one host.
 
 mod direct;
-mod doubts;
 mod event;
 mod explain;
 mod known_commands;
@@ -19,14 +18,15 @@ mod slice;
 mod state_files;
 mod task;
 mod undo;
+mod unknowns;
 mod variables;
 
 pub use converge_execute::{Executed, Journaling, Status, TaskResult};
-pub use direct::{Coming, Direct, Manner, Request};
+pub use direct::{Direct, Manner, Request, UpcomingReads};
 pub use event::{Event, Observer, TaskInfo};
 pub use explain::{Explanation, Mention};
 pub use ledger::{Ledger, LedgerKind};
-pub use options::{Options, Unknowns};
+pub use options::{Options, UnknownPolicy};
 pub use play::Preview;
 pub use recap::{Counters, Recap};
 pub use resume::{CommandLine, OwedHandler, Resuming, Saved, Store, UnknownCommands};

@@ -7,8 +7,8 @@ use converge_project::playbook::TagFilter;
 pub struct Options {
     pub check: bool,
     /// Later tasks of a dry run see what earlier ones have planned.
-    pub forecasts: bool,
-    pub unknowns: Unknowns,
+    pub verifies: bool,
+    pub unknowns: UnknownPolicy,
     /// A dry run really runs the commands that have `changed_when: false`.
     pub runs_probes: bool,
     /// Run everything again, and fail if that changes anything.
@@ -37,7 +37,7 @@ pub struct Options {
     pub flush_cache: bool,
     /// Keep other runs off each SSH host that this one uses.
     pub locks: bool,
-    pub looks_ahead: bool,
+    pub prefetches: bool,
     pub slice: Option<crate::Slice>,
     /// Whether the results are what the run is for. Never set by `-v`, which changes nothing on a host.
     pub reports_values: bool,
@@ -47,7 +47,7 @@ pub struct Options {
 
 /// What `verify` makes of the results that it cannot tell.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Unknowns {
+pub enum UnknownPolicy {
     /// Those that may change a host keep it from succeeding.
     #[default]
     Reported,

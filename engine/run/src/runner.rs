@@ -13,12 +13,12 @@ use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Semaphore, watch};
 
-use crate::doubts::Doubts;
 use crate::play::{self, Stop};
-use crate::resume::Trail;
+use crate::resume::Checkpoint;
 use crate::task::{Connections, Provenance};
+use crate::unknowns::Unknowns;
 use crate::variables::{Memory, PlayVariables};
-use crate::{Event, Observer, Options, Recap, Unknowns};
+use crate::{Event, Observer, Options, Recap, UnknownPolicy};
 
 /// An error that ends the run at once, without a recap.
 pub(crate) type Flow<T = ()> = Result<T, Vec<Diagnostic>>;
@@ -60,8 +60,8 @@ pub struct Runner {
     pub(crate) memory: Memory,
     pub(crate) connections: Connections,
     pub(crate) recap: Mutex<Recap>,
-    pub(crate) doubts: Doubts,
-    pub(crate) trail: Trail,
+    pub(crate) unknowns: Unknowns,
+    pub(crate) checkpoint: Checkpoint,
     pub(crate) provenance: Arc<Provenance>,
     /// In the second pass of `--twice`, the tasks that changed something, with their hosts.
     pub(crate) changed_again: Mutex<Option<ChangedTasks>>,
@@ -89,8 +89,8 @@ impl Runner {
             inventory: RwLock::new(inventory),
             connections: Connections::new(coordinator(&project, &options, &observer)),
             recap: Mutex::default(),
-            doubts: Doubts::default(),
-            trail: Trail::new(project.warnings().clone()),
+            unknowns: Unknowns::default(),
+            checkpoint: Checkpoint::new(project.warnings().clone()),
             provenance: Arc::default(),
             changed_again: Mutex::default(),
             lost: Mutex::default(),
@@ -111,7 +111,7 @@ impl Runner {
             Err(errors) => Err(errors),
         };
         if matches!(ending, Ok(Ending::Succeeded)) {
-            ending = self.trail.check_all_taken().map_err(Vec::from).and(ending);
+            ending = self.checkpoint.check_all_taken().map_err(Vec::from).and(ending);
         }
         if self.options.twice && matches!(ending, Ok(Ending::Succeeded)) {
             ending = self.run_again(playbooks).await;
@@ -122,7 +122,7 @@ impl Runner {
 
     /// A refusal may come after hosts have been changed.
     fn recap_if_resuming(&self) {
-        if self.trail.is_resuming() {
+        if self.checkpoint.is_resuming() {
             self.notify(Event::PlaybookFinished { recap: &self.recap() });
         }
     }
@@ -149,7 +149,7 @@ impl Runner {
         if let Some(server) = converge_contract::registry::secret_server() {
             server.forget();
         }
-        self.drop_trail();
+        self.drop_checkpoint();
         self.start_over();
         *self.changed_again.lock() = Some(ChangedTasks::new());
         let ending = self.run_once(playbooks).await?;
@@ -182,7 +182,7 @@ impl Runner {
             let (ending, recap) = (self.ending(), self.recap());
             let is_last = number == playbooks.len() || ending != Ending::Succeeded;
             let ending = self.verdict(ending, &recap);
-            if is_last && self.options.forecasts {
+            if is_last && self.options.verifies {
                 self.notify(Event::Verified { ending, recap: &recap });
             }
             self.notify(Event::PlaybookFinished { recap: &recap });
@@ -196,10 +196,10 @@ impl Runner {
     /// Tells the ways apart in which `verify` can get to its end.
     fn verdict(&self, ending: Ending, recap: &Recap) -> Ending {
         match self.options.unknowns {
-            _ if !self.options.forecasts || ending != Ending::Succeeded => ending,
+            _ if !self.options.verifies || ending != Ending::Succeeded => ending,
             _ if recap.has_changes() => Ending::Drifted,
-            Unknowns::Drift if recap.unknowns > 0 => Ending::Drifted,
-            Unknowns::Reported if recap.unjudged > 0 => Ending::Undecided,
+            UnknownPolicy::Drift if recap.unknowns > 0 => Ending::Drifted,
+            UnknownPolicy::Reported if recap.unjudged > 0 => Ending::Undecided,
             _ => ending,
         }
     }
@@ -257,7 +257,7 @@ impl Runner {
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {
-        if !self.trail.is_checking() {
+        if !self.checkpoint.is_checking() {
             self.observer.notify(event);
         }
     }

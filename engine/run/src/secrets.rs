@@ -46,7 +46,9 @@ pub(crate) fn hide_result(values: &Map) {
         .get("content")
         .and_then(Value::as_str)
         .and_then(|text| BASE64_STANDARD.decode(text).ok());
-    slurped.iter().for_each(|content| secrets::hide_document(content));
+    if let Some(content) = &slurped {
+        secrets::hide_document(content);
+    }
     // A command line is hidden as it was written, and the result has it split into words.
     let words = values.get("cmd").map(Value::one_or_many).unwrap_or_default();
     for word in words.iter().skip(1).filter_map(Value::as_str) {
@@ -114,7 +116,9 @@ pub(crate) async fn hide_private_texts(result: &TaskResult, host: &Reader) {
             !privacy::public(host, &[file], &result.effects).await.is_empty()
         };
         if !is_public {
-            texts.into_iter().for_each(secrets::hide_whole);
+            for text in texts {
+                secrets::hide_whole(text);
+            }
         }
     }
 }

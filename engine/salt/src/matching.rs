@@ -35,12 +35,12 @@ impl Target {
     /// False if the host can be left out without being asked.
     pub fn may_match(&self, id: &str) -> Result<bool> {
         let nothing = &Value::Null;
-        let subject = Subject { id, grains: nothing, pillar: nothing, nodegroups: nothing };
+        let subject = Candidate { id, grains: nothing, pillar: nothing, nodegroups: nothing };
         Ok(self.needs_host() || subject.matches(&self.matcher, &self.expression)?)
     }
 }
 
-pub(crate) struct Subject<'a> {
+pub(crate) struct Candidate<'a> {
     pub id: &'a str,
     pub grains: &'a Value,
     pub pillar: &'a Value,
@@ -49,7 +49,7 @@ pub(crate) struct Subject<'a> {
 
 type Words<'a> = std::iter::Peekable<std::str::SplitWhitespace<'a>>;
 
-impl Subject<'_> {
+impl Candidate<'_> {
     pub fn matches(&self, matcher: &str, expression: &str) -> Result<bool> {
         self.term(matcher, expression, ":", 0)
     }
@@ -214,7 +214,7 @@ mod tests {
         #[test]
         fn not_gives_the_opposite(text in r"(not )?(\( )?(web\*|db|G@a:b|Gé@aéb|N@loop|S@::/0|E@\[)( (and|or) (web1|G@a:c))?( \))?") {
             let (grains, nodegroups) = (map! { "a" => "b" }.into(), map! { "loop" => "N@loop" }.into());
-            let subject = Subject { id: "web1", grains: &grains, pillar: &Value::Null, nodegroups: &nodegroups };
+            let subject = Candidate { id: "web1", grains: &grains, pillar: &Value::Null, nodegroups: &nodegroups };
             if let Ok(verdict) = subject.matches("compound", &text) {
                 prop_assert_eq!(subject.matches("compound", &format!("not ( {text} )")).ok(), Some(!verdict));
             }

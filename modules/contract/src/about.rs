@@ -35,7 +35,7 @@ pub struct About {
     pub on_controller: bool,
     pub once: bool,
     pub no_check_mode: bool,
-    pub foreseeable: bool,
+    pub prefetchable: bool,
     pub one_command: bool,
     pub only_reads: bool,
     pub boundless: bool,
@@ -109,17 +109,17 @@ impl About {
         Self { on_controller: true, ..self }
     }
 
-    /// Its plan may be made early, for look-ahead: planning has no side effect and does not wait,
+    /// Its plan may be made early, for prefetch: planning has no side effect and does not wait,
     /// and it changes things only through its `Writer`.
     #[must_use]
-    pub fn foreseeable(self) -> Self {
-        Self { foreseeable: true, ..self }
+    pub fn prefetchable(self) -> Self {
+        Self { prefetchable: true, ..self }
     }
 
-    /// It is foreseeable, and all that it does is to run one command.
+    /// It is prefetchable, and all that it does is to run one command.
     #[must_use]
     pub fn one_command(self) -> Self {
-        Self { one_command: true, ..self.foreseeable().boundless() }
+        Self { one_command: true, ..self.prefetchable().boundless() }
     }
 
     /// It changes nothing, and affects later tasks only through the variables that it names.

@@ -162,8 +162,16 @@ fn missing(names: &[&str]) -> Failure {
 
 fn collect_strings(value: &Value, strings: &mut Vec<String>) {
     match value {
-        Value::List(items) => items.iter().for_each(|item| collect_strings(item, strings)),
-        Value::Map(map) => map.values().for_each(|item| collect_strings(item, strings)),
+        Value::List(items) => {
+            for item in items.iter() {
+                collect_strings(item, strings);
+            }
+        }
+        Value::Map(map) => {
+            for item in map.values() {
+                collect_strings(item, strings);
+            }
+        }
         Value::Null | Value::Bool(_) => {}
         _ => strings.extend(Some(value.to_string()).filter(|text| !text.is_empty())),
     }

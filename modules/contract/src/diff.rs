@@ -60,7 +60,9 @@ fn file_diffs(change: &FileChange) -> Vec<Diff> {
         FileAction::MakeDirectory(_) => state("directory"),
         FileAction::Symlink { target, previous_target } => {
             let (mut old, mut new) = state("link");
-            previous_target.iter().for_each(|previous| old.set("target", previous));
+            if let Some(previous) = &previous_target {
+                old.set("target", previous);
+            }
             new.set("target", target);
             (old, new)
         }
@@ -106,7 +108,9 @@ fn times(before: Option<&Stat>, accessed: Option<Time>, modified: Option<Time>) 
             Some(Time::Epoch(seconds)) => new.set(name, seconds),
             None => continue,
         }
-        current.iter().for_each(|seconds| old.set(name, *seconds as i64));
+        if let Some(seconds) = &current {
+            old.set(name, *seconds as i64);
+        }
     }
     (old, new)
 }
@@ -124,7 +128,9 @@ fn add_attributes(before: Option<&Stat>, wanted: &Attributes, old: &mut Map, new
     ];
     for (name, current, wanted) in properties.into_iter().filter(|(_, _, wanted)| wanted.is_some())
     {
-        current.into_iter().for_each(|current| old.set(name, current));
+        if let Some(current) = current {
+            old.set(name, current);
+        }
         new.set(name, wanted);
     }
 }

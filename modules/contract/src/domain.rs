@@ -12,8 +12,8 @@ pub struct Domain {
     pub needs_server: bool,
     /// What they do may leave anything anywhere, and their programs' output is meant to be read.
     pub installs: bool,
-    /// They learn what they decide by from the forecast, and not from programs.
-    pub is_foreseen: bool,
+    /// They learn what they decide by from the overlay, and not from programs.
+    pub reads_overlay: bool,
     /// That a path or name is missing decides their result.
     pub minds_absence: bool,
     /// The facts that they give do not hinge on a change that is only planned.
@@ -29,7 +29,7 @@ impl Domain {
         starts_things: false,
         needs_server: false,
         installs: false,
-        is_foreseen: false,
+        reads_overlay: false,
         minds_absence: false,
         has_steady_facts: false,
         configuration: &[],

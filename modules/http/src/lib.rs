@@ -120,7 +120,9 @@ impl<'a> Client<'a> {
                 return Ok(response);
             };
             ((request, url), hops) = (next, hops + 1);
-            self.options.unredirected_headers.iter().for_each(|name| request.remove(name));
+            for name in &self.options.unredirected_headers {
+                request.remove(name);
+            }
         }
     }
 

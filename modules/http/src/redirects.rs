@@ -55,11 +55,15 @@ impl Policy {
         }
         let mut next = Request { url: to.to_string(), ..sent.clone() };
         if leaves_tls(from, to) || (matches!(self, Self::Private(_)) && !is_same_server(from, to)) {
-            CREDENTIALS.iter().for_each(|name| next.remove(name));
+            for name in &CREDENTIALS {
+                next.remove(name);
+            }
         }
         if !is_repeated {
             next.body = None;
-            ["Content-Type", "Content-Length"].iter().for_each(|name| next.remove(name));
+            for name in &["Content-Type", "Content-Length"] {
+                next.remove(name);
+            }
             if next.method == "POST" || (next.method != "HEAD" && status != 301) {
                 next.method = "GET".into();
             }

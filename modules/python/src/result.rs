@@ -22,8 +22,12 @@ pub(super) fn read(output: &Output, task: &Task) -> Result<Outcome> {
         .with("rc", output.status));
     };
     values.retain(|key, _| !key.to_string().starts_with("_ansible_"));
-    ["invocation", "exception"].iter().for_each(|key| drop(values.take(key)));
-    warning_texts(&mut values).into_iter().for_each(|warning| task.warn(warning));
+    for key in &["invocation", "exception"] {
+        values.take(key);
+    }
+    for warning in warning_texts(&mut values) {
+        task.warn(warning);
+    }
     let has_bad_status =
         values.get("rc").is_some_and(|rc| rc.is_truthy() && rc.as_str() != Some("0"));
     let failed = values.take("failed").map_or(has_bad_status, |flag| flag.is_truthy());
@@ -93,7 +97,9 @@ fn diffs(entry: &Value) -> Vec<Diff> {
     let keys = ["before", "after", "prepared"];
     let texts: Vec<_> = keys.iter().filter_map(|key| entry.get(key)?.as_str()).collect();
     if !secrets::shows_private_files() && texts.iter().any(|text| !text.is_empty()) {
-        texts.into_iter().for_each(secrets::hide_whole);
+        for text in texts {
+            secrets::hide_whole(text);
+        }
         let differs = before != after || !prepared.is_empty();
         return differs.then(|| Diff::withheld(&subject)).into_iter().collect();
     }

@@ -9,7 +9,7 @@ const NOT_FOUND: &str = "One or more supplied key could not be found in the data
 /// other fields of its line, or a list of those if it has several lines.
 #[derive(Params)]
 #[module(name = "ansible.builtin.getent", returns("ansible_facts", "msg"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::FILES, gathers_facts)]
 pub struct Getent {
     /// The database.

@@ -9,7 +9,7 @@ use converge_contract::Subject;
 /// Adds, renumbers or removes a group.
 #[derive(Params)]
 #[module(name = "ansible.builtin.group", returns("gid", "name", "state", "system"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::FILES)]
 pub struct Group {
     /// The group's name.

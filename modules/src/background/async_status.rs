@@ -58,7 +58,9 @@ impl Module for AsyncStatus {
             return Err(Failure::new(format!("`{file}` does not hold a job's result"))
                 .with_outcome(outcome));
         };
-        warning_texts(&mut record).into_iter().for_each(|warning| task.warn(warning));
+        for warning in warning_texts(&mut record) {
+            task.warn(warning);
+        }
         let [changed, failed] =
             ["changed", "failed"].map(|key| record.take(key).is_some_and(|v| v.is_truthy()));
         let message = record.get("msg").map(Value::to_string).unwrap_or_default();

@@ -9,7 +9,7 @@ use crate::prelude::*;
     on_controller,
     returns("assertion", "evaluated_to", "msg")
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(asserts)]
 pub struct Assert {
     /// A condition or a list of them, written as for `when`.

@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// Prints a message or the value of an expression.
 #[derive(Params)]
 #[module(name = "ansible.builtin.debug", on_controller, returns("msg"))]
-#[module(foreseeable, only_reads)]
+#[module(prefetchable, only_reads)]
 #[params(exclusive("msg", "var"))]
 #[module(prints)]
 pub struct Debug {

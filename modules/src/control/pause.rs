@@ -32,7 +32,9 @@ impl Module for Pause {
         let answer = match self.seconds.or(self.minutes.map(|minutes| minutes.trunc() * 60.0)) {
             Some(seconds) => {
                 // A warning is the one thing that is shown while the task still runs.
-                self.prompt.iter().for_each(|text| task.warn(text));
+                if let Some(text) = &self.prompt {
+                    task.warn(text);
+                }
                 tokio::time::sleep(Duration::from_secs((seconds as u64).max(1))).await;
                 String::new()
             }

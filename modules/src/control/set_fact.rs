@@ -6,7 +6,7 @@ use converge_contract::Update;
 /// Sets variables for the host, for the rest of the run.
 #[derive(Params)]
 #[module(name = "ansible.builtin.set_fact", on_controller, returns("ansible_facts"))]
-#[module(foreseeable, only_reads)]
+#[module(prefetchable, only_reads)]
 #[module(sets = Sets::Variables)]
 pub struct SetFact {
     /// Also keep them as facts, in the fact cache if there is one.

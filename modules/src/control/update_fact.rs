@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// Returns copies of variables with some of their parts replaced. It sets no variable itself.
 #[derive(Params)]
 #[module(name = "ansible.utils.update_fact", on_controller)]
-#[module(foreseeable)]
+#[module(prefetchable)]
 pub struct UpdateFact {
     /// The replacements, in order. The result has each variable that they name.
     #[param(required)]

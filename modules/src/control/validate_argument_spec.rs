@@ -7,7 +7,7 @@ use converge_contract::ParamType;
 /// Checks variables against an argument spec. Roles that have one run this first.
 #[derive(Params)]
 #[module(name = "ansible.builtin.validate_argument_spec", on_controller)]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(returns("argument_errors", "argument_spec_data", "validate_args_context"))]
 pub struct ValidateArgumentSpec {
     /// The options, each with its `type`, `required`, `choices`, `elements` and nested `options`.

@@ -35,7 +35,9 @@ impl Module for Setup {
         facts.set("gather_subset", self.gather_subset.clone());
         facts.set("module_setup", true);
         facts.retain(|name, _| self.lets_through(&name.to_string()));
-        snapshot.warnings.take().into_iter().for_each(|warning| task.warn(warning));
+        for warning in snapshot.warnings.take() {
+            task.warn(warning);
+        }
         Ok(Outcome::facts(facts).into())
     }
 }

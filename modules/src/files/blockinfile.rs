@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// Keeps some lines in a file, between two marker lines.
 #[derive(Params)]
 #[module(name = "ansible.builtin.blockinfile", returns("msg", "backup_file"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[params(exclusive("insertbefore", "insertafter"))]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct BlockInFile {

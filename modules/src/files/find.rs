@@ -133,7 +133,9 @@ impl Module for Find {
             }
         }
         let mut found = self.keep_containing(task, found, limit, &mut skipped).await?;
-        skipped.iter().for_each(|(path, why)| task.warn(format!("`find` skipped {path}: {why}")));
+        for (path, why) in &skipped {
+            task.warn(format!("`find` skipped {path}: {why}"));
+        }
         found.truncate(limit);
         let message = match () {
             () if found.len() == limit => "Limit of matches reached",
@@ -296,7 +298,9 @@ impl Find {
             let mut values = report::metadata(path, stat);
             values.set("pw_name", stat.owner.clone().unwrap_or_default());
             values.set("gr_name", stat.group.clone().unwrap_or_default());
-            checksum.into_iter().for_each(|checksum| values.set("checksum", checksum));
+            if let Some(checksum) = checksum {
+                values.set("checksum", checksum);
+            }
             values
         };
         Ok(found.iter().zip(checksums).map(describe).collect())

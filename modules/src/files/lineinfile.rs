@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// Makes sure that a line is in a file, or that it is not.
 #[derive(Params)]
 #[module(name = "ansible.builtin.lineinfile", returns("msg", "backup", "found"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[params(exclusive("insertbefore", "insertafter"))]
 #[params(exclusive("regexp", "search_string"), exclusive("backrefs", "search_string"))]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
@@ -62,7 +62,9 @@ impl Module for LineInFile {
             }
             Presence::Absent => {
                 let matches = pattern.find_all(&lines)?;
-                matches.iter().rev().for_each(|&index| drop(lines.remove(index)));
+                for &index in matches.iter().rev() {
+                    lines.remove(index);
+                }
                 values.set("found", matches.len());
                 format!("{} line(s) removed", matches.len())
             }

@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// Replaces every match of a regular expression in a file.
 #[derive(Params)]
 #[module(name = "ansible.builtin.replace", returns("msg", "rc", "backup_file"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Replace {
     #[param(flatten)]

@@ -11,7 +11,7 @@ use converge_contract::privacy::Ways;
 /// Returns a file's content.
 #[derive(Params)]
 #[module(name = "ansible.builtin.slurp", returns("content", "encoding", "source"))]
-#[module(foreseeable, only_reads)]
+#[module(prefetchable, only_reads)]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Slurp {
     /// The file on the host.

@@ -1,6 +1,8 @@
 //! The `stat` module.
 
-use converge_host::read::{Access, Attempt, Digest, Inspect, Link, Probe, Stat as Metadata};
+use converge_host::read::{
+    Access, Attempt, Digest, Inspect, Link, Probe, Stat as Metadata, StatOf,
+};
 use converge_host::{Command, Output};
 use converge_lang::library::paths::normalize;
 
@@ -37,7 +39,7 @@ const FLAG_NAMES: [(char, &str); 18] = [
 /// Returns a path's metadata.
 #[derive(Params)]
 #[module(name = "ansible.builtin.stat", returns("stat"))]
-#[module(foreseeable, only_reads)]
+#[module(prefetchable, only_reads)]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct Stat {
     /// The path to look at.
@@ -77,10 +79,12 @@ impl Module for Stat {
             probe(self.get_attributes, FLAGS),
             probe(self.get_selinux_context, CONTEXT),
         );
-        let query = (Inspect(path.clone()), Access(path.clone()), digest, probes);
-        let (inspected, access, digest, (media_type, flags, context)) =
+        // A link that cannot be followed is a failure, and not a missing file.
+        let target = self.follow.then(|| StatOf::target(&path));
+        let query = (Inspect(path.clone()), target, Access(path.clone()), digest, probes);
+        let (inspected, target, access, digest, (media_type, flags, context)) =
             task.host.read(query).await?;
-        let stat = if self.follow { inspected.followed() } else { inspected.stat.as_ref() };
+        let stat = target.as_ref().unwrap_or(&inspected.stat).as_ref();
         let mut values = map! { "exists" => stat.is_some() };
         let Some(stat) = stat else { return Ok(Outcome::default().with("stat", values).into()) };
         values.extend(report::metadata(&path, stat));
@@ -95,14 +99,20 @@ impl Module for Stat {
             values.set("lnk_source", self.link_source(task, link).await?);
             values.set("lnk_target", &link.text);
         }
-        stat.owner.iter().for_each(|name| values.set("pw_name", name));
-        stat.group.iter().for_each(|name| values.set("gr_name", name));
+        if let Some(name) = &stat.owner {
+            values.set("pw_name", name);
+        }
+        if let Some(name) = &stat.group {
+            values.set("gr_name", name);
+        }
         if let Some(digest) = digest.filter(|_| stat.is_file() && access.readable) {
             values.set("checksum", digest?);
         }
         values.extend(media_type.as_ref().map(media_type_values).unwrap_or_default());
         values.extend(flags.as_ref().map(flag_values).unwrap_or_default());
-        context.iter().for_each(|output| values.set("selinux_context", context_parts(output)));
+        if let Some(output) = &context {
+            values.set("selinux_context", context_parts(output));
+        }
         Ok(Outcome::default().with("stat", values).into())
     }
 }

@@ -12,7 +12,7 @@ use crate::prelude::*;
 /// Renders a Jinja template and writes the result to the host.
 #[derive(Params)]
 #[module(name = "ansible.builtin.template")]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(returns(
     "dest",
     "src",

@@ -19,7 +19,9 @@ pub(super) fn is_configuration(location: &Location) -> bool {
 
 pub(super) fn hide_answer(location: &Location, answer: &Value) {
     for (part, token) in [("auth", "client_token"), ("wrap_info", "token")] {
-        answer.get(part).and_then(|part| part.get(token)).into_iter().for_each(secrets::hide_value);
+        if let Some(token) = answer.get(part).and_then(|part| part.get(token)) {
+            secrets::hide_value(token);
+        }
     }
     let Some(data) = answer.get("data").filter(|_| !is_configuration(location)) else { return };
     let has_version = |metadata: &Value| metadata.get("version").is_some();

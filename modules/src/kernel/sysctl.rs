@@ -11,7 +11,7 @@ use converge_contract::Subject;
 /// Keeps a kernel setting in a file such as `/etc/sysctl.conf`, and applies it.
 #[derive(Params)]
 #[module(name = "ansible.posix.sysctl")]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::KERNEL, repeatable)]
 pub struct Sysctl {
     /// The setting, such as `net.ipv4.ip_forward`.

@@ -67,7 +67,9 @@ pub fn hide_secret(object: &Value) {
         secrets::hide_value(&Value::from_bytes(decoded.unwrap_or_default()));
     }
     let texts = object.entries("stringData").into_iter().filter(is_private);
-    texts.for_each(|(_, value)| secrets::hide_value(&value));
+    for (_, value) in texts {
+        secrets::hide_value(&value);
+    }
 }
 
 /// Moves a Secret's `stringData` into `data`, as the server would. Only so does `apply` remove a key.

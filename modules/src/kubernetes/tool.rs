@@ -30,7 +30,9 @@ impl Tool {
             None => Ok(Self { base, config: None }),
             Some(Value::Map(config)) => {
                 let config = Value::Map(config.clone());
-                config.at("users").one_or_many().iter().for_each(hide_credentials);
+                for user in config.at("users").one_or_many() {
+                    hide_credentials(user);
+                }
                 Ok(Self { base: base.env("KUBECONFIG", ""), config: config.as_map().cloned() })
             }
             Some(Value::Str(paths)) if !paths.contains('\n') => {

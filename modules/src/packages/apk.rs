@@ -2,7 +2,7 @@ use converge_host::read::{Content, Probe, ProbeQuery};
 use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change};
-use crate::packages::doubt_old_lists;
+use crate::packages::unknown_if_lists_are_old;
 use crate::prelude::*;
 use converge_contract::Subject;
 
@@ -64,7 +64,8 @@ impl Module for Apk {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let mut by_old_lists = self.plan_packages(task).await;
         if self.upgrade || self.state == Goal::Latest {
-            by_old_lists = by_old_lists.map(|plan| doubt_old_lists(plan, task, self.update_cache));
+            by_old_lists =
+                by_old_lists.map(|plan| unknown_if_lists_are_old(plan, task, self.update_cache));
         }
         if !self.update_cache {
             return by_old_lists;

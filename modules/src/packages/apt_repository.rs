@@ -141,14 +141,20 @@ impl AptRepository {
     fn edited(&self, mut lists: Vec<SourceList>, wanted: &Wanted) -> Vec<SourceList> {
         let spellings = &wanted.spellings;
         if self.state == Presence::Absent {
-            lists.iter_mut().for_each(|list| list.remove(spellings));
+            for list in &mut lists {
+                list.remove(spellings);
+            }
         } else if lists.iter().any(|list| list.has(spellings)) {
-            lists.iter_mut().for_each(|list| list.enable(spellings));
+            for list in &mut lists {
+                list.enable(spellings);
+            }
         } else {
             let stem = self.filename.as_ref().unwrap_or(&wanted.file_stem);
             let path = crate::files::paths::join(sources::FOLDER, &format!("{stem}.list"));
             let file = SourceList::among(&mut lists, &path);
-            spellings.first().into_iter().for_each(|words| file.add(words));
+            if let Some(words) = spellings.first() {
+                file.add(words);
+            }
         }
         lists
     }

@@ -8,7 +8,7 @@ use converge_contract::Subject;
 /// Answers a question that a Debian package asks when it is configured, or lists its answers.
 #[derive(Params)]
 #[module(name = "ansible.builtin.debconf", returns("current", "msg", "previous"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[params(together("question", "vtype", "value"))]
 #[module(domain = &domains::PACKAGES)]
 pub struct Debconf {

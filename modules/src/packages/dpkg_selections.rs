@@ -7,7 +7,7 @@ use converge_contract::Subject;
 /// Sets what dpkg is to do with a package, such as holding it. It installs and removes nothing.
 #[derive(Params)]
 #[module(name = "ansible.builtin.dpkg_selections", returns("after", "before"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::PACKAGES)]
 pub struct DpkgSelections {
     /// The package.

@@ -88,9 +88,9 @@ fn words_of(parameter: &str, line: Option<&str>) -> Result<Vec<String>> {
 }
 
 /// For a task that wants the newest versions: old lists cannot tell whether those are installed.
-fn doubt_old_lists(mut plan: Plan, task: &Task, refreshes: bool) -> Plan {
+fn unknown_if_lists_are_old(mut plan: Plan, task: &Task, refreshes: bool) -> Plan {
     if (refreshes || task.has_planned_refresh()) && !plan.predicted.changed {
-        plan.doubt(task, "upgrades to what fresh package lists offer");
+        plan.add_unknown(task, "upgrades to what fresh package lists offer");
     }
     plan
 }

@@ -17,7 +17,7 @@ const MANAGERS: [(&str, &str); 7] = [
 /// Installs, upgrades or removes packages with whichever manager the host has.
 #[derive(Params)]
 #[module(name = "ansible.builtin.package")]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::PACKAGES, passes_on)]
 pub struct Package {
     /// The module to use, such as `apt`. `auto` takes the variable `ansible_package_use`, then the

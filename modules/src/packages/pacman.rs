@@ -4,7 +4,7 @@ use converge_host::read::{Probe, ProbeQuery};
 use converge_host::{Command, Output};
 
 use super::{Goal, run_and_report, version_change, words_of};
-use crate::packages::doubt_old_lists;
+use crate::packages::unknown_if_lists_are_old;
 use crate::prelude::*;
 use converge_contract::Subject;
 
@@ -93,7 +93,8 @@ impl Module for Pacman {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let mut by_old_lists = self.plan_packages(task).await;
         if self.upgrade || self.state == Goal::Latest {
-            by_old_lists = by_old_lists.map(|plan| doubt_old_lists(plan, task, self.update_cache));
+            by_old_lists =
+                by_old_lists.map(|plan| unknown_if_lists_are_old(plan, task, self.update_cache));
         }
         if !self.update_cache {
             return by_old_lists;
@@ -104,7 +105,7 @@ impl Module for Pacman {
             plan
         };
         // Ansible's check mode takes the lists to be new, and that for a change.
-        let guesses = |plan: &Plan| !task.forecasts() || plan.effects().is_empty();
+        let guesses = |plan: &Plan| !task.verifies() || plan.effects().is_empty();
         by_old_lists = by_old_lists.map(|plan| {
             let is_new = guesses(&plan);
             updated(plan, is_new)
@@ -219,7 +220,7 @@ struct Transaction<'a> {
 }
 
 impl Transaction<'_> {
-    async fn foresee(
+    async fn predict(
         &mut self,
         command: &Command,
         names: &[String],
@@ -230,27 +231,29 @@ impl Transaction<'_> {
     }
 
     async fn add(&mut self, command: Command, names: &[String], goal: Goal) -> Result<()> {
-        let mut foreseen = self.foresee(&command, names).await?;
-        foreseen.retain(|(name, version)| self.installed.get(name) != Some(version));
+        let mut predicted = self.predict(&command, names).await?;
+        predicted.retain(|(name, version)| self.installed.get(name) != Some(version));
         // A group or a provided name is there once nothing new would come.
         if goal == Goal::Present
-            && foreseen.iter().all(|(name, _)| self.installed.contains_key(name))
+            && predicted.iter().all(|(name, _)| self.installed.contains_key(name))
         {
             return Ok(());
         }
         let old = |name| self.installed.get(name).map(String::as_str);
-        let effects =
-            foreseen.iter().map(|(name, new)| version_change(name, old(name), Some(new))).collect();
-        self.commit(command, names, &foreseen, effects);
+        let effects = predicted
+            .iter()
+            .map(|(name, new)| version_change(name, old(name), Some(new)))
+            .collect();
+        self.commit(command, names, &predicted, effects);
         Ok(())
     }
 
     async fn remove(&mut self, command: Command, names: &[String], nosave: bool) -> Result<()> {
-        let foreseen = self.foresee(&command, names).await?;
+        let predicted = self.predict(&command, names).await?;
         let effects =
-            foreseen.iter().map(|(name, old)| version_change(name, Some(old), None)).collect();
-        self.commit(command.flag("--nosave", nosave), names, &foreseen, effects);
-        self.changed = foreseen.iter().map(|(name, old)| format!("{name}-{old}")).collect();
+            predicted.iter().map(|(name, old)| version_change(name, Some(old), None)).collect();
+        self.commit(command.flag("--nosave", nosave), names, &predicted, effects);
+        self.changed = predicted.iter().map(|(name, old)| format!("{name}-{old}")).collect();
         Ok(())
     }
 
@@ -258,11 +261,11 @@ impl Transaction<'_> {
         &mut self,
         command: Command,
         names: &[String],
-        foreseen: &[(String, String)],
+        predicted: &[(String, String)],
         effects: Vec<Effect>,
     ) {
-        if !foreseen.is_empty() {
-            self.changed.extend(foreseen.iter().map(|(name, _)| name.clone()));
+        if !predicted.is_empty() {
+            self.changed.extend(predicted.iter().map(|(name, _)| name.clone()));
             let command = command.args(["--noconfirm", "--noprogressbar", "--"]).args(names);
             let complaint = format!("`{command}` failed");
             run_and_report(&mut self.plan, effects, command, complaint);

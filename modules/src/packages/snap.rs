@@ -153,7 +153,9 @@ impl Snap {
                     map! { "channel" => self.channel.clone(), "revision" => self.revision };
                 after.retain(|_, value| !value.is_null());
                 plan.run(change(before, Some(after)), command.arg(given));
-                self.revision.iter().for_each(|_| plan.run([], snap(["refresh", "--hold", name])));
+                if self.revision.is_some() {
+                    plan.run([], snap(["refresh", "--hold", name]));
+                }
                 note(plan, "snaps_installed", given);
             }
             (_, None) => plan.lacks(Failure::new(format!("the snap `{name}` is not installed"))),

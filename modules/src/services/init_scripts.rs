@@ -123,9 +123,9 @@ pub async fn plan(
             // Not every script knows `restart`.
             (Some("restart"), pause) => {
                 plan.run(effect, script("stop"));
-                pause.iter().for_each(|seconds| {
+                if let Some(seconds) = &pause {
                     plan.run([], Command::new(["sleep", &seconds.to_string()]))
-                });
+                }
                 plan.run([], script("start"));
             }
             (Some(verb), _) => plan.run(effect, script(verb)),

@@ -12,7 +12,7 @@ use converge_contract::registry;
     returns("enabled", "name", "state", "status"),
     stand_in = "OpenRC and chkconfig are untested"
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::SERVICES, repeatable, passes_on)]
 pub struct Service {
     /// The service.

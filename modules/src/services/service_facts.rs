@@ -82,7 +82,9 @@ impl Service {
 
     fn facts(&self) -> Map {
         let mut facts = map! { "name" => &self.name, "state" => &self.state };
-        self.status.iter().for_each(|status| facts.set("status", status));
+        if let Some(status) = &self.status {
+            facts.set("status", status);
+        }
         facts.set("source", if self.status.is_some() { "systemd" } else { "sysv" });
         facts
     }
@@ -115,7 +117,9 @@ async fn add_unit_files(task: &Task, services: &mut Vec<Service>, listing: &str)
         task.host.read(Probe(show.args(concrete.iter().map(|service| &service.name)))).await?;
     let text = shown.stdout_text();
     let states = text.lines().filter_map(|line| line.strip_prefix("ActiveState="));
-    concrete.into_iter().zip(states).for_each(|(service, state)| service.state = state.into());
+    for (service, state) in concrete.into_iter().zip(states) {
+        service.state = state.into();
+    }
     services.extend(others);
     Ok(())
 }

@@ -13,7 +13,7 @@ use converge_contract::{Defect, Subject};
     name = "ansible.builtin.systemd",
     returns("enabled", "name", "state", "status")
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::SERVICES, repeatable)]
 pub struct SystemdService {
     /// The unit. Without a suffix it is a service.
@@ -107,7 +107,9 @@ impl SystemdService {
     fn outcome(&self, status: Map) -> Outcome {
         let mut values = Map::from_iter(self.enabled.map(|enabled| ("enabled", enabled)));
         values.set("name", self.name.clone());
-        self.state.iter().for_each(|state| values.set("state", state.result()));
+        if let Some(state) = &self.state {
+            values.set("state", state.result());
+        }
         Outcome::new(values).with("status", status)
     }
 
@@ -169,7 +171,7 @@ impl SystemdService {
         let is_settled = shown.is_loaded() && files.as_ref().is_none_or(Enablement::is_final);
         let script =
             task.host.read((is_system && !is_settled).then(|| InitScript::named(name))).await?;
-        Ok(Unit::new(name, shown, files, script.flatten())?.foreseen(name, task))
+        Ok(Unit::new(name, shown, files, script.flatten())?.apply_planned(name, task))
     }
 }
 
@@ -243,8 +245,8 @@ impl Unit {
     }
 
     /// As the earlier tasks of a dry run would have left it.
-    fn foreseen(mut self, name: &str, task: &Task) -> Self {
-        let Some(forecast) = task.host.forecast() else { return self };
+    fn apply_planned(mut self, name: &str, task: &Task) -> Self {
+        let Some(overlay) = task.host.overlay() else { return self };
         let bare = name.trim_end_matches(".service");
         let spellings = [bare.to_owned(), format!("{bare}.service")];
         if !self.exists {
@@ -255,20 +257,21 @@ impl Unit {
             };
             self.exists = spellings
                 .iter()
-                .any(|name| name.contains('.') && forecast.has_file_named(&file(name)));
+                .any(|name| name.contains('.') && overlay.has_file_named(&file(name)));
         }
         if !self.exists {
             task.host.note_missing(name);
-            self.exists =
-                forecast.things.things("package").iter().any(|(_, state)| state.is_some());
+            self.exists = overlay.things.things("package").iter().any(|(_, state)| state.is_some());
         }
-        for planned in spellings.iter().filter_map(|name| forecast.things.thing("unit", name)?) {
+        for planned in spellings.iter().filter_map(|name| overlay.things.properties("unit", name)) {
             self.is_enabled = planned.get("enabled").map_or(self.is_enabled, Value::is_truthy);
             self.is_masked = planned.get("masked").map_or(self.is_masked, Value::is_truthy);
             let activity = planned
                 .get("state")
                 .map(|state| if state.as_str() == Some("stopped") { "inactive" } else { "active" });
-            activity.into_iter().for_each(|activity| self.properties.set("ActiveState", activity));
+            if let Some(activity) = activity {
+                self.properties.set("ActiveState", activity);
+            }
         }
         self
     }

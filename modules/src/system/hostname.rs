@@ -18,7 +18,7 @@ echo $kind
 /// Sets the host's name, now and for the next boot. `/etc/hosts` is left as it is.
 #[derive(Params)]
 #[module(name = "ansible.builtin.hostname", returns("ansible_facts", "name"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 pub struct Hostname {
     /// The name, with or without a domain.
     name: String,

@@ -28,7 +28,7 @@ ln -sfn "/usr/share/zoneinfo/$1" /etc/localtime || exit
 /// Running programs, such as cron, may keep the old zone until they are restarted.
 #[derive(Params)]
 #[module(name = "community.general.timezone", returns("diff", "msg"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[params(one_of("hwclock", "name"))]
 pub struct Timezone {
     /// The zone, such as `Europe/Paris`.

@@ -60,7 +60,9 @@ fn hide_secret(words: &[String]) {
 /// Masks the secrets in what a router has shown, be it commands or braces.
 pub fn hide_secrets(shown: &str) {
     let lines = shown.lines().map(|line| line.trim_start_matches(['+', '-', '>', ' ']));
-    lines.for_each(|line| hide_secret(&shell::split(line).unwrap_or_default()));
+    for line in lines {
+        hide_secret(&shell::split(line).unwrap_or_default());
+    }
 }
 
 /// Commands, or a configuration in braces.

@@ -164,8 +164,12 @@ impl Change {
 
     async fn conclude(&self, report: &Report, mut outcome: Outcome) -> Result<Outcome> {
         let (difference, unsaved) = (report.get("difference"), report.get("unsaved"));
-        difference.iter().chain(&unsaved).for_each(|shown| lines::hide_secrets(shown));
-        report.all("warning").for_each(|said| self.task.warn(format!("VyOS says: {said}")));
+        for shown in difference.iter().chain(&unsaved) {
+            lines::hide_secrets(shown);
+        }
+        for said in report.all("warning") {
+            self.task.warn(format!("VyOS says: {said}"));
+        }
         if let Some(said) = report.get("uncommitted") {
             return Err(self.failed_commit(said, outcome).await);
         }

@@ -44,7 +44,9 @@ impl Module for VyosFacts {
         })?;
         let wanted: Vec<_> = SUBSETS.iter().filter(|subset| names.contains(subset.0)).collect();
         let mut operations = Operations::new(task)?;
-        wanted.iter().flat_map(|subset| subset.1).for_each(|command| operations.add(command, &[]));
+        for command in wanted.iter().flat_map(|subset| subset.1) {
+            operations.add(command, &[]);
+        }
         let mut outputs = operations.ask(&task.host).await?.into_iter();
         let mut found = map! {
             "gather_subset" => names.into_iter().collect::<Value>(),

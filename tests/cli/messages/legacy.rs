@@ -37,7 +37,9 @@ fn check(site: &str, line: usize) {
 
 #[test]
 fn in_tasks() {
-    TASKS.iter().for_each(|task| check(&site(task), 5));
+    for task in &TASKS {
+        check(&site(task), 5);
+    }
 }
 
 #[test]

@@ -106,7 +106,9 @@ fn a_run_in_all_three_forms() {
 #[test]
 fn the_manual_has_every_event_and_field() {
     fn add_keys(value: &Value, names: &mut BTreeSet<String>) {
-        value.as_array().into_iter().flatten().for_each(|item| add_keys(item, names));
+        for item in value.as_array().into_iter().flatten() {
+            add_keys(item, names);
+        }
         for (key, value) in value.as_object().into_iter().flatten() {
             names.extend((!key.starts_with("pve")).then(|| key.clone()));
             if key != "values" {

@@ -8,7 +8,7 @@ use converge_connect::ConnectError;
 use converge_host::transport::{Channel, Transport};
 use converge_host::{
     Account, Answers, Backend, BackendChoice, Connection, Coordinator, Endpoint, HostError,
-    Listener, Login, Network, Payload, Ran, Result, Ridden, StandIn, State, Writer,
+    Listener, Login, Network, Payload, Ran, Result, StandIn, State, TrailingAnswers, Writer,
 };
 use converge_lang::warnings::{LegacyForms, Warnings};
 use converge_ops::{
@@ -110,18 +110,22 @@ impl Backend for Plugged {
         true
     }
 
-    async fn read(&mut self, reads: Vec<Read>, riders: Vec<Read>) -> Result<(Answers, Ridden)> {
-        Ok((self.answers(reads).await?, self.answers(riders).await.ok()))
+    async fn read(
+        &mut self,
+        reads: Vec<Read>,
+        trailing: Vec<Read>,
+    ) -> Result<(Answers, TrailingAnswers)> {
+        Ok((self.answers(reads).await?, self.answers(trailing).await.ok()))
     }
 
     async fn write_and_read(
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        riders: Vec<Read>,
-    ) -> Result<(Written, Ridden)> {
+        trailing: Vec<Read>,
+    ) -> Result<(Written, TrailingAnswers)> {
         let written = self.host.lock().await.write(journal, writes).await?;
-        Ok((written, self.answers(riders).await.ok()))
+        Ok((written, self.answers(trailing).await.ok()))
     }
 
     async fn upload(
@@ -140,11 +144,15 @@ impl Backend for Plugged {
     async fn run(
         &mut self,
         command: Command,
-        riders: Vec<Read>,
+        trailing: Vec<Read>,
         _listener: Option<&Listener>,
     ) -> Result<Ran> {
         let output = self.host.lock().await.run(command).await?;
-        Ok(Ran { output, ended: Instant::now(), ridden: self.answers(riders).await.ok() })
+        Ok(Ran {
+            output,
+            ended: Instant::now(),
+            trailing_answers: self.answers(trailing).await.ok(),
+        })
     }
 
     async fn kill(self: Box<Self>) -> Result<()> {

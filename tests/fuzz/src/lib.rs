@@ -65,7 +65,9 @@ fn ini(input: &[u8]) {
     _ = Ini::parse(&file, Dialect { inline_comments: true, bare_keys: true, ..Dialect::default() });
     let Some(inventory) = inventory(input) else { return };
     inventory.groups();
-    inventory.host_names().take(5).for_each(|host| _ = inventory.layers(host, &[]));
+    for host in inventory.host_names().take(5) {
+        _ = inventory.layers(host, &[]);
+    }
 }
 
 fn pattern(input: &[u8]) {

@@ -41,7 +41,9 @@ impl Server {
     /// With the variables that lead to the server as its root, and none of the user's own.
     pub fn aim(&self, mut command: Command) -> Command {
         let own = env::vars().map(|(name, _)| name).filter(|name| name.starts_with("VAULT_"));
-        own.for_each(|name| _ = command.env_remove(name));
+        for name in own {
+            command.env_remove(name);
+        }
         command
             .env("VAULT_ADDR", format!("https://{}", self.address))
             .env("VAULT_TOKEN", ROOT_TOKEN);

@@ -139,7 +139,9 @@ impl Fleet {
         let run = self.make(arguments)?;
         let recap = run.exits(0).recap();
         let hosts = recap.as_object().filter(|hosts| !hosts.is_empty()).ok_or("no recap")?;
-        hosts.keys().for_each(|host| _ = run.counts(host, "changed=0"));
+        for host in hosts.keys() {
+            run.counts(host, "changed=0");
+        }
         Ok(())
     }
 }

@@ -71,7 +71,9 @@ impl Relay {
         let ends = std::mem::take(&mut *lock(&self.state.connections))
             .into_iter()
             .flat_map(|(ends, _)| ends);
-        ends.for_each(|end| _ = end.shutdown(Shutdown::Both));
+        for end in ends {
+            _ = end.shutdown(Shutdown::Both);
+        }
     }
 
     /// The open connections lose all data from now on, and neither end is told.

@@ -9,7 +9,7 @@ use converge_report::Console;
 use sha2::{Digest, Sha256};
 
 use crate::identity::{GRAINS_FILE, ID_FILE, check_name};
-use crate::pull::{Job, NOT_UNATTENDED, Schedule};
+use crate::pull::{NOT_UNATTENDED, PullJob, Schedule};
 use crate::usage;
 
 const SCRIPT: &str = "/usr/local/sbin/converge-enroll";
@@ -19,7 +19,7 @@ const OWN_FILES: &str = "/etc/converge";
 #[command(group = ArgGroup::new("checksum").required(true))]
 pub struct CloudInitArgs {
     #[command(flatten)]
-    job: Job,
+    job: PullJob,
     /// Where the machine gets converge: the tarball, the .deb or the bare binary
     #[arg(long, value_name = "URL", help_heading = "The new machine", conflicts_with_all = NOT_UNATTENDED)]
     download: String,
@@ -101,7 +101,7 @@ impl CloudInitArgs {
         bytes.map(hex::encode).ok_or_else(|| usage("`--sha256` must be 64 hexadecimal digits"))
     }
 
-    fn script(&self, job: &Job) -> Result<String> {
+    fn script(&self, job: &PullJob) -> Result<String> {
         if !["https://", "http://", "file://"]
             .iter()
             .any(|scheme| self.download.starts_with(scheme))
@@ -126,7 +126,7 @@ impl CloudInitArgs {
 }
 
 /// The files that the flags name are here, and the job is changed to name their copies there.
-fn carry_files(job: &mut Job, console: &Console) -> Result<Vec<File>> {
+fn carry_files(job: &mut PullJob, console: &Console) -> Result<Vec<File>> {
     let mut wanted = vec![
         ("allowed_signers".to_owned(), false, job.allowed_signers.as_mut()),
         ("known_hosts".to_owned(), false, job.known_hosts.as_mut()),

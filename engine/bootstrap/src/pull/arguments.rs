@@ -8,7 +8,7 @@ use super::units::Schedule;
 #[derive(Args)]
 pub struct PullArgs {
     #[command(flatten)]
-    pub job: Job,
+    pub job: PullJob,
     #[command(flatten)]
     pub identity: IdentityArgs,
     /// Also add a systemd unit and timer that pull at boot and from time to time
@@ -27,7 +27,7 @@ pub const NOT_UNATTENDED: [&str; 7] =
 
 /// What to fetch and apply.
 #[derive(Args, Clone)]
-pub struct Job {
+pub struct PullJob {
     /// The Git repository
     #[arg(value_name = "URL")]
     pub url: String,
@@ -100,7 +100,7 @@ pub struct IdentityArgs {
 #[derive(Args)]
 pub struct AnsiblePullArgs {
     #[command(flatten)]
-    job: Job,
+    job: PullJob,
     /// Apply the last good checkout if the repository cannot be reached
     #[arg(short, long)]
     force: bool,
@@ -125,7 +125,7 @@ impl From<AnsiblePullArgs> for PullArgs {
     fn from(AnsiblePullArgs { job, force, .. }: AnsiblePullArgs) -> Self {
         let (identity, schedule) = Default::default();
         Self {
-            job: Job { is_ansible: true, ..job },
+            job: PullJob { is_ansible: true, ..job },
             identity,
             install: false,
             schedule,
@@ -138,7 +138,7 @@ pub fn option(name: &str, value: &Option<impl ToString>) -> Option<String> {
     value.as_ref().map(|value| format!("--{name}={}", value.to_string()))
 }
 
-impl Job {
+impl PullJob {
     /// The words after `converge pull` that mean this job, with `more` flags.
     pub fn words(&self, more: Vec<String>) -> Vec<String> {
         let switches = [

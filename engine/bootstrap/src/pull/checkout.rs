@@ -8,14 +8,14 @@ use converge_project::files::write_atomically;
 use converge_project::git::Git;
 
 use super::lock::Lock;
-use super::{Job, digest, short};
+use super::{PullJob, digest, short};
 
 /// Says what the last run applied, if it succeeded.
 const STAMP: &str = ".git/converge-applied";
 
 pub(super) struct Checkout {
     pub folder: PathBuf,
-    job: Job,
+    job: PullJob,
     git: Git,
     /// Kept apart for each URL and ref, so that a fall-back is never to another's commit.
     refs: String,
@@ -25,7 +25,7 @@ pub(super) struct Checkout {
 }
 
 impl Checkout {
-    pub fn open(folder: PathBuf, job: Job, lock: Lock) -> Result<Self> {
+    pub fn open(folder: PathBuf, job: PullJob, lock: Lock) -> Result<Self> {
         let is_ours = job.directory.is_none() && !job.is_ansible;
         let git = Git { ssh_command: ssh_command(&job), limit: job.patience(), ..Git::at(&folder) };
         let is_empty = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none());
@@ -223,7 +223,7 @@ impl Checkout {
     }
 }
 
-fn ssh_command(job: &Job) -> Option<String> {
+fn ssh_command(job: &PullJob) -> Option<String> {
     let mut options = Vec::new();
     if let Some(key) = &job.private_key {
         options.extend(["-oIdentitiesOnly=yes".to_owned(), "-i".to_owned(), key.clone()]);

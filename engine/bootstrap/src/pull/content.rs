@@ -5,7 +5,7 @@ use std::path::Path;
 use converge_lang::{Result, Warnings};
 use converge_project::Settings;
 
-use super::{Job, PullArgs, option};
+use super::{PullArgs, PullJob, option};
 use crate::identity::{self, GRAINS_FILE, ID_FILE, Identity};
 use crate::usage;
 
@@ -81,7 +81,7 @@ impl Content {
     }
 
     /// All that decides the outcome, besides the repository and the machine's present state.
-    pub fn manner(&self, job: &Job) -> Vec<String> {
+    pub fn manner(&self, job: &PullJob) -> Vec<String> {
         let own = match self {
             Self::Playbooks { names, identity } => {
                 let who = identity

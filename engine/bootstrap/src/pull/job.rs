@@ -6,14 +6,16 @@ use std::time::Duration;
 use converge_lang::{Result, secrets, source};
 use converge_project::{git, paths};
 
-use super::{Job, digest, short};
+use super::{PullJob, digest, short};
 use crate::usage;
 
 const USUAL_PATIENCE: u32 = 600;
 
-impl Job {
+impl PullJob {
     pub(crate) fn check(&self) -> Result<()> {
-        self.password().into_iter().for_each(secrets::hide);
+        if let Some(password) = self.password() {
+            secrets::hide(password);
+        }
         if !self.is_ansible && self.passed.has("limit") {
             return Err(usage("a pull is always limited to this machine")
                 .hint("`--id` says which host of the inventory it is"));

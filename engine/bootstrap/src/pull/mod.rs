@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 
 use self::arguments::option;
 pub use self::arguments::{
-    AnsiblePullArgs, IdentityArgs, Job, NOT_UNATTENDED, PullArgs, as_ansible,
+    AnsiblePullArgs, IdentityArgs, NOT_UNATTENDED, PullArgs, PullJob, as_ansible,
 };
 use self::checkout::Checkout;
 pub use self::content::Content;
@@ -109,7 +109,7 @@ impl<'a> Pull<'a> {
     }
 }
 
-fn usual_folder(job: &Job) -> PathBuf {
+fn usual_folder(job: &PullJob) -> PathBuf {
     let home = std::env::home_dir().unwrap_or_default();
     let variable =
         |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());

@@ -15,7 +15,7 @@ use converge_project::program;
 use converge_report::Console;
 
 use super::passed::Passed;
-use super::{Job, option};
+use super::{PullJob, option};
 
 const FOLDER: &str = "/etc/systemd/system";
 const SERVICE: &str = "converge-pull.service";
@@ -117,7 +117,7 @@ fn quote(word: &str) -> String {
 }
 
 pub(super) fn install(
-    mut job: Job,
+    mut job: PullJob,
     identity: Vec<String>,
     schedule: &Schedule,
     console: &Console,

@@ -126,7 +126,9 @@ impl RunArgs {
     /// Lays the flags over `ansible.cfg`.
     pub fn amend(&self, settings: &mut Settings) {
         fn prefer<T>(setting: &mut T, flag: Option<impl Into<T>>) {
-            flag.into_iter().for_each(|value| *setting = value.into());
+            if let Some(value) = flag {
+                *setting = value.into();
+            }
         }
         let login = self.login.clone();
         let path = |flag: Option<String>| -> Option<PathBuf> {

@@ -3,7 +3,7 @@
 
 use converge_bootstrap::identity::{self, ExtraInventory, Identity};
 pub(crate) use converge_bootstrap::pull::{AnsiblePullArgs, PullArgs};
-use converge_bootstrap::pull::{Content, Job, Pull};
+use converge_bootstrap::pull::{Content, Pull, PullJob};
 use converge_lang::vault::Keyring;
 use converge_lang::{Diagnostic, Kind, Result, map};
 use converge_project::Files;
@@ -55,7 +55,7 @@ fn apply(pull: &Pull, commit: &str, args: &PullArgs, invocation: &Invocation) ->
     Ok(exit)
 }
 
-fn launch(content: &Content, job: &Job, invocation: &Invocation) -> Outcome {
+fn launch(content: &Content, job: &PullJob, invocation: &Invocation) -> Outcome {
     match content {
         Content::Playbooks { names, identity: Some(own) } => {
             as_machine(names, own, job, invocation)
@@ -77,7 +77,7 @@ fn quiet_context(invocation: &Invocation) -> Result<Context> {
 fn as_machine(
     names: &[String],
     identity: &Identity,
-    job: &Job,
+    job: &PullJob,
     invocation: &Invocation,
 ) -> Outcome {
     let context = quiet_context(invocation)?;
@@ -120,7 +120,7 @@ fn listed_name(identity: &Identity, given: &ProjectArgs, context: &Context) -> O
     names.find(|name| inventory.host_names().any(|listed| **listed == **name))
 }
 
-fn as_ansible(names: &[String], job: &Job, invocation: &Invocation) -> Outcome {
+fn as_ansible(names: &[String], job: &PullJob, invocation: &Invocation) -> Outcome {
     let own = [&LOCALHOST.map(String::from), &identity::host_names()[..]].concat();
     let words = ["--connection=local".to_owned(), format!("--limit={}", own.join(","))];
     let args = parse([&words, &job.passed.words()[..]].concat(), names)?;

@@ -1,7 +1,7 @@
 //! `converge verify`: a dry run with diffs, whose exit code says whether anything has drifted.
 
 use clap::Args;
-use converge_run::{Options, Unknowns};
+use converge_run::{Options, UnknownPolicy};
 
 use super::playbook::{self, PlaybookArgs, Purpose};
 use crate::exit::Outcome;
@@ -24,11 +24,11 @@ pub(crate) struct VerifyArgs {
 
 impl VerifyArgs {
     pub fn amend(&self, options: &mut Options) {
-        (options.forecasts, options.runs_probes) = (true, self.run_probes);
+        (options.verifies, options.runs_probes) = (true, self.run_probes);
         if self.allow_unknown {
-            options.unknowns = Unknowns::Allowed;
+            options.unknowns = UnknownPolicy::Allowed;
         } else if self.fail_on_unknown {
-            options.unknowns = Unknowns::Drift;
+            options.unknowns = UnknownPolicy::Drift;
         }
     }
 }

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use converge_connect::{Account, Endpoint};
 
 use super::{Session, Writer};
-use crate::ahead::Role;
 use crate::backend::BackendChoice;
 use crate::coordinator::Coordinator;
-use crate::forecast::Forecast;
 use crate::journal::Journals;
-use crate::pool::{Asker, Pool};
+use crate::overlay::Overlay;
+use crate::pool::{Pool, Requester};
+use crate::prefetch::Role;
 use crate::write::Turns;
 
 pub struct Connection {
     pub(super) pool: Arc<Pool>,
-    pub(super) forecast: Arc<Forecast>,
+    pub(super) overlay: Arc<Overlay>,
     pub(super) journals: Journals,
     pub(super) turns: Turns,
 }
@@ -27,8 +27,8 @@ impl Connection {
         coordinator: Arc<Coordinator>,
     ) -> Arc<Self> {
         let pool = Arc::new(Pool::new(endpoint, choice, coordinator));
-        let (forecast, journals, turns) = Default::default();
-        Arc::new(Self { pool, forecast, journals, turns })
+        let (overlay, journals, turns) = Default::default();
+        Arc::new(Self { pool, overlay, journals, turns })
     }
 
     /// Access for one task. Nothing is opened until it is first used.
@@ -37,8 +37,8 @@ impl Connection {
         account: Account,
         environment: Vec<(String, String)>,
     ) -> Writer {
-        let asker = Asker { pool: self.pool.clone(), account, environment };
-        Writer::new(Session::new(self.clone(), asker, Role::Plain))
+        let requester = Requester { pool: self.pool.clone(), account, environment };
+        Writer::new(Session::new(self.clone(), requester, Role::Plain))
     }
 
     pub fn endpoint(&self) -> &Endpoint {

@@ -57,10 +57,10 @@ impl Writer {
         last: Option<&FileChange>,
     ) -> Result<Failure> {
         tracing::trace!("write");
-        let mut riders = Vec::new();
-        last.map(|change| StatOf::path(&change.path)).list_reads(&mut riders);
+        let mut trailing = Vec::new();
+        last.map(|change| StatOf::path(&change.path)).list_reads(&mut trailing);
         let written =
-            self.session().host.write(|| self.take_journal_work(), writes, riders).await?;
+            self.session().host.write(|| self.take_journal_work(), writes, trailing).await?;
         self.check_journaled(written.journal);
         Ok(written.failure)
     }

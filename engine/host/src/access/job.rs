@@ -47,7 +47,7 @@ enum JobState {
 impl Writer {
     /// Starts a command and returns. When it ends or is killed, `afterwards` runs on the host.
     pub async fn start_job(&self, job: &Job, command: Command, afterwards: Command) -> Result<()> {
-        self.asker().changes().job_until(job.deadline);
+        self.requester().changes().job_until(job.deadline);
         self.launch(job, command, afterwards).await
     }
 
@@ -120,7 +120,9 @@ impl Writer {
         let state = state.stdout_text();
         let mut lines = state.lines();
         let Some(status) = lines.next() else { return Ok(JobState::Running) };
-        let Ok(status) = status.parse() else { return Ok(JobState::Ended(Err(HostError::Overdue))) };
+        let Ok(status) = status.parse() else {
+            return Ok(JobState::Ended(Err(HostError::Overdue)));
+        };
         let start_failure = lines.next().map(|cause| match cause {
             "directory" => StartFailure::Directory,
             _ => StartFailure::Program,

@@ -15,32 +15,32 @@ pub use job::Job;
 pub use reader::Reader;
 pub use writer::Writer;
 
-use crate::ahead::{Prefetch, Role};
 use crate::backend::Listener;
-use crate::forecast::Sight;
 use crate::journal::Keeper;
-use crate::pool::Asker;
+use crate::overlay::OverlayView;
+use crate::pool::Requester;
+use crate::prefetch::{Prefetch, Role};
 use crate::write::Turn;
 
 /// What the clones of one task's [`Reader`] and [`Writer`] share.
 struct Session {
     connection: Arc<Connection>,
     host: Prefetch,
-    sight: OnceLock<Sight>,
+    view: OnceLock<OverlayView>,
     keeper: OnceLock<Keeper>,
     listener: OnceLock<Listener>,
     turn: parking_lot::Mutex<Option<Turn>>,
 }
 
 impl Session {
-    fn new(connection: Arc<Connection>, asker: Asker, role: Role) -> Arc<Self> {
-        let (sight, keeper, listener, turn) = Default::default();
-        let host = Prefetch::new(asker, role);
-        Arc::new(Self { connection, host, sight, keeper, listener, turn })
+    fn new(connection: Arc<Connection>, requester: Requester, role: Role) -> Arc<Self> {
+        let (view, keeper, listener, turn) = Default::default();
+        let host = Prefetch::new(requester, role);
+        Arc::new(Self { connection, host, view, keeper, listener, turn })
     }
 
     /// Another session with the same connection, account and environment.
     fn in_role(&self, role: Role) -> Arc<Self> {
-        Self::new(self.connection.clone(), self.host.asker().clone(), role)
+        Self::new(self.connection.clone(), self.host.requester().clone(), role)
     }
 }

@@ -9,13 +9,13 @@ use converge_connect::transport::Tunnel;
 use converge_connect::{Account, Endpoint};
 
 use super::{Connection, Session, Writer};
-use crate::ahead::{Guesses, Rehearsal, Role};
 use crate::command::{Answer, Command};
 use crate::error::Result;
-use crate::forecast::{Forecast, Overlaid};
 use crate::login::Login;
 use crate::machine::Machine;
-use crate::pool::{Asker, Pool};
+use crate::overlay::{Overlaid, Overlay};
+use crate::pool::{Pool, Requester};
+use crate::prefetch::{Guesses, Recorder, Role};
 use crate::read::{Layer, Query, Read, Stat, StatOf};
 use crate::write::FileChange;
 
@@ -52,7 +52,7 @@ impl Reader {
 
     /// The task's `environment` keyword.
     pub fn environment(&self) -> &[(String, String)] {
-        &self.asker().environment
+        &self.requester().environment
     }
 
     /// A variable as the task's commands would see it.
@@ -66,19 +66,19 @@ impl Reader {
     /// Opens a TCP connection from the host's side of the network. As with a probe, its user
     /// declares that nothing changes: a plan may download, and leaves other requests to its steps.
     pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
-        self.0.host.rehearse(&[])?;
+        self.0.host.record(&[])?;
         Ok(self.pool().transport().await?.connect_tcp(host.to_owned(), port).await?)
     }
 
     /// Sends a line to a program that stays on the host, and starts that first if need be. Outside a
     /// plan's steps its user declares that the request changes nothing.
     pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
-        self.0.host.rehearse(&[])?;
+        self.0.host.record(&[])?;
         self.0.host.loan.converse(program, request).await
     }
 
     pub fn account(&self) -> &Account {
-        &self.asker().account
+        &self.requester().account
     }
 
     pub fn endpoint(&self) -> &Endpoint {
@@ -110,13 +110,13 @@ impl Reader {
 
     /// Lets `plan` plan a coming task that has this access, and adds its first read to the guesses.
     /// Does nothing if they are for another connection, account or environment.
-    pub async fn rehearse<F>(&self, guesses: &Guesses, plan: impl FnOnce(Self) -> F)
+    pub async fn record<F>(&self, guesses: &Guesses, plan: impl FnOnce(Self) -> F)
     where
         F: Future<Output = ()>,
     {
-        let Some(rehearsal) = guesses.rehearsal_for(self.asker()) else { return };
-        plan(Self(self.0.in_role(Role::Rehearsing(rehearsal.clone())))).await;
-        guesses.add(&rehearsal);
+        let Some(recorder) = guesses.recorder_for(self.requester()) else { return };
+        plan(Self(self.0.in_role(Role::Recording(recorder.clone())))).await;
+        guesses.add(&recorder);
     }
 
     /// What `plan` would ask first. It is given no answer.
@@ -124,43 +124,43 @@ impl Reader {
     where
         F: Future<Output = ()>,
     {
-        let rehearsal = Rehearsal::new(self.login().await?);
-        plan(Self(self.0.in_role(Role::Rehearsing(rehearsal.clone())))).await;
-        Ok(rehearsal.take().unwrap_or_default())
+        let recorder = Recorder::new(self.login().await?);
+        plan(Self(self.0.in_role(Role::Recording(recorder.clone())))).await;
+        Ok(recorder.take().unwrap_or_default())
     }
 
-    pub(super) fn asker(&self) -> &Asker {
-        self.0.host.asker()
+    pub(super) fn requester(&self) -> &Requester {
+        self.0.host.requester()
     }
 
     pub(super) fn pool(&self) -> &Pool {
-        &self.asker().pool
+        &self.requester().pool
     }
 }
 
 /// In a dry run that reads its own plans.
 impl Reader {
-    pub fn forecast(&self) -> Option<&Forecast> {
-        self.0.sight.get().map(|sight| &*sight.forecast)
+    pub fn overlay(&self) -> Option<&Overlay> {
+        self.0.view.get().map(|view| &*view.overlay)
     }
 
     /// The paths and names that the task looked for in vain, and that no plan has removed.
     pub fn missed(&self) -> Vec<String> {
-        self.0.sight.get().map(|sight| sight.missed.lock().clone()).unwrap_or_default()
+        self.0.view.get().map(|view| view.missed.lock().clone()).unwrap_or_default()
     }
 
-    /// Whether it asked a program, which knows nothing of the forecast.
+    /// Whether it asked a program, which knows nothing of the overlay.
     pub fn has_probed(&self) -> bool {
-        self.0.sight.get().is_some_and(|sight| sight.has_probed.load(Ordering::Relaxed))
+        self.0.view.get().is_some_and(|view| view.has_probed.load(Ordering::Relaxed))
     }
 
     pub fn note_missing(&self, name: &str) {
-        if let Some(sight) = self.0.sight.get() {
-            sight.missed.lock().push(name.to_owned());
+        if let Some(view) = self.0.view.get() {
+            view.missed.lock().push(name.to_owned());
         }
     }
 
-    /// Adds a change to the forecast, if this access reads one. With `needs_folder` it fails where the
+    /// Adds a change to the overlay, if this access reads one. With `needs_folder` it fails where the
     /// real change would for want of its folder.
     pub async fn plan_change(&self, change: &FileChange, needs_folder: bool) -> Result<()> {
         let Some(overlaid) = self.overlaid() else { return Ok(()) };
@@ -168,6 +168,6 @@ impl Reader {
     }
 
     fn overlaid(&self) -> Option<Overlaid<'_>> {
-        self.0.sight.get().map(|sight| Overlaid { host: &self.0.host, sight })
+        self.0.view.get().map(|view| Overlaid { host: &self.0.host, view })
     }
 }

@@ -9,11 +9,11 @@ use converge_connect::{Account, Endpoint};
 use futures::FutureExt;
 
 use super::{Job, Reader, Session};
-use crate::ahead::{LookAhead, Role};
 use crate::backend::Listener;
 use crate::command::{Command, Output};
 use crate::error::{HostError, Result};
-use crate::forecast::Sight;
+use crate::overlay::OverlayView;
+use crate::prefetch::{Prefetching, Role};
 
 const KILL_LIMIT: Duration = Duration::from_secs(20);
 
@@ -31,8 +31,8 @@ impl Writer {
 
     /// The same access, whose first read may have come early, or else takes guesses with it.
     #[must_use]
-    pub fn looking_ahead(&self, ahead: LookAhead) -> Self {
-        Self::new(self.session().in_role(Role::LookingAhead(ahead)))
+    pub fn with_prefetching(&self, prefetching: Prefetching) -> Self {
+        Self::new(self.session().in_role(Role::Prefetching(prefetching)))
     }
 
     /// The same connection and environment as another account.
@@ -60,8 +60,8 @@ impl Writer {
     }
 
     /// Makes this access read the host as the dry run so far would have left it.
-    pub fn read_forecast(&self) {
-        _ = self.session().sight.set(Sight::new(self.session().connection.forecast.clone()));
+    pub fn read_through_overlay(&self) {
+        _ = self.session().view.set(OverlayView::new(self.session().connection.overlay.clone()));
     }
 
     pub fn listen(&self, listener: Listener) {

@@ -27,7 +27,7 @@ use crate::login::Login;
 const PING_LIMIT: Duration = Duration::from_secs(10);
 /// For a read or a write, which on a dead network file system would never end.
 const REQUEST_LIMIT: Duration = Duration::from_secs(30 * 60);
-const RIDERS_LIMIT: Duration = Duration::from_secs(10);
+const TRAILING_LIMIT: Duration = Duration::from_secs(10);
 /// For a back end to end, once it is told to.
 const CLOSE_LIMIT: Duration = Duration::from_secs(1);
 
@@ -35,14 +35,14 @@ pub type Answers = Vec<ops::Result<ops::Answer>>;
 
 /// The answers to the reads that rode behind a request, unless they took too long or said too much.
 /// Nothing depends on them, so their failure costs only the back end.
-pub type Ridden = Option<Answers>;
+pub type TrailingAnswers = Option<Answers>;
 
 pub type Payload<'a> = Box<dyn AsyncRead + Send + Unpin + 'a>;
 
 pub struct Ran {
     pub output: ops::Output,
     pub ended: Instant,
-    pub ridden: Ridden,
+    pub trailing_answers: TrailingAnswers,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,19 +65,23 @@ pub trait Backend: Send + Sync {
     /// Whether it is still there.
     async fn ping(&mut self) -> bool;
 
-    async fn read(&mut self, reads: Vec<Read>, riders: Vec<Read>) -> Result<(Answers, Ridden)>;
+    async fn read(
+        &mut self,
+        reads: Vec<Read>,
+        trailing: Vec<Read>,
+    ) -> Result<(Answers, TrailingAnswers)>;
 
     async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written> {
         Ok(self.write_and_read(journal, writes, Vec::new()).await?.0)
     }
 
-    /// The riders follow the writes, whether or not those succeed.
+    /// The trailing reads follow the writes, whether or not those succeed.
     async fn write_and_read(
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        riders: Vec<Read>,
-    ) -> Result<(Written, Ridden)>;
+        trailing: Vec<Read>,
+    ) -> Result<(Written, TrailingAnswers)>;
 
     /// Stages a file whose content is too large for a request.
     async fn upload(
@@ -87,11 +91,11 @@ pub trait Backend: Send + Sync {
         size: u64,
     ) -> Result<ops::Result<()>>;
 
-    /// Runs a command, which may start daemons. The riders follow once it has ended.
+    /// Runs a command, which may start daemons. The trailing reads follow once it has ended.
     async fn run(
         &mut self,
         command: ops::Command,
-        riders: Vec<Read>,
+        trailing: Vec<Read>,
         listener: Option<&Listener>,
     ) -> Result<Ran>;
 

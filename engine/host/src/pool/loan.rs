@@ -24,19 +24,19 @@ pub type Borrowed<'a> = MappedMutexGuard<'a, Worker>;
 
 /// All that an answer depends on, besides the read and the host's state.
 #[derive(Clone)]
-pub struct Asker {
+pub struct Requester {
     pub pool: Arc<Pool>,
     pub account: Account,
     pub environment: Vec<(String, String)>,
 }
 
-impl Asker {
+impl Requester {
     pub fn changes(&self) -> &Arc<Changes> {
         &self.pool.coordinator.changes
     }
 }
 
-impl PartialEq for Asker {
+impl PartialEq for Requester {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.pool, &other.pool)
             && (&self.account, &self.environment) == (&other.account, &other.environment)
@@ -45,13 +45,13 @@ impl PartialEq for Asker {
 
 /// Borrows a back end on first use, and returns it when dropped if it is still in step.
 pub struct Loan {
-    pub asker: Asker,
+    pub requester: Requester,
     held: Mutex<Option<(Worker, OwnedSemaphorePermit)>>,
 }
 
 impl Loan {
-    pub fn new(asker: Asker) -> Self {
-        Self { asker, held: Mutex::default() }
+    pub fn new(requester: Requester) -> Self {
+        Self { requester, held: Mutex::default() }
     }
 
     pub async fn login(&self) -> Result<Arc<Login>> {
@@ -65,12 +65,12 @@ impl Loan {
 
     /// The back end, for one request that may change the host.
     pub async fn for_change(&self) -> Result<(Borrowed<'_>, Change)> {
-        let change = self.asker.changes().begin();
+        let change = self.requester.changes().begin();
         Ok((self.for_request(TRUSTED_FOR_CHANGE, None).boxed().await?, change))
     }
 
     pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
-        let _change = self.asker.changes().begin();
+        let _change = self.requester.changes().begin();
         let mut backend = self.for_request(TRUSTED_FOR_CHANGE, Some(program)).await?;
         backend.converse(program.to_op(&[]), request).await
     }
@@ -83,7 +83,7 @@ impl Loan {
     /// Lets other tasks use the back end until the next request.
     pub async fn give_back(&self) {
         if let Some((worker, _slot)) = self.held.lock().await.take() {
-            self.asker.pool.give_back(worker);
+            self.requester.pool.give_back(worker);
         }
     }
 
@@ -91,7 +91,7 @@ impl Loan {
     pub async fn kill_request(&self) -> Result<()> {
         let is_busy = |(worker, _): &mut (Worker, _)| worker.backend.state() == State::Busy;
         let Some((busy, _slot)) = self.held.lock().await.take_if(is_busy) else { return Ok(()) };
-        let _change = self.asker.changes().begin();
+        let _change = self.requester.changes().begin();
         busy.backend.kill().await
     }
 
@@ -100,19 +100,19 @@ impl Loan {
         trusted: Duration,
         resident: Option<&Command>,
     ) -> Result<Borrowed<'_>> {
-        self.asker.pool.round_trips.fetch_add(1, Ordering::Relaxed);
+        self.requester.pool.round_trips.fetch_add(1, Ordering::Relaxed);
         let mut backend = self.backend(resident).await?;
         if backend.last_heard().elapsed() < trusted || backend.ping().await {
             return Ok(backend);
         }
         drop(backend);
         tracing::info!("the idle connection was lost; connecting again");
-        self.asker.pool.reset().await;
+        self.requester.pool.reset().await;
         self.backend(resident).await
     }
 
     async fn backend(&self, resident: Option<&Command>) -> Result<Borrowed<'_>> {
-        let Asker { pool, account, .. } = &self.asker;
+        let Requester { pool, account, .. } = &self.requester;
         let mut guard = self.held.lock().await;
         let held = match guard.take() {
             Some(held) if held.0.fits(account, resident) => held,
@@ -130,7 +130,7 @@ impl Loan {
 impl Drop for Loan {
     fn drop(&mut self) {
         if let Some((worker, _slot)) = self.held.get_mut().take() {
-            self.asker.pool.give_back(worker);
+            self.requester.pool.give_back(worker);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use converge_connect::transport::Transport;
 use converge_connect::{Account, Endpoint, Starter};
 use futures::FutureExt;
-pub use loan::{Asker, Borrowed, Loan};
+pub use loan::{Borrowed, Loan, Requester};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 

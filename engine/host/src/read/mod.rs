@@ -20,7 +20,7 @@ pub use files::{
     StatOf, VisibleEntries,
 };
 pub use matches::{Match, Matches};
-pub use planned::PlannedThings;
+pub use planned::{Planned, PlannedThings};
 pub use query::{Attempt, ProbeQuery, Query};
 pub use replies::{Read, Replies};
 pub use system::{Clock, Probe, Program};

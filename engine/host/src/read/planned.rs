@@ -8,14 +8,26 @@ use parking_lot::Mutex;
 /// Numbers from here on stand for those that the host has yet to choose.
 const FIRST_INVENTED: u32 = 2_000_000_000;
 
+#[derive(PartialEq)]
+pub enum Planned {
+    Gone,
+    /// With the properties that would be set.
+    Present(Map),
+}
+
 /// `None` is a thing that would be gone.
 #[derive(Default)]
 pub struct PlannedThings(Mutex<HashMap<(&'static str, String), Option<Map>>>);
 
 impl PlannedThings {
-    /// `None` if nothing is planned for it, and `Some(None)` if it would be gone.
-    pub fn thing(&self, noun: &'static str, name: &str) -> Option<Option<Map>> {
-        self.0.lock().get(&(noun, name.to_owned())).cloned()
+    pub fn thing(&self, noun: &'static str, name: &str) -> Option<Planned> {
+        let state = self.0.lock().get(&(noun, name.to_owned())).cloned()?;
+        Some(state.map_or(Planned::Gone, Planned::Present))
+    }
+
+    /// What would be set on a thing that is planned to be there.
+    pub fn properties(&self, noun: &'static str, name: &str) -> Option<Map> {
+        self.0.lock().get(&(noun, name.to_owned())).cloned()?
     }
 
     pub fn things(&self, noun: &str) -> Vec<(String, Option<Map>)> {
@@ -33,7 +45,7 @@ impl PlannedThings {
     }
 
     pub fn planned_gid(&self, group: &str) -> u32 {
-        let planned = self.thing("group", group).flatten();
+        let planned = self.properties("group", group);
         let given = planned.and_then(|group| group.get("gid")?.to_whole_number());
         given.and_then(|gid| gid.try_into().ok()).unwrap_or_else(|| Self::invented_number(group))
     }

@@ -25,7 +25,7 @@ pub trait ProbeQuery: Send + Sync {
     fn parse(&self, output: &Output) -> Result<Self::Answer>;
 
     /// Amends the answer by what a dry run has planned, of which the command knows nothing.
-    fn foresee(&self, _answer: &mut Self::Answer, _planned: &PlannedThings) {}
+    fn apply_planned(&self, _answer: &mut Self::Answer, _planned: &PlannedThings) {}
 }
 
 /// A query that is one read.
@@ -62,7 +62,7 @@ impl<P: ProbeQuery> SingleQuery for P {
     }
 
     fn amend(&self, answer: &mut Self::Answer, planned: &PlannedThings) {
-        self.foresee(answer, planned);
+        self.apply_planned(answer, planned);
     }
 }
 

@@ -192,7 +192,9 @@ mod tests {
         let root = folder.path().canonicalize().unwrap();
         let at = |name: &str| format!("{}/{name}", root.display());
         fs::create_dir_all(at("real/sub.conf")).unwrap();
-        ["real/a.conf", "real/.b.conf"].iter().for_each(|name| fs::write(at(name), "").unwrap());
+        for name in &["real/a.conf", "real/.b.conf"] {
+            fs::write(at(name), "").unwrap();
+        }
         std::os::unix::fs::symlink("real/sub.conf", at("link")).unwrap();
         std::os::unix::fs::symlink("loop", at("loop")).unwrap();
 

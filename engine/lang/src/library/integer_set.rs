@@ -32,7 +32,9 @@ impl IntegerSet {
         }
         let mut result = self.copy();
         result.make_room(other.length);
-        other.iter().for_each(|number| result.insert(number));
+        for number in other.iter() {
+            result.insert(number);
+        }
         result
     }
 
@@ -46,7 +48,9 @@ impl IntegerSet {
             return self.iter().filter(|number| other.find(*number).is_err()).collect();
         }
         let mut result = self.copy();
-        other.iter().for_each(|number| _ = result.remove(number));
+        for number in other.iter() {
+            result.remove(number);
+        }
         if result.filled - result.length > (result.slots.len() - 1) / 4 {
             result.grow();
         }
@@ -78,7 +82,9 @@ impl IntegerSet {
         if copy.slots.len() == self.slots.len() {
             return self.clone();
         }
-        self.iter().for_each(|number| copy.place(number));
+        for number in self.iter() {
+            copy.place(number);
+        }
         copy
     }
 
@@ -98,7 +104,9 @@ impl IntegerSet {
 
     fn resize(&mut self, count: usize) {
         let old = std::mem::replace(self, Self::with_more_slots_than(count));
-        old.iter().for_each(|number| self.place(number));
+        for number in old.iter() {
+            self.place(number);
+        }
     }
 
     fn insert(&mut self, number: i128) {
@@ -148,7 +156,9 @@ impl IntegerSet {
 impl FromIterator<i128> for IntegerSet {
     fn from_iter<I: IntoIterator<Item = i128>>(numbers: I) -> Self {
         let mut set = Self::with_more_slots_than(0);
-        numbers.into_iter().for_each(|number| set.insert(number));
+        for number in numbers {
+            set.insert(number);
+        }
         set
     }
 }

@@ -87,7 +87,9 @@ impl Twister {
         for (word, j) in key.iter().zip(0_u32..).cycle().take(SIZE.max(key.len())) {
             stir(1_664_525, &|_| word.wrapping_add(j));
         }
-        (1..SIZE).for_each(|_| stir(1_566_083_941, &u32::wrapping_neg));
+        for _ in 1..SIZE {
+            stir(1_566_083_941, &u32::wrapping_neg);
+        }
         state[0] = 0x8000_0000;
         Self { state, position: 0 }
     }

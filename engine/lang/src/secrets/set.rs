@@ -173,7 +173,9 @@ mod tests {
 
     fn masked(secrets: &[&str], text: &str) -> String {
         let mut known = Secrets::default();
-        secrets.iter().for_each(|secret| known.add(secret));
+        for secret in secrets {
+            known.add(secret);
+        }
         known.replace(text, |_| "#".into()).into_owned()
     }
 

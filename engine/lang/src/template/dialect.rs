@@ -56,7 +56,9 @@ pub(super) fn apply(
         CHANGING.contains(&name) && args.keywords.get("in_place").is_none_or(Value::is_truthy);
     let result = templar.lookups().apply(kind, name, plain, args)?;
     if let (true, Some(Object::Dict(dict)), Some(Value::Map(entries))) = (changes, first, &result) {
-        entries.iter().for_each(|(key, value)| dict.set(key.clone(), value.clone().into()));
+        for (key, value) in entries.iter() {
+            dict.set(key.clone(), value.clone().into());
+        }
     }
     Ok(result.map(|result| match result {
         Value::List(groups) if name.starts_with("regex_") => {

@@ -8,7 +8,7 @@ use super::options::has_header;
 use super::place::Origin;
 use super::{Engine, FileOptions, LookupCall, Lookups, authorship, builtins, run, trail};
 use crate::node::has_template;
-use crate::scope::{Binding, Overlay, Scope};
+use crate::scope::{Binding, Scope, Stacked};
 use crate::{Diagnostic, Map, Node, NodeKind, NodeMap, Result, SourceFile, Span, Value};
 
 /// Cheap to make and to clone. Its methods block while a lookup does.
@@ -37,7 +37,7 @@ impl Templar {
     /// With `top` laid over the variables.
     #[must_use]
     pub fn with_vars(&self, top: NodeMap) -> Templar {
-        self.within(Arc::new(Overlay { top, below: self.0.scope.clone() }))
+        self.within(Arc::new(Stacked { top, below: self.0.scope.clone() }))
     }
 
     /// Renders at every depth, and leaves out entries that are `omit`. Keys stay as written.

@@ -82,7 +82,9 @@ fn write(value: &Value, style: &Style, events: &mut Vec<Event>) {
         _ => (Event::MapStart(tagged("map"), layout), Event::MapEnd),
     };
     events.push(start);
-    children.into_iter().for_each(|child| write(child, style, events));
+    for child in children {
+        write(child, style, events);
+    }
     events.push(end);
 }
 

@@ -46,8 +46,16 @@ pub fn parse(file: &Arc<SourceFile>, warnings: &Warnings) -> Result<Node> {
 fn forbid_quoting_no_log(node: &Node) {
     match &node.kind {
         NodeKind::Map(map) if map.get(NO_LOG).is_some_and(may_be_on) => node.forbid_quoting(),
-        NodeKind::Map(map) => map.entries().for_each(|(_, value)| forbid_quoting_no_log(value)),
-        NodeKind::List(items) => items.iter().for_each(forbid_quoting_no_log),
+        NodeKind::Map(map) => {
+            for (_, value) in map.entries() {
+                forbid_quoting_no_log(value);
+            }
+        }
+        NodeKind::List(items) => {
+            for item in items.iter() {
+                forbid_quoting_no_log(item);
+            }
+        }
         _ => {}
     }
 }

@@ -54,7 +54,9 @@ impl Inventory {
             return Err(errors);
         }
         (0..self.graph.groups.len()).try_for_each(|group| self.graph.settle_group(group))?;
-        (0..self.graph.hosts.len()).for_each(|host| self.graph.settle_host(host));
+        for host in 0..self.graph.hosts.len() {
+            self.graph.settle_host(host);
+        }
         let nothing = Diagnostic::invalid("no inventory was read, so there is only `localhost`");
         if !any_read && self.settings.inventory_unparsed_is_failed {
             return Err(nothing.into());
@@ -88,7 +90,9 @@ impl Inventory {
                 Ok(Content::Plugin(options)) => self.run_plugin(&options, &file, engine)?,
                 Ok(Content::Statements(statements)) => {
                     if self.files.is_encrypted(&file).unwrap_or(false) {
-                        statements.iter().for_each(Statement::hide_variables);
+                        for statement in &statements {
+                            Statement::hide_variables(statement);
+                        }
                     }
                     self.apply(statements, &origin(file.to_str(), file.parent()))?;
                 }

@@ -72,7 +72,9 @@ impl Inventory {
     pub(super) fn flatten(&self, layers: &[Arc<NodeMap>]) -> Arc<NodeMap> {
         let merges = self.settings.hash_behaviour == HashBehaviour::Merge;
         let mut vars = Arc::default();
-        layers.iter().for_each(|layer| lay(&mut vars, layer, merges));
+        for layer in layers {
+            lay(&mut vars, layer, merges);
+        }
         vars
     }
 

@@ -15,12 +15,16 @@ impl Linter<'_> {
     pub(super) fn call(&mut self, task: &Task) {
         if let Some(repeat) = &task.repeat {
             self.templates_in(&repeat.terms);
-            repeat.lookup.iter().for_each(|name| self.lookup(name, &repeat.terms.span));
+            if let Some(name) = &repeat.lookup {
+                self.lookup(name, &repeat.terms.span);
+            }
         }
         match &task.action {
             Action::Module(call) => self.module_call(task, call),
             Action::Templated(written) => {
-                written.args.iter().chain([&written.name]).for_each(|node| self.templates_in(node));
+                for node in written.args.iter().chain([&written.name]) {
+                    self.templates_in(node);
+                }
             }
             Action::IncludeTasks(request) => self.templates_in(&request.file),
             Action::IncludeRole(request) => self.templates_in(&request.options),
@@ -29,10 +33,14 @@ impl Linter<'_> {
     }
 
     fn module_call(&mut self, task: &Task, call: &ModuleCall) {
-        call.templated_args.iter().for_each(|node| self.templates_in(node));
+        for node in &call.templated_args {
+            self.templates_in(node);
+        }
         let python = self.project.python().module_for(call, &call.args, &task.frame);
         let (Some(module), Ok(None)) = (call.module, &python) else {
-            call.args.entries().for_each(|(_, value)| self.templates_in(value));
+            for (_, value) in call.args.entries() {
+                self.templates_in(value);
+            }
             let error = python.err().or(call.stray_words.clone()).map(|error| error.at(&call.span));
             let (name, span) = (call.name.clone(), call.span.clone());
             return self.found.uses.push(Use { kind: PluginKind::Module, name, span, error });

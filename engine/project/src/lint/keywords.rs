@@ -47,7 +47,9 @@ impl Linter<'_> {
             }
             // A name that cannot be rendered is shown as it is.
             (Name, _) => {
-                self.project.engine.check_node(node).errors.into_iter().for_each(|e| self.warn(e));
+                for e in self.project.engine.check_node(node).errors {
+                    self.warn(e);
+                }
             }
             _ if node.is_literal() => {
                 self.noting(self.literal(keyword, node).map_err(|error| error.at(&node.span)));

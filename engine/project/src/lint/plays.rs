@@ -17,7 +17,9 @@ impl Linter<'_> {
     pub(super) fn playbook(&mut self, name: &str) {
         let loaded = self.noting(self.project.load_playbook_partly(name));
         let Some((playbook, errors)) = loaded else { return };
-        playbook.plays.iter().for_each(|play| self.play(play, &errors));
+        for play in &playbook.plays {
+            self.play(play, &errors);
+        }
         self.found.errors.extend(errors);
     }
 
@@ -45,7 +47,9 @@ impl Linter<'_> {
         self.keywords(&play.frame.keywords);
         self.vars_files(play);
         self.roles(&play.roles, &play.frame);
-        play.sections.iter().for_each(|section| self.steps(section));
+        for section in &play.sections {
+            self.steps(section);
+        }
         self.handlers(&play.handlers);
         self.check_notifications();
     }
@@ -57,7 +61,9 @@ impl Linter<'_> {
             if known.is_none_or(|frame| frame.role().is_none()) {
                 self.seen.folders.insert(role.path.clone(), parent.in_role(role));
             }
-            role.keyword_vars.iter().chain([&role.params]).for_each(|vars| self.variables(vars));
+            for vars in role.keyword_vars.iter().chain([&role.params]) {
+                self.variables(vars);
+            }
         }
     }
 
@@ -74,7 +80,9 @@ impl Linter<'_> {
 
     fn task(&mut self, task: &Task) {
         self.found.notifications.add_task(task);
-        task.frame.ancestry().for_each(|frame| self.keywords(&frame.keywords));
+        for frame in task.frame.ancestry() {
+            self.keywords(&frame.keywords);
+        }
         if self.seen.tasks.insert(place(&task.span)) {
             let files = task.frame.ancestry().filter_map(|frame| frame.span.file());
             self.seen.files.extend(files.map(|file| file.path().to_owned()));

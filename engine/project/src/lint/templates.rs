@@ -38,7 +38,9 @@ impl Linter<'_> {
 
     fn accept(&mut self, findings: Findings) {
         let Findings { errors, lookups, unknown_filters, unknown_tests } = findings;
-        lookups.iter().for_each(|(name, span)| self.lookup(name, span));
+        for (name, span) in &lookups {
+            self.lookup(name, span);
+        }
         let unknown = [(PluginKind::Filter, unknown_filters), (PluginKind::Test, unknown_tests)];
         for error in errors {
             let is_cause = |(name, span): &&(String, Span)| {

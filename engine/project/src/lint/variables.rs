@@ -55,7 +55,9 @@ impl Linter<'_> {
         };
         for folder in names.map(|name| parent.join(name)).into_iter().filter(|path| path.is_dir()) {
             let paths = self.noting(vars::walk(folder, &is_wanted));
-            paths.iter().flatten().for_each(|path| self.vars_file(path));
+            for path in paths.iter().flatten() {
+                self.vars_file(path);
+            }
         }
     }
 

@@ -137,7 +137,9 @@ impl<'a> Call<'a> {
     /// Masks what a private file gave, as `slurp` does.
     pub(super) fn hide_if_private(&self, found: &[Value]) {
         if self.is_private.load(Ordering::Relaxed) {
-            found.iter().for_each(secrets::hide_each_whole);
+            for value in found {
+                secrets::hide_each_whole(value);
+            }
         }
     }
 

@@ -199,7 +199,9 @@ impl Lookups for ControllerLookups {
             {
                 let written = LookupCall { name: lookup.full_name.into(), ..written };
                 let found = self.with_python(&written, templar, lack)?;
-                found.iter().for_each(secrets::hide_value);
+                for value in &found {
+                    secrets::hide_value(value);
+                }
                 Ok(found)
             }
             found => found.inspect(|found| call.hide_if_private(found)),

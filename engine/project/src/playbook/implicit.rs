@@ -13,7 +13,9 @@ impl Loader<'_> {
     pub(super) fn gather_facts(&mut self, parent: &Arc<Frame>) -> Result<Arc<Task>> {
         let mut args = NodeMap::new();
         for keyword in [Keyword::GatherSubset, Keyword::GatherTimeout, Keyword::FactPath] {
-            parent.nearest_first(keyword).for_each(|value| args.set(keyword.name(), value.clone()));
+            for value in parent.nearest_first(keyword) {
+                args.set(keyword.name(), value.clone());
+            }
         }
         let is_tagged = parent.nearest_first(Keyword::Tags).next().is_some();
         let mut keywords = vec![(Keyword::Name, Node::data("Gathering Facts"))];

@@ -138,11 +138,15 @@ impl<'a> Loader<'a> {
         let public: Vec<_> = self.roles.iter().flat_map(Role::with_dependencies).collect();
         let mut vars = NodeMap::clone(&self.project.base_vars);
         let defaults = public.iter().flat_map(|role| &role.defaults).chain(&layers.defaults);
-        defaults.chain(frame.play_vars()).for_each(|layer| vars.update(layer));
+        for layer in defaults.chain(frame.play_vars()) {
+            vars.update(layer);
+        }
         vars.update(&self.file_vars);
         let higher =
             public.iter().flat_map(|role| &role.vars).chain(&layers.vars).chain(&layers.params);
-        higher.chain([&self.project.extra_vars]).for_each(|layer| vars.update(layer));
+        for layer in higher.chain([&self.project.extra_vars]) {
+            vars.update(layer);
+        }
         vars.set("playbook_dir", path_node(frame.playbook_dir()));
         if let Some(role) = frame.role() {
             vars.set("role_path", path_node(&role.path));

@@ -51,7 +51,11 @@ impl Frame {
 
 fn flatten(value: &Value, tags: &mut Vec<String>) {
     match value {
-        Value::List(items) => items.iter().for_each(|item| flatten(item, tags)),
+        Value::List(items) => {
+            for item in items.iter() {
+                flatten(item, tags);
+            }
+        }
         Value::Null => {}
         tag => tags.push(tag.to_string()),
     }

@@ -98,10 +98,14 @@ impl Settings {
             }
             "COLLECTIONS_PATHS" => {
                 let inner = |path: &&mut PathBuf| path.ends_with("ansible_collections");
-                self.collections_path.iter_mut().filter(inner).for_each(|path| _ = path.pop());
+                for path in self.collections_path.iter_mut().filter(inner) {
+                    path.pop();
+                }
             }
             "CALLBACKS_ENABLED" => {
-                written.items().for_each(|name| warn_of_callback(name, &written))
+                for name in written.items() {
+                    warn_of_callback(name, &written);
+                }
             }
             "VARIABLE_PLUGINS_ENABLED" => check_vars_plugins(&written)?,
             _ => {}

@@ -19,7 +19,9 @@ impl View for AdHoc {
             console.remark(&super::printed(host, line));
         }
         let Event::HostFinished { task, host, result } = *event else { return };
-        self.display.diff(result, console).iter().for_each(|line| console.line(line));
+        for line in &self.display.diff(result, console) {
+            console.line(line);
+        }
         let is_command =
             registry::find(&task.action).is_some_and(|module| module.about.one_command);
         let word = match result.status() {

@@ -28,6 +28,8 @@ impl View for Messages {
         };
         console.say(tone(result.status()), format!("{host}  {word}").trim_end());
         let message = visible(result, "").get("msg").map(Value::to_string).unwrap_or_default();
-        message.lines().for_each(|line| console.say(Tone::Plain, &format!("  {line}")));
+        for line in message.lines() {
+            console.say(Tone::Plain, &format!("  {line}"));
+        }
     }
 }

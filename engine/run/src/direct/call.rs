@@ -10,7 +10,7 @@ use converge_host::{Machine, Writer};
 use converge_lang::{Map, NodeMap};
 use futures::future::BoxFuture;
 
-use super::{Coming, Direct, Manner};
+use super::{Direct, Manner, UpcomingReads};
 use crate::TaskInfo;
 use crate::runner::Interruption;
 
@@ -19,7 +19,7 @@ use crate::runner::Interruption;
 pub struct Request {
     pub step: Option<Arc<TaskInfo>>,
     pub manner: Manner,
-    pub coming: Coming,
+    pub coming: UpcomingReads,
 }
 
 /// A call under way.
@@ -54,7 +54,7 @@ impl Direct {
         request: Request,
         plan: impl FnOnce(Task) -> BoxFuture<'static, Result<Plan, Failure>>,
     ) -> Result<Executed, Failure> {
-        let about = About::default().foreseeable();
+        let about = About::default().prefetchable();
         let session = self.session(&about, request, false)?;
         session.execute(Work::Planning(plan(session.task.clone())))
     }
@@ -67,7 +67,7 @@ impl Direct {
     ) -> Result<Session<'a>, Failure> {
         let (Request { step, manner, coming }, options) = (request, &self.runner.options);
         let mut host = self.access(&manner)?;
-        if about.foreseeable {
+        if about.prefetchable {
             host = self.prefetching(&host, coming);
         }
         let task = Task {
@@ -98,7 +98,7 @@ impl Direct {
 impl Session<'_> {
     fn execute(&self, work: Work<'_>) -> Result<Executed, Failure> {
         let Self { direct, about, host, task, time_limit, .. } = self;
-        let _change = (!about.foreseeable).then(|| direct.runner.connections.changes().begin());
+        let _change = (!about.prefetchable).then(|| direct.runner.connections.changes().begin());
         let call = Call { about, task, host, time_limit: *time_limit };
         let executed = direct.runtime.block_on(call.execute(work, self))?;
         let Executed { result, failure, .. } = &executed;

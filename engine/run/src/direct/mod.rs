@@ -17,7 +17,7 @@ use converge_host::read::Query;
 use converge_host::{Account, Become, BecomeMethod, Command, HostError, Output, Writer};
 use converge_lang::{Diagnostic, Map, Result, Span};
 use converge_project::HostName;
-pub use prefetch::Coming;
+pub use prefetch::UpcomingReads;
 use tokio::runtime::Handle;
 
 use crate::runner::Interruption;
@@ -124,12 +124,12 @@ impl Direct {
 
     /// Those of the files that `effects` write whose content may be shown unasked.
     pub fn public_files(&self, effects: &[Effect], sources: &[String]) -> BTreeSet<String> {
-        let host = self.prefetching(&self.plain, Coming::default());
+        let host = self.prefetching(&self.plain, UpcomingReads::default());
         self.runtime.block_on(privacy::public_copies(&host, effects, sources))
     }
 
     /// Answers a query. The reads that `coming` steps will start with may travel with it.
-    pub fn read<Q: Query>(&self, query: Q, coming: Coming) -> Result<Q::Answer, HostError> {
+    pub fn read<Q: Query>(&self, query: Q, coming: UpcomingReads) -> Result<Q::Answer, HostError> {
         self.runtime.block_on(self.prefetching(&self.plain, coming).read(query))
     }
 

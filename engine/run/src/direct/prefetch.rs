@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use converge_contract::{Arguments, Declaration, Task};
-use converge_host::ahead::{Foresight, Guesses, LookAhead};
+use converge_host::prefetch::{Guesses, Prefetching, Upcoming};
 use converge_host::read::{Query, Read, Replies};
 use converge_host::{HostError, Writer};
 use converge_lang::{Map, NodeMap};
@@ -15,7 +15,7 @@ use super::Direct;
 
 /// The first reads of all steps, and the places of those that are worth asking early.
 #[derive(Clone, Default)]
-pub struct Coming {
+pub struct UpcomingReads {
     pub reads: Arc<[Vec<Read>]>,
     pub next: Range<usize>,
 }
@@ -30,7 +30,7 @@ impl Direct {
                 _ = module.plan(bound, &task).await;
             }
         };
-        if !module.about.foreseeable {
+        if !module.about.prefetchable {
             return Vec::new();
         }
         let host = self.plain.with_environment(Vec::new());
@@ -40,24 +40,24 @@ impl Direct {
     }
 
     /// It gives its back end back when it is dropped.
-    pub(super) fn prefetching(&self, host: &Writer, coming: Coming) -> Writer {
-        let coming = if self.runner.options.looks_ahead { coming } else { Coming::default() };
-        host.looking_ahead(LookAhead {
+    pub(super) fn prefetching(&self, host: &Writer, coming: UpcomingReads) -> Writer {
+        let coming = if self.runner.options.prefetches { coming } else { UpcomingReads::default() };
+        host.with_prefetching(Prefetching {
             cache: self.runner.connections.cache(&self.host),
-            foresight: Box::new(Expected(self.plain.clone(), coming)),
-            rides: false,
+            upcoming: Box::new(Expected(self.plain.clone(), coming)),
+            trails_command: false,
         })
     }
 }
 
-struct Expected(Writer, Coming);
+struct Expected(Writer, UpcomingReads);
 
-impl Foresight for Expected {
-    fn foresee<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
-        let Self(access, Coming { reads, next }) = self;
+impl Upcoming for Expected {
+    fn guess<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
+        let Self(access, UpcomingReads { reads, next }) = self;
         async move {
             for step in reads.iter().skip(next.start).take(count.min(next.len())) {
-                access.rehearse(guesses, async |host| drop(host.read(Listed(step)).await)).await;
+                access.record(guesses, async |host| drop(host.read(Listed(step)).await)).await;
             }
         }
         .boxed()

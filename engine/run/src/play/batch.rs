@@ -108,14 +108,16 @@ impl Batch {
     /// Fails the active ones of `hosts`. Unless a rescue awaits them, later plays leave them out.
     pub fn fail(&self, hosts: &[HostName], is_rescuable: bool) {
         let failed = self.shift(hosts, Standing::Active, Standing::Failed);
-        failed.iter().for_each(|host| self.runner().trail.fail(host));
+        for host in &failed {
+            self.runner().checkpoint.fail(host);
+        }
         if !is_rescuable {
             self.runner().lost.lock().extend(failed.into_iter().map(|host| (host, Loss::Failed)));
         }
     }
 
     pub fn lose(&self, host: &HostName) {
-        self.runner().trail.fail(host);
+        self.runner().checkpoint.fail(host);
         self.state.lock().standings.insert(host.clone(), Standing::Out);
         self.runner().lost.lock().insert(host.clone(), Loss::Unreachable);
     }
@@ -123,7 +125,9 @@ impl Batch {
     /// Ends the batch for every host, with no handlers.
     pub fn end(&self, stop: Option<Stop>) {
         let mut state = self.state.lock();
-        state.standings.values_mut().for_each(|standing| *standing = Standing::Out);
+        for standing in state.standings.values_mut() {
+            *standing = Standing::Out;
+        }
         state.stop = state.stop.max(stop);
     }
 
@@ -154,7 +158,7 @@ impl Batch {
         let runner = self.runner();
         for host in &self.hosts {
             if is_sound && !runner.is_interrupted() && !runner.lost.lock().contains_key(host) {
-                runner.trail.complete(host);
+                runner.checkpoint.complete(host);
             }
         }
     }

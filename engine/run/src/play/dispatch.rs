@@ -16,7 +16,7 @@ use super::flow::Within;
 use super::{crashed, render_name, slicing};
 use crate::resume::Replay;
 use crate::runner::Flow;
-use crate::task::{Finished, Inclusion, Keywords, Later, Outlook, Site};
+use crate::task::{Finished, Inclusion, Keywords, Site, UpcomingSteps, UpcomingTasks};
 use crate::{Event, Status, TaskInfo, TaskResult};
 
 /// The keywords that concern all of a task's hosts. The first host's variables decide them.
@@ -43,7 +43,7 @@ impl Batch {
         task: &Arc<Task>,
         hosts: &[HostName],
         within: Within,
-        later: Later<'_>,
+        later: UpcomingSteps<'_>,
     ) -> Flow {
         let Some(first) = hosts.first() else { return Ok(()) };
         let variables = self.variables.at(&task.frame, task.action.name());
@@ -69,17 +69,17 @@ impl Batch {
             return Err(refusal.into());
         }
         drop(templar);
-        let outlook = Outlook::new(task, later, hosts.len() == 1);
+        let upcoming = UpcomingTasks::new(task, later, hosts.len() == 1);
         let site = Arc::new(Site {
             runner: self.runner().clone(),
             task: task.clone(),
             variables,
             info,
-            outlook,
+            upcoming,
             is_rescuable: within.rescuable,
             is_unseen: false,
         });
-        if !self.runner().trail.is_checking() {
+        if !self.runner().checkpoint.is_checking() {
             return self.run_site(&site, hosts, sharing, within, later).await;
         }
         match &*self.pass_held(&site, hosts).await? {
@@ -94,7 +94,7 @@ impl Batch {
         hosts: &[HostName],
         sharing: Sharing,
         within: Within,
-        later: Later<'_>,
+        later: UpcomingSteps<'_>,
     ) -> Flow {
         let task = &site.task;
         if let Action::Meta(meta) = task.action {
@@ -105,7 +105,7 @@ impl Batch {
             return Ok(());
         }
         let is_single = sharing.runs_once || task.action.runs_once();
-        let runners = if is_single { self.runner().trail.single(hosts, site) } else { hosts };
+        let runners = if is_single { self.runner().checkpoint.single(hosts, site) } else { hosts };
         let (mut booked, live) = self.replay(site, runners, sharing, within).await?;
         if !live.is_empty() {
             booked.extend(self.run_everywhere(site, &live, sharing, within).await?);
@@ -121,7 +121,7 @@ impl Batch {
         let is_include = matches!(task.action, Action::IncludeTasks(_) | Action::IncludeRole(_));
         let guarded = within.guarded
             || is_include
-                && self.runner().trail.is_resuming()
+                && self.runner().checkpoint.is_resuming()
                 && hosts.iter().any(|host| site.hinges_on_results(host));
         self.run_inclusions(loaded, Within { guarded, ..within }, later).await?;
         self.enforce_max_fail_percentage();
@@ -137,12 +137,12 @@ impl Batch {
         within: Within,
     ) -> Flow<(Vec<Booked>, Vec<HostName>)> {
         let (runner, mut booked, mut live) = (self.runner(), Vec::new(), Vec::new());
-        if !runner.trail.is_resuming() {
+        if !runner.checkpoint.is_resuming() {
             return Ok((booked, hosts.to_vec()));
         }
         let replay = async |host: HostName| {
             let _fork = runner.forks.acquire().await;
-            Box::pin(runner.trail.replay(site, &host, within.guarded || within.handler)).await
+            Box::pin(runner.checkpoint.replay(site, &host, within.guarded || within.handler)).await
         };
         for (host, replay) in hosts.iter().zip(join_all(hosts.iter().cloned().map(replay)).await) {
             match replay? {
@@ -152,8 +152,9 @@ impl Batch {
                 Replay::Due => live.push(host.clone()),
             }
         }
-        if runner.trail.is_checking() {
-            let new = live.extract_if(.., |host| !runner.trail.is_on_the_way(site, host)).collect();
+        if runner.checkpoint.is_checking() {
+            let new =
+                live.extract_if(.., |host| !runner.checkpoint.is_on_the_way(site, host)).collect();
             for (host, finished) in self.try_or_hold(site, new).await {
                 booked.push(self.book(site, host, finished, sharing, within)?);
             }
@@ -252,7 +253,7 @@ impl Batch {
         sharing: Sharing,
         within: Within,
     ) -> Flow<Booked> {
-        let step = self.runner().trail.step(site, &host, &mut finished);
+        let step = self.runner().checkpoint.step(site, &host, &mut finished);
         let Finished {
             mut result, registered, updates, notifications, inclusions, grounds, ..
         } = finished;
@@ -268,16 +269,18 @@ impl Batch {
                     .for_each(|h| self.remember(h, &update, result.hidden));
             }
             if result.changed || grounds.taint.is_some() {
-                let doubt = grounds.taint.filter(|_| !result.changed);
-                self.notify_handlers(&host, &notifications, doubt)?;
+                let cause = grounds.taint.filter(|_| !result.changed);
+                self.notify_handlers(&host, &notifications, cause)?;
             }
             self.notify_owed_handlers(site, &host, result.is_replayed)?;
             if site.info.is_handler && result.skipped {
-                self.runner().trail.skip_handler(&host);
+                self.runner().checkpoint.skip_handler(&host);
             }
         }
         if !registered.is_empty() {
-            sharers.iter().for_each(|host| self.runner().memory.set(host, &registered));
+            for host in sharers {
+                self.runner().memory.set(host, &registered);
+            }
         }
         if let Some(role) = site.task.frame.role().filter(|_| !result.skipped) {
             self.begin_role(&host, role);
@@ -294,7 +297,7 @@ impl Batch {
             }
         }
         if let Some(step) = step {
-            self.runner().trail.add_step(&host, step);
+            self.runner().checkpoint.add_step(&host, step);
         }
         let status = if result.ignored { Status::Ok } else { result.status() };
         Ok(Booked { host, status, inclusions })

@@ -13,7 +13,7 @@ use futures::future::BoxFuture;
 
 use super::batch::{Batch, Standing};
 use crate::runner::Flow;
-use crate::task::{Keywords, Later};
+use crate::task::{Keywords, UpcomingSteps};
 
 /// Between `pre_tasks` and `post_tasks`.
 const TASKS_SECTION: usize = 1;
@@ -36,12 +36,12 @@ impl Batch {
             &play.gather_facts,
             &self.needing_facts(&hosts)?,
             Within::default(),
-            Later::default(),
+            UpcomingSteps::default(),
         )
         .await?;
         for (index, section) in play.sections.iter().enumerate() {
             let entered = self.among(&hosts, Standing::Active);
-            self.run_steps(section, &entered, Within::default(), Later::default()).await?;
+            self.run_steps(section, &entered, Within::default(), UpcomingSteps::default()).await?;
             if index == TASKS_SECTION {
                 self.notify_chained_handlers(&entered);
             }
@@ -58,11 +58,11 @@ impl Batch {
         steps: &'a [Step],
         hosts: &'a [HostName],
         within: Within,
-        outer: Later<'a>,
+        outer: UpcomingSteps<'a>,
     ) -> BoxFuture<'a, Flow> {
         async move {
             for (index, step) in steps.iter().enumerate() {
-                let later = Later { steps: &steps[index + 1..], outer: Some(&outer) };
+                let later = UpcomingSteps { steps: &steps[index + 1..], outer: Some(&outer) };
                 let active = self.among(hosts, Standing::Active);
                 if active.is_empty() || self.runner().is_interrupted() {
                     break;
@@ -86,11 +86,11 @@ impl Batch {
         block: &Block,
         hosts: &[HostName],
         within: Within,
-        later: Later<'_>,
+        later: UpcomingSteps<'_>,
     ) -> Flow {
-        let always = Later { steps: &block.always, outer: Some(&later) };
-        let trail = &self.runner().trail;
-        let were_well = if block.rescue.is_empty() { Vec::new() } else { trail.well(hosts) };
+        let always = UpcomingSteps { steps: &block.always, outer: Some(&later) };
+        let checkpoint = &self.runner().checkpoint;
+        let were_well = if block.rescue.is_empty() { Vec::new() } else { checkpoint.well(hosts) };
         let rescuable = within.rescuable || !block.rescue.is_empty();
         self.run_steps(&block.body, hosts, Within { rescuable, ..within }, always).await?;
         if !block.rescue.is_empty() {
@@ -104,7 +104,7 @@ impl Batch {
             self.among(&caught, Standing::Active)
                 .iter()
                 .filter(|host| were_well.contains(host) && !self.runner().is_interrupted())
-                .for_each(|host| trail.rescue(host));
+                .for_each(|host| checkpoint.rescue(host));
         }
         if !block.always.is_empty() {
             let failed = self.shift(hosts, Standing::Failed, Standing::Active);
@@ -121,12 +121,12 @@ impl Batch {
         steps: &[Step],
         mut hosts: Vec<HostName>,
         within: Within,
-        later: Later<'_>,
+        later: UpcomingSteps<'_>,
     ) -> Flow {
         hosts.retain(|host| role.allow_duplicates || !self.has_finished_role(host, role));
         self.run_steps(steps, &hosts, within, later).await?;
         self.shift(&hosts, Standing::LeavingRole, Standing::Active);
-        self.runner().doubts.forget_role_exits(&hosts);
+        self.runner().unknowns.forget_role_exits(&hosts);
         self.finish_role(&self.among(&hosts, Standing::Active), role);
         Ok(())
     }
@@ -139,7 +139,8 @@ impl Batch {
             Gathering::Implicit => asked != Some(false),
             Gathering::Explicit => asked == Some(true),
             Gathering::Smart => {
-                let was_needed = || runner.trail.expects(host, &self.variables.play.gather_facts);
+                let was_needed =
+                    || runner.checkpoint.expects(host, &self.variables.play.gather_facts);
                 asked != Some(false) && (!runner.memory.has_gathered(host) || was_needed())
             }
         };

@@ -10,7 +10,7 @@ use converge_project::playbook::{Keyword, Task};
 use super::batch::{Batch, Standing};
 use super::flow::Within;
 use crate::runner::Flow;
-use crate::task::{Later, Site};
+use crate::task::{Site, UpcomingSteps};
 
 pub(super) struct Handlers {
     /// In the order that they run. Included roles add theirs at the end.
@@ -18,14 +18,14 @@ pub(super) struct Handlers {
     /// What the first so many of them answer to.
     labels: Vec<Labels>,
     /// Kept as names until the flush, since a role that is included meanwhile may redefine one.
-    notified: HashMap<HostName, Vec<(String, Doubt)>>,
-    due: HashMap<HostName, BTreeMap<usize, Doubt>>,
+    notified: HashMap<HostName, Vec<(String, UnknownCause)>>,
+    due: HashMap<HostName, BTreeMap<usize, UnknownCause>>,
     /// The notifications that have made handlers due.
     open: HashMap<HostName, BTreeSet<String>>,
 }
 
 /// In a dry run, the task on which it depends whether there is a notification at all.
-type Doubt = Option<Diagnostic>;
+type UnknownCause = Option<Diagnostic>;
 
 struct Labels {
     /// The plain name first, then with its role's.
@@ -66,11 +66,11 @@ impl Handlers {
     }
 
     fn resolve(&mut self, host: &HostName) {
-        for (name, doubt) in self.notified.remove(host).unwrap_or_default() {
+        for (name, cause) in self.notified.remove(host).unwrap_or_default() {
             for index in self.answering(&name) {
                 let known =
-                    self.due.entry(host.clone()).or_default().entry(index).or_insert(doubt.clone());
-                known.take_if(|_| doubt.is_none());
+                    self.due.entry(host.clone()).or_default().entry(index).or_insert(cause.clone());
+                known.take_if(|_| cause.is_none());
             }
             self.open.entry(host.clone()).or_default().insert(name);
         }
@@ -92,8 +92,10 @@ impl Handlers {
         &mut self,
         hosts: &[HostName],
         start: usize,
-    ) -> Option<(usize, Vec<(HostName, Doubt)>)> {
-        hosts.iter().for_each(|host| self.resolve(host));
+    ) -> Option<(usize, Vec<(HostName, UnknownCause)>)> {
+        for host in hosts {
+            self.resolve(host);
+        }
         let next = *hosts
             .iter()
             .filter_map(|host| Some(self.due.get(host)?.range(start..).next()?.0))
@@ -108,7 +110,7 @@ impl Batch {
         &self,
         host: &HostName,
         notifications: &[(String, Span)],
-        doubt: Doubt,
+        cause: UnknownCause,
     ) -> Result<()> {
         for (name, span) in notifications {
             let mut handlers = self.labelled_handlers()?;
@@ -117,7 +119,7 @@ impl Batch {
                     .notified
                     .entry(host.clone())
                     .or_default()
-                    .push((name.clone(), doubt.clone()));
+                    .push((name.clone(), cause.clone()));
                 continue;
             }
             let known =
@@ -145,7 +147,7 @@ impl Batch {
         if site.task.frame.nearest_first(Keyword::Notify).next().is_none() {
             return Ok(());
         }
-        for name in self.runner().trail.owed_by(site, host, is_replayed) {
+        for name in self.runner().checkpoint.owed_by(site, host, is_replayed) {
             self.labelled_handlers()?.notified.entry(host.clone()).or_default().push((name, None));
         }
         Ok(())
@@ -154,7 +156,7 @@ impl Batch {
     /// Those that an earlier run's handlers notified, for which no task of this run would.
     pub fn notify_chained_handlers(&self, hosts: &[HostName]) {
         for host in hosts {
-            for name in self.runner().trail.owed_by_handlers(&self.variables.play, host) {
+            for name in self.runner().checkpoint.owed_by_handlers(&self.variables.play, host) {
                 self.handlers.lock().notified.entry(host.clone()).or_default().push((name, None));
             }
         }
@@ -170,22 +172,26 @@ impl Batch {
                 start = index + 1;
                 (handlers.tasks[index].clone(), due)
             };
-            let (due, doubts): (Vec<_>, Vec<_>) = due.into_iter().unzip();
+            let (due, unknowns): (Vec<_>, Vec<_>) = due.into_iter().unzip();
             due.iter()
-                .zip(doubts)
-                .for_each(|(host, doubt)| self.runner().doubts.of(host).notifier = doubt);
+                .zip(unknowns)
+                .for_each(|(host, cause)| self.runner().unknowns.of(host).notifier = cause);
             Box::pin(self.run_task(
                 &task,
                 &due,
                 Within { handler: true, ..within },
-                Later::default(),
+                UpcomingSteps::default(),
             ))
             .await?;
             // An interrupt may have kept the handler from starting.
             if !self.runner().is_interrupted() {
                 for host in self.among(&due, Standing::Active) {
                     let answered = self.handlers.lock().take_answered(&host);
-                    self.runner().trail.settle_handlers(&self.variables.play, &host, &answered);
+                    self.runner().checkpoint.settle_handlers(
+                        &self.variables.play,
+                        &host,
+                        &answered,
+                    );
                 }
             }
         }

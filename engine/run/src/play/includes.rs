@@ -9,7 +9,7 @@ use converge_project::playbook::{Action, Included};
 use super::batch::{Batch, Standing};
 use super::flow::Within;
 use crate::runner::Flow;
-use crate::task::{Inclusion, Later, Site, Subject};
+use crate::task::{IncludeTarget, Inclusion, Site, UpcomingSteps};
 use crate::{Event, TaskResult};
 
 /// Each included file or role, with the hosts that go through it.
@@ -49,11 +49,11 @@ impl Batch {
         self: &Arc<Self>,
         Loaded { inclusions, .. }: Loaded,
         within: Within,
-        later: Later<'_>,
+        later: UpcomingSteps<'_>,
     ) -> Flow {
         let last = inclusions.len();
         for (number, (included, hosts)) in (1..).zip(inclusions) {
-            let later = if number == last { later } else { Later::default() };
+            let later = if number == last { later } else { UpcomingSteps::default() };
             self.variables.add_roles(&included.roles);
             self.run_steps(&included.steps, &hosts, within, later).await?;
         }
@@ -62,13 +62,13 @@ impl Batch {
 
     fn load(&self, site: &Site, inclusion: &Inclusion) -> Flow<Included> {
         let (project, task) = (&self.runner().project, &site.task);
-        match (&task.action, &inclusion.subject) {
-            (Action::IncludeTasks(request), Subject::File(name)) => {
+        match (&task.action, &inclusion.target) {
+            (Action::IncludeTasks(request), IncludeTarget::File(name)) => {
                 let path =
                     project.find_included(task, name).map_err(|e| e.at(&request.file.span))?;
                 project.include_tasks(task, request, &path, &inclusion.item)
             }
-            (Action::IncludeRole(request), Subject::Role(options)) => {
+            (Action::IncludeRole(request), IncludeTarget::Role(options)) => {
                 project.include_role(task, request, options, &inclusion.item)
             }
             _ => Err(Diagnostic::invalid("the task includes nothing").into()),
@@ -84,7 +84,9 @@ impl Batch {
         hosts: &[HostName],
     ) -> Included {
         self.handlers.lock().add(std::mem::take(&mut included.handlers));
-        hosts.iter().for_each(|host| self.runner().recap.lock().of(host).ok += 1);
+        for host in hosts {
+            self.runner().recap.lock().of(host).ok += 1;
+        }
         self.runner().notify(Event::Included {
             task: &site.info,
             what: &secrets::mask(&included.name),

@@ -44,8 +44,8 @@ impl Batch {
                 let batch = self.variables.hosts.lock().batch.clone();
                 let cleared = runner.lost.lock().extract_if(|host, _| batch.contains(host)).count();
                 // The tasks that those hosts missed were never judged.
-                if runner.options.forecasts && cleared > 0 {
-                    let result = self.doubt_meta(meta, site, &[], None);
+                if runner.options.verifies && cleared > 0 {
+                    let result = self.unknown_meta(meta, site, &[], None);
                     let (task, host) = (&site.info, &chosen[0]);
                     runner.notify(Event::HostFinished { task, host, result: &result });
                 }
@@ -72,18 +72,18 @@ impl Batch {
         runner.notify(Event::TaskStarted { task, hosts: asked });
         let mut chosen = Vec::new();
         for host in asked {
-            let notifier = runner.doubts.of(host).notifier.take();
+            let notifier = runner.unknowns.of(host).notifier.take();
             let templar = site.variables.templar(Some(host))?;
             let concerned = if is_per_host { std::slice::from_ref(host) } else { hosts };
             let skip = match notifier.map_or_else(|| site.skip_reason(&templar), Err) {
                 Err(cause) if cause.kind == Kind::Unknown => {
-                    Some(self.doubt_meta(meta, site, concerned, Some(cause)))
+                    Some(self.unknown_meta(meta, site, concerned, Some(cause)))
                 }
                 Err(error) => return Err(error.into()),
                 Ok(skip) => {
                     // The dry run then takes another way than a real one would.
-                    if runner.options.forecasts && site.would_run(&templar) == skip.is_some() {
-                        let result = self.doubt_meta(meta, site, concerned, None);
+                    if runner.options.verifies && site.would_run(&templar) == skip.is_some() {
+                        let result = self.unknown_meta(meta, site, concerned, None);
                         runner.notify(Event::HostFinished { task, host, result: &result });
                         chosen.extend(skip.is_none().then(|| host.clone()));
                         continue;
@@ -101,7 +101,7 @@ impl Batch {
     }
 
     /// Notes that `verify` cannot tell whether the task happens for these hosts.
-    fn doubt_meta(
+    fn unknown_meta(
         &self,
         meta: Meta,
         site: &Site,
@@ -111,7 +111,7 @@ impl Batch {
         let runner = self.runner();
         if matches!(meta, Meta::EndRole | Meta::EndHost | Meta::EndBatch | Meta::EndPlay) {
             for host in hosts {
-                runner.doubts.of(host).exits.push((meta, site.cause()));
+                runner.unknowns.of(host).exits.push((meta, site.cause()));
             }
         }
         // Handlers that are not flushed now are judged later.

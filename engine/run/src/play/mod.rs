@@ -81,7 +81,7 @@ pub(crate) fn uses_target(variables: &Arc<PlayVariables>) -> bool {
 
 pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<Stop>> {
     runner.connections.begin_play();
-    runner.doubts.forget_exits();
+    runner.unknowns.forget_exits();
     let prompted = prompts::ask(runner, play).await?;
     let preview = preview(&PlayVariables::new(runner, play, prompted.clone()))?;
     let broken = preview.broken_by_slices(play);

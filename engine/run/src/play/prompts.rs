@@ -12,7 +12,7 @@ use crate::variables::PlayVariables;
 
 /// The answers. A variable that was given with `--extra-vars` is not asked for.
 pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<NodeMap>> {
-    if let Some(answers) = runner.trail.take_prompted(play) {
+    if let Some(answers) = runner.checkpoint.take_prompted(play) {
         return Ok(answers);
     }
     let mut answers = Arc::new(NodeMap::new());
@@ -30,8 +30,8 @@ pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<No
         }
         Arc::make_mut(&mut answers).set(&prompt.name, Node::data(answer));
     }
-    if runner.trail.is_checking() && runner.is_attended() {
-        runner.trail.keep_prompted(play, &answers);
+    if runner.checkpoint.is_checking() && runner.is_attended() {
+        runner.checkpoint.keep_prompted(play, &answers);
     }
     Ok(answers)
 }

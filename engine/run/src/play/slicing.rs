@@ -90,8 +90,12 @@ impl Preview {
         let serial = play.frame.own(Keyword::Serial).filter(|_| has_batches);
         let mut broken = Vec::from_iter(serial.map(|node| Slice::refusal("`serial`", &node.span)));
         let mut visit = |task: &Arc<Task>| broken.extend(task_refusal(task, &self.templar));
-        play.sections.iter().for_each(|section| Step::for_each_task(section, &mut visit));
-        play.handlers.iter().for_each(visit);
+        for section in &play.sections {
+            Step::for_each_task(section, &mut visit);
+        }
+        for handler in &play.handlers {
+            visit(handler);
+        }
         broken
     }
 }

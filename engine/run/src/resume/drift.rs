@@ -16,7 +16,7 @@ use converge_project::HostName;
 
 use super::earlier::Afterwards;
 use super::log::TICK;
-use super::{Marks, Trail, doubt};
+use super::{Checkpoint, Marks, doubt};
 use crate::task::{Finished, Visit};
 
 const ACCOUNT_FILES: [&str; 3] = ["/etc/passwd", "/etc/group", "/etc/shadow"];
@@ -28,7 +28,7 @@ struct Change {
     is_sure: bool,
 }
 
-impl Trail {
+impl Checkpoint {
     /// Names the first thing that has. `marks` are those of the task when it ran.
     pub(super) async fn drift(
         &self,
@@ -93,7 +93,7 @@ impl Trail {
         None
     }
 
-    /// `name` is how the trail knows the thing.
+    /// `name` is how the checkpoint knows the thing.
     async fn state_drift(
         &self,
         host: &HostName,
@@ -160,7 +160,7 @@ impl Trail {
         Ok(false)
     }
 
-    /// How the trail names what an effect changes.
+    /// How the checkpoint names what an effect changes.
     pub fn touched_by(effect: &Effect) -> Option<String> {
         match effect {
             Effect::File(change) => Some(secrets::redact(&change.path)),

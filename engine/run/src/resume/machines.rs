@@ -55,14 +55,14 @@ impl Runner {
             !state.entered.contains(name)
                 && state.visits.iter().any(|(key, has_answered)| key.0 == **name && !has_answered)
         };
-        if !is_unchecked(&self.trail.state.lock())
+        if !is_unchecked(&self.checkpoint.state.lock())
             || site.task.frame.own(Keyword::DelegateTo).is_some()
         {
             return Ok(());
         }
         let host = site.writer(name).ok().filter(|it| !matches!(it.endpoint(), Endpoint::Local(_)));
         let Some(visit) = host.map(|host| Visit::to(name.clone(), host)) else { return Ok(()) };
-        self.trail.state.lock().entered.insert(name.clone());
+        self.checkpoint.state.lock().entered.insert(name.clone());
         if self.is_silent(&visit) && visit.host.machine().await.is_ok() {
             let reason = format!("{name} did not answer while its finished tasks were checked");
             return Err(refusal(reason).hint("it does now, so resume again"));
@@ -72,7 +72,7 @@ impl Runner {
 
     /// Whether it is known to be no use to ask this host anything.
     pub(crate) fn is_silent(&self, visit: &Visit) -> bool {
-        let visits = &self.trail.state.lock().visits;
+        let visits = &self.checkpoint.state.lock().visits;
         [false, true]
             .iter()
             .any(|is_journaled| visits.get(&key(visit, *is_journaled)) == Some(&false))
@@ -81,13 +81,13 @@ impl Runner {
     /// A host may not answer since the run itself has closed that way in. Then nothing is checked.
     pub(super) async fn check_machine(&self, visit: &Visit, is_journaled: bool) -> Result<()> {
         let key = key(visit, is_journaled);
-        if self.is_silent(visit) || self.trail.state.lock().visits.contains_key(&key) {
+        if self.is_silent(visit) || self.checkpoint.state.lock().visits.contains_key(&key) {
             return Ok(());
         }
         let (name, address) = (&visit.name, visit.host.endpoint().address());
         let now = visit.host.machine().await.ok();
         let known: Vec<Machine> = {
-            let state = &mut *self.trail.state.lock();
+            let state = &mut *self.checkpoint.state.lock();
             state.visits.insert(key, now.is_some());
             let known = state.earlier.machines.get(&**name).into_iter().flatten();
             known.map(|(machine, _)| machine.clone()).collect()
@@ -110,7 +110,7 @@ impl Runner {
 
     /// The journal also knows of other controllers' runs, and goes back in time with a snapshot.
     async fn check_journal(&self, Visit { name, host, .. }: &Visit, is_due: bool) -> Result<()> {
-        let Some(id) = self.trail.state.lock().log.as_ref().map(|log| log.run.id()) else {
+        let Some(id) = self.checkpoint.state.lock().log.as_ref().map(|log| log.run.id()) else {
             return Ok(());
         };
         let runs = match host.read(KeptRuns).await {
@@ -128,7 +128,7 @@ impl Runner {
             if run.id() > &*id && !is_ad_hoc {
                 return Err(doubt(format!("the later run {} has changed {name}", run.id())));
             }
-            if run.id() > &*id && !self.trail.state.lock().accepts_exec {
+            if run.id() > &*id && !self.checkpoint.state.lock().accepts_exec {
                 return Err(after_exec(name));
             }
         }

@@ -1,7 +1,7 @@
 //! Continuing a run that failed or was killed.
 //!
-//! A run keeps a trail: what each task used and gave on each host. The next one goes through the
-//! same plays and takes results from that trail while there are any, so includes, batches, variables
+//! A run keeps a checkpoint: what each task used and gave on each host. The next one goes through the
+//! same plays and takes results from that checkpoint while there are any, so includes, batches, variables
 //! and notifications all come about as they did. Before it takes one, it checks that an unbroken
 //! run of today's files would have done the same, and that the host is still as it was left.
 
@@ -57,7 +57,7 @@ use crate::task::Answer;
 
 const REFUSAL: &str = "cannot resume, since ";
 
-pub(crate) struct Trail {
+pub(crate) struct Checkpoint {
     /// Whether the run is only checking the hosts so far. It then writes and reports nothing.
     is_checking: AtomicBool,
     state: Mutex<State>,
@@ -68,7 +68,7 @@ pub(crate) struct Trail {
 
 #[derive(Default)]
 struct State {
-    /// `None` if no trail is kept.
+    /// `None` if no checkpoint is kept.
     log: Option<Log>,
     /// By the task's address.
     wordings: HashMap<usize, (Arc<Task>, Wording)>,
@@ -107,13 +107,13 @@ struct State {
     prompted: HashMap<usize, Arc<NodeMap>>,
 }
 
-impl Trail {
+impl Checkpoint {
     pub fn new(warnings: Warnings) -> Self {
         let (is_checking, state, digests, secrets) = Default::default();
         Self { is_checking, state, digests, secrets, warnings }
     }
 
-    /// `None` if no trail is kept.
+    /// `None` if no checkpoint is kept.
     pub fn footprint(&self) -> Option<Arc<Footprint>> {
         self.state.lock().log.is_some().then(|| Footprint::new(self.digests.clone()))
     }

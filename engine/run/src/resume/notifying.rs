@@ -1,4 +1,4 @@
-//! What a run tells its trail about handlers, and what it takes over from earlier runs.
+//! What a run tells its checkpoint about handlers, and what it takes over from earlier runs.
 
 use converge_host::journal::next_moment;
 use converge_lang::secrets;
@@ -6,7 +6,7 @@ use converge_project::HostName;
 use converge_project::playbook::Play;
 
 use super::handlers::HandlerLine;
-use super::{OwedHandler, State, Trail};
+use super::{Checkpoint, OwedHandler, State};
 use crate::task::Site;
 
 impl State {
@@ -23,7 +23,7 @@ impl State {
     }
 }
 
-impl Trail {
+impl Checkpoint {
     /// Before a change that is to notify handlers. Returns a token to withdraw that by.
     pub fn notify(&self, site: &Site, host: &HostName, names: &[String]) -> u64 {
         let token = next_moment();

@@ -1,6 +1,6 @@
 //! Checks all hosts before any is changed.
 //!
-//! It goes through the plays once in silence, taking results from the trail as the run itself will.
+//! It goes through the plays once in silence, taking results from the checkpoint as the run itself will.
 //! A host is *held* at its first task that is still to be done, and the others go on without it.
 
 use std::collections::HashSet;
@@ -15,7 +15,7 @@ use futures::FutureExt;
 use super::footprint::Input;
 use super::probes::Past;
 use super::record::Role;
-use super::{REFUSAL, State, Trail};
+use super::{Checkpoint, REFUSAL, State};
 use crate::play::{self, Stop};
 use crate::runner::Flow;
 use crate::task::Site;
@@ -25,22 +25,22 @@ impl Runner {
     /// Fails only with a refusal. Any other error comes again in the run itself, at its place.
     pub(crate) async fn check_before_resuming(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow {
         // With `--step`, only the user knows which tasks the earlier run has passed over.
-        if !self.trail.is_resuming() || self.options.step {
+        if !self.checkpoint.is_resuming() || self.options.step {
             return Ok(());
         }
         let inventory = self.inventory.read().clone();
         let (earlier, owed) = {
-            let state = self.trail.state.lock();
+            let state = self.checkpoint.state.lock();
             (state.earlier.clone(), state.owed.clone())
         };
-        self.trail.is_checking.store(true, Ordering::Relaxed);
+        self.checkpoint.is_checking.store(true, Ordering::Relaxed);
         let mut work = self.check_plays(playbooks).boxed();
         let checked = std::future::poll_fn(|task| warnings::muted(|| work.poll_unpin(task))).await;
-        self.trail.is_checking.store(false, Ordering::Relaxed);
+        self.checkpoint.is_checking.store(false, Ordering::Relaxed);
         *self.inventory.write() = inventory;
         self.memory.rewind();
         self.start_over();
-        let state = &mut *self.trail.state.lock();
+        let state = &mut *self.checkpoint.state.lock();
         (state.earlier, state.owed) = (earlier, owed);
         state.rewind();
         match checked {
@@ -51,7 +51,7 @@ impl Runner {
 
     async fn check_plays(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow {
         for play in playbooks.iter().flat_map(|playbook| &playbook.plays) {
-            if self.trail.state.lock().is_all_checked()
+            if self.checkpoint.state.lock().is_all_checked()
                 || self.is_interrupted()
                 || play::run(self, play).await? == Some(Stop::Playbook)
             {
@@ -59,7 +59,7 @@ impl Runner {
             }
         }
         match self.ending() {
-            Ending::Succeeded => Ok(self.trail.check_all_taken()?),
+            Ending::Succeeded => Ok(self.checkpoint.check_all_taken()?),
             _ => Ok(()),
         }
     }
@@ -77,7 +77,7 @@ impl State {
     }
 }
 
-impl Trail {
+impl Checkpoint {
     pub fn is_checking(&self) -> bool {
         self.is_checking.load(Ordering::Relaxed)
     }

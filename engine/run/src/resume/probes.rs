@@ -9,7 +9,7 @@ use converge_project::playbook::Keyword;
 use super::footprint::Input;
 use super::readings::{self, Cause, Key};
 use super::record::Role;
-use super::{Done, Trail, doubt};
+use super::{Checkpoint, Done, doubt};
 use crate::Status;
 use crate::task::{Answer, Finished, Site};
 
@@ -24,7 +24,7 @@ pub(super) enum Past {
     Aside,
 }
 
-impl Trail {
+impl Checkpoint {
     /// Returns the new result if that is sure to be the one that an unbroken run would get.
     pub(super) async fn probe_again(
         &self,

@@ -1,4 +1,4 @@
-//! What a run tells its trail.
+//! What a run tells its checkpoint.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::handlers::HandlerLine;
 use super::log::Log;
 use super::record::{Attempt, HostEvent, Item, Record, Role, Step, Wording};
 use super::stored::Stored;
-use super::{Digest, Done, Marks, Trail};
+use super::{Checkpoint, Digest, Done, Marks};
 use crate::task::{Finished, Site};
 use crate::{Runner, state_files};
 
@@ -26,19 +26,19 @@ pub(crate) struct Pending {
 impl Runner {
     /// Before the run overwrites them, since the tasks so far have seen these.
     pub(crate) fn keep_cached_facts(&self, host: &HostName) {
-        if !self.trail.is_checking()
-            && self.trail.state.lock().cached.insert(host.clone())
+        if !self.checkpoint.is_checking()
+            && self.checkpoint.state.lock().cached.insert(host.clone())
             && let Some(facts) = self.memory.found(host)
         {
             let (name, facts) = (host.to_string(), Stored::of(&facts.into()));
             // A kill must not leave the steps without them.
-            let is_urgent = self.trail.state.lock().log.as_ref().is_some_and(Log::is_on_disk);
-            self.trail.write(&Record::Cached { name, facts }, is_urgent);
+            let is_urgent = self.checkpoint.state.lock().log.as_ref().is_some_and(Log::is_on_disk);
+            self.checkpoint.write(&Record::Cached { name, facts }, is_urgent);
         }
     }
 }
 
-impl Trail {
+impl Checkpoint {
     /// Before a host gets a request that changes it.
     pub fn begin(
         &self,
@@ -167,7 +167,7 @@ impl Trail {
         });
     }
 
-    /// A trail with a gap would repeat what is done, so one that cannot be written is given up.
+    /// A checkpoint with a gap would repeat what is done, so one that cannot be written is given up.
     pub(super) fn with_log(&self, work: impl FnOnce(&mut Log) -> Result<()>) {
         if self.is_checking() {
             return;

@@ -10,7 +10,7 @@ use super::earlier::Track;
 use super::footprint::Input;
 use super::probes::Past;
 use super::record::{Attempt, Item, Role, Step, Wording};
-use super::{Digest, Done, Marks, Outcome, Trail, doubt, refusal};
+use super::{Checkpoint, Digest, Done, Marks, Outcome, doubt, refusal};
 use crate::Status;
 use crate::task::{Finished, Recheck, Site};
 
@@ -19,7 +19,7 @@ pub(crate) enum Replay {
     Due,
 }
 
-impl Trail {
+impl Checkpoint {
     pub fn is_resuming(&self) -> bool {
         !self.state.lock().earlier.tracks.is_empty()
     }
@@ -169,7 +169,7 @@ impl Trail {
         Ok(Replay::Done(finished.into()))
     }
 
-    /// The step that was just taken from the trail changes nothing, and is to give a fresh result.
+    /// The step that was just taken from the checkpoint changes nothing, and is to give a fresh result.
     fn redo(&self, host: &HostName) -> Replay {
         let place = self.with_track(host, |track| track.taken.saturating_sub(1));
         self.state.lock().redoing.extend(place.map(|place| (host.clone(), place)));

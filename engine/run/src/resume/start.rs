@@ -1,4 +1,4 @@
-//! How a run takes up a trail, and leaves one.
+//! How a run takes up a checkpoint, and leaves one.
 
 use converge_lang::Result;
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub enum UnknownCommands {
 impl Runner {
     /// Makes the tasks that notified these in earlier runs do so again.
     pub fn owe_handlers(&self, handlers: impl IntoIterator<Item = OwedHandler>, inventory: String) {
-        let state = &mut *self.trail.state.lock();
+        let state = &mut *self.checkpoint.state.lock();
         state.inventory = inventory;
         for owed in handlers {
             state.owed.entry(owed.host.clone()).or_default().push(owed);
@@ -40,12 +40,12 @@ impl Runner {
 
     /// Those of them that have not run since.
     pub fn owed_handlers(&self) -> Vec<OwedHandler> {
-        self.trail.state.lock().owed.values().flatten().cloned().collect()
+        self.checkpoint.state.lock().owed.values().flatten().cloned().collect()
     }
 
-    pub fn keep_trail(&self, store: Store, id: &str, command_line: CommandLine) {
+    pub fn keep_checkpoint(&self, store: Store, id: &str, command_line: CommandLine) {
         let log = Log::new(store, id, command_line, self.project.engine.keyring());
-        self.trail.state.lock().log = Some(log);
+        self.checkpoint.state.lock().log = Some(log);
     }
 
     /// Makes this run continue that one. `ask` puts a question to the user, if there is one.
@@ -60,7 +60,7 @@ impl Runner {
         let keyring = self.project.engine.keyring();
         let mut log = Log::new(store, &saved.id, command_line, keyring);
         let records = match &saved.version1 {
-            Some(trail) => trail.records(keyring)?,
+            Some(checkpoint) => checkpoint.records(keyring)?,
             None => log.reopen(keyring)?,
         };
         let converted: Option<String> =
@@ -85,7 +85,7 @@ impl Runner {
         log.write_heading(false)?;
         earlier.add(resumed);
         self.restore_cached_facts(&earlier);
-        let state = &mut *self.trail.state.lock();
+        let state = &mut *self.checkpoint.state.lock();
         state.accepts_exec = accepts_exec;
         (state.log, state.earlier, state.is_forced) = (Some(log), earlier, resuming.force);
         Ok(())
@@ -121,17 +121,17 @@ impl Runner {
     fn restore_cached_facts(&self, earlier: &Earlier) {
         for (host, facts) in &earlier.cached {
             if let Some(facts) =
-                facts.value(&self.trail.secrets).and_then(|it| it.as_map().cloned())
+                facts.value(&self.checkpoint.secrets).and_then(|it| it.as_map().cloned())
             {
                 self.memory.begin_with(host.as_str().into(), facts);
-                self.trail.state.lock().cached.insert(host.as_str().into());
+                self.checkpoint.state.lock().cached.insert(host.as_str().into());
             }
         }
     }
 
     /// Returns whether the run can be resumed. By now more of `command_line` may be known to be secret.
-    pub fn leave_trail(&self, is_over: bool, command_line: CommandLine) -> Result<bool> {
-        let Some(mut log) = self.trail.state.lock().log.take() else { return Ok(false) };
+    pub fn leave_checkpoint(&self, is_over: bool, command_line: CommandLine) -> Result<bool> {
+        let Some(mut log) = self.checkpoint.state.lock().log.take() else { return Ok(false) };
         if is_over || command_line.is_nested {
             let store = log.store.clone();
             log.discard()?;
@@ -145,8 +145,8 @@ impl Runner {
     }
 
     /// For a second pass, whose steps are no part of the first.
-    pub(crate) fn drop_trail(&self) {
-        let log = self.trail.state.lock().log.take();
+    pub(crate) fn drop_checkpoint(&self) {
+        let log = self.checkpoint.state.lock().log.take();
         let discard = |log: Log| {
             let (store, own) = (log.store.clone(), log.command_line.clone());
             log.discard().and_then(|()| store.prune(|earlier| *earlier == own))

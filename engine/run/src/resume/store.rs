@@ -47,7 +47,7 @@ pub struct Saved {
     pub command_line: CommandLine,
     /// That of its journal too, which the next run goes on with.
     pub id: String,
-    pub(super) version1: Option<version1::Trail>,
+    pub(super) version1: Option<version1::Checkpoint>,
 }
 
 /// The folder of one run.

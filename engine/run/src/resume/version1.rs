@@ -13,7 +13,7 @@ use super::store::{self, CommandLine, Saved, Store};
 use super::stored::Stored;
 use crate::state_files;
 
-pub(super) struct Trail {
+pub(super) struct Checkpoint {
     /// YAML. Itself a vault, if the run had a vault password.
     text: String,
     /// When the run ended, in microseconds since the epoch.
@@ -43,26 +43,26 @@ pub(super) fn load(store: &Store) -> Result<Option<Saved>> {
     Ok(Some(Saved {
         command_line: CommandLine { words, ..CommandLine::default() },
         id,
-        version1: Some(Trail { text: text(&run, "trail"), at: at.as_micros() as u64 }),
+        version1: Some(Checkpoint { text: text(&run, "trail"), at: at.as_micros() as u64 }),
     }))
 }
 
-impl Trail {
+impl Checkpoint {
     pub fn records(&self, keyring: &Keyring) -> Result<Vec<Record>> {
-        let trail = match vault::is_encrypted(self.text.as_bytes()) {
+        let checkpoint = match vault::is_encrypted(self.text.as_bytes()) {
             true => String::from_utf8_lossy(&keyring.decrypt(self.text.as_bytes())?).into_owned(),
             false => self.text.clone(),
         };
-        let trail = yaml::parse_data(&trail)?;
-        for secret in list(&trail, "secrets") {
+        let checkpoint = yaml::parse_data(&checkpoint)?;
+        for secret in list(&checkpoint, "secrets") {
             secrets::restore(&secret.to_string());
         }
-        let mut tracks: Vec<_> = list(&trail, "tracks").iter().collect();
+        let mut tracks: Vec<_> = list(&checkpoint, "tracks").iter().collect();
         tracks.sort_by_key(|track| track.get("play").and_then(Value::as_int));
         let mut records = Vec::new();
         for track in tracks {
             let steps =
-                list(track, "steps").iter().filter_map(|it| step(it, list(&trail, "tasks")));
+                list(track, "steps").iter().filter_map(|it| step(it, list(&checkpoint, "tasks")));
             let items = list(track, "items").iter().filter_map(item);
             let record = |event| Record::Host { name: text(track, "host"), at: self.at, event };
             records.extend(steps.chain(items).map(record));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use converge_contract::Declaration;
-use converge_host::ahead::Cache;
+use converge_host::prefetch::Cache;
 use converge_host::{Account, BackendChoice, Changes, Connection, Coordinator, Endpoint, Writer};
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_project::HostName;
@@ -11,7 +11,7 @@ use converge_project::playbook::Keyword;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::Job;
+use super::TaskContext;
 use super::route::Route;
 
 const JOURNAL_LIMIT: std::time::Duration = std::time::Duration::from_secs(10);
@@ -109,7 +109,7 @@ fn backend_choice(uses_helper: bool) -> BackendChoice {
     if uses_helper { BackendChoice::Native } else { BackendChoice::Shell }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(super) fn delegate(&self) -> Result<Option<HostName>> {
         let name = self.keywords().text(Keyword::DelegateTo)?;
         if name.as_deref() == Some("") {

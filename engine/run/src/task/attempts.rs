@@ -5,13 +5,13 @@ use converge_lang::{Node, Result, Span, Value};
 use converge_project::playbook::{Action, Keyword};
 
 use super::keywords::seconds;
-use super::{Finished, Inclusion, Job, Subject};
+use super::{Finished, IncludeTarget, Inclusion, TaskContext};
 use crate::Event;
 
 const DEFAULT_RETRIES: i64 = 3;
 const DEFAULT_DELAY: f64 = 5.0;
 
-impl Job<'_> {
+impl TaskContext<'_> {
     /// `was_begun` says that the run which this one continues had begun to make the change.
     pub(super) async fn attempt_until_done(&self, was_begun: bool) -> Result<Finished> {
         let keywords = self.keywords();
@@ -70,12 +70,11 @@ impl Job<'_> {
                 )?)
                 .await?
             }
-            Action::IncludeTasks(request) => {
-                self.inclusion(Subject::File(self.render_subject(&request.file)?.to_string()))
-            }
+            Action::IncludeTasks(request) => self
+                .inclusion(IncludeTarget::File(self.render_included(&request.file)?.to_string())),
             Action::IncludeRole(request) => {
-                let options = self.render_subject(&request.options)?;
-                self.inclusion(Subject::Role(options.as_map().cloned().unwrap_or_default()))
+                let options = self.render_included(&request.options)?;
+                self.inclusion(IncludeTarget::Role(options.as_map().cloned().unwrap_or_default()))
             }
             Action::Meta(_) => Finished::default(),
         };
@@ -99,18 +98,18 @@ impl Job<'_> {
     /// Whether `verify` lacks the output that the task's conditions would judge it by.
     fn is_blank(&self, Finished { result, .. }: &Finished) -> bool {
         let would_run = result.changed && result.has_unknown_effect();
-        self.forecasts()
+        self.verifies()
             && !result.was_applied
             && !result.failed
             && (result.is_unknown || would_run && !self.leaves_nothing())
     }
 
-    fn render_subject(&self, written: &Node) -> Result<Value> {
+    fn render_included(&self, written: &Node) -> Result<Value> {
         self.render_steering(&self.templar, |templar| templar.render(written), Value::clone)
     }
 
-    fn inclusion(&self, subject: Subject) -> Finished {
-        let inclusion = Inclusion { subject, item: self.item.clone(), label: None };
+    fn inclusion(&self, target: IncludeTarget) -> Finished {
+        let inclusion = Inclusion { target, item: self.item.clone(), label: None };
         Finished { inclusions: vec![inclusion], ..Finished::default() }
     }
 

@@ -4,7 +4,7 @@ use converge_contract::Update;
 use converge_lang::template::Templar;
 use converge_lang::{Map, NodeMap, Result};
 
-use super::{Finished, Job};
+use super::{Finished, TaskContext};
 
 #[derive(Clone, Default)]
 pub(super) struct Carried {
@@ -29,7 +29,7 @@ impl Carried {
     }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(super) fn templar_with(&self, carried: &Carried, item: &NodeMap) -> Result<Templar> {
         let below = match carried.facts.is_empty() {
             true => self.templar.clone(),

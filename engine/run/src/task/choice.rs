@@ -10,7 +10,7 @@ use converge_project::lookups::blocking;
 use converge_project::playbook::ModuleCall;
 use converge_python::{self as python, PythonModule};
 
-use super::Job;
+use super::TaskContext;
 
 pub(super) struct Choice {
     /// For a Python module, the one that stands for all of them.
@@ -19,7 +19,7 @@ pub(super) struct Choice {
     pub arguments: NodeMap,
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(super) fn choose(&self, call: &ModuleCall) -> Result<Choice> {
         let (frame, python) = (&self.site.task.frame, self.site.runner.project.python());
         let find = |arguments| {

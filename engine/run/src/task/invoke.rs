@@ -13,14 +13,14 @@ use futures::FutureExt;
 
 use super::choice::Choice;
 use super::controller::TaskController;
-use super::doubt::Grounds;
-use super::{Finished, Job};
+use super::unknowns::Grounds;
+use super::{Finished, TaskContext};
 use crate::runner::Interruption;
 use crate::{Event, secrets};
 
 /// A task's side of one call.
 struct Invocation<'a> {
-    job: &'a Job<'a>,
+    context: &'a TaskContext<'a>,
     module: &'static Declaration,
     arguments: &'a NodeMap,
     host: &'a Writer,
@@ -29,36 +29,36 @@ struct Invocation<'a> {
 
 impl Caller for Invocation<'_> {
     fn review(&self, plan: &Plan) -> Result<(), Failure> {
-        if self.host.forecast().is_some() {
-            let grounds = || self.job.grounds(self.arguments, self.host);
-            _ = self.assumes.set(self.job.assumption(plan, grounds)?);
+        if self.host.overlay().is_some() {
+            let grounds = || self.context.grounds(self.arguments, self.host);
+            _ = self.assumes.set(self.context.assumption(plan, grounds)?);
         }
         Ok(())
     }
 
     async fn begin(&self, effects: &[Effect]) -> Result<bool, Failure> {
-        let Self { job, module, arguments, host, .. } = self;
-        if job.has_landed(arguments, effects) {
+        let Self { context, module, arguments, host, .. } = self;
+        if context.has_landed(arguments, effects) {
             return Ok(false);
         }
-        job.brief_journal(arguments, effects, host).await?;
-        job.note_beginning(module, arguments, effects, host).await?;
+        context.brief_journal(arguments, effects, host).await?;
+        context.note_beginning(module, arguments, effects, host).await?;
         Ok(true)
     }
 
     async fn killed(&self) {
-        self.job.site.runner.interrupted(Interruption::Kill).await;
+        self.context.site.runner.interrupted(Interruption::Kill).await;
     }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
     pub(super) async fn invoke(&self, call: &ModuleCall) -> Result<Finished> {
         let Choice { module, python, arguments: rendered } = self.choose(call)?;
         let delegate = self.delegate()?;
         let writer = self.access(module, delegate.as_ref())?;
-        let (writer, _change) = match self.look_ahead(module)? {
-            Some(ahead) => (writer.looking_ahead(ahead), None),
+        let (writer, _change) = match self.prefetching(module)? {
+            Some(prefetching) => (writer.with_prefetching(prefetching), None),
             None => (writer, Some(self.site.runner.connections.changes().begin())),
         };
         let task = self.module_task(&writer)?;
@@ -66,7 +66,7 @@ impl Job<'_> {
         let checks = self.checks()?;
         let time_limit = self.time_limit()?;
         // A dry run must not really do what a real one might never get to.
-        if let Some(exit) = (self.forecasts() && !checks).then(|| self.doubts().exit()).flatten() {
+        if let Some(exit) = (self.verifies() && !checks).then(|| self.unknowns().exit()).flatten() {
             return Err(exit);
         }
 
@@ -75,8 +75,8 @@ impl Job<'_> {
             secrets::hide_arguments(&module.signature, &rendered, python.is_some());
         }
         let unjournaled = if checks { None } else { self.keep_journal(&writer, module, &rendered) };
-        if checks && self.forecasts() {
-            writer.read_forecast();
+        if checks && self.verifies() {
+            writer.read_through_overlay();
         }
         if !is_hidden && !self.site.is_unseen {
             self.listen(&writer, module);
@@ -87,7 +87,7 @@ impl Job<'_> {
             None => Work::Module(module, &rendered),
         };
         let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
-        let invocation = Invocation { job: self, module, arguments, host, assumes };
+        let invocation = Invocation { context: self, module, arguments, host, assumes };
         let execution = Call { about: &module.about, task: &task, host, time_limit };
         let executed = execution.execute(work, &invocation).await?;
         let mut finished = self.accept(executed, module, delegate.as_ref())?;
@@ -135,7 +135,7 @@ impl Job<'_> {
 
     fn grounds(&self, rendered: &NodeMap, host: &Writer) -> Grounds {
         let mut grounds = Grounds::default();
-        if self.forecasts() {
+        if self.verifies() {
             grounds.arguments.add(&rendered.unrendered().into());
             (grounds.missed, grounds.has_probed) = (host.missed(), host.has_probed());
         }

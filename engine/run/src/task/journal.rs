@@ -7,7 +7,7 @@ use converge_host::journal::{Entry, Pace};
 use converge_lang::{Node, NodeMap, json, secrets};
 use converge_project::playbook::Keyword;
 
-use super::Job;
+use super::TaskContext;
 use crate::TaskResult;
 
 /// What is left to journal once the result has been judged.
@@ -17,7 +17,7 @@ pub(crate) struct Unjournaled {
     arguments: NodeMap,
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(super) fn keep_journal(
         &self,
         writer: &Writer,

@@ -12,7 +12,7 @@ use converge_project::playbook::Loop;
 use super::carried::Carried;
 use super::keywords::{real, seconds};
 use super::progress::Progress;
-use super::{Finished, Job};
+use super::{Finished, TaskContext};
 use crate::resume::item_digest;
 use crate::{Event, TaskResult};
 
@@ -42,7 +42,7 @@ impl Items {
     }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(super) async fn run_loop(&self, repeat: &Loop) -> Finished {
         let (mut finished, results) = match self.items(repeat) {
             Ok(items) => self.run_items(repeat, &items).await,
@@ -131,20 +131,20 @@ impl Job<'_> {
                 whole.result.fail_with(Diagnostic::invalid(problem));
                 return (whole, results);
             }
-            let job = match self.item_job(items, index, &carried) {
-                Ok(job) => job,
+            let context = match self.item_context(items, index, &carried) {
+                Ok(context) => context,
                 Err(error) => return (error.into(), results),
             };
             let started = Instant::now();
             self.add_marks(&mut whole);
-            let mut finished = job.run_item().await;
+            let mut finished = context.run_item().await;
             whole.marks.add(&finished.marks);
             finished.result.elapsed = started.elapsed();
-            let goes_on = job.finish_item(repeat, &items.nodes[index], &mut finished);
+            let goes_on = context.finish_item(repeat, &items.nodes[index], &mut finished);
             if !finished.result.failed {
                 carried.add(&finished);
             }
-            carried.variables.update(&job.register(&mut finished.result.clone(), None));
+            carried.variables.update(&context.register(&mut finished.result.clone(), None));
             whole.grounds.taint = whole.grounds.taint.or(finished.grounds.taint);
             whole.updates.extend(finished.updates);
             whole.notifications.extend(finished.notifications);
@@ -158,7 +158,7 @@ impl Job<'_> {
         (whole, results)
     }
 
-    pub(super) fn item_job(
+    pub(super) fn item_context(
         &self,
         items: &Arc<Items>,
         index: usize,
@@ -166,7 +166,7 @@ impl Job<'_> {
     ) -> Result<Self> {
         let item = items.variables(index);
         let value = self.footprint.as_ref().map(|_| item_digest(&items.nodes[index].unrendered()));
-        Ok(Job {
+        Ok(TaskContext {
             site: self.site,
             host: self.host,
             templar: self.templar_with(carried, &item)?,

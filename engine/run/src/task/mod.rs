@@ -5,12 +5,11 @@ mod attempts;
 mod carried;
 mod choice;
 mod controller;
-mod doubt;
-mod foresight;
 mod invoke;
 mod journal;
 mod keywords;
 mod loops;
+mod prefetch;
 mod progress;
 mod provenance;
 mod recheck;
@@ -18,6 +17,7 @@ mod register;
 mod route;
 mod single;
 mod trial;
+mod unknowns;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -29,8 +29,8 @@ use converge_lang::template::Templar;
 use converge_lang::{Map, NodeMap, Result, Span};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
-pub(crate) use foresight::{Later, Outlook};
 pub(crate) use keywords::Keywords;
+pub(crate) use prefetch::{UpcomingSteps, UpcomingTasks};
 pub(crate) use provenance::Provenance;
 pub(crate) use recheck::{Recheck, Visit};
 pub(crate) use trial::Answer;
@@ -45,7 +45,7 @@ pub(crate) struct Site {
     pub task: Arc<Task>,
     pub variables: TaskVariables,
     pub info: Arc<TaskInfo>,
-    pub outlook: Outlook,
+    pub upcoming: UpcomingTasks,
     /// A block's `rescue` would catch its failure.
     pub is_rescuable: bool,
     /// It is no step of the run: it has one attempt, and nothing is reported or kept.
@@ -63,37 +63,37 @@ pub(crate) struct Finished {
     pub drafts: Map,
     pub notifications: Vec<(String, Span)>,
     pub inclusions: Vec<Inclusion>,
-    pub grounds: doubt::Grounds,
+    pub grounds: unknowns::Grounds,
     /// The module never came to a result, so there is none to judge or to try again for.
     pub is_aborted: bool,
     /// Its job was killed at the deadline, which `failed_when` cannot excuse.
     pub is_overdue: bool,
     pub unjournaled: Option<journal::Unjournaled>,
-    /// What it used and did, if a trail is kept.
+    /// What it used and did, if a checkpoint is kept.
     pub marks: Marks,
 }
 
 pub(crate) struct Inclusion {
-    pub subject: Subject,
+    pub target: IncludeTarget,
     /// The loop's variables.
     pub item: NodeMap,
     pub label: Option<String>,
 }
 
 #[derive(PartialEq)]
-pub(crate) enum Subject {
+pub(crate) enum IncludeTarget {
     File(String),
     Role(Map),
 }
 
 impl PartialEq for Inclusion {
     fn eq(&self, other: &Self) -> bool {
-        self.subject == other.subject && self.item.unrendered() == other.item.unrendered()
+        self.target == other.target && self.item.unrendered() == other.item.unrendered()
     }
 }
 
 /// One item of a task, or the whole of one without a loop, on one host.
-struct Job<'a> {
+struct TaskContext<'a> {
     site: &'a Arc<Site>,
     host: &'a HostName,
     templar: Templar,
@@ -120,8 +120,8 @@ impl Site {
         info: &Arc<TaskInfo>,
     ) -> Self {
         let (runner, task, info) = (runner.clone(), task.clone(), info.clone());
-        let (outlook, is_rescuable, is_unseen) = Default::default();
-        Self { runner, task, variables, info, outlook, is_rescuable, is_unseen }
+        let (upcoming, is_rescuable, is_unseen) = Default::default();
+        Self { runner, task, variables, info, upcoming, is_rescuable, is_unseen }
     }
 
     pub async fn run(self: &Arc<Self>, host: &HostName) -> Finished {
@@ -129,36 +129,36 @@ impl Site {
             Ok(templar) => templar,
             Err(error) => return Finished { result: error.into(), ..Finished::default() },
         };
-        let footprint = self.runner.trail.footprint().filter(|_| !self.is_unseen);
-        let job = Job::watched(self, host, templar, footprint);
+        let footprint = self.runner.checkpoint.footprint().filter(|_| !self.is_unseen);
+        let context = TaskContext::watched(self, host, templar, footprint);
         let notifier = self
             .runner
             .options
-            .forecasts
-            .then(|| self.runner.doubts.of(host).notifier.take())
+            .verifies
+            .then(|| self.runner.unknowns.of(host).notifier.take())
             .flatten();
         let mut finished = match &self.task.repeat {
-            Some(repeat) if notifier.is_none() => job.run_loop(repeat).await,
+            Some(repeat) if notifier.is_none() => context.run_loop(repeat).await,
             _ => {
                 let mut finished = Finished::default();
                 match notifier {
-                    Some(_) => job.give_up(&mut finished, notifier, None),
-                    None => finished = job.run().await,
+                    Some(_) => context.give_up(&mut finished, notifier, None),
+                    None => finished = context.run().await,
                 }
-                finished.registered = job.register(&mut finished.result, None);
+                finished.registered = context.register(&mut finished.result, None);
                 finished
             }
         };
-        job.taint(&mut finished);
-        job.add_marks(&mut finished);
+        context.taint(&mut finished);
+        context.add_marks(&mut finished);
         finished
     }
 
     /// The connection, account and environment that the task's module would get.
     pub fn writer(self: &Arc<Self>, host: &HostName) -> Result<converge_host::Writer> {
         let templar = self.variables.templar(Some(host))?;
-        let job = Job::new(self, host, templar);
-        job.access(&converge_python::DECLARATION, None)
+        let context = TaskContext::new(self, host, templar);
+        context.access(&converge_python::DECLARATION, None)
     }
 
     /// The same, with what the module would plan with.
@@ -167,8 +167,8 @@ impl Site {
         host: &HostName,
     ) -> Result<(converge_host::Writer, converge_contract::Task)> {
         let writer = self.writer(host)?;
-        let task =
-            Job::new(self, host, self.variables.templar(Some(host))?).module_task(&writer)?;
+        let task = TaskContext::new(self, host, self.variables.templar(Some(host))?)
+            .module_task(&writer)?;
         Ok((writer, task))
     }
 
@@ -185,7 +185,7 @@ impl Site {
     }
 }
 
-impl<'a> Job<'a> {
+impl<'a> TaskContext<'a> {
     /// The whole of a task.
     fn new(site: &'a Arc<Site>, host: &'a HostName, templar: Templar) -> Self {
         Self::watched(site, host, templar, None)
@@ -237,14 +237,14 @@ impl<'a> Job<'a> {
             flag.map_or(true, |flag| flag.unwrap_or(by_default))
         };
         // `verify` may show the values of a real run.
-        let real = self.forecasts().then(|| self.site.variables.for_real(&self.templar));
+        let real = self.verifies().then(|| self.site.variables.for_real(&self.templar));
         [&self.templar].into_iter().chain(&self.dry).chain(&real).any(hides)
     }
 
     /// Applies `no_log`, `ignore_errors` and `ignore_unreachable`. In doubt: hide, and do not ignore.
     fn classify(&self, result: &mut TaskResult) {
         // `verify` foretells a real run, where `ignore_errors: "{{ ansible_check_mode }}"` is off.
-        let real = self.forecasts().then(|| self.site.variables.for_real(&self.templar));
+        let real = self.verifies().then(|| self.site.variables.for_real(&self.templar));
         let keywords = Keywords::new(&self.site.task.frame, real.as_ref().unwrap_or(&self.templar));
         result.hidden = self.is_hidden();
         let excuse =
@@ -252,7 +252,7 @@ impl<'a> Job<'a> {
         if (result.failed || result.unreachable) && result.is_excusable() {
             result.ignored = keywords.flag(excuse).is_ok_and(|flag| flag == Some(true));
         }
-        if self.forecasts() && result.unreachable && result.ignored {
+        if self.verifies() && result.unreachable && result.ignored {
             (result.is_unknown, result.may_change) = (true, true);
         }
     }

@@ -1,4 +1,4 @@
-//! What a task tells the trail and the ledger, before it changes a host and after.
+//! What a task tells the checkpoint and the ledger, before it changes a host and after.
 
 use converge_contract::journal::is_reversible;
 use converge_contract::{Declaration, Effect, Failure};
@@ -8,9 +8,9 @@ use converge_project::HostName;
 use converge_project::playbook::Keyword;
 use parking_lot::Mutex;
 
-use super::{Finished, Job};
+use super::{Finished, TaskContext};
 use crate::TaskResult;
-use crate::resume::{Digest, Edit, Marks, Outcome, Trail};
+use crate::resume::{Checkpoint, Digest, Edit, Marks, Outcome};
 use crate::secrets::PAYLOAD;
 
 /// That of one item, or of a task without a loop.
@@ -39,20 +39,20 @@ impl Progress {
     }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     /// Takes the item's result from the run that this one continues, or else runs it.
     pub(super) async fn run_item(&self) -> Finished {
-        let (trail, Some(item)) = (&self.site.runner.trail, self.progress.item) else {
+        let (checkpoint, Some(item)) = (&self.site.runner.checkpoint, self.progress.item) else {
             return self.run().await;
         };
-        if let Some(done) = trail.earlier_item(self.host, item) {
+        if let Some(done) = checkpoint.earlier_item(self.host, item) {
             return done;
         }
         let mut finished = self.run().await;
         self.add_marks(&mut finished);
         let result = &finished.result;
         if result.was_applied && (result.ignored || !result.failed && !result.unreachable) {
-            trail.add_item(self.site, self.host, item, &finished);
+            checkpoint.add_item(self.site, self.host, item, &finished);
         }
         finished
     }
@@ -64,8 +64,8 @@ impl Job<'_> {
     }
 
     pub(super) async fn attempt_where_left(&self) -> Result<Finished> {
-        let trail = &self.site.runner.trail;
-        let take = || trail.take_open(self.site, self.host, self.progress.item);
+        let checkpoint = &self.site.runner.checkpoint;
+        let take = || checkpoint.take_open(self.site, self.host, self.progress.item);
         let (open, marks) = (!self.site.is_unseen).then(take).flatten().unzip();
         *self.progress.earlier_edit.lock() = marks.and_then(|marks| marks.edit);
         let mut finished = match open {
@@ -78,10 +78,10 @@ impl Job<'_> {
         let result = &finished.result;
         if let Some(begun) = self.progress.begun.lock().take().filter(|begun| begun.is_answered) {
             if let Some(token) = begun.token.filter(|_| result.failed || !result.changed) {
-                trail.withdraw(token);
+                checkpoint.withdraw(token);
             }
             if result.failed {
-                trail.fail_attempt(&self.site.task, self.host, self.progress.item);
+                checkpoint.fail_attempt(&self.site.task, self.host, self.progress.item);
             }
         }
         Ok(finished)
@@ -116,7 +116,7 @@ impl Job<'_> {
         let name = self.delegate()?.unwrap_or_else(|| self.host.clone());
         let machine = host.machine().await?;
         // A package manager's unknowns are settled by asking it again.
-        let can_ask_again = module.about.foreseeable && !module.about.one_command;
+        let can_ask_again = module.about.prefetchable && !module.about.one_command;
         let is_command =
             !can_ask_again && effects.iter().any(|it| matches!(it, Effect::Unknown(_)));
         let is_look = self.is_look(module, arguments);
@@ -129,12 +129,18 @@ impl Job<'_> {
         }
         let earlier_attempt = self.progress.begun.lock().take();
         if let Some(footprint) = &self.footprint {
-            let touched = effects.iter().filter_map(Trail::touched_by).collect();
+            let touched = effects.iter().filter_map(Checkpoint::touched_by).collect();
             let edit = Edit::of(arguments, effects).map(|edit| edit.after);
             let marks = Marks { touched, is_command, edit, has_acted: true, ..Marks::default() };
             footprint.add(&marks);
             self.note_machine(&begun.name, begun.machine.clone(), host);
-            runner.trail.begin(self.site, self.host, self.progress.item, &begun.machine, marks);
+            runner.checkpoint.begin(
+                self.site,
+                self.host,
+                self.progress.item,
+                &begun.machine,
+                marks,
+            );
             begun.token = earlier_attempt.and_then(|it| it.token).or_else(|| self.note_notifying());
         }
         *self.progress.begun.lock() = Some(begun);
@@ -144,7 +150,7 @@ impl Job<'_> {
     fn note_notifying(&self) -> Option<u64> {
         let names: Vec<_> = self.notifications().ok()?.into_iter().map(|(name, _)| name).collect();
         let notifies = !names.is_empty() && !self.leaves_nothing();
-        notifies.then(|| self.site.runner.trail.notify(self.site, self.host, &names))
+        notifies.then(|| self.site.runner.checkpoint.notify(self.site, self.host, &names))
     }
 
     pub(super) async fn note_applied(&self, result: &TaskResult, host: &Writer) {
@@ -160,7 +166,7 @@ impl Job<'_> {
         let name = result.delegate.as_deref().map_or(self.host.clone(), HostName::from);
         if !result.unreachable
             && !result.failed
-            && !self.site.runner.trail.knows_machine_of(&name)
+            && !self.site.runner.checkpoint.knows_machine_of(&name)
             && !self.is_for_controller(&name, host)
             && let Ok(machine) = host.machine().await
         {
@@ -181,19 +187,27 @@ impl Job<'_> {
         }
     }
 
-    /// A command's output cannot be had again, so the trail has to keep it although it is secret.
+    /// A command's output cannot be had again, so the checkpoint has to keep it although it is secret.
     pub(super) fn keep_secret_output(&self, result: &TaskResult) {
-        fn add(value: &Value, trail: &Trail) {
+        fn add(value: &Value, checkpoint: &Checkpoint) {
             match value {
-                Value::List(items) => items.iter().for_each(|item| add(item, trail)),
-                Value::Map(map) => map.values().for_each(|member| add(member, trail)),
+                Value::List(items) => {
+                    for item in items.iter() {
+                        add(item, checkpoint);
+                    }
+                }
+                Value::Map(map) => {
+                    for member in map.values() {
+                        add(member, checkpoint);
+                    }
+                }
                 Value::Null | Value::Bool(_) => {}
-                _ => trail.add_secret(value.to_string()),
+                _ => checkpoint.add_secret(value.to_string()),
             }
         }
         if self.progress.begun.lock().as_ref().is_some_and(|begun| begun.is_command) {
             for value in PAYLOAD.iter().filter_map(|key| result.values.get(*key)) {
-                add(value, &self.site.runner.trail);
+                add(value, &self.site.runner.checkpoint);
             }
         }
     }
@@ -205,7 +219,7 @@ impl Job<'_> {
 
     fn note_machine(&self, name: &HostName, machine: Machine, host: &Writer) {
         if !self.is_for_controller(name, host) {
-            self.site.runner.trail.add_machine(name, machine);
+            self.site.runner.checkpoint.add_machine(name, machine);
         }
     }
 

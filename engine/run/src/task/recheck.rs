@@ -12,7 +12,7 @@ use converge_project::playbook::{Action, Keyword};
 use futures::FutureExt;
 
 use super::choice::Choice;
-use super::{Carried, Job, Site};
+use super::{Carried, Site, TaskContext};
 use crate::resume::Marks;
 use crate::secrets;
 
@@ -64,15 +64,15 @@ impl Site {
         let (marks, visits) = Default::default();
         let mut found = Recheck { marks, visits, is_skipped: true, is_converged: true };
         let (Ok(templar), Some(footprint)) =
-            (self.variables.templar(Some(host)), self.runner.trail.footprint())
+            (self.variables.templar(Some(host)), self.runner.checkpoint.footprint())
         else {
             return found;
         };
-        let job = Job::watched(self, host, templar, Some(footprint.clone()));
+        let context = TaskContext::watched(self, host, templar, Some(footprint.clone()));
         for input in earlier.into_iter().flat_map(|marks| marks.inputs.keys()) {
-            input.read(&footprint, &**job.templar.scope());
+            input.read(&footprint, &**context.templar.scope());
         }
-        let mut work = job.recheck_all(&mut found, lacks_secret).boxed();
+        let mut work = context.recheck_all(&mut found, lacks_secret).boxed();
         // It has warned when it ran.
         std::future::poll_fn(move |context| warnings::muted(|| work.poll_unpin(context))).await;
         found.marks = footprint.take().compacted();
@@ -80,19 +80,19 @@ impl Site {
     }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     async fn recheck_all(&self, found: &mut Recheck, lacks_secret: bool) {
-        let items = self.item_jobs();
-        for job in items.as_deref().unwrap_or(std::slice::from_ref(self)) {
-            job.recheck(found, lacks_secret).await;
+        let items = self.item_contexts();
+        for context in items.as_deref().unwrap_or(std::slice::from_ref(self)) {
+            context.recheck(found, lacks_secret).await;
         }
     }
 
     /// `None` if it has no loop, or that cannot be rendered.
-    pub(super) fn item_jobs(&self) -> Option<Vec<Self>> {
+    pub(super) fn item_contexts(&self) -> Option<Vec<Self>> {
         let items = self.items(self.site.task.repeat.as_ref()?).ok()?;
-        let job = |index| self.item_job(&items, index, &Carried::default()).ok();
-        (0..items.len()).map(job).collect()
+        let context = |index| self.item_context(&items, index, &Carried::default()).ok();
+        (0..items.len()).map(context).collect()
     }
 
     /// It may fail for want of what an earlier item has set. What it has read so far still counts.
@@ -128,12 +128,12 @@ impl Job<'_> {
         let about = &module.about;
         let is_opaque = about.one_command || about.no_check_mode || python.is_some();
         // Planning a download may fetch it again.
-        let is_download = !about.foreseeable && arguments.contains("url");
+        let is_download = !about.prefetchable && arguments.contains("url");
         let can_plan = match about.only_reads {
             true => lacks_secret,
             false => !is_opaque && !is_download && !self.checks()?,
         };
-        if !(can_plan && about.foreseeable) && python.is_none() && !self.checks()? {
+        if !(can_plan && about.prefetchable) && python.is_none() && !self.checks()? {
             visit.product = product(module, &arguments);
         }
         let mut is_converged = false;
@@ -150,7 +150,7 @@ impl Job<'_> {
                     is_converged = plan.effects().is_empty() && !plan.is_lacking();
                 }
                 // An archive, say, is often removed once it has been used.
-                Err(failure) if failure.unreachable || about.only_reads || !about.foreseeable => {}
+                Err(failure) if failure.unreachable || about.only_reads || !about.prefetchable => {}
                 Err(_) => visit.failed_at = paths_in(&arguments).into_iter().next(),
             }
         }
@@ -166,8 +166,8 @@ impl Job<'_> {
         arguments: &NodeMap,
         host: &Writer,
     ) -> Result<Plan, Failure> {
-        let host = match self.look_ahead(module)? {
-            Some(ahead) => host.looking_ahead(ahead),
+        let host = match self.prefetching(module)? {
+            Some(prefetching) => host.with_prefetching(prefetching),
             None => host.as_account(host.account().clone()),
         };
         let task = self.module_task(&host)?;

@@ -4,10 +4,10 @@ use converge_lang::template::Templar;
 use converge_lang::{Node, NodeMap, Result, map};
 use converge_project::playbook::Keyword;
 
-use super::{Finished, Job};
+use super::{Finished, TaskContext};
 use crate::TaskResult;
 
-impl Job<'_> {
+impl TaskContext<'_> {
     /// The variables that `register` sets. `last_item` is given when `result` sums up a loop.
     pub(super) fn register(
         &self,

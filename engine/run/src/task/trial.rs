@@ -1,4 +1,4 @@
-//! Goes through a task for `resume`, without a word to the user or the trail.
+//! Goes through a task for `resume`, without a word to the user or the checkpoint.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::choice::Choice;
-use super::{Finished, Job, Site};
+use super::{Finished, Site, TaskContext};
 use crate::known_commands;
 use crate::resume::{Cause, Done, Readings, Refreshed};
 use crate::variables::TaskVariables;
@@ -51,12 +51,12 @@ impl Site {
     }
 
     pub fn only_sets_variables(&self) -> bool {
-        self.module().is_some_and(|module| module.about.on_controller && module.about.foreseeable)
+        self.module().is_some_and(|module| module.about.on_controller && module.about.prefetchable)
     }
 
     /// `None` if it fails, or needs a lookup with a side effect.
     pub async fn try_out(&self, host: &HostName) -> Option<Finished> {
-        let variables = self.variables.for_rehearsal(&self.task.frame, self.task.action.name());
+        let variables = self.variables.for_prefetch(&self.task.frame, self.task.action.name());
         let finished = self.run_unseen(variables, host).await;
         (!finished.result.failed && !finished.result.unreachable).then_some(finished)
     }
@@ -64,14 +64,14 @@ impl Site {
     /// `None` unless the task is there to find something out, and the host answers. With
     /// `is_guarded`, results have decided that the run came to it.
     pub async fn ask_again(self: &Arc<Self>, host: &HostName, is_guarded: bool) -> Option<Answer> {
-        let job = Job::new(self, host, self.variables.templar(Some(host)).ok()?);
+        let context = TaskContext::new(self, host, self.variables.templar(Some(host)).ok()?);
         let is_registered = self.task.frame.own(Keyword::Register).is_some();
-        let asks = job.is_probe() || self.only_asks();
-        if job.is_job() || !(self.gathers_facts() || is_registered && asks) {
+        let asks = context.is_probe() || self.only_asks();
+        if context.is_job() || !(self.gathers_facts() || is_registered && asks) {
             return None;
         }
         // Some commands that must run only once say `changed_when: false` too.
-        if job.is_probe() && !self.only_looks() {
+        if context.is_probe() && !self.only_looks() {
             let has = |name| self.call().is_some_and(|call| call.args.contains(name));
             if has("creates") || has("removes") {
                 return None;
@@ -91,7 +91,7 @@ impl Site {
     /// Whether its `when` reads what a task has set, so that a new run might pass it over.
     pub fn hinges_on_results(&self, host: &HostName) -> bool {
         let (Ok(templar), Some(footprint)) =
-            (self.variables.templar(Some(host)), self.runner.trail.footprint())
+            (self.variables.templar(Some(host)), self.runner.checkpoint.footprint())
         else {
             return true;
         };
@@ -127,20 +127,20 @@ impl Site {
     ) -> (Trial, Vec<Cause>) {
         let Ok(templar) = self.variables.templar(Some(host)) else { return Default::default() };
         let scope = Refreshed::new(readings, templar.scope().clone(), host);
-        let job = Job::new(self, host, self.variables.for_trial(scope.clone()));
-        let mut work = job.try_all().boxed();
+        let context = TaskContext::new(self, host, self.variables.for_trial(scope.clone()));
+        let mut work = context.try_all().boxed();
         let trial = std::future::poll_fn(|task| warnings::muted(|| work.poll_unpin(task))).await;
         (trial, scope.causes())
     }
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     async fn try_all(&self) -> Trial {
-        let (mut trial, items) = (Trial::default(), self.item_jobs());
+        let (mut trial, items) = (Trial::default(), self.item_contexts());
         let is_talk = self.site.only_sets_variables()
             && self.site.module().is_some_and(|it| it.about.only_reads);
-        for job in items.as_deref().unwrap_or(std::slice::from_ref(self)) {
-            let call = job.try_one(&mut trial.variables).await;
+        for context in items.as_deref().unwrap_or(std::slice::from_ref(self)) {
+            let call = context.try_one(&mut trial.variables).await;
             let as_call = |error: Diagnostic| (!is_talk).then(|| (&error.message).into());
             trial.calls.extend(call.unwrap_or_else(as_call));
         }
@@ -173,7 +173,7 @@ impl Job<'_> {
         let Choice { module, arguments, .. } = self.choose(call)?;
         let delegate = self.delegate()?;
         let host = self.access(module, delegate.as_ref())?;
-        if module.about.on_controller && module.about.foreseeable {
+        if module.about.on_controller && module.about.prefetchable {
             let Ok(plan) = self.plan_again(module, &arguments, &host).await else {
                 return Err(Diagnostic::invalid("it fails"));
             };
@@ -200,7 +200,7 @@ impl Job<'_> {
         arguments: &NodeMap,
         host: &converge_host::Writer,
     ) -> Option<Value> {
-        if !module.about.foreseeable || module.about.only_reads || !arguments.contains("src") {
+        if !module.about.prefetchable || module.about.only_reads || !arguments.contains("src") {
             return None;
         }
         let content = |effect: &Effect| {

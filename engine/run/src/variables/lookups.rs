@@ -1,4 +1,4 @@
-//! Lookups that run a program or use the network may change a host, which look-ahead must know.
+//! Lookups that run a program or use the network may change a host, which prefetch must know.
 //! `resume` must know what any of them gave.
 
 use std::path::Path;
@@ -17,7 +17,7 @@ use crate::task::Provenance;
 #[derive(Clone)]
 pub(super) struct WatchedLookups {
     pub lookups: ControllerLookups,
-    /// `None` in a rehearsal, which may make no such lookup.
+    /// `None` while prefetching, which may make no such lookup.
     pub changes: Option<Arc<Changes>>,
     /// It is told what the task has read.
     pub footprint: Option<Arc<Footprint>>,

@@ -111,7 +111,9 @@ impl Memory {
         let (secret, plain): (Vec<_>, Vec<_>) =
             values.iter().partition(|(_, value)| is_secret(value));
         if let Some(cache) = &self.cache {
-            secret.iter().for_each(|(name, _)| cache.warn_of_secret(name));
+            for (name, _) in &secret {
+                cache.warn_of_secret(name);
+            }
         }
         for (facts, is_cached) in [(secret, false), (plain, true)] {
             if !facts.is_empty() {
@@ -165,7 +167,9 @@ impl Memory {
     }
 
     pub fn clear_facts(&self, host: &HostName) {
-        self.cache.iter().for_each(|cache| cache.remove(host));
+        if let Some(cache) = &self.cache {
+            cache.remove(host);
+        }
         let mut remembered = self.of(host);
         remembered.facts.clear();
         remembered.layers.facts = self.fact_layer(&Map::new());

@@ -59,7 +59,9 @@ impl PlayVariables {
             role.defaults
                 .iter()
                 .for_each(|layer| behaviour.lay(Arc::make_mut(&mut roles.defaults), layer));
-            role.vars.iter().for_each(|layer| behaviour.lay(Arc::make_mut(&mut roles.vars), layer));
+            for layer in &role.vars {
+                behaviour.lay(Arc::make_mut(&mut roles.vars), layer);
+            }
         }
         roles.listed.extend(added.iter().cloned());
     }
@@ -108,7 +110,7 @@ impl TaskVariables {
     }
 
     /// Those of another task of the play, without the lookups that have side effects.
-    pub fn for_rehearsal(&self, frame: &Arc<Frame>, action: &str) -> Self {
+    pub fn for_prefetch(&self, frame: &Arc<Frame>, action: &str) -> Self {
         self.play.watched_at(frame, action, None)
     }
 

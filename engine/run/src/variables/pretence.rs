@@ -73,7 +73,7 @@ impl super::PlayVariables {
         templar: &Templar,
         render: impl FnOnce(&Templar) -> Result<T>,
     ) -> Result<T> {
-        if !self.runner.options.forecasts {
+        if !self.runner.options.verifies {
             return render(templar);
         }
         let question = Question::default();

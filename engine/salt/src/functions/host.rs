@@ -134,7 +134,9 @@ fn user_info(renderer: &Renderer, args: Arguments) -> Result<Value> {
         "groups" => groups, "home" => user.home, "shell" => user.shell,
     };
     let parts = user.comment.splitn(5, ',').chain(std::iter::repeat(""));
-    crate::states::GECOS.into_iter().zip(parts).for_each(|(name, part)| about.set(name, part));
+    for (name, part) in crate::states::GECOS.into_iter().zip(parts) {
+        about.set(name, part);
+    }
     Ok(about.into())
 }
 

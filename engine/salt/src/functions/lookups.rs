@@ -66,7 +66,9 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("network.ip_addrs", addresses),
     ("network.ipaddrs", addresses),
     ("pillar.filter_by", |renderer, mut args| {
-        args.keyword("pillar").value.into_iter().for_each(|key| args.keywords.set("grain", key));
+        if let Some(key) = args.keyword("pillar").value {
+            args.keywords.set("grain", key);
+        }
         filter_by(&renderer.minion.pillar, args)
     }),
     ("pillar.get", pillar_get),

@@ -9,10 +9,10 @@ use converge_contract::Failure;
 use converge_host::read::Query;
 use converge_host::{Command, Output};
 use converge_lang::{Diagnostic, Map, Result, Value};
-use converge_run::{Coming, Direct, Manner};
+use converge_run::{Direct, Manner, UpcomingReads};
 
 use crate::Salt;
-use crate::matching::Subject;
+use crate::matching::Candidate;
 
 /// What the controller knows of a host beforehand.
 #[derive(Clone, Default)]
@@ -54,7 +54,7 @@ impl Minion {
 
     pub fn matches(&self, matcher: &str, expression: &str) -> Result<bool> {
         let nodegroups = self.salt.settings.values.get("nodegroups").unwrap_or(&Value::Null);
-        Subject { id: &self.id, grains: &self.grains, pillar: &self.pillar, nodegroups }
+        Candidate { id: &self.id, grains: &self.grains, pillar: &self.pillar, nodegroups }
             .matches(matcher, expression)
     }
 
@@ -68,7 +68,7 @@ impl Minion {
     }
 
     pub fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
-        self.host.read(query, Coming::default()).map_err(|error| self.explain(&error.into()))
+        self.host.read(query, UpcomingReads::default()).map_err(|error| self.explain(&error.into()))
     }
 
     pub fn ask(&self, command: Command, manner: &Manner) -> Result<Output> {

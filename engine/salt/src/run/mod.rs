@@ -11,7 +11,7 @@ use std::time::Instant;
 use converge_contract::Failure;
 use converge_lang::secrets::Numbers;
 use converge_lang::{Map, map};
-use converge_run::{Coming, TaskInfo, TaskResult};
+use converge_run::{TaskInfo, TaskResult, UpcomingReads};
 
 use crate::minion::Minion;
 use crate::states::{Verdict, Work};
@@ -22,7 +22,7 @@ struct Run<'a> {
     steps: &'a [Step],
     /// Of the steps that have run.
     verdicts: Vec<Verdict>,
-    coming: Coming,
+    coming: UpcomingReads,
     has_fresh_lists: Cell<bool>,
     /// As Salt returns them.
     results: Map,

@@ -110,7 +110,9 @@ fn user_arguments(work: &Work, user: Option<&User>) -> Result<Map> {
             .wrong("hash_password", "False, with a `password` that is already a hash")
             .into());
     }
-    step.text("password").iter().for_each(|hash| secrets::hide(hash));
+    if let Some(hash) = &step.text("password") {
+        secrets::hide(hash);
+    }
     let mut arguments = work.pass(
         "uid home shell system password mindays=password_expire_min maxdays=password_expire_max \
         warndays=password_expire_warn inactdays=password_expire_account_disable",

@@ -10,7 +10,7 @@ use converge_host::write::STALE;
 use converge_host::{Command, HostError, Output};
 use converge_lang::{Map, Value, secrets};
 use converge_modules::files::{FileContent, ManagedFile};
-use converge_run::{Coming, Executed, Manner, Request, TaskInfo, TaskResult};
+use converge_run::{Executed, Manner, Request, TaskInfo, TaskResult, UpcomingReads};
 use futures::FutureExt;
 
 use super::Verdict;
@@ -25,7 +25,7 @@ pub(crate) struct Work<'a> {
     /// Whether this run has updated the package lists, and changed no repository since.
     pub has_fresh_lists: &'a Cell<bool>,
     task: Arc<TaskInfo>,
-    coming: Coming,
+    coming: UpcomingReads,
     /// What the module calls add to the step's report.
     record: RefCell<TaskResult>,
     /// The host's files that the state has taken content from.
@@ -33,7 +33,7 @@ pub(crate) struct Work<'a> {
     /// Whether it has taken content from a private file of the roots.
     has_private_source: Cell<bool>,
     /// If set, the host is not reached, and the first read is noted here.
-    rehearsal: Option<RefCell<Vec<Read>>>,
+    recorded: Option<RefCell<Vec<Read>>>,
 }
 
 impl<'a> Work<'a> {
@@ -43,7 +43,7 @@ impl<'a> Work<'a> {
         step: &'a Step,
         task: Arc<TaskInfo>,
         is_test: bool,
-        coming: Coming,
+        coming: UpcomingReads,
         has_fresh_lists: &'a Cell<bool>,
     ) -> Self {
         Self {
@@ -57,7 +57,7 @@ impl<'a> Work<'a> {
             record: RefCell::default(),
             sources: RefCell::default(),
             has_private_source: Cell::default(),
-            rehearsal: None,
+            recorded: None,
         }
     }
 
@@ -67,24 +67,24 @@ impl<'a> Work<'a> {
         Self::new(self.minion, self.steps, step, task, true, coming, self.has_fresh_lists)
     }
 
-    /// What the state would ask first, so that look-ahead can ask it early.
+    /// What the state would ask first, so that prefetch can ask it early.
     pub fn first_reads(mut self) -> Vec<Read> {
-        self.rehearsal = Some(RefCell::default());
+        self.recorded = Some(RefCell::default());
         _ = (self.step.state.run)(&self);
-        self.rehearsal.map(RefCell::into_inner).unwrap_or_default()
+        self.recorded.map(RefCell::into_inner).unwrap_or_default()
     }
 
-    /// Fails in a rehearsal, which must have no effect of any kind.
+    /// Fails while reads are recorded, which must have no effect of any kind.
     pub fn in_earnest(&self) -> Result<()> {
-        if self.rehearsal.is_some() {
-            Err(Failure::new("this is only a rehearsal"))
+        if self.recorded.is_some() {
+            Err(Failure::new("reads are only being recorded"))
         } else {
             Ok(())
         }
     }
 
     pub fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
-        if let Some(reads) = &self.rehearsal {
+        if let Some(reads) = &self.recorded {
             query.list_reads(&mut reads.borrow_mut());
         }
         self.in_earnest()?;
@@ -133,7 +133,7 @@ impl<'a> Work<'a> {
 
     /// A dry run does not fail a change over what an earlier state has yet to make.
     pub fn excusing(&self, change: Result<TaskResult>) -> Result<TaskResult> {
-        let is_dry_run = self.is_test && self.rehearsal.is_none();
+        let is_dry_run = self.is_test && self.recorded.is_none();
         match change {
             Err(failure) if is_dry_run && !failure.unreachable => Ok(TaskResult::default()),
             change => change,
@@ -214,7 +214,7 @@ impl<'a> Work<'a> {
         let (host, module) = (&self.minion.host, find_module(module)?);
         arguments.retain(|_, value| !value.is_null());
         let is_plain = manner.user.is_none() && manner.environment.is_empty();
-        if let Some(reads) = self.rehearsal.as_ref().filter(|_| is_plain) {
+        if let Some(reads) = self.recorded.as_ref().filter(|_| is_plain) {
             reads.borrow_mut().extend(host.first_reads(module, &arguments));
         }
         self.in_earnest()?;

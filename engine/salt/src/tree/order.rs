@@ -72,7 +72,9 @@ pub(super) fn arrange(mut steps: Vec<Step>, high: &High) -> Result<Vec<Step>, Ve
     inherit(&mut steps);
     let sorted = sort(&steps)?;
     let mut places = vec![0; steps.len()];
-    sorted.iter().enumerate().for_each(|(place, index)| places[*index] = place);
+    for (place, index) in sorted.iter().enumerate() {
+        places[*index] = place;
+    }
     steps
         .iter_mut()
         .flat_map(|step| &mut step.links)

@@ -139,7 +139,9 @@ impl High {
             if more.arguments.contains("name") {
                 state.arguments.remove("names");
             }
-            more.arguments.entries().for_each(|(key, value)| state.set(key, value));
+            for (key, value) in more.arguments.entries() {
+                state.set(key, value);
+            }
         }
         Ok(())
     }

@@ -140,9 +140,9 @@ pub(crate) fn only(mut steps: Vec<Step>, id: &str) -> Result<Vec<Step>> {
     }
     for step in &mut steps {
         step.links.retain(|link| is_kept[link.target]);
-        step.links.iter_mut().for_each(|link| {
+        for link in &mut step.links {
             link.target = is_kept[..link.target].iter().filter(|kept| **kept).count()
-        });
+        }
     }
     Ok(steps
         .into_iter()

@@ -1,7 +1,7 @@
 //! A plan: effects, a predicted outcome, and the steps that carry it out.
 
 mod apply;
-mod forecast;
+mod overlay;
 mod replanning;
 mod run;
 mod step;

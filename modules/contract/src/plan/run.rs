@@ -25,9 +25,13 @@ pub struct Ran {
 }
 
 enum Sequel {
-    Judge(Box<dyn FnOnce(&Ran, Outcome) -> Result<Outcome> + Send>),
-    Plan(Box<dyn FnOnce(Reader, Output, Outcome) -> BoxFuture<'static, Result<Plan>> + Send>),
+    Judge(Judge),
+    Plan(NextPlan),
 }
+
+type Judge = Box<dyn FnOnce(&Ran, Outcome) -> Result<Outcome> + Send>;
+
+type NextPlan = Box<dyn FnOnce(Reader, Output, Outcome) -> BoxFuture<'static, Result<Plan>> + Send>;
 
 type Retry = Box<dyn FnMut(&Output) -> Result<Option<Duration>> + Send>;
 

@@ -40,7 +40,7 @@ cat -- "$file""#
         "validate_certs"
     )
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::FILES)]
 pub struct AuthorizedKey {
     /// The user.

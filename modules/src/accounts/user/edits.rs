@@ -94,7 +94,9 @@ impl Edits {
         T: Clone + PartialEq + Into<Value>,
     {
         let wanted = wanted.filter(|wanted| Some(wanted) != now.as_ref())?;
-        now.into_iter().for_each(|now| self.before.set(name, now));
+        if let Some(now) = now {
+            self.before.set(name, now);
+        }
         self.after.set(name, wanted.clone());
         Some(wanted)
     }

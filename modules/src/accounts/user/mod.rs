@@ -44,7 +44,7 @@ use converge_host::write::{Attributes, FileAction, FileChange};
         "uid"
     )
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::FILES)]
 pub struct User {
     /// The user's name.

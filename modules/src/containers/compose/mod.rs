@@ -1,9 +1,9 @@
 //! `docker_compose_v2`.
 
+mod dry_run;
 mod events;
 mod model;
 mod project;
-mod rehearsal;
 
 use converge_host::read::Probe;
 use converge_host::{Command, Output, Writer};
@@ -18,7 +18,7 @@ use crate::prelude::*;
 ///
 /// It needs Compose 2.21 or later. Check mode uses Compose's own dry run, which sees missing,
 /// stopped and outdated containers, and takes every pull to bring a new image; `verify` asks the registry instead.
-/// A project with a `provider` or `models` is not rehearsed, since Compose would really run those.
+/// A project with a `provider` or `models` is not run dry, since Compose would really run those.
 #[derive(Params)]
 #[module(name = "community.docker.docker_compose_v2", group = "community.docker.docker")]
 #[module(returns("actions", "containers", "images", "stderr", "stdout"))]
@@ -113,41 +113,39 @@ impl Module for Compose {
         }
         // Only once the model is known is it safe to start Compose's dry run.
         let model = Model::parse(&config);
-        let rehearsal = match model.as_ref().filter(|model| !model.has_plugins()) {
-            Some(model) => {
-                Some(task.host.read(Probe(self.rehearsal(task, &project, model))).await?)
-            }
+        let dry_run = match model.as_ref().filter(|model| !model.has_plugins()) {
+            Some(model) => Some(task.host.read(Probe(self.dry_run(task, &project, model))).await?),
             None => None,
         };
 
         let services: Vec<_> = model.iter().flat_map(Model::services).collect();
         let names: Vec<_> = services.iter().map(|(name, _)| *name).collect();
-        let work = match &rehearsal {
-            Some(rehearsal) => events::parse(&rehearsal.stderr_text()),
+        let work = match &dry_run {
+            Some(dry_run) => events::parse(&dry_run.stderr_text()),
             None => self.evident_work(&holdings, &services),
         };
-        let events = self.foresee(work, &holdings, &names);
+        let events = self.predict(work, &holdings, &names);
         let mut effects: Vec<_> =
             events.iter().map(|event| event.effect(holdings.state_of(&event.id))).collect();
-        let mut plan = Plan::new(self.outcome(task, &events, &Vec::from_iter(&rehearsal)));
+        let mut plan = Plan::new(self.outcome(task, &events, &Vec::from_iter(&dry_run)));
         plan.predicted.values.extend(holdings.values());
-        match &rehearsal {
+        match &dry_run {
             None => effects.push(Effect::unknown("runs Compose, whose dry run would have effects")),
-            Some(rehearsal) if !rehearsal.succeeded() => {
+            Some(dry_run) if !dry_run.succeeded() => {
                 // An earlier task may yet bring the network, image or login that is missing.
-                let reason = rehearsal.complaint();
+                let reason = dry_run.complaint();
                 effects.push(Effect::unknown(format!("may fail, as it would now: {reason}")));
                 plan.predicted.changed |= !self.evident_work(&holdings, &services).is_empty();
                 plan.guess_change(task);
             }
             Some(_) => {}
         }
-        if task.forecasts() && self.brings_up() && !plan.predicted.changed {
-            effects.extend(self.doubt(task, &project, &holdings, &services).await?);
+        if task.verifies() && self.brings_up() && !plan.predicted.changed {
+            effects.extend(self.unknown_effects(task, &project, &holdings, &services).await?);
         }
         let is_idle = effects.is_empty()
-            && rehearsal.is_some_and(|rehearsal| events::is_idle(&rehearsal.stderr_text()));
-        if !is_idle || self.has_unforeseen_work(&holdings) {
+            && dry_run.is_some_and(|dry_run| events::is_idle(&dry_run.stderr_text()));
+        if !is_idle || self.has_unpredicted_work(&holdings) {
             let task = task.clone();
             let work =
                 Step::opaque(|host, _| async move { self.apply(&host, &task, &project).await });
@@ -210,7 +208,7 @@ impl Compose {
     }
 
     /// Whether Compose must run even though its dry run found nothing to do.
-    fn has_unforeseen_work(&self, holdings: &Holdings) -> bool {
+    fn has_unpredicted_work(&self, holdings: &Holdings) -> bool {
         match self.state {
             State::Present | State::Stopped => {
                 self.build == Build::Always
@@ -258,7 +256,9 @@ impl Compose {
             Outcome::new(map! { "actions" => Value::from_iter(actions) }).changed(changed);
         let stdout: String = outputs.iter().map(|output| output.stdout_text()).collect();
         let stderr: String = outputs.iter().map(|output| output.stderr_text()).collect();
-        events::warnings(&stderr).for_each(|warning| task.warn(format!("Compose: {warning}")));
+        for warning in events::warnings(&stderr) {
+            task.warn(format!("Compose: {warning}"));
+        }
         for (key, text) in [("stdout", stdout), ("stderr", stderr)] {
             if !text.is_empty() {
                 outcome.values.set(key, text);

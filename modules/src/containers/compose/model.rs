@@ -1,4 +1,4 @@
-//! What the Compose files say, as far as that decides how a project can be rehearsed.
+//! What the Compose files say, as far as that decides how a project can be run dry.
 
 use converge_host::Output;
 use converge_lang::json;

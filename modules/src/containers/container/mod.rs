@@ -42,7 +42,7 @@ pub struct Container {
     pull: Pull,
     /// Whether check mode takes `pull: always` to bring a new image.
     #[param(default = "image_not_present")]
-    pull_check_mode_behavior: Forecast,
+    pull_check_mode_behavior: PullCheckMode,
     /// The image's platform, such as `linux/arm64`.
     platform: Option<String>,
     /// Make a new container even if nothing differs.
@@ -107,7 +107,7 @@ enum Pull {
 }
 
 #[derive(Choice, PartialEq, Eq)]
-enum Forecast {
+enum PullCheckMode {
     ImageNotPresent,
     Always,
 }
@@ -217,7 +217,7 @@ impl Container {
     ) -> Result<Plan> {
         let (name, before) = image;
         guess.predicted.changed |= before.is_none();
-        if self.pull_check_mode_behavior == Forecast::Always {
+        if self.pull_check_mode_behavior == PullCheckMode::Always {
             guess.guess_change(&task);
         }
         let (effect, this) = (name.arrival("pulls", before.as_ref()), self);

@@ -15,7 +15,7 @@ impl Docker {
         platform: Option<&str>,
     ) -> Result<bool> {
         let is_other = |wanted| Platform::wanted(wanted, None) != Platform::of(image);
-        if !task.forecasts() || platform.is_some_and(is_other) {
+        if !task.verifies() || platform.is_some_and(is_other) {
             return Ok(false);
         }
         // A digest always stands for the same image.

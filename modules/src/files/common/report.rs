@@ -30,7 +30,9 @@ const BITS: [(&str, u32); 11] = [
 
 pub fn metadata(path: &str, stat: &Stat) -> Map {
     let mut values = map! { "path" => path, "mode" => format!("{:04o}", stat.mode) };
-    KINDS.into_iter().for_each(|(key, kind)| values.set(key, stat.kind == kind));
+    for (key, kind) in KINDS {
+        values.set(key, stat.kind == kind);
+    }
     values.extend(map! {
         "uid" => stat.uid,
         "gid" => stat.gid,
@@ -42,7 +44,9 @@ pub fn metadata(path: &str, stat: &Stat) -> Map {
         "mtime" => stat.modified,
         "ctime" => stat.changed,
     });
-    BITS.into_iter().for_each(|(key, bit)| values.set(key, stat.mode & bit != 0));
+    for (key, bit) in BITS {
+        values.set(key, stat.mode & bit != 0);
+    }
     values.set("blocks", stat.blocks);
     values.set("disk_usage_bytes", stat.blocks.saturating_mul(512));
     values

@@ -15,7 +15,7 @@ const PRIVATE: u32 = 0o600;
 /// Copies a file, a folder or a text to the host.
 #[derive(Params)]
 #[module(name = "ansible.builtin.copy")]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(returns(
     "dest",
     "src",

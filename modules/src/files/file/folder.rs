@@ -2,11 +2,11 @@
 
 use converge_host::read::{Entry, Stat};
 
-use super::Subject;
+use super::Planner;
 use crate::files::common::{Labels, describe, folders, paths, walk};
 use crate::prelude::*;
 
-impl Subject<'_> {
+impl Planner<'_> {
     pub(super) async fn folder(
         &self,
         entries: Option<converge_host::Result<Vec<Entry>>>,

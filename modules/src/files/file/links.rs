@@ -3,11 +3,11 @@
 use converge_host::read::{Entries, Stat};
 use converge_host::write::FileAction;
 
-use super::{LinkSource, Subject};
+use super::{LinkSource, Planner};
 use crate::files::common::{describe, folders, paths};
 use crate::prelude::*;
 
-impl Subject<'_> {
+impl Planner<'_> {
     pub(super) async fn symbolic_link(&self, source: LinkSource) -> Result<Plan> {
         let (path, link) = (&*self.file.path, self.found.inspected.link.as_ref());
         let text = link.map(|link| link.text.as_str());

@@ -15,7 +15,7 @@ use crate::prelude::*;
 /// Makes or removes a folder, a link or an empty file, and sets a path's attributes.
 #[derive(Params, Clone)]
 #[module(name = "ansible.builtin.file")]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(returns("path", "dest", "src", "state", "owner", "group", "uid", "gid", "mode", "size"))]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
 pub struct File {
@@ -50,7 +50,7 @@ enum State {
 }
 
 /// A task's parameters, with what is at its path.
-struct Subject<'a> {
+struct Planner<'a> {
     file: &'a File,
     task: &'a Task,
     found: Found,
@@ -68,22 +68,22 @@ impl Module for File {
         if let Some(inside) = inside.filter(|_| found.stat().is_some_and(Stat::is_directory)) {
             (self.path, found) = (HostPath(self.hard_link_inside().unwrap_or_default()), inside?);
         }
-        let subject = Subject { file: &self, task, found, times };
-        let state = subject.state()?;
+        let planner = Planner { file: &self, task, found, times };
+        let state = planner.state()?;
         let planned = match state {
-            State::Absent => subject.absent().await,
-            State::Directory => subject.folder(entries).await,
-            State::File => subject.regular_file().await,
-            State::Hard => subject.hard_link(source).await,
-            State::Link => subject.symbolic_link(source).await,
-            State::Touch => subject.touch().await,
+            State::Absent => planner.absent().await,
+            State::Directory => planner.folder(entries).await,
+            State::File => planner.regular_file().await,
+            State::Hard => planner.hard_link(source).await,
+            State::Link => planner.symbolic_link(source).await,
+            State::Touch => planner.touch().await,
         };
         if planned.as_ref().map_or_else(|failure| !failure.unreachable, Plan::is_lacking) {
-            subject.warn_of_missing_accounts().await?;
+            planner.warn_of_missing_accounts().await?;
         }
         let mut plan = planned?;
         if task.wants_diff {
-            let diff = subject.diff(plan.effects(), state).await?;
+            let diff = planner.diff(plan.effects(), state).await?;
             plan.predicted.values.extend(diff.map(|diff| ("diff".into(), diff.into())));
         }
         Ok(plan)
@@ -109,7 +109,7 @@ impl File {
     }
 }
 
-impl Subject<'_> {
+impl Planner<'_> {
     /// What is at the path itself, even if it is a link.
     fn own(&self) -> Option<&Stat> {
         self.found.inspected.stat.as_ref()
@@ -145,7 +145,9 @@ impl Subject<'_> {
     /// Plans the attributes and times of something that exists.
     async fn adjust(&self, plan: &mut Plan, found: &Found) -> Result<()> {
         found.keep(self.task, plan).await?;
-        found.stat().into_iter().for_each(|stat| self.times.adjust(plan, found.path(), Some(stat)));
+        if let Some(stat) = found.stat() {
+            self.times.adjust(plan, found.path(), Some(stat));
+        }
         Ok(())
     }
 

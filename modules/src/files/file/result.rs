@@ -2,12 +2,12 @@
 
 use converge_host::read::{Attempt, FindGroup, FindUser, Stat};
 
-use super::{State, Subject};
+use super::{Planner, State};
 use crate::files::common::result_diff::Properties;
 use crate::files::common::{describe, paths, walk};
 use crate::prelude::*;
 
-impl Subject<'_> {
+impl Planner<'_> {
     /// `None` for a path that is absent, as it should be.
     pub(super) async fn diff(&self, effects: &[Effect], state: State) -> Result<Option<Map>> {
         let own_path = &*self.file.path;

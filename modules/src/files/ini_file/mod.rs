@@ -14,7 +14,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Sets or removes an option or a section in an INI file, and leaves the other lines as they are.
 #[derive(Params)]
 #[module(name = "community.general.ini_file")]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(returns(
     "msg",
     "path",

@@ -81,8 +81,8 @@ impl Modprobe {
         let loads = self.state == Presence::Present;
         let params = shell::split(if loads { &self.params } else { "" })
             .map_err(|problem| Failure::new(format!("cannot read `params`: {problem}")))?;
-        let modprobe = |is_rehearsal| {
-            let command = sbin("modprobe").flag("-r", !loads).flag("-n", is_rehearsal);
+        let modprobe = |is_dry_run| {
+            let command = sbin("modprobe").flag("-r", !loads).flag("-n", is_dry_run);
             command.args(["--", &self.name]).args(&params).untranslated()
         };
         require(&task.host.read(Probe(modprobe(true))).await?, &plan.predicted)?;

@@ -110,7 +110,9 @@ impl Connection {
         if token.is_none() && password.is_none() && certificate.is_none() {
             return Ok(false);
         }
-        token.iter().chain(&password).for_each(|secret| secrets::hide(secret));
+        for secret in token.iter().chain(&password) {
+            secrets::hide(secret);
+        }
         let user = match token {
             Some(token) => map! { "token" => token },
             None => map! {

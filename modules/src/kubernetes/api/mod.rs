@@ -52,11 +52,11 @@ impl Api {
         Self { host: Reader::clone(&host), writer: Some(host), ..self.clone() }
     }
 
-    pub fn rehearsing(&self) -> Self {
+    pub fn dry_running(&self) -> Self {
         Self { writer: None, ..self.clone() }
     }
 
-    pub fn is_rehearsing(&self) -> bool {
+    pub fn is_dry_run(&self) -> bool {
         self.writer.is_none()
     }
 
@@ -103,7 +103,7 @@ impl Api {
         let mut body = map! { "apiVersion" => "v1", "kind" => "DeleteOptions" };
         body.extend(options.clone());
         // A body makes the server ignore the options in the address.
-        if self.is_rehearsing() {
+        if self.is_dry_run() {
             body.set("dryRun", vec!["All"]);
         }
         self.send_raw("delete", &address(kind, object), &body.into()).await
@@ -125,11 +125,11 @@ impl Api {
 
     fn writing_command(&self, verb: &str) -> Command {
         (self.kubectl.base.clone().args([verb, "--output=json", "--show-managed-fields"]))
-            .flag("--dry-run=server", self.is_rehearsing())
+            .flag("--dry-run=server", self.is_dry_run())
     }
 
     async fn send_raw(&self, verb: &str, path: &str, body: &Value) -> Result<Value> {
-        let query = if self.is_rehearsing() { "?dryRun=All" } else { "" };
+        let query = if self.is_dry_run() { "?dryRun=All" } else { "" };
         let address = format!("--raw={}{path}{query}", self.prefix);
         self.send(verb, self.kubectl.base.clone().args([verb, &address, "--filename=-"]), body)
             .await

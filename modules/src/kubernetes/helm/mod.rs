@@ -47,7 +47,9 @@ impl Connection {
         let kubeconfig = tool::kubeconfig(task, self.kubeconfig.as_ref()).await?;
         let mut helm = Tool::new(task, self.program(), kubeconfig.as_ref()).await?;
         let token = setting(task, self.api_key.as_deref(), "API_KEY").await?;
-        token.iter().for_each(|token| secrets::hide(token));
+        if let Some(token) = &token {
+            secrets::hide(token);
+        }
         let is_insecure = tool::skips_verification(task, self.validate_certs).await?;
         let variables = [
             ("HELM_KUBETOKEN", token),

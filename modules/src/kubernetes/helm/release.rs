@@ -77,7 +77,7 @@ impl Module for Helm {
             && follows_newest
             && self.release_state == Presence::Present
         {
-            plan.doubt(task, "upgrades to what a fresh index of charts offers");
+            plan.add_unknown(task, "upgrades to what a fresh index of charts offers");
         }
         let refresh = |command: Command| {
             Step::from(Run::new(command.clone(), move |output, outcome| {
@@ -249,19 +249,18 @@ impl Helm {
         release: &Release,
         status: Option<Value>,
     ) -> Result<Plan> {
-        let rehearsal =
-            release.start(&["upgrade", "--install", "--dry-run=server", "--output=json"]);
-        let rehearsal = self.with_chart(release, rehearsal, true);
+        let dry_run = release.start(&["upgrade", "--install", "--dry-run=server", "--output=json"]);
+        let dry_run = self.with_chart(release, dry_run, true);
         let version = Probe(release.helm.command(["version", "--template={{.Version}}"]));
         let (version, rendered, local) =
-            host.read((version, Probe(rehearsal.clone()), self.local_chart())).await?;
+            host.read((version, Probe(dry_run.clone()), self.local_chart())).await?;
         let is_helm_3 = version.require("run `helm version`")?.stdout_text().starts_with("v3.");
         let verb =
             if self.manner.replace { ["install", "--replace"] } else { ["upgrade", "--install"] };
         let command = self.manner.add_to(release.start(&verb), is_helm_3)?;
         let command = self.with_chart(release, command, !self.manner.replace);
 
-        let wanted = match answer(&rehearsal, &rendered) {
+        let wanted = match answer(&dry_run, &rendered) {
             Err(failure) if CURABLE.iter().any(|sign| failure.message.contains(sign)) => {
                 let doubt = format!(
                     "installs {}, which now fails: {}",
@@ -304,7 +303,7 @@ impl Helm {
             if installed.is_some() { release.manifests(host).await? } else { Manifests::default() };
         let mut effects = before.effects_of_becoming(&after);
         if is_same
-            && (effects.is_empty() || before.agree_with(&after, &render(host, &rehearsal).await?))
+            && (effects.is_empty() || before.agree_with(&after, &render(host, &dry_run).await?))
         {
             return Ok(release.unchanged(status));
         }
@@ -313,6 +312,6 @@ impl Helm {
     }
 }
 
-async fn render(host: &Reader, rehearsal: &Command) -> Result<Manifests> {
-    Ok(Manifests::rendered(&answer(rehearsal, &host.read(Probe(rehearsal.clone())).await?)?))
+async fn render(host: &Reader, dry_run: &Command) -> Result<Manifests> {
+    Ok(Manifests::rendered(&answer(dry_run, &host.read(Probe(dry_run.clone())).await?)?))
 }

@@ -93,7 +93,9 @@ impl Values {
     pub fn input(&self) -> String {
         let mut values = self.release_values.clone();
         let secret = self.set_values.iter().filter_map(Assignment::as_secret_entry);
-        secret.for_each(|(path, value)| put(&mut values, path, value));
+        for (path, value) in secret {
+            put(&mut values, path, value);
+        }
         dump(values)
     }
 

@@ -57,8 +57,12 @@ impl Definitions {
 
     pub async fn load(&self, task: &Task) -> Result<Vec<Value>> {
         let mut objects = Vec::new();
-        self.documents(task).await?.iter().for_each(|document| unpack(document, &mut objects));
-        objects.iter().for_each(object::hide_secret);
+        for document in &self.documents(task).await? {
+            unpack(document, &mut objects);
+        }
+        for object in &objects {
+            object::hide_secret(object);
+        }
         if objects.is_empty() {
             return Err(Failure::at("the definition holds no object", &task.span));
         }
@@ -159,7 +163,11 @@ fn unpack(document: &Value, objects: &mut Vec<Value>) {
         document.text("kind").strip_suffix("List").filter(|_| document.get("items").is_some());
     match (document, listed_kind) {
         (Value::Null, _) => {}
-        (Value::List(items), _) => items.iter().for_each(|item| unpack(item, objects)),
+        (Value::List(items), _) => {
+            for item in items.iter() {
+                unpack(item, objects);
+            }
+        }
         (_, Some("")) => unpack(document.at("items"), objects),
         (_, Some(kind)) => objects.extend(document.at("items").one_or_many().iter().map(|item| {
             let mut typed =

@@ -150,7 +150,7 @@ impl K8s {
         let is_strict =
             self.validate.as_ref().is_some_and(|rules| rules.fail_on_error && rules.strict);
         if is_strict {
-            self.policy.reconcile(&api.rehearsing(), wanted).await?;
+            self.policy.reconcile(&api.dry_running(), wanted).await?;
             let mut unknown = api.take_warnings();
             unknown.retain(|warning| warning.contains("unknown field"));
             if !unknown.is_empty() {
@@ -165,7 +165,9 @@ impl K8s {
         for warning in api.take_warnings() {
             task.warn(format!("{}: {warning}", object::title(wanted)));
         }
-        step.warning.iter().for_each(|warning| task.warn(warning));
+        if let Some(warning) = &step.warning {
+            task.warn(warning);
+        }
         Ok(step)
     }
 

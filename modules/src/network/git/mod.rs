@@ -218,7 +218,10 @@ impl Git {
         let effects = self.effects(&state, &plan.predicted);
         let is_commit = self.version.bytes().all(|byte| byte.is_ascii_hexdigit());
         if self.refspec.is_some() && target.branch.is_none() && !target.is_tag && !is_commit {
-            plan.doubt(task, format!("follows `{}` to where `refspec` takes it", self.version));
+            plan.add_unknown(
+                task,
+                format!("follows `{}` to where `refspec` takes it", self.version),
+            );
         }
         let has_work = plan.predicted.changed
             || self.verify_commit

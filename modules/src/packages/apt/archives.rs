@@ -117,8 +117,8 @@ pub async fn plan(apt_get: &AptGet, files: &str) -> Result<Plan> {
 }
 
 /// Fetches the file, and plans again with that.
-fn after_download(apt_get: &AptGet, url: &str, foreseen: Option<Plan>) -> Plan {
-    let (predicted, effects) = match foreseen {
+fn after_download(apt_get: &AptGet, url: &str, prediction: Option<Plan>) -> Plan {
+    let (predicted, effects) = match prediction {
         Some(plan) => (plan.predicted.clone(), plan.effects().to_vec()),
         None => (printed("", ""), vec![Effect::unknown(format!("installs {url}"))]),
     };

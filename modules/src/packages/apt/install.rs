@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// The query for all that it takes to find that nothing is to be done.
 pub struct Look((DpkgPackages, Option<Offers>));
 
-pub struct Sight {
+pub struct Survey {
     database: Database,
     /// Only if what is installed cannot settle the matter, since apt is slow to start.
     offers: Option<Vec<Offer>>,
@@ -31,15 +31,15 @@ impl Apt {
 }
 
 impl Query for Look {
-    type Answer = Sight;
+    type Answer = Survey;
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
         self.0.list_reads(reads);
     }
 
-    fn answer(&self, replies: &Replies) -> converge_host::Result<Sight> {
+    fn answer(&self, replies: &Replies) -> converge_host::Result<Survey> {
         let (database, offers) = self.0.answer(replies)?;
-        Ok(Sight { database, offers })
+        Ok(Survey { database, offers })
     }
 }
 
@@ -47,7 +47,7 @@ fn names(wishes: &[Wish]) -> Vec<String> {
     wishes.iter().map(|wish| wish.name.clone()).collect()
 }
 
-impl Sight {
+impl Survey {
     pub(super) async fn install(
         mut self,
         apt_get: &AptGet,

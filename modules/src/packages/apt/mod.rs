@@ -11,12 +11,12 @@ mod wishes;
 use converge_host::Command;
 use converge_host::read::Clock;
 
-use self::install::Sight;
+use self::install::Survey;
 use self::lists::LastUpdate;
 pub use self::lists::Retries;
 use self::transaction::{AptGet, Options};
 use self::wishes::Wish;
-use crate::packages::doubt_old_lists;
+use crate::packages::unknown_if_lists_are_old;
 use crate::prelude::*;
 
 /// Installs, upgrades and removes Debian packages.
@@ -27,7 +27,7 @@ use crate::prelude::*;
     name = "ansible.builtin.apt",
     returns("cache_update_time", "cache_updated", "msg", "stderr", "stdout")
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[params(exclusive("deb", "name", "upgrade"))]
 #[module(domain = &domains::PACKAGES)]
 pub struct Apt {
@@ -132,7 +132,8 @@ impl Apt {
     async fn plan_with_lists(self, task: &Task) -> Result<Plan> {
         let wishes = self.wishes()?;
         let clock = (self.cache_valid_time != 0).then_some(Clock);
-        let (updated, now, sight) = task.host.read((LastUpdate, clock, self.look(&wishes))).await?;
+        let (updated, now, survey) =
+            task.host.read((LastUpdate, clock, self.look(&wishes))).await?;
         let is_stale = |updated: f64| match now {
             Some(now) => updated + (self.cache_valid_time as f64) < now,
             None => self.update_cache,
@@ -140,9 +141,10 @@ impl Apt {
         let apt_get = AptGet::new(task, &self.options);
         let lists =
             Lists { time: updated.unwrap_or_default(), is_new: updated.is_none_or(is_stale) };
-        let mut by_old_lists = self.plan_job(&apt_get, &wishes, sight, lists).await;
+        let mut by_old_lists = self.plan_job(&apt_get, &wishes, survey, lists).await;
         if self.state == State::Latest && self.has_packages() || self.upgrade != Upgrade::No {
-            by_old_lists = by_old_lists.map(|plan| doubt_old_lists(plan, task, lists.is_new));
+            by_old_lists =
+                by_old_lists.map(|plan| unknown_if_lists_are_old(plan, task, lists.is_new));
         }
         if !lists.is_new {
             return by_old_lists;
@@ -150,9 +152,9 @@ impl Apt {
         let (effect, apt_get) = (Effect::Refresh, apt_get.unsimulated());
         let update = self.retries.update(task, self.options.lock_timeout);
         let replan = Step::deferred(move |host, _| async move {
-            let (after, sight) = host.read((LastUpdate, self.look(&wishes))).await?;
+            let (after, survey) = host.read((LastUpdate, self.look(&wishes))).await?;
             let lists = Lists { time: after.unwrap_or_default(), is_new: after != updated };
-            self.plan_job(&apt_get, &wishes, sight, lists).await
+            self.plan_job(&apt_get, &wishes, survey, lists).await
         });
         Plan::guessed(
             by_old_lists,
@@ -182,15 +184,15 @@ impl Apt {
         &self,
         apt_get: &AptGet,
         wishes: &[Wish],
-        sight: Option<Sight>,
+        survey: Option<Survey>,
         lists: Lists,
     ) -> Result<Plan> {
         if let Some(files) = &self.deb {
             return archives::plan(apt_get, files).await;
         }
-        match sight {
-            Some(sight) if self.state == State::Absent => sight.remove(apt_get, wishes).await,
-            Some(sight) => sight.install(apt_get, wishes, self.state, lists.outcome()).await,
+        match survey {
+            Some(survey) if self.state == State::Absent => survey.remove(apt_get, wishes).await,
+            Some(survey) => survey.install(apt_get, wishes, self.state, lists.outcome()).await,
             None if self.upgrade != Upgrade::No || self.upgrades_all() => {
                 apt_get.upgrade(self.upgrade == Upgrade::Full).await
             }

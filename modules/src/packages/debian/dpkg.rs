@@ -208,14 +208,14 @@ impl Query for DpkgPackages {
         let updates: Vec<_> = updates.iter().map(text).collect::<Result<_>>()?;
         let mut database = self.database(&status, &updates, &marks.unwrap_or_default())?;
         if let Some(planned) = replies.planned() {
-            self.foresee(&mut database, planned);
+            self.apply_planned(&mut database, planned);
         }
         Ok(database)
     }
 }
 
 impl DpkgPackages {
-    fn foresee(&self, database: &mut Database, planned: &PlannedThings) {
+    fn apply_planned(&self, database: &mut Database, planned: &PlannedThings) {
         for (full_name, state) in planned.things("package") {
             let (name, architecture) = split_architecture(&full_name);
             let version = state.as_ref().and_then(|state| Some(state.get("version")?.to_string()));

@@ -70,7 +70,7 @@ impl Module for Dnf {
         plan.predicted.values = map! { "msg" => message, "rc" => 0, "results" => results };
         // With `update_cache` of its own, the task has asked fresh lists.
         let needs_lists = self.state == Some(Goal::Latest) && !self.update_cache;
-        Ok(if needs_lists { super::doubt_old_lists(plan, task, false) } else { plan })
+        Ok(if needs_lists { super::unknown_if_lists_are_old(plan, task, false) } else { plan })
     }
 }
 
@@ -140,7 +140,7 @@ impl Dnf {
         if let Some(name) = names.iter().find(|name| name.starts_with('-')) {
             return Err(Failure::new(format!("`{name}` is not a package's name")));
         }
-        let mut rows = self.foresee(task, verb, &names, refresh).await?;
+        let mut rows = self.predict(task, verb, &names, refresh).await?;
         let older: Vec<_> = rows
             .iter()
             .filter(|row| row.verb == Verb::Downgrade)
@@ -152,7 +152,7 @@ impl Dnf {
             rows = if names.is_empty() {
                 Vec::new()
             } else {
-                self.foresee(task, verb, &names, false).await?
+                self.predict(task, verb, &names, false).await?
             };
         }
         if rows.is_empty() {
@@ -168,7 +168,7 @@ impl Dnf {
         Ok(results)
     }
 
-    async fn foresee(
+    async fn predict(
         &self,
         task: &Task,
         verb: &str,

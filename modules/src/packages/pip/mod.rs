@@ -1,12 +1,12 @@
 //! The `pip` module. pip itself says what it would install, where it is new enough to.
 
-mod foresight;
+mod dry_run;
 mod requirements;
 
 use converge_host::Command;
 use converge_host::read::{Access, Attempt, Probe};
 
-use self::foresight::{DryRun, PipPackages};
+use self::dry_run::{DryRun, PipPackages};
 use self::requirements::{is_plain, project};
 use super::{version_change, words_of};
 use crate::files::paths;
@@ -65,7 +65,7 @@ enum State {
 
 /// What a task comes to.
 #[derive(Clone)]
-struct Job {
+struct Invocation {
     /// The folder, environment and umask, with no words yet.
     setting: Command,
     pip: Vec<String>,
@@ -74,7 +74,7 @@ struct Job {
     packages: Vec<String>,
 }
 
-impl Job {
+impl Invocation {
     fn pip(&self) -> Command {
         self.setting.clone().args(&self.pip)
     }
@@ -82,27 +82,28 @@ impl Job {
 
 impl Module for Pip {
     async fn plan(self, task: &Task) -> Result<Plan> {
-        let job = self.job(task).await?;
-        if job.packages.is_empty() && self.requirements.is_none() {
+        let invocation = self.invocation(task).await?;
+        if invocation.packages.is_empty() && self.requirements.is_none() {
             task.warn("No valid name or requirements file found.");
             return Ok(Outcome::default().into());
         }
         let is_removal = self.state == State::Absent;
-        let is_foreseeable = !self.editable && job.packages.iter().all(|name| is_plain(name));
+        let is_prefetchable =
+            !self.editable && invocation.packages.iter().all(|name| is_plain(name));
         let query = (
             self.environment().map(|folder| Access(format!("{folder}/bin/activate"))),
-            is_removal.then(|| Attempt(PipPackages(job.pip()))),
-            (is_foreseeable && !is_removal).then(|| self.dry_run(&job)),
+            is_removal.then(|| Attempt(PipPackages(invocation.pip()))),
+            (is_prefetchable && !is_removal).then(|| self.dry_run(&invocation)),
         );
-        let (activate, installed, foreseen) = task.host.read(query).await?;
-        let mut plan = Plan::new(self.outcome(&job));
+        let (activate, installed, prediction) = task.host.read(query).await?;
+        let mut plan = Plan::new(self.outcome(&invocation));
         if activate.is_some_and(|file| !file.readable) {
-            self.plan_environment(task, &job, &mut plan)?;
-            return self.with_run(task, plan, job, None).await;
+            self.plan_environment(task, &invocation, &mut plan)?;
+            return self.with_run(task, plan, invocation, None).await;
         }
-        let effects = match (installed.transpose()?, foreseen.flatten()) {
-            (Some(installed), _) if is_foreseeable && self.requirements.is_none() => {
-                let names = job.packages.iter().map(|name| project(name));
+        let effects = match (installed.transpose()?, prediction.flatten()) {
+            (Some(installed), _) if is_prefetchable && self.requirements.is_none() => {
+                let names = invocation.packages.iter().map(|name| project(name));
                 let doomed = names.filter_map(|name| installed.get_key_value(&name));
                 Some(
                     doomed
@@ -110,15 +111,15 @@ impl Module for Pip {
                         .collect(),
                 )
             }
-            (_, Some(foreseen)) => {
-                plan.predicted.values.set("stdout", &foreseen.said);
-                Some(foreseen.effects(task, job.pip()).await?)
+            (_, Some(prediction)) => {
+                plan.predicted.values.set("stdout", &prediction.said);
+                Some(prediction.effects(task, invocation.pip()).await?)
             }
             _ => None,
         };
         Ok(match effects {
             Some(effects) if effects.is_empty() => plan,
-            _ => self.with_run(task, plan, job, effects).await?,
+            _ => self.with_run(task, plan, invocation, effects).await?,
         })
     }
 }
@@ -129,7 +130,7 @@ impl Pip {
         Some(self.chdir.as_ref().map_or(folder.0.clone(), |base| paths::join(base, folder)))
     }
 
-    async fn job(&self, task: &Task) -> Result<Job> {
+    async fn invocation(&self, task: &Task) -> Result<Invocation> {
         let packages = self.packages()?;
         let verb: &[&str] = match self.state {
             State::Absent => &["uninstall", "-y"],
@@ -149,7 +150,7 @@ impl Pip {
             (None, Some(program)) => vec![program.0.clone()],
             (None, None) => [python(task)?, "-m".into(), "pip".into()].into(),
         };
-        Ok(Job { setting: self.setting(task).await?, pip, words, packages })
+        Ok(Invocation { setting: self.setting(task).await?, pip, words, packages })
     }
 
     fn packages(&self) -> Result<Vec<String>> {
@@ -192,14 +193,14 @@ impl Pip {
         })
     }
 
-    fn dry_run(&self, job: &Job) -> DryRun {
-        let words = [&job.pip[..], &job.words].concat();
-        DryRun { setting: job.setting.clone(), file: self.requirements.clone(), words }
+    fn dry_run(&self, invocation: &Invocation) -> DryRun {
+        let words = [&invocation.pip[..], &invocation.words].concat();
+        DryRun { setting: invocation.setting.clone(), file: self.requirements.clone(), words }
     }
 
-    fn outcome(&self, job: &Job) -> Outcome {
+    fn outcome(&self, invocation: &Invocation) -> Outcome {
         Outcome::new(map! {
-            "cmd" => [&job.pip[..], &job.words].concat(),
+            "cmd" => [&invocation.pip[..], &invocation.words].concat(),
             "name" => self.name.clone(),
             "requirements" => self.requirements.clone(),
             "state" => self.state.to_string(),
@@ -210,7 +211,12 @@ impl Pip {
         })
     }
 
-    fn plan_environment(&self, task: &Task, job: &Job, plan: &mut Plan) -> Result<()> {
+    fn plan_environment(
+        &self,
+        task: &Task,
+        invocation: &Invocation,
+        plan: &mut Plan,
+    ) -> Result<()> {
         let words = words_of("virtualenv_command", Some(&self.virtualenv_command))?;
         let is_venv =
             words.iter().any(|word| word == "venv" || word == "-mvenv" || word.ends_with("pyvenv"));
@@ -221,7 +227,7 @@ impl Pip {
         }
         let interpreter = self.virtualenv_python.clone().map_or_else(|| python(task), Ok)?;
         let folder = self.environment().unwrap_or_default();
-        let command = (job.setting.clone().args(words))
+        let command = (invocation.setting.clone().args(words))
             .flag("--system-site-packages", self.virtualenv_site_packages)
             .option("-p", (!is_venv).then_some(interpreter))
             .arg(&folder);
@@ -237,21 +243,21 @@ impl Pip {
         &self,
         task: &Task,
         mut plan: Plan,
-        job: Job,
+        invocation: Invocation,
         effects: Option<Vec<Effect>>,
     ) -> Result<Plan> {
         let is_certain = effects.is_some() || plan.predicted.changed;
         // pip installs from a repository or a requirements file's links every time it is asked.
         let compares = self.requirements.is_some()
-            || job.packages.iter().any(|name| requirements::is_repository(name));
-        let effects =
-            effects.unwrap_or(vec![Effect::unknown(format!("runs `pip {}`", job.words.join(" ")))]);
+            || invocation.packages.iter().any(|name| requirements::is_repository(name));
+        let effects = effects
+            .unwrap_or(vec![Effect::unknown(format!("runs `pip {}`", invocation.words.join(" ")))]);
         plan.predicted.changed = is_certain;
         plan.guess_change(task);
-        let freeze = job.pip().args(["freeze", "--all"]);
+        let freeze = invocation.pip().args(["freeze", "--all"]);
         let before =
             task.host.read((compares && !is_certain).then(|| Probe(freeze.clone()))).await?;
-        plan.add(effects, job.run(is_certain));
+        plan.add(effects, invocation.run(is_certain));
         if let Some(before) = before {
             // That lists the commit of anything that came from a repository.
             plan.report(|host, outcome| async move {
@@ -262,7 +268,7 @@ impl Pip {
     }
 }
 
-impl Job {
+impl Invocation {
     fn run(self, is_certain: bool) -> Run {
         let command = self.pip().args(&self.words).env("LC_ALL", "C.UTF-8");
         Run::new(command, move |output, outcome| {

@@ -18,7 +18,7 @@ const HIDDEN: &str = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER";
     name = "ansible.posix.mount",
     returns("backup_file", "boot", "dump", "fstab", "fstype", "name", "opts", "passno", "src")
 )]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[module(domain = &domains::STORAGE, repeatable)]
 pub struct Mount {
     /// The mount point, or `none` for swap.

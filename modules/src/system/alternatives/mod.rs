@@ -80,7 +80,9 @@ impl Module for Alternatives {
         };
         let messages: Vec<_> = steps.iter().flatten().map(|step| &*step.message).collect();
         let mut plan = Plan::new(Outcome::default().with("msg", messages.join(" ")));
-        steps.into_iter().flatten().for_each(|step| plan.run([step.effect], step.command));
+        for step in steps.into_iter().flatten() {
+            plan.run([step.effect], step.command);
+        }
         Ok(plan)
     }
 }
@@ -180,7 +182,11 @@ impl Alternatives {
 
 fn properties(member: &Member) -> Map {
     let mut properties = map! { "path" => &member.path, "priority" => member.priority };
-    member.family.iter().for_each(|family| properties.set("family", family));
-    member.followers.iter().for_each(|(name, path)| properties.set(format!("with {name}"), path));
+    if let Some(family) = &member.family {
+        properties.set("family", family);
+    }
+    for (name, path) in &member.followers {
+        properties.set(format!("with {name}"), path);
+    }
     properties
 }

@@ -14,7 +14,7 @@ const LINE_BREAKS: [char; 2] = ['\r', '\n'];
 /// A job is known by a comment above it, `#Ansible: NAME`. A file goes with its last job.
 #[derive(Params)]
 #[module(name = "ansible.builtin.cron", returns("backup_file", "cron_file", "envs", "jobs"))]
-#[module(foreseeable)]
+#[module(prefetchable)]
 #[params(exclusive("insertafter", "insertbefore"))]
 pub struct Cron {
     /// The job's name, or with `env` the variable's.

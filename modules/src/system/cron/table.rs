@@ -92,7 +92,9 @@ impl Table {
     ) -> Result<(), &'a str> {
         if self.variable(name).is_some() {
             let stale = self.lines.iter_mut().filter(|old| sets(old, name) && bare(old) != line);
-            stale.for_each(|old| line.clone_into(old));
+            for old in stale {
+                line.clone_into(old);
+            }
             return Ok(());
         }
         let position = |other| self.lines.iter().position(|line| sets(line, other)).ok_or(other);

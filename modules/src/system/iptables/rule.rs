@@ -120,7 +120,9 @@ impl Words<'_> {
     }
 
     fn text(&mut self, option: &str, value: Option<&str>) {
-        value.into_iter().for_each(|value| self.push([option, value]));
+        if let Some(value) = value {
+            self.push([option, value]);
+        }
     }
 
     fn list(&mut self, option: &str, values: &[String]) {
@@ -176,7 +178,9 @@ impl Rule {
         words.test("-p", &self.protocol);
         words.test("-s", &self.source);
         words.test("-d", &self.destination);
-        self.r#match.iter().for_each(|name| words.push(["-m", name]));
+        for name in &self.r#match {
+            words.push(["-m", name]);
+        }
         if let Some(tcp) = self.tcp_flags.as_ref().filter(|tcp| !tcp.flags.is_empty()) {
             words.push(["--tcp-flags", &tcp.flags.join(","), &tcp.flags_set.join(",")]);
         }

@@ -158,7 +158,9 @@ impl Pamd {
         match self.state {
             State::ArgsAbsent => rule.arguments.retain(|word| !given.contains(word)),
             State::ArgsPresent => {
-                given.into_iter().for_each(|word| set_argument(&mut rule.arguments, word))
+                for word in given {
+                    set_argument(&mut rule.arguments, word);
+                }
             }
             _ => {
                 rule.kind = self.new_type.clone().unwrap_or(rule.kind);

@@ -90,7 +90,9 @@ impl Module for Ufw {
         let shown = |(_, command): &Step| command.to_string().replacen("(script) ", "", 1);
         plan.predicted.values.set("commands", steps.iter().flatten().map(shown).collect::<Value>());
         plan.predicted.values.set("msg", saved.status);
-        steps.into_iter().flatten().for_each(|(effect, command)| plan.run([effect], command));
+        for (effect, command) in steps.into_iter().flatten() {
+            plan.run([effect], command);
+        }
         if plan.predicted.changed {
             plan.report(|host, outcome| async move {
                 Ok(outcome.with("msg", host.read(Firewall).await?.map(|saved| saved.status)))

@@ -94,7 +94,9 @@ fn a_resumed_run_ends_as_an_unbroken_one() {
         let (project, failed) = start(broken);
         assert!(failed.exit == 2 && failed.stderr.contains("`converge resume`"), "{failed}");
         assert_eq!(with_word(&project, &["resume"]).exit, 2);
-        broken.iter().for_each(|name| std::fs::remove_file(project.path(name)).unwrap());
+        for name in broken {
+            std::fs::remove_file(project.path(name)).unwrap();
+        }
         let resumed = with_word(&project, &["resume"]);
         assert_eq!((resumed.exit, log(&project)), (0, log(&unbroken)), "{resumed}");
         assert_eq!(recap(&resumed.stdout), recap(&expected.stdout));

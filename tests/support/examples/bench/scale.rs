@@ -36,7 +36,9 @@ pub fn connections(bench: &mut Bench) -> Result {
         let (cost, output) =
             bench.measure(bench.command(&bench.converge).args(["files.yml", "-i", "names.ini"]))?;
         expect_recap(&output, count, 20, if work.is_some() { 0 } else { 20 })?;
-        work.into_iter().for_each(|work| bench.report.add(work, "converge", cost));
+        if let Some(work) = work {
+            bench.report.add(work, "converge", cost);
+        }
     }
     Ok(())
 }

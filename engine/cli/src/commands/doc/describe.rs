@@ -16,8 +16,12 @@ pub(super) struct Parameter {
 /// Each family's modules, both in order of name.
 pub(super) fn families() -> BTreeMap<&'static str, Vec<&'static Declaration>> {
     let mut families = BTreeMap::<_, Vec<_>>::new();
-    registry::all().for_each(|(family, module)| families.entry(family).or_default().push(module));
-    families.values_mut().for_each(|modules| modules.sort_by_key(|module| module.short_name()));
+    for (family, module) in registry::all() {
+        families.entry(family).or_default().push(module);
+    }
+    for modules in families.values_mut() {
+        modules.sort_by_key(|module| module.short_name());
+    }
     families
 }
 

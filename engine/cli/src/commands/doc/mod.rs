@@ -58,11 +58,15 @@ fn list(console: &Console) {
     let entry = |name: &str, summary: &str| console.line(&format!("  {name:width$}  {summary}"));
     for (family, modules) in describe::families() {
         console.say(Tone::Strong, family);
-        modules.iter().for_each(|module| entry(module.short_name(), &describe::summary(module)));
+        for module in &modules {
+            entry(module.short_name(), &describe::summary(module));
+        }
         console.line("");
     }
     console.say(Tone::Strong, "engine");
-    ACTIONS.iter().for_each(|(name, help)| entry(name, help));
+    for (name, help) in &ACTIONS {
+        entry(name, help);
+    }
     console.line("\n`converge doc MODULE` describes one.");
 }
 

@@ -45,7 +45,9 @@ pub fn list_roles(choice: &Choice, context: &Context) -> Result<()> {
             text += &format!("- {name}, {}\n", version.as_deref().unwrap_or("(unknown version)"));
         }
     }
-    text.lines().for_each(|line| context.console.say(Tone::Plain, line));
+    for line in text.lines() {
+        context.console.say(Tone::Plain, line);
+    }
     Ok(())
 }
 
@@ -89,7 +91,9 @@ pub fn list_collections(choice: &Choice, format: &str, context: &Context) -> Res
         "yaml" => yaml::dump(&Value::from(data), &yaml::Style::readable())?,
         _ => tables,
     };
-    text.lines().for_each(|line| context.console.say(Tone::Plain, line));
+    for line in text.lines() {
+        context.console.say(Tone::Plain, line);
+    }
     Ok(())
 }
 

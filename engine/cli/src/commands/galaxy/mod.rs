@@ -19,14 +19,14 @@ use crate::program::Invocation;
 #[derive(clap::Args)]
 pub(crate) struct GalaxyArgs {
     #[command(subcommand)]
-    subject: Subject,
+    subject: ContentKind,
     /// Say more
     #[arg(short, long, global = true, action = clap::ArgAction::Count)]
     verbose: u8,
 }
 
 #[derive(clap::Subcommand)]
-enum Subject {
+enum ContentKind {
     /// Install, list or remove roles
     #[command(subcommand)]
     Role(RoleAction),
@@ -126,16 +126,18 @@ pub(crate) fn run(arguments: &GalaxyArgs, invocation: &Invocation) -> Outcome {
 }
 
 fn act(arguments: &GalaxyArgs, context: &Context) -> Result<()> {
-    use Subject::Unnamed;
+    use ContentKind::Unnamed;
     let (install, wanted) = match &arguments.subject {
         Unnamed(RoleAction::Install(install)) if install.path.is_none() => (install, Wanted::Both),
-        Subject::Role(action) | Unnamed(action) => match action {
+        ContentKind::Role(action) | Unnamed(action) => match action {
             RoleAction::Install(install) => (install, Wanted::Roles),
             RoleAction::List(choice) => return installed::list_roles(choice, context),
             RoleAction::Remove(choice) => return installed::remove_roles(choice, context),
         },
-        Subject::Collection(CollectionAction::Install(install)) => (install, Wanted::Collections),
-        Subject::Collection(CollectionAction::List { choice, format }) => {
+        ContentKind::Collection(CollectionAction::Install(install)) => {
+            (install, Wanted::Collections)
+        }
+        ContentKind::Collection(CollectionAction::List { choice, format }) => {
             return installed::list_collections(choice, format, context);
         }
     };

@@ -81,7 +81,9 @@ fn describe(
     }
     lines.extend(wanted.tasks.then(|| "    tasks:".to_owned()));
     let (mut tasks, mut all_tags) = (Vec::new(), BTreeSet::new());
-    play.sections.iter().for_each(|section| listed_tasks(section, &mut tasks));
+    for section in &play.sections {
+        listed_tasks(section, &mut tasks);
+    }
     for task in tasks {
         let as_written = || {
             task.frame

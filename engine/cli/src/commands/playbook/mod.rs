@@ -121,7 +121,7 @@ pub(crate) fn run_for(
     options.streams |= format == Format::Live;
     let mut reporter = Reporter::new(context.console.clone(), format, context.display(&args.run))
         .with_profile(args.run.profile);
-    if options.forecasts {
+    if options.verifies {
         reporter = reporter.with_dry_run_summary();
     }
     let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
@@ -137,9 +137,10 @@ pub(crate) fn run_for(
     if matches!(purpose, Purpose::Apply) {
         consent::ask(args, &options, &context, &playbooks, &runner)?;
     }
-    let trail = resume::Trail::take_up(purpose, &id, &args.run, invocation, &runner, &context)?;
+    let checkpoint =
+        resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, &context)?;
     let outcome = launch::drive(&runner, &playbooks, &context);
-    trail.leave(&outcome, &runner, &context);
+    checkpoint.leave(&outcome, &runner, &context);
     Ok((outcome?, runner.recap()))
 }
 

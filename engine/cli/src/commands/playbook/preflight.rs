@@ -108,7 +108,7 @@ pub(super) fn check(
         errors.extend(outrun_plays(playbooks, runner));
     }
     // With no host to look at, `verify` would find no drift.
-    if !is_covered && (args.run.target.is_some() || options.forecasts) {
+    if !is_covered && (args.run.target.is_some() || options.verifies) {
         let patterns: Vec<_> = plays(playbooks)
             .filter_map(|play| runner.preview(play).ok())
             .flat_map(|p| p.patterns)
@@ -167,7 +167,11 @@ fn wrong_parameters(
             found.push((mistake, is_selected && !is_excused));
         }
     };
-    play.sections.iter().for_each(|section| Step::for_each_task(section, &mut visit));
-    play.handlers.iter().for_each(visit);
+    for section in &play.sections {
+        Step::for_each_task(section, &mut visit);
+    }
+    for handler in &play.handlers {
+        visit(handler);
+    }
     found
 }

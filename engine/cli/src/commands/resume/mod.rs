@@ -77,7 +77,7 @@ pub(crate) fn load(args: &ResumeArgs, console: &Console) -> Result<Option<Resume
 }
 
 /// A playbook run's dealings with the state of its folder.
-pub(crate) struct Trail {
+pub(crate) struct Checkpoint {
     /// As it was given, secrets and all.
     command_line: CommandLine,
     extra_vars: Vec<String>,
@@ -87,7 +87,7 @@ pub(crate) struct Trail {
     unpayable: BTreeSet<OwedHandler>,
 }
 
-impl Trail {
+impl Checkpoint {
     pub fn take_up(
         purpose: Purpose,
         id: &str,
@@ -107,12 +107,12 @@ impl Trail {
             Purpose::Resume(it) => Some((it.original.clone(), it.is_narrowed)),
             _ => None,
         };
-        let mut trail = Self { command_line, extra_vars, resumed, unpayable: BTreeSet::new() };
-        let Some(store) = Store::here() else { return Ok(trail) };
+        let mut checkpoint = Self { command_line, extra_vars, resumed, unpayable: BTreeSet::new() };
+        let Some(store) = Store::here() else { return Ok(checkpoint) };
         let owed = store.owed_handlers().map_err(|error| context.warnings.warn(error));
         if context.persona == Persona::Ansible {
-            trail.unpayable = owed.unwrap_or_default();
-            return Ok(trail);
+            checkpoint.unpayable = owed.unwrap_or_default();
+            return Ok(checkpoint);
         }
         let sources = context.inventory_sources(&args.project).into_iter();
         let sources: Vec<_> =
@@ -125,13 +125,17 @@ impl Trail {
             Purpose::Resume(Resumed { saved, store, resuming, original, .. }) => {
                 withholding::check_given(&saved.command_line.withheld, runner.project())?;
                 let ask = |question: &str| context.console.is_attended() && confirm(question);
-                let command_line = trail.without_secrets(original, runner);
+                let command_line = checkpoint.without_secrets(original, runner);
                 runner.resume(store.clone(), saved, command_line, *resuming, ask)?;
             }
             _ if args.check => {}
-            _ => runner.keep_trail(store, id, trail.without_secrets(&trail.command_line, runner)),
+            _ => runner.keep_checkpoint(
+                store,
+                id,
+                checkpoint.without_secrets(&checkpoint.command_line, runner),
+            ),
         }
-        Ok(trail)
+        Ok(checkpoint)
     }
 
     pub fn leave(self, outcome: &Outcome, runner: &Runner, context: &Context) {
@@ -143,7 +147,7 @@ impl Trail {
             _ => (&self.command_line, false),
         };
         let is_over = matches!(outcome, Ok(Exit::Success)) && !is_narrowed;
-        match runner.leave_trail(is_over, self.without_secrets(command_line, runner)) {
+        match runner.leave_checkpoint(is_over, self.without_secrets(command_line, runner)) {
             // The error says why this try got no further.
             Ok(true) if self.resumed.is_some() && outcome.is_err() => return,
             Ok(true) => {

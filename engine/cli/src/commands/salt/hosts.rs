@@ -84,6 +84,8 @@ pub fn list(hosts: &[HostName], target: &Target, context: &Context) -> Outcome {
         );
         return Err(error.hint("call `test.ping` without `--list-hosts`").into());
     }
-    hosts.iter().for_each(|host| context.console.say(Tone::Plain, host));
+    for host in hosts {
+        context.console.say(Tone::Plain, host);
+    }
     Ok(Exit::Success)
 }

@@ -131,7 +131,9 @@ impl SaltArgs {
         let mut settings = Settings::load(&self.folder(), self.local)?;
         settings.set_roots("file_roots", &self.file_root)?;
         settings.set_roots("pillar_roots", &self.pillar_root)?;
-        self.id.iter().for_each(|id| settings.set("id", id));
+        if let Some(id) = &self.id {
+            settings.set("id", id);
+        }
         Ok(settings)
     }
 }

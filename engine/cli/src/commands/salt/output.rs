@@ -33,7 +33,9 @@ pub fn print(
             }
             Return::Data(value) => value.clone(),
             Return::Errors(errors) => {
-                errors.iter().for_each(|error| console.error(error));
+                for error in errors {
+                    console.error(error);
+                }
                 errors.iter().map(ToString::to_string).collect()
             }
         };
@@ -74,13 +76,19 @@ fn as_text(form: Outputter, host: &Value, value: &Value, reply: &Reply, console:
     console.say(if reply.has_failed { Tone::Bad } else { Tone::Good }, &format!("{host}:"));
     match (&reply.value, value.as_map()) {
         (Return::States(_), Some(states)) if form == Outputter::Highstate => {
-            states.iter().for_each(|(key, state)| show_state(&key.to_string(), state, console));
+            for (key, state) in states {
+                show_state(&key.to_string(), state, console);
+            }
             console.say(Tone::Plain, &summary(host, states));
         }
         (Return::Errors(_), _) if !reply.is_unreachable => {
             console.say(Tone::Bad, "    Data failed to compile")
         }
-        _ => nested::lines(value, 4).iter().for_each(|line| console.say(Tone::Plain, line)),
+        _ => {
+            for line in &nested::lines(value, 4) {
+                console.say(Tone::Plain, line);
+            }
+        }
     }
 }
 

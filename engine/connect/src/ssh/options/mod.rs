@@ -56,7 +56,9 @@ async fn for_host(
     if let Some(obstacle) = given.obstacle {
         return Err(Failure::Beyond(obstacle));
     }
-    given.passed_over.iter().for_each(|warning| network.warn(warning));
+    for warning in &given.passed_over {
+        network.warn(warning);
+    }
     let mut settings = Settings::new(alias, &given, network)?;
     if let Some(("ProxyJump", hops)) = given.proxy() {
         let jumps_left =

@@ -17,8 +17,8 @@ use tokio::time::timeout;
 
 use super::transfer::{Broken, Volume, next_chunk};
 use super::{
-    Answers, Backend, CLOSE_LIMIT, Lines, Listener, PING_LIMIT, Payload, REQUEST_LIMIT,
-    RIDERS_LIMIT, Ran, Ridden, State,
+    Answers, Backend, CLOSE_LIMIT, Lines, Listener, PING_LIMIT, Payload, REQUEST_LIMIT, Ran, State,
+    TRAILING_LIMIT, TrailingAnswers,
 };
 use crate::error::{HostError, Result};
 use crate::login::Login;
@@ -67,10 +67,10 @@ impl Native {
         Ok(())
     }
 
-    /// The riders are a request of their own, so that the first one's answer does not wait for them.
-    async fn send_with_riders(&mut self, request: Request, riders: Vec<Read>) -> Result<usize> {
-        let count = riders.len();
-        let behind = (count > 0).then_some(Request::Read(riders));
+    /// The trailing reads are a request of their own, so that the first one's answer does not wait for them.
+    async fn send_with_trailing(&mut self, request: Request, trailing: Vec<Read>) -> Result<usize> {
+        let count = trailing.len();
+        let behind = (count > 0).then_some(Request::Read(trailing));
         self.send([request].into_iter().chain(behind).collect()).await?;
         Ok(count)
     }
@@ -95,9 +95,9 @@ impl Native {
         Ok(answers)
     }
 
-    async fn collect_riders(&mut self, count: usize) -> Ridden {
+    async fn collect_trailing(&mut self, count: usize) -> TrailingAnswers {
         self.received = 0;
-        let answers = within(RIDERS_LIMIT, self.answers(count)).await.ok()?;
+        let answers = within(TRAILING_LIMIT, self.answers(count)).await.ok()?;
         self.settle();
         Some(answers)
     }
@@ -164,23 +164,27 @@ impl Backend for Native {
         is_there
     }
 
-    async fn read(&mut self, reads: Vec<Read>, riders: Vec<Read>) -> Result<(Answers, Ridden)> {
+    async fn read(
+        &mut self,
+        reads: Vec<Read>,
+        trailing: Vec<Read>,
+    ) -> Result<(Answers, TrailingAnswers)> {
         let count = reads.len();
-        let riders = self.send_with_riders(Request::Read(reads), riders).await?;
+        let trailing = self.send_with_trailing(Request::Read(reads), trailing).await?;
         let answers = within(REQUEST_LIMIT, self.answers(count)).await;
         let answers = answers.map_err(|broken| broken.explain("a request was under way"))?;
-        Ok((answers, self.collect_riders(riders).await))
+        Ok((answers, self.collect_trailing(trailing).await))
     }
 
     async fn write_and_read(
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        riders: Vec<Read>,
-    ) -> Result<(Written, Ridden)> {
-        let riders = self.send_with_riders(Request::Write(journal, writes), riders).await?;
+        trailing: Vec<Read>,
+    ) -> Result<(Written, TrailingAnswers)> {
+        let trailing = self.send_with_trailing(Request::Write(journal, writes), trailing).await?;
         let written = self.written("a request was under way").await?;
-        Ok((written, self.collect_riders(riders).await))
+        Ok((written, self.collect_trailing(trailing).await))
     }
 
     async fn upload(
@@ -210,13 +214,17 @@ impl Backend for Native {
     async fn run(
         &mut self,
         command: ops::Command,
-        riders: Vec<Read>,
+        trailing: Vec<Read>,
         listener: Option<&Listener>,
     ) -> Result<Ran> {
-        let riders = self.send_with_riders(Request::Run(command), riders).await?;
+        let trailing = self.send_with_trailing(Request::Run(command), trailing).await?;
         let output = self.output(listener).await;
         let output = output.map_err(|broken| broken.cut_off("a command was running"))?;
-        Ok(Ran { output, ended: Instant::now(), ridden: self.collect_riders(riders).await })
+        Ok(Ran {
+            output,
+            ended: Instant::now(),
+            trailing_answers: self.collect_trailing(trailing).await,
+        })
     }
 
     async fn kill(mut self: Box<Self>) -> Result<()> {

@@ -97,7 +97,7 @@ mod tests {
         ) {
             let stream: String = parts.iter().map(|part| format!("{part}MARKER:7\n")).collect();
             let mut framer = Framer::new("MARKER");
-            stream.as_bytes().chunks(chunk).for_each(|bytes| framer.push(bytes));
+            for bytes in stream.as_bytes().chunks(chunk) { framer.push(bytes); }
             let frames = parts.into_iter().map(|part| Frame { data: part.into(), tag: "7".into() });
             prop_assert_eq!(framer.frames(), frames.collect::<Vec<_>>());
         }

@@ -26,8 +26,8 @@ pub use writes::STALE;
 
 use super::transfer::Broken;
 use super::{
-    Answers, Backend, CLOSE_LIMIT, Listener, PING_LIMIT, Payload, REQUEST_LIMIT, RIDERS_LIMIT, Ran,
-    Ridden, State,
+    Answers, Backend, CLOSE_LIMIT, Listener, PING_LIMIT, Payload, REQUEST_LIMIT, Ran, State,
+    TRAILING_LIMIT, TrailingAnswers,
 };
 use crate::command::{Answer, LIBRARY};
 use crate::error::{HostError, Result};
@@ -74,11 +74,12 @@ impl Shell {
         Ok((outputs, reply))
     }
 
-    async fn collect_riders(&mut self, mut reply: Reply, riders: &[Read]) -> Ridden {
-        if riders.is_empty() {
+    async fn collect_trailing(&mut self, mut reply: Reply, trailing: &[Read]) -> TrailingAnswers {
+        if trailing.is_empty() {
             return Some(Vec::new());
         }
-        Batch::new(riders).answers(&self.protocol.sections(&mut reply, RIDERS_LIMIT).await.ok()?)
+        Batch::new(trailing)
+            .answers(&self.protocol.sections(&mut reply, TRAILING_LIMIT).await.ok()?)
     }
 
     /// Returns what the program said if it did not start. If it does, it answers its own start.
@@ -93,10 +94,10 @@ impl Shell {
     }
 }
 
-fn riding(riders: &[Read]) -> String {
-    match riders {
+fn riding(trailing: &[Read]) -> String {
+    match trailing {
         [] => String::new(),
-        _ => format!("; {}", sections(&Batch::new(riders).scripts())),
+        _ => format!("; {}", sections(&Batch::new(trailing).scripts())),
     }
 }
 
@@ -120,26 +121,33 @@ impl Backend for Shell {
         self.protocol.sections(&mut reply, PING_LIMIT).await.is_ok()
     }
 
-    async fn read(&mut self, reads: Vec<Read>, riders: Vec<Read>) -> Result<(Answers, Ridden)> {
+    async fn read(
+        &mut self,
+        reads: Vec<Read>,
+        trailing: Vec<Read>,
+    ) -> Result<(Answers, TrailingAnswers)> {
         let batch = Batch::new(&reads);
-        let (outputs, reply) = self.exchange(&batch.scripts(), &riding(&riders)).await?;
-        let ridden = self.collect_riders(reply, &riders).await;
-        Ok((batch.answers(&outputs).ok_or_else(|| HostError::garbled("a request"))?, ridden))
+        let (outputs, reply) = self.exchange(&batch.scripts(), &riding(&trailing)).await?;
+        let trailing_answers = self.collect_trailing(reply, &trailing).await;
+        Ok((
+            batch.answers(&outputs).ok_or_else(|| HostError::garbled("a request"))?,
+            trailing_answers,
+        ))
     }
 
     async fn write_and_read(
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        riders: Vec<Read>,
-    ) -> Result<(Written, Ridden)> {
+        trailing: Vec<Read>,
+    ) -> Result<(Written, TrailingAnswers)> {
         let journal = journal.as_ref().map_or(":".to_owned(), journal::script);
         let scripts = [journal, writes::script(&writes, self.login.umask)];
-        let (outputs, reply) = self.exchange(&scripts, &riding(&riders)).await?;
-        let ridden = self.collect_riders(reply, &riders).await;
+        let (outputs, reply) = self.exchange(&scripts, &riding(&trailing)).await?;
+        let trailing_answers = self.collect_trailing(reply, &trailing).await;
         let [journal, written] = &outputs[..] else { return Err(HostError::garbled("a write")) };
         let journal = if journal.status == 0 { Ok(()) } else { Err(writes::complaint(journal)) };
-        Ok((Written { journal, failure: writes::failure(written) }, ridden))
+        Ok((Written { journal, failure: writes::failure(written) }, trailing_answers))
     }
 
     async fn upload(
@@ -156,16 +164,16 @@ impl Backend for Shell {
     async fn run(
         &mut self,
         command: ops::Command,
-        riders: Vec<Read>,
+        trailing: Vec<Read>,
         listener: Option<&Listener>,
     ) -> Result<Ran> {
-        let (command, behind) = (source::command(&command), riding(&riders));
+        let (command, behind) = (source::command(&command), riding(&trailing));
         let (output, ended, reply) = self.protocol.run(&command, &behind, listener).await?;
-        let ridden = match self.state() {
-            State::Ready => self.collect_riders(reply, &riders).await,
+        let trailing_answers = match self.state() {
+            State::Ready => self.collect_trailing(reply, &trailing).await,
             State::Busy | State::Gone => Some(Vec::new()),
         };
-        Ok(Ran { output, ended, ridden })
+        Ok(Ran { output, ended, trailing_answers })
     }
 
     async fn converse(&mut self, program: ops::Command, request: &str) -> Result<Answer> {

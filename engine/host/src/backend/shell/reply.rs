@@ -87,7 +87,9 @@ impl Reply {
     /// The output of a relayed command, including what its children wrote just after it ended.
     pub fn take_relayed(&mut self) -> Output {
         let mut output = Output::default();
-        after_begin(&mut self.stdout).for_each(|frame| absorb(&mut output, frame));
+        for frame in after_begin(&mut self.stdout) {
+            absorb(&mut output, frame);
+        }
         output.stderr = after_begin(&mut self.stderr).flat_map(|frame| frame.data).collect();
         output
     }

@@ -39,17 +39,17 @@ fn ask(value: &Value, query: &str, bits: Option<u32>) -> Result<Value> {
         let answers = items.iter().map(|item| ask(item, query, bits));
         return answers.filter(|answer| answer.as_ref().map_or(true, Value::is_truthy)).collect();
     }
-    let subject = Subject::of(value, bits).filter(|_| value.is_truthy());
-    subject.map_or(Ok(false.into()), |subject| subject.answer(query))
+    let queried = Queried::of(value, bits).filter(|_| value.is_truthy());
+    queried.map_or(Ok(false.into()), |queried| queried.answer(query))
 }
 
 /// Puts IPv6 addresses in brackets, and leaves all else alone.
 fn ipwrap(value: Value, arguments: Arguments) -> Result<Value> {
     let [query] = arguments.bind(["query"])?;
     let query = query.or("").to_string();
-    let wrap = |item: &Value| match Subject::of(item, None) {
-        Some(subject) if subject.answer(&query).is_ok_and(|answer| answer.is_truthy()) => {
-            subject.wrapped()
+    let wrap = |item: &Value| match Queried::of(item, None) {
+        Some(queried) if queried.answer(&query).is_ok_and(|answer| answer.is_truthy()) => {
+            queried.wrapped()
         }
         _ => item.clone(),
     };
@@ -60,14 +60,14 @@ fn ipwrap(value: Value, arguments: Arguments) -> Result<Value> {
     }
 }
 
-struct Subject {
+struct Queried {
     net: Net,
     has_prefix: bool,
     /// What a query that only filters gives back.
     written: Value,
 }
 
-impl Subject {
+impl Queried {
     fn of(value: &Value, bits: Option<u32>) -> Option<Self> {
         let text = value.to_string();
         let net = Net::parse_or_number(&text, bits)?;

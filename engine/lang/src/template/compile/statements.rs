@@ -221,7 +221,9 @@ impl Rewriter<'_> {
             values.push((target, self.temporary(&value)));
         }
         self.scoped(|this| {
-            values.iter().for_each(|(target, value)| this.assign(target, value));
+            for (target, value) in &values {
+                this.assign(target, value);
+            }
             this.statements(&with.body)
         })
     }

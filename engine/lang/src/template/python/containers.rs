@@ -170,7 +170,9 @@ fn key_and_default(args: Args) -> Outcome<(Value, Option<Object>)> {
 }
 
 fn update(dict: &Dict, args: Args) -> Outcome<Object> {
-    entries_of(args)?.into_iter().for_each(|(key, value)| dict.set(key, value));
+    for (key, value) in entries_of(args)? {
+        dict.set(key, value);
+    }
     Ok(Object::Null)
 }
 

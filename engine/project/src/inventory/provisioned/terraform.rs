@@ -67,7 +67,9 @@ fn entries_of(resource: &Value) -> Result<Vec<Entry>> {
     let entry = |instance: &Value| {
         let attributes = instance.get("attributes").unwrap_or(&Value::Null);
         for path in items(instance, "sensitive_attributes") {
-            follow(attributes, path).into_iter().for_each(secrets::hide_value);
+            if let Some(value) = follow(attributes, path) {
+                secrets::hide_value(value);
+            }
         }
         let name = field(attributes, "name");
         if name.is_empty() {

@@ -52,7 +52,11 @@ pub fn line(work: &Work) -> Result<Verdict> {
     let content = || step.required("content");
     let matching = || places(&lines, &step.text("match").map_or_else(content, Ok)?);
     match step.required("mode")?.to_lowercase().as_str() {
-        "delete" => matching()?.into_iter().rev().for_each(|place| drop(lines.remove(place))),
+        "delete" => {
+            for place in matching()?.into_iter().rev() {
+                lines.remove(place);
+            }
+        }
         "replace" => {
             for place in matching()? {
                 lines[place] = like(work, &lines[place], &content()?);

@@ -23,7 +23,11 @@ pub fn source(work: &Work, is_wanted: bool) -> Result<bool> {
     let mut after = before.clone();
     match is_wanted {
         true => add(work, &mut after, &wanted)?,
-        false => after.iter_mut().for_each(|list| remove(list, &wanted)),
+        false => {
+            for list in &mut after {
+                remove(list, &wanted);
+            }
+        }
     }
     after.retain(|list| !before.contains(list));
     let has_new_key = is_active && key::provide(work, &wanted, !after.is_empty())?;

@@ -27,7 +27,7 @@ impl Unpacker {
     }
 
     pub(super) async fn plan_download(self) -> Result<Plan> {
-        if self.task.forecasts() {
+        if self.task.verifies() {
             let downloaded = self.download(&self.task.host).await?;
             return self.compare(&downloaded.content().await?.source).await;
         }
@@ -52,7 +52,7 @@ impl Unpacker {
         let fits = |path: &Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_VERIFIED);
         let bytes = match source {
             Source::Bytes(bytes) => bytes.to_vec(),
-            Source::Controller(path) if self.task.forecasts() && fits(path) => {
+            Source::Controller(path) if self.task.verifies() && fits(path) => {
                 local::blocking(path, |path| std::fs::read(path)).await?
             }
             _ => return self.blind_guess().await,

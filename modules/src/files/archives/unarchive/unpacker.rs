@@ -138,7 +138,7 @@ impl Unpacker {
 
 /// As Ansible counts any archive but a zip. `verify` judges them all.
 pub(super) fn skipped_in_check_mode(mut plan: Plan, task: &Task) -> Plan {
-    if task.forecasts() {
+    if task.verifies() {
         return plan;
     }
     let changed = std::mem::take(&mut plan.predicted.changed);

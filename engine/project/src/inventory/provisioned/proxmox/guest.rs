@@ -24,7 +24,9 @@ impl Guest {
         let is_template = listed.get("template").and_then(Value::to_flag) == Some(true);
         let mut facts = map! { "node" => node, "vmtype" => kind, "template" => is_template };
         for name in ["vmid", "name", "status", "tags"] {
-            listed.get(name).into_iter().for_each(|value| facts.set(name, value.clone()));
+            if let Some(value) = listed.get(name) {
+                facts.set(name, value.clone());
+            }
         }
         let id = field(listed, "vmid");
         let name = Some(field(listed, "name")).filter(|name| !name.is_empty());
@@ -49,7 +51,9 @@ impl Guest {
     pub fn gather(&mut self, api: &Api, warnings: &Warnings) -> Result<()> {
         let status = api.get(&self.path(&["status", "current"]))?;
         for name in ["status", "qmpstatus"] {
-            status.get(name).into_iter().for_each(|value| self.facts.set(name, value.clone()));
+            if let Some(value) = status.get(name) {
+                self.facts.set(name, value.clone());
+            }
         }
         let config = api.get(&self.path(&["config"]))?;
         for (name, value) in config.as_map().into_iter().flatten() {

@@ -78,7 +78,9 @@ impl Cluster<'_> {
         let mut usual = vec!["all_lxc", "all_qemu", "all_running", "all_stopped", "all_templates"];
         usual.extend(["all_prelaunch", "all_paused"].iter().filter(|_| self.has_extended_statuses));
         usual.extend(wants_nodes.then_some("nodes"));
-        usual.into_iter().for_each(|name| self.declare(name));
+        for name in usual {
+            self.declare(name);
+        }
         for listed in self.api.list(&["nodes"])? {
             let (node, is_up) = (field(&listed, "node"), field(&listed, "status") != "offline");
             if node.is_empty() {

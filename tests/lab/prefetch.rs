@@ -1,4 +1,4 @@
-//! Look-ahead saves round trips, and never changes a result.
+//! Prefetch saves round trips, and never changes a result.
 
 use std::thread;
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::scene::{Dice, Expect, Scene};
 
 crate::tests![
-    generated_playbooks_end_alike_with_and_without_look_ahead,
+    generated_playbooks_end_alike_with_and_without_prefetch,
     slow_many_generated_playbooks_end_alike,
 ];
 
@@ -21,7 +21,7 @@ const RESET: &str = "rm -rf /srv/* /mnt/*; chmod 777 /srv /mnt
 const OBSERVE: &str =
     "find /srv /mnt -printf '%p %y %m %u %l\\n' | sort; grep -r '' /srv /mnt | sort";
 
-fn generated_playbooks_end_alike_with_and_without_look_ahead() -> Result {
+fn generated_playbooks_end_alike_with_and_without_prefetch() -> Result {
     compare(0..4)
 }
 
@@ -56,7 +56,7 @@ fn compare(seeds: std::ops::Range<u64>) -> Result {
             outcomes.push(outcome);
         }
         expect_same(
-            &format!("with the seed {seed}, look-ahead made a difference"),
+            &format!("with the seed {seed}, prefetch made a difference"),
             &outcomes[0],
             &outcomes[1],
         )?;
@@ -126,7 +126,7 @@ fn tasks(number: usize, dice: &mut Dice) -> Vec<Value> {
             json!({"shell": format!("(sleep 0.2; {edit}) >/dev/null 2>&1 & echo $! >/run/editor")})
         }
     };
-    // Two hosts that wrote at once would race, with or without look-ahead.
+    // Two hosts that wrote at once would race, with or without prefetch.
     let only_one = format!("inventory_hostname == ansible_play_hosts[{}]", -(dice.below(2) as i64));
     task["when"] = Value::from_iter(task.get("when").cloned().into_iter().chain([only_one.into()]));
     task["name"] = format!("Task {number}").into();

@@ -9,13 +9,13 @@ use converge_ops as ops;
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
-use super::{Guessed, Guesses, LookAhead, Moment, Rehearsal};
-use crate::backend::{Listener, Ridden};
+use super::{GuessedReads, Guesses, Moment, Prefetching, Recorder};
+use crate::backend::{Listener, TrailingAnswers};
 use crate::changes::Change;
 use crate::command::{Command, Output};
 use crate::error::{HostError, Result};
 use crate::login::Login;
-use crate::pool::{Asker, Borrowed, Loan};
+use crate::pool::{Borrowed, Loan, Requester};
 use crate::read::{Layer, Query, Read, Replies};
 
 pub(crate) struct Prefetch {
@@ -29,15 +29,15 @@ pub(crate) struct Prefetch {
 
 pub(crate) enum Role {
     Plain,
-    LookingAhead(LookAhead),
-    Rehearsing(Arc<Rehearsal>),
+    Prefetching(Prefetching),
+    Recording(Arc<Recorder>),
 }
 
 #[async_trait]
 impl Layer for Prefetch {
     async fn login(&self) -> Result<Arc<Login>> {
         match &self.role {
-            Role::Rehearsing(rehearsal) => Ok(rehearsal.login.clone()),
+            Role::Recording(recorder) => Ok(recorder.login.clone()),
             _ => self.loan.login().await,
         }
     }
@@ -49,14 +49,16 @@ impl Layer for Prefetch {
         if reads.iter().any(Read::has_nul) {
             return Err(HostError::has_nul());
         }
-        self.rehearse(&reads)?;
+        self.record(&reads)?;
         let is_first = !self.has_asked.swap(true, Ordering::Relaxed);
-        let ahead = self.look_ahead().filter(|_| is_first);
-        if let Some(replies) = ahead.and_then(|ahead| ahead.cache.answer(self.asker(), &reads)) {
+        let prefetching = self.prefetching().filter(|_| is_first);
+        if let Some(replies) =
+            prefetching.and_then(|prefetching| prefetching.cache.answer(self.requester(), &reads))
+        {
             return Ok(replies);
         }
         tracing::trace!(count = reads.len(), "read");
-        match self.ask(&reads, ahead).await {
+        match self.ask(&reads, prefetching).await {
             // Only a read can be repeated without harm.
             Err(HostError::Lost(reason)) => {
                 tracing::info!("{reason}; asking again");
@@ -68,41 +70,42 @@ impl Layer for Prefetch {
 }
 
 impl Prefetch {
-    pub fn new(asker: Asker, role: Role) -> Self {
+    pub fn new(requester: Requester, role: Role) -> Self {
         Self {
-            loan: Loan::new(asker),
+            loan: Loan::new(requester),
             role,
             has_asked: AtomicBool::new(false),
             behind_write: Mutex::default(),
         }
     }
 
-    pub fn asker(&self) -> &Asker {
-        &self.loan.asker
+    pub fn requester(&self) -> &Requester {
+        &self.loan.requester
     }
 
     pub async fn run(&self, command: &Command, listener: Option<&Listener>) -> Result<Output> {
-        let environment = &self.asker().environment;
+        let environment = &self.requester().environment;
         if command.has_nul() {
             return Err(HostError::has_nul());
         }
         self.has_asked.store(true, Ordering::Relaxed);
         self.behind_write.lock().take();
         self.login().await?;
-        let guessed = self.guess(self.look_ahead().filter(|ahead| ahead.rides)).await;
-        let riders = distinct(&guessed.reads);
+        let guessed =
+            self.guess(self.prefetching().filter(|prefetching| prefetching.trails_command)).await;
+        let trailing = distinct(&guessed.reads);
         let (mut backend, change) = self.loan.for_change().await?;
-        let epoch = change.calm_after();
-        let ran = backend.run(command.to_op(environment), self.to_ops(&riders), listener).await?;
-        let early = paired(riders, ran.ridden);
+        let epoch = change.idle_epoch_after();
+        let ran = backend.run(command.to_op(environment), self.to_ops(&trailing), listener).await?;
+        let early = paired(trailing, ran.trailing_answers);
         self.keep(guessed, early, epoch.map(|epoch| Moment { epoch, time: ran.ended }));
         Ok(ran.output.into())
     }
 
     /// The back end, for one request that changes files.
     pub async fn for_write(&self) -> Result<(Borrowed<'_>, Change)> {
-        if let Some(ahead) = self.look_ahead() {
-            ahead.cache.expect_changes();
+        if let Some(prefetching) = self.prefetching() {
+            prefetching.cache.expect_changes();
         }
         self.behind_write.lock().take();
         self.loan.for_change().await
@@ -113,12 +116,12 @@ impl Prefetch {
         &self,
         journal: impl FnOnce() -> Option<ops::JournalWork>,
         writes: Vec<ops::Write>,
-        riders: Vec<Read>,
+        trailing: Vec<Read>,
     ) -> Result<ops::Written> {
         let (mut backend, _change) = self.for_write().await?;
-        let (written, ridden) =
-            backend.write_and_read(journal(), writes, self.to_ops(&riders)).await?;
-        *self.behind_write.lock() = paired(riders, ridden);
+        let (written, trailing_answers) =
+            backend.write_and_read(journal(), writes, self.to_ops(&trailing)).await?;
+        *self.behind_write.lock() = paired(trailing, trailing_answers);
         Ok(written)
     }
 
@@ -127,27 +130,29 @@ impl Prefetch {
         query.answer(&self.behind_write.lock().take()?).ok()
     }
 
-    /// Fails if this is a rehearsal, which must never reach the host.
-    pub fn rehearse(&self, reads: &[Read]) -> Result<()> {
-        let Role::Rehearsing(rehearsal) = &self.role else { return Ok(()) };
-        rehearsal.note(reads.to_vec());
-        Err(HostError::unreachable("this is only a rehearsal"))
+    /// Fails while reads are recorded, which must never reach the host.
+    pub fn record(&self, reads: &[Read]) -> Result<()> {
+        let Role::Recording(recorder) = &self.role else { return Ok(()) };
+        recorder.note(reads.to_vec());
+        Err(HostError::unreachable("reads are only being recorded"))
     }
 
-    async fn ask(&self, reads: &[Read], ahead: Option<&LookAhead>) -> Result<Replies> {
+    async fn ask(&self, reads: &[Read], prefetching: Option<&Prefetching>) -> Result<Replies> {
         self.login().await?;
-        let ahead = ahead.filter(|_| self.asker().changes().calm().is_some());
-        if let Some(renewed) = ahead.and_then(|ahead| ahead.cache.renew(self.asker(), reads)) {
+        let prefetching = prefetching.filter(|_| self.requester().changes().idle_epoch().is_some());
+        if let Some(renewed) =
+            prefetching.and_then(|prefetching| prefetching.cache.renew(self.requester(), reads))
+        {
             return self.ask_again(reads, renewed).await;
         }
-        let guessed = self.guess(ahead).await;
+        let guessed = self.guess(prefetching).await;
         let (own, early, moment) = self.exchange(distinct(reads), distinct(&guessed.reads)).await?;
         self.keep(guessed, early, moment);
         Ok(own)
     }
 
     /// Guesses that were answered a moment ago will not hold the task up, so they share its request.
-    async fn ask_again(&self, reads: &[Read], renewed: Guessed) -> Result<Replies> {
+    async fn ask_again(&self, reads: &[Read], renewed: GuessedReads) -> Result<Replies> {
         let together = distinct(reads.iter().chain(&renewed.reads));
         let (all, _, moment) = self.exchange(together, Vec::new()).await?;
         let own = all.subset(reads).ok_or_else(|| HostError::garbled("a query"))?;
@@ -158,37 +163,40 @@ impl Prefetch {
     async fn exchange(
         &self,
         reads: Vec<Read>,
-        riders: Vec<Read>,
+        trailing: Vec<Read>,
     ) -> Result<(Replies, Option<Replies>, Option<Moment>)> {
         let mut backend = self.loan.for_read().await?;
-        let (epoch, time) = (self.asker().changes().calm(), Instant::now());
-        let (answers, ridden) = backend.read(self.to_ops(&reads), self.to_ops(&riders)).await?;
+        let (epoch, time) = (self.requester().changes().idle_epoch(), Instant::now());
+        let (answers, trailing_answers) =
+            backend.read(self.to_ops(&reads), self.to_ops(&trailing)).await?;
         let own = reads.into_iter().zip(answers).collect();
-        Ok((own, paired(riders, ridden), epoch.map(|epoch| Moment { epoch, time })))
+        Ok((own, paired(trailing, trailing_answers), epoch.map(|epoch| Moment { epoch, time })))
     }
 
     fn to_ops(&self, reads: &[Read]) -> Vec<ops::Read> {
-        reads.iter().map(|read| read.to_op(&self.asker().environment)).collect()
+        reads.iter().map(|read| read.to_op(&self.requester().environment)).collect()
     }
 
-    fn look_ahead(&self) -> Option<&LookAhead> {
-        if let Role::LookingAhead(ahead) = &self.role { Some(ahead) } else { None }
+    fn prefetching(&self) -> Option<&Prefetching> {
+        if let Role::Prefetching(prefetching) = &self.role { Some(prefetching) } else { None }
     }
 
-    async fn guess(&self, ahead: Option<&LookAhead>) -> Guessed {
-        match (ahead, self.login().await) {
-            (Some(ahead), Ok(login)) => Guesses::gather(self.asker(), login, ahead).await,
-            _ => Guessed::default(),
+    async fn guess(&self, prefetching: Option<&Prefetching>) -> GuessedReads {
+        match (prefetching, self.login().await) {
+            (Some(prefetching), Ok(login)) => {
+                Guesses::gather(self.requester(), login, prefetching).await
+            }
+            _ => GuessedReads::default(),
         }
     }
 
-    fn keep(&self, guessed: Guessed, replies: Option<Replies>, moment: Option<Moment>) {
-        let Some(ahead) = self.look_ahead() else { return };
+    fn keep(&self, guessed: GuessedReads, replies: Option<Replies>, moment: Option<Moment>) {
+        let Some(prefetching) = self.prefetching() else { return };
         match (replies, moment) {
             (Some(replies), Some(moment)) if replies.len() > 0 => {
-                ahead.cache.keep(self.asker(), moment, guessed, replies)
+                prefetching.cache.keep(self.requester(), moment, guessed, replies)
             }
-            (None, _) => ahead.cache.give_up(),
+            (None, _) => prefetching.cache.give_up(),
             _ => {}
         }
     }
@@ -199,11 +207,11 @@ fn distinct<'a>(reads: impl IntoIterator<Item = &'a Read>) -> Vec<Read> {
     reads.into_iter().filter(|read| seen.insert(*read)).cloned().collect()
 }
 
-/// A failure of an unnamed cause may be due to the other riders, which can use up a request's
+/// A failure of an unnamed cause may be due to the other trailing reads, which can use up a request's
 /// limit. The task then asks for itself.
-fn paired(riders: Vec<Read>, ridden: Ridden) -> Option<Replies> {
+fn paired(trailing: Vec<Read>, trailing_answers: TrailingAnswers) -> Option<Replies> {
     let is_telling = |(_, reply): &(Read, ops::Result<_>)| {
         !reply.as_ref().is_err_and(|error| error.cause == ops::Cause::Other)
     };
-    Some(riders.into_iter().zip(ridden?).filter(is_telling).collect())
+    Some(trailing.into_iter().zip(trailing_answers?).filter(is_telling).collect())
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use converge_contract::Arguments;
 use converge_contract::{Declaration, Task as ModuleTask};
-use converge_host::ahead::{Foresight, Guesses, LookAhead};
+use converge_host::prefetch::{Guesses, Prefetching, Upcoming};
 use converge_lang::{Result, warnings};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, ModuleCall, Step, Task};
@@ -15,31 +15,32 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::loops::Items;
-use super::{Job, Site};
+use super::{Site, TaskContext};
 
 const MOST_TASKS: usize = 128;
 
 /// The steps that follow, from the innermost list outwards.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Later<'a> {
+pub(crate) struct UpcomingSteps<'a> {
     pub steps: &'a [Step],
-    pub outer: Option<&'a Later<'a>>,
+    pub outer: Option<&'a UpcomingSteps<'a>>,
 }
 
 /// A task and those that follow it, each as it is when nothing may have a side effect.
 #[derive(Default)]
-pub(crate) struct Outlook {
+pub(crate) struct UpcomingTasks {
     tasks: Vec<(Arc<Task>, OnceLock<Arc<Site>>)>,
     /// Whether the task has only one host.
     is_alone: bool,
 }
 
-impl Outlook {
-    pub fn new(task: &Arc<Task>, later: Later, is_alone: bool) -> Self {
-        let mut outlook = Self { tasks: vec![(task.clone(), OnceLock::new())], is_alone };
-        std::iter::successors(Some(&later), |later| later.outer)
-            .for_each(|later| outlook.add(later.steps));
-        outlook
+impl UpcomingTasks {
+    pub fn new(task: &Arc<Task>, later: UpcomingSteps, is_alone: bool) -> Self {
+        let mut upcoming = Self { tasks: vec![(task.clone(), OnceLock::new())], is_alone };
+        for later in std::iter::successors(Some(&later), |later| later.outer) {
+            upcoming.add(later.steps);
+        }
+        upcoming
     }
 
     fn add(&mut self, steps: &[Step]) {
@@ -49,48 +50,50 @@ impl Outlook {
                 Step::Task(task) => self.tasks.push((task.clone(), OnceLock::new())),
                 Step::Role(_, steps) => self.add(steps),
                 Step::Block(block) => {
-                    [&block.body, &block.always].into_iter().for_each(|part| self.add(part))
+                    for part in [&block.body, &block.always] {
+                        self.add(part);
+                    }
                 }
             }
         }
     }
 }
 
-struct Coming {
+struct UpcomingOnHost {
     site: Arc<Site>,
     host: HostName,
     /// The task's loop, and the place of its next item.
     rest: Option<(Arc<Items>, usize)>,
 }
 
-/// How far a rehearsal has got.
+/// How far the recording has got.
 struct Progress<'a> {
     guesses: &'a Guesses,
     left: usize,
 }
 
-impl Job<'_> {
+impl TaskContext<'_> {
     /// `None` for a task that may change a host, or wait, other than through its `Writer`.
-    pub(super) fn look_ahead(&self, module: &Declaration) -> Result<Option<LookAhead>> {
+    pub(super) fn prefetching(&self, module: &Declaration) -> Result<Option<Prefetching>> {
         let runner = &self.site.runner;
-        Ok((runner.options.looks_ahead && self.is_foreseeable(module)?).then(|| LookAhead {
+        Ok((runner.options.prefetches && self.is_prefetchable(module)?).then(|| Prefetching {
             cache: runner.connections.cache(self.host),
-            foresight: Box::new(Coming {
+            upcoming: Box::new(UpcomingOnHost {
                 site: self.site.clone(),
                 host: self.host.clone(),
                 rest: self.rest.clone(),
             }),
-            rides: module.about.one_command && self.site.outlook.is_alone,
+            trails_command: module.about.one_command && self.site.upcoming.is_alone,
         }))
     }
 
-    fn is_foreseeable(&self, module: &Declaration) -> Result<bool> {
+    fn is_prefetchable(&self, module: &Declaration) -> Result<bool> {
         let is_job = self.keywords().number(Keyword::Async)?.is_some_and(|limit| limit > 0);
-        Ok(module.about.foreseeable && !is_job && self.delegate()?.is_none())
+        Ok(module.about.prefetchable && !is_job && self.delegate()?.is_none())
     }
 
     /// Whether it is worth looking any further, which it is not past something sure to change the host.
-    async fn rehearse(&self, call: &ModuleCall, guesses: &Guesses) -> Result<bool> {
+    async fn record(&self, call: &ModuleCall, guesses: &Guesses) -> Result<bool> {
         if self.site.skip_reason(&self.templar)?.is_some() {
             return Ok(true);
         }
@@ -99,7 +102,7 @@ impl Job<'_> {
         else {
             return Ok(false);
         };
-        if !self.is_foreseeable(module)? {
+        if !self.is_prefetchable(module)? {
             return Ok(false);
         }
         if module.about.on_controller {
@@ -120,35 +123,35 @@ impl Job<'_> {
         let plan = |host| async move {
             *acting = module.plan(arguments, &ModuleTask { host, ..task }).await.is_ok()
         };
-        access.rehearse(guesses, plan).await;
+        access.record(guesses, plan).await;
         Ok(!acts || self.checks()?)
     }
 }
 
-impl Foresight for Coming {
-    fn foresee<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
-        let mut work = self.rehearse(Progress { guesses, left: count }).boxed();
+impl Upcoming for UpcomingOnHost {
+    fn guess<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
+        let mut work = self.record(Progress { guesses, left: count }).boxed();
         // A task warns when it runs, if it ever does.
-        std::future::poll_fn(move |context| warnings::muted(|| work.poll_unpin(context))).boxed()
+        std::future::poll_fn(move |waker| warnings::muted(|| work.poll_unpin(waker))).boxed()
     }
 }
 
-impl Coming {
-    async fn rehearse(&self, mut progress: Progress<'_>) {
-        let tasks = self.site.outlook.tasks.iter().enumerate();
+impl UpcomingOnHost {
+    async fn record(&self, mut progress: Progress<'_>) {
+        let tasks = self.site.upcoming.tasks.iter().enumerate();
         for (index, (task, site)) in tasks.skip(usize::from(self.rest.is_none())) {
-            let site = site.get_or_init(|| self.site.for_rehearsal(task));
+            let site = site.get_or_init(|| self.site.for_prefetch(task));
             let rest = self.rest.clone().filter(|_| index == 0);
             // An error is most likely a variable that is yet to be registered.
             if progress.left == 0
-                || !self.rehearse_task(site, rest, &mut progress).await.unwrap_or(true)
+                || !self.record_task(site, rest, &mut progress).await.unwrap_or(true)
             {
                 return;
             }
         }
     }
 
-    async fn rehearse_task(
+    async fn record_task(
         &self,
         site: &Arc<Site>,
         rest: Option<(Arc<Items>, usize)>,
@@ -159,23 +162,23 @@ impl Coming {
         if !site.runner.options.tags.selects(&site.task.frame.tags(|| templar.clone())?) {
             return Ok(true);
         }
-        let job = Job::new(site, &self.host, templar);
+        let context = TaskContext::new(site, &self.host, templar);
         let Action::Module(call) = &site.task.action else {
-            return Ok(site.skip_reason(&job.templar)?.is_some());
+            return Ok(site.skip_reason(&context.templar)?.is_some());
         };
         let (items, first) = match (rest, &site.task.repeat) {
             (Some(rest), _) => rest,
-            (None, Some(repeat)) => (job.items(repeat)?, 0),
-            (None, None) => return job.rehearse(call, progress.guesses).await,
+            (None, Some(repeat)) => (context.items(repeat)?, 0),
+            (None, None) => return context.record(call, progress.guesses).await,
         };
         for index in (first..items.len()).take(progress.left + 1) {
             progress.left = progress.left.saturating_sub(1);
             let item = items.variables(index);
-            let job = Job {
+            let context = TaskContext {
                 item: item.clone(),
-                ..Job::new(site, &self.host, job.templar.with_vars(item))
+                ..TaskContext::new(site, &self.host, context.templar.with_vars(item))
             };
-            if !job.rehearse(call, progress.guesses).await? {
+            if !context.record(call, progress.guesses).await? {
                 return Ok(false);
             }
         }
@@ -184,8 +187,8 @@ impl Coming {
 }
 
 impl Site {
-    fn for_rehearsal(&self, task: &Arc<Task>) -> Arc<Self> {
-        let variables = self.variables.for_rehearsal(&task.frame, task.action.name());
+    fn for_prefetch(&self, task: &Arc<Task>) -> Arc<Self> {
+        let variables = self.variables.for_prefetch(&task.frame, task.action.name());
         Arc::new(Self::alone(&self.runner, task, variables, &self.info))
     }
 }

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use converge_ops::{self as ops, Answer, Cause, Link, Listing, Permissions, Question, Stat};
 
 use super::files::{self, Body, Files, Found, Planned};
-use super::{Sight, accounts};
+use super::{OverlayView, accounts};
 use crate::command::{bytes, text};
 use crate::error::Result;
 use crate::login::Login;
@@ -19,7 +19,7 @@ type Reply = ops::Result<Answer>;
 
 pub(crate) struct Overlaid<'a> {
     pub host: &'a dyn Layer,
-    pub sight: &'a Sight,
+    pub view: &'a OverlayView,
 }
 
 /// How a read gets its reply.
@@ -38,8 +38,8 @@ impl Layer for Overlaid<'_> {
     }
 
     async fn fetch(&self, reads: Vec<Read>) -> Result<Replies> {
-        self.sight.has_probed.fetch_or(reads.iter().any(is_blind_to_files), Ordering::Relaxed);
-        let mut replies = if self.sight.forecast.is_empty() || reads.is_empty() {
+        self.view.has_probed.fetch_or(reads.iter().any(is_blind_to_files), Ordering::Relaxed);
+        let mut replies = if self.view.overlay.is_empty() || reads.is_empty() {
             let replies = self.host.fetch(reads).await?;
             for (read, reply) in replies.iter() {
                 self.note_if_missed(read, reply);
@@ -48,7 +48,7 @@ impl Layer for Overlaid<'_> {
         } else {
             self.laid_over(reads).await?
         };
-        replies.planned = Some(self.sight.forecast.things.clone());
+        replies.planned = Some(self.view.overlay.things.clone());
         Ok(replies)
     }
 }
@@ -72,7 +72,7 @@ impl Overlaid<'_> {
                 Way::Known(reply) => reply,
                 Way::From(asked, convert) => convert(real.get(&asked)?.clone()),
             };
-            let reply = accounts::laid_over(&self.sight.forecast.things, &read, reply);
+            let reply = accounts::laid_over(&self.view.overlay.things, &read, reply);
             self.note_if_missed(&read, &reply);
             Ok((read, reply))
         };
@@ -84,7 +84,7 @@ impl Overlaid<'_> {
         let paths: Vec<_> = paths.flat_map(|(path, _)| [(path, false), (path, true)]).collect();
         let mut resolved = files::resolve(self, &paths).await?.into_iter();
         let login = self.login().await?;
-        let files = self.sight.forecast.files.lock();
+        let files = self.view.overlay.files.lock();
         let mut way = |read: &Read| {
             let (written, question) = about_path(read)?;
             let (own, end) = resolved.next().zip(resolved.next())?;
@@ -101,7 +101,7 @@ impl Overlaid<'_> {
             | (Read::Account(_, name), Ok(Answer::Account(None)) | Err(_))
                 if !name.is_empty() =>
             {
-                self.sight.missed.lock().push(name.clone())
+                self.view.missed.lock().push(name.clone())
             }
             _ => {}
         }

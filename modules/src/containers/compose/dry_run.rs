@@ -20,9 +20,9 @@ impl Compose {
     }
 
     /// Compose's dry run takes each pull and build to give a new image, so `verify` leaves those out.
-    pub(super) fn rehearsal(&self, task: &Task, project: &Project, model: &Model) -> Command {
+    pub(super) fn dry_run(&self, task: &Task, project: &Project, model: &Model) -> Command {
         let mut supply = (self.pull, self.build);
-        if task.forecasts() {
+        if task.verifies() {
             let renews = |(_, service)| self.always_pulls(service) || is_always_built(service);
             if self.pull != Pull::Never && model.services().any(renews) {
                 supply.0 = Pull::Missing;
@@ -38,8 +38,8 @@ impl Compose {
         self.pull == Pull::Always || self.pull == Pull::Policy && follows_tag(service)
     }
 
-    /// What `verify` cannot rule out in a project whose rehearsal found nothing to do.
-    pub(super) async fn doubt(
+    /// What `verify` cannot rule out in a project whose dry run found nothing to do.
+    pub(super) async fn unknown_effects(
         &self,
         task: &Task,
         project: &Project,
@@ -62,7 +62,7 @@ impl Compose {
         Ok(None)
     }
 
-    /// What is sure without a rehearsal: containers that are to be made, removed or restarted.
+    /// What is sure without a dry run: containers that are to be made, removed or restarted.
     pub(super) fn evident_work(
         &self,
         holdings: &Holdings,
@@ -93,7 +93,7 @@ impl Compose {
 
     /// The dry run stops short of starting: it would wait for ever on a service that must complete,
     /// and fail on a stopped one that must be healthy. So starts and stops are worked out here.
-    pub(super) fn foresee(
+    pub(super) fn predict(
         &self,
         mut events: Vec<Event>,
         holdings: &Holdings,

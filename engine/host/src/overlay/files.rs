@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::{Forecast, Overlaid};
+use super::{Overlaid, Overlay};
 use crate::error::{HostError, Result};
 use crate::read::{Attempt, FileKind, FindGroup, FindUser, Inspect, Layer, Stat, StatOf};
 use crate::write::{Attributes, FileAction, FileChange, Source, Time};
@@ -157,11 +157,11 @@ impl Files {
 
 /// Each path as an absolute one without links, but for its last part unless that is to be followed.
 pub(super) async fn resolve(view: &Overlaid<'_>, paths: &[(&str, bool)]) -> Result<Vec<String>> {
-    let (forecast, login) = (&view.sight.forecast, view.login().await?);
+    let (overlay, login) = (&view.view.overlay, view.login().await?);
     for _ in 0..=MOST_LINKS {
         let (mut resolved, mut unknown) = (Vec::new(), Vec::new());
         for (path, follows) in paths {
-            match forecast.files.lock().resolve(&login.absolute(path), *follows) {
+            match overlay.files.lock().resolve(&login.absolute(path), *follows) {
                 Ok(path) => resolved.push(path),
                 Err(paths) => unknown.extend(paths),
             }
@@ -173,7 +173,7 @@ pub(super) async fn resolve(view: &Overlaid<'_>, paths: &[(&str, bool)]) -> Resu
             .host
             .read(Vec::from_iter(unknown.iter().cloned().map(Inspect).map(Attempt)))
             .await?;
-        let mut files = forecast.files.lock();
+        let mut files = overlay.files.lock();
         for (path, found) in unknown.into_iter().zip(answers) {
             files.real_gaps.extend(
                 found.as_ref().is_ok_and(|found| found.stat.is_none()).then(|| path.clone()),
@@ -189,7 +189,7 @@ pub(super) async fn plan(
     change: &FileChange,
     needs_folder: bool,
 ) -> Result<()> {
-    let (host, forecast): (&dyn Layer, &Forecast) = (view, &view.sight.forecast);
+    let (host, overlay): (&dyn Layer, &Overlay) = (view, &view.view.overlay);
     let path = resolve(view, &[(change.path.trim_end_matches('/'), false)]).await?.concat();
     let creates = !matches!(
         change.action,
@@ -201,7 +201,7 @@ pub(super) async fn plan(
             change.path
         )));
     }
-    let earlier = match forecast.files.lock().find(&path) {
+    let earlier = match overlay.files.lock().find(&path) {
         Found::Planned(planned) => Some(*planned),
         _ => change.before.clone().map(|stat| Planned { stat, body: Body::Kept }),
     };
@@ -273,17 +273,17 @@ pub(super) async fn plan(
         }
         None => None,
     };
-    forecast.files.lock().set(&path, planned);
+    overlay.files.lock().set(&path, planned);
     Ok(())
 }
 
 /// Where content comes from in the end, since a file on the host may itself be only planned.
 async fn origin(view: &Overlaid<'_>, content: &Source) -> Result<(Option<Stat>, Source)> {
-    let (host, forecast): (&dyn Layer, &Forecast) = (view, &view.sight.forecast);
+    let (host, overlay): (&dyn Layer, &Overlay) = (view, &view.view.overlay);
     let Source::Host(path) = content else { return Ok((None, content.clone())) };
     let path = resolve(view, &[(path, true)]).await?.concat();
     let stat = host.read(StatOf::path(&path)).await?;
-    let found = forecast.files.lock().find(&path);
+    let found = overlay.files.lock().find(&path);
     Ok((stat, found.content().cloned().unwrap_or(Source::Host(path))))
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
-use crate::pool::Asker;
+use crate::pool::Requester;
 use crate::read::{Read, Replies};
 
 /// What something outside the run has changed is seen no later than this.
@@ -34,7 +34,7 @@ struct State {
 
 /// Reads to send early.
 #[derive(Default)]
-pub(crate) struct Guessed {
+pub(crate) struct GuessedReads {
     /// In the order of their tasks.
     pub reads: Vec<Read>,
     /// Whether they have been answered before, and then aged.
@@ -42,9 +42,9 @@ pub(crate) struct Guessed {
 }
 
 struct Kept {
-    asker: Asker,
+    requester: Requester,
     moment: Moment,
-    guessed: Guessed,
+    guessed: GuessedReads,
     replies: Replies,
     used: HashSet<Read>,
 }
@@ -63,10 +63,10 @@ impl Cache {
     }
 
     /// The answers to all of the reads, or to none.
-    pub(crate) fn answer(&self, asker: &Asker, reads: &[Read]) -> Option<Replies> {
+    pub(crate) fn answer(&self, requester: &Requester, reads: &[Read]) -> Option<Replies> {
         let mut state = self.0.lock();
-        state.drop_stale(asker.changes().calm());
-        let kept = state.kept.iter_mut().find(|kept| kept.asker == *asker)?;
+        state.drop_stale(requester.changes().idle_epoch());
+        let kept = state.kept.iter_mut().find(|kept| kept.requester == *requester)?;
         let replies = kept.replies.subset(reads)?;
         kept.used.extend(reads.iter().cloned());
         Some(replies)
@@ -74,10 +74,11 @@ impl Cache {
 
     /// The guesses that aged unused, if all of `reads` are among them, and so may be kept too. In a large
     /// fleet a host's turn may come too late, and asking again is much cheaper than guessing again.
-    pub(crate) fn renew(&self, asker: &Asker, reads: &[Read]) -> Option<Guessed> {
+    pub(crate) fn renew(&self, requester: &Requester, reads: &[Read]) -> Option<GuessedReads> {
         let mut state = self.0.lock();
-        let is_fitting =
-            |aged: &Kept| aged.asker == *asker && reads.iter().all(|read| aged.replies.has(read));
+        let is_fitting = |aged: &Kept| {
+            aged.requester == *requester && reads.iter().all(|read| aged.replies.has(read))
+        };
         let aged = state.aged.take().filter(is_fitting).filter(|_| state.window.is_some())?;
         let is_hopeless = aged.guessed.is_renewal && aged.was_wasted();
         let mut left = aged.guessed.reads;
@@ -86,17 +87,24 @@ impl Cache {
             left.truncate(FEWEST_RENEWED.max(left.len() / 2));
             state.window = state.window.map(|window| window / 2);
         }
-        (!left.is_empty()).then_some(Guessed { reads: left, is_renewal: true })
+        (!left.is_empty()).then_some(GuessedReads { reads: left, is_renewal: true })
     }
 
-    pub(crate) fn keep(&self, asker: &Asker, moment: Moment, guessed: Guessed, replies: Replies) {
+    pub(crate) fn keep(
+        &self,
+        requester: &Requester,
+        moment: Moment,
+        guessed: GuessedReads,
+        replies: Replies,
+    ) {
         let mut state = self.0.lock();
-        let replaced: Vec<_> = state.kept.extract_if(.., |kept| kept.asker == *asker).collect();
+        let replaced: Vec<_> =
+            state.kept.extract_if(.., |kept| kept.requester == *requester).collect();
         if replaced.iter().any(Kept::was_wasted) {
             state.window = state.window.map(|window| window / 8);
         }
         state.kept.push(Kept {
-            asker: asker.clone(),
+            requester: requester.clone(),
             moment,
             guessed,
             replies,
@@ -123,8 +131,8 @@ impl Cache {
 }
 
 impl State {
-    fn drop_stale(&mut self, calm: Option<u64>) {
-        let is_outdated = |kept: &mut Kept| Some(kept.moment.epoch) != calm;
+    fn drop_stale(&mut self, idle_epoch: Option<u64>) {
+        let is_outdated = |kept: &mut Kept| Some(kept.moment.epoch) != idle_epoch;
         let outdated: Vec<_> = self.kept.extract_if(.., is_outdated).collect();
         if outdated.iter().any(Kept::was_wasted) {
             self.window = self.window.map(|_| 0);
@@ -155,29 +163,30 @@ mod tests {
     }
 
     /// A cache with answers of this age to the first `count` reads.
-    fn filled(count: usize, age: Duration, is_renewal: bool) -> (Cache, Asker) {
+    fn filled(count: usize, age: Duration, is_renewal: bool) -> (Cache, Requester) {
         let network = Network::new(Warnings::collected(LegacyForms::Warn).0);
         let run = Arc::new(Coordinator::new(network));
-        let moment = Moment { epoch: run.changes.calm().unwrap(), time: Instant::now() - age };
+        let moment =
+            Moment { epoch: run.changes.idle_epoch().unwrap(), time: Instant::now() - age };
         let pool = Arc::new(Pool::new(Endpoint::Local("/".into()), BackendChoice::Native, run));
-        let asker = Asker { pool, account: Account::Login, environment: Vec::new() };
+        let requester = Requester { pool, account: Account::Login, environment: Vec::new() };
         let (cache, reads) = (Cache::default(), (0..count).map(read).collect::<Vec<_>>());
         let replies =
             reads.iter().map(|read| (read.clone(), Ok(Answer::Content("".into())))).collect();
-        cache.keep(&asker, moment, Guessed { reads, is_renewal }, replies);
-        (cache, asker)
+        cache.keep(&requester, moment, GuessedReads { reads, is_renewal }, replies);
+        (cache, requester)
     }
 
     /// What would be asked again with a read that has no answer.
-    fn renewed((cache, asker): &(Cache, Asker), number: usize) -> Option<Vec<Read>> {
-        assert!(cache.answer(asker, &[read(number)]).is_none());
-        cache.renew(asker, &[read(number)]).map(|guessed| guessed.reads)
+    fn renewed((cache, requester): &(Cache, Requester), number: usize) -> Option<Vec<Read>> {
+        assert!(cache.answer(requester, &[read(number)]).is_none());
+        cache.renew(requester, &[read(number)]).map(|guessed| guessed.reads)
     }
 
     #[test]
     fn an_aged_answer_is_never_given_but_asked_for_again() {
-        let (young, asker) = filled(3, Duration::ZERO, false);
-        assert!(young.expiry().is_some() && young.answer(&asker, &[read(0)]).is_some());
+        let (young, requester) = filled(3, Duration::ZERO, false);
+        assert!(young.expiry().is_some() && young.answer(&requester, &[read(0)]).is_some());
         let aged = filled(3, LIFETIME * 2, false);
         assert_eq!(aged.0.expiry(), None);
         assert_eq!(renewed(&aged, 0), Some(vec![read(1), read(2)]));

@@ -11,12 +11,12 @@ use converge_lang::template::Templar;
 use converge_lang::{NodeMap, Result, Value};
 use converge_project::playbook::{Keyword, ModuleCall};
 
-use crate::task::{Finished, Job};
+use crate::task::{Finished, TaskContext};
 use crate::variables::Question;
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(in crate::task) async fn invoke_foretelling(&self, call: &ModuleCall) -> Result<Finished> {
-        if !self.forecasts() {
+        if !self.verifies() {
             return self.invoke(call).await;
         }
         let on_controller = call.module.is_some_and(|module| module.about.on_controller);
@@ -24,9 +24,9 @@ impl Job<'_> {
             return self.for_real().invoke(call).await;
         }
         let question = Question::default();
-        let job = self.with_templar(question.watch(&self.templar));
-        let finished = job.invoke(call).await?;
-        self.pretend_if(job.pretends.into_inner() || !on_controller && question.was_asked());
+        let context = self.with_templar(question.watch(&self.templar));
+        let finished = context.invoke(call).await?;
+        self.pretend_if(context.pretends.into_inner() || !on_controller && question.was_asked());
         let is_assert = call.module.is_some_and(|module| module.about.asserts);
         if is_assert && question.was_asked() && !finished.result.failed {
             return self.for_real().invoke(call).await;
@@ -74,7 +74,7 @@ impl Job<'_> {
         render: impl Fn(&Templar) -> Result<T>,
         value_of: impl Fn(&T) -> Value,
     ) -> Result<T> {
-        if !self.forecasts() {
+        if !self.verifies() {
             return render(templar);
         }
         let question = Question::default();
@@ -88,7 +88,7 @@ impl Job<'_> {
 
     /// As the task's `when` says. One that only a dry run gets to leaves variables that a real run lacks.
     pub(in crate::task) fn skip_reason(&self) -> Result<Option<crate::TaskResult>> {
-        if !self.forecasts() {
+        if !self.verifies() {
             return self.site.skip_reason(&self.templar);
         }
         let question = Question::default();

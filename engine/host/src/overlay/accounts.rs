@@ -4,7 +4,7 @@ use converge_lang::{Map, Value};
 use converge_ops::{self as ops, Answer, Database};
 
 use crate::command::{bytes, text};
-use crate::read::{PlannedThings, Read};
+use crate::read::{Planned, PlannedThings, Read};
 
 pub(super) fn laid_over(
     things: &PlannedThings,
@@ -21,17 +21,21 @@ pub(super) fn laid_over(
         Database::Users => things.thing("user", name),
         Database::Groups => group(things, name, now.is_some()),
     };
-    let Some(planned) = planned else { return reply };
-    let line = |planned| bytes(&Record { things, name, old: &old, planned }.line(*database));
-    Ok(Answer::Account(planned.map(line)))
+    match planned {
+        None => reply,
+        Some(Planned::Gone) => Ok(Answer::Account(None)),
+        Some(Planned::Present(planned)) => {
+            let line = Record { things, name, old: &old, planned }.line(*database);
+            Ok(Answer::Account(Some(bytes(&line))))
+        }
+    }
 }
 
 /// A new user who is given no group gets one of its own name.
-fn group(things: &PlannedThings, name: &str, exists: bool) -> Option<Option<Map>> {
-    let implied = || {
-        things.thing("user", name).flatten().filter(|user| !exists && !user.contains_key("group"))
-    };
-    things.thing("group", name).or_else(|| implied().map(|_| Some(Map::new())))
+fn group(things: &PlannedThings, name: &str, exists: bool) -> Option<Planned> {
+    let implied =
+        || things.properties("user", name).filter(|user| !exists && !user.contains_key("group"));
+    things.thing("group", name).or_else(|| implied().map(|_| Planned::Present(Map::new())))
 }
 
 struct Record<'a> {

@@ -17,26 +17,26 @@ use crate::read::PlannedThings;
 
 /// One for each connection.
 #[derive(Default)]
-pub struct Forecast {
+pub struct Overlay {
     files: Mutex<files::Files>,
     pub things: Arc<PlannedThings>,
 }
 
-/// One task's view of the forecast.
-pub(crate) struct Sight {
-    pub forecast: Arc<Forecast>,
+/// One task's view of the overlay.
+pub(crate) struct OverlayView {
+    pub overlay: Arc<Overlay>,
     /// The paths and names that it looked for in vain, and that no plan has removed.
     pub missed: Mutex<Vec<String>>,
     pub has_probed: AtomicBool,
 }
 
-impl Sight {
-    pub fn new(forecast: Arc<Forecast>) -> Self {
-        Self { forecast, missed: Mutex::default(), has_probed: false.into() }
+impl OverlayView {
+    pub fn new(overlay: Arc<Overlay>) -> Self {
+        Self { overlay, missed: Mutex::default(), has_probed: false.into() }
     }
 }
 
-impl Forecast {
+impl Overlay {
     /// The planned files whose last part is this, in any folder.
     pub fn has_file_named(&self, name: &str) -> bool {
         self.files.lock().has_name(name)

@@ -16,9 +16,9 @@ use converge_lang::{Diagnostic, Kind, Node, NodeKind, Value};
 use converge_project::inventory::LOCALHOST;
 use converge_project::playbook::{Action, Keyword};
 
-use super::{Finished, Job, Site};
+use super::{Finished, Site, TaskContext};
 use crate::TaskResult;
-use crate::doubts::{HostDoubts, Trace, Words};
+use crate::unknowns::{HostUnknowns, Trace, Words};
 
 /// How a module came to its result.
 #[derive(Default)]
@@ -49,40 +49,40 @@ impl Site {
     }
 }
 
-impl Job<'_> {
-    pub(super) fn forecasts(&self) -> bool {
-        self.site.runner.options.forecasts
+impl TaskContext<'_> {
+    pub(super) fn verifies(&self) -> bool {
+        self.site.runner.options.verifies
     }
 
-    /// The doubts about the host that the task acts on, with those about its own way and variables.
-    pub(super) fn doubts(&self) -> HostDoubts {
-        let doubts = &self.site.runner.doubts;
-        let own = doubts.of(self.host).clone();
+    /// The unknowns about the host that the task acts on, with those about its own way and variables.
+    pub(super) fn unknowns(&self) -> HostUnknowns {
+        let unknowns = &self.site.runner.unknowns;
+        let own = unknowns.of(self.host).clone();
         let Ok(Some(delegate)) = self.delegate() else { return own };
-        let other = doubts.of(&delegate).clone();
-        HostDoubts { defines: own.defines, predicted: own.predicted, exits: own.exits, ..other }
+        let other = unknowns.of(&delegate).clone();
+        HostUnknowns { defines: own.defines, predicted: own.predicted, exits: own.exits, ..other }
     }
 
     /// A task that only check mode holds back would run.
     pub(super) fn weigh_skip(&self, finished: &mut Finished) {
-        if self.forecasts() && self.site.would_run(&self.templar) {
+        if self.verifies() && self.site.would_run(&self.templar) {
             self.give_up(finished, None, None);
         }
     }
 
     /// For an `until` that does not hold: waiting cannot bring about what was only planned.
     pub(super) fn weigh_wait(&self, finished: &mut Finished) -> bool {
-        let cause = self.forecasts().then(|| self.doubts()).and_then(HostDoubts::into_any);
+        let cause = self.verifies().then(|| self.unknowns()).and_then(HostUnknowns::into_any);
         cause.map(|cause| self.give_up(finished, Some(cause), None)).is_some()
     }
 
     pub(super) fn weigh(&self, finished: &mut Finished) {
-        if !self.forecasts() || finished.result.unreachable {
+        if !self.verifies() || finished.result.unreachable {
             return;
         }
-        let (doubts, result) = (self.doubts(), &mut finished.result);
+        let (unknowns, result) = (self.unknowns(), &mut finished.result);
         if result.failed {
-            let Some(cause) = self.failure_cause(&doubts, finished).or(doubts.exit()) else {
+            let Some(cause) = self.failure_cause(&unknowns, finished).or(unknowns.exit()) else {
                 return;
             };
             let result = &finished.result;
@@ -94,12 +94,12 @@ impl Job<'_> {
         if is_upkeep {
             result.changed = false;
         }
-        if let Some(exit) = doubts.exit().filter(|_| result.changed) {
+        if let Some(exit) = unknowns.exit().filter(|_| result.changed) {
             return self.give_up(finished, Some(exit), None);
         }
         if finished.grounds.assumes.is_some() {
             finished.result.depends_on = finished.grounds.assumes.take();
-        } else if let Some(cause) = self.success_cause(&doubts, finished) {
+        } else if let Some(cause) = self.success_cause(&unknowns, finished) {
             if !finished.result.changed || finished.result.was_applied {
                 return self.give_up(finished, Some(cause), None);
             }
@@ -161,10 +161,10 @@ impl Job<'_> {
             ..TaskResult::default()
         };
         if self.may_define_variables() {
-            self.site.runner.doubts.of(self.host).defines = Some(self.site.cause());
+            self.site.runner.unknowns.of(self.host).defines = Some(self.site.cause());
         }
         if !self.leaves_nothing() {
-            self.note(|doubts, cause| doubts.opaque = Some(cause));
+            self.note(|unknowns, cause| unknowns.opaque = Some(cause));
         }
     }
 
@@ -176,9 +176,9 @@ impl Job<'_> {
         }
     }
 
-    fn note(&self, note: impl FnOnce(&mut HostDoubts, Diagnostic)) {
+    fn note(&self, note: impl FnOnce(&mut HostUnknowns, Diagnostic)) {
         let host = self.delegate().ok().flatten().unwrap_or(self.host.clone());
-        note(&mut self.site.runner.doubts.of(&host), self.site.cause());
+        note(&mut self.site.runner.unknowns.of(&host), self.site.cause());
     }
 
     /// What later tasks must know of a plan that was not applied.
@@ -192,24 +192,24 @@ impl Job<'_> {
         });
         let is_reported = result.effects.iter().any(|effect| matches!(effect, Effect::Reported(_)));
         let is_boundless = self.is_boundless() && (is_reported || result.has_unknown_effect());
-        self.note(|doubts, cause| {
+        self.note(|unknowns, cause| {
             if result.changed {
-                doubts.drift = Some(cause.clone());
+                unknowns.drift = Some(cause.clone());
             }
             if installs {
-                doubts.installs = Some(cause.clone());
+                unknowns.installs = Some(cause.clone());
             }
             if installs || is_boundless && !self.leaves_nothing() {
-                doubts.opaque = Some(cause);
+                unknowns.opaque = Some(cause);
             } else if !is_boundless && !result.effects.is_empty() {
                 let trace = Trace::new(cause, self.domain(), &result.effects, &grounds.arguments);
-                doubts.traces.push(Arc::new(trace));
+                unknowns.traces.push(Arc::new(trace));
             }
         });
         let register = self.site.task.frame.own(Keyword::Register).and_then(Node::as_str);
         if let Some(name) = register.filter(|_| result.changed) {
-            let mut doubts = self.site.runner.doubts.of(self.host);
-            doubts.predicted.push((name.to_owned(), self.site.cause()));
+            let mut unknowns = self.site.runner.unknowns.of(self.host);
+            unknowns.predicted.push((name.to_owned(), self.site.cause()));
         }
     }
 

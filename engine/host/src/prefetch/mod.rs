@@ -1,4 +1,4 @@
-//! Look-ahead: the reads of coming tasks travel with an earlier request, and are kept for them.
+//! Prefetch: the reads of coming tasks travel with an earlier request, and are kept for them.
 //!
 //! A guess only decides what is asked early. A task still makes its own plan, and gets a kept
 //! answer only to the very read that it makes, and only while [`Changes`](crate::Changes) knows of nothing since.
@@ -9,44 +9,44 @@ mod layer;
 use std::sync::Arc;
 
 pub use cache::Cache;
-use cache::{Guessed, Moment};
+use cache::{GuessedReads, Moment};
 use converge_ops::Question;
 use futures::future::BoxFuture;
 pub(crate) use layer::{Prefetch, Role};
 use parking_lot::Mutex;
 
 use crate::login::Login;
-use crate::pool::Asker;
+use crate::pool::Requester;
 use crate::read::Read;
 
 /// Knows what a host is to do next.
-pub trait Foresight: Send + Sync {
+pub trait Upcoming: Send + Sync {
     /// Plans up to `count` of the coming tasks and loop items, each with a reader of `guesses`.
-    fn foresee<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()>;
+    fn guess<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()>;
 }
 
-pub struct LookAhead {
+pub struct Prefetching {
     pub cache: Arc<Cache>,
-    pub foresight: Box<dyn Foresight>,
+    pub upcoming: Box<dyn Upcoming>,
     /// Whether the task's command is its last step, and no other host has one under way. Guesses
     /// then ride behind it.
-    pub rides: bool,
+    pub trails_command: bool,
 }
 
 /// The reads that coming tasks would start with.
 pub struct Guesses {
-    asker: Asker,
+    requester: Requester,
     login: Arc<Login>,
     reads: Mutex<Vec<Read>>,
 }
 
 /// Stands in for a host while one task is planned. It notes the first read, and answers none.
-pub(crate) struct Rehearsal {
+pub(crate) struct Recorder {
     pub login: Arc<Login>,
     first: Mutex<Option<Vec<Read>>>,
 }
 
-impl Rehearsal {
+impl Recorder {
     pub fn new(login: Arc<Login>) -> Arc<Self> {
         Arc::new(Self { login, first: Mutex::default() })
     }
@@ -61,20 +61,24 @@ impl Rehearsal {
 }
 
 impl Guesses {
-    async fn gather(asker: &Asker, login: Arc<Login>, ahead: &LookAhead) -> Guessed {
-        let count @ 1.. = ahead.cache.window() else { return Guessed::default() };
-        let guesses = Self { asker: asker.clone(), login, reads: Mutex::default() };
-        ahead.foresight.foresee(count, &guesses).await;
-        Guessed { reads: guesses.reads.into_inner(), is_renewal: false }
+    async fn gather(
+        requester: &Requester,
+        login: Arc<Login>,
+        prefetching: &Prefetching,
+    ) -> GuessedReads {
+        let count @ 1.. = prefetching.cache.window() else { return GuessedReads::default() };
+        let guesses = Self { requester: requester.clone(), login, reads: Mutex::default() };
+        prefetching.upcoming.guess(count, &guesses).await;
+        GuessedReads { reads: guesses.reads.into_inner(), is_renewal: false }
     }
 
     /// `None` for another connection, account or environment.
-    pub(crate) fn rehearsal_for(&self, asker: &Asker) -> Option<Arc<Rehearsal>> {
-        (*asker == self.asker).then(|| Rehearsal::new(self.login.clone()))
+    pub(crate) fn recorder_for(&self, requester: &Requester) -> Option<Arc<Recorder>> {
+        (*requester == self.requester).then(|| Recorder::new(self.login.clone()))
     }
 
-    pub(crate) fn add(&self, rehearsal: &Rehearsal) {
-        let first = rehearsal.take().filter(|reads| reads.iter().all(can_be_early));
+    pub(crate) fn add(&self, recorder: &Recorder) {
+        let first = recorder.take().filter(|reads| reads.iter().all(can_be_early));
         self.reads.lock().extend(first.unwrap_or_default());
     }
 }

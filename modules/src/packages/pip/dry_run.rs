@@ -41,7 +41,7 @@ pub struct DryRun {
     pub words: Vec<String>,
 }
 
-pub struct Foreseen {
+pub struct Prediction {
     /// What pip printed, without its report.
     pub said: String,
     /// Each project with its new version.
@@ -49,7 +49,7 @@ pub struct Foreseen {
 }
 
 impl ProbeQuery for DryRun {
-    type Answer = Option<Foreseen>;
+    type Answer = Option<Prediction>;
 
     fn command(&self) -> Command {
         let guard = ["sh", "-c", UNLESS_SOURCES, "sh", self.file.as_deref().unwrap_or_default()];
@@ -57,12 +57,12 @@ impl ProbeQuery for DryRun {
         pip.args(["--dry-run", "--report", "-", "--disable-pip-version-check"])
     }
 
-    fn parse(&self, output: &Output) -> converge_host::Result<Option<Foreseen>> {
-        Ok(output.succeeded().then(|| Foreseen::parse(&output.stdout_text())).flatten())
+    fn parse(&self, output: &Output) -> converge_host::Result<Option<Prediction>> {
+        Ok(output.succeeded().then(|| Prediction::parse(&output.stdout_text())).flatten())
     }
 }
 
-impl Foreseen {
+impl Prediction {
     fn parse(printed: &str) -> Option<Self> {
         let text = format!("\n{printed}");
         let (before, rest) = text.split_once("\n{\n")?;
@@ -96,9 +96,9 @@ mod tests {
     #[test]
     fn finds_the_report_amid_the_messages() {
         let printed = "Collecting A_b\n{\n \"install\": [{\"metadata\": {\"name\": \"A_b\", \"version\": \"2\"}}]\n}\nWould install\n";
-        let foreseen = Foreseen::parse(printed).unwrap();
-        assert_eq!(foreseen.installs, [("a-b".to_owned(), "2".to_owned())]);
-        assert_eq!(foreseen.said, "Collecting A_b\nWould install\n");
-        assert!(Foreseen::parse("no such option: --dry-run\n").is_none());
+        let prediction = Prediction::parse(printed).unwrap();
+        assert_eq!(prediction.installs, [("a-b".to_owned(), "2".to_owned())]);
+        assert_eq!(prediction.said, "Collecting A_b\nWould install\n");
+        assert!(Prediction::parse("no such option: --dry-run\n").is_none());
     }
 }

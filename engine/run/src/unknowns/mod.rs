@@ -14,11 +14,11 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 pub(crate) use trace::{Search, Trace, Words};
 
 #[derive(Default)]
-pub(crate) struct Doubts(Mutex<HashMap<HostName, HostDoubts>>);
+pub(crate) struct Unknowns(Mutex<HashMap<HostName, HostUnknowns>>);
 
 /// Each single cause is the last task of its kind.
 #[derive(Clone, Default)]
-pub(crate) struct HostDoubts {
+pub(crate) struct HostUnknowns {
     /// It would change something.
     pub drift: Option<Diagnostic>,
     /// It may leave anything anywhere, as a command or a package does.
@@ -36,29 +36,29 @@ pub(crate) struct HostDoubts {
     pub exits: Vec<(Meta, Diagnostic)>,
 }
 
-impl Doubts {
-    pub fn of(&self, host: &HostName) -> MappedMutexGuard<'_, HostDoubts> {
+impl Unknowns {
+    pub fn of(&self, host: &HostName) -> MappedMutexGuard<'_, HostUnknowns> {
         MutexGuard::map(self.0.lock(), |hosts| hosts.entry(host.clone()).or_default())
     }
 
     /// A new play starts for every host, whatever ended the last one.
     pub fn forget_exits(&self) {
-        for doubts in self.0.lock().values_mut() {
-            doubts.exits.clear();
+        for unknowns in self.0.lock().values_mut() {
+            unknowns.exits.clear();
         }
     }
 
     pub fn forget_role_exits(&self, hosts: &[HostName]) {
         let mut all = self.0.lock();
         for host in hosts {
-            if let Some(doubts) = all.get_mut(host) {
-                doubts.exits.retain(|(meta, _)| *meta != Meta::EndRole);
+            if let Some(unknowns) = all.get_mut(host) {
+                unknowns.exits.retain(|(meta, _)| *meta != Meta::EndRole);
             }
         }
     }
 }
 
-impl HostDoubts {
+impl HostUnknowns {
     pub fn into_any(self) -> Option<Diagnostic> {
         self.opaque.or(self.drift)
     }

@@ -4,9 +4,9 @@ use converge_contract::{Declaration, Domain, Sets};
 use converge_lang::Node;
 use converge_project::playbook::{Action, Keyword};
 
-use crate::task::Job;
+use crate::task::TaskContext;
 
-impl Job<'_> {
+impl TaskContext<'_> {
     pub(super) fn module(&self) -> Option<&'static Declaration> {
         self.site.module()
     }
@@ -56,7 +56,7 @@ impl Job<'_> {
         matches!(self.site.task.action, Action::IncludeTasks(_) | Action::IncludeRole(_))
     }
 
-    /// Whether what it cannot foresee may be anything, anywhere on the host.
+    /// Whether what it cannot predict may be anything, anywhere on the host.
     pub(super) fn is_boundless(&self) -> bool {
         self.module().is_none_or(|module| module.about.boundless) || self.domain().installs
     }

@@ -17,7 +17,7 @@ pub(crate) struct Words(Vec<String>);
 pub(crate) struct Trace {
     pub cause: Diagnostic,
     domain: &'static Domain,
-    /// Files and accounts, which the forecast holds exactly. Only programs do not see them.
+    /// Files and accounts, which the overlay holds exactly. Only programs do not see them.
     exact: Vec<String>,
     /// The other things by name, and the paths in and below which they may leave anything.
     inexact: Vec<String>,
@@ -28,15 +28,23 @@ pub(crate) struct Trace {
 pub(crate) struct Search {
     pub domain: &'static Domain,
     pub words: Words,
-    /// Whether the answer came from a program, which knows nothing of the forecast.
+    /// Whether the answer came from a program, which knows nothing of the overlay.
     pub asked_a_program: bool,
 }
 
 impl Words {
     pub fn add(&mut self, value: &Value) {
         match value {
-            Value::Map(map) => map.values().for_each(|value| self.add(value)),
-            Value::List(items) => items.iter().for_each(|item| self.add(item)),
+            Value::Map(map) => {
+                for value in map.values() {
+                    self.add(value);
+                }
+            }
+            Value::List(items) => {
+                for item in items.iter() {
+                    self.add(item);
+                }
+            }
             _ => self.add_text(&value.to_string()),
         }
     }
