@@ -100,7 +100,9 @@ impl Fetch {
     fn give_up(&self, problem: String) -> Result<Plan> {
         const IGNORED: &str = ", not transferring, ignored";
         if self.fail_on_missing {
-            return Err(Failure::new(problem));
+            let mut plan = Plan::new(Outcome::default());
+            plan.lacks(Failure::new(problem));
+            return Ok(plan);
         }
         let message = format!("{}{IGNORED}", problem.trim_end_matches(IGNORED));
         Ok(Outcome::new(map! { "msg" => message, "file" => &*self.src }).into())
