@@ -12,6 +12,7 @@ use converge_test_support::{Result, repository_path};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+pub const FOLDER: &str = "modules/tests/fake/cases";
 const DIVIDER: &str = "--- # Recorded from the lab host, and never edited.\n";
 const LARGEST_RECORDING: usize = 100_000;
 /// What every host has, unless its case says otherwise.
@@ -76,7 +77,7 @@ pub struct CaseTask {
 
 impl Case {
     pub fn load(family: &str, module: &str) -> Result<Self> {
-        let path = repository_path(&format!("modules/tests/fake/cases/{family}/{module}.yaml"));
+        let path = path(family, module);
         let text = fs::read_to_string(&path)
             .map_err(|error| format!("every module needs a case: {}: {error}", path.display()))?;
         let (written, recorded) = text.split_once(DIVIDER).unwrap_or((&text, ""));
@@ -111,6 +112,10 @@ impl Case {
         }
         Ok(fs::write(&self.path, format!("{}{DIVIDER}{recorded}", self.written))?)
     }
+}
+
+pub fn path(family: &str, module: &str) -> PathBuf {
+    repository_path(FOLDER).join(format!("{family}/{module}.yaml"))
 }
 
 /// The word `again` repeats the task before it.

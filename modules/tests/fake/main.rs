@@ -7,11 +7,12 @@ mod record;
 mod report;
 mod watch;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use case::Case;
 use converge_contract::registry;
-use converge_test_support::{Result, run_trials};
+use converge_test_support::{Result, repository_path, run_trials};
 use libtest_mimic::Trial;
 
 fn main() -> ExitCode {
@@ -20,7 +21,17 @@ fn main() -> ExitCode {
         let name = module.short_name();
         Trial::test(format!("{family}/{name}"), move || check(family, name))
     };
-    run_trials(|| Ok(registry::all().map(trial).collect()))
+    let strays = Trial::test("no_case_outlives_its_module", no_case_outlives_its_module);
+    run_trials(|| Ok(registry::all().map(trial).chain([strays]).collect()))
+}
+
+fn no_case_outlives_its_module() -> Result {
+    let paths = glob::glob(&format!("{}/*/*.yaml", repository_path(case::FOLDER).display()))?;
+    let is_used = |path: &PathBuf| {
+        registry::all().any(|(family, module)| *path == case::path(family, module.short_name()))
+    };
+    assert_eq!(paths.flatten().find(|path| !is_used(path)), None);
+    Ok(())
 }
 
 #[tokio::main(flavor = "current_thread")]
