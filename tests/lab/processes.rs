@@ -108,7 +108,7 @@ fn units_are_the_same_without_systemctl() -> Result {
     let scene = traced_scene()?;
     scene.lab.sh(HOST, "systemctl start dbus")?;
     for user in ["ansible_user=root", "ansible_user=lab-user"] {
-        let arguments = ["units.yaml", "--check", "-v", "-e", user];
+        let arguments = ["unit-states.yaml", "--check", "-v", "-e", user];
         let (started, told) = trace(&scene, &arguments, "true")?;
         assert!(!started.contains("systemctl"), "{started}");
         let (started, printed) = trace(&scene, &arguments, "false")?;

@@ -1,7 +1,18 @@
+# Nothing is registered, so each unit's state is read in the quickest way there is.
 - hosts: all
   gather_facts: false
   tasks:
-    - systemd_service: { name: ssh, state: started, enabled: true }
-    - systemd_service: { name: ssh.socket, state: started }
-    - systemd_service: { name: debug-shell, state: stopped, enabled: true }
-    - systemd_service: { name: systemd-journald, state: started, enabled: true }
+    - name: Running
+      systemd_service: { name: slow, state: started }
+
+    - command: systemctl stop --no-block slow
+      changed_when: false
+
+    - name: On its way down
+      systemd_service: { name: slow, state: started }
+
+    - command: systemctl stop dbus.service
+      changed_when: false
+
+    - name: Running while there is no bus
+      systemd_service: { name: slow, state: started }
