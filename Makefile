@@ -7,6 +7,8 @@ export REFERENCE
 # The same for a folder with the programs of scripts/slow-test-programs.txt, which micromamba installs.
 PROGRAMS ?= $(abspath $(BUILD))/programs
 export PROGRAMS
+# The same for a folder that scripts/install-volant has filled.
+VOLANT ?= $(abspath $(BUILD))/volant
 # The binary that `make bench` times and the fleet's targets run. The default one is built.
 CONVERGE ?= $(BUILD)/release/converge
 
@@ -50,9 +52,9 @@ record-salt: $(REFERENCE)/bin/ansible-playbook
 	RECORD_WITH=$(REFERENCE)/bin/salt-call cargo test --locked --test salt -- $(CASES)
 
 # The peers are compiled first, so that no timed run pays for that.
-bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook
+bench: $(CONVERGE) $(REFERENCE)/bin/ansible-playbook $(VOLANT)/bin/volant
 	-$(REFERENCE)/bin/python3 -m compileall -qq -j 0 -x ansible_collections $(REFERENCE)/lib
-	cargo run --locked -p converge-test-support --example bench -- $(CONVERGE) $(REFERENCE) $(BUILD)/bench $(PARTS)
+	cargo run --locked -p converge-test-support --example bench -- $(CONVERGE) $(REFERENCE) $(VOLANT) $(BUILD)/bench $(PARTS)
 
 fuzz:
 	scripts/fuzz $(or $(SECONDS_EACH),600) $(PARSERS)
@@ -68,6 +70,9 @@ $(BUILD)/release/converge:
 
 $(abspath $(BUILD))/reference/bin/ansible-playbook: scripts/reference-requirements.txt
 	scripts/install-reference $(BUILD)/reference
+
+$(abspath $(BUILD))/volant/bin/volant: scripts/install-volant | $(REFERENCE)/bin/ansible-playbook
+	scripts/install-volant $(abspath $(BUILD))/volant $(REFERENCE)/bin/python3
 
 $(abspath $(BUILD))/programs/bin/traefik: scripts/slow-test-programs.txt
 	micromamba create --yes --prefix $(abspath $(BUILD))/programs --channel conda-forge --file $<

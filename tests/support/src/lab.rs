@@ -26,6 +26,11 @@ impl Lab {
         Self::start(&["--vm", "--image", image], hosts)
     }
 
+    /// Like [`Lab::up`], but on the file system of this machine, whatever Docker's storage is.
+    pub fn up_for_timing(image: &str, hosts: &[&str]) -> Result<Self> {
+        Self::start(&["--volumes", "--image", image], hosts)
+    }
+
     /// Like [`Lab::up`], but `folder` is one and the same on every host.
     pub fn up_sharing(folder: &str, image: &str, hosts: &[&str]) -> Result<Self> {
         Self::start(&["--share", folder, "--image", image], hosts)

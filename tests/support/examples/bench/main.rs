@@ -1,16 +1,22 @@
 //! Times converge beside its peers on lab hosts. See docs/performance.md.
 //!
-//! Usage: bench CONVERGE REFERENCE OUTPUT [PART...]
+//! Usage: bench CONVERGE REFERENCE VOLANT OUTPUT [PART[:FILTER]...]
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "it reports to whoever runs it")]
 
 mod measure;
+mod pyinfra;
 mod python;
 mod report;
+mod roles;
 mod salt;
 mod scale;
+mod target;
+mod tool;
 mod transfers;
+mod wide;
 mod workload;
 
+use std::fs;
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
@@ -19,8 +25,13 @@ use report::Report;
 
 pub struct Bench {
     pub converge: PathBuf,
-    /// The folder of the peers' programs.
+    /// The folder of the programs of the peers that are written in Python.
     pub peers: PathBuf,
+    pub volant: PathBuf,
+    /// The folder for the tables.
+    pub output: PathBuf,
+    /// Chooses among the cases of the part that is running.
+    pub filter: String,
     /// Its working folder is a copy of the workload.
     pub sandbox: Sandbox,
     pub report: Report,
@@ -28,9 +39,11 @@ pub struct Bench {
 
 type Part = (&'static str, fn(&mut Bench) -> Result);
 
-const PARTS: [Part; 8] = [
+const USUAL_PARTS: [Part; 10] = [
+    ("first", workload::first_run),
     ("workload", workload::one_host),
     ("fleet", workload::ten_hosts),
+    ("roles", roles::converged),
     ("salt", salt::highstate),
     ("python", python::modules),
     ("tree", transfers::tree),
@@ -38,6 +51,9 @@ const PARTS: [Part; 8] = [
     ("connections", scale::connections),
     ("inventory", scale::inventory),
 ];
+
+/// These run only when they are named.
+const LONG_PARTS: [Part; 2] = [("wide", wide::with_peers), ("wide-alone", wide::alone)];
 
 fn main() -> ExitCode {
     run().map_or_else(
@@ -51,23 +67,43 @@ fn main() -> ExitCode {
 
 fn run() -> Result {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [converge, reference, output, wanted @ ..] = &arguments[..] else {
-        return Err("name the converge binary, the peers' folder and one for the results".into());
+    let [converge, reference, volant, output, wanted @ ..] = &arguments[..] else {
+        return Err(
+            "name the converge binary, the peers' two folders and one for the results".into()
+        );
     };
-    if let Some(unknown) = wanted.iter().find(|name| !PARTS.iter().any(|part| part.0 == *name)) {
-        return Err(format!(
-            "there is no part `{unknown}`; there are {:?}",
-            PARTS.map(|part| part.0)
-        )
-        .into());
-    }
-    let sandbox = Sandbox::new(&Engine::converge(converge), &repository_path("tests/workload"))?;
-    let (converge, peers) = (path::absolute(converge)?, path::absolute(reference)?.join("bin"));
-    let mut bench = Bench { converge, peers, sandbox, report: Report::default() };
-    for (_, part) in
-        PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|w| w == name))
-    {
+    let parts = choose_parts(wanted)?;
+    fs::create_dir_all(output)?;
+    let mut bench = Bench {
+        converge: path::absolute(converge)?,
+        peers: path::absolute(reference)?.join("bin"),
+        volant: path::absolute(volant)?,
+        output: output.into(),
+        filter: String::new(),
+        sandbox: Sandbox::new(&Engine::converge(converge), &repository_path("tests/workload"))?,
+        report: Report::default(),
+    };
+    for ((_, part), filter) in parts {
+        bench.filter = filter.to_owned();
         part(&mut bench)?;
     }
-    bench.report.write(output.as_ref())
+    bench.report.write(&bench.output)
+}
+
+/// Each with its filter.
+fn choose_parts(wanted: &[String]) -> Result<Vec<(Part, &str)>> {
+    if wanted.is_empty() {
+        return Ok(USUAL_PARTS.map(|part| (part, "")).into());
+    }
+    let all = || USUAL_PARTS.into_iter().chain(LONG_PARTS);
+    let mut chosen = Vec::new();
+    for word in wanted {
+        let (name, filter) = word.split_once(':').unwrap_or((word, ""));
+        let Some(part) = all().find(|part| part.0 == name) else {
+            let names: Vec<_> = all().map(|part| part.0).collect();
+            return Err(format!("there is no part `{name}`; there are {names:?}").into());
+        };
+        chosen.push((part, filter));
+    }
+    Ok(chosen)
 }

@@ -5,10 +5,11 @@ use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
-use converge_test_support::lab::Lab;
 use converge_test_support::{Output, Result};
 
 use crate::Bench;
+use crate::target::Target;
+use crate::tool::Tool;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
@@ -56,25 +57,46 @@ impl Bench {
         ))
     }
 
-    /// Also counts what the host starts meanwhile, by its process ids.
-    pub fn measure_on(
-        &self,
-        lab: &Lab,
-        host: &str,
-        command: &mut Command,
-    ) -> Result<(Cost, Output)> {
-        let next_id = || -> Result<u64> { Ok(lab.sh(host, "echo $$")?.trim().parse()?) };
+    /// Also counts round trips, and by its process ids what the host starts meanwhile.
+    pub fn measure_on(&self, target: &Target, command: &mut Command) -> Result<(Cost, Output)> {
+        let next_id =
+            || -> Result<u64> { Ok(target.lab.sh(target.host, "echo $$")?.trim().parse()?) };
         let (earlier, before) = (next_id()?, next_id()?);
         let (cost, output) = self.measure(command)?;
-        Ok((Cost { processes: (next_id()? + earlier).checked_sub(2 * before), ..cost }, output))
+        let processes = (next_id()? + earlier).checked_sub(2 * before);
+        Ok((Cost { processes, round_trips: target.round_trips(), ..cost }, output))
+    }
+
+    /// The quick tools take turns, so that a slow minute costs them alike. The others run once.
+    pub fn race(
+        &mut self,
+        work: &'static str,
+        tools: &[Tool],
+        rounds: usize,
+        mut run: impl FnMut(&Self, Tool) -> Result<Cost>,
+    ) -> Result {
+        let mut costs = vec![Vec::new(); tools.len()];
+        for round in 0..rounds {
+            for (&tool, costs) in tools.iter().zip(&mut costs) {
+                if tool.is_quick() || round + 1 == rounds {
+                    costs.push(run(self, tool)?);
+                }
+            }
+        }
+        for (tool, costs) in tools.iter().zip(costs) {
+            self.report.add(work, tool.name(), middle(costs));
+        }
+        Ok(())
     }
 }
 
-/// The middle one by time.
 pub fn median(rounds: usize, mut run: impl FnMut() -> Result<Cost>) -> Result<Cost> {
-    let mut costs = (0..rounds).map(|_| run()).collect::<Result<Vec<_>>>()?;
+    Ok(middle((0..rounds).map(|_| run()).collect::<Result<_>>()?))
+}
+
+fn middle(mut costs: Vec<Cost>) -> Cost {
     costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Ok(costs[rounds / 2])
+    costs[costs.len() / 2]
 }
 
 /// Fails unless so many hosts ended with these counters.

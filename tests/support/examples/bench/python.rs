@@ -6,33 +6,25 @@ use converge_test_support::Result;
 use converge_test_support::lab::Lab;
 
 use crate::Bench;
-use crate::measure::{expect_recap, median};
+use crate::measure::expect_recap;
+use crate::target::{Distance, Target};
+use crate::tool::Tool;
 
-const HOST: &str = "target";
 const TASKS: u64 = 30;
+const TOOLS: [Tool; 3] = [Tool::Converge, Tool::Mitogen, Tool::Pipelining];
 
 pub fn modules(bench: &mut Bench) -> Result {
-    let lab = Lab::up("reference", &[HOST])?;
+    let lab = Lab::up_for_timing("reference", &["target"])?;
+    let targets = [Target::new(&lab, "target", Distance::Near)?];
     let task = "    - community.general.read_csv: {path: /etc/group, delimiter: ':', fieldnames: [name, x, id, users], key: name}
       register: read
       failed_when: read.dict.root.id != '0'\n";
     let play =
         format!("- hosts: all\n  gather_facts: false\n  tasks:\n{}", task.repeat(TASKS as usize));
     fs::write(bench.sandbox.case().join("python.yml"), play)?;
-    let ansible = bench.peers.join("ansible-playbook");
-    for (tool, program) in
-        [("converge", bench.converge.clone()), ("Ansible with pipelining", ansible)]
-    {
-        let mut command = bench.command(program);
-        command.args(["python.yml", "-i"]).arg(lab.inventory());
-        command
-            .env("ANSIBLE_PIPELINING", "true")
-            .env("CONVERGE_PYTHON", bench.peers.join("python3"));
-        let cost = median(3, || {
-            let (cost, output) = bench.measure_on(&lab, HOST, &mut command)?;
-            expect_recap(&output, 1, TASKS, 0).map(|()| cost)
-        })?;
-        bench.report.add("30 tasks of a Python module", tool, cost);
-    }
-    Ok(())
+    bench.race("30 tasks of a Python module", &TOOLS, 3, |bench, tool| {
+        let mut command = tool.play(bench, "python.yml", &targets)?;
+        let (cost, output) = bench.measure_on(&targets[0], &mut command)?;
+        expect_recap(&output, 1, TASKS, 0).map(|()| cost)
+    })
 }

@@ -40,7 +40,9 @@ impl Report {
     }
 
     pub fn write(&self, folder: &Path) -> Result {
-        fs::create_dir_all(folder)?;
+        if self.0.is_empty() {
+            return Ok(());
+        }
         fs::write(folder.join("performance.md"), self.table())?;
         Ok(fs::write(folder.join("performance.svg"), self.chart())?)
     }
@@ -61,7 +63,7 @@ impl Report {
                 let (trips, processes) = (count(cost.round_trips), count(cost.processes));
                 _ = writeln!(
                     table,
-                    "| {work} | {tool} | {seconds:.2} | {ratio} | {trips} | {processes} | {cpu_seconds:.2} | {mebibytes:.0} |"
+                    "| {work} | {tool} | {seconds:.3} | {ratio} | {trips} | {processes} | {cpu_seconds:.2} | {mebibytes:.0} |"
                 );
             }
         }

@@ -1,6 +1,7 @@
 //! A converged highstate, beside salt-ssh.
 
 use std::fs;
+use std::path::Path;
 
 use converge_test_support::lab::Lab;
 use converge_test_support::{Result, repository_path};
@@ -8,20 +9,27 @@ use serde_json::Value;
 
 use crate::Bench;
 use crate::measure::{Cost, median};
-
-const STATES: usize = 100;
+use crate::target::{Distance, Target};
 
 /// Each tool with its host.
 const TOOLS: [(&str, &str); 2] = [("converge", "twin-a"), ("salt-ssh", "twin-b")];
 
+#[derive(Debug, PartialEq)]
+pub struct Counts {
+    succeeded: usize,
+    changed: usize,
+}
+
 pub fn highstate(bench: &mut Bench) -> Result {
-    let lab = Lab::up("reference", &TOOLS.map(|(_, host)| host))?;
-    configure(bench, &lab)?;
+    let lab = Lab::up_for_timing("reference", &TOOLS.map(|(_, host)| host))?;
+    let tree = repository_path("tests/salt/workload");
     for (tool, host) in TOOLS {
-        apply(bench, &lab, tool, host)?;
-        let cost = median(3, || match apply(bench, &lab, tool, host)? {
-            (cost, 0) => Ok(cost),
-            (_, changed) => Err(format!("{tool} changed {changed} states again").into()),
+        let target = Target::new(&lab, host, Distance::Near)?;
+        let apply = || apply(bench, &tree, tool == "converge", &target);
+        apply()?;
+        let cost = median(3, || match apply()? {
+            (cost, Counts { succeeded: 100, changed: 0 }) => Ok(cost),
+            (_, counts) => Err(format!("{tool} ended with {counts:?}").into()),
         })?;
         bench.report.add("Converged highstate, 1 host", tool, cost);
     }
@@ -31,55 +39,41 @@ pub fn highstate(bench: &mut Bench) -> Result {
     if ours? == theirs? { Ok(()) } else { Err("the two left different files".into()) }
 }
 
-/// Both tools read the same `master` and `roster`.
-fn configure(bench: &Bench, lab: &Lab) -> Result {
-    let folder = bench.sandbox.case().join("salt");
-    let [tree, root, key, known] = [
-        repository_path("tests/salt/workload"),
-        folder.clone(),
-        lab.file("key"),
-        lab.file("known_hosts"),
-    ]
-    .map(|path| path.display().to_string());
-    let mut roster = String::new();
-    for (_, host) in TOOLS {
-        let address = lab.address(host)?;
-        roster += &format!(
-            "{host}: {{host: {address}, user: root, priv: {key}, ssh_options: [UserKnownHostsFile={known}]}}\n"
-        );
-    }
-    let roots =
-        format!("file_roots: {{base: [{tree}/salt]}}\npillar_roots: {{base: [{tree}/pillar]}}");
-    fs::create_dir_all(&folder)?;
-    fs::write(folder.join("master"), format!("root_dir: {root}\n{roots}\n"))?;
-    Ok(fs::write(folder.join("roster"), roster)?)
-}
-
-/// Also gives how many states changed something.
-fn apply(bench: &Bench, lab: &Lab, tool: &str, host: &str) -> Result<(Cost, usize)> {
-    let is_ours = tool == "converge";
+/// Applies the highstate of a folder that has `salt` and `pillar` in it.
+pub fn apply(bench: &Bench, tree: &Path, is_ours: bool, target: &Target) -> Result<(Cost, Counts)> {
+    configure(bench, tree, target)?;
     let mut command =
-        bench.command(if is_ours { bench.converge.clone() } else { bench.peers.join(tool) });
-    command.args(is_ours.then_some("salt")).args(["-c", "salt", host, "state.apply", "--out=json"]);
-    let (cost, output) = bench.measure_on(lab, host, &mut command)?;
+        bench.command(if is_ours { bench.converge.clone() } else { bench.peers.join("salt-ssh") });
+    command.args(is_ours.then_some("salt"));
+    command.args(["-c", "salt", target.host, "state.apply", "--out=json"]);
+    let (cost, output) = bench.measure_on(target, &mut command)?;
     // Warnings may stand around it.
     let start = output.text.find("{\n").unwrap_or_default();
     let all: Value = serde_json::Deserializer::from_str(&output.text[start..])
         .into_iter()
         .next()
         .ok_or("no output")??;
-    let states: Vec<_> =
-        all[host].as_object().into_iter().flat_map(|states| states.values()).collect();
-    if states.iter().filter(|state| state["result"] == true).count() != STATES {
-        return Err(
-            format!("{tool} did not apply {STATES} states:\n{}", output.tail().join("\n")).into()
-        );
-    }
-    Ok((
-        cost,
-        states
-            .iter()
-            .filter(|state| state["changes"].as_object().is_some_and(|changes| !changes.is_empty()))
-            .count(),
-    ))
+    let states = || all[target.host].as_object().into_iter().flat_map(|states| states.values());
+    let has_changes =
+        |state: &&Value| state["changes"].as_object().is_some_and(|changes| !changes.is_empty());
+    let succeeded = states().filter(|state| state["result"] == true).count();
+    Ok((cost, Counts { succeeded, changed: states().filter(has_changes).count() }))
+}
+
+/// Both tools read the same `master` and `roster`.
+fn configure(bench: &Bench, tree: &Path, target: &Target) -> Result {
+    let folder = bench.sandbox.case().join("salt");
+    let (root, tree) = (folder.display(), tree.display());
+    let roots =
+        format!("file_roots: {{base: [{tree}/salt]}}\npillar_roots: {{base: [{tree}/pillar]}}");
+    let Target { host, address, port, .. } = target;
+    let roster = format!(
+        "{host}: {{host: {address}, port: {port}, user: root, priv: {}, \
+         ssh_options: [UserKnownHostsFile={}]}}\n",
+        target.key(),
+        target.known_hosts()
+    );
+    fs::create_dir_all(&folder)?;
+    fs::write(folder.join("master"), format!("root_dir: {root}\n{roots}\n"))?;
+    Ok(fs::write(folder.join("roster"), roster)?)
 }

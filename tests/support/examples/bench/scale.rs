@@ -11,7 +11,7 @@ use crate::measure::{expect_recap, median};
 const HOSTS: [&str; 4] = ["a", "b", "c", "d"];
 
 pub fn connections(bench: &mut Bench) -> Result {
-    let lab = Lab::up("plain", &HOSTS)?;
+    let lab = Lab::up_for_timing("plain", &HOSTS)?;
     let task = |number| {
         format!("    - file: {{path: /srv/folder{number}, state: directory, mode: '0755'}}\n")
     };
@@ -28,6 +28,7 @@ pub fn connections(bench: &mut Bench) -> Result {
         (None, HOSTS.len()),
         (Some("100 connections, 20 tasks each"), 100),
         (Some("1,000 connections, 20 tasks each"), 1000),
+        (Some("10,000 connections, 20 tasks each"), 10_000),
     ] {
         let line =
             |number| format!("name{number} ansible_host={}\n", addresses[number % HOSTS.len()]);

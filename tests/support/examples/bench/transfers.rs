@@ -8,12 +8,14 @@ use converge_test_support::lab::Lab;
 
 use crate::Bench;
 use crate::measure::{expect_recap, median};
+use crate::target::{Distance, Target};
 
 const HOST: &str = "target";
 const CHECKSUM: &str = "find . -type f -print0 | sort -z | xargs -0 cat | cksum";
 
 pub fn tree(bench: &mut Bench) -> Result {
-    let lab = Lab::up("plain+rsync", &[HOST])?;
+    let lab = Lab::up_for_timing("plain+rsync", &[HOST])?;
+    let target = Target::new(&lab, HOST, Distance::Near)?;
     let source = bench.sandbox.home().join("tree");
     for number in 0..2000 {
         let folder = source.join(format!("folder{}", number / 50));
@@ -25,19 +27,20 @@ pub fn tree(bench: &mut Bench) -> Result {
     }
     let mut rsync = bench.command("rsync");
     rsync
-        .args(["-rlc", "-e", &format!("ssh {}", ssh_options(&lab).join(" "))])
+        .args(["-rlc", "-e", &format!("ssh {}", target.ssh_options().join(" "))])
         .arg(source.join(""));
-    rsync.arg(format!("root@{}:/srv/copy/", lab.address(HOST)?));
+    rsync.arg(format!("{}:/srv/copy/", target.login()));
     for (work, is_first) in
         [("2,000 small files, first run", true), ("2,000 small files, second run", false)]
     {
-        compare(bench, &lab, (work, "tree", is_first), ("rsync -c", &mut rsync))?;
+        compare(bench, &target, (work, "tree", is_first), ("rsync -c", &mut rsync))?;
     }
     Ok(())
 }
 
 pub fn large_file(bench: &mut Bench) -> Result {
-    let lab = Lab::up("plain+rsync", &[HOST])?;
+    let lab = Lab::up_for_timing("plain+rsync", &[HOST])?;
+    let target = Target::new(&lab, HOST, Distance::Near)?;
     let source = bench.sandbox.home().join("large");
     fs::create_dir(&source)?;
     Command::new("sh")
@@ -45,20 +48,20 @@ pub fn large_file(bench: &mut Bench) -> Result {
         .current_dir(&source)
         .status()?;
     let mut scp = bench.command("scp");
-    scp.args(ssh_options(&lab))
+    scp.args(target.ssh_options())
         .arg(source.join("file"))
-        .arg(format!("root@{}:/srv/copy/", lab.address(HOST)?));
-    compare(bench, &lab, ("A file of 1 GiB", "large", true), ("scp", &mut scp))
+        .arg(format!("{}:/srv/copy/", target.login()));
+    compare(bench, &target, ("A file of 1 GiB", "large", true), ("scp", &mut scp))
 }
 
 /// Times copying the folder `source` by converge and by the peer, and checks what arrives.
 fn compare(
     bench: &mut Bench,
-    lab: &Lab,
+    target: &Target,
     (work, source, is_first): (&'static str, &str, bool),
     peer: (&'static str, &mut Command),
 ) -> Result {
-    let source = bench.sandbox.home().join(source);
+    let (lab, source) = (target.lab, bench.sandbox.home().join(source));
     let play = format!(
         "[{{hosts: all, gather_facts: false, tasks: [copy: src={}/ dest=/srv/copy/]}}]",
         source.display()
@@ -78,7 +81,7 @@ fn compare(
                 HOST,
                 if is_first { "rm -rf /srv/copy; mkdir /srv/copy; sync" } else { "sync" },
             )?;
-            let (cost, output) = bench.measure_on(lab, HOST, command)?;
+            let (cost, output) = bench.measure_on(target, command)?;
             if tool == "converge" {
                 expect_recap(&output, 1, 1, is_first.into())?;
             }
@@ -90,11 +93,4 @@ fn compare(
         bench.report.add(work, tool, cost);
     }
     Ok(())
-}
-
-fn ssh_options(lab: &Lab) -> [String; 2] {
-    [
-        format!("-i{}", lab.file("key").display()),
-        format!("-oUserKnownHostsFile={}", lab.file("known_hosts").display()),
-    ]
 }
