@@ -1,7 +1,7 @@
 //! A task's arguments, checked against a signature and filed under their parameters' own names.
 
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Span, Value, Warnings};
+use converge_lang::{Diagnostic, Map, Node, NodeMap, Span, Value, Warnings, secrets};
 
 use super::{Failure, Param, ParamKind, ParamType, Result, Signature, Treatment};
 
@@ -63,8 +63,10 @@ impl Arguments {
                 arguments.declared.set(param.name, value.clone());
             }
             if param.secret {
-                converge_lang::secrets::hide_value(&value.unrendered());
-                collect_strings(&value.unrendered(), &mut arguments.secrets);
+                let secret = value.unrendered();
+                secrets::hide_value(&secret);
+                let texts = secrets::texts(&secret);
+                arguments.secrets.extend(texts.into_iter().filter(|text| !text.is_empty()));
             }
         }
         check_rules(signature, &named, &arguments.declared)?;
@@ -158,21 +160,4 @@ fn check_rules(signature: &Signature, named: &[&str], valued: &NodeMap) -> Resul
 
 fn missing(names: &[&str]) -> Failure {
     Failure::new(format!("missing required arguments: {}", names.join(", ")))
-}
-
-fn collect_strings(value: &Value, strings: &mut Vec<String>) {
-    match value {
-        Value::List(items) => {
-            for item in items.iter() {
-                collect_strings(item, strings);
-            }
-        }
-        Value::Map(map) => {
-            for item in map.values() {
-                collect_strings(item, strings);
-            }
-        }
-        Value::Null | Value::Bool(_) => {}
-        _ => strings.extend(Some(value.to_string()).filter(|text| !text.is_empty())),
-    }
 }

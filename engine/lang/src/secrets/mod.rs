@@ -168,12 +168,11 @@ pub fn is_password_name(name: &str) -> bool {
 }
 
 /// All within a value that could be a secret, as it would be printed.
-fn texts(value: &Value) -> Vec<String> {
+pub fn texts(value: &Value) -> Vec<String> {
     match value {
         Value::List(items) => items.iter().flat_map(texts).collect(),
         Value::Map(map) => map.values().flat_map(texts).collect(),
         Value::Null | Value::Bool(_) => Vec::new(),
-        Value::Bytes(bytes) => vec![crate::utf8::decode(bytes).into_owned()],
         _ => vec![value.to_string()],
     }
 }

@@ -3,7 +3,7 @@
 use converge_contract::journal::is_reversible;
 use converge_contract::{Declaration, Effect, Failure};
 use converge_host::{Machine, Writer};
-use converge_lang::{NodeMap, Result, Value, map};
+use converge_lang::{NodeMap, Result, map, secrets};
 use converge_project::HostName;
 use converge_project::playbook::Keyword;
 use parking_lot::Mutex;
@@ -189,25 +189,10 @@ impl TaskContext<'_> {
 
     /// A command's output cannot be had again, so the checkpoint has to keep it although it is secret.
     pub(super) fn keep_secret_output(&self, result: &TaskResult) {
-        fn add(value: &Value, checkpoint: &Checkpoint) {
-            match value {
-                Value::List(items) => {
-                    for item in items.iter() {
-                        add(item, checkpoint);
-                    }
-                }
-                Value::Map(map) => {
-                    for member in map.values() {
-                        add(member, checkpoint);
-                    }
-                }
-                Value::Null | Value::Bool(_) => {}
-                _ => checkpoint.add_secret(value.to_string()),
-            }
-        }
         if self.progress.begun.lock().as_ref().is_some_and(|begun| begun.is_command) {
-            for value in PAYLOAD.iter().filter_map(|key| result.values.get(*key)) {
-                add(value, &self.site.runner.checkpoint);
+            let payload = PAYLOAD.iter().filter_map(|key| result.values.get(*key));
+            for text in payload.flat_map(secrets::texts) {
+                self.site.runner.checkpoint.add_secret(text);
             }
         }
     }
