@@ -132,7 +132,7 @@ impl Upcoming for UpcomingOnHost {
     fn guess<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
         let mut work = self.record(Progress { guesses, left: count }).boxed();
         // A task warns when it runs, if it ever does.
-        std::future::poll_fn(move |waker| warnings::muted(|| work.poll_unpin(waker))).boxed()
+        std::future::poll_fn(move |context| warnings::muted(|| work.poll_unpin(context))).boxed()
     }
 }
 

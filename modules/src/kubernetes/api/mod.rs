@@ -52,7 +52,7 @@ impl Api {
         Self { host: Reader::clone(&host), writer: Some(host), ..self.clone() }
     }
 
-    pub fn dry_running(&self) -> Self {
+    pub fn for_dry_run(&self) -> Self {
         Self { writer: None, ..self.clone() }
     }
 

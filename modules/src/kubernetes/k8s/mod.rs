@@ -150,7 +150,7 @@ impl K8s {
         let is_strict =
             self.validate.as_ref().is_some_and(|rules| rules.fail_on_error && rules.strict);
         if is_strict {
-            self.policy.reconcile(&api.dry_running(), wanted).await?;
+            self.policy.reconcile(&api.for_dry_run(), wanted).await?;
             let mut unknown = api.take_warnings();
             unknown.retain(|warning| warning.contains("unknown field"));
             if !unknown.is_empty() {
