@@ -83,11 +83,15 @@ fn restore(seeds: std::ops::Range<u64>) -> Result {
         if seed % 2 == 1 {
             relay.after(sent / 3 + Dice(seed).below(sent / 3), run.killer());
         }
-        kills += usize::from(run.finish()?.exit == 137);
+        let is_killed = run.finish()?.exit == 137;
         relay.disarm();
         sent = if seed % 2 == 0 { relay.take_count() } else { sent };
         scene.await_on(HOST, "! pgrep -x sh -P \"$(pgrep -d, sshd)\"")?;
-        assert_ne!(scene.generated_tree(HOST)?, before, "the seed {seed} changed nothing");
+        if scene.generated_tree(HOST)? == before {
+            assert!(is_killed, "the seed {seed} changed nothing");
+            continue;
+        }
+        kills += usize::from(is_killed);
         scene.converge(&["undo"])?.exits(0);
         expect_same(
             &format!("with the seed {seed}, undo left a difference"),
@@ -95,7 +99,7 @@ fn restore(seeds: std::ops::Range<u64>) -> Result {
             &scene.generated_tree(HOST)?,
         )?;
     }
-    assert!(kills > 0, "no run was killed");
+    assert!(kills > 0, "no run was killed after a change");
     Ok(())
 }
 

@@ -89,7 +89,7 @@ fn slow_upgrade_refuses_a_node_that_is_not_ready() -> Result {
     };
     fleet.make("pve-upgrade")?.says("TARGET=<host|group>").never_says("PLAY");
     fleet.make(&format!("{UPGRADE} CHECK=y"))?.says("CHECK must be 1 or 0").never_says("PLAY");
-    refuses(" ARGS=-epve_minimum_version=8.4.2", "Update it within its release first")?;
+    refuses(" ARGS=-epve_minimum_version=8.4.11", "Update it within its release first")?;
     refuses(" ARGS=-epve_target_suite=forky", "must follow each other")?;
 
     // One run names all of them.

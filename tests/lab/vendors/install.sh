@@ -21,6 +21,9 @@ rm -r real
 # Proxmox has no such file until the node joins a cluster.
 rm /etc/corosync/corosync.conf
 
+# A virtual machine's image has this hook, and the stand-in kernels have no modules for it to pack.
+rm -f /etc/kernel/post{inst,rm}.d/initramfs-tools
+
 sources=$(mktemp --directory)
 chmod 755 "$sources"
 mkdir "$sources/lists"
