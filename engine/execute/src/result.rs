@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use converge_contract::{Effect, Failure, Outcome};
 use converge_lang::secrets::Numbers;
-use converge_lang::{Diagnostic, Kind, Map, Value, map};
+use converge_lang::{Diagnostic, Kind, List, Map, Value, map};
 
 const TRACEBACK: &str = "(traceback unavailable)";
 
@@ -136,8 +136,10 @@ impl TaskResult {
 
     fn with_lines(mut self) -> Self {
         for stream in ["stdout", "stderr"] {
-            if let Some(text) = self.values.get(stream).map(Value::to_string) {
-                let lines = converge_lang::text::lines(&text, false).into();
+            if let Some(value) = self.values.get(stream) {
+                let text =
+                    value.as_shared_str().cloned().unwrap_or_else(|| value.to_string().into());
+                let lines = Value::List(List::lines_of(text).into());
                 self.values.entry(format!("{stream}_lines").into()).or_insert(lines);
             }
         }

@@ -26,7 +26,7 @@ pub mod yaml;
 pub use diagnostic::{Diagnostic, Kind, Result};
 pub use node::{Node, NodeKind, NodeMap};
 pub use source::{SourceFile, Span};
-pub use value::{Map, Value};
+pub use value::{List, Map, Value};
 pub use warnings::Warnings;
 
 #[cfg(test)]

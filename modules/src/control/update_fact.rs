@@ -67,10 +67,12 @@ fn replace(place: &mut Value, steps: &[Value], value: Value) -> Option<()> {
         Value::Map(map) if rest.is_empty() => Arc::make_mut(map).entry(step.clone()).or_default(),
         Value::Map(map) => Arc::make_mut(map).get_mut(step)?,
         Value::List(items) => {
-            let (items, index) = (Arc::make_mut(items), step.as_int()?);
+            let (mut items, index) = (items.to_vec(), step.as_int()?);
             items.extend((rest.is_empty() && index == items.len() as i128).then_some(Value::Null));
             let index = if index < 0 { index + items.len() as i128 } else { index };
-            items.get_mut(usize::try_from(index).ok()?)?
+            replace(items.get_mut(usize::try_from(index).ok()?)?, rest, value)?;
+            *place = items.into();
+            return Some(());
         }
         _ => return None,
     };

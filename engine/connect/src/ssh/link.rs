@@ -21,6 +21,9 @@ use super::{Failure, login};
 /// More than a host may send without an answer. The memory is taken only as it is needed.
 const TUNNEL_BUFFER: usize = 16 * 1024 * 1024;
 
+/// How much a host may send before it hears from us, which on a long link limits the speed of output.
+const WINDOW: u32 = 16 * 1024 * 1024;
+
 /// Doubled for each further try, and stretched by chance so that those who were dropped spread out.
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const BACKOFFS: u32 = 6;
@@ -82,6 +85,7 @@ async fn open_once(settings: &Settings) -> Result<Opened, Failure> {
         preferred: trust.arrange(&settings.offer),
         keepalive_interval: settings.keepalive,
         keepalive_max: settings.keepalives_missed,
+        window_size: WINDOW,
         ..Config::default()
     });
     let verdict = Arc::new(OnceLock::new());

@@ -73,7 +73,7 @@ impl Templar {
         let rendered =
             trail::in_loop(|| self.result(&self.object(terms), flattening, &terms.span))?;
         let values = match rendered.ok_or_else(|| misplaced_omit(&terms.span))? {
-            Value::List(items) => Arc::unwrap_or_clone(items),
+            Value::List(items) => items.to_vec(),
             single => vec![single],
         };
         let call =

@@ -39,6 +39,6 @@ impl<T: Into<Value>> From<Vec<T>> for Value {
 
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Value::List(Arc::new(items.into_iter().map(Into::into).collect()))
+        Value::List(Arc::new(Vec::from_iter(items.into_iter().map(Into::into)).into()))
     }
 }

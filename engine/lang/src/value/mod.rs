@@ -1,6 +1,7 @@
 //! Plain data, with Python's ideas of equality, truth and text.
 
 mod convert;
+mod list;
 mod map;
 mod repr;
 mod sorting;
@@ -9,6 +10,7 @@ mod timestamp;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use list::List;
 pub use map::Map;
 pub use repr::{float_text, quoted};
 pub use sorting::sorted_by;
@@ -26,7 +28,7 @@ pub enum Value {
     /// Content that is not UTF-8, such as a decoded binary key.
     Bytes(Arc<[u8]>),
     Timestamp(Timestamp),
-    List(Arc<Vec<Value>>),
+    List(Arc<List>),
     Map(Arc<Map>),
 }
 
@@ -158,7 +160,7 @@ impl PartialEq for Value {
             (Self::Str(a), Self::Str(b)) => a == b,
             (Self::Bytes(a), Self::Bytes(b)) => a == b,
             (Self::Timestamp(a), Self::Timestamp(b)) => a == b,
-            (Self::List(a), Self::List(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a[..] == b[..],
             (Self::Map(a), Self::Map(b)) => a == b,
             _ => self.whole().is_some_and(|number| other.whole() == Some(number)),
         }
@@ -173,7 +175,7 @@ impl Hash for Value {
             // As `str` does, so that mappings can be searched by name without allocating.
             Self::Str(text) => (**text).hash(state),
             Self::Bytes(bytes) => bytes.hash(state),
-            Self::List(items) => items.hash(state),
+            Self::List(items) => items[..].hash(state),
             Self::Map(map) => map.len().hash(state),
             _ => self.whole().hash(state),
         }

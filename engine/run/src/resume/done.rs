@@ -2,9 +2,13 @@
 
 use converge_contract::Update;
 use converge_lang::{Map, NodeMap, Span, Value, map};
+use converge_project::HostName;
 
 use crate::TaskResult;
 use crate::task::Finished;
+
+/// With the host that gets it instead.
+type Addressed = (Option<HostName>, Update);
 
 #[derive(Clone)]
 pub(crate) struct Done(pub(super) Value);
@@ -26,7 +30,7 @@ impl Done {
 
     fn new(finished: &Finished, keeps_values: bool) -> Self {
         let Finished { result, registered, updates, notifications, .. } = finished;
-        let update = |(host, update): &(Option<_>, Update)| match update {
+        let update = |(host, update): &Addressed| match update {
             Update::Facts(facts) => Some(map! { "host" => host.clone(), "facts" => facts.clone() }),
             Update::Variables { values, cacheable } => Some(
                 map! { "host" => host.clone(), "variables" => values.clone(), "cacheable" => *cacheable },
@@ -42,7 +46,7 @@ impl Done {
             "hidden" => result.hidden,
             "values" => keeps_values.then(|| result.values.clone()),
             "registered" => registered.unrendered(),
-            "updates" => updates.iter().filter_map(update).collect::<Value>(),
+            "updates" => lasting(updates).filter_map(update).collect::<Value>(),
             "notifications" => notifications.iter().map(|(name, _)| name).collect::<Value>(),
         };
         done.retain(|_, value| value.is_truthy());
@@ -82,6 +86,20 @@ impl Done {
             ..Finished::default()
         }
     }
+}
+
+/// Without those that the next one overwrites, as in a loop that grows a list.
+fn lasting(updates: &[Addressed]) -> impl Iterator<Item = &Addressed> {
+    let is_overwritten = |place: usize| match updates.get(place..place + 2) {
+        Some(
+            [
+                (host, Update::Variables { values, cacheable }),
+                (next_host, Update::Variables { values: next, cacheable: next_cacheable }),
+            ],
+        ) => (host, cacheable) == (next_host, next_cacheable) && values.keys().eq(next.keys()),
+        _ => false,
+    };
+    updates.iter().enumerate().filter(move |(place, _)| !is_overwritten(*place)).map(|(_, it)| it)
 }
 
 fn part(value: &Value, name: &str) -> Map {

@@ -3,8 +3,9 @@
 //! They wait in memory until a host is about to be changed, or has been. So a run that changes
 //! nothing writes nothing, and a kill loses only steps that are safe to take again.
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -27,7 +28,7 @@ pub(super) struct Log {
     pub command_line: CommandLine,
     /// The steps have digests of secrets, so they need it besides the key.
     vault_password: Option<Vec<u8>>,
-    waiting: String,
+    waiting: Vec<u8>,
     steps: Option<(File, Seal)>,
     handlers: Option<File>,
 }
@@ -35,7 +36,7 @@ pub(super) struct Log {
 impl Log {
     pub fn new(store: Store, id: &str, command_line: CommandLine, keyring: &Keyring) -> Self {
         let vault_password = keyring.passwords().next().map(|(_, password)| password.to_vec());
-        let (run, waiting) = (store.run(id), String::new());
+        let (run, waiting) = (store.run(id), Vec::new());
         Self { store, run, command_line, vault_password, waiting, steps: None, handlers: None }
     }
 
@@ -78,8 +79,14 @@ impl Log {
         Err(Diagnostic::invalid(problem).hint(store::DISCARD))
     }
 
-    pub fn add(&mut self, line: &str) -> Result<()> {
-        self.waiting += line;
+    pub fn add(&mut self, line: Vec<u8>) -> Result<()> {
+        // A command's output may be large, and so is not copied.
+        if line.len() > MOST_WAITING {
+            self.flush()?;
+            self.waiting = line;
+        } else {
+            self.waiting.extend(line);
+        }
         if self.waiting.len() > MOST_WAITING { self.flush() } else { Ok(()) }
     }
 
@@ -91,9 +98,9 @@ impl Log {
         let Some((file, seal)) = self.steps.as_mut().filter(|_| !self.waiting.is_empty()) else {
             return Ok(());
         };
-        let line =
+        let sealed =
             seal.close(std::mem::take(&mut self.waiting)).ok_or_else(store::cannot_encrypt)?;
-        append(file, &self.run.steps(), &line)
+        append(file, &self.run.steps(), sealed)
     }
 
     pub fn add_handler_line(&mut self, line: &HandlerLine) -> Result<()> {
@@ -103,7 +110,7 @@ impl Log {
             Some(file) => file,
             None => self.handlers.insert(state_files::open_to_append(&path)?),
         };
-        append(file, &path, &state_files::json_line(line))
+        append(file, &path, state_files::json_line(line))
     }
 
     pub fn write_heading(&self, is_synced: bool) -> Result<()> {
@@ -139,6 +146,9 @@ impl Log {
     }
 }
 
-fn append(file: &mut File, path: &Path, line: &str) -> Result<()> {
-    file.write_all(line.as_bytes()).map_err(|error| Diagnostic::io("write", path, &error))
+fn append(file: &mut File, path: &Path, line: impl Display) -> Result<()> {
+    // All but the largest are one write, which a kill does not cut short.
+    let mut output = BufWriter::with_capacity(4 * MOST_WAITING, file);
+    let written = write!(output, "{line}").and_then(|()| output.flush());
+    written.map_err(|error| Diagnostic::io("write", path, &error))
 }

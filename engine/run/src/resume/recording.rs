@@ -162,7 +162,7 @@ impl Checkpoint {
         }
         let line = state_files::json_line(record);
         self.with_log(|log| {
-            log.add(&line)?;
+            log.add(line.into_bytes())?;
             if is_urgent { log.flush() } else { Ok(()) }
         });
     }

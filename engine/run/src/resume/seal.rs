@@ -1,7 +1,9 @@
 //! Encrypts the state, a line at a time.
 
+use std::fmt::{self, Display};
 use std::num::NonZeroU32;
 
+use base64::display::Base64Display;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use ring::pbkdf2;
@@ -20,14 +22,16 @@ impl Seal {
         Some(Self(LessSafeKey::new(UnboundKey::new(&CHACHA20_POLY1305, &derived).ok()?)))
     }
 
-    /// With its line end.
-    pub fn close(&self, text: String) -> Option<String> {
-        let (mut nonce, mut bytes) = ([0; NONCE_LEN], text.into_bytes());
+    /// A line, with its end.
+    pub fn close(&self, mut bytes: Vec<u8>) -> Option<impl Display + use<>> {
+        let mut nonce = [0; NONCE_LEN];
         SystemRandom::new().fill(&mut nonce).ok()?;
         let unique = Nonce::assume_unique_for_key(nonce);
         self.0.seal_in_place_append_tag(unique, Aad::empty(), &mut bytes).ok()?;
         bytes.extend(nonce);
-        Some(BASE64_STANDARD.encode(bytes) + "\n")
+        Some(fmt::from_fn(move |out| {
+            writeln!(out, "{}", Base64Display::new(&bytes, &BASE64_STANDARD))
+        }))
     }
 
     pub fn open(&self, line: &str) -> Option<String> {

@@ -76,8 +76,8 @@ impl Runner {
             ask_about_unknown(&earlier, ask)?;
         }
         let resumed = Record::Resumed(resuming.unknown_commands);
-        log.add(converted.as_deref().unwrap_or_default())?;
-        log.add(&state_files::json_line(&resumed))?;
+        log.add(converted.clone().unwrap_or_default().into_bytes())?;
+        log.add(state_files::json_line(&resumed).into_bytes())?;
         log.flush()?;
         if converted.is_some() {
             state_files::remove(&version1::path(&log.store))?;

@@ -149,7 +149,7 @@ impl Store {
     }
 
     pub(super) fn write_heading(&self, run: &RunFolder, heading: &Heading) -> Result<()> {
-        let sealed = self.seal(None)?.close(state_files::json_line(heading));
+        let sealed = self.seal(None)?.close(state_files::json_line(heading).into_bytes());
         let text = format!("{VERSION}\n{}", sealed.ok_or_else(cannot_encrypt)?);
         state_files::replace(&run.heading(), &text)
     }

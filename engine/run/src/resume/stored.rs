@@ -1,9 +1,10 @@
 //! Values as the state holds them: with their types, and with a digest in the place of each secret.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use converge_lang::{Map, Value, secrets, yaml};
+use converge_lang::{List, Map, Value, secrets, yaml};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ pub(crate) enum Stored {
     #[serde(rename = "i")]
     Int(i64),
     #[serde(rename = "s")]
-    Text(String),
+    Text(Arc<str>),
     /// Base64, within which secrets are looked for too.
     #[serde(rename = "b")]
     Bytes(Box<Stored>),
@@ -32,6 +33,9 @@ pub(crate) enum Stored {
     List(Vec<Stored>),
     #[serde(rename = "m")]
     Map(Vec<(Stored, Stored)>),
+    /// In a mapping: the lines of the text that is its entry at this place.
+    #[serde(rename = "e")]
+    LinesOf(usize),
     /// Text: each piece is followed by a secret, and the last by nothing.
     #[serde(rename = "x")]
     Pieces(Vec<(String, Option<Digest>)>),
@@ -58,12 +62,10 @@ impl Stored {
             Value::Bool(flag) => Self::Flag(*flag),
             Value::Str(text) => Self::of_text(text),
             Value::Bytes(bytes) => {
-                Self::Bytes(Self::of_text(&BASE64_STANDARD.encode(bytes)).into())
+                Self::Bytes(Self::of_text(&BASE64_STANDARD.encode(bytes).into()).into())
             }
             Value::List(items) => Self::List(items.iter().map(Self::of).collect()),
-            Value::Map(map) => {
-                Self::Map(map.iter().map(|(key, it)| (Self::of(key), Self::of(it))).collect())
-            }
+            Value::Map(map) => Self::of_map(map),
             Value::Int(number)
                 if !secrets::is_in_value(value) && i64::try_from(*number).is_ok() =>
             {
@@ -71,12 +73,25 @@ impl Stored {
             }
             Value::Int(_) | Value::Float(_) | Value::Timestamp(_) => {
                 let listed = yaml::dump(&vec![value.clone()].into(), &yaml::Style::readable());
-                Self::Scalar(Self::of_text(&listed.unwrap_or_default()).into())
+                Self::Scalar(Self::of_text(&listed.unwrap_or_default().into()).into())
             }
         }
     }
 
-    fn of_text(text: &str) -> Self {
+    fn of_map(map: &Map) -> Self {
+        let entry = |(place, (key, value)): (usize, (&Value, &Value))| {
+            let text = match value {
+                Value::List(list) if list.is_lines() => {
+                    map.values().take(place).position(|earlier| list.is_lines_of(earlier))
+                }
+                _ => None,
+            };
+            (Self::of(key), text.map_or_else(|| Self::of(value), Self::LinesOf))
+        };
+        Self::Map(map.iter().enumerate().map(entry).collect())
+    }
+
+    fn of_text(text: &Arc<str>) -> Self {
         let (mut pieces, mut done) = (Vec::new(), 0);
         for place in secrets::places(text).into_iter().filter(|it| it.len() >= SHORTEST_SECRET) {
             let digest = digest::of_text(&text[place.clone()]);
@@ -84,7 +99,7 @@ impl Stored {
             done = place.end;
         }
         if pieces.is_empty() {
-            return Self::Text(text.to_owned());
+            return Self::Text(text.clone());
         }
         pieces.push((text[done..].to_owned(), None));
         Self::Pieces(pieces)
@@ -96,7 +111,7 @@ impl Stored {
             Self::Null => Value::Null,
             Self::Flag(flag) => Value::Bool(*flag),
             Self::Int(number) => Value::Int((*number).into()),
-            Self::Text(text) => text.into(),
+            Self::Text(text) => Value::Str(text.clone()),
             Self::Bytes(text) => {
                 Value::Bytes(BASE64_STANDARD.decode(text.value(known)?.as_str()?).ok()?.into())
             }
@@ -106,10 +121,8 @@ impl Stored {
             Self::List(items) => {
                 items.iter().map(|item| item.value(known)).collect::<Option<_>>()?
             }
-            Self::Map(entries) => {
-                let entry = |(key, it): &(Self, Self)| Some((key.value(known)?, it.value(known)?));
-                entries.iter().map(entry).collect::<Option<Map>>()?.into()
-            }
+            Self::Map(entries) => Self::mapping(entries, known)?.into(),
+            Self::LinesOf(_) => return None,
             Self::Pieces(pieces) => {
                 let mut text = String::new();
                 for (piece, secret) in pieces {
@@ -121,6 +134,21 @@ impl Stored {
                 text.into()
             }
         })
+    }
+
+    fn mapping(entries: &[(Self, Self)], known: &KnownSecrets) -> Option<Map> {
+        let mut map = Map::new();
+        for (key, stored) in entries {
+            let value = match stored {
+                Self::LinesOf(place) => {
+                    let text = map.values().nth(*place)?.as_shared_str()?;
+                    Value::List(List::lines_of(text.clone()).into())
+                }
+                _ => stored.value(known)?,
+            };
+            map.insert(key.value(known)?, value);
+        }
+        Some(map)
     }
 }
 
@@ -141,5 +169,16 @@ mod tests {
         assert_eq!(digest::of_value(&back.unwrap()), digest::of_value(&value));
         let unknown = Stored::Pieces(vec![(String::new(), Some(1))]);
         assert!(unknown.value(&KnownSecrets::default()).is_none());
+    }
+
+    #[test]
+    fn output_is_stored_once_and_comes_back_with_its_lines() {
+        let text: Arc<str> = "first\nsecond".into();
+        let lines = Value::List(List::lines_of(text.clone()).into());
+        let result = converge_lang::map! { "stdout" => Value::Str(text), "stdout_lines" => lines };
+        let json = serde_json::to_string(&Stored::of(&result.into())).unwrap();
+        assert_eq!(json.matches("second").count(), 1, "{json}");
+        let back = serde_json::from_str::<Stored>(&json).unwrap().value(&KnownSecrets::default());
+        assert_eq!(back.unwrap().get("stdout_lines"), Some(&vec!["first", "second"].into()));
     }
 }

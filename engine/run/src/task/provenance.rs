@@ -1,7 +1,9 @@
 //! Knows content again that a run has taken from a host, or drawn at random. The controller could
 //! not send that anew, so the file that gets it may be its last copy.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_contract::Effect;
@@ -22,7 +24,7 @@ pub(crate) struct Provenance(RwLock<Taken>);
 #[derive(Default)]
 struct Taken {
     short: HashSet<Vec<u8>>,
-    by_start: HashMap<[u8; START], HashSet<Vec<u8>>>,
+    by_start: HashMap<[u8; START], HashSet<Arc<[u8]>>>,
     /// On the controller.
     fetched: HashSet<PathBuf>,
 }
@@ -36,9 +38,9 @@ impl Provenance {
         }
         if is_registered {
             let slurped = text("content").and_then(|text| BASE64_STANDARD.decode(text).ok());
-            let printed = text("stdout").map(|text| utf8::encode(text).into_owned());
-            for content in slurped.iter().chain(&printed) {
-                self.0.write().add(content.trim_ascii());
+            let printed = values.get("stdout").and_then(Value::as_shared_str).map(bytes_of);
+            for content in slurped.map(Arc::from).into_iter().chain(printed) {
+                self.0.write().add(content);
             }
         }
     }
@@ -63,8 +65,8 @@ impl Provenance {
             _ => false,
         };
         if is_drawn && !call.options.contains_key("seed") {
-            for text in found.iter().filter_map(Value::as_str) {
-                self.0.write().add(text.as_bytes().trim_ascii());
+            for text in found.iter().filter_map(Value::as_shared_str) {
+                self.0.write().add(bytes_of(text));
             }
         }
     }
@@ -89,11 +91,20 @@ impl Provenance {
     }
 }
 
+/// Output may be large, so it is shared where it can be.
+fn bytes_of(text: &Arc<str>) -> Arc<[u8]> {
+    match utf8::encode(text) {
+        Cow::Borrowed(_) => text.clone().into(),
+        Cow::Owned(bytes) => bytes.into(),
+    }
+}
+
 impl Taken {
-    fn add(&mut self, content: &[u8]) {
-        match content.first_chunk() {
-            Some(start) => _ = self.by_start.entry(*start).or_default().insert(content.to_vec()),
-            None if content.len() >= SHORTEST => _ = self.short.insert(content.to_vec()),
+    fn add(&mut self, content: Arc<[u8]>) {
+        let trimmed = content.trim_ascii();
+        match trimmed.first_chunk() {
+            Some(start) => _ = self.by_start.entry(*start).or_default().insert(content.clone()),
+            None if trimmed.len() >= SHORTEST => _ = self.short.insert(trimmed.to_vec()),
             None => {}
         }
     }
@@ -107,7 +118,7 @@ impl Taken {
                 candidates
                     .into_iter()
                     .flatten()
-                    .map(Vec::as_slice)
+                    .map(|content| content.trim_ascii())
                     .filter(|it| rest.starts_with(it)),
             );
         }

@@ -68,8 +68,11 @@ fn range(mut args: Args) -> Outcome<Object> {
     let numbers = std::iter::successors(Some(start), |number| number.checked_add(step)).take(count);
     let written =
         if step == 1 { format!("{start}, {stop}") } else { format!("{start}, {stop}, {step}") };
-    Ok(List::from_data(Shape::Range(written.into()), Arc::new(numbers.map(Value::Int).collect()))
-        .into())
+    Ok(List::from_data(
+        Shape::Range(written.into()),
+        Arc::new(Vec::from_iter(numbers.map(Value::Int)).into()),
+    )
+    .into())
 }
 
 fn now(args: Args) -> Outcome<Object> {

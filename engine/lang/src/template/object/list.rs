@@ -5,8 +5,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Object, Outcome, Slot};
-use crate::Value;
 use crate::template::trail;
+use crate::value;
 
 #[derive(Clone)]
 pub struct List(Arc<Shared>);
@@ -21,7 +21,7 @@ struct Shared {
 #[derive(Clone)]
 enum Items {
     /// Plain data that nothing has changed, so it is never copied.
-    Data(Arc<Vec<Value>>),
+    Data(Arc<value::List>),
     Slots(Vec<Slot>),
 }
 
@@ -64,7 +64,7 @@ impl List {
         Self::new(shape, Items::Slots(slots))
     }
 
-    pub fn from_data(shape: Shape, items: Arc<Vec<Value>>) -> Self {
+    pub fn from_data(shape: Shape, items: Arc<value::List>) -> Self {
         Self::new(shape, Items::Data(items))
     }
 
@@ -128,7 +128,7 @@ impl List {
         }
     }
 
-    pub fn data(&self) -> Option<Arc<Vec<Value>>> {
+    pub fn data(&self) -> Option<Arc<value::List>> {
         if let Items::Data(items) = &*self.0.items.lock() { Some(items.clone()) } else { None }
     }
 

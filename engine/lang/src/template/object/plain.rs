@@ -115,7 +115,7 @@ impl Flattening {
                 values.push(self.value(&item)?);
             }
         }
-        Ok(Value::List(Arc::new(values)))
+        Ok(Value::List(Arc::new(values.into())))
     }
 
     fn dict(&mut self, dict: &Dict) -> Outcome<Value> {
