@@ -26,7 +26,7 @@ pub fn check(path: &Path, expected: &Expected) -> io::Result<()> {
             (about.ino(), about.size(), about.mtime()) == (*inode, *size, *modified)
         }
         (Expected::EmptyFolder, Some(about)) => {
-            about.is_dir() && fs::read_dir(path)?.next().is_none()
+            about.is_dir() && fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
         }
     };
     if holds { Ok(()) } else { Err(stale()) }

@@ -71,7 +71,7 @@ fn step(write: &Write, umask: u32) -> String {
         }
         Write::Replace(wish) => replace(wish),
         Write::Discard => "_cv_discard".to_owned(),
-        Write::MakeFolder { path, attributes } => make_folder(&operand(path), attributes),
+        Write::MakeFolder { path, attributes } => make_folder(&operand(path), attributes, umask),
         Write::Link { path, staged, target, expected } => link(path, staged, target, expected),
         Write::Remove { path, expected: None } => format!("rm -rf {}", operand(path)),
         Write::Remove { path, expected: Some(expected) } => {
@@ -146,10 +146,12 @@ fn dress(Dress { staged, path, old, wanted }: &Dress, umask: u32) -> String {
     let model = format!("{staged}.old");
     // A change of hands clears the set-id bits.
     let mode = wanted.changes_hands().then_some(old.mode);
+    // Its extended attributes can be copied only while it can be read.
+    let readable = Attributes { mode: wanted.mode.map(|mode| mode | 0o400), ..wanted.clone() };
     format!(
         "( _cv_create {model} ) && {} && {} && {} && rm -f {model} && {}",
         inherit(&path, &model, old, &Attributes::default()),
-        set(&model, wanted, mode),
+        set(&model, &readable, mode),
         inherit(&model, &staged, old, wanted),
         set(&staged, wanted, mode),
     )
@@ -173,8 +175,10 @@ fn set(file: &str, wanted: &Attributes, implied_mode: Option<u32>) -> String {
     script
 }
 
-fn make_folder(path: &str, wanted: &Attributes) -> String {
-    let mode = wanted.mode.map(|mode| format!("-m {mode:o}")).unwrap_or_default();
+fn make_folder(path: &str, wanted: &Attributes, umask: u32) -> String {
+    // It gets the rest of its mode only once it has its owners.
+    let mode = wanted.mode.map(|mode| format!("-m {:o}", mode & 0o1777 & !umask));
+    let mode = mode.unwrap_or_default();
     let make = format!("_cv_mkdir {path} {mode}");
     if *wanted == Attributes::default() {
         return make;

@@ -81,6 +81,8 @@ _cv_sweep() {
     _cv_name=${1##*/}
     _cv_machine=${_cv_name#.converge-}
     for _cv_file in "${1%"$_cv_name"}".converge-????????-*-????????.*; do
+        # A request may stage hundreds of its own.
+        case $_cv_file in "${1%-*}"-*) continue ;; esac
         [ -e "$_cv_file" ] || [ -L "$_cv_file" ] || continue
         _cv_rest=${_cv_file##*/.converge-"${_cv_machine%%-*}"-}
         if [ "$_cv_rest" != "$_cv_file" ] && [ ! -e "/proc/${_cv_rest%%-*}" ]; then
