@@ -68,6 +68,18 @@ impl Stat {
         self.kind == FileKind::Link
     }
 
+    /// The same for all names of one file.
+    pub fn identity(&self) -> (u64, u64) {
+        (self.device, self.inode)
+    }
+
+    /// Whether its file system is that of the device.
+    pub fn lies_on(&self, device: &Self) -> bool {
+        let (major, minor) =
+            (u64::from(device.special_device.0), u64::from(device.special_device.1));
+        self.device == (major << 8) | (minor & 0xff) | ((minor & !0xff) << 12)
+    }
+
     pub fn metadata(&self) -> Metadata {
         Metadata { kind: self.kind, mode: self.mode, uid: self.uid, gid: self.gid }
     }

@@ -102,7 +102,7 @@ impl Snapshot {
                 .find(|class| Some(class.0) == shell)
                 .map(|class| class.1),
             has_own_root: matches!(roots, Ok((Some(own), Some(first)))
-                if (own.device, own.inode) != (first.device, first.inode)),
+                if own.identity() != first.identity()),
             files: files
                 .filter_map(|f| Some((f.path, utf8::decode(&f.content?).into_owned())))
                 .collect(),

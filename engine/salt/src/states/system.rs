@@ -1,7 +1,7 @@
 //! `mount.*` and `sysctl.present`.
 
 use converge_contract::Result;
-use converge_host::read::{Content, StatOf};
+use converge_host::read::{Attempt, Content, StatOf};
 use converge_lang::{map, utf8};
 
 use super::{State, Verdict, Work, file};
@@ -20,15 +20,21 @@ pub const STATES: &[State] = &[
 fn mounted(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, file::path(work)?);
     let (mounts, persists) = (step.flag("mount", true), step.flag("persist", true));
-    let (folder, table) = work.read((StatOf::target(path), Content("/proc/mounts".into())))?;
+    let device = step.required("device")?;
+    let query =
+        (StatOf::target(path), Attempt(StatOf::target(&device)), Content("/proc/mounts".into()));
+    let (folder, source, table) = work.read(query)?;
     if folder.is_none() && mounts && !step.flag("mkmnt", false) && !work.is_test {
         return Ok(Verdict::failed("Mount directory is not present"));
     }
-    let (table, device) =
-        (utf8::decode(&table.unwrap_or_default()).into_owned(), step.required("device")?);
+    // The kernel may know the device by another name.
+    let has_device = folder.zip(source.ok().flatten()).is_some_and(|(at, of)| at.lies_on(&of));
+    let is_its_row = |line: &str| {
+        let Some((name, rest)) = line.split_once(' ') else { return false };
+        (has_device || name == device) && rest.starts_with(&format!("{path} "))
+    };
     // The module would mount it afresh every time.
-    let is_live =
-        !persists && table.lines().any(|line| line.starts_with(&format!("{device} {path} ")));
+    let is_live = !persists && utf8::decode(&table.unwrap_or_default()).lines().any(is_its_row);
     let state = match (mounts && !is_live, persists) {
         (true, true) => "mounted",
         (true, false) => "ephemeral",

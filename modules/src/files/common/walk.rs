@@ -27,9 +27,8 @@ pub async fn walk(
     entries: Vec<Entry>,
     follow: bool,
 ) -> Result<Vec<Walked>> {
-    let identity = |stat: &Stat| (stat.device, stat.inode);
     let mut walked: Vec<Walked> = Vec::new();
-    let mut pending = VecDeque::from([(String::new(), entries, vec![identity(stat)])]);
+    let mut pending = VecDeque::from([(String::new(), entries, vec![stat.identity()])]);
     while let Some((prefix, entries, above)) = pending.pop_front() {
         let on_host = |entry: &Entry| paths::join(folder, &paths::join(&prefix, &entry.path));
         let links = entries.iter().map(|e| e.stat.is_link().then(|| Inspect(on_host(e))));
@@ -42,10 +41,10 @@ pub async fn walk(
                 let lineage = paths::lineage(&entry.path);
                 let parents = entries.iter().filter(|other| lineage.contains(&&*other.path));
                 let mut above = above.clone();
-                above.extend(parents.map(|parent| identity(&parent.stat)));
-                is_followed = !above.contains(&identity(target));
+                above.extend(parents.map(|parent| parent.stat.identity()));
+                is_followed = !above.contains(&target.identity());
                 if is_followed {
-                    above.push(identity(target));
+                    above.push(target.identity());
                     let below = task.host.read(listing(&on_host(entry))).await?;
                     pending.push_back((path.clone(), below, above));
                 }

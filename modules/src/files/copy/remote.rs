@@ -116,7 +116,7 @@ fn member(entry: &Walked, src: &str, top: &str) -> Member {
         _ if stat.is_directory() => {
             Kind::Folder { mode: Some(Mode::Bits(stat.mode)), existing: Existing::GetsOwner }
         }
-        _ => Kind::HostFile { path: paths::join(src, &entry.path), mode: stat.mode },
+        _ => Kind::HostFile { path: paths::join(src, &entry.path), stat: stat.clone().into() },
     };
     Member { dest: paths::join(top, &entry.path), kind }
 }

@@ -1,5 +1,8 @@
 //! Compares a whole tree with the host in one round trip, and plans what differs.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::iter::successors;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,7 +30,7 @@ pub enum Kind {
     /// It takes its source's mode whenever it is written.
     HostFile {
         path: String,
-        mode: u32,
+        stat: Box<Stat>,
     },
     Link(String),
 }
@@ -44,6 +47,8 @@ struct Pending<'a> {
     found: &'a Found,
     wanted: Wanted,
     content: FileContent,
+    /// The identity of the host's file that has the content.
+    source: Option<(u64, u64)>,
 }
 
 pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member]) -> Result<()> {
@@ -85,11 +90,11 @@ pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member])
                 let (content, mode) = sources.load(task, path, copy.decrypt).await?;
                 (content, placement.mode_for(mode), placement.mode_for(mode))
             }
-            Kind::HostFile { path, mode } => {
+            Kind::HostFile { path, stat } => {
                 let sha256 = sha256.clone().flatten().ok_or_else(|| not_a_file(path))?;
                 (
                     FileContent { source: Source::Host(path.clone()), sha256 },
-                    Some(Mode::Bits(*mode)),
+                    Some(Mode::Bits(stat.mode)),
                     None,
                 )
             }
@@ -97,10 +102,28 @@ pub async fn plan(copy: &Copy, task: &Task, plan: &mut Plan, members: &[Member])
         if found.holds(&content) {
             found.adjust(plan, &wanted.with_mode(mode_if_unchanged))?;
         } else {
-            pending.push(Pending { found, wanted: wanted.with_mode(mode), content });
+            let source = match &member.kind {
+                Kind::HostFile { stat, .. } => Some(stat.identity()),
+                _ => None,
+            };
+            pending.push(Pending { found, wanted: wanted.with_mode(mode), content, source });
         }
     }
-    write_all(task, plan, pending).await
+    write_all(task, plan, sources_last(pending)).await
+}
+
+/// Where a tree is copied onto a part of itself, a file is replaced only after it has been copied.
+fn sources_last(pending: Vec<Pending>) -> Vec<Pending> {
+    let replaced = pending.iter().enumerate();
+    let replaced: HashMap<_, _> =
+        replaced.filter_map(|(place, it)| Some((it.found.stat()?.identity(), place))).collect();
+    let replacer_of_source = |place: &usize| replaced.get(&pending[*place].source?).copied();
+    // Hard links can make a circle.
+    let followers = |place| successors(Some(place), replacer_of_source).take(pending.len()).count();
+    let counts: Vec<_> = (0..pending.len()).map(followers).collect();
+    let mut ordered: Vec<_> = counts.into_iter().zip(pending).collect();
+    ordered.sort_by_key(|(followers, _)| Reverse(*followers));
+    ordered.into_iter().map(|(_, file)| file).collect()
 }
 
 pub fn not_a_file(path: &str) -> Failure {

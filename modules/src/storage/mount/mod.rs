@@ -188,7 +188,7 @@ impl Mount {
             }
             State::Unmounted => self.plan_unmount(plan, point),
             State::Remounted => self.plan_remount(task, plan, None),
-            State::Ephemeral if point.is_mounted && !point.has_source => {
+            State::Ephemeral if point.is_mounted && !point.has_source_by_name => {
                 return Err(Failure::new(format!(
                     "Ephemeral mount point is already mounted with a different source than the \
                      specified one. Unmount {} first, or choose another path.",

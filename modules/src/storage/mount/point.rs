@@ -1,6 +1,6 @@
 //! What is mounted at a path now.
 
-use converge_host::read::{Attempt, Content, Query, Read, RealPath, Replies, Stat, StatOf};
+use converge_host::read::{Attempt, Content, Query, Read, RealPath, Replies, StatOf};
 use converge_host::{HostError, Result};
 use converge_lang::utf8;
 
@@ -11,6 +11,8 @@ pub struct Point {
     pub is_mounted: bool,
     /// Whether what is mounted there is the source that was asked about.
     pub has_source: bool,
+    /// The same as Ansible sees it, which knows a device only by the name that the kernel gives.
+    pub has_source_by_name: bool,
 }
 
 type Place = (Attempt<StatOf>, RealPath);
@@ -50,18 +52,15 @@ impl Query for PointOf {
         let exists = !matches!(stat, Ok(None));
         let (source_stat, real_source) = device.unzip();
         let source_stat = source_stat.and_then(|stat| stat.ok().flatten());
-        let is_same = stat.ok().flatten().zip(source_stat).is_some_and(|(at, of)| shows(&at, &of));
-        let has_source = mounted.is_some()
-            && (is_same || mounted == self.source || mounted == real_source.flatten());
-        Ok(Point { exists, is_mounted: mounted.is_some(), has_source })
+        let both = stat.ok().flatten().zip(source_stat);
+        let is_bound = both.as_ref().is_some_and(|(at, of)| at.identity() == of.identity());
+        let is_on_device = both.is_some_and(|(at, of)| at.lies_on(&of));
+        let is_mounted = mounted.is_some();
+        let has_source_by_name = is_mounted && (is_bound || mounted == self.source);
+        let has_source =
+            has_source_by_name || is_mounted && (is_on_device || mounted == real_source.flatten());
+        Ok(Point { exists, is_mounted, has_source, has_source_by_name })
     }
-}
-
-/// Whether the mount point is a bind mount of the source, or lies on the device that it is.
-fn shows(point: &Stat, source: &Stat) -> bool {
-    let (major, minor) = (u64::from(source.special_device.0), u64::from(source.special_device.1));
-    let device = (major << 8) | (minor & 0xff) | ((minor & !0xff) << 12);
-    (point.device, point.inode) == (source.device, source.inode) || point.device == device
 }
 
 /// udev's link for a source such as `UUID=...`.
