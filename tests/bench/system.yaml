@@ -104,13 +104,6 @@ cases:
       - community.general.kernel_blacklist: {name: "bench{{ item }}"}
         loop: "{{ range(size) | list }}"
 
-  modprobe:
-    size: 5
-    reset: mkdir -p /lib/modules/$(uname -r); touch /lib/modules/$(uname -r)/modules.builtin
-    tasks: |
-      - community.general.modprobe: {name: "bench{{ item }}", state: absent}
-        loop: "{{ range(size) | list }}"
-
   mount:
     size: 5
     reset: umount /mnt/bench* || true; rm -rf /mnt/bench*; sed -i /bench/d /etc/fstab

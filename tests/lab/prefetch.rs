@@ -76,6 +76,7 @@ fn results(run: &Output) -> Vec<String> {
             values["content"],
             values["stdout"],
             values["mode"],
+            values["matched"],
             stat["checksum"],
             stat["mode"],
             stat["lnk_target"]
@@ -94,7 +95,7 @@ fn tasks(number: usize, dice: &mut Dice) -> Vec<Value> {
     let path = *dice.pick(&["/srv/a", "/srv/b", "/mnt/a", "/srv/link"]);
     let (digit, other) = (dice.below(2), *dice.pick(&["/srv/a", "/srv/b", "/mnt/a"]));
     let edit = format!("echo {digit} >{path}");
-    let mut task = match dice.below(24) {
+    let mut task = match dice.below(28) {
         0..4 => {
             return vec![json!({"stat": {"path": path, "follow": digit == 0}, "register": "seen"})];
         }
@@ -121,6 +122,16 @@ fn tasks(number: usize, dice: &mut Dice) -> Vec<Value> {
         21 => json!({"shell": edit, "async": 20, "poll": 1}),
         22 => {
             json!({"set_fact": {"edited": format!("{{{{ lookup('pipe', 'docker exec converge-' ~ inventory_dir | basename ~ '-web1 sh -c \"{edit}\"') }}}}")}})
+        }
+        23 | 24 => {
+            let find =
+                json!({"paths": "{{ item }}", "contains": digit.to_string(), "get_checksum": true});
+            return vec![json!({"find": find, "loop": ["/srv", "/mnt"]})];
+        }
+        25 => return vec![json!({"slurp": {"src": other}, "delegate_to": dice.pick(&HOSTS)})],
+        26 => {
+            let copy = json!({"dest": other, "content": format!("{digit}\n")});
+            json!({"copy": copy, "delegate_to": dice.pick(&HOSTS)})
         }
         _ => {
             json!({"shell": format!("(sleep 0.2; {edit}) >/dev/null 2>&1 & echo $! >/run/editor")})

@@ -44,6 +44,10 @@ fn prefetch_shares_requests_and_has_no_side_effect() {
     // On a busy machine an answer may age before its turn.
     let fewest = |tag| (0..3).map(|_| run(tag).round_trips()).min();
     assert_eq!([fewest("loop"), fewest("wait")], [Some(1), Some(2)]);
+    assert_eq!([fewest("second-read"), fewest("include")], [Some(2), Some(1)]);
+    // One for each write, besides the first read.
+    assert_eq!(fewest("write"), Some(11));
+    assert_eq!([run("fetched").exit, run("fetched").exit], [0, 0]);
     assert_eq!(run("retry").round_trips(), 3);
     let ended = run("unreached");
     assert!(ended.exit == 2 && !ended.text.contains("boolean"), "{}", ended.text);

@@ -19,9 +19,18 @@ pub struct Command {
     umask: Option<u32>,
     stdin: Option<Vec<u8>>,
     ignores_task_environment: bool,
-    pub(crate) waits_its_turn: bool,
+    pub(crate) earliest: Earliest,
     pub(crate) may_run_aside: bool,
     pub(crate) needs: Vec<String>,
+}
+
+/// When prefetch may send a probe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Earliest {
+    #[default]
+    AnyTime,
+    InItsTask,
+    InItsTurn,
 }
 
 impl Command {
@@ -106,10 +115,16 @@ impl Command {
         Self { ignores_task_environment: true, ..self }
     }
 
-    /// For a probe that prefetch must never send early, such as one that uses the network.
+    /// For a probe that asks another machine. Prefetch sends it early only for a loop that has begun.
+    #[must_use]
+    pub fn in_its_task(self) -> Self {
+        Self { earliest: Earliest::InItsTask, ..self }
+    }
+
+    /// For a probe that prefetch must never send early, such as a download.
     #[must_use]
     pub fn in_its_turn(self) -> Self {
-        Self { waits_its_turn: true, ..self }
+        Self { earliest: Earliest::InItsTurn, ..self }
     }
 
     /// For a slow probe that takes no lock, and so can run while other reads do.

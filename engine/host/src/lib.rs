@@ -25,8 +25,8 @@ pub mod write;
 
 pub use access::{Connection, Job, Reader, Writer};
 pub use backend::{
-    Answers, Backend, BackendChoice, Launcher, Listener, Payload, Ran, StandIn, State,
-    TrailingAnswers,
+    Answers, Backend, BackendChoice, Launcher, Listener, Payload, Ran, StandIn, State, Trailing,
+    TrailingAnswers, no_trailing,
 };
 pub use changes::{Change, Changes};
 pub use command::{Answer, Command, Output};

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use converge_ops::wire::{Request, Response};
-use converge_ops::{Command, JournalWork, Write, Written};
+use converge_ops::{Command, JournalWork, Read, Write, Written};
 
 use crate::accounts::Accounts;
+use crate::read::Limits;
 use crate::surroundings::Surroundings;
 use crate::write::Staging;
 use crate::{command, error, journal, login, read, write};
@@ -48,11 +49,8 @@ impl Server {
 
     pub fn answer(&mut self, request: Request) {
         match request {
-            Request::Read(reads) => {
-                for answer in read::answer_all(&self.surroundings, &reads) {
-                    self.outlet.send(Response::Answer(answer));
-                }
-            }
+            Request::Read(reads) => self.read(&reads, Limits::USUAL),
+            Request::Trailing(reads) => self.read(&reads, Limits::TRAILING),
             Request::Write(journal, writes) => {
                 let written = self.write(journal, &writes);
                 self.outlet.send(Response::Written(written));
@@ -67,6 +65,12 @@ impl Server {
             Request::Kill => self.killer()(),
         }
         self.outlet.flush();
+    }
+
+    fn read(&self, reads: &[Read], limits: Limits) {
+        for answer in read::answer_all(&self.surroundings, reads, limits) {
+            self.outlet.send(Response::Answer(answer));
+        }
     }
 
     fn write(&mut self, journal: Option<JournalWork>, writes: &[Write]) -> Written {

@@ -20,6 +20,8 @@ const LARGEST_FRAME: usize = MOST_BYTES + (1 << 20);
 pub enum Request {
     /// Gets an answer for each read.
     Read(Vec<Read>),
+    /// The same for reads that nothing depends on. Those fail that a little time and room do not cover.
+    Trailing(Vec<Read>),
     Write(Option<JournalWork>, Vec<Write>),
     /// Adds to a staged file, and is answered like a write.
     Extend {

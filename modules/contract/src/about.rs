@@ -36,6 +36,7 @@ pub struct About {
     pub once: bool,
     pub no_check_mode: bool,
     pub prefetchable: bool,
+    pub has_source: bool,
     pub one_command: bool,
     pub only_reads: bool,
     pub boundless: bool,
@@ -64,6 +65,16 @@ impl About {
 
     pub fn short_name(&self) -> &'static str {
         self.full_name().rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Whether it works on the run's own state alone, and at once.
+    pub fn leaves_hosts_alone(&self) -> bool {
+        self.on_controller && (self.prefetchable || self.sets.is_some())
+    }
+
+    /// Whether a plan that is made later, as by `resume`, tells how the task stands.
+    pub fn can_be_planned_later(&self) -> bool {
+        self.prefetchable && !self.has_source
     }
 
     #[must_use]
@@ -114,6 +125,12 @@ impl About {
     #[must_use]
     pub fn prefetchable(self) -> Self {
         Self { prefetchable: true, ..self }
+    }
+
+    /// Its plan needs something that may be gone or different later, such as a server.
+    #[must_use]
+    pub fn has_source(self) -> Self {
+        Self { has_source: true, ..self }
     }
 
     /// It is prefetchable, and all that it does is to run one command.

@@ -82,6 +82,7 @@ impl<'a> Client<'a> {
     }
 
     pub async fn send(&self, request: Request) -> Answer {
+        self.host.in_earnest()?;
         let url = Url::parse(request.url.trim()).map_err(|_| {
             let message = format!("unknown url type: '{}'", request.url);
             Failure::new(message).with("status", -1).with("url", &request.url)

@@ -38,6 +38,7 @@ impl Module for Getent {
             .arg(&self.database);
         let output = task.host.read(Probe(command.args(&self.key))).await?;
         if self.database.ends_with("shadow") {
+            task.host.in_earnest()?;
             // The second field, unless it only says that there is no password.
             for hash in output.stdout_text().lines().filter_map(|line| line.split(':').nth(1)) {
                 if hash.contains(char::is_alphanumeric) && hash.len() > 1 {

@@ -14,6 +14,7 @@ use crate::prelude::*;
     returns("hash_host", "key", "name", "path", "state")
 )]
 #[module(domain = &domains::FILES)]
+#[module(prefetchable)]
 pub struct KnownHosts {
     /// The host's name or address, as `[name]:port` for a port other than 22.
     #[param(alias = "host")]

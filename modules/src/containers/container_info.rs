@@ -7,6 +7,7 @@ use crate::prelude::*;
 #[module(returns("container", "exists"))]
 #[module(only_reads)]
 #[module(domain = &domains::CONTAINERS)]
+#[module(prefetchable, has_source)]
 pub struct ContainerInfo {
     /// The container's name, or its long or short id.
     name: String,

@@ -8,6 +8,7 @@ use crate::prelude::*;
 #[module(name = "community.docker.docker_image_pull", group = "community.docker.docker")]
 #[module(returns("actions", "image"))]
 #[module(domain = &domains::CONTAINERS)]
+#[module(prefetchable, has_source)]
 pub struct ImagePull {
     /// The image, perhaps with `:tag` or `@digest`.
     name: String,

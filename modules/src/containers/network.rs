@@ -13,6 +13,7 @@ use converge_contract::Subject;
 #[module(name = "community.docker.docker_network", group = "community.docker.docker")]
 #[module(returns("network"))]
 #[module(domain = &domains::CONTAINERS)]
+#[module(prefetchable, has_source)]
 pub struct Network {
     /// The network's name.
     #[param(alias = "network_name")]

@@ -8,6 +8,7 @@ use converge_contract::Subject;
 #[module(name = "community.docker.docker_volume", group = "community.docker.docker")]
 #[module(returns("volume"))]
 #[module(domain = &domains::CONTAINERS)]
+#[module(prefetchable, has_source)]
 pub struct Volume {
     /// The volume's name.
     #[param(alias = "name")]

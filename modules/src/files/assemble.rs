@@ -40,6 +40,7 @@ stat -L -c "$format" "$@" && printf '\0' && cat "$@""#;
     "size"
 ))]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
+#[module(prefetchable, has_source)]
 pub struct Assemble {
     /// The folder of fragments.
     src: String,

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-use converge_host::read::{Algorithm, Attempt, Digest, Inspect, Probe};
+use converge_host::read::{Algorithm, Attempt, Content, Digest, Inspect, Probe};
 use converge_host::write::Source;
 use converge_host::{Command, Reader};
 use converge_lang::library::files::expand_user;
@@ -24,6 +24,7 @@ const PIECE: usize = 16 << 20;
 #[module(name = "ansible.builtin.fetch", no_check_mode)]
 #[module(returns("dest", "file", "checksum", "md5sum", "remote_checksum", "remote_md5sum"))]
 #[module(domain = &domains::FILES, may_write_on_controller)]
+#[module(prefetchable, has_source)]
 pub struct Fetch {
     /// The file on the host.
     src: HostPath,
@@ -44,10 +45,12 @@ impl Module for Fetch {
         let src = self.src.to_string();
         let digests = [Algorithm::Sha256, Algorithm::Sha1].map(|a| Digest(src.clone(), a));
         let query = Attempt((Inspect(src.clone()), Vec::from(digests)));
-        let (sha256, sha1) = match task.host.read(query).await? {
+        let (sha256, sha1, size) = match task.host.read(query).await? {
             Err(error) => return self.give_up(error.to_string()),
             Ok((inspected, digests)) => match (inspected.followed(), &digests[..]) {
-                (_, [Some(sha256), Some(sha1)]) => (sha256.clone(), sha1.clone()),
+                (Some(stat), [Some(sha256), Some(sha1)]) => {
+                    (sha256.clone(), sha1.clone(), stat.size)
+                }
                 (None, _) => {
                     return self.give_up(
                         "the remote file does not exist, not transferring, ignored".into(),
@@ -76,8 +79,9 @@ impl Module for Fetch {
             Effect::state(Subject::Other("controller file"), utf8::from_path(&dest), before, after);
         plan.predicted.changed = true;
         let fetch = Step::opaque(move |host, outcome| async move {
+            let _change = host.begin_other_change();
             let dest = fs::canonicalize(&dest).unwrap_or(dest);
-            let staged = download(&host, &src, &dest).await?;
+            let staged = download(&host, (&src, size), &dest).await?;
             let copy = Source::Controller(staged.path().to_owned());
             let checksum = local::checksum(&copy, Algorithm::Sha1).await?;
             if self.validate_checksum && checksum != sha1 {
@@ -136,9 +140,14 @@ fn below(folder: &str, path: &str) -> Result<String> {
     Ok(paths::join(folder, &inner))
 }
 
-/// Gets the file piece by piece, into a new one beside its destination.
-async fn download(host: &Reader, src: &str, dest: &Path) -> Result<NamedTempFile> {
+/// Gets the file into a new one beside its destination, and a large one piece by piece.
+async fn download(host: &Reader, (src, size): (&str, u64), dest: &Path) -> Result<NamedTempFile> {
     let mut staged = local::blocking(dest, stage).await?;
+    if size < PIECE as u64 {
+        let gone = || Failure::new(format!("cannot read `{src}`: it is gone"));
+        let content = host.read(Content(src.into())).await?.ok_or_else(gone)?;
+        return local::blocking(dest, move |_| staged.write_all(&content).map(|()| staged)).await;
+    }
     for index in 0.. {
         let words = [format!("if={src}"), format!("bs={PIECE}"), format!("skip={index}")];
         let dd = Command::new(["dd", "count=1", "iflag=fullblock"]).args(words);

@@ -16,8 +16,8 @@ const SECONDS: &[(char, i128)] = &[('s', 1), ('m', 60), ('h', 3600), ('d', 86_40
 const BYTES: &[(char, i128)] =
     &[('b', 1), ('k', 1 << 10), ('m', 1 << 20), ('g', 1 << 30), ('t', 1 << 40)];
 
-/// How many files are read at once to search their content, which bounds the memory it takes.
-const FILES_PER_SEARCH: usize = 64;
+/// How much is read at once to search it, which bounds the memory it takes.
+const BYTES_PER_SEARCH: u64 = 8 << 20;
 
 /// Lists the paths in folders that meet every given condition.
 #[derive(Params)]
@@ -25,6 +25,7 @@ const FILES_PER_SEARCH: usize = 64;
 #[module(returns("files", "matched", "examined", "skipped_paths", "msg"))]
 #[module(only_reads)]
 #[module(domain = &domains::FILES, on_router = OnRouter::Controller)]
+#[module(prefetchable)]
 pub struct Find {
     /// The folders to look in.
     #[param(alias = "name", alias = "path", required)]
@@ -153,6 +154,17 @@ impl Module for Find {
     }
 }
 
+/// The first of the files, as many as are read together.
+fn take_for_search<'a>(files: &mut &'a [Entry]) -> Option<&'a [Entry]> {
+    let mut total = 0_u64;
+    let fitting = files.iter().take_while(|file| {
+        // The kernel's files do not tell their size.
+        total = total.saturating_add(file.stat.size.max(1 << 10));
+        total <= BYTES_PER_SEARCH
+    });
+    files.split_off(..fitting.count().max(1))
+}
+
 /// A folder's files, then its subfolders, and only then what those hold.
 fn walking_order(entry: &Entry) -> (Vec<String>, bool) {
     let mut folders: Vec<_> = entry.path.split('/').map(String::from).collect();
@@ -250,7 +262,8 @@ impl Find {
         let regex = Regex::new(pattern, Flags::NONE)?;
         let charset = self.encoding.as_deref().map(Charset::named).transpose()?;
         let mut kept = Vec::new();
-        for files in found.chunks(FILES_PER_SEARCH) {
+        let mut waiting = &found[..];
+        while let Some(files) = take_for_search(&mut waiting) {
             let query = files.iter().map(|file| Attempt(Content(file.path.clone())));
             for (file, bytes) in files.iter().zip(task.host.read(query.collect::<Vec<_>>()).await?)
             {

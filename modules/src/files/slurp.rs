@@ -46,6 +46,7 @@ impl Module for Slurp {
         if let Some(seen) = seen
             && seen.public(&task.host, &file, &[]).await?.is_empty()
         {
+            task.host.in_earnest()?;
             secrets::hide_whole(&content.to_string());
         }
         Ok(Outcome::new(

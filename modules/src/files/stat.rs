@@ -69,8 +69,9 @@ pub struct Stat {
 impl Module for Stat {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let path = self.path.to_string();
-        let probe =
-            |wanted: bool, script| wanted.then(|| Probe(Command::script(script).arg(&path)));
+        let probe = |wanted: bool, script| {
+            wanted.then(|| Probe(Command::script(script).arg(&path).aside()))
+        };
         let digest = self
             .get_checksum
             .then(|| Attempt(Digest(path.clone(), self.checksum_algorithm.into())));

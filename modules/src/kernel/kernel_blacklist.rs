@@ -11,6 +11,7 @@ use crate::prelude::*;
     returns("filename", "is_blacklisted", "lines", "name", "state")
 )]
 #[module(domain = &domains::KERNEL)]
+#[module(prefetchable)]
 pub struct KernelBlacklist {
     /// The module's name.
     name: String,

@@ -33,6 +33,7 @@ use crate::prelude::*;
     )
 )]
 #[module(domain = &domains::NETWORK, on_router = OnRouter::Controller)]
+#[module(prefetchable, has_source)]
 pub struct GetUrl {
     /// An `http`, `https`, `file` or `ftp` URL.
     url: String,

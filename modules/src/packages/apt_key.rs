@@ -14,6 +14,7 @@ use crate::prelude::*;
     returns("after", "before", "fp", "id", "key_id", "short_id"),
     stand_in = "`keyserver` is untested"
 )]
+#[module(prefetchable, has_source)]
 #[params(exclusive("data", "file", "keyserver", "url"))]
 #[module(domain = &domains::PACKAGES)]
 pub struct AptKey {

@@ -22,6 +22,7 @@ const LOCK_TIMEOUT: u64 = 60;
     stand_in = "fetching a PPA's key is untested"
 )]
 #[module(domain = &domains::PACKAGES)]
+#[module(prefetchable, has_source)]
 pub struct AptRepository {
     /// The line, such as `deb https://example.org/apt stable main`, or `ppa:OWNER/NAME`.
     repo: String,

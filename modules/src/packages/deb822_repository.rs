@@ -11,6 +11,7 @@ const KEYRINGS: &str = "/etc/apt/keyrings";
 /// Writes or removes a `.sources` file for apt, and its key. It does not update the package lists.
 #[derive(Params)]
 #[module(name = "ansible.builtin.deb822_repository", returns("dest", "key_filename", "repo"))]
+#[module(prefetchable, has_source)]
 #[params(exclusive("exclude", "include"))]
 #[module(domain = &domains::PACKAGES)]
 pub struct Deb822Repository {

@@ -10,6 +10,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "ansible.builtin.package_facts", returns("ansible_facts"))]
 #[module(domain = &domains::PACKAGES, gathers_facts)]
+#[module(prefetchable)]
 pub struct PackageFacts {
     /// The managers to ask: `apk`, `apt`, `pacman` or `rpm` (also `dnf`, `dnf5`, `yum` and
     /// `zypper`). `auto` stands for all.

@@ -9,6 +9,7 @@ use crate::prelude::*;
 #[derive(Params)]
 #[module(name = "ansible.builtin.yum_repository", returns("repo", "state"))]
 #[module(domain = &domains::PACKAGES)]
+#[module(prefetchable)]
 pub struct YumRepository {
     /// The repository's id, which names its section.
     name: String,

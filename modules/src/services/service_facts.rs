@@ -15,22 +15,27 @@ const FAULTS: [&str; 3] = ["not-found", "masked", "failed"];
 #[derive(Params)]
 #[module(name = "ansible.builtin.service_facts", returns("ansible_facts"))]
 #[module(domain = &domains::SERVICES, gathers_facts)]
+#[module(prefetchable)]
 pub struct ServiceFacts {}
 
 impl Module for ServiceFacts {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let list = |verb| {
-            Probe(Command::new([
-                "systemctl",
-                verb,
-                "--type=service",
-                "--all",
-                "--plain",
-                "--no-legend",
-                "--full",
-            ]))
+            Probe(
+                Command::new([
+                    "systemctl",
+                    verb,
+                    "--type=service",
+                    "--all",
+                    "--plain",
+                    "--no-legend",
+                    "--full",
+                ])
+                .aside(),
+            )
         };
-        let query = (Probe(Command::script(SCRIPTS)), list("list-units"), list("list-unit-files"));
+        let query =
+            (Probe(Command::script(SCRIPTS).aside()), list("list-units"), list("list-unit-files"));
         let (scripts, units, files) = task.host.read(query).await?;
         let mut services: Vec<_> =
             scripts.stdout_text().lines().filter_map(Service::from_script).collect();

@@ -15,6 +15,7 @@ use converge_contract::Subject;
 #[derive(Params)]
 #[module(name = "community.general.lvg")]
 #[module(domain = &domains::STORAGE)]
+#[module(prefetchable, has_source)]
 pub struct Lvg {
     /// The group's name.
     vg: String,

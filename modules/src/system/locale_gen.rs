@@ -17,6 +17,7 @@ cat /usr/share/i18n/SUPPORTED /usr/local/share/i18n/SUPPORTED";
 /// Builds or removes locales, through `/etc/locale.gen` and `locale-gen`.
 #[derive(Params)]
 #[module(name = "community.general.locale_gen", returns("mechanism", "name", "ubuntu_mode"))]
+#[module(prefetchable, has_source)]
 pub struct LocaleGen {
     /// The locales, such as `en_GB.UTF-8`.
     #[param(required)]

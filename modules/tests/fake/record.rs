@@ -7,6 +7,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use converge_fake::{Call, Host, Moment, Scripted};
 use converge_host::Endpoint;
+use converge_host::no_trailing;
 use converge_ops::{self as ops, Answer, Command, JournalWork, Output, Read, Write, Written};
 use converge_test_support::lab::Lab;
 use converge_test_support::{Result, outside_program, repository_path};
@@ -129,7 +130,7 @@ impl Host for Recorder {
 
     async fn run(&mut self, command: Command) -> converge_host::Result<Output> {
         let call = Call::of(&command);
-        let output = self.watch.backend().await?.run(command, Vec::new(), None).await?.output;
+        let output = self.watch.backend().await?.run(command, no_trailing(), None).await?.output;
         let scripted = Scripted::new(self.now, call, false, &Answer::Output(output.clone()));
         self.commands.push((scripted, self.watch.changes().await?));
         self.now.after += 1;

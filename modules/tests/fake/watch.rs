@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use converge_connect::Starter;
 use converge_fake::{File, Files, Node};
-use converge_host::{Account, Backend, BackendChoice, Endpoint, Launcher, Network, Result, State};
+use converge_host::{
+    Account, Backend, BackendChoice, Endpoint, Launcher, Network, Result, State, no_trailing,
+};
 use converge_lang::warnings::{LegacyForms, Warnings};
 use converge_ops::{
     self as ops, Answer, BString, ByteSlice, Content, Database, FileKind, LinkTarget, Question,
@@ -56,7 +58,7 @@ impl Watch {
     }
 
     pub async fn ask(&mut self, read: Read) -> Result<ops::Result<Answer>> {
-        Ok(self.backend().await?.read(vec![read], Vec::new()).await?.0.remove(0))
+        Ok(self.backend().await?.read(vec![read], no_trailing()).await?.0.remove(0))
     }
 
     /// Watches all that the answer depends on.

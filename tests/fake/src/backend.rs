@@ -8,7 +8,8 @@ use converge_connect::ConnectError;
 use converge_host::transport::{Channel, Transport};
 use converge_host::{
     Account, Answers, Backend, BackendChoice, Connection, Coordinator, Endpoint, HostError,
-    Listener, Login, Network, Payload, Ran, Result, StandIn, State, TrailingAnswers, Writer,
+    Listener, Login, Network, Payload, Ran, Result, StandIn, State, Trailing, TrailingAnswers,
+    Writer,
 };
 use converge_lang::warnings::{LegacyForms, Warnings};
 use converge_ops::{
@@ -113,19 +114,19 @@ impl Backend for Plugged {
     async fn read(
         &mut self,
         reads: Vec<Read>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Answers, TrailingAnswers)> {
-        Ok((self.answers(reads).await?, self.answers(trailing).await.ok()))
+        Ok((self.answers(reads).await?, self.answers(trailing.await).await.ok()))
     }
 
     async fn write_and_read(
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Written, TrailingAnswers)> {
         let written = self.host.lock().await.write(journal, writes).await?;
-        Ok((written, self.answers(trailing).await.ok()))
+        Ok((written, self.answers(trailing.await).await.ok()))
     }
 
     async fn upload(
@@ -144,15 +145,11 @@ impl Backend for Plugged {
     async fn run(
         &mut self,
         command: Command,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
         _listener: Option<&Listener>,
     ) -> Result<Ran> {
         let output = self.host.lock().await.run(command).await?;
-        Ok(Ran {
-            output,
-            ended: Instant::now(),
-            trailing_answers: self.answers(trailing).await.ok(),
-        })
+        Ok(Ran { output, trailing_answers: self.answers(trailing.await).await.ok() })
     }
 
     async fn kill(self: Box<Self>) -> Result<()> {

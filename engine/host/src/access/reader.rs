@@ -13,9 +13,9 @@ use crate::command::{Answer, Command};
 use crate::error::Result;
 use crate::login::Login;
 use crate::machine::Machine;
-use crate::overlay::{Overlaid, Overlay};
+use crate::overlay::{Overlaid, Overlay, OverlayView};
 use crate::pool::{Pool, Requester};
-use crate::prefetch::{Guesses, Recorder, Role};
+use crate::prefetch::{Guesses, Nearness, Recorder, Role};
 use crate::read::{Layer, Query, Read, Stat, StatOf};
 use crate::write::FileChange;
 
@@ -66,14 +66,14 @@ impl Reader {
     /// Opens a TCP connection from the host's side of the network. As with a probe, its user
     /// declares that nothing changes: a plan may download, and leaves other requests to its steps.
     pub async fn connect_tcp(&self, host: &str, port: u16) -> Result<Tunnel> {
-        self.0.host.record(&[])?;
+        self.in_earnest()?;
         Ok(self.pool().transport().await?.connect_tcp(host.to_owned(), port).await?)
     }
 
     /// Sends a line to a program that stays on the host, and starts that first if need be. Outside a
     /// plan's steps its user declares that the request changes nothing.
     pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
-        self.0.host.record(&[])?;
+        self.in_earnest()?;
         self.0.host.loan.converse(program, request).await
     }
 
@@ -108,15 +108,28 @@ impl Reader {
         connection.access(Account::Login, self.environment().to_vec())
     }
 
-    /// Lets `plan` plan a coming task that has this access, and adds its first read to the guesses.
+    /// Fails if the plan is only made for prefetch. That must come before anything with a side effect.
+    pub fn in_earnest(&self) -> Result<()> {
+        self.0.host.in_earnest()
+    }
+
+    /// Lets `plan` plan a coming task that has this access, and adds its reads to the guesses.
     /// Does nothing if they are for another connection, account or environment.
-    pub async fn record<F>(&self, guesses: &Guesses, plan: impl FnOnce(Self) -> F)
-    where
+    pub async fn record<F>(
+        &self,
+        guesses: &Guesses,
+        nearness: Nearness,
+        plan: impl FnOnce(Self) -> F,
+    ) where
         F: Future<Output = ()>,
     {
         let Some(recorder) = guesses.recorder_for(self.requester()) else { return };
-        plan(Self(self.0.in_role(Role::Recording(recorder.clone())))).await;
-        guesses.add(&recorder);
+        let session = self.0.in_role(Role::Recording(recorder.clone()));
+        if let Some(view) = self.0.view.get() {
+            _ = session.view.set(OverlayView::new(view.overlay.clone()));
+        }
+        plan(Self(session)).await;
+        guesses.add(&recorder, nearness);
     }
 
     /// What `plan` would ask first. It is given no answer.
@@ -124,9 +137,9 @@ impl Reader {
     where
         F: Future<Output = ()>,
     {
-        let recorder = Recorder::new(self.login().await?);
+        let recorder = Recorder::new(self.login().await?, Arc::default());
         plan(Self(self.0.in_role(Role::Recording(recorder.clone())))).await;
-        Ok(recorder.take().unwrap_or_default())
+        Ok(recorder.take().concat())
     }
 
     pub(super) fn requester(&self) -> &Requester {

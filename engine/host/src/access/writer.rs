@@ -10,6 +10,7 @@ use futures::FutureExt;
 
 use super::{Job, Reader, Session};
 use crate::backend::Listener;
+use crate::changes::Change;
 use crate::command::{Command, Output};
 use crate::error::{HostError, Result};
 use crate::overlay::OverlayView;
@@ -29,7 +30,7 @@ impl Writer {
         Self { reader: Reader(session), job: None }
     }
 
-    /// The same access, whose first read may have come early, or else takes guesses with it.
+    /// The same access, whose reads may have come early, or else take guesses with them.
     #[must_use]
     pub fn with_prefetching(&self, prefetching: Prefetching) -> Self {
         Self::new(self.session().in_role(Role::Prefetching(prefetching)))
@@ -84,6 +85,12 @@ impl Writer {
             _ = self.kill_request().await;
         }
         output
+    }
+
+    /// For a change that this access does not make itself. It lasts as long as what is returned.
+    #[must_use]
+    pub fn begin_other_change(&self) -> Change {
+        self.requester().changes().begin()
     }
 
     /// Kills what the host is still doing for a call that was given up. A job goes on.

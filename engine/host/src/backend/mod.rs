@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use converge_ops::{self as ops, BString, JournalWork, Read, Write, Written};
+use futures::FutureExt;
+use futures::future::BoxFuture;
 pub use lines::{Lines, Listener};
 pub use start::{BackendChoice, Launcher, StandIn};
 use tokio::io::AsyncRead;
@@ -33,6 +35,13 @@ const CLOSE_LIMIT: Duration = Duration::from_secs(1);
 
 pub type Answers = Vec<ops::Result<ops::Answer>>;
 
+/// The reads that are to ride behind a request. They may be worked out while that is under way.
+pub type Trailing<'a> = BoxFuture<'a, Vec<Read>>;
+
+pub fn no_trailing() -> Trailing<'static> {
+    std::future::ready(Vec::new()).boxed()
+}
+
 /// The answers to the reads that rode behind a request, unless they took too long or said too much.
 /// Nothing depends on them, so their failure costs only the back end.
 pub type TrailingAnswers = Option<Answers>;
@@ -41,7 +50,6 @@ pub type Payload<'a> = Box<dyn AsyncRead + Send + Unpin + 'a>;
 
 pub struct Ran {
     pub output: ops::Output,
-    pub ended: Instant,
     pub trailing_answers: TrailingAnswers,
 }
 
@@ -62,17 +70,22 @@ pub trait Backend: Send + Sync {
 
     fn last_heard(&self) -> Instant;
 
+    /// Whether it lets those trailing reads fail that would take long or say much.
+    fn bounds_trailing_reads(&self) -> bool {
+        false
+    }
+
     /// Whether it is still there.
     async fn ping(&mut self) -> bool;
 
     async fn read(
         &mut self,
         reads: Vec<Read>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Answers, TrailingAnswers)>;
 
     async fn write(&mut self, journal: Option<JournalWork>, writes: Vec<Write>) -> Result<Written> {
-        Ok(self.write_and_read(journal, writes, Vec::new()).await?.0)
+        Ok(self.write_and_read(journal, writes, no_trailing()).await?.0)
     }
 
     /// The trailing reads follow the writes, whether or not those succeed.
@@ -80,7 +93,7 @@ pub trait Backend: Send + Sync {
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Written, TrailingAnswers)>;
 
     /// Stages a file whose content is too large for a request.
@@ -95,7 +108,7 @@ pub trait Backend: Send + Sync {
     async fn run(
         &mut self,
         command: ops::Command,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
         listener: Option<&Listener>,
     ) -> Result<Ran>;
 

@@ -100,8 +100,18 @@ impl Replies {
         self.by_read.get(read).ok_or_else(|| HostError::garbled("a query"))
     }
 
+    pub(crate) fn extend(&mut self, others: Self) {
+        self.by_read.extend(others.by_read);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Read, &Reply)> {
         self.by_read.iter()
+    }
+
+    /// Those that it has.
+    pub(crate) fn among(&self, reads: &[Read]) -> Self {
+        let found = reads.iter().filter_map(|read| self.by_read.get_key_value(read));
+        found.map(|(read, reply)| (read.clone(), reply.clone())).collect()
     }
 
     /// `None` unless it has them all.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use converge_fake::{Fake, Node, Script};
 use converge_host::write::FileAction;
-use converge_host::{Backend, BackendChoice, Endpoint};
+use converge_host::{Backend, BackendChoice, Endpoint, no_trailing};
 use converge_ops::{Answer, BString, ByteSlice, Question, Read};
 use converge_test_support::Result;
 use tokio::sync::Mutex;
@@ -112,7 +112,8 @@ async fn look_at(backend: &mut dyn Backend, places: &[BString]) -> Result<Vec<(u
     let ask = |question: &Question| {
         Vec::from_iter(places.iter().map(|place| Read::Path(place.clone(), question.clone())))
     };
-    let (answers, _) = backend.read(questions.iter().flat_map(ask).collect(), Vec::new()).await?;
+    let (answers, _) =
+        backend.read(questions.iter().flat_map(ask).collect(), no_trailing()).await?;
     let node = |index: usize| {
         let [content, link, stat] = [0, 1, 2].map(|kind| &answers[kind * places.len() + index]);
         let Ok(Answer::Stat(stat)) = stat else { return Err("an entry has gone".into()) };

@@ -8,7 +8,7 @@ use converge_host::read::{Attempt, Digest, StatOf};
 use converge_host::write::{Basis, FileChange};
 use converge_host::{
     Account, Backend, BackendChoice, Connection, Coordinator, Endpoint, HostError, Launcher, Login,
-    Network, Writer,
+    Network, Writer, no_trailing,
 };
 use converge_lang::utf8;
 use converge_lang::warnings::{LegacyForms, Warnings};
@@ -55,7 +55,7 @@ async fn start(endpoint: &Endpoint, choice: BackendChoice) -> Result<Box<dyn Bac
     let mut backend = Launcher::default().start(endpoint, starter, choice).await?;
     // Only a shell's script has that variable. A silent fall back would compare the shell with itself.
     let asked = Command { script: Some("test -n \"$_cv_marker\"".into()), ..Command::default() };
-    let is_shell = backend.run(asked, Vec::new(), None).await?.output.status == 0;
+    let is_shell = backend.run(asked, no_trailing(), None).await?.output.status == 0;
     assert_eq!(is_shell, choice == BackendChoice::Shell, "the wrong back end has started");
     Ok(backend)
 }
@@ -89,7 +89,7 @@ impl Side {
     pub async fn take(&mut self, step: &Step, tree: &mut Tree) -> Result<Vec<String>> {
         Ok(match step {
             Step::Read(reads) => {
-                let (answers, _) = self.backend.read(reads.clone(), Vec::new()).await?;
+                let (answers, _) = self.backend.read(reads.clone(), no_trailing()).await?;
                 let lines = reads.iter().zip(&answers).flat_map(|(read, answer)| {
                     outline::answer(answer)
                         .into_iter()
@@ -99,7 +99,7 @@ impl Side {
             }
             Step::Run(command) => {
                 vec![outline::output(
-                    &self.backend.run(command.clone(), vec![], None).await?.output,
+                    &self.backend.run(command.clone(), no_trailing(), None).await?.output,
                 )]
             }
             Step::Journal(work) => {
@@ -179,7 +179,7 @@ impl Tree {
             env: vec![("PATH".into(), "/usr/bin:/bin".into())],
             ..Command::default()
         };
-        let output = self.keeper.run(command, Vec::new(), None).await?.output;
+        let output = self.keeper.run(command, no_trailing(), None).await?.output;
         if output.status == 0 { Ok(output.stdout) } else { Err(output.stderr.into()) }
     }
 
@@ -198,7 +198,7 @@ impl Tree {
 
 pub async fn entries(backend: &mut dyn Backend) -> Result<Vec<Entry>> {
     let all = Read::Path(".".into(), Question::Entries { depth: None, follow: false });
-    match backend.read(vec![all], vec![]).await?.0.pop() {
+    match backend.read(vec![all], no_trailing()).await?.0.pop() {
         Some(Ok(Answer::Entries(listing))) => Ok(listing.entries),
         _ => Err("the tree cannot be listed".into()),
     }
@@ -212,7 +212,7 @@ pub async fn describe(backend: &mut dyn Backend) -> Result<Vec<String>> {
         false => Read::Path(entry.path.clone(), Question::Digest(Algorithm::Sha1)),
     };
     let reads = entries.iter().map(inside).collect();
-    let (insides, _) = backend.read(reads, Vec::new()).await?;
+    let (insides, _) = backend.read(reads, no_trailing()).await?;
     let line = |(entry, inside): (&Entry, converge_ops::Result<Answer>)| {
         let inside = match inside {
             Ok(Answer::Link(link)) => link.map(|link| format!("{:?}", link.text)),

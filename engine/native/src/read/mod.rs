@@ -14,6 +14,7 @@ use std::io::{self, BufReader, Read as _};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use converge_ops::{
     Answer, BString, Command, FileKind, Link, MOST_BYTES, Output, Permissions, Question, Read,
@@ -26,22 +27,44 @@ use crate::command::{self, too_large};
 use crate::surroundings::{Surroundings, into_bytes};
 use crate::{digest, error};
 
-/// How many more threads take the probes that may overlap.
+/// How many more threads take the reads that may overlap.
 const MOST_LANES: usize = 3;
 
-pub fn answer_all(surroundings: &Surroundings, reads: &[Read]) -> Vec<Result<Answer>> {
-    let (aside, in_turn): (Vec<_>, Vec<_>) = (0..reads.len())
-        .partition(|index| matches!(reads[*index], Read::Probe { may_overlap: true, .. }));
-    let (next, budget) = (AtomicUsize::new(0), AtomicUsize::new(MOST_BYTES));
+/// For all the reads of a request.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    bytes: usize,
+    /// No read starts after it.
+    time: Duration,
+}
+
+impl Limits {
+    pub const USUAL: Self = Self { bytes: MOST_BYTES, time: Duration::MAX };
+    pub const TRAILING: Self = Self { bytes: 8 << 20, time: Duration::from_millis(250) };
+}
+
+pub fn answer_all(
+    surroundings: &Surroundings,
+    reads: &[Read],
+    limits: Limits,
+) -> Vec<Result<Answer>> {
+    let started = Instant::now();
+    let (aside, in_turn): (Vec<_>, Vec<_>) =
+        (0..reads.len()).partition(|index| waits_for_others(&reads[*index]));
+    let (next, budget) = (AtomicUsize::new(0), AtomicUsize::new(limits.bytes));
     let lane = |own: &[usize]| {
         let reader =
             Reader { surroundings, accounts: Accounts::new(surroundings), budget: &budget };
         let shared = std::iter::from_fn(|| aside.get(next.fetch_add(1, Ordering::Relaxed)));
         let indices = own.iter().chain(shared);
-        Vec::from_iter(indices.map(|index| (*index, reader.answer(&reads[*index]))))
+        let answer = |read| match started.elapsed() < limits.time {
+            true => reader.answer(read),
+            false => Err(io::Error::other("there was no time left")),
+        };
+        Vec::from_iter(indices.map(|index| (*index, answer(&reads[*index]))))
     };
     let mut answers = thread::scope(|scope| {
-        let count = aside.len().saturating_sub(1).min(MOST_LANES);
+        let count = aside.len().saturating_sub(usize::from(in_turn.is_empty())).min(MOST_LANES);
         // Where no thread can be had, this one does all the work.
         let start = |_| thread::Builder::new().spawn_scoped(scope, || lane(&[])).ok();
         let lanes: Vec<_> = (0..count).filter_map(start).collect();
@@ -51,6 +74,11 @@ pub fn answer_all(surroundings: &Surroundings, reads: &[Read]) -> Vec<Result<Ans
     });
     answers.sort_by_key(|(index, _)| *index);
     answers.into_iter().map(|(_, answer)| answer.map_err(error::convert)).collect()
+}
+
+/// Whether it is mostly another process's work, and may run beside other reads.
+fn waits_for_others(read: &Read) -> bool {
+    matches!(read, Read::Probe { may_overlap: true, .. } | Read::Unit { .. })
 }
 
 struct Reader<'a> {

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use converge_contract::{Arguments, Declaration, Task};
-use converge_host::prefetch::{Guesses, Prefetching, Upcoming};
+use converge_host::prefetch::{Guesses, Nearness, Prefetching, Upcoming};
 use converge_host::read::{Query, Read, Replies};
-use converge_host::{HostError, Writer};
+use converge_host::{HostError, Reader, Writer};
 use converge_lang::{Map, NodeMap};
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -41,11 +41,14 @@ impl Direct {
 
     /// It gives its back end back when it is dropped.
     pub(super) fn prefetching(&self, host: &Writer, coming: UpcomingReads) -> Writer {
-        let coming = if self.runner.options.prefetches { coming } else { UpcomingReads::default() };
+        if !self.runner.options.prefetches {
+            return host.as_account(host.account().clone());
+        }
         host.with_prefetching(Prefetching {
             cache: self.runner.connections.cache(&self.host),
             upcoming: Box::new(Expected(self.plain.clone(), coming)),
-            trails_command: false,
+            is_alone: true,
+            is_one_command: false,
         })
     }
 }
@@ -57,7 +60,8 @@ impl Upcoming for Expected {
         let Self(access, UpcomingReads { reads, next }) = self;
         async move {
             for step in reads.iter().skip(next.start).take(count.min(next.len())) {
-                access.record(guesses, async |host| drop(host.read(Listed(step)).await)).await;
+                let plan = async |host: Reader| drop(host.read(Listed(step)).await);
+                access.record(guesses, Nearness::LaterTask, plan).await;
             }
         }
         .boxed()

@@ -51,11 +51,19 @@ impl Batch {
         within: Within,
         later: UpcomingSteps<'_>,
     ) -> Flow {
-        let last = inclusions.len();
-        for (number, (included, hosts)) in (1..).zip(inclusions) {
-            let later = if number == last { later } else { UpcomingSteps::default() };
+        // Prefetch looks on into the next ones only if they are for the same hosts.
+        let are_alike = inclusions.windows(2).all(|pair| pair[0].1 == pair[1].1);
+        let all_steps = inclusions.iter().flat_map(|(included, _)| &included.steps);
+        let all_steps: Vec<_> = all_steps.cloned().collect();
+        let mut following = &all_steps[..];
+        for (included, hosts) in &inclusions {
+            following = &following[included.steps.len()..];
+            let later = match are_alike || following.is_empty() {
+                true => UpcomingSteps { steps: following, outer: Some(&later) },
+                false => UpcomingSteps::default(),
+            };
             self.variables.add_roles(&included.roles);
-            self.run_steps(&included.steps, &hosts, within, later).await?;
+            self.run_steps(&included.steps, hosts, within, later).await?;
         }
         Ok(())
     }

@@ -125,7 +125,10 @@ pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<S
 
 async fn run_batch(batch: &Arc<Batch>, strategy: Strategy) -> Flow {
     if strategy == Strategy::Linear {
-        return batch.run_play(batch.hosts.clone()).await;
+        // On one of the runtime's own threads, a task is handed to its hosts without waking another.
+        let batch = batch.clone();
+        let play = tokio::spawn(async move { batch.run_play(batch.hosts.clone()).await });
+        return play.await.map_err(crashed)?;
     }
     let limit =
         if strategy == Strategy::HostPinned { batch.runner().options.forks } else { usize::MAX };

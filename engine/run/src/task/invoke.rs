@@ -59,6 +59,7 @@ impl TaskContext<'_> {
         let writer = self.access(module, delegate.as_ref())?;
         let (writer, _change) = match self.prefetching(module)? {
             Some(prefetching) => (writer.with_prefetching(prefetching), None),
+            None if module.about.leaves_hosts_alone() => (writer, None),
             None => (writer, Some(self.site.runner.connections.changes().begin())),
         };
         let task = self.module_task(&writer)?;

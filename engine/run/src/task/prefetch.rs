@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use converge_contract::Arguments;
 use converge_contract::{Declaration, Task as ModuleTask};
-use converge_host::prefetch::{Guesses, Prefetching, Upcoming};
+use converge_host::prefetch::{Guesses, Nearness, Prefetching, Upcoming};
 use converge_lang::{Result, warnings};
 use converge_project::HostName;
 use converge_project::playbook::{Action, Keyword, ModuleCall, Step, Task};
@@ -83,17 +83,23 @@ impl TaskContext<'_> {
                 host: self.host.clone(),
                 rest: self.rest.clone(),
             }),
-            trails_command: module.about.one_command && self.site.upcoming.is_alone,
+            is_alone: self.site.upcoming.is_alone,
+            is_one_command: module.about.one_command,
         }))
     }
 
     fn is_prefetchable(&self, module: &Declaration) -> Result<bool> {
         let is_job = self.keywords().number(Keyword::Async)?.is_some_and(|limit| limit > 0);
-        Ok(module.about.prefetchable && !is_job && self.delegate()?.is_none())
+        Ok(module.about.prefetchable && !is_job)
     }
 
     /// Whether it is worth looking any further, which it is not past something sure to change the host.
-    async fn record(&self, call: &ModuleCall, guesses: &Guesses) -> Result<bool> {
+    async fn record(
+        &self,
+        call: &ModuleCall,
+        guesses: &Guesses,
+        nearness: Nearness,
+    ) -> Result<bool> {
         if self.site.skip_reason(&self.templar)?.is_some() {
             return Ok(true);
         }
@@ -102,13 +108,16 @@ impl TaskContext<'_> {
         else {
             return Ok(false);
         };
+        if module.about.leaves_hosts_alone() {
+            return Ok(true);
+        }
         if !self.is_prefetchable(module)? {
             return Ok(false);
         }
-        if module.about.on_controller {
-            return Ok(true);
+        let (access, checks) = (self.access(module, self.delegate()?.as_ref())?, self.checks()?);
+        if checks && self.verifies() {
+            access.read_through_overlay();
         }
-        let access = self.access(module, None)?;
         let task = self.module_task(&access)?;
         let rendered =
             self.render_arguments(module, call, task.controller.module_defaults(module)?)?;
@@ -117,14 +126,15 @@ impl TaskContext<'_> {
         else {
             return Ok(false);
         };
-        // A plan that is made without asking, such as a command's, does not depend on the host.
+        // Only a plan that needs no answer gets to its end, such as a command's, or one with hints.
         let mut acts = false;
         let acting = &mut acts;
         let plan = |host| async move {
-            *acting = module.plan(arguments, &ModuleTask { host, ..task }).await.is_ok()
+            let plan = module.plan(arguments, &ModuleTask { host, ..task }).await;
+            *acting = plan.is_ok_and(|plan| !plan.effects().is_empty());
         };
-        access.record(guesses, plan).await;
-        Ok(!acts || self.checks()?)
+        access.record(guesses, nearness, plan).await;
+        Ok(!acts || checks)
     }
 }
 
@@ -157,7 +167,7 @@ impl UpcomingOnHost {
         rest: Option<(Arc<Items>, usize)>,
         progress: &mut Progress<'_>,
     ) -> Result<bool> {
-        progress.left -= 1;
+        progress.left -= usize::from(rest.is_none());
         let templar = site.variables.templar(Some(&self.host))?;
         if !site.runner.options.tags.selects(&site.task.frame.tags(|| templar.clone())?) {
             return Ok(true);
@@ -166,24 +176,33 @@ impl UpcomingOnHost {
         let Action::Module(call) = &site.task.action else {
             return Ok(site.skip_reason(&context.templar)?.is_some());
         };
+        let is_sure = rest.is_some() && !may_cut_its_loop_short(&site.task);
+        let nearness = if is_sure { Nearness::SameTask } else { Nearness::LaterTask };
         let (items, first) = match (rest, &site.task.repeat) {
             (Some(rest), _) => rest,
             (None, Some(repeat)) => (context.items(repeat)?, 0),
-            (None, None) => return context.record(call, progress.guesses).await,
+            (None, None) => return context.record(call, progress.guesses, nearness).await,
         };
-        for index in (first..items.len()).take(progress.left + 1) {
+        for index in (first..items.len()).take(progress.left.max(1)) {
             progress.left = progress.left.saturating_sub(1);
             let item = items.variables(index);
             let context = TaskContext {
                 item: item.clone(),
                 ..TaskContext::new(site, &self.host, context.templar.with_vars(item))
             };
-            if !context.record(call, progress.guesses).await? {
+            if !context.record(call, progress.guesses, nearness).await? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
+}
+
+/// Whether one item's result may decide that a later one is left out.
+fn may_cut_its_loop_short(task: &Task) -> bool {
+    let has_condition = task.frame.nearest_first(Keyword::When).next().is_some();
+    has_condition && task.frame.own(Keyword::Register).is_some()
+        || task.repeat.as_ref().is_some_and(|repeat| repeat.control.contains("break_when"))
 }
 
 impl Site {

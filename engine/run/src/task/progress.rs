@@ -116,7 +116,7 @@ impl TaskContext<'_> {
         let name = self.delegate()?.unwrap_or_else(|| self.host.clone());
         let machine = host.machine().await?;
         // A package manager's unknowns are settled by asking it again.
-        let can_ask_again = module.about.prefetchable && !module.about.one_command;
+        let can_ask_again = module.about.can_be_planned_later() && !module.about.one_command;
         let is_command =
             !can_ask_again && effects.iter().any(|it| matches!(it, Effect::Unknown(_)));
         let is_look = self.is_look(module, arguments);

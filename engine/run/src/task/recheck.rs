@@ -128,12 +128,12 @@ impl TaskContext<'_> {
         let about = &module.about;
         let is_opaque = about.one_command || about.no_check_mode || python.is_some();
         // Planning a download may fetch it again.
-        let is_download = !about.prefetchable && arguments.contains("url");
+        let is_download = !about.can_be_planned_later() && arguments.contains("url");
         let can_plan = match about.only_reads {
             true => lacks_secret,
             false => !is_opaque && !is_download && !self.checks()?,
         };
-        if !(can_plan && about.prefetchable) && python.is_none() && !self.checks()? {
+        if !(can_plan && about.can_be_planned_later()) && python.is_none() && !self.checks()? {
             visit.product = product(module, &arguments);
         }
         let mut is_converged = false;
@@ -150,7 +150,9 @@ impl TaskContext<'_> {
                     is_converged = plan.effects().is_empty() && !plan.is_lacking();
                 }
                 // An archive, say, is often removed once it has been used.
-                Err(failure) if failure.unreachable || about.only_reads || !about.prefetchable => {}
+                Err(failure)
+                    if failure.unreachable || about.only_reads || !about.can_be_planned_later() => {
+                }
                 Err(_) => visit.failed_at = paths_in(&arguments).into_iter().next(),
             }
         }

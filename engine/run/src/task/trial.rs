@@ -200,7 +200,10 @@ impl TaskContext<'_> {
         arguments: &NodeMap,
         host: &converge_host::Writer,
     ) -> Option<Value> {
-        if !module.about.prefetchable || module.about.only_reads || !arguments.contains("src") {
+        if !module.about.can_be_planned_later()
+            || module.about.only_reads
+            || !arguments.contains("src")
+        {
             return None;
         }
         let content = |effect: &Effect| {

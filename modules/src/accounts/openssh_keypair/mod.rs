@@ -22,6 +22,7 @@ const PUBLIC_MODE: u32 = 0o644;
 #[module(name = "community.crypto.openssh_keypair")]
 #[module(returns("comment", "filename", "fingerprint", "public_key", "size", "type"))]
 #[module(domain = &domains::FILES)]
+#[module(prefetchable, has_source)]
 pub struct OpensshKeypair {
     /// The private key. The public one has `.pub` added.
     path: HostPath,

@@ -29,6 +29,7 @@ use crate::prelude::*;
 #[module(name = "community.docker.docker_container", group = "community.docker.docker")]
 #[module(returns("container", "status"))]
 #[module(domain = &domains::CONTAINERS, repeatable)]
+#[module(prefetchable, has_source)]
 pub struct Container {
     /// The container's name, or the long or short id of one that exists.
     name: String,

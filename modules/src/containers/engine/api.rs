@@ -153,7 +153,9 @@ impl ProbeQuery for Describe {
     type Answer = Answers;
 
     fn command(&self) -> Command {
-        self.0.dial(&self.1.iter().map(Object::request).collect::<Vec<_>>())
+        let command = self.0.dial(&Vec::from_iter(self.1.iter().map(Object::request))).aside();
+        let asks_registry = self.1.iter().any(|object| matches!(object, Object::Distribution(_)));
+        if asks_registry { command.in_its_task() } else { command }
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Answers> {

@@ -18,6 +18,7 @@ use converge_contract::Subject;
 #[module(name = "community.docker.docker_image", group = "community.docker.docker")]
 #[module(returns("actions", "image", "stdout"))]
 #[module(domain = &domains::CONTAINERS)]
+#[module(prefetchable, has_source)]
 pub struct Image {
     /// The image, perhaps with `:tag`. An id serves unless it is to be pulled, built or pushed.
     name: String,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use converge_host::Login;
-use converge_host::read::{FindGroup, FindUser, Stat};
+use converge_host::read::{FindGroup, FindUser, Query, Read, Replies, Stat};
 use converge_host::write::{Attributes, FileAction, FileChange};
 
 use super::labels::{Labels, LabelsOf};
@@ -41,14 +41,30 @@ impl FileAttributes {
     /// Finds the numbers of the owner and group. The host is asked only about a name that none of
     /// the `seen` files bears. An account that does not exist is something that the plan lacks.
     pub async fn resolve(&self, task: &Task, plan: &mut Plan, seen: &[&Stat]) -> Result<Wanted> {
-        let (owner, group) = (self.owner.as_deref(), self.group.as_deref());
-        let uid = known_id(owner, seen.iter().map(|stat| (&stat.owner, stat.uid)));
-        let gid = known_id(group, seen.iter().map(|stat| (&stat.group, stat.gid)));
-        let find_user = owner.filter(|_| uid.is_none()).map(|name| FindUser(name.into()));
-        let find_group = group.filter(|_| gid.is_none()).map(|name| FindGroup(name.into()));
-        let (found_user, found_group) = task.host.read((find_user, find_group)).await?;
-        let uid = uid.or(found_user.flatten().map(|user| user.uid));
-        let gid = gid.or(found_group.flatten().map(|group| group.gid));
+        self.complete(task, plan, self.ids_among(seen)).await
+    }
+
+    pub(super) fn ids_among(&self, seen: &[&Stat]) -> Ids {
+        Ids {
+            uid: known_id(self.owner.as_deref(), seen.iter().map(|stat| (&stat.owner, stat.uid))),
+            gid: known_id(self.group.as_deref(), seen.iter().map(|stat| (&stat.group, stat.gid))),
+        }
+    }
+
+    /// The query for the numbers that are not `known`.
+    pub(super) fn find_ids(&self, known: Ids) -> FindIds {
+        let user = self.owner.clone().filter(|_| known.uid.is_none()).map(FindUser);
+        let group = self.group.clone().filter(|_| known.gid.is_none()).map(FindGroup);
+        FindIds { known, accounts: (user, group) }
+    }
+
+    pub(super) async fn complete(
+        &self,
+        task: &Task,
+        plan: &mut Plan,
+        known: Ids,
+    ) -> Result<Wanted> {
+        let Ids { uid, gid } = task.host.read(self.find_ids(known)).await?;
         let wanted = Wanted { given: self.clone(), uid, gid, login: task.host.login().await? };
         wanted.check_accounts().unwrap_or_else(|failure| plan.lacks(failure));
         Ok(wanted)
@@ -68,6 +84,38 @@ impl FileAttributes {
     /// The read of a path's flags and SELinux label. It asks nothing unless they are given.
     pub fn labels_of(&self, path: &str) -> LabelsOf {
         LabelsOf::new(self, path)
+    }
+}
+
+/// The numbers of the owner and group, as far as they are known.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ids {
+    uid: Option<u32>,
+    gid: Option<u32>,
+}
+
+impl Ids {
+    pub fn or(self, other: Self) -> Self {
+        Self { uid: self.uid.or(other.uid), gid: self.gid.or(other.gid) }
+    }
+}
+
+pub(super) struct FindIds {
+    known: Ids,
+    accounts: (Option<FindUser>, Option<FindGroup>),
+}
+
+impl Query for FindIds {
+    type Answer = Ids;
+
+    fn list_reads(&self, reads: &mut Vec<Read>) {
+        self.accounts.list_reads(reads);
+    }
+
+    fn answer(&self, replies: &Replies) -> converge_host::Result<Ids> {
+        let (user, group) = self.accounts.answer(replies)?;
+        let (uid, gid) = (user.flatten().map(|it| it.uid), group.flatten().map(|it| it.gid));
+        Ok(self.known.or(Ids { uid, gid }))
     }
 }
 

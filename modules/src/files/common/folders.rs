@@ -12,16 +12,21 @@ pub fn on_the_way(folder: &str) -> impl Iterator<Item = &str> {
     paths::lineage(folder).into_iter().filter(|path| ![".", ".."].contains(&paths::name(path)))
 }
 
+/// The query whether a folder can be entered, and so exists. It costs no process.
+pub fn entering(folder: &str) -> Access {
+    Access(format!("{folder}/."))
+}
+
 /// The folder and those above it that do not exist, outermost first.
 pub async fn missing(task: &Task, folder: &str) -> Result<Vec<String>> {
-    // It usually exists, and this costs no process.
-    if !folder.is_empty() && task.host.read(Access(format!("{folder}/."))).await?.executable {
+    let lineage: Vec<_> = on_the_way(folder).collect();
+    let stats: Vec<_> = lineage.iter().map(|path| Attempt(StatOf::target(*path))).collect();
+    let (access, stats) = task.host.read((entering(folder), stats)).await?;
+    if !folder.is_empty() && access.executable {
         return Ok(Vec::new());
     }
-    let lineage: Vec<_> = on_the_way(folder).collect();
-    let query: Vec<_> = lineage.iter().map(|path| Attempt(StatOf::target(*path))).collect();
     let mut missing = Vec::new();
-    for (path, stat) in lineage.into_iter().zip(task.host.read(query).await?).rev() {
+    for (path, stat) in lineage.into_iter().zip(stats).rev() {
         match stat? {
             Some(stat) if stat.is_directory() => break,
             Some(_) => return Err(in_the_way(path)),

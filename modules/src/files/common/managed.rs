@@ -11,12 +11,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use converge_host::read::{
-    Algorithm, Attempt, Content, Digest, Inspect, Inspected, Query, Read, Replies, Stat,
+    Access, Algorithm, Attempt, Content, Digest, Inspect, Inspected, Query, Read, Replies, Stat,
 };
 use converge_host::write::{Attributes, Basis, FileAction, FileChange, Write};
 use converge_lang::{shell, utf8};
 
-use super::attributes::Wanted;
+use super::attributes::{FindIds, Ids, Wanted};
 use super::labels::{Labels, LabelsOf};
 use super::{FileAttributes, FileContent, Mode, folders, paths};
 use crate::prelude::*;
@@ -93,7 +93,9 @@ impl ManagedFile {
     /// A query for the file's metadata alone.
     pub fn inspect(&self) -> Look {
         let metadata = (Inspect(self.path.clone()), self.attributes.labels_of(&self.path));
-        Look { file: self.clone(), metadata, content: None, digest: None }
+        let ids = self.attributes.find_ids(self.attributes.ids_among(&[]));
+        let surroundings = (Attempt(ids), Attempt(folders::entering(paths::parent(&self.path))));
+        Look { file: self.clone(), metadata, surroundings, content: None, digest: None }
     }
 
     /// The file as a query of the caller's own has found it, without content or labels.
@@ -102,6 +104,8 @@ impl ManagedFile {
             file: self.clone(),
             inspected,
             labels: Labels::default(),
+            ids: Ids::default(),
+            has_folder: false,
             content: None,
             sha256: None,
             origin: None,
@@ -118,6 +122,8 @@ impl ManagedFile {
 pub struct Look {
     file: ManagedFile,
     metadata: (Inspect, LabelsOf),
+    /// What a change would otherwise have to ask next.
+    surroundings: (Attempt<FindIds>, Attempt<Access>),
     content: Option<Attempt<Content>>,
     digest: Option<Attempt<Digest>>,
 }
@@ -127,13 +133,16 @@ impl Query for Look {
 
     fn list_reads(&self, reads: &mut Vec<Read>) {
         self.metadata.list_reads(reads);
+        self.surroundings.list_reads(reads);
         self.content.list_reads(reads);
         self.digest.list_reads(reads);
     }
 
     fn answer(&self, replies: &Replies) -> converge_host::Result<Found> {
         let (inspected, labels) = self.metadata.answer(replies)?;
-        let mut found = Found { labels, ..self.file.found_as(inspected) };
+        let (ids, folder) = self.surroundings.answer(replies)?;
+        let (ids, has_folder) = (ids.unwrap_or_default(), folder.is_ok_and(|it| it.executable));
+        let mut found = Found { labels, ids, has_folder, ..self.file.found_as(inspected) };
         if found.stat().is_some_and(Stat::is_file) {
             found.content = self.content.answer(replies)?.transpose()?.flatten().map(Arc::from);
             found.sha256 = self.digest.answer(replies)?.transpose()?.flatten();
@@ -148,6 +157,9 @@ pub struct Found {
     file: ManagedFile,
     pub inspected: Inspected,
     labels: Labels,
+    ids: Ids,
+    /// Whether the folder of the file's own path is known to exist.
+    has_folder: bool,
     content: Option<Arc<[u8]>>,
     sha256: Option<String>,
     /// The checksum of the content that an edit starts from, if another query has read that.
@@ -328,11 +340,21 @@ impl Found {
         Ok(Changes { content: true, attributes: has_attributes || has_labels, backup })
     }
 
-    async fn wanted(&self, task: &Task, plan: &mut Plan) -> Result<Wanted> {
-        self.file.attributes.resolve(task, plan, self.stat().as_slice()).await
+    pub(in crate::files) async fn wanted(&self, task: &Task, plan: &mut Plan) -> Result<Wanted> {
+        let attributes = &self.file.attributes;
+        let known = attributes.ids_among(self.stat().as_slice()).or(self.ids);
+        attributes.complete(task, plan, known).await
+    }
+
+    /// Whether the folder of [`Self::path`] is known to exist.
+    pub fn has_folder(&self) -> bool {
+        self.has_folder && self.path() == self.file.path && !self.file.path.is_empty()
     }
 
     async fn plan_parents(&self, task: &Task, plan: &mut Plan) -> Result<()> {
+        if self.has_folder() {
+            return Ok(());
+        }
         let folder = paths::parent(self.path());
         let missing = folders::missing(task, folder).await?;
         match &self.file.parents {

@@ -32,8 +32,12 @@ impl Planner<'_> {
 
     /// Every folder that is made on the way gets the attributes too.
     async fn make_folders(&self, plan: &mut Plan) -> Result<()> {
-        let missing = folders::missing(self.task, self.found.path()).await?;
-        let wanted = self.file.attributes.resolve(self.task, plan, &[]).await?;
+        let path = self.found.path();
+        let missing = match self.found.has_folder() && !path.ends_with(['/', '.']) {
+            true => vec![path.to_owned()],
+            false => folders::missing(self.task, path).await?,
+        };
+        let wanted = self.found.wanted(self.task, plan).await?;
         missing.iter().try_for_each(|path| folders::make(plan, path, &wanted))?;
         for path in &missing {
             self.times.adjust(plan, path, None);

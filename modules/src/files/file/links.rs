@@ -56,7 +56,7 @@ impl Planner<'_> {
                 self.failure(format!("refusing to convert from {state} to symlink for {path}"))
             );
         }
-        let is_itself = |target: &Stat| (target.device, target.inode) == (stat.device, stat.inode);
+        let is_itself = |target: &Stat| target.identity() == stat.identity();
         if stat.is_file() && stat.links == 1 && target.is_some_and(is_itself) {
             return Err(
                 self.failure(format!("{path} would become a link to itself, and lose its content"))
@@ -77,7 +77,7 @@ impl Planner<'_> {
 
     async fn require_parent(&self, plan: &mut Plan) -> Result<()> {
         let folder = paths::parent(&self.file.path);
-        if !folders::missing(self.task, folder).await?.is_empty() {
+        if !self.found.has_folder() && !folders::missing(self.task, folder).await?.is_empty() {
             plan.lacks(self.failure(format!("Error while linking: {folder} does not exist")));
         }
         Ok(())
@@ -104,9 +104,8 @@ impl Planner<'_> {
         };
         let state = self.own().map_or("absent", describe::state);
         let source = source.transpose()?;
-        let is_linked = |source: &Stat| {
-            self.own().is_some_and(|own| (own.device, own.inode) == (source.device, source.inode))
-        };
+        let is_linked =
+            |source: &Stat| self.own().is_some_and(|own| own.identity() == source.identity());
         match src.zip(source) {
             None if state != "hard" => {
                 return Err(Failure::new("src is required for creating new hardlinks"));

@@ -25,6 +25,7 @@ builtin=/lib/modules/$(uname -r)/modules.builtin
 #[derive(Params)]
 #[module(name = "community.general.modprobe", returns("name", "params", "state"))]
 #[module(domain = &domains::KERNEL)]
+#[module(prefetchable)]
 pub struct Modprobe {
     /// The module's name.
     name: String,

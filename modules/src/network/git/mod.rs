@@ -26,6 +26,7 @@ use converge_contract::Subject;
         "git_dir_now"
     )
 )]
+#[module(prefetchable, has_source)]
 #[params(exclusive("separate_git_dir", "bare"), exclusive("accept_hostkey", "accept_newhostkey"))]
 #[module(domain = &domains::NETWORK)]
 pub struct Git {

@@ -51,7 +51,13 @@ impl State {
             wanted.archive_format().unwrap_or_default(),
             wanted.archive_prefix.as_deref().unwrap_or_default(),
         ]);
-        let output = task.host.read(Probe(wanted.surroundings(command, task).await?)).await?;
+        let command = wanted.surroundings(command, task).await?;
+        // ssh then adds a new host key, and its options may have it do anything.
+        let has_side_effect =
+            wanted.accept_hostkey || wanted.accept_newhostkey || wanted.ssh_opts.is_some();
+        let command =
+            if has_side_effect { command.in_its_turn() } else { command.in_its_task().aside() };
+        let output = task.host.read(Probe(command)).await?;
         match output.status {
             0 => Ok(Ok(Self::parse(&output.stdout_text()))),
             127 => Ok(Err(Failure::new(format!(

@@ -26,7 +26,7 @@ impl ProbeQuery for Offers {
 
     fn command(&self) -> Command {
         let command = Command::new(["apt-cache", "policy"]).option("-t", self.release.as_ref());
-        command.arg("--").args(&self.names)
+        command.arg("--").args(&self.names).aside()
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<Offer>> {

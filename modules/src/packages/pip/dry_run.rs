@@ -54,7 +54,7 @@ impl ProbeQuery for DryRun {
     fn command(&self) -> Command {
         let guard = ["sh", "-c", UNLESS_SOURCES, "sh", self.file.as_deref().unwrap_or_default()];
         let pip = self.setting.clone().args(guard).args(&self.words).env("NO_COLOR", "1");
-        pip.args(["--dry-run", "--report", "-", "--disable-pip-version-check"])
+        pip.args(["--dry-run", "--report", "-", "--disable-pip-version-check"]).aside()
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Option<Prediction>> {

@@ -14,6 +14,7 @@ use converge_contract::Subject;
 /// Makes a file system on a device or in an image file, grows it or wipes it.
 #[derive(Params)]
 #[module(name = "community.general.filesystem", returns("msg"))]
+#[module(prefetchable, has_source)]
 #[params(exclusive("resizefs", "uuid"))]
 #[module(domain = &domains::STORAGE)]
 pub struct Filesystem {

@@ -12,6 +12,7 @@ use converge_contract::Subject;
 /// Makes, resizes or removes an LVM logical volume, thin pool or snapshot.
 #[derive(Params)]
 #[module(name = "community.general.lvol", returns("lv", "msg", "size", "vg"))]
+#[module(prefetchable, has_source)]
 #[params(one_of("lv", "thinpool"))]
 #[module(domain = &domains::STORAGE)]
 pub struct Lvol {

@@ -16,6 +16,7 @@ const USUAL_PRIORITY: i64 = 50;
 #[derive(Params)]
 #[module(name = "community.general.alternatives", returns("msg"))]
 #[module(stand_in = "Red Hat's `alternatives`, and so `family`, is untested")]
+#[module(prefetchable)]
 #[params(one_of("path", "family"))]
 pub struct Alternatives {
     /// The common name, such as `editor`.

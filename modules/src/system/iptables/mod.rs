@@ -26,6 +26,7 @@ const BAD_WORDS: i32 = 2;
     "table",
     "wait"
 ))]
+#[module(prefetchable, has_source)]
 #[params(exclusive("flush", "policy"))]
 pub struct Iptables {
     /// The table.

@@ -12,6 +12,7 @@ const NOTE: &str = "# Updated by Ansible - ";
 /// A rule matches if its type, control and module are all as given. An edit lays out every rule of the file afresh.
 #[derive(Params)]
 #[module(name = "community.general.pamd", returns("change_count", "backupdest"))]
+#[module(prefetchable)]
 pub struct Pamd {
     /// The service, which is the name of its file.
     name: String,

@@ -13,6 +13,7 @@ use converge_contract::Subject;
 /// Manages the firewall through `ufw`: its state, then a default, a rule and logging.
 #[derive(Params)]
 #[module(name = "community.general.ufw", returns("commands", "msg"))]
+#[module(prefetchable, has_source)]
 #[params(one_of("state", "default", "rule", "logging"), exclusive("name", "proto", "logging"))]
 #[params(exclusive("direction", "interface_in"), exclusive("direction", "interface_out"))]
 #[module(repeatable)]
@@ -69,17 +70,16 @@ type Step = (Effect, Command);
 impl Module for Ufw {
     async fn plan(self, task: &Task) -> Result<Plan> {
         self.objection().map_or(Ok(()), |problem| Err(Failure::new(problem)))?;
-        let dry_run =
-            |counts| self.rule.words(ufw(["--dry-run"]), self.direction, counts).map(Probe);
-        let early = dry_run([0, 0]).filter(|_| !self.rule.is_relative());
-        let (saved, early) = task.host.read((Firewall, early)).await?;
         let mut plan = Plan::new(Outcome::default());
-        let Some(saved) = saved else {
+        let Some(saved) = task.host.read(Firewall).await? else {
             plan.lacks(Failure::new("Failed to find required executable \"ufw\"; install it"));
             return Ok(plan);
         };
-        let late = task.host.read(dry_run(saved.counts()).filter(|_| early.is_none())).await?;
-        let rule = early.or(late).map(|dry_run| self.rule_step(&saved, &dry_run)).transpose()?;
+        // ufw is slow to start, so it is asked only about a rule that is not plainly there.
+        let is_there = !self.resets() && self.rule.is_among(&saved, self.direction);
+        let dry_run = self.rule.words(ufw(["--dry-run"]), self.direction, saved.counts());
+        let dry_run = task.host.read(dry_run.filter(|_| !is_there).map(Probe)).await?;
+        let rule = dry_run.map(|dry_run| self.rule_step(&saved, &dry_run)).transpose()?;
         let steps = [
             self.state_step(&saved),
             self.default_step(&saved),

@@ -3,6 +3,7 @@
 use converge_host::Command;
 
 use super::Direction;
+use super::saved::Saved;
 use crate::prelude::*;
 
 #[derive(Params)]
@@ -103,9 +104,43 @@ impl Rule {
         }
     }
 
-    /// Whether its place depends on how many rules there are.
-    pub fn is_relative(&self) -> bool {
-        self.insert.is_some() && !self.delete && self.insert_relative_to != Origin::Zero
+    /// Whether ufw has noted this very rule, for each family that it is for. ufw tidies addresses and
+    /// ports first, so `false` says nothing.
+    pub fn is_among(&self, saved: &Saved, direction: Option<Direction>) -> bool {
+        let addresses =
+            [&self.to_ip, &self.from_ip].map(|it| Some(&**it).filter(|it| *it != "any"));
+        let has = |mark| addresses.iter().flatten().any(|address| address.contains(mark));
+        let has_six = saved.setting("IPV6") == "yes";
+        if has(':') && !has_six {
+            return false;
+        }
+        let is_for = [!has(':'), has(':') || !has('.') && has_six];
+        let is_noted = |family: usize| {
+            let addresses = addresses.map(|it| it.unwrap_or(["0.0.0.0/0", "::/0"][family]));
+            self.note(addresses, direction).is_some_and(|note| saved.rules[family].contains(&note))
+        };
+        (0..2).filter(|family| is_for[*family]).all(is_noted)
+    }
+
+    /// The line that ufw keeps of a simple rule.
+    fn note(&self, [to, from]: [&str; 2], direction: Option<Direction>) -> Option<String> {
+        let others = [&self.name, &self.interface_in, &self.interface_out];
+        if self.delete
+            || self.route
+            || self.insert.is_some()
+            || others.iter().any(|it| it.is_some())
+        {
+            return None;
+        }
+        let verdict = self.rule?.to_string() + if self.log { "_log" } else { "" };
+        let protocol = self.proto.unwrap_or(Protocol::Any);
+        let [to_port, from_port] =
+            [&self.to_port, &self.from_port].map(|port| given(port).unwrap_or("any"));
+        let mut note = format!("{verdict} {protocol} {to_port} {to} {from_port} {from} ");
+        note += &direction.unwrap_or(Direction::In).to_string();
+        note.extend(given(&self.interface).map(|name| format!("_{name}")));
+        note.extend(given(&self.comment).map(|text| format!(" comment={}", hex::encode(text))));
+        Some(note)
     }
 
     /// ufw has no number for the place after the last rule.

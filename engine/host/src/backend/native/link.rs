@@ -63,21 +63,17 @@ impl Link {
         }
     }
 
-    /// If they cannot be sent the responses end, and the receiver says why.
-    pub async fn send(&mut self, all: Vec<Request>) -> Result<()> {
-        match self {
-            Self::Thread { requests, kill, .. } => {
-                for request in all {
-                    match (request, kill.clone()) {
-                        (Request::Kill, kill) => _ = tokio::task::spawn_blocking(move || kill()),
-                        (request, _) => _ = requests.send(request),
-                    }
-                }
+    /// If it cannot be sent the responses end, and the receiver says why.
+    pub async fn send(&mut self, request: Request) -> Result<()> {
+        match (self, request) {
+            (Self::Thread { kill, .. }, Request::Kill) => {
+                let kill = kill.clone();
+                tokio::task::spawn_blocking(move || kill());
             }
-            Self::Pipes { channel, .. } => {
-                let frames: Result<Vec<_>, _> = all.iter().map(wire::encode).collect();
+            (Self::Thread { requests, .. }, request) => _ = requests.send(request),
+            (Self::Pipes { channel, .. }, request) => {
                 let too_large = |_| HostError::failed("a request is too large");
-                channel.send(frames.map_err(too_large)?.concat()).await;
+                channel.send(wire::encode(&request).map_err(too_large)?).await;
             }
         }
         Ok(())

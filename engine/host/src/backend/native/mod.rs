@@ -18,7 +18,7 @@ use tokio::time::timeout;
 use super::transfer::{Broken, Volume, next_chunk};
 use super::{
     Answers, Backend, CLOSE_LIMIT, Lines, Listener, PING_LIMIT, Payload, REQUEST_LIMIT, Ran, State,
-    TRAILING_LIMIT, TrailingAnswers,
+    TRAILING_LIMIT, Trailing, TrailingAnswers,
 };
 use crate::error::{HostError, Result};
 use crate::login::Login;
@@ -59,19 +59,26 @@ impl Native {
         Ok(Self { link, login, phase: Phase::Idle, last_heard: Instant::now(), received: 0 })
     }
 
-    async fn send(&mut self, requests: Vec<Request>) -> Result<()> {
+    async fn send(&mut self, request: Request) -> Result<()> {
         (self.phase, self.received) = (Phase::Sending, 0);
         let stalled = |_| HostError::failed("the transfer has stalled");
-        timeout(REQUEST_LIMIT, self.link.send(requests)).await.map_err(stalled)??;
+        timeout(REQUEST_LIMIT, self.link.send(request)).await.map_err(stalled)??;
         self.phase = Phase::Waiting;
         Ok(())
     }
 
     /// The trailing reads are a request of their own, so that the first one's answer does not wait for them.
-    async fn send_with_trailing(&mut self, request: Request, trailing: Vec<Read>) -> Result<usize> {
+    async fn send_with_trailing(
+        &mut self,
+        request: Request,
+        trailing: Trailing<'_>,
+    ) -> Result<usize> {
+        self.send(request).await?;
+        let trailing = trailing.await;
         let count = trailing.len();
-        let behind = (count > 0).then_some(Request::Read(trailing));
-        self.send([request].into_iter().chain(behind).collect()).await?;
+        if count > 0 {
+            self.send(Request::Trailing(trailing)).await?;
+        }
         Ok(count)
     }
 
@@ -155,8 +162,12 @@ impl Backend for Native {
         self.last_heard
     }
 
+    fn bounds_trailing_reads(&self) -> bool {
+        true
+    }
+
     async fn ping(&mut self) -> bool {
-        let is_there = self.send(vec![Request::Ping]).await.is_ok()
+        let is_there = self.send(Request::Ping).await.is_ok()
             && matches!(within(PING_LIMIT, self.receive()).await, Ok(Response::Pong));
         if is_there {
             self.settle();
@@ -167,7 +178,7 @@ impl Backend for Native {
     async fn read(
         &mut self,
         reads: Vec<Read>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Answers, TrailingAnswers)> {
         let count = reads.len();
         let trailing = self.send_with_trailing(Request::Read(reads), trailing).await?;
@@ -180,7 +191,7 @@ impl Backend for Native {
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Written, TrailingAnswers)> {
         let trailing = self.send_with_trailing(Request::Write(journal, writes), trailing).await?;
         let written = self.written("a request was under way").await?;
@@ -195,12 +206,12 @@ impl Backend for Native {
     ) -> Result<ops::Result<()>> {
         let create =
             Write::Stage { staged: staged.clone(), content: ops::Content::Bytes("".into()) };
-        self.send(vec![Request::Write(None, vec![create])]).await?;
+        self.send(Request::Write(None, vec![create])).await?;
         let (mut left, mut unanswered, mut failure) = (size, 1, None);
         while unanswered > 0 {
             if left > 0 && failure.is_none() && unanswered < UPLOAD_WINDOW {
                 let bytes = next_chunk(&mut payload, &mut left).await?.into();
-                self.send(vec![Request::Extend { staged: staged.clone(), bytes }]).await?;
+                self.send(Request::Extend { staged: staged.clone(), bytes }).await?;
                 unanswered += 1;
             } else {
                 failure = failure.or(self.written("a file was being sent").await?.failure);
@@ -214,21 +225,17 @@ impl Backend for Native {
     async fn run(
         &mut self,
         command: ops::Command,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
         listener: Option<&Listener>,
     ) -> Result<Ran> {
         let trailing = self.send_with_trailing(Request::Run(command), trailing).await?;
         let output = self.output(listener).await;
         let output = output.map_err(|broken| broken.cut_off("a command was running"))?;
-        Ok(Ran {
-            output,
-            ended: Instant::now(),
-            trailing_answers: self.collect_trailing(trailing).await,
-        })
+        Ok(Ran { output, trailing_answers: self.collect_trailing(trailing).await })
     }
 
     async fn kill(mut self: Box<Self>) -> Result<()> {
-        self.send(vec![Request::Kill]).await?;
+        self.send(Request::Kill).await?;
         loop {
             match self.link.receive(&mut 0).await {
                 Ok(Response::Killed) => return Ok(()),

@@ -27,7 +27,7 @@ pub use writes::STALE;
 use super::transfer::Broken;
 use super::{
     Answers, Backend, CLOSE_LIMIT, Listener, PING_LIMIT, Payload, REQUEST_LIMIT, Ran, State,
-    TRAILING_LIMIT, TrailingAnswers,
+    TRAILING_LIMIT, Trailing, TrailingAnswers,
 };
 use crate::command::{Answer, LIBRARY};
 use crate::error::{HostError, Result};
@@ -124,9 +124,9 @@ impl Backend for Shell {
     async fn read(
         &mut self,
         reads: Vec<Read>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Answers, TrailingAnswers)> {
-        let batch = Batch::new(&reads);
+        let (batch, trailing) = (Batch::new(&reads), trailing.await);
         let (outputs, reply) = self.exchange(&batch.scripts(), &riding(&trailing)).await?;
         let trailing_answers = self.collect_trailing(reply, &trailing).await;
         Ok((
@@ -139,8 +139,9 @@ impl Backend for Shell {
         &mut self,
         journal: Option<JournalWork>,
         writes: Vec<Write>,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
     ) -> Result<(Written, TrailingAnswers)> {
+        let trailing = trailing.await;
         let journal = journal.as_ref().map_or(":".to_owned(), journal::script);
         let scripts = [journal, writes::script(&writes, self.login.umask)];
         let (outputs, reply) = self.exchange(&scripts, &riding(&trailing)).await?;
@@ -164,16 +165,17 @@ impl Backend for Shell {
     async fn run(
         &mut self,
         command: ops::Command,
-        trailing: Vec<Read>,
+        trailing: Trailing<'_>,
         listener: Option<&Listener>,
     ) -> Result<Ran> {
+        let trailing = trailing.await;
         let (command, behind) = (source::command(&command), riding(&trailing));
-        let (output, ended, reply) = self.protocol.run(&command, &behind, listener).await?;
+        let (output, reply) = self.protocol.run(&command, &behind, listener).await?;
         let trailing_answers = match self.state() {
             State::Ready => self.collect_trailing(reply, &trailing).await,
             State::Busy | State::Gone => Some(Vec::new()),
         };
-        Ok(Ran { output, ended, trailing_answers })
+        Ok(Ran { output, trailing_answers })
     }
 
     async fn converse(&mut self, program: ops::Command, request: &str) -> Result<Answer> {

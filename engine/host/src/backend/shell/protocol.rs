@@ -76,7 +76,7 @@ impl Protocol {
         command: &str,
         behind: &str,
         listener: Option<&Listener>,
-    ) -> Result<(Output, Instant, Reply)> {
+    ) -> Result<(Output, Reply)> {
         let script = format!(
             "{{ {{ {{ {command}; }} 2>&1 >&3 3>&-; _cv_mark $? >&3; }} | cat >&2 3>&-; }} 3>&1 </dev/null | cat; \
              _cv_mark_both {END}{behind}"
@@ -92,12 +92,11 @@ impl Protocol {
         if !reply.has_status() {
             return Err(cut_off(Broken::Ended(reply.complaint())));
         }
-        let time = Instant::now();
         // A relay that is still open belongs to a daemon, and this shell is not used again.
         if let Err(broken @ Broken::Flooded) = self.finish(&mut reply, LINGER).await {
             return Err(cut_off(broken));
         }
-        Ok((reply.take_relayed(), time, reply))
+        Ok((reply.take_relayed(), reply))
     }
 
     /// Runs `prepare`, then streams `size` bytes to where `open` points stdout, after a go-ahead.

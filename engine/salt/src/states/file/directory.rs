@@ -7,13 +7,16 @@ use converge_contract::{Failure, Result};
 use converge_host::read::{Entries, Entry, Inspect, Inspected, Stat};
 use converge_lang::regex::{Flags, Regex, fnmatch};
 use converge_lang::{Map, map, utf8};
-use converge_modules::files::ManagedFile;
+use converge_modules::files::{Found, ManagedFile};
 
 use super::attributes::Attributes;
 use super::claims::Claims;
 use super::source::{self, Place, Source};
 use super::{literal, managed, path};
 use crate::states::{Verdict, Work};
+
+/// Of the content of new files that are to be written together.
+const MOST_WAITING: usize = 16 << 20;
 
 pub fn directory(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, path(work)?);
@@ -221,9 +224,46 @@ pub fn served_names(work: &Work) -> Result<BTreeSet<String>> {
     Ok(tree(work)?.names())
 }
 
+/// New files are made many at a time, unless each has a mode of its own.
+fn put_files(
+    work: &Work,
+    folder: &str,
+    tree: &Tree,
+    seen: Vec<Found>,
+    attributes: &Attributes,
+) -> Result<Map> {
+    let (mut changes, mut new, mut new_bytes) = (Map::new(), Vec::new(), 0);
+    for ((name, file), seen) in tree.files.iter().zip(seen) {
+        let path = format!("{folder}/{name}");
+        let url = format!("{}/{name}", tree.url);
+        let source = Source { url, place: Place::Served(file.clone(), tree.env.clone()) };
+        let mode = if attributes.keeps_mode { source.mode(work)? } else { attributes.mode };
+        let is_written = !managed::is_kept(work, &seen);
+        let content = is_written.then(|| source::rendered(work, &source, &path)).transpose()?;
+        literal(&path)?;
+        match content {
+            Some(content) if seen.inspected.stat.is_none() && !attributes.keeps_mode => {
+                new_bytes += content.len();
+                new.push((seen, content));
+            }
+            content => {
+                let attributes = Attributes { mode, ..attributes.clone() };
+                let own = managed::put(work, &path, seen, content, &attributes)?;
+                changes.extend((!own.is_empty()).then(|| (path.into(), own.into())));
+            }
+        }
+        if new_bytes > MOST_WAITING {
+            changes.extend(managed::create_all(work, std::mem::take(&mut new), attributes)?);
+            new_bytes = 0;
+        }
+    }
+    changes.extend(managed::create_all(work, new, attributes)?);
+    Ok(changes)
+}
+
 pub fn recurse(work: &Work) -> Result<Verdict> {
     let (path, tree) = (path(work)?, tree(work)?);
-    let (for_folders, mut for_files) =
+    let (for_folders, for_files) =
         (Attributes::of(work, &["dir_mode"])?, Attributes::of(work, &["file_mode"])?);
     let full = |name: &String| format!("{path}/{name}");
     let folders: Vec<_> =
@@ -239,20 +279,7 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
         }
         dress(work, folder, Some(found), &for_folders, &mut changes)?;
     }
-    for ((name, file), seen) in tree.files.iter().zip(seen) {
-        let source = Source {
-            url: format!("{}/{name}", tree.url),
-            place: Place::Served(file.clone(), tree.env.clone()),
-        };
-        if for_files.keeps_mode {
-            for_files.mode = source.mode(work)?;
-        }
-        let is_written = !managed::is_kept(work, &seen);
-        let content =
-            is_written.then(|| source::rendered(work, &source, &full(name))).transpose()?;
-        let own = managed::put(work, literal(&full(name))?, seen, content, &for_files)?;
-        changes.extend((!own.is_empty()).then(|| (full(name).into(), own.into())));
-    }
+    changes.extend(put_files(work, path, &tree, seen, &for_files)?);
     for (name, target) in &tree.links {
         let found = work.read(Inspect(full(name)))?;
         if found.stat.is_some() && found.link.is_none() {

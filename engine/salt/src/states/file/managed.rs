@@ -1,5 +1,7 @@
 //! `file.managed` and `file.serialize`, and putting one file in place.
 
+use std::collections::HashMap;
+
 use converge_contract::{Failure, Result};
 use converge_host::read::{Content, Stat};
 use converge_lang::{Map, Value, map, shell};
@@ -157,7 +159,8 @@ pub fn put(
     back_up(work, path)?;
     let mut changes = Map::new();
     let may_show = work.may_show(|| {
-        changes = write(work, found, &content, attributes)?;
+        changes =
+            write(work, vec![(found, content.clone())], attributes)?.pop().unwrap_or_default();
         Ok(())
     })?;
     let shown = old.map(|old| diff(work, &old, &content, may_show));
@@ -172,26 +175,48 @@ fn create(
     content: Vec<u8>,
     attributes: &Attributes,
 ) -> Result<Map> {
-    if !attributes.for_parents(work)?.provide_parent(work, path)? {
+    if !found.has_folder() && !attributes.for_parents(work)?.provide_parent(work, path)? {
         return Err(Failure::new("Parent directory not present"));
     }
-    let mut changes = write(work, found, &content, attributes)?;
-    if work.is_test {
-        return Ok(map! { "newfile" => path });
-    }
-    changes.set("diff", "New file");
-    Ok(changes)
+    let changes = write(work, vec![(found, content)], attributes)?.pop();
+    Ok(of_new_file(work, path, changes.unwrap_or_default()))
 }
 
-/// Returns the attributes that come with the content.
-fn write(work: &Work, found: Found, content: &[u8], attributes: &Attributes) -> Result<Map> {
-    let content = FileContent::bytes(content);
+/// Makes files whose folders are there, with few requests. Returns the changes by path.
+pub fn create_all(
+    work: &Work,
+    files: Vec<(Found, Vec<u8>)>,
+    attributes: &Attributes,
+) -> Result<Map> {
+    if files.is_empty() {
+        return Ok(Map::new());
+    }
+    let paths: Vec<_> = files.iter().map(|(found, _)| found.path().to_owned()).collect();
+    let changes = paths.iter().zip(write(work, files, attributes)?);
+    Ok(changes.map(|(path, changes)| (path, of_new_file(work, path, changes))).collect())
+}
+
+fn of_new_file(work: &Work, path: &str, mut attributes: Map) -> Map {
+    if work.is_test {
+        return map! { "newfile" => path };
+    }
+    attributes.set("diff", "New file");
+    attributes
+}
+
+/// Returns the attributes that come with each file's content.
+fn write(work: &Work, files: Vec<(Found, Vec<u8>)>, attributes: &Attributes) -> Result<Vec<Map>> {
+    let paths: Vec<_> = files.iter().map(|(found, _)| found.path().to_owned()).collect();
     let result = work.carry_out(|task, mut plan| async move {
-        found.write(&task, &mut plan, content).await?;
+        for (found, content) in files {
+            found.write(&task, &mut plan, FileContent::bytes(content)).await?;
+        }
         Ok(plan)
     });
     let result = work.excusing(result)?;
-    Ok(file_changes(&result).flat_map(|change| attributes.listed(change)).collect())
+    let changes: HashMap<_, _> = file_changes(&result).map(|it| (&it.path, it)).collect();
+    let listed = |path| changes.get(path).map(|change| attributes.listed(change));
+    Ok(paths.iter().map(|path| listed(path).unwrap_or_default()).collect())
 }
 
 /// `backup: minion` keeps the copy where Salt does. Beside the file it could be read as configuration.

@@ -1,0 +1,1 @@
+- { file: { path: "absent{{ item }}", state: absent }, tags: always }
