@@ -53,7 +53,11 @@ const USUAL_PARTS: [Part; 10] = [
 ];
 
 /// These run only when they are named.
-const LONG_PARTS: [Part; 2] = [("wide", wide::with_peers), ("wide-alone", wide::alone)];
+const LONG_PARTS: [Part; 3] = [
+    ("wide", wide::with_peers),
+    ("wide-alone", wide::alone),
+    ("many-connections", scale::many_connections),
+];
 
 fn main() -> ExitCode {
     run().map_or_else(

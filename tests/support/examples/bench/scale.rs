@@ -10,7 +10,18 @@ use crate::measure::{expect_recap, median};
 
 const HOSTS: [&str; 4] = ["a", "b", "c", "d"];
 
+const FEW: (&str, usize) = ("100 connections, 20 tasks each", 100);
+
 pub fn connections(bench: &mut Bench) -> Result {
+    connect(bench, [FEW, ("1,000 connections, 20 tasks each", 1000)])
+}
+
+/// The hosts' side of each connection is on this machine too, and takes three process ids.
+pub fn many_connections(bench: &mut Bench) -> Result {
+    connect(bench, [FEW, ("10,000 connections, 20 tasks each", 10_000)])
+}
+
+fn connect(bench: &mut Bench, sizes: [(&'static str, usize); 2]) -> Result {
     let lab = Lab::up_for_timing("plain", &HOSTS)?;
     let task = |number| {
         format!("    - file: {{path: /srv/folder{number}, state: directory, mode: '0755'}}\n")
@@ -24,12 +35,8 @@ pub fn connections(bench: &mut Bench) -> Result {
     let (_, variables) =
         inventory.split_once("\n\n").ok_or("the lab's inventory has changed its form")?;
     let addresses = HOSTS.iter().map(|host| lab.address(host)).collect::<Result<Vec<_>>>()?;
-    for (work, count) in [
-        (None, HOSTS.len()),
-        (Some("100 connections, 20 tasks each"), 100),
-        (Some("1,000 connections, 20 tasks each"), 1000),
-        (Some("10,000 connections, 20 tasks each"), 10_000),
-    ] {
+    let timed = sizes.map(|(work, count)| (Some(work), count));
+    for (work, count) in [(None, HOSTS.len())].into_iter().chain(timed) {
         let line =
             |number| format!("name{number} ansible_host={}\n", addresses[number % HOSTS.len()]);
         let names: String = (0..count).map(line).collect();
