@@ -18,7 +18,8 @@ const TOOLS: [Tool; 3] = [Tool::Converge, Tool::Volant, Tool::Mitogen];
 pub fn converged(bench: &mut Bench) -> Result {
     write_project(&bench.sandbox.case())?;
     let lab = Lab::up_for_timing("reference", &["target"])?;
-    lab.sh("target", "apt-get update")?;
+    // The lab leaves out what a package only recommends, and fail2ban needs this to read the journal.
+    lab.sh("target", "apt-get update && apt-get install --yes python3-systemd")?;
     let targets = [Target::new(&lab, "target", Distance::Near)?];
     let play = |bench: &Bench, tool: Tool| {
         bench.measure_on(&targets[0], &mut tool.play(bench, PLAYBOOK, &targets)?)
