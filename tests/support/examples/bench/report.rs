@@ -9,7 +9,7 @@ use converge_test_support::Result;
 use crate::measure::Cost;
 
 const HEADING: &str = "\
-| Work | Tool | Seconds | Times converge's | Round trips | Processes on a host | Controller's CPU seconds | Its MiB |
+| Work | Tool | Seconds | Times converge's | Round trips | Processes and threads on a host | Controller's CPU seconds | Its MiB |
 |---|---|--:|--:|--:|--:|--:|--:|
 ";
 const BAR_START: usize = 190;
