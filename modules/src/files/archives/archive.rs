@@ -120,8 +120,8 @@ impl Module for Archive {
                 "Error, must specify \"dest\" when archiving multiple files or trees",
             ));
         }
-        let identity = |stat: &Stat| (stat.device, stat.inode);
-        let is_archive = |entry: &Entry| found.stat().map(identity) == Some(identity(&entry.stat));
+        let is_archive =
+            |entry: &Entry| found.stat().map(Stat::identity) == Some(entry.stat.identity());
         let members = sources
             .entries
             .iter()

@@ -132,9 +132,8 @@ impl Walk<'_, '_> {
                 return Ok(false);
             };
             // After a move, a link or a bind mount often leads from the old place to the new one.
-            let identity = |it: &Stat| (it.device, it.inode);
             let is_mounted =
-                thing.stat.links == 1 && identity(&original.stat) == identity(&thing.stat);
+                thing.stat.links == 1 && original.stat.identity() == thing.stat.identity();
             if real == path || is_mounted {
                 return Ok(false);
             }
