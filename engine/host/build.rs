@@ -11,6 +11,12 @@ use flate2::Compression;
 use flate2::read::GzEncoder;
 use sha2::{Digest, Sha256};
 
+const FLAGS: [&str; 2] = [
+    "-Ctarget-feature=+crt-static",
+    // The standard library refers to this only weakly, and without it starts each command by `fork`.
+    "-Clink-arg=-Wl,--undefined=posix_spawn_file_actions_addchdir_np",
+];
+
 fn main() -> io::Result<()> {
     for source in ["../ops", "../native", "../../Cargo.toml", "../../Cargo.lock"] {
         println!("cargo::rerun-if-changed={source}");
@@ -38,7 +44,7 @@ fn build(out: &Path) -> io::Result<Vec<u8>> {
     // Naming the target keeps the flags away from macros and build scripts, which cannot be static.
     cargo.args(["--target", &target]).arg("--target-dir").arg(&folder);
     // The outer flags may be for this machine's own processor, which a host need not have.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+crt-static");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"));
     cargo.env("CARGO_BUILD_BUILD_DIR", &folder).env_remove("RUSTC_WORKSPACE_WRAPPER");
     if !cargo.stdout(io::stderr()).status()?.success() {
         return Err(io::Error::other(

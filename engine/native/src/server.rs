@@ -68,9 +68,7 @@ impl Server {
     }
 
     fn read(&self, reads: &[Read], limits: Limits) {
-        for answer in read::answer_all(&self.surroundings, reads, limits) {
-            self.outlet.send(Response::Answer(answer));
-        }
+        read::answer_all(&self.surroundings, reads, limits, &*self.outlet);
     }
 
     fn write(&mut self, journal: Option<JournalWork>, writes: &[Write]) -> Written {

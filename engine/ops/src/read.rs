@@ -47,6 +47,13 @@ pub enum Read {
     },
 }
 
+impl Read {
+    /// Whether it is mostly another process's work, and may run beside other reads.
+    pub fn runs_aside(&self) -> bool {
+        matches!(self, Self::Probe { may_overlap: true, .. } | Self::Unit { .. })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Question {
     Stat {

@@ -59,7 +59,7 @@ impl Module for Group {
         let effect = Effect::state(Subject::Group, &self.name, before, after);
         plan.add([effect], self.change(task, gid.is_some()).await?);
         plan.report(|host, outcome| async move {
-            let found = host.read(FindGroup(self.name.clone())).await?;
+            let found = host.read_after_change(FindGroup(self.name.clone())).await?;
             Ok(self.describe(outcome, found.map(|group| group.gid)))
         });
         Ok(plan)

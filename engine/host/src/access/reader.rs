@@ -16,7 +16,7 @@ use crate::machine::Machine;
 use crate::overlay::{Overlaid, Overlay, OverlayView};
 use crate::pool::{Pool, Requester};
 use crate::prefetch::{Guesses, Nearness, Recorder, Role};
-use crate::read::{Layer, Query, Read, Stat, StatOf};
+use crate::read::{Layer, Query, Read};
 use crate::write::FileChange;
 
 #[derive(Clone)]
@@ -30,11 +30,13 @@ impl Reader {
         top.read(query).await
     }
 
-    /// A path as the task has left it. That costs no round trip if it was the last to be changed.
-    pub async fn stat_after_change(&self, path: &str) -> Result<Option<Stat>> {
-        let query = StatOf::path(path);
-        match self.0.host.answer_behind_write(&query) {
-            Some(stat) => Ok(stat),
+    /// The answer as of the task's latest change. That mostly costs no round trip if the task has
+    /// asked the same before, or asks about the path that it changed last.
+    pub async fn read_after_change<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
+        let mut reads = Vec::new();
+        query.list_reads(&mut reads);
+        match self.0.host.replies_behind_change(&reads) {
+            Some(replies) => query.answer(&replies),
             None => self.read(query).await,
         }
     }

@@ -43,7 +43,8 @@ pub fn no_trailing() -> Trailing<'static> {
 }
 
 /// The answers to the reads that rode behind a request, unless they took too long or said too much.
-/// Nothing depends on them, so their failure costs only the back end.
+/// Nothing depends on them, so their failure costs only the back end. The slow ones at the end may
+/// be left for [`Backend::late_answers`].
 pub type TrailingAnswers = Option<Answers>;
 
 pub type Payload<'a> = Box<dyn AsyncRead + Send + Unpin + 'a>;
@@ -73,6 +74,11 @@ pub trait Backend: Send + Sync {
     /// Whether it lets those trailing reads fail that would take long or say much.
     fn bounds_trailing_reads(&self) -> bool {
         false
+    }
+
+    /// Waits for the rest of the last request's trailing answers. The next request drops them.
+    async fn late_answers(&mut self) -> TrailingAnswers {
+        Some(Vec::new())
     }
 
     /// Whether it is still there.

@@ -58,6 +58,12 @@ impl Loan {
         Ok(self.backend(None).await?.login().clone())
     }
 
+    /// Waits for the answers that the back end still owes.
+    pub async fn catch_up(&self) -> Result<()> {
+        self.backend(None).await?.catch_up().await;
+        Ok(())
+    }
+
     /// The back end, for one request that changes nothing.
     pub async fn for_read(&self) -> Result<Borrowed<'_>> {
         self.for_request(TRUSTED_FOR_READ, None).await
@@ -101,6 +107,8 @@ impl Loan {
         resident: Option<&Command>,
     ) -> Result<Borrowed<'_>> {
         self.requester.pool.round_trips.fetch_add(1, Ordering::Relaxed);
+        // If that fails, the back end is replaced.
+        self.backend(resident).await?.catch_up().await;
         let mut backend = self.backend(resident).await?;
         if backend.last_heard().elapsed() < trusted || backend.ping().await {
             return Ok(backend);

@@ -5,6 +5,7 @@ mod loan;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use converge_connect::transport::Transport;
 use converge_connect::{Account, Endpoint, Starter};
@@ -13,7 +14,7 @@ pub use loan::{Borrowed, Loan, Requester};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::backend::{Backend, BackendChoice, Launcher, State};
+use crate::backend::{Backend, BackendChoice, Launcher, State, TrailingAnswers};
 use crate::command::Command;
 use crate::coordinator::Coordinator;
 use crate::error::{HostError, Result};
@@ -44,7 +45,11 @@ pub struct Worker {
     /// The program that is to take its place.
     resident: Option<Command>,
     backend: Box<dyn Backend>,
+    late_recipient: Option<LateRecipient>,
 }
+
+/// Gets a request's [late answers](Backend::late_answers), and for how long they were waited for.
+type LateRecipient = Box<dyn FnOnce(TrailingAnswers, Duration) + Send + Sync>;
 
 impl Deref for Worker {
     type Target = dyn Backend;
@@ -61,6 +66,21 @@ impl DerefMut for Worker {
 }
 
 impl Worker {
+    pub fn pass_late_answers_to(
+        &mut self,
+        recipient: impl FnOnce(TrailingAnswers, Duration) + Send + Sync + 'static,
+    ) {
+        self.late_recipient = Some(Box::new(recipient));
+    }
+
+    async fn catch_up(&mut self) {
+        let started = Instant::now();
+        let answers = self.backend.late_answers().await;
+        if let Some(recipient) = self.late_recipient.take() {
+            recipient(answers, started.elapsed());
+        }
+    }
+
     fn fits(&self, account: &Account, resident: Option<&Command>) -> bool {
         self.is_ready() && self.account == *account && self.resident.as_ref() == resident
     }
@@ -171,7 +191,8 @@ impl Pool {
             Some(stand_in) => stand_in.start(),
             None => self.launcher.start(&self.endpoint, starter, choice).await?,
         };
-        Ok(Worker { account: account.clone(), resident: resident.cloned(), backend })
+        let (account, resident) = (account.clone(), resident.cloned());
+        Ok(Worker { account, resident, backend, late_recipient: None })
     }
 
     async fn hold_lock(&self, transport: &dyn Transport) -> Result<()> {

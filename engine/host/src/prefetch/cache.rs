@@ -137,6 +137,16 @@ impl Cache {
         state.kept.push(Kept { answers, guessed, used: HashSet::default() });
     }
 
+    /// Adds to the answers that arrived at `time`. They all count as having arrived with the last.
+    pub(super) fn keep_late(&self, time: Instant, late: Replies, waited: Duration) {
+        let mut state = self.0.lock();
+        let mut all = state.kept.iter_mut().map(|kept| &mut kept.answers);
+        if let Some(answers) = all.find(|answers| answers.moment.time == time) {
+            answers.moment.time += waited;
+            Arc::make_mut(&mut answers.replies).extend(late);
+        }
+    }
+
     /// Whether the answers to a task's own reads are worth [keeping](Self::keep_recent).
     pub(super) fn takes_as_recent(reads: &[Read]) -> bool {
         let is_small = |read: &Read| {
@@ -177,7 +187,7 @@ impl Cache {
         Scope { count, hints: last.answers.replies.clone(), deepenings }
     }
 
-    /// For behind a write: the next task will ask in any case.
+    /// For behind a change: the next task will ask in any case.
     pub(super) fn nearest_scope(&self) -> Scope {
         Scope { count: usize::from(self.0.lock().window.is_some()), ..Scope::default() }
     }

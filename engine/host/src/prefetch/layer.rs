@@ -9,36 +9,29 @@ use foldhash::HashSet;
 use parking_lot::Mutex;
 
 use super::cache::{Answers, GuessedReads, Moment, Scope};
+use super::riders::{Repeats, Riders, paired};
 use super::{Cache, Guesses, Prefetching, Recorder};
 use crate::backend::{Backend, Listener, Trailing, TrailingAnswers};
 use crate::changes::Change;
 use crate::command::{Command, Output};
 use crate::error::{HostError, Result};
 use crate::login::Login;
-use crate::pool::{Borrowed, Loan, Requester};
-use crate::read::{Layer, Query, Read, Replies};
+use crate::pool::{Borrowed, Loan, Requester, Worker};
+use crate::read::{Layer, Read, Replies};
 
 pub(crate) struct Prefetch {
     pub loan: Loan,
     role: Role,
     stage: Mutex<Stage>,
-    /// What rode behind the task's latest change, if that was a write.
-    behind_write: Mutex<Option<Replies>>,
+    repeats: Mutex<Repeats>,
+    /// What rode behind the task's latest change for the task itself.
+    behind_change: Mutex<Replies>,
 }
 
 pub(crate) enum Role {
     Plain,
     Prefetching(Prefetching),
     Recording(Arc<Recorder>),
-}
-
-/// What travels behind a request.
-#[derive(Default)]
-struct Riders<'a> {
-    /// The request's own reads, which need not be asked twice.
-    own: &'a [Read],
-    guessed: GuessedReads,
-    sent: Vec<Read>,
 }
 
 /// How far the task has got.
@@ -71,25 +64,25 @@ impl Layer for Prefetch {
         }
         let stage = self.advance(Stage::Planning);
         let cache = self.cache().filter(|_| stage != Stage::Changing);
-        if let Some(replies) = cache.and_then(|cache| cache.answer(self.requester(), &reads)) {
-            return Ok(replies);
-        }
-        tracing::trace!(count = reads.len(), "read");
-        match self.ask(&reads, cache, stage).await {
+        let replies = match self.kept_or_asked(&reads, cache, stage).await {
             // Only a read can be repeated without harm.
             Err(HostError::Lost(reason)) => {
                 tracing::info!("{reason}; asking again");
-                self.ask(&reads, None, stage).await
+                self.ask(&reads, None, stage).await?
             }
-            replies => replies,
+            replies => replies?,
+        };
+        if cache.is_some() {
+            self.repeats.lock().note(&replies);
         }
+        Ok(replies)
     }
 }
 
 impl Prefetch {
     pub fn new(requester: Requester, role: Role) -> Self {
-        let (stage, behind_write) = (Mutex::new(Stage::Starting), Mutex::default());
-        Self { loan: Loan::new(requester), role, stage, behind_write }
+        let (stage, (repeats, behind_change)) = (Mutex::new(Stage::Starting), Default::default());
+        Self { loan: Loan::new(requester), role, stage, repeats, behind_change }
     }
 
     pub fn requester(&self) -> &Requester {
@@ -104,13 +97,16 @@ impl Prefetch {
         self.begin_changing();
         let scope = match self.prefetching() {
             Some(it) if it.is_one_command && it.is_alone => it.cache.next_scope(),
+            Some(it) if it.is_alone => it.cache.nearest_scope(),
             _ => Scope::default(),
         };
         let (mut backend, change) = self.loan.for_change().await?;
-        let (epoch, mut riders) = (change.idle_epoch_after(), Riders::default());
+        let (epoch, own) = (change.idle_epoch_after(), self.own_riders(&**backend, &[]));
+        let mut riders = Riders { sent: own.clone(), ..Riders::default() };
         let trailing = self.guess(&**backend, scope, &mut riders);
         let ran = backend.run(command.to_op(environment), trailing, listener).await?;
-        self.keep(riders.guessed, paired(riders.sent, ran.trailing_answers), epoch);
+        let kept = self.keep(&mut backend, riders, ran.trailing_answers, epoch, Replies::default());
+        *self.behind_change.lock() = kept.among(&own);
         Ok(ran.output.into())
     }
 
@@ -134,19 +130,23 @@ impl Prefetch {
         };
         let (mut backend, change) = self.for_write().await?;
         let epoch = change.idle_epoch_after();
-        let mut riders = Riders { sent: afterwards.clone(), ..Riders::default() };
+        let own = if afterwards.is_empty() {
+            afterwards
+        } else {
+            self.own_riders(&**backend, &afterwards)
+        };
+        let mut riders = Riders { sent: own.clone(), ..Riders::default() };
         let trailing = self.guess(&**backend, scope, &mut riders);
         let (written, trailing_answers) =
             backend.write_and_read(journal(), writes, trailing).await?;
-        let early = paired(riders.sent, trailing_answers);
-        *self.behind_write.lock() = early.as_ref().and_then(|all| all.subset(&afterwards));
-        self.keep(riders.guessed, early, epoch);
+        let kept = self.keep(&mut backend, riders, trailing_answers, epoch, Replies::default());
+        *self.behind_change.lock() = kept.among(&own);
         Ok(written)
     }
 
-    /// The answer as of the task's latest change, if it rode behind that.
-    pub fn answer_behind_write<Q: Query>(&self, query: &Q) -> Option<Q::Answer> {
-        query.answer(&self.behind_write.lock().take()?).ok()
+    /// The answers as of the task's latest change, if they all rode behind that.
+    pub fn replies_behind_change(&self, reads: &[Read]) -> Option<Replies> {
+        self.behind_change.lock().subset(reads)
     }
 
     /// Fails while reads are only recorded.
@@ -165,14 +165,38 @@ impl Prefetch {
 
     fn begin_changing(&self) {
         self.advance(Stage::Changing);
-        self.behind_write.lock().take();
+        *self.behind_change.lock() = Replies::default();
         if let Some(prefetching) = self.prefetching().filter(|it| !it.is_one_command) {
             prefetching.cache.expect_changes();
         }
     }
 
+    /// For the shell each read is a process, and so none is repeated on the off chance.
+    fn own_riders(&self, backend: &dyn Backend, wanted: &[Read]) -> Vec<Read> {
+        let repeats = self.repeats.lock();
+        let repeats = if backend.bounds_trailing_reads() { repeats.reads() } else { &[] };
+        distinct(wanted.iter().chain(repeats))
+    }
+
+    async fn kept_or_asked(
+        &self,
+        reads: &[Read],
+        cache: Option<&Cache>,
+        stage: Stage,
+    ) -> Result<Replies> {
+        let kept = || cache.and_then(|cache| cache.answer(self.requester(), reads));
+        if let Some(replies) = kept() {
+            return Ok(replies);
+        }
+        self.loan.catch_up().await?;
+        match kept() {
+            Some(replies) => Ok(replies),
+            None => self.ask(reads, cache, stage).await,
+        }
+    }
+
     async fn ask(&self, reads: &[Read], cache: Option<&Cache>, stage: Stage) -> Result<Replies> {
-        self.login().await?;
+        tracing::trace!(count = reads.len(), "read");
         let cache = cache.filter(|_| self.requester().changes().idle_epoch().is_some());
         if let Some(renewed) = cache.and_then(|cache| cache.renew(self.requester(), reads)) {
             return self.ask_again(reads, renewed).await;
@@ -183,7 +207,7 @@ impl Prefetch {
         });
         let (own, epoch) = self.exchange(distinct(reads), scope.unwrap_or_default()).await?;
         if let Some(cache) = cache.filter(|_| Cache::takes_as_recent(reads))
-            && let Some(answers) = own.subset(reads).and_then(|it| self.answers(it, epoch))
+            && let Some(answers) = self.answers(Arc::new(own.among(reads)), epoch)
         {
             cache.keep_recent(answers);
         }
@@ -195,7 +219,9 @@ impl Prefetch {
         let together = distinct(reads.iter().chain(&renewed.reads));
         let (all, epoch) = self.exchange(together, Scope::default()).await?;
         let own = all.subset(reads).ok_or_else(|| HostError::garbled("a query"))?;
-        self.keep(renewed, Some(all), epoch);
+        if let (Some(cache), Some(answers)) = (self.cache(), self.answers(Arc::new(all), epoch)) {
+            cache.keep(answers, renewed);
+        }
         Ok(own)
     }
 
@@ -206,13 +232,10 @@ impl Prefetch {
         let mut riders = Riders { own: &reads, ..Riders::default() };
         let trailing = self.guess(&**backend, scope, &mut riders);
         let (answers, trailing_answers) = backend.read(self.to_ops(&reads), trailing).await?;
-        let Riders { guessed, sent, .. } = riders;
+        let riders = Riders { own: &[], ..riders };
         let own: Replies = reads.into_iter().zip(answers).collect();
-        let mut early = paired(sent, trailing_answers);
-        if let Some(early) = &mut early {
-            early.extend(own.among(&guessed.reads));
-        }
-        self.keep(guessed, early, epoch);
+        let shared = own.among(&riders.guessed.reads);
+        self.keep(&mut backend, riders, trailing_answers, epoch, shared);
         Ok((own, epoch))
     }
 
@@ -251,26 +274,41 @@ impl Prefetch {
         })
     }
 
-    fn keep(&self, guessed: GuessedReads, replies: Option<Replies>, epoch: Option<u64>) {
-        let Some(cache) = self.cache().filter(|_| !guessed.reads.is_empty()) else { return };
-        let Some(replies) = replies else { return cache.give_up() };
-        if let Some(answers) = self.answers(replies, epoch) {
+    /// Keeps the riders' answers together with `replies`, if there are guesses among them. Returns
+    /// all that have arrived.
+    fn keep(
+        &self,
+        backend: &mut Worker,
+        Riders { guessed, mut sent, .. }: Riders,
+        trailing_answers: TrailingAnswers,
+        epoch: Option<u64>,
+        mut replies: Replies,
+    ) -> Arc<Replies> {
+        let cache = self.prefetching().filter(|_| !guessed.reads.is_empty()).map(|it| &it.cache);
+        let Some(prompt) = trailing_answers else {
+            cache.inspect(|cache| cache.give_up());
+            return Arc::default();
+        };
+        let late = sent.split_off(prompt.len().min(sent.len()));
+        replies.extend(paired(sent, prompt));
+        let replies = Arc::new(replies);
+        if let (Some(cache), Some(answers)) = (cache, self.answers(replies.clone(), epoch)) {
+            let (time, weak) = (answers.moment.time, Arc::downgrade(cache));
             cache.keep(answers, guessed);
+            backend.pass_late_answers_to(move |answers, waited| match (weak.upgrade(), answers) {
+                (Some(cache), Some(answers)) => {
+                    cache.keep_late(time, paired(late, answers), waited)
+                }
+                (Some(cache), None) => cache.give_up(),
+                (None, _) => {}
+            });
         }
+        replies
     }
 
-    fn answers(&self, replies: Replies, epoch: Option<u64>) -> Option<Answers> {
+    fn answers(&self, replies: Arc<Replies>, epoch: Option<u64>) -> Option<Answers> {
         let moment = Moment { epoch: epoch?, time: Instant::now() };
-        Some(Answers { requester: self.requester().clone(), moment, replies: Arc::new(replies) })
-    }
-}
-
-impl Riders<'_> {
-    fn add(&mut self, guessed: GuessedReads) {
-        let asked: HashSet<_> = self.own.iter().chain(&self.sent).collect();
-        let others = Vec::from_iter(guessed.reads.iter().filter(|it| !asked.contains(it)).cloned());
-        self.sent.extend(others);
-        self.guessed = guessed;
+        Some(Answers { requester: self.requester().clone(), moment, replies })
     }
 }
 
@@ -281,13 +319,4 @@ fn only_recorded() -> HostError {
 fn distinct<'a>(reads: impl IntoIterator<Item = &'a Read>) -> Vec<Read> {
     let mut seen = HashSet::default();
     reads.into_iter().filter(|read| seen.insert(*read)).cloned().collect()
-}
-
-/// A failure of an unnamed cause may be due to the other trailing reads, which can use up a request's
-/// time or room. The task then asks for itself.
-fn paired(trailing: Vec<Read>, trailing_answers: TrailingAnswers) -> Option<Replies> {
-    let is_telling = |(_, reply): &(Read, ops::Result<_>)| {
-        !reply.as_ref().is_err_and(|error| error.cause == ops::Cause::Other)
-    };
-    Some(trailing.into_iter().zip(trailing_answers?).filter(is_telling).collect())
 }

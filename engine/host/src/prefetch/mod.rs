@@ -6,6 +6,7 @@
 mod cache;
 mod guesses;
 mod layer;
+mod riders;
 
 use std::sync::Arc;
 

@@ -37,6 +37,11 @@ impl Read {
         }
     }
 
+    /// As [`ops::Read::runs_aside`].
+    pub(crate) fn runs_aside(&self) -> bool {
+        matches!(self, Self::Unit(..) | Self::Probe(Command { may_run_aside: true, .. }))
+    }
+
     pub(crate) fn to_op(&self, environment: &[(String, String)]) -> ops::Read {
         match self {
             Self::Path(path, question) => ops::Read::Path(bytes(path), question.clone()),
@@ -69,7 +74,7 @@ impl Read {
 
 pub(crate) type Reply = ops::Result<Answer>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Replies {
     by_read: HashMap<Read, Reply>,
     /// In a dry run, for the queries about such things to consult.

@@ -16,16 +16,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use converge_ops::wire::Response;
 use converge_ops::{
-    Answer, BString, Command, FileKind, Link, MOST_BYTES, Output, Permissions, Question, Read,
-    Result, Stat,
+    Answer, BString, Command, FileKind, Link, MOST_BYTES, Output, Permissions, Question, Read, Stat,
 };
 use rustix::fs::Access;
 
 use crate::accounts::Accounts;
 use crate::command::{self, too_large};
 use crate::surroundings::{Surroundings, into_bytes};
-use crate::{digest, error};
+use crate::{Outlet, digest, error};
 
 /// How many more threads take the reads that may overlap.
 const MOST_LANES: usize = 3;
@@ -43,42 +43,48 @@ impl Limits {
     pub const TRAILING: Self = Self { bytes: 8 << 20, time: Duration::from_millis(250) };
 }
 
+/// Sends the answers in the order of their reads. Those before the first that runs aside do not wait for it.
 pub fn answer_all(
     surroundings: &Surroundings,
     reads: &[Read],
     limits: Limits,
-) -> Vec<Result<Answer>> {
+    outlet: &dyn Outlet,
+) {
     let started = Instant::now();
     let (aside, in_turn): (Vec<_>, Vec<_>) =
-        (0..reads.len()).partition(|index| waits_for_others(&reads[*index]));
+        (0..reads.len()).partition(|index| reads[*index].runs_aside());
     let (next, budget) = (AtomicUsize::new(0), AtomicUsize::new(limits.bytes));
-    let lane = |own: &[usize]| {
+    let lane = |indices: &mut dyn Iterator<Item = &usize>| {
         let reader =
             Reader { surroundings, accounts: Accounts::new(surroundings), budget: &budget };
-        let shared = std::iter::from_fn(|| aside.get(next.fetch_add(1, Ordering::Relaxed)));
-        let indices = own.iter().chain(shared);
         let answer = |read| match started.elapsed() < limits.time {
             true => reader.answer(read),
             false => Err(io::Error::other("there was no time left")),
         };
         Vec::from_iter(indices.map(|index| (*index, answer(&reads[*index]))))
     };
-    let mut answers = thread::scope(|scope| {
+    let shared_lane =
+        || lane(&mut std::iter::from_fn(|| aside.get(next.fetch_add(1, Ordering::Relaxed))));
+    thread::scope(|scope| {
         let count = aside.len().saturating_sub(usize::from(in_turn.is_empty())).min(MOST_LANES);
         // Where no thread can be had, this one does all the work.
-        let start = |_| thread::Builder::new().spawn_scoped(scope, || lane(&[])).ok();
+        let start = |_| thread::Builder::new().spawn_scoped(scope, shared_lane).ok();
         let lanes: Vec<_> = (0..count).filter_map(start).collect();
-        let mut answers = lane(&in_turn);
-        answers.extend(lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_default()));
-        answers
+        let mut first = lane(&mut in_turn.iter());
+        let mut rest = first.split_off(aside.first().copied().unwrap_or(reads.len()));
+        send(first, outlet);
+        rest.extend(shared_lane());
+        rest.extend(lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_default()));
+        rest.sort_by_key(|(index, _)| *index);
+        send(rest, outlet);
     });
-    answers.sort_by_key(|(index, _)| *index);
-    answers.into_iter().map(|(_, answer)| answer.map_err(error::convert)).collect()
 }
 
-/// Whether it is mostly another process's work, and may run beside other reads.
-fn waits_for_others(read: &Read) -> bool {
-    matches!(read, Read::Probe { may_overlap: true, .. } | Read::Unit { .. })
+fn send(answers: Vec<(usize, io::Result<Answer>)>, outlet: &dyn Outlet) {
+    for (_, answer) in answers {
+        outlet.send(Response::Answer(answer.map_err(error::convert)));
+    }
+    outlet.flush();
 }
 
 struct Reader<'a> {
@@ -134,7 +140,8 @@ impl Reader<'_> {
             Question::Digest(algorithm) => Answer::Digest(digest::of_file(path, algorithm)?),
             Question::Content => self.paid_for(self.content(path, u64::MAX)?)?,
             Question::Paragraphs(ref starts) => {
-                self.paid_for(paragraphs::paragraphs(BufReader::new(open(path)?.0), starts)?)?
+                let input = BufReader::with_capacity(1 << 16, open(path)?.0);
+                self.paid_for(paragraphs::paragraphs(input, starts)?)?
             }
             Question::Entries { depth, follow } => {
                 Answer::Entries(entries::list(self, path, depth, follow)?)

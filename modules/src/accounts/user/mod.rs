@@ -248,7 +248,8 @@ impl User {
         let this = self.clone();
         plan.report(|host, outcome| async move {
             let name = &this.name;
-            let (user, groups) = host.read((FindUser(name.clone()), AllGroups)).await?;
+            let (user, groups) =
+                host.read_after_change((FindUser(name.clone()), AllGroups)).await?;
             let gone =
                 || Failure::new(format!("the user `{name}` cannot be found after the change"));
             Ok(this.describe(outcome, &user.ok_or_else(gone)?, &groups))

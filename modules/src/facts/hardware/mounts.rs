@@ -9,14 +9,16 @@ use crate::storage::unescape;
 /// A server may never answer, so each of its mounts is asked alone, against the clock.
 const USAGE: Call = Call::Script(
     r#"limit=$1 waits='' format='%S %b %a %c %d %n'
-set --
-while read -r device path _; do
+set -f --; IFS='
+'
+for line in $(exec cat /proc/mounts); do
+    device=${line%% *} path=${line#* }; path=${path%% *}
     case $path in *\\*) path=$(printf %b "$(printf %s "$path" | sed 's/\\/\\0/g')") ;; esac
     case $device in
         *:/* | //* | \\*) timeout -s KILL "$limit" stat -f -c "$format" "$path" & waits=yes ;;
         /*) set -- "$@" "$path" ;;
     esac
-done </proc/mounts
+done
 [ $# -eq 0 ] || [ -n "$waits" ] || exec stat -f -c "$format" "$@"
 [ $# -eq 0 ] || stat -f -c "$format" "$@"
 wait"#,

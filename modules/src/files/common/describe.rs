@@ -1,6 +1,6 @@
 //! The values by which a result describes a path: `owner`, `mode`, `size` and so on.
 
-use converge_host::read::Stat;
+use converge_host::read::{Stat, StatOf};
 
 use crate::prelude::*;
 
@@ -11,7 +11,7 @@ pub fn path(plan: &mut Plan, path: &str, now: Option<&Stat>) {
     if plan.predicted.changed {
         let path = path.to_owned();
         plan.report(|host, mut outcome| async move {
-            let stat = host.stat_after_change(&path).await?;
+            let stat = host.read_after_change(StatOf::path(&path)).await?;
             outcome.values.extend(stat.as_ref().map(values).unwrap_or_default());
             Ok(outcome)
         });

@@ -43,6 +43,14 @@ enum Phase {
     /// If it was given up now, the server has a part of a request and can be told nothing more.
     Sending,
     Waiting,
+    /// So many trailing answers are still to come.
+    Owing(usize),
+}
+
+/// How many trailing answers come at once, and how many take their time.
+struct Expected {
+    prompt: usize,
+    late: usize,
 }
 
 impl Native {
@@ -60,6 +68,9 @@ impl Native {
     }
 
     async fn send(&mut self, request: Request) -> Result<()> {
+        if self.late_answers().await.is_none() {
+            return Err(HostError::garbled("the reads behind a request"));
+        }
         (self.phase, self.received) = (Phase::Sending, 0);
         let stalled = |_| HostError::failed("the transfer has stalled");
         timeout(REQUEST_LIMIT, self.link.send(request)).await.map_err(stalled)??;
@@ -72,14 +83,15 @@ impl Native {
         &mut self,
         request: Request,
         trailing: Trailing<'_>,
-    ) -> Result<usize> {
+    ) -> Result<Expected> {
         self.send(request).await?;
         let trailing = trailing.await;
-        let count = trailing.len();
-        if count > 0 {
+        let late = trailing.iter().rev().take_while(|read| read.runs_aside()).count();
+        let expected = Expected { prompt: trailing.len() - late, late };
+        if !trailing.is_empty() {
             self.send(Request::Trailing(trailing)).await?;
         }
-        Ok(count)
+        Ok(expected)
     }
 
     async fn receive(&mut self) -> Result<Response, Broken> {
@@ -102,10 +114,13 @@ impl Native {
         Ok(answers)
     }
 
-    async fn collect_trailing(&mut self, count: usize) -> TrailingAnswers {
-        self.received = 0;
-        let answers = within(TRAILING_LIMIT, self.answers(count)).await.ok()?;
+    async fn collect_trailing(&mut self, Expected { prompt, late }: Expected) -> TrailingAnswers {
+        (self.phase, self.received) = (Phase::Waiting, 0);
+        let answers = within(TRAILING_LIMIT, self.answers(prompt)).await.ok()?;
         self.settle();
+        if late > 0 {
+            self.phase = Phase::Owing(late);
+        }
         Some(answers)
     }
 
@@ -152,7 +167,7 @@ impl Backend for Native {
     fn state(&self) -> State {
         match self.phase {
             _ if self.link.is_closed() => State::Gone,
-            Phase::Idle => State::Ready,
+            Phase::Idle | Phase::Owing(_) => State::Ready,
             Phase::Sending => State::Gone,
             Phase::Waiting => State::Busy,
         }
@@ -164,6 +179,15 @@ impl Backend for Native {
 
     fn bounds_trailing_reads(&self) -> bool {
         true
+    }
+
+    async fn late_answers(&mut self) -> TrailingAnswers {
+        let Phase::Owing(count) = self.phase else { return Some(Vec::new()) };
+        // They may have been waiting here for long, and so are no sign of life.
+        let last_heard = self.last_heard;
+        let answers = self.collect_trailing(Expected { prompt: count, late: 0 }).await;
+        self.last_heard = last_heard;
+        answers
     }
 
     async fn ping(&mut self) -> bool {
