@@ -7,8 +7,10 @@ use converge_contract::registry;
 use converge_lang::template::Engine;
 use converge_lang::vault::Keyring;
 use converge_lang::warnings::LegacyForms;
+use converge_lang::warnings::RepeatedKeys;
 use converge_lang::{Diagnostic, Kind, Result, Value, Warnings};
 use converge_project::playbook::Project;
+use converge_project::settings::DuplicateKeys;
 use converge_project::{Files, Inventory, Settings, extra_vars, secrets};
 use converge_report::Console;
 use tracing::level_filters::LevelFilter;
@@ -58,6 +60,12 @@ impl Context {
         settings.verbosity = settings.verbosity.max(args.verbose);
         settings.native_only |= args.native_only;
         settings.helper &= !args.no_helper;
+        settings.flush_cache = args.flush_cache;
+        warnings.treat_repeated_keys(match settings.duplicate_dict_key {
+            DuplicateKeys::Warn => RepeatedKeys::Warn,
+            DuplicateKeys::Error => RepeatedKeys::Refuse,
+            DuplicateKeys::Ignore => RepeatedKeys::Ignore,
+        });
         settings.python_modules.extend(args.python_modules.iter().cloned());
         if let Some(name) =
             settings.python_modules.iter().find(|name| registry::find(name).is_none())
@@ -73,6 +81,9 @@ impl Context {
             console.set_colour(
                 settings.force_color && env.get("NO_COLOR").is_none_or(String::is_empty),
             );
+        }
+        if let Some(Err(error)) = settings.log_path.as_ref().map(|path| console.keep_log(path)) {
+            warnings.warn(error);
         }
         if !settings.deprecation_warnings {
             warnings.mute_deprecations();
@@ -123,6 +134,7 @@ impl Context {
             &project.files,
             &project.engine,
             &self.settings,
+            &project.extra_vars,
         )
     }
 

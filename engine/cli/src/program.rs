@@ -11,6 +11,7 @@ use converge_run::ANSIBLE_VERSION;
 
 use crate::StarterFile;
 use crate::arguments::RunArgs;
+use crate::commands::handover::Handover;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
     completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man, ping,
@@ -59,6 +60,8 @@ struct Cli {
 enum Command {
     #[command(skip)]
     Playbook(playbook::PlaybookArgs),
+    #[command(skip)]
+    Handover(Handover),
     /// Show what a playbook would change, with diffs; exit 6 if anything would, and 7 if that is unknown
     Verify(verify::VerifyArgs),
     /// Continue the run that failed or was interrupted here
@@ -159,6 +162,7 @@ impl Command {
                 Ok(playbook::run_for(Purpose::Resume(resumed), args, invocation)?.0)
             }
             Self::Resume(_) => Ok(Exit::Success),
+            Self::Handover(handover) => handover.run(invocation),
             Self::Verify(args) => verify::run(args, invocation),
             Self::History(args) => journal::history(args, invocation),
             Self::Undo(args) => journal::undo(args, invocation),
@@ -230,6 +234,9 @@ fn explain_usage(usage: &clap::Error, persona: Persona) -> Exit {
 
 /// `None` unless the binary was called by the name of one of Ansible's commands.
 fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
+    if let Some(handover) = Handover::of(words) {
+        return Some(Ok(Command::Handover(handover)));
+    }
     Some(match Path::new(words.first()?).file_name()?.to_str()? {
         "ansible-playbook" => {
             drop_in("ansible-playbook", words, playbook::as_ansible).map(Command::Playbook)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures::FutureExt;
 
 use crate::ssh::{self, SshOptions};
-use crate::transport::{Container, Local, Transport};
+use crate::transport::{Guest, Local, Transport};
 use crate::{Network, Result};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -14,7 +14,7 @@ pub enum Endpoint {
     /// The controller, with commands starting in this directory.
     Local(PathBuf),
     Ssh(Box<SshOptions>),
-    Docker(Box<Container>),
+    Guest(Box<Guest>),
 }
 
 impl Endpoint {
@@ -22,17 +22,14 @@ impl Endpoint {
         Ok(match self {
             Self::Local(directory) => Arc::new(Local { directory: directory.clone() }),
             Self::Ssh(options) => ssh::connect(options, network).boxed().await?,
-            Self::Docker(container) => {
-                container.check().await?;
-                Arc::new(Container::clone(container))
-            }
+            Self::Guest(guest) => guest.enter(network).boxed().await?,
         })
     }
 
     pub fn address(&self) -> String {
         match self {
             Self::Local(_) => "this machine".into(),
-            Self::Docker(container) => format!("the container {}", container.name),
+            Self::Guest(guest) => guest.description.clone(),
             Self::Ssh(options) => match options.port {
                 None | Some(22) => options.host.clone(),
                 Some(port) => format!("{} port {port}", options.host),

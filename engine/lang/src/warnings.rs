@@ -28,6 +28,7 @@ pub struct Warnings(Arc<Shared>);
 struct Shared {
     legacy_forms: LegacyForms,
     mutes_deprecations: AtomicBool,
+    repeated_keys: Mutex<RepeatedKeys>,
     seen: Mutex<HashSet<String>>,
     sink: Box<dyn Fn(Diagnostic) + Send + Sync>,
 }
@@ -39,6 +40,14 @@ pub enum LegacyForms {
     Refuse,
 }
 
+/// What to do with a key that a YAML mapping has twice.
+#[derive(Clone, Copy)]
+pub enum RepeatedKeys {
+    Warn,
+    Refuse,
+    Ignore,
+}
+
 impl Warnings {
     pub fn new(
         legacy_forms: LegacyForms,
@@ -47,6 +56,7 @@ impl Warnings {
         Self(Arc::new(Shared {
             legacy_forms,
             mutes_deprecations: false.into(),
+            repeated_keys: Mutex::new(RepeatedKeys::Warn),
             seen: Mutex::default(),
             sink: Box::new(sink),
         }))
@@ -78,6 +88,14 @@ impl Warnings {
 
     pub fn mute_deprecations(&self) {
         self.0.mutes_deprecations.store(true, Ordering::Relaxed);
+    }
+
+    pub fn treat_repeated_keys(&self, treatment: RepeatedKeys) {
+        *self.0.repeated_keys.lock() = treatment;
+    }
+
+    pub(crate) fn repeated_keys(&self) -> RepeatedKeys {
+        *self.0.repeated_keys.lock()
     }
 
     /// Reports a legacy form. On `Ok` the caller goes on the old way.

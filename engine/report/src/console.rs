@@ -3,7 +3,9 @@
 
 use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use converge_contract::Prompt;
 use converge_lang::{Diagnostic, Result, secrets, utf8};
@@ -12,6 +14,7 @@ use indicatif::ProgressBar;
 use parking_lot::Mutex;
 
 use crate::diagnostics::{self, Severity};
+use crate::log::Log;
 use crate::record::{Destinations, Outcome, Record, Recorder, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +34,10 @@ pub struct Console {
     colours_diagnostics: AtomicBool,
     progress: Mutex<Option<ProgressBar>>,
     recorder: Mutex<Option<Recorder>>,
+    /// It gets the diagnostics.
+    log: OnceLock<Arc<Log>>,
+    /// Whether results go there too, and nothing anywhere else.
+    is_log_only: bool,
 }
 
 impl Default for Console {
@@ -42,6 +49,8 @@ impl Default for Console {
             colours_diagnostics: (allowed && std::io::stderr().is_terminal()).into(),
             progress: Mutex::default(),
             recorder: Mutex::default(),
+            log: OnceLock::new(),
+            is_log_only: false,
         }
     }
 }
@@ -51,6 +60,19 @@ impl Console {
     pub fn set_colour(&self, is_on: bool) {
         self.colours_results.store(is_on, Ordering::Relaxed);
         self.colours_diagnostics.store(is_on, Ordering::Relaxed);
+    }
+
+    pub fn keep_log(&self, path: &Path) -> Result<()> {
+        _ = self.log.set(Arc::new(Log::open(path)?));
+        Ok(())
+    }
+
+    /// One that writes to the log, if there is one.
+    pub(crate) fn for_log(&self) -> Option<Self> {
+        let console =
+            Self { log: self.log.get()?.clone().into(), is_log_only: true, ..Self::default() };
+        console.set_colour(false);
+        Some(console)
     }
 
     /// Whether a progress line can be drawn between the results.
@@ -91,7 +113,10 @@ impl Console {
 
     /// A line of results that is already painted, or is the user's own text.
     pub fn line(&self, text: &str) {
-        self.bytes(format!("{text}\n").as_bytes());
+        match self.log.get().filter(|_| self.is_log_only) {
+            Some(log) => log.add("INFO", text),
+            None => self.bytes(format!("{text}\n").as_bytes()),
+        }
     }
 
     /// A reader that has gone away does not stop a run midway.
@@ -148,7 +173,11 @@ impl Console {
 
     pub(crate) fn diagnostic(&self, severity: Severity, diagnostic: &Diagnostic) {
         let coloured = self.colours_diagnostics.load(Ordering::Relaxed);
-        self.to_stderr(&diagnostics::render(severity, diagnostic, coloured));
+        let text = diagnostics::render(severity, diagnostic, coloured);
+        if let Some(log) = self.log.get() {
+            log.add(if matches!(severity, Severity::Error) { "ERROR" } else { "WARNING" }, &text);
+        }
+        self.to_stderr(&text);
     }
 
     fn to_stderr(&self, text: &str) {

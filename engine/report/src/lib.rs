@@ -1,9 +1,11 @@
 //! Turns a run's events into output. Results go to stdout, and diagnostics to stderr.
 
+mod callbacks;
 mod console;
 mod diagnostics;
 mod diff;
 mod dry_run;
+mod log;
 mod profile;
 mod prompt;
 mod python;

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use converge_contract::Prompt;
+use converge_project::playbook::Project;
+use converge_run::Options;
 use converge_run::{Event, Observer};
 use parking_lot::Mutex;
 
+use crate::callbacks::{self, Chosen, Occasion};
 use crate::diagnostics::Severity;
 use crate::dry_run::DryRun;
 use crate::profile::Profile;
+use crate::views::Diverted;
 use crate::views::{AdHoc, Live, Messages, Ping, Plain, Records, View};
 use crate::{Console, Display};
 
@@ -30,7 +34,12 @@ pub enum Format {
 
 pub struct Reporter {
     console: Arc<Console>,
+    /// The one that prints the run comes first, if there is one.
     views: Mutex<Vec<Box<dyn View>>>,
+    display: Display,
+    format: Format,
+    /// Whether the standard output is for programs, or a callback's.
+    is_foreign: bool,
 }
 
 impl Reporter {
@@ -49,7 +58,33 @@ impl Reporter {
             let is_ad_hoc = matches!(format, Format::AdHoc | Format::OneLine);
             views.push(Box::new(Records::new(display, is_ad_hoc || display.verbosity > 0)));
         }
-        Self { console, views: Mutex::new(views) }
+        if let Some(log) = console.for_log().filter(|_| format != Format::Silent) {
+            views.push(Box::new(Diverted(Plain::new(display), log)));
+        }
+        let is_foreign = console.prints_json();
+        Self { console, views: Mutex::new(views), display, format, is_foreign }
+    }
+
+    /// Adds the callbacks that the settings and the project's folders ask for.
+    #[must_use]
+    pub fn with_callbacks(
+        mut self,
+        project: &Project,
+        options: &Options,
+        playbooks: &[String],
+    ) -> Self {
+        let Self { display, format, .. } = self;
+        let occasion = Occasion { project, options, playbooks, display, format };
+        let Chosen { printing, others, has_python } = callbacks::choose(&occasion, &self.console);
+        let views = self.views.get_mut();
+        self.is_foreign |= printing.is_some();
+        if let Some(view) = printing {
+            views[0] = view;
+        } else if has_python && format == Format::Live && !self.is_foreign {
+            views[0] = Box::new(Plain::new(display));
+        }
+        views.extend(others);
+        self
     }
 
     /// Adds, on stderr, where the time went.
@@ -62,7 +97,7 @@ impl Reporter {
     /// Adds what `verify` says before the recap: what drifted, and what a dry run could not tell.
     #[must_use]
     pub fn with_dry_run_summary(self) -> Self {
-        if !self.console.prints_json() {
+        if !self.is_foreign {
             self.views.lock().insert(0, Box::new(DryRun::default()));
         }
         self
@@ -86,6 +121,12 @@ impl Observer for Reporter {
             })
         {
             self.console.diagnostic(Severity::Error, error);
+        }
+    }
+
+    fn finish(&self) {
+        for view in self.views.lock().iter_mut() {
+            view.finish();
         }
     }
 

@@ -33,6 +33,7 @@ pub struct Display {
     /// Whether every line of a running command is wanted, and not only those of slow ones.
     pub streams: bool,
     pub shows_skipped: bool,
+    pub shows_statistics: bool,
     diff_context: usize,
     format: ResultFormat,
 }
@@ -44,6 +45,7 @@ impl Display {
             shows_ok: settings.display_ok_hosts,
             streams: false,
             shows_skipped: settings.display_skipped_hosts,
+            shows_statistics: settings.show_custom_stats,
             diff_context: settings.diff_context,
             format: settings.result_format,
         }

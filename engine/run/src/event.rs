@@ -12,6 +12,9 @@ pub trait Observer: Send + Sync {
     /// Called from any thread, in order for each host.
     fn notify(&self, event: Event<'_>);
 
+    /// There will be no more events.
+    fn finish(&self) {}
+
     /// Whether someone is there to answer.
     fn is_attended(&self) -> bool;
 
@@ -20,6 +23,10 @@ pub trait Observer: Send + Sync {
 }
 
 pub enum Event<'a> {
+    /// `name` is as the user gave it, and empty for an ad hoc command.
+    PlaybookStarted {
+        name: &'a str,
+    },
     /// Once for each batch of a play with `serial`.
     PlayStarted {
         name: &'a str,
@@ -81,10 +88,13 @@ pub enum Event<'a> {
 }
 
 /// One start of a task. Compared by address.
+#[derive(Default)]
 pub struct TaskInfo {
     /// Rendered, behind its role's name.
     pub name: String,
     pub action: String,
     pub span: Span,
     pub is_handler: bool,
+    /// `None` for what is no task of a playbook.
+    pub written: Option<Arc<converge_project::playbook::Task>>,
 }

@@ -13,6 +13,7 @@ pub struct Recap {
     pub unknowns: usize,
     /// Those of them that may change a host.
     pub unjudged: usize,
+    pub statistics: crate::Statistics,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

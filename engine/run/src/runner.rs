@@ -117,6 +117,7 @@ impl Runner {
             ending = self.run_again(playbooks).await;
         }
         self.finish().await;
+        self.observer.finish();
         ending
     }
 
@@ -174,6 +175,7 @@ impl Runner {
     /// Runs the playbooks in order, and stops after the first in which a host was lost.
     async fn run_once(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         for (number, playbook) in (1..).zip(playbooks) {
+            self.notify(Event::PlaybookStarted { name: &playbook.name });
             for play in &playbook.plays {
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
                     break;

@@ -68,6 +68,10 @@ fn is_ordinary(word: &str) -> bool {
         || is_plain && (name.len() < 10 || word.starts_with("--"))
 }
 
+pub(crate) fn mask_arguments(arguments: &NodeMap) -> converge_lang::Map {
+    secrets::mask_map(&arguments.unrendered())
+}
+
 pub(crate) fn hide_update(update: &Update) {
     match update {
         Update::Variables { values, .. } => values.values().for_each(secrets::hide_value),

@@ -166,7 +166,13 @@ impl Call {
             }
         };
         let (name, action) = (self.function.clone(), self.function.clone());
-        let task = Arc::new(TaskInfo { name, action, span: Span::default(), is_handler: false });
+        let task = Arc::new(TaskInfo {
+            name,
+            action,
+            span: Span::default(),
+            is_handler: false,
+            written: None,
+        });
         let (unreachable, values) = (reply.is_unreachable, map! { "msg" => message });
         let changed = self.function.starts_with("cmd.") && !unreachable;
         minion.host.start(&task);
@@ -305,6 +311,7 @@ fn no_top(minion: &Minion) -> Map {
         action: "state.highstate".into(),
         span: Span::default(),
         is_handler: false,
+        written: None,
     });
     minion.host.start(&task);
     minion.host.finish(

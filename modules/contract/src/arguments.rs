@@ -14,25 +14,31 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Renders what a task wrote. A value that is `omit` leaves the one beneath it, if any.
+    /// Renders what a task wrote. A value that is `omit` leaves the one beneath it, unless that is
+    /// in the first layer, which has the `module_defaults`.
     pub fn render(
         signature: &Signature,
         layers: &[&NodeMap],
         templar: &Templar,
     ) -> Result<NodeMap, Diagnostic> {
-        let mut rendered = NodeMap::new();
-        for layer in layers.iter().rev() {
+        let (mut rendered, mut omitted) = (NodeMap::new(), Vec::new());
+        for (index, layer) in layers.iter().enumerate().rev() {
             let above = rendered.clone();
             for (key, value) in layer.entries() {
                 let name = templar.render(key)?.to_string();
-                if above.contains(&name) {
+                if above.contains(&name) || index == 0 && omitted.contains(&name) {
                     continue;
                 }
                 let value = match signature.find(&name).map(|param| &param.kind) {
-                    Some(ParamKind::Expression) => Some(value.clone()),
+                    Some(ParamKind::Expression) => {
+                        Some(value.clone()).filter(|it| !is_omitted(it, templar))
+                    }
                     _ => templar.render_or_omit(value)?.map(|v| Node::data(v).at(&value.span)),
                 };
-                value.map(|value| rendered.insert(Node::data(name).at(&key.span), value));
+                match value {
+                    Some(value) => _ = rendered.insert(Node::data(name).at(&key.span), value),
+                    None => omitted.push(name),
+                }
             }
         }
         Ok(rendered)
@@ -98,6 +104,12 @@ impl Arguments {
     pub fn span(&self, name: &str) -> Span {
         self.declared.get(name).map(|node| node.span.clone()).unwrap_or_default()
     }
+}
+
+/// The module evaluates an expression itself, so only one that names `omit` is rendered to find out.
+fn is_omitted(expression: &Node, templar: &Templar) -> bool {
+    expression.as_str().is_some_and(|text| text.contains("omit"))
+        && matches!(templar.render_or_omit(expression), Ok(None))
 }
 
 pub(super) fn check_treatment(

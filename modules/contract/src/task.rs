@@ -62,6 +62,16 @@ impl Task {
         Ok(facts.and_then(|facts| Some(facts.get(name)?.as_str()?.to_owned())))
     }
 
+    /// The programs to try where no Python is named, in Ansible's order.
+    pub fn python_candidates(&self) -> Result<Vec<String>> {
+        const USUAL: &str = "python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 \
+                             /usr/bin/python3 python3";
+        Ok(match self.templar.variable("ansible_interpreter_python_fallback")? {
+            Some(names) => names.one_or_many().iter().map(ToString::to_string).collect(),
+            None => USUAL.split_whitespace().map(String::from).collect(),
+        })
+    }
+
     /// Renders a template of the controller. A mistake in it is not a result that `failed_when` could accept.
     pub fn render(
         &self,

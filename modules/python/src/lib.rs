@@ -10,7 +10,7 @@ mod session;
 use std::sync::{Arc, LazyLock};
 
 use converge_host::{Reader, Writer};
-pub use result::{find_json, warning_texts};
+pub use result::{find_json, outcome_of, warning_texts};
 use session::Call;
 
 use converge_contract::Described;

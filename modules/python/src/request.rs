@@ -1,29 +1,22 @@
 //! What `serve.py` is told about one task.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use converge_lang::{json, shell};
 
 use super::{JSON_PLACEHOLDER, PythonModule, Style};
 use converge_contract::{Result, Task};
 use converge_lang::{Map, Value, map};
 
-/// Modules whose action plugin only sends a file of the controller, and the parameter that names it.
-const SENDING_FILES: [(&str, &str); 1] = [("ansible.posix.patch", "src")];
 const SPECIAL_FILE_SYSTEMS: [&str; 6] = ["fuse", "nfs", "vboxsf", "ramfs", "9p", "vfat"];
 
 impl PythonModule {
-    pub fn needs_no_action_plugin(name: &str) -> bool {
-        SENDING_FILES.iter().any(|(module, _)| *module == name)
-    }
-
     pub(super) fn request(&self, given: &Map, task: &Task, checks: bool) -> Result<Map> {
         let mut arguments = given.clone();
-        let files = self.files(&mut arguments, task)?;
+
         arguments.extend(self.internal_arguments(task, checks)?);
         let mut request = map! {
             "environment" => task.host.environment().iter().cloned().collect::<Map>(),
             "needs" => self.bundles.iter().map(|bundle| &bundle.name).collect::<Value>(),
-            "files" => files,
+
         };
         let as_json = || json::dump(&arguments.clone().into(), &json::Style::default());
         match self.style {
@@ -46,18 +39,6 @@ impl PythonModule {
         request
             .extend(map! { "path" => &self.path, "interpreter" => self.interpreter_words(task)? });
         Ok(request)
-    }
-
-    fn files(&self, arguments: &mut Map, task: &Task) -> Result<Map> {
-        let Some((_, param)) = SENDING_FILES.iter().find(|(module, _)| *module == self.name) else {
-            return Ok(Map::new());
-        };
-        let is_remote = arguments.get("remote_src").and_then(Value::to_flag) == Some(true);
-        let Some(name) = arguments.get(*param).filter(|_| !is_remote) else {
-            return Ok(Map::new());
-        };
-        let content = task.controller.read(&task.controller.find("files", &name.to_string())?)?;
-        Ok(map! { *param => BASE64_STANDARD.encode(content) })
     }
 
     /// Only those that every release since 2.9 takes.

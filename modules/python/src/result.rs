@@ -13,7 +13,7 @@ const MISSING_LIBRARY: [(&str, char); 2] =
 
 pub(super) fn read(output: &Output, task: &Task) -> Result<Outcome> {
     hide_secret_parameters(&output.stdout_text());
-    let Some(mut values) = find_json(&output.stdout_text()) else {
+    let Some(values) = find_json(&output.stdout_text()) else {
         return Err(Failure::new(
             "Module result deserialization failed: No start of json char found",
         )
@@ -21,6 +21,11 @@ pub(super) fn read(output: &Output, task: &Task) -> Result<Outcome> {
         .with("module_stderr", &*output.stderr_text())
         .with("rc", output.status));
     };
+    outcome_of(values, task)
+}
+
+/// Of the values that a module or an action plugin has returned.
+pub fn outcome_of(mut values: Map, task: &Task) -> Result<Outcome> {
     values.retain(|key, _| !key.to_string().starts_with("_ansible_"));
     for key in &["invocation", "exception"] {
         values.take(key);

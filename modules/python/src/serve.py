@@ -138,10 +138,6 @@ def run_in_child(request: Request, scratch: str) -> int:
     time.tzset()
     tempfile.tempdir = None
     importlib.invalidate_caches()
-    for name, content in request["files"].items():
-        request["arguments"][name] = os.path.join(scratch, name)
-        with open(request["arguments"][name], "wb") as file:
-            file.write(base64.b64decode(content))
     try:
         if "import" not in request:
             run_program(request, scratch)

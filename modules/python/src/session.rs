@@ -15,18 +15,6 @@ shift 2
 exec /bin/sh "$_cv_folder/start.sh" "$_cv_folder" "$_cv_marker" "$@""#;
 const NO_INTERPRETER: i32 = 127;
 
-/// In the order that Ansible tries them.
-const USUAL_INTERPRETERS: [&str; 8] = [
-    "python3.14",
-    "python3.13",
-    "python3.12",
-    "python3.11",
-    "python3.10",
-    "python3.9",
-    "/usr/bin/python3",
-    "python3",
-];
-
 /// Variables that Python reads only as it starts, by how their names begin.
 const READ_AT_START: [&str; 4] = ["PYTHON", "LD_", "LANG", "LC_"];
 
@@ -40,13 +28,15 @@ pub(super) struct Call {
     task: Task,
     /// What `ansible_python_interpreter` names, unless it asks for a search.
     interpreter: Option<String>,
+    candidates: Vec<String>,
 }
 
 impl Call {
     pub fn new(module: Arc<PythonModule>, arguments: Map, task: &Task) -> Result<Self> {
         let interpreter =
             Some(task.controller.python_interpreter()?).filter(|name| !name.starts_with("auto"));
-        Ok(Self { module, arguments, task: task.clone(), interpreter })
+        let candidates = task.python_candidates()?;
+        Ok(Self { module, arguments, task: task.clone(), interpreter, candidates })
     }
 
     pub async fn run(&self, host: &Reader, checks: bool) -> Result<Outcome> {
@@ -96,7 +86,7 @@ impl Call {
             Command::script(LAUNCH).args([include_str!("start.sh"), include_str!("serve.py")]);
         let command = match &self.interpreter {
             Some(interpreter) => command.arg(interpreter),
-            None => command.args(USUAL_INTERPRETERS),
+            None => command.args(&self.candidates),
         };
         let is_early = |(name, _): &&(String, String)| {
             READ_AT_START.iter().any(|start| name.starts_with(start))

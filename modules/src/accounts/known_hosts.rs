@@ -1,6 +1,7 @@
 use converge_host::ssh::{hashed_host, names_host};
 
 use super::State;
+use crate::files::result_diff;
 use crate::files::{FileContent, ManagedFile, describe, text};
 use crate::prelude::*;
 
@@ -52,6 +53,9 @@ impl Module for KnownHosts {
             "hash_host" => self.hash_host,
             "state" => self.state.to_string(),
         }));
+        if task.wants_diff {
+            plan.predicted.values.set("diff", result_diff::texts(&self.path, &old, &new));
+        }
         if new != old {
             found.write(task, &mut plan, FileContent::text(&new)).await?;
         }

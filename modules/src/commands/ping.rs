@@ -16,10 +16,16 @@ pub struct Ping {
 
 impl Module for Ping {
     async fn plan(self, task: &Task) -> Result<Plan> {
-        task.host.read(Probe(Command::script(":"))).await?.require("run a command")?;
+        let discovery = crate::facts::Discovery::new(task)?;
+        let (output, pythons) =
+            task.host.read((Probe(Command::script(":")), discovery.query())).await?;
+        output.require("run a command")?;
         if self.data == "crash" {
             return Err(Failure::new("Task failed: Module failed: boom"));
         }
-        Ok(Outcome::default().with("ping", self.data).into())
+        let facts = discovery.facts(pythons);
+        let is_news = !facts.is_empty() && task.fact("discovered_interpreter_python")?.is_none();
+        let outcome = if is_news { Outcome::facts(facts) } else { Outcome::default() };
+        Ok(outcome.with("ping", self.data).into())
     }
 }

@@ -107,7 +107,7 @@ impl IncludeVars {
                     found.push(file);
                 }
             }
-            let deeper = folders.into_iter().filter(|f| level != self.depth && !f.is_symlink());
+            let deeper = folders.into_iter().filter(|f| level != self.depth && !leads_back(f));
             waiting.extend(deeper.rev().map(|folder| (folder, level + 1)));
         }
         Ok(found)
@@ -133,6 +133,12 @@ impl IncludeVars {
         Err(Diagnostic::invalid(format!("'{file}' does not have a valid extension: {known}"))
             .hint("set `ignore_unknown_extensions: true` to pass over such files"))
     }
+}
+
+/// Whether it is a link to a folder that it lies in.
+fn leads_back(folder: &Path) -> bool {
+    let real = folder.canonicalize().ok();
+    folder.is_symlink() && folder.ancestors().skip(1).any(|above| above.canonicalize().ok() == real)
 }
 
 fn entries(folder: &Path) -> converge_lang::Result<Vec<PathBuf>> {

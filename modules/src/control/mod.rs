@@ -8,6 +8,7 @@ mod group_by;
 mod include_vars;
 mod pause;
 mod set_fact;
+mod set_stats;
 mod update_fact;
 mod validate_argument_spec;
 
@@ -23,6 +24,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<include_vars::IncludeVars>(),
         declare::<pause::Pause>(),
         declare::<set_fact::SetFact>(),
+        declare::<set_stats::SetStats>(),
         declare::<update_fact::UpdateFact>(),
         declare::<validate_argument_spec::ValidateArgumentSpec>(),
     ]

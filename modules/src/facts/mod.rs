@@ -5,12 +5,14 @@
 
 mod collector;
 mod hardware;
+mod interpreter;
 mod network;
 mod setup;
 mod snapshot;
 mod subsets;
 mod system;
 
+pub use self::interpreter::Discovery;
 pub use self::system::QualifiedName;
 use crate::prelude::*;
 

@@ -27,7 +27,8 @@ impl Module for Setup {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let wanted = subsets::select(&self.gather_subset).map_err(|error| error.at(&task.span))?;
         let timeout = self.gather_timeout.to_string();
-        let snapshot = Snapshot::take(&task.host, &wanted, [&timeout, &self.fact_path]).await?;
+        let (arguments, discovery) = ([&*timeout, &*self.fact_path], super::Discovery::new(task)?);
+        let snapshot = Snapshot::take(&task.host, &wanted, arguments, &discovery).await?;
         let found = wanted.iter().flat_map(|collector| (collector.collect)(&snapshot));
         let mut facts: Map = found
             .map(|(name, value)| (format!("ansible_{}", name.to_string().replace('-', "_")), value))
@@ -35,6 +36,7 @@ impl Module for Setup {
         facts.set("gather_subset", self.gather_subset.clone());
         facts.set("module_setup", true);
         facts.retain(|name, _| self.lets_through(&name.to_string()));
+        facts.extend(snapshot.discovered.clone());
         for warning in snapshot.warnings.take() {
             task.warn(warning);
         }

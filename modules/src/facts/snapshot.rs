@@ -7,6 +7,7 @@ use converge_host::read::{Attempt, FindUser, Matches, Probe, StatOf, User};
 use converge_host::{Command, Login, Output, Reader};
 use converge_lang::utf8;
 
+use super::Discovery;
 use super::collector::{Call, Collector, Needs};
 use crate::prelude::*;
 
@@ -25,6 +26,7 @@ pub struct Snapshot {
     pub shell_bits: Option<&'static str>,
     /// Whether process 1 is seen to have another root folder.
     pub has_own_root: bool,
+    pub discovered: Map,
     files: BTreeMap<String, String>,
     /// With its target, if the path is a link.
     paths: BTreeMap<String, Option<String>>,
@@ -72,20 +74,25 @@ impl Caller<'_> {
 
 impl Snapshot {
     /// `arguments` are `$1` and `$2` of the collectors' scripts.
-    pub async fn take(host: &Reader, wanted: &[&Collector], arguments: [&str; 2]) -> Result<Self> {
+    pub async fn take(
+        host: &Reader,
+        wanted: &[&Collector],
+        arguments: [&str; 2],
+        discovery: &Discovery,
+    ) -> Result<Self> {
         let mut login = Login::clone(&*host.login().await?);
         login.env.extend(host.environment().iter().cloned());
         let search_path = login.env.get("PATH").map_or(USUAL_PATH, String::as_str);
         let caller = Caller { search_path: format!("{search_path}:{SBIN}"), arguments };
         let calls: BTreeSet<_> = wanted.iter().flat_map(|c| c.commands).copied().collect();
-        let (files, paths, outputs, user, shell, roots) = host
+        let (files, paths, outputs, user, shell, (roots, pythons)) = host
             .read((
                 Vec::from_iter(patterns(wanted, |c| c.files).map(Matches::with_content)),
                 Vec::from_iter(patterns(wanted, |c| c.paths)),
                 Vec::from_iter(calls.iter().map(|call| caller.probe(*call))),
                 Attempt(FindUser(account_name(&login))),
                 Matches::new("/bin/sh").with_start(ELF_CLASSES[0].0.len() as u32),
-                Attempt((StatOf::target("/"), StatOf::target("/proc/1/root"))),
+                (Attempt((StatOf::target("/"), StatOf::target("/proc/1/root"))), discovery.query()),
             ))
             .await?;
         let tries = calls.iter().zip(&outputs).map(|(call, first)| caller.second_try(*call, first));
@@ -109,6 +116,7 @@ impl Snapshot {
             paths: paths.into_iter().flatten().map(|found| (found.path, found.link)).collect(),
             outputs: calls.into_iter().zip(texts).collect(),
             warnings: RefCell::default(),
+            discovered: discovery.facts(pythons),
         })
     }
 

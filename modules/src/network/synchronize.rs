@@ -112,7 +112,7 @@ struct FarEnd {
 impl Module for Synchronize {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let is_remote = matches!(task.host.endpoint(), Endpoint::Ssh(_));
-        if matches!(task.host.endpoint(), Endpoint::Docker(_)) {
+        if matches!(task.host.endpoint(), Endpoint::Guest(_)) {
             return Err(Failure::at(
                 "`synchronize` cannot reach a container; use `copy`",
                 &task.span,

@@ -57,7 +57,14 @@ fn inventory(input: &[u8]) -> Option<Inventory> {
     std::fs::write(&path, input).expect("a scratch file");
     let (files, engine) =
         (Files::new(Arc::default(), warnings()), Engine::new(warnings(), Arc::default()));
-    Inventory::load(&[path.display().to_string()], &files, &engine, &Settings::default()).ok()
+    Inventory::load(
+        &[path.display().to_string()],
+        &files,
+        &engine,
+        &Settings::default(),
+        &Default::default(),
+    )
+    .ok()
 }
 
 fn ini(input: &[u8]) {

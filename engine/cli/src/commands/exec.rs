@@ -138,8 +138,12 @@ pub(crate) fn prepare(
     play.set("tasks", Node::list(ad_hoc.tasks, &nowhere));
     let folder = context.settings.playbook_dir.clone().unwrap_or_else(|| paths::from_argument("."));
     let play = Arc::new(project.load_play(&Node::map(play, &nowhere), &folder)?);
-    let reporter = Reporter::new(context.console.clone(), ad_hoc.format, context.display(args))
-        .with_profile(args.profile);
+    let mut reporter = Reporter::new(context.console.clone(), ad_hoc.format, context.display(args));
+    if ad_hoc.format == Format::AdHoc && context.settings.bin_ansible_callbacks && !args.list_hosts
+    {
+        reporter = reporter.with_callbacks(&project, &options, &[]);
+    }
+    let reporter = reporter.with_profile(args.profile);
     let runner = Runner::new(project, inventory, options, Arc::new(reporter))?;
     let Preview { hosts, has_hosts_elsewhere, .. } = runner.preview(&play)?;
     if args.list_hosts {

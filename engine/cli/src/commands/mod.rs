@@ -6,6 +6,7 @@ pub mod enroll;
 pub mod exec;
 pub mod explain;
 pub mod galaxy;
+pub mod handover;
 pub mod init;
 pub mod inventory;
 pub mod journal;

@@ -26,6 +26,10 @@ pub struct Become {
     pub program: Option<Vec<String>>,
     /// The options to pass; sudo's are otherwise `-H`.
     pub flags: Option<Vec<String>>,
+    /// Where the program starts, for an account that may not enter the login's folder.
+    pub directory: Option<String>,
+    /// Whether the program is called even if the login is that account already.
+    pub is_forced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +53,9 @@ impl Account {
     /// `None` if the login is that account already.
     pub(crate) fn escalation(&self, transport: &dyn Transport) -> Option<&Become> {
         match self {
-            Self::Become(wanted) if transport.user() != Some(&wanted.user) => Some(wanted),
+            Self::Become(wanted) if wanted.is_forced || transport.user() != Some(&wanted.user) => {
+                Some(wanted)
+            }
             _ => None,
         }
     }
@@ -88,9 +94,13 @@ impl Become {
 
     /// The words that run `command` as the account. Only sudo can be told its `prompt`.
     pub(crate) fn words(&self, prompt: &str, command: &[&str]) -> Vec<String> {
-        let mut words = self.program.clone().unwrap_or_else(|| vec![self.method.name().into()]);
+        let enter = |directory| [SHELL, "-c", r#"cd -- "$0" && exec "$@""#, directory];
+        let mut words: Vec<_> =
+            self.directory.as_deref().into_iter().flat_map(enter).map(String::from).collect();
+        words.extend(self.program.clone().unwrap_or_else(|| vec![self.method.name().into()]));
         let usual = if self.method == BecomeMethod::Sudo { vec!["-H".into()] } else { vec![] };
-        words.extend(self.flags.clone().unwrap_or(usual).into_iter().filter(|flag| flag != "-n"));
+        words
+            .extend(self.flags.clone().unwrap_or(usual).into_iter().filter_map(allowing_questions));
         let (user, line) = (self.user.as_str(), format!("exec {}", join(command)));
         let rest = match (self.method, &self.password) {
             (BecomeMethod::Su, _) => vec!["-c", &line, "--", user],
@@ -134,6 +144,16 @@ impl Become {
             self.user,
             self.method.name()
         ))
+    }
+}
+
+/// The flag without sudo's `-n`, which is added again where there is no password to give.
+fn allowing_questions(flag: String) -> Option<String> {
+    let is_cluster = |letters: &str| letters.chars().all(|letter| "AbBEHiknPSs".contains(letter));
+    match flag.strip_prefix('-') {
+        Some("n" | "-non-interactive") => None,
+        Some(letters) if is_cluster(letters) => Some(flag.replace('n', "")),
+        _ => Some(flag),
     }
 }
 

@@ -1,14 +1,14 @@
 //! Ways to start a process on a host and exchange bytes with it.
 
-mod docker;
+mod guest;
 mod local;
 pub(crate) mod process;
 
 use std::time::Duration;
 
-pub use docker::Container;
 use futures::FutureExt;
 use futures::future::{BoxFuture, ready};
+pub use guest::Guest;
 pub(crate) use local::Local;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;

@@ -16,7 +16,7 @@ use crate::write::{FileAction, FileChange, Source};
 impl Writer {
     /// Makes this access journal what it changes.
     pub fn keep_journal(&self, keeper: Keeper) {
-        _ = self.session().keeper.set(keeper);
+        _ = self.session().keeper.set(Arc::new(keeper));
     }
 
     /// Notes something that undoes nothing. It is written later.
@@ -151,7 +151,7 @@ impl Writer {
     }
 
     fn keeper(&self) -> Option<&Keeper> {
-        self.session().keeper.get()
+        self.session().keeper.get().map(Arc::as_ref)
     }
 
     fn journals(&self) -> &Journals {

@@ -27,7 +27,7 @@ struct Session {
     connection: Arc<Connection>,
     host: Prefetch,
     view: OnceLock<OverlayView>,
-    keeper: OnceLock<Keeper>,
+    keeper: OnceLock<Arc<Keeper>>,
     listener: OnceLock<Listener>,
     turn: parking_lot::Mutex<Option<Turn>>,
 }

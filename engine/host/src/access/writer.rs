@@ -42,6 +42,19 @@ impl Writer {
         self.session().connection.access(account, self.environment().to_vec())
     }
 
+    /// As [`Self::as_account`], but for the same task: it has its journal, and if it `checks` its overlay.
+    #[must_use]
+    pub fn as_other(&self, account: Account, checks: bool) -> Self {
+        let other = self.as_account(account);
+        if let Some(keeper) = self.session().keeper.get() {
+            _ = other.session().keeper.set(keeper.clone());
+        }
+        if checks && self.overlay().is_some() {
+            other.read_through_overlay();
+        }
+        other
+    }
+
     /// The same connection and account with another `environment`.
     #[must_use]
     pub fn with_environment(&self, environment: Vec<(String, String)>) -> Self {
@@ -109,7 +122,7 @@ impl Writer {
     /// `become` so would a new one: over SSH a login's groups last as long as its connection.
     pub async fn renew_login(&self) {
         if self.login().await.map_or(true, |login| login.is_escalated)
-            || matches!(self.endpoint(), Endpoint::Docker(_))
+            || matches!(self.endpoint(), Endpoint::Guest(_))
         {
             self.session().host.loan.abandon().await;
         }

@@ -94,7 +94,7 @@ impl Pool {
     pub fn new(endpoint: Endpoint, choice: BackendChoice, coordinator: Arc<Coordinator>) -> Self {
         let slots = match endpoint {
             Endpoint::Local(_) => MOST_LOCAL,
-            Endpoint::Ssh(_) | Endpoint::Docker(_) => MOST_REMOTE,
+            Endpoint::Ssh(_) | Endpoint::Guest(_) => MOST_REMOTE,
         };
         Self {
             endpoint,
@@ -202,7 +202,7 @@ impl Pool {
             Endpoint::Local(_) if self.is_claimed.load(Ordering::Relaxed) => {
                 Target { transport, name: "this machine", is_local: true }
             }
-            Endpoint::Local(_) | Endpoint::Docker(_) => return Ok(()),
+            Endpoint::Local(_) | Endpoint::Guest(_) => return Ok(()),
         };
         let mut lock = self.lock.lock().await;
         if lock.as_ref().is_none_or(|lock| lock.is_lost()) {

@@ -9,6 +9,7 @@ use foldhash::HashSet;
 use parking_lot::Mutex;
 
 use super::guesses::is_fleeting;
+use super::riders::Repeats;
 use crate::pool::Requester;
 use crate::read::{Read, Replies};
 
@@ -41,6 +42,7 @@ struct State {
     aged: Option<Kept>,
     /// Small answers that tasks have asked for themselves, such as about a folder that they share.
     recent: VecDeque<Answers>,
+    repeats: Repeats,
     /// How many tasks to guess at. `None` for good, once a guess has held a request up.
     window: Option<usize>,
 }
@@ -81,8 +83,8 @@ struct Kept {
 
 impl Default for Cache {
     fn default() -> Self {
-        let (kept, aged, recent) = Default::default();
-        Self(Mutex::new(State { kept, aged, recent, window: Some(FIRST_WINDOW) }))
+        let (kept, aged, recent, repeats) = Default::default();
+        Self(Mutex::new(State { kept, aged, recent, repeats, window: Some(FIRST_WINDOW) }))
     }
 }
 
@@ -163,6 +165,14 @@ impl Cache {
         let mut state = self.0.lock();
         state.recent.truncate(MOST_RECENT - 1);
         state.recent.push_front(answers);
+    }
+
+    pub(super) fn note_asked(&self, replies: &Replies) {
+        self.0.lock().repeats.note(replies);
+    }
+
+    pub(super) fn repeats(&self) -> Vec<Read> {
+        self.0.lock().repeats.reads()
     }
 
     /// For a task's first read. It grows with each use, so a host that needs no changes is soon read

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use parking_lot::Mutex;
 
 use super::cache::{Answers, GuessedReads, Moment, Scope};
-use super::riders::{Repeats, Riders, paired};
+use super::riders::{Riders, paired};
 use super::{Cache, Guesses, Prefetching, Recorder};
 use crate::backend::{Backend, Listener, Trailing, TrailingAnswers};
 use crate::changes::Change;
@@ -23,7 +23,7 @@ pub(crate) struct Prefetch {
     pub loan: Loan,
     role: Role,
     stage: Mutex<Stage>,
-    repeats: Mutex<Repeats>,
+
     /// What rode behind the task's latest change for the task itself.
     behind_change: Mutex<Replies>,
 }
@@ -72,8 +72,8 @@ impl Layer for Prefetch {
             }
             replies => replies?,
         };
-        if cache.is_some() {
-            self.repeats.lock().note(&replies);
+        if let Some(cache) = cache {
+            cache.note_asked(&replies);
         }
         Ok(replies)
     }
@@ -81,8 +81,8 @@ impl Layer for Prefetch {
 
 impl Prefetch {
     pub fn new(requester: Requester, role: Role) -> Self {
-        let (stage, (repeats, behind_change)) = (Mutex::new(Stage::Starting), Default::default());
-        Self { loan: Loan::new(requester), role, stage, repeats, behind_change }
+        let (stage, behind_change) = (Mutex::new(Stage::Starting), Mutex::default());
+        Self { loan: Loan::new(requester), role, stage, behind_change }
     }
 
     pub fn requester(&self) -> &Requester {
@@ -173,9 +173,9 @@ impl Prefetch {
 
     /// For the shell each read is a process, and so none is repeated on the off chance.
     fn own_riders(&self, backend: &dyn Backend, wanted: &[Read]) -> Vec<Read> {
-        let repeats = self.repeats.lock();
-        let repeats = if backend.bounds_trailing_reads() { repeats.reads() } else { &[] };
-        distinct(wanted.iter().chain(repeats))
+        let is_worth_it = |it: &&Prefetching| backend.bounds_trailing_reads() && !it.is_one_command;
+        let repeats = self.prefetching().filter(is_worth_it).map(|it| it.cache.repeats());
+        distinct(wanted.iter().chain(repeats.iter().flatten()))
     }
 
     async fn kept_or_asked(

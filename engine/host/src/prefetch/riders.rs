@@ -1,5 +1,7 @@
 //! The reads that travel behind a request.
 
+use std::collections::VecDeque;
+
 use converge_ops::{self as ops, Answer, Question};
 use foldhash::HashSet;
 
@@ -7,6 +9,8 @@ use super::cache::GuessedReads;
 use super::guesses::is_fleeting;
 use crate::read::{Read, Replies};
 
+const MOST_QUERIES: usize = 4;
+/// In one query.
 const MOST_REPEATED: usize = 32;
 const LARGEST_REPEATED: usize = 64 << 10;
 
@@ -29,21 +33,22 @@ impl Riders<'_> {
     }
 }
 
-/// What a task has asked that costs next to nothing to ask again behind its changes. It will report
-/// on the same things, and the next item of its loop looks at many of them too.
+/// What was asked last, as far as it costs next to nothing to ask again behind a change. The task
+/// will report on the same things, and the next one looks at many of them too.
 #[derive(Default)]
-pub(super) struct Repeats(Vec<Read>);
+pub(super) struct Repeats(VecDeque<Vec<Read>>);
 
 impl Repeats {
     pub fn note(&mut self, replies: &Replies) {
-        if self.0.len() + replies.len() <= MOST_REPEATED {
+        if replies.len() <= MOST_REPEATED {
             let cheap = replies.iter().filter(|(read, reply)| is_cheap(read, reply));
-            self.0.extend(cheap.map(|(read, _)| read.clone()));
+            self.0.truncate(MOST_QUERIES - 1);
+            self.0.push_front(cheap.map(|(read, _)| read.clone()).collect());
         }
     }
 
-    pub fn reads(&self) -> &[Read] {
-        &self.0
+    pub fn reads(&self) -> Vec<Read> {
+        self.0.iter().flatten().cloned().collect()
     }
 }
 

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use converge_host::transport::Container;
+use converge_host::transport::Guest;
 use converge_host::{BackendChoice, Endpoint};
 use converge_test_support::lab::{self, Lab};
 use converge_test_support::{Result, run_trials};
@@ -76,14 +76,12 @@ fn lab_host(image: &str) -> Result<Lab> {
 }
 
 fn endpoint(lab: &Lab, user: &str) -> Endpoint {
-    Endpoint::Docker(Box::new(Container {
-        name: lab.container(HOST),
+    let words = ["docker", "exec", "--interactive", "--user", user, "--workdir", LAB_TREE];
+    Endpoint::Guest(Box::new(Guest {
+        entry: words.into_iter().map(String::from).chain([lab.container(HOST)]).collect(),
         user: Some(user.into()),
-        arguments: Vec::new(),
-        environment: Vec::new(),
-        directory: Some(LAB_TREE.into()),
-        privileged: false,
         timeout: Duration::from_secs(60),
+        ..Guest::default()
     }))
 }
 

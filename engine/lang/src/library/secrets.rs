@@ -38,7 +38,7 @@ fn encrypt(value: Value, arguments: Arguments) -> Result<Value> {
     }
     let (plain, secret, label) =
         (input::bytes(&value), secret.text()?, label.text_or(FILTER_LABEL)?);
-    let armoured = match salt.optional_text()? {
+    let armoured = match salt.given().map(Value::to_string) {
         Some(salt) => {
             vault::encrypt_with_salt(&plain, secret.as_bytes(), Some(&label), salt.as_bytes())
         }

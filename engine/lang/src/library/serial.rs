@@ -19,8 +19,25 @@ pub const FILTERS: &[(&str, Filter)] = &[
 const MAX_INDENT: i128 = 1000;
 
 fn from_json(value: Value, arguments: Arguments) -> Result<Value> {
-    arguments.none()?;
-    json::parse(input::text(&value)?)
+    let [profile] = arguments.bind(["profile"])?;
+    let parsed = json::parse(input::text(&value)?)?;
+    match &*profile.text_or("tagless")? {
+        "tagless" => Ok(parsed),
+        "legacy" | "inventory_legacy" => Ok(without_unsafe_marks(&parsed)),
+        other => Err(input::unknown("profile", other, ["tagless", "legacy", "inventory_legacy"])),
+    }
+}
+
+fn without_unsafe_marks(value: &Value) -> Value {
+    match (value, value.get("__ansible_unsafe")) {
+        (_, Some(text)) => text.clone(),
+        (Value::List(items), _) => items.iter().map(without_unsafe_marks).collect(),
+        (Value::Map(map), _) => {
+            let entries = map.iter().map(|(key, value)| (key.clone(), without_unsafe_marks(value)));
+            entries.collect::<crate::Map>().into()
+        }
+        _ => value.clone(),
+    }
 }
 
 /// What is not text is taken as already parsed.

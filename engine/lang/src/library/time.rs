@@ -104,7 +104,11 @@ fn duration_in(unit: &str, value: &Value, arguments: Arguments) -> Result<Value>
         _ => Err(input::unknown("unit", unit, ["ms", "s", "m", "h", "d", "w", "mo", "y"])),
     };
     let mut total = 0.0;
-    for part in input::text(value)?.split_whitespace() {
+    let text = input::text(value)?;
+    if text == "0" {
+        return Ok(0.into());
+    }
+    for part in text.split_whitespace() {
         let (count, unit) = part.split_at(part.find(char::is_alphabetic).unwrap_or(0));
         let count: i64 = count.parse().map_err(|_| {
             Diagnostic::invalid(format!(

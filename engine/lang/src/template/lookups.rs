@@ -25,6 +25,9 @@ pub enum PluginKind {
     Test,
     Lookup,
     Inventory,
+    Action,
+    Callback,
+    Vars,
 }
 
 impl std::fmt::Display for PluginKind {

@@ -8,6 +8,7 @@ use super::libyaml::{Event, Layout, Parser, Scalar};
 use super::scalar::Type;
 use super::{STANDARD_TAG, hints};
 use crate::json::MAX_DEPTH;
+use crate::warnings::RepeatedKeys;
 use crate::{Diagnostic, Node, NodeKind, NodeMap, Result, SourceFile, Span, Value, Warnings};
 
 /// Aliases of aliases grow exponentially once something walks the tree.
@@ -214,8 +215,8 @@ impl<'a> Loader<'a> {
             end = range.end.max(value.span.range().end);
             match key {
                 Some(key)
-                    if self.is_salt
-                        && let Some(first) = own.get_by(&key.unrendered()) =>
+                    if let Some(first) = own.get_by(&key.unrendered())
+                        && matches!(self.repeated_keys(), RepeatedKeys::Refuse) =>
                 {
                     let message = format!("the key `{}` is repeated", key.unrendered());
                     return Err(
@@ -250,8 +251,18 @@ impl<'a> Loader<'a> {
         Ok(Some(key))
     }
 
+    fn repeated_keys(&self) -> RepeatedKeys {
+        match self.warnings {
+            _ if self.is_salt => RepeatedKeys::Refuse,
+            Some(warnings) => warnings.repeated_keys(),
+            None => RepeatedKeys::Ignore,
+        }
+    }
+
     fn insert(&self, map: &mut NodeMap, key: Node, value: Node) {
-        if let (Some(replaced), Some(warnings)) = (map.insert(key.clone(), value), self.warnings) {
+        if let (Some(replaced), Some(warnings)) = (map.insert(key.clone(), value), self.warnings)
+            && matches!(self.repeated_keys(), RepeatedKeys::Warn)
+        {
             let message =
                 format!("the key `{}` is repeated; the last value counts", key.unrendered());
             let warning = Diagnostic::syntax(message, &key.span);

@@ -123,6 +123,11 @@ impl Files {
         Ok(file.bytes.clone())
     }
 
+    /// Opens a vault for a plugin that has read it by itself.
+    pub(crate) fn decrypt(&self, sealed: &[u8]) -> Result<Vec<u8>> {
+        self.keyring.decrypt(sealed).inspect(|content| secrets::hide_document(content))
+    }
+
     pub fn is_encrypted(&self, path: &Path) -> Result<bool> {
         Ok(self.file(path)?.was_encrypted)
     }

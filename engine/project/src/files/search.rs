@@ -41,6 +41,11 @@ impl SearchPath {
         Err(error)
     }
 
+    fn is_tasks_of_role(&self, folder: &Path) -> bool {
+        let roles = self.0.split_last().map(|(_, roles)| roles).unwrap_or_default();
+        folder.ends_with("tasks") && roles.iter().any(|role| Some(&**role) == folder.parent())
+    }
+
     /// Every path that `find` tries, in order.
     pub fn places(&self, subfolder: &str, name: &str) -> Vec<PathBuf> {
         if name.is_empty() {
@@ -53,7 +58,12 @@ impl SearchPath {
         let name = &converge_lang::utf8::to_path(name);
         let in_folder = |folder: &PathBuf| {
             let inner = (!names_subfolder).then(|| folder.join(subfolder).join(name));
-            inner.into_iter().chain([folder.join(name)])
+            let in_tasks = folder.parent().filter(|above| self.is_tasks_of_role(above));
+            in_tasks
+                .map(|tasks| tasks.join(name))
+                .into_iter()
+                .chain(inner)
+                .chain([folder.join(name)])
         };
         self.0.iter().flat_map(in_folder).collect()
     }

@@ -17,6 +17,7 @@ const KEYED_OPTIONS: &str = "key prefix separator parent_group default_value tra
 pub(super) struct Plugin {
     strict: bool,
     use_vars_plugins: bool,
+    use_extra_vars: bool,
     /// Only `constructed` itself sees cached facts.
     facts: Option<FactCache>,
     compose: Arc<NodeMap>,
@@ -114,15 +115,13 @@ impl Inventory {
         vars.set("inventory_hostname", Node::data(name.clone()));
         vars.set("inventory_hostname_short", Node::data(short_name(name)));
         vars.set("group_names", Node::data(self.group_names(name)));
+        if plugin.use_extra_vars {
+            vars.update(&self.extra_vars);
+        }
         Ok(vars)
     }
 
     pub(super) fn read_plugin(&self, options: &NodeMap) -> Result<Plugin> {
-        if let Some(option) = options.get("use_extra_vars")
-            && flag(options, "use_extra_vars", false)?
-        {
-            return Err(Diagnostic::invalid("`use_extra_vars` is not supported").at(&option.span));
-        }
         let map = |name| options.get(name).map(|node| node.expect_map(&format!("`{name}`")));
         let entries = options.get("keyed_groups").map(|node| node.expect_list("`keyed_groups`"));
         let leading_separator = flag(options, "leading_separator", true)?;
@@ -131,6 +130,11 @@ impl Inventory {
         Ok(Plugin {
             strict: flag(options, "strict", false)?,
             use_vars_plugins: flag(options, "use_vars_plugins", false)?,
+            use_extra_vars: flag(
+                options,
+                "use_extra_vars",
+                self.settings.inventory_use_extra_vars,
+            )?,
             facts: None,
             compose: map("compose").transpose()?.unwrap_or_default(),
             groups: map("groups").transpose()?.unwrap_or_default(),

@@ -12,6 +12,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod vars_plugins;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -40,9 +41,11 @@ pub struct Inventory {
     /// The folders whose `group_vars` and `host_vars` belong to the sources.
     folders: Vec<PathBuf>,
     vars_folders: variables::VarsFolders,
+    vars_plugin_answers: vars_plugins::Answers,
     groups: OnceLock<Value>,
     /// What tasks added, which outlives [`Inventory::reload`].
     additions: Vec<Addition>,
+    extra_vars: Arc<NodeMap>,
     files: Files,
     settings: Arc<Settings>,
 }
@@ -60,10 +63,12 @@ impl Inventory {
         files: &Files,
         engine: &Arc<Engine>,
         settings: &Settings,
+        extra_vars: &Arc<NodeMap>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut inventory =
             Self::empty(&files.clone().with_settings(settings), Arc::new(settings.clone()));
         inventory.sources = sources.iter().map(|source| sources::resolve(source)).collect();
+        inventory.extra_vars = extra_vars.clone();
         inventory.read_sources(engine)?;
         Ok(inventory)
     }
@@ -87,8 +92,10 @@ impl Inventory {
             sources: Vec::new(),
             folders: Vec::new(),
             vars_folders: Arc::default(),
+            vars_plugin_answers: Arc::default(),
             groups: OnceLock::new(),
             additions: Vec::new(),
+            extra_vars: Arc::default(),
             files: files.clone(),
             settings,
         }
@@ -96,7 +103,8 @@ impl Inventory {
 
     /// For `meta: refresh_inventory`: the sources read again, with what tasks have added.
     pub fn reload(&self, engine: &Arc<Engine>) -> Result<Self, Vec<Diagnostic>> {
-        let mut fresh = Self::load(&self.sources, &self.files, engine, &self.settings)?;
+        let mut fresh =
+            Self::load(&self.sources, &self.files, engine, &self.settings, &self.extra_vars)?;
         for addition in &self.additions {
             match addition {
                 Addition::Host { name, groups, vars } => fresh.add_host(name, groups, vars)?,

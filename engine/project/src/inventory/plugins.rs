@@ -10,6 +10,9 @@ use super::sources::origin;
 use super::{Inventory, formats, provisioned};
 use crate::python::Python;
 
+const FORMATS: [&str; 8] =
+    ["advanced_host_list", "auto", "constructed", "host_list", "ini", "script", "toml", "yaml"];
+
 impl Inventory {
     pub(super) fn run_plugin(
         &mut self,
@@ -30,6 +33,10 @@ impl Inventory {
                 .ask_python(name, options, path, engine)
                 .map_err(|error| error.at(&plugin.span))?,
         };
+        self.take_listing(listing, path)
+    }
+
+    fn take_listing(&mut self, listing: Value, path: &Path) -> Result<()> {
         // As data, since what a service says is never a template.
         let listing = Node::data(listing).expect_map("an inventory plugin's answer")?;
         self.apply(
@@ -60,7 +67,27 @@ impl Inventory {
             return Ok(Map::new().into());
         }
         let options = opened(&Node::map(options.clone(), &Default::default()), engine)?;
-        python.inventory(name, path, options)?.ok_or_else(unknown)
+        match python.inventory(name, path, options)?.ok_or_else(unknown)? {
+            Value::Null => Err(Diagnostic::invalid("it does not take this file")
+                .hint("most plugins insist on how the name ends")),
+            listing => Ok(listing),
+        }
+    }
+
+    /// For a file that names no plugin, and has none of our formats. Returns whether one took it.
+    pub(super) fn offer_to_plugins(&mut self, path: &Path) -> Result<bool> {
+        let python = Python::new(&self.files, &self.settings);
+        for name in &self.settings.inventory_plugins {
+            let is_ours = FORMATS.contains(&name.trim_start_matches("ansible.builtin."))
+                || provisioned::NAMES.contains(&&**name);
+            if is_ours || !python.has_plugin(PluginKind::Inventory, name).unwrap_or(false) {
+                continue;
+            }
+            if let Some(listing @ Value::Map(_)) = python.inventory(name, path, Value::Null)? {
+                return self.take_listing(listing, path).map(|()| true);
+            }
+        }
+        Ok(false)
     }
 }
 

@@ -78,6 +78,9 @@ impl Inventory {
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         self.folders.retain(|known| known != folder);
         self.folders.push(folder.to_owned());
+        if folder.join("vars_plugins").is_dir() {
+            crate::python::Python::new(&self.files, &self.settings).add_home(folder);
+        }
         if !path.exists() {
             let message = format!("the inventory `{source}` does not exist");
             let hint = "for a single host, end its name with a comma";
@@ -96,6 +99,7 @@ impl Inventory {
                     }
                     self.apply(statements, &origin(file.to_str(), file.parent()))?;
                 }
+                Err(_) if self.offer_to_plugins(&file)? => {}
                 // A folder may hold files that were never meant as inventories.
                 Err(error) if file != path => {
                     self.pass_over(error.hint(format!("`{}` is left out", file.display())))?;
@@ -143,7 +147,8 @@ impl Inventory {
         if self.is_enabled("toml") && extension.as_deref() == Some("toml") {
             return formats::toml(&file, self.files.warnings()).map(Content::Statements);
         }
-        let may_be_yaml = extension.as_deref().is_none_or(|e| ["yml", "yaml", "json"].contains(&e));
+        let may_be_yaml =
+            extension.as_deref().is_none_or(|e| ["yml", "yaml", "json", "config"].contains(&e));
         let as_yaml = may_be_yaml.then(|| self.read_yaml(&file));
         if let Some(Ok(content)) = as_yaml {
             return Ok(content);

@@ -14,7 +14,7 @@ fn load(files: &[(&str, &str)]) -> (Result<Inventory, Vec<Diagnostic>>, tempfile
     }
     let sources = [folder.path().join(files[0].0).to_str().unwrap().to_owned()];
     let (files, engine) = tools();
-    (Inventory::load(&sources, &files, &engine, &Settings::default()), folder)
+    (Inventory::load(&sources, &files, &engine, &Settings::default(), &Default::default()), folder)
 }
 
 fn tools() -> (Files, Arc<Engine>) {

@@ -9,6 +9,7 @@ use parking_lot::RwLock;
 
 use super::Inventory;
 use super::graph::{ALL, lay};
+use super::vars_plugins::{FOLDERS_PLUGIN, SOPS_PLUGIN};
 use crate::files::vars::{self, EXTENSIONS};
 use crate::paths;
 use crate::settings::HashBehaviour;
@@ -23,7 +24,7 @@ pub(super) type VarsFolders = Arc<RwLock<HashMap<PathBuf, Arc<[Listing; 2]>>>>;
 /// For each host or group, its entries in one folder, and their variables once they are read.
 pub(super) type Listing = HashMap<String, (Vec<PathBuf>, OnceLock<Result<Layers>>)>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Owner {
     Group,
     Host,
@@ -84,13 +85,15 @@ impl Inventory {
         names: &[&str],
         folders: impl Iterator<Item = &'a PathBuf>,
     ) -> Result<Layers> {
-        let mut layers = Vec::new();
+        let (mut layers, (below, above)) = (Vec::new(), self.python_vars_plugins());
         for folder in folders {
+            layers.extend(self.ask_vars_plugins(&below, folder, owner, names)?);
             let listings = self.listings(folder)?;
             for (entries, loaded) in names.iter().filter_map(|n| listings[owner as usize].get(*n)) {
                 let loaded = loaded.get_or_init(|| self.read_entries(entries));
                 layers.extend_from_slice(loaded.as_ref().map_err(Clone::clone)?);
             }
+            layers.extend(self.ask_vars_plugins(&above, folder, owner, names)?);
         }
         Ok(layers)
     }
@@ -110,7 +113,10 @@ impl Inventory {
         };
         let mut paths = Vec::new();
         for plugin in &self.settings.vars_plugins_enabled {
-            let wants_sops = plugin == "community.sops.sops";
+            let wants_sops = plugin == SOPS_PLUGIN;
+            if !wants_sops && !plugin.ends_with(FOLDERS_PLUGIN) {
+                continue;
+            }
             for entry in entries.iter().filter(|e| e.is_dir() || is_sops(e) == wants_sops) {
                 let files = vars::files_at(entry.clone())?;
                 paths.extend(files.into_iter().filter(|file| !wants_sops || is_sops(file)));

@@ -83,7 +83,14 @@ impl Linter<'_> {
     }
 
     fn inventory(&mut self, sources: &[String], settings: &Settings) {
-        let loaded = Inventory::load(sources, &self.project.files, &self.project.engine, settings);
+        let project = self.project;
+        let loaded = Inventory::load(
+            sources,
+            &project.files,
+            &project.engine,
+            settings,
+            &project.extra_vars,
+        );
         let inventory = match loaded {
             Ok(inventory) => inventory,
             Err(errors) => return self.found.errors.extend(errors),

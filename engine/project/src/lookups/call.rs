@@ -86,7 +86,7 @@ impl<'a> Call<'a> {
                 _ => rest.push(word.replace("\\=", "=")),
             }
         }
-        Ok(rest.join(" "))
+        Ok(rest.join(" ").trim().to_owned())
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {

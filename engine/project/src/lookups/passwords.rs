@@ -37,7 +37,11 @@ pub fn password(call: &Call) -> Result<Vec<Value>> {
         let mut call = call.clone();
         let name = if term.contains(' ') { call.absorb(term)? } else { term.into() };
         let path = paths::absolute(call.here.search.base(), paths::expand_here(&name));
-        let scheme = call.text("encrypt").map(|name| Scheme::named(&name)).transpose()?;
+        let scheme = call
+            .text("encrypt")
+            .filter(|name| !name.is_empty())
+            .map(|name| Scheme::named(&name))
+            .transpose()?;
         let Stored { password, salt, ident } = stored(&call, &path, scheme)?;
         converge_lang::secrets::hide(&password);
         let Some(scheme) = scheme else { return Ok(password.into()) };

@@ -40,7 +40,7 @@ pub fn inventory_hostnames(call: &Call) -> Result<Vec<Value>> {
     let inventory = Inventory::from_groups(&groups, &call.here.files, call.here.settings.clone());
     let terms = super::lists::items(call)?;
     let terms: Vec<_> = terms.iter().map(Value::to_string).collect();
-    Ok(inventory.select_any(&terms)?.into_iter().map(Value::from).collect())
+    Ok(inventory.selection_any(&terms)?.hosts.into_iter().map(Value::from).collect())
 }
 
 pub fn config(call: &Call) -> Result<Vec<Value>> {

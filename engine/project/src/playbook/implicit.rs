@@ -34,7 +34,7 @@ impl Loader<'_> {
         parent: &Arc<Frame>,
     ) -> Result<Vec<Step>> {
         let Some(asked) = play.own(Keyword::ValidateArgspec) else { return Ok(Vec::new()) };
-        let value = self.render_early(asked, play)?;
+        let value = self.early_templar(play).render_or_omit(asked)?.unwrap_or(false.into());
         let name = match value.to_flag() {
             Some(false) => return Ok(Vec::new()),
             Some(true) => {

@@ -13,7 +13,8 @@ use super::tasks::Draft;
 use super::{Action, Frame, Included, Keyword, Project, Step, Task};
 use crate::paths;
 
-const ROLE_OPTIONS: [&str; 10] = [
+const ROLE_OPTIONS: [&str; 11] = [
+    "rescuable",
     "name",
     "role",
     "tasks_from",
@@ -116,7 +117,7 @@ impl Loader<'_> {
 
     fn import_role(&mut self, options: &Node, frame: Frame) -> Result<Vec<Step>> {
         let rendered = self.render_early(options, &frame)?;
-        let public = !self.project.settings.private_role_vars;
+        let public = self.project.settings.private_role_vars != Some(true);
         let entry = RoleEntry::from_options(
             &rendered.as_map().cloned().unwrap_or_default(),
             &frame,
@@ -221,8 +222,10 @@ impl Project {
     ) -> Result<Partly<Included>> {
         let mut loader = Loader::new(self);
         let frame = loader.include_frame(task, item, &request.apply)?;
+        let public = self.settings.private_role_vars == Some(false);
         let entry =
-            RoleEntry::from_options(options, frame.parent.as_deref().unwrap_or(&frame), false)?;
+            RoleEntry::from_options(options, frame.parent.as_deref().unwrap_or(&frame), public)?
+                .included();
         let steps = loader.role_steps(&entry, &frame)?;
         Ok(loader.finish(entry.name, steps))
     }

@@ -134,6 +134,14 @@ impl<'a> Loader<'a> {
         if node.is_literal() {
             return Ok(node.unrendered());
         }
+        self.early_templar(frame).render(node).map_err(|error| {
+            error.hint(
+                "imports are read before any host is known; an include can use a host's variables",
+            )
+        })
+    }
+
+    pub fn early_templar(&self, frame: &Frame) -> Templar {
         let layers = frame.layers();
         let public: Vec<_> = self.roles.iter().flat_map(Role::with_dependencies).collect();
         let mut vars = NodeMap::clone(&self.project.base_vars);
@@ -152,13 +160,7 @@ impl<'a> Loader<'a> {
             vars.set("role_path", path_node(&role.path));
             vars.set("role_name", Node::data(&role.name));
         }
-        let templar =
-            Templar::new(self.project.engine.clone(), Arc::new(vars), self.project.lookups(frame));
-        templar.render(node).map_err(|error| {
-            error.hint(
-                "imports are read before any host is known; an include can use a host's variables",
-            )
-        })
+        Templar::new(self.project.engine.clone(), Arc::new(vars), self.project.lookups(frame))
     }
 }
 

@@ -29,5 +29,5 @@ pub(crate) use loader::Partly;
 pub use loader::{Included, Project};
 pub use model::{Block, Loop, Play, Playbook, Role, Step, Task, VarPrompt};
 pub(crate) use plugins::check_network_system;
-pub use plugins::{Strategy, Transport, become_method};
+pub use plugins::{GuestKind, Strategy, Transport, become_method};
 pub use tags::TagFilter;

@@ -133,7 +133,10 @@ impl Task {
     /// The topics that a handler listens to.
     pub fn topics(&self) -> Vec<String> {
         let topics = self.frame.own(Keyword::Listen).map(Node::one_or_many).unwrap_or_default();
-        topics.iter().map(|topic| topic.unrendered().to_string()).collect()
+        topics
+            .iter()
+            .flat_map(|topic| self.handler_names(&topic.unrendered().to_string()))
+            .collect()
     }
 
     /// `name` behind the role's, as in `common : Install packages`.

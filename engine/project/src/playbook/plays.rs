@@ -93,10 +93,7 @@ impl Project {
         }
         let folder = path.parent().unwrap_or(path);
         self.python().add_playbook_folder(folder);
-        for plugins in [&folder.join("vars_plugins")].into_iter().chain(&self.settings.vars_plugins)
-        {
-            crate::python::refuse_vars_plugins(plugins).map_err(|error| error.at(&node.span))?;
-        }
+
         let mut imports = imports.clone();
         imports.files.push(path.to_owned());
         for entry in entries.iter() {

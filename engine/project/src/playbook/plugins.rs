@@ -10,9 +10,44 @@ use super::catalogue::core_name;
 pub enum Transport {
     Local,
     Ssh,
-    Docker,
+    Guest(GuestKind),
     /// SSH to a router, for the modules that know routers. It has no `become`.
     NetworkCli,
+}
+
+/// A connection that only wraps a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GuestKind {
+    Docker,
+    Podman,
+    Incus,
+    Lxd,
+    Chroot,
+    Pod,
+    ProxmoxContainer,
+}
+
+/// Each with the collections that have had it.
+const GUESTS: [(GuestKind, &str, &[&str]); 7] = [
+    (GuestKind::Docker, "docker", &["community.docker"]),
+    (GuestKind::Podman, "podman", &["containers.podman"]),
+    (GuestKind::Incus, "incus", &["community.general"]),
+    (GuestKind::Lxd, "lxd", &["community.general"]),
+    (GuestKind::Chroot, "chroot", &["community.general"]),
+    (GuestKind::Pod, "kubectl", &["kubernetes.core"]),
+    (
+        GuestKind::ProxmoxContainer,
+        "proxmox_pct_remote",
+        &["community.proxmox", "community.general"],
+    ),
+];
+
+impl GuestKind {
+    fn named(name: &str) -> Option<Self> {
+        let (collection, short) = name.rsplit_once('.').unwrap_or(("", name));
+        let (kind, _, homes) = GUESTS.iter().find(|(_, known, _)| *known == short)?;
+        (collection.is_empty() || homes.contains(&collection)).then_some(*kind)
+    }
 }
 
 impl Transport {
@@ -20,10 +55,13 @@ impl Transport {
         match core_name(name) {
             "local" => Ok(Self::Local),
             "ssh" | "smart" | "paramiko" | "paramiko_ssh" => Ok(Self::Ssh),
-            "docker" | "community.docker.docker" => Ok(Self::Docker),
+
             "network_cli" | "ansible.netcommon.network_cli" => Ok(Self::NetworkCli),
-            _ => Err(unsupported("connection", name)
-                .hint("use `ssh`, `local`, `community.docker.docker` or, for VyOS, `network_cli`")),
+            other => GuestKind::named(other).map(Self::Guest).ok_or_else(|| {
+                let guests = GUESTS.map(|(_, name, _)| name).join("`, `");
+                unsupported("connection", name)
+                    .hint(format!("use `ssh`, `local`, `{guests}` or, for VyOS, `network_cli`"))
+            }),
         }
     }
 

@@ -28,6 +28,8 @@ pub(super) struct RoleEntry {
     /// The variables of the importing task, which make one use differ from another.
     import_vars: Option<Value>,
     public: bool,
+    /// Whether a missing role or file fails only the host. `None` for what is read with the playbook.
+    is_rescuable: Option<bool>,
 }
 
 impl RoleEntry {
@@ -40,6 +42,18 @@ impl RoleEntry {
         entry.import_vars = Some(vars.into());
         entry.public = entry.flag("public").unwrap_or(public);
         Ok(entry)
+    }
+
+    pub fn included(self) -> Self {
+        Self { is_rescuable: self.flag("rescuable").or(Some(true)), ..self }
+    }
+
+    fn kind_of_absence(&self, when_imported: Kind) -> Kind {
+        match self.is_rescuable {
+            Some(true) => Kind::NotFound,
+            Some(false) => Kind::Syntax,
+            None => when_imported,
+        }
     }
 
     fn flag(&self, option: &str) -> Option<bool> {
@@ -78,7 +92,7 @@ impl Loader<'_> {
             }
         };
         let name = name.ok_or_else(|| Diagnostic::syntax("the role has no name", &node.span))?;
-        let public = !self.project.settings.private_role_vars;
+        let public = self.project.settings.private_role_vars != Some(true);
         let (span, name) = (name.span.clone(), self.render_early(&name, frame)?.to_string());
         Ok(RoleEntry { name, span, keywords, params, public, ..RoleEntry::default() })
     }
@@ -111,8 +125,7 @@ impl Loader<'_> {
             );
         }
         self.project.python().add_home(&path);
-        crate::python::refuse_vars_plugins(&path.join("vars_plugins"))
-            .map_err(|error| error.at(&entry.span))?;
+
         let meta = self.role_mapping(&path, "main")?;
         check_keys(&meta, "a role's metadata", &META_KEYS)?;
         let collection = collection_of(&path).filter(|collection| name.starts_with(collection));
@@ -270,8 +283,11 @@ impl Loader<'_> {
             return Ok((name.clone(), path));
         }
         let listed: IndexSet<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
-        let error = Diagnostic::new(Kind::NotFound, format!("cannot find the role `{name}`"))
-            .at(&entry.span);
+        let error = Diagnostic::new(
+            entry.kind_of_absence(Kind::NotFound),
+            format!("cannot find the role `{name}`"),
+        )
+        .at(&entry.span);
         let absent = split_full_name(name)
             .filter(|(collection, _)| self.project.collection_folder(collection, base).is_none());
         if let Some((collection, _)) = absent {
@@ -313,5 +329,6 @@ fn missing_file(role: &Path, folder: &str, name: &str, entry: &RoleEntry) -> Dia
     let present = names_in(&role.join(folder)).unwrap_or_default();
     let stems = present.iter().map(|file| file.rsplit_once('.').map_or(&**file, |(stem, _)| stem));
     Diagnostic::syntax(format!("the role `{}` has no `{folder}/{name}`", entry.name), &entry.span)
+        .with_kind(entry.kind_of_absence(Kind::Syntax))
         .suggest(name, stems)
 }

@@ -1,5 +1,7 @@
 //! Finding the user's own ansible-core. converge ships none of it.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -12,11 +14,18 @@ use crate::{paths, program};
 const PROLOGUE: &str = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
 const FIND_CORE: &str = "import importlib.util as u; s = u.find_spec('ansible'); print(s.origin if s and s.origin else '')";
 
-/// The folders that Ansibles are installed under, by a command that converge never stands in for.
+/// The folders that Ansibles are installed under. converge under the same name is no script.
 pub fn ansible_prefix(search_path: &str) -> impl Iterator<Item = PathBuf> {
     let programs = std::env::split_paths(search_path)
         .filter_map(|folder| folder.join("ansible-doc").canonicalize().ok());
-    programs.filter_map(|program| Some(program.parent()?.parent()?.to_owned()))
+    let is_compiled = |program: &PathBuf| {
+        let mut start = [0; 2];
+        File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start != *b"#!"
+    };
+    programs
+        .filter(move |it| !is_compiled(it))
+        .filter_map(|program| Some(program.parent()?.parent()?.to_owned()))
 }
 
 impl<'a> Python<'a> {
@@ -34,6 +43,16 @@ impl<'a> Python<'a> {
                 .find(|program| paths::is_executable(program))
         };
         self.settings.python.clone().or_else(beside_ansible).unwrap_or_else(|| "python3".into())
+    }
+
+    /// One of ansible-core's own commands, such as `ansible-doc`.
+    pub fn tool(self, name: &str) -> Result<Command> {
+        self.core(&format!("`{name}`"))?;
+        let module = name.replace("ansible-", "ansible.cli.");
+        let source = format!("from {module} import main; sys.argv[0] = '{name}'; main()");
+        let mut command = self.command(&source);
+        command.stdin(Stdio::inherit());
+        Ok(command)
     }
 
     pub(super) fn command(self, source: &str) -> Command {

@@ -2,15 +2,20 @@
 //!
 //! Nothing here starts Python until one of them is needed.
 
+mod actions;
 mod bundles;
+mod callbacks;
 mod installation;
 mod modules;
 mod places;
 mod plugins;
 mod process;
 mod routing;
+pub mod wire;
 
-pub(crate) use places::refuse_vars_plugins;
+pub use actions::ActionPlugin;
+pub use callbacks::Callbacks;
+pub use modules::{Callee, PythonTask};
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -31,7 +36,8 @@ pub(crate) struct State {
     core: OnceLock<Result<PathBuf>>,
     modules: Mutex<HashMap<PathBuf, Arc<PythonModule>>>,
     bundles: Mutex<HashMap<PathBuf, Arc<bundles::Packed>>>,
-    process: process::Process,
+    process: process::Shared,
+    action_process: Mutex<Option<process::Process>>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,13 +1,16 @@
 //! Finding a module where Ansible would, and telling how it is to be run.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use converge_contract::Declaration;
+use converge_contract::registry;
 use converge_lang::template::PluginKind;
 use converge_lang::{Diagnostic, NodeMap, Result};
 use converge_python::{JSON_PLACEHOLDER, PythonModule, Style};
 
+use super::ActionPlugin;
 use super::bundles::pack;
 use super::places::{Own, files_in};
 use super::routing::{CORE, Route};
@@ -16,17 +19,37 @@ use crate::playbook::{Frame, ModuleCall, core_name, split_full_name};
 
 /// ansible-core's modules that work without their action plugins.
 const SELF_SUFFICIENT: [&str; 4] = ["command", "dnf", "service", "uri"];
-/// The collections and modules that, without their action plugins, do the same or else fail. Those
-/// plugins turn off `become` on the controller, look for a file in `files/`, or prepare a diff.
-const HARMLESS_ACTIONS: [&str; 4] = [
-    "linbit.linstor",
-    "amazon.aws.s3_object",
-    "kubernetes.core",
-    "community.docker.docker_container_copy_into",
-];
-/// The exceptions, whose plugins render or choose what is sent.
-const ESSENTIAL_ACTIONS: [&str; 2] = ["kubernetes.core.k8s", "kubernetes.core.k8s_cp"];
 const COMMON_PLACEHOLDER: &str = "#<<INCLUDE_ANSIBLE_MODULE_COMMON>>";
+
+/// What a task runs that is not native.
+#[derive(Clone)]
+pub enum PythonTask {
+    Module(Arc<PythonModule>),
+    Action(ActionPlugin),
+}
+
+/// A module that an action plugin calls.
+pub enum Callee {
+    Native(&'static Declaration),
+    Python(Arc<PythonModule>),
+}
+
+impl PythonTask {
+    /// In full, once redirections are followed.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Module(module) => &module.name,
+            Self::Action(plugin) => &plugin.name,
+        }
+    }
+}
+
+impl fmt::Display for PythonTask {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let kind = if matches!(self, Self::Module(_)) { "module" } else { "action" };
+        write!(out, "{kind} {}", self.name())
+    }
+}
 
 /// A module's files.
 struct Found {
@@ -44,7 +67,7 @@ impl Python<'_> {
         call: &ModuleCall,
         arguments: &NodeMap,
         frame: &Frame,
-    ) -> Result<Option<Arc<PythonModule>>> {
+    ) -> Result<Option<PythonTask>> {
         let Some(native) = call.module else { return self.module(&call.name, frame).map(Some) };
         if self.is_forced(native) {
             return self.module(native.full_name(), frame).map(Some);
@@ -54,14 +77,15 @@ impl Python<'_> {
             return Ok(None);
         };
         let Ok(found) = self.find(native.full_name(), frame) else { return Ok(None) };
-        let Some(module) = self.documents(&found, &lacked).then(|| self.load(found).ok()).flatten()
+        let Some(module) =
+            self.documents(&found, &lacked).then(|| self.load_task(found).ok()).flatten()
         else {
             return Ok(None);
         };
         let warning = format!(
             "the native `{}` lacks `{first}`, so `{}` runs with Python",
             native.short_name(),
-            module.name
+            module.name()
         );
         self.files.warnings().warn(Diagnostic::invalid(warning).at(&call.span));
         Ok(Some(module))
@@ -80,9 +104,52 @@ impl Python<'_> {
         self.find(name, frame).ok().map(|found| found.name)
     }
 
-    fn module(self, name: &str, frame: &Frame) -> Result<Arc<PythonModule>> {
+    /// For an action plugin's call, which no action plugin comes between.
+    pub fn callee(self, name: &str, arguments: &NodeMap, frame: &Frame) -> Result<Callee> {
+        let is_own = !name.starts_with(CORE) && self.own(core_name(name)).module.is_some();
+        let fits = |native: &&Declaration| {
+            !is_own && !self.is_forced(native) && native.signature.lacked(arguments).is_empty()
+        };
+        if let Some(native) = registry::find(name).filter(fits) {
+            return Ok(Callee::Native(native));
+        }
+        let mut found = self.find(name, frame)?;
+        if found.route.is_none() && !is_own {
+            found = self.find(&format!("{CORE}.{}", core_name(name)), frame)?;
+        }
+        self.load(found).map(Callee::Python)
+    }
+
+    fn module(self, name: &str, frame: &Frame) -> Result<PythonTask> {
         self.check_allowed(&format!("the module `{name}`"))?;
-        self.load(self.find(name, frame)?)
+        self.load_task(self.find(name, frame)?)
+    }
+
+    fn load_task(self, found: Found) -> Result<PythonTask> {
+        let Some((plugin, file)) = self.action_of(&found) else {
+            return self.load(found).map(PythonTask::Module);
+        };
+        self.core(&format!("the action plugin `{plugin}`"))?;
+        let text = file.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
+        let knows_check_mode = text.contains("check_mode");
+        Ok(PythonTask::Action(ActionPlugin { name: found.name, plugin, knows_check_mode }))
+    }
+
+    /// The plugin's name and file. A collection's `runtime.yml` may give many modules the same.
+    fn action_of(self, found: &Found) -> Option<(String, Option<PathBuf>)> {
+        let own = found.files.action.clone().map(|file| (found.name.clone(), Some(file)));
+        let Some(route) = &found.route else { return own };
+        if route.collection == CORE {
+            return own.filter(|_| !SELF_SUFFICIENT.contains(&&*route.name));
+        }
+        let routed = |kind, key| self.runtime(route, &["plugin_routing", kind, &route.name, key]);
+        let Some(named) = routed("modules", "action_plugin").or(routed("action", "redirect"))
+        else {
+            return own;
+        };
+        let named = named.unrendered().to_string();
+        let route = self.route(PluginKind::Action, &named).ok();
+        Some((named, route.and_then(|route| files_of(route).files.action)))
     }
 
     fn find(self, name: &str, frame: &Frame) -> Result<Found> {
@@ -137,13 +204,9 @@ impl Python<'_> {
     }
 
     fn load(self, found: Found) -> Result<Arc<PythonModule>> {
-        let refusal = || {
-            unsupported(format!(
-                "`{}` is an action plugin, which converge does not run",
-                found.name
-            ))
-        };
-        let file = found.files.module.as_ref().ok_or_else(refusal)?;
+        let missing =
+            || unsupported(format!("`{}` is an action plugin, and no module", found.name));
+        let file = found.files.module.as_ref().ok_or_else(missing)?;
         if let Some(known) = self.state().modules.lock().get(file) {
             return Ok(known.clone());
         }
@@ -157,30 +220,9 @@ impl Python<'_> {
                 found.name
             )));
         }
-        if found.files.action.is_some() && !PythonModule::needs_no_action_plugin(&found.name) {
-            match &found.route {
-                Some(route) if route.collection == CORE && SELF_SUFFICIENT.contains(&&*route.name) => {}
-                Some(route) if route.collection == CORE => return Err(refusal()),
-                _ if !text.starts_with("#!") || text.contains("DOCUMENTATION") && !imports_utils(&text) => return Err(refusal()),
-                _ if !self.may_skip_action(&found.name) => return Err(refusal().hint(format!(
-                    "its module may do something else alone; if you know that it does not, add `{}` to CONVERGE_SKIP_ACTION_PLUGINS", found.name
-                ))),
-                _ => self.files.warnings().warn(Diagnostic::invalid(format!(
-                    "the action plugin `{}` does not run; its module gets the arguments as they are written", found.name
-                ))),
-            }
-        }
         let module = Arc::new(self.prepare(&found, &source)?);
         self.state().modules.lock().insert(file.clone(), module.clone());
         Ok(module)
-    }
-
-    fn may_skip_action(self, name: &str) -> bool {
-        let names = |entry: &str| {
-            name.strip_prefix(entry).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        HARMLESS_ACTIONS.into_iter().any(names) && !ESSENTIAL_ACTIONS.contains(&name)
-            || self.settings.skip_action_plugins.iter().any(|entry| names(entry))
     }
 
     fn prepare(self, found: &Found, source: &[u8]) -> Result<PythonModule> {

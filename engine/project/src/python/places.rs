@@ -1,10 +1,11 @@
 //! The folders in which modules, plugins and collections are looked for.
 
+use std::collections::BTreeSet;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use converge_lang::template::PluginKind;
-use converge_lang::{Diagnostic, Kind, Result};
+use converge_lang::{Map, Value, map, utf8};
 use indexmap::IndexSet;
 
 use super::Python;
@@ -24,6 +25,7 @@ pub(super) struct Places {
     actions: HashMap<String, PathBuf>,
     /// The names of the project's own filters, tests and lookups, once they have been asked for.
     plugins: HashMap<PluginKind, HashSet<String>>,
+    automatic: HashMap<PluginKind, Vec<String>>,
 }
 
 /// The project's own files of one name.
@@ -38,12 +40,30 @@ impl Python<'_> {
         if !self.state().places.lock().homes.insert(folder.to_owned()) {
             return;
         }
-        self.state().places.lock().plugins.clear();
-        for (name, _) in plugins_in(&folder.join("callback_plugins")) {
-            let warning =
-                format!("the callback plugin `{name}` in `{}` does not run", folder.display());
-            self.files.warnings().warn(Diagnostic::invalid(warning));
+        let mut places = self.state().places.lock();
+        places.plugins.clear();
+        places.automatic.clear();
+    }
+
+    /// The project's callback or vars plugins that need no enabling, as far as their text tells.
+    pub(crate) fn automatic_plugins(self, kind: PluginKind) -> Vec<String> {
+        if let Some(known) = self.state().places.lock().automatic.get(&kind) {
+            return known.clone();
         }
+        let folders = self.plugin_folders(kind);
+        let all = folders.iter().flat_map(|folder| plugins_in(folder));
+        let names: BTreeSet<_> =
+            all.filter(|(_, file)| is_automatic(file)).map(|it| it.0).collect();
+        self.state().places.lock().automatic.entry(kind).or_insert(Vec::from_iter(names)).clone()
+    }
+
+    /// Where Ansible's loaders are to look.
+    pub(super) fn plugin_places(self) -> Map {
+        use PluginKind::{Action, Callback, Filter, Inventory, Lookup, Test, Vars};
+        let paths = |folders: Vec<PathBuf>| Value::from_iter(folders.iter().map(utf8::from_path));
+        let kinds = [Action, Callback, Filter, Inventory, Lookup, Test, Vars];
+        let folders = kinds.map(|kind| (kind.to_string(), paths(self.plugin_folders(kind))));
+        map! { "folders" => Map::from_iter(folders), "collections" => paths(self.collection_roots()) }
     }
 
     /// Whether the project has its own plugin of this name, which then replaces a built-in one.
@@ -104,6 +124,9 @@ impl Python<'_> {
             PluginKind::Lookup => &self.settings.lookup_plugins,
             PluginKind::Inventory => &self.settings.inventory_plugin_path,
             PluginKind::Module => &self.settings.library,
+            PluginKind::Action => &self.settings.action_plugins,
+            PluginKind::Callback => &self.settings.callback_plugins,
+            PluginKind::Vars => &self.settings.vars_plugins,
         };
         let mut folders = self.folders(&format!("{kind}_plugins"), configured);
         folders.retain(|folder| folder.is_dir());
@@ -130,19 +153,12 @@ impl Python<'_> {
     }
 }
 
-/// Ansible would run such a plugin unasked. Without its variables a run would quietly use others.
-pub(crate) fn refuse_vars_plugins(folder: &Path) -> Result<()> {
-    for (name, file) in plugins_in(folder) {
-        let text = std::fs::read_to_string(&file).unwrap_or_default();
-        let must_be_enabled = ["REQUIRES_ENABLED = True", "REQUIRES_WHITELIST = True"];
-        if text.contains("VarsModule") && !must_be_enabled.iter().any(|mark| text.contains(mark)) {
-            let message =
-                format!("the vars plugin `{name}` in `{}` cannot be run", folder.display());
-            let hint = "give its variables through `group_vars`, an inventory script or a lookup";
-            return Err(Diagnostic::new(Kind::Unsupported, message).hint(hint));
-        }
-    }
-    Ok(())
+fn is_automatic(file: &Path) -> bool {
+    let mut text = std::fs::read_to_string(file).unwrap_or_default().replace('"', "'");
+    text.retain(|letter| letter != ' ');
+    let needs_naming = ["_ENABLED=True", "_WHITELIST=True", "CALLBACK_TYPE='stdout'"];
+    ["classCallbackModule", "classVarsModule"].iter().any(|mark| text.contains(mark))
+        && !needs_naming.iter().any(|mark| text.contains(mark))
 }
 
 /// Each plugin's name and file.

@@ -1,9 +1,11 @@
 //! Filter, test, lookup and inventory plugins: whether they exist, and calling them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use converge_lang::library::Arguments;
 use converge_lang::template::{LookupCall, PluginKind, Templar};
+use converge_lang::{Diagnostic, NodeMap};
 use converge_lang::{Map, Result, Value, map};
 
 use super::Python;
@@ -32,7 +34,7 @@ impl Python<'_> {
             PluginKind::Filter => MOVED_FILTERS,
             PluginKind::Lookup => MOVED_LOOKUPS,
             PluginKind::Inventory => short,
-            PluginKind::Test | PluginKind::Module => "",
+            _ => "",
         };
         if is_short && !is_own && !moved.split_whitespace().any(|known| known == short) {
             return Ok(false);
@@ -86,7 +88,15 @@ impl Python<'_> {
         self.call(PluginKind::Lookup, &call.name, request, Some(templar))
     }
 
-    /// What an inventory script would print for this source, whose content is `options`.
+    /// What a vars plugin has for a host or group. `request` is as `read_variables` takes it.
+    pub(crate) fn variables(self, name: &str, request: Map) -> Result<Arc<NodeMap>> {
+        let missing = || Diagnostic::invalid(format!("there is no vars plugin `{name}`"));
+        let found = self.call(PluginKind::Vars, name, request, None)?.ok_or_else(missing)?;
+        super::wire::as_written(&found).expect_map("a vars plugin's answer")
+    }
+
+    /// What an inventory script would print for this source, whose content is `options` if that
+    /// has been read. Null if the plugin does not take the file.
     pub(crate) fn inventory(
         self,
         name: &str,
@@ -96,7 +106,7 @@ impl Python<'_> {
         self.call(
             PluginKind::Inventory,
             name,
-            map! { "path" => text(path), "options" => options },
+            map! { "path" => text(path), "options" => options, "cache" => !self.settings.flush_cache },
             None,
         )
     }
@@ -108,14 +118,8 @@ impl Python<'_> {
         mut request: Map,
         templar: Option<&Templar>,
     ) -> Result<Option<Value>> {
-        let paths =
-            |folders: Vec<PathBuf>| folders.iter().map(|folder| text(folder)).collect::<Value>();
-        request.extend(map! {
-            "kind" => kind.to_string(),
-            "name" => name,
-            "folders" => paths(self.plugin_folders(kind)),
-            "collections" => paths(self.collection_roots()),
-        });
+        request.extend(map! { "kind" => kind.to_string(), "name" => name });
+        request.extend(self.plugin_places());
         let what = format!("the {kind} `{name}`");
         self.check_allowed(&what)?;
         let answer = self.core(&what).and_then(|_| self.ask(&request.into(), templar));

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use converge_lang::{Result, Value};
 
 use super::GalaxyServer;
+use super::kinds::{DuplicateKeys, SortOrder};
 use super::kinds::{
     Gathering, GroupNames, HashBehaviour, Mismatch, ResultFormat, Setting, Written,
 };
@@ -39,6 +40,8 @@ macro_rules! settings {
             pub sops_environment: Vec<(String, String)>,
             /// The options of the lookups that read HashiCorp Vault.
             pub hashi_vault: converge_lang::Map,
+            /// `--flush-cache`, which no setting stands for.
+            pub flush_cache: bool,
             /// Where each setting that is not at its default came from, by name.
             pub(super) origins: Vec<(&'static str, String)>,
             $(#[doc = $help] pub $field: $type,)+
@@ -53,6 +56,7 @@ macro_rules! settings {
                     sops_environment: Vec::new(),
                     hashi_vault: Default::default(),
                     origins: Vec::new(),
+                    flush_cache: false,
                     $($field: Default::default(),)+
                 }
             }
@@ -96,7 +100,7 @@ settings! {
     /// Folders of your own filters.
     filter_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/filter:/usr/share/ansible/plugins/filter",
         DEFAULT_FILTER_PLUGIN_PATH, "defaults.filter_plugins ANSIBLE_FILTER_PLUGINS";
-    /// Folders of vars plugins. One that Ansible would run stops the run.
+    /// Folders of your own vars plugins.
     vars_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/vars:/usr/share/ansible/plugins/vars",
         DEFAULT_VARS_PLUGIN_PATH, "defaults.vars_plugins ANSIBLE_VARS_PLUGINS";
     /// Folders of your own tests.
@@ -108,10 +112,16 @@ settings! {
     /// Folders of your own inventory plugins.
     inventory_plugin_path: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/inventory:/usr/share/ansible/plugins/inventory",
         DEFAULT_INVENTORY_PLUGIN_PATH, "defaults.inventory_plugins ANSIBLE_INVENTORY_PLUGINS";
-    /// Folders of action plugins, which are refused by name when a task needs one.
+    /// Folders of your own action plugins.
     action_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/action:/usr/share/ansible/plugins/action",
         DEFAULT_ACTION_PLUGIN_PATH, "defaults.action_plugins ANSIBLE_ACTION_PLUGINS";
-    /// Callback plugins. None runs, and each gets a warning.
+    /// Folders of your own callback plugins.
+    callback_plugins: Vec<PathBuf> = "$ANSIBLE_HOME/plugins/callback:/usr/share/ansible/plugins/callback",
+        DEFAULT_CALLBACK_PLUGIN_PATH, "defaults.callback_plugins ANSIBLE_CALLBACK_PLUGINS";
+    /// Give ad hoc commands the callback plugins too.
+    bin_ansible_callbacks: bool = "false", DEFAULT_LOAD_CALLBACK_PLUGINS,
+        "defaults.bin_ansible_callbacks ANSIBLE_LOAD_CALLBACK_PLUGINS";
+    /// Callback plugins to run, with commas between.
     callbacks_enabled: Vec<String>, CALLBACKS_ENABLED,
         "defaults.callback_whitelist defaults.callbacks_enabled ANSIBLE_CALLBACKS_ENABLED";
     /// The hosts' Python, for modules that are not native.
@@ -121,8 +131,7 @@ settings! {
     python: Option<PathBuf>, CONVERGE_PYTHON, "CONVERGE_PYTHON";
     /// Native modules to run with Python instead, with commas between.
     python_modules: Vec<String>, CONVERGE_PYTHON_MODULES, "CONVERGE_PYTHON_MODULES";
-    /// Modules or collections to run without their action plugins, with commas between.
-    skip_action_plugins: Vec<String>, CONVERGE_SKIP_ACTION_PLUGINS, "CONVERGE_SKIP_ACTION_PLUGINS";
+
     /// Refuse every module and plugin that needs Python.
     native_only: bool = "false", CONVERGE_NATIVE_ONLY, "CONVERGE_NATIVE_ONLY";
     /// Send hosts the helper, a small program that reads and writes for converge. Without it, their shell does.
@@ -221,8 +230,8 @@ settings! {
     /// Whether a mapping of higher precedence does `replace` or `merge` with a lower one.
     hash_behaviour: HashBehaviour = "replace", DEFAULT_HASH_BEHAVIOUR,
         "defaults.hash_behaviour ANSIBLE_HASH_BEHAVIOUR";
-    /// Hide a role's variables from the rest of the play.
-    private_role_vars: bool = "false", DEFAULT_PRIVATE_ROLE_VARS,
+    /// Hide a role's variables from the rest of the play. Unless it is set, only included roles do.
+    private_role_vars: Option<bool>, DEFAULT_PRIVATE_ROLE_VARS,
         "defaults.private_role_vars ANSIBLE_PRIVATE_ROLE_VARS";
     /// The text of the variable `ansible_managed` in templates.
     ansible_managed: String = "Ansible managed", DEFAULT_MANAGED_STR, "defaults.ansible_managed";
@@ -267,6 +276,51 @@ settings! {
     /// Show results as `json` or `yaml`.
     result_format: ResultFormat = "json", result_format,
         "defaults.callback_result_format ANSIBLE_CALLBACK_RESULT_FORMAT";
+    /// The callback plugin that prints a run.
+    stdout_callback: String = "default", DEFAULT_STDOUT_CALLBACK,
+        "defaults.stdout_callback ANSIBLE_STDOUT_CALLBACK";
+    /// Print what `set_stats` has gathered, after the recap.
+    show_custom_stats: bool = "false", SHOW_CUSTOM_STATS,
+        "defaults.show_custom_stats ANSIBLE_SHOW_CUSTOM_STATS";
+    /// How far the `json` callback indents, or 0 for one line.
+    json_indent: usize = "4", json_indent, "defaults.json_indent ANSIBLE_JSON_INDENT";
+    /// How many tasks `profile_tasks` lists, or `all`.
+    profile_limit: String = "20", output_limit,
+        "callback_profile_tasks.task_output_limit PROFILE_TASKS_TASK_OUTPUT_LIMIT";
+    /// Their order: `descending`, `ascending` or `none`.
+    profile_order: SortOrder = "descending", sort_order,
+        "callback_profile_tasks.sort_order PROFILE_TASKS_SORT_ORDER";
+    /// How it writes the time.
+    profile_time_format: String = "%A %d %B %Y  %H:%M:%S %z", datetime_format,
+        "callback_profile_tasks.datetime_format PROFILE_TASKS_DATETIME_FORMAT";
+    /// Have `profile_tasks` print no time under each task.
+    profile_tasks_summary_only: bool = "false", summary_only,
+        "callback_profile_tasks.summary_only PROFILE_TASKS_SUMMARY_ONLY";
+    /// The same for `profile_roles`.
+    profile_roles_summary_only: bool = "false", roles_summary_only,
+        "callback_profile_roles.summary_only PROFILE_ROLES_SUMMARY_ONLY";
+    /// A file that each run's lines are added to, with the time and the user.
+    log_path: Option<PathBuf>, DEFAULT_LOG_PATH, "defaults.log_path ANSIBLE_LOG_PATH";
+    /// Write the hosts that failed to `PLAYBOOK.retry`, for `--limit @FILE`.
+    retry_files_enabled: bool = "false", RETRY_FILES_ENABLED,
+        "defaults.retry_files_enabled ANSIBLE_RETRY_FILES_ENABLED";
+    /// The folder for that file, if not the playbook's.
+    retry_files_save_path: Option<PathBuf>, RETRY_FILES_SAVE_PATH,
+        "defaults.retry_files_save_path ANSIBLE_RETRY_FILES_SAVE_PATH";
+    /// What a key that a mapping has twice gives: `warn`, `error` or `ignore`.
+    duplicate_dict_key: DuplicateKeys = "warn", DUPLICATE_YAML_DICT_KEY,
+        "defaults.duplicate_dict_key ANSIBLE_DUPLICATE_YAML_DICT_KEY";
+    /// Give each result an `invocation` with the arguments that its task wrote.
+    inject_invocation: bool = "false", INJECT_INVOCATION,
+        "defaults.inject_invocation ANSIBLE_INJECT_INVOCATION";
+    /// Let `constructed` and its kin use extra variables.
+    inventory_use_extra_vars: bool = "false", use_extra_vars,
+        "inventory_plugins.use_extra_vars ANSIBLE_INVENTORY_USE_EXTRA_VARS";
+    /// Call the become method even if the login is that account already.
+    become_allow_same_user: bool = "false", BECOME_ALLOW_SAME_USER,
+        "privilege_escalation.become_allow_same_user ANSIBLE_BECOME_ALLOW_SAME_USER";
+    /// The folder that `sudo` starts in.
+    sudo_chdir: Option<String>, sudo_chdir, "sudo_become_plugin.chdir ANSIBLE_SUDO_CHDIR";
     /// Use colour even without a terminal.
     force_color: bool = "false", ANSIBLE_FORCE_COLOR, "defaults.force_color ANSIBLE_FORCE_COLOR";
     /// Use no colour. `NO_COLOR` does the same.
@@ -296,7 +350,7 @@ settings! {
     editor: String = "vi", EDITOR, "defaults.editor EDITOR ANSIBLE_EDITOR";
     /// The program that decrypts SOPS files.
     sops_binary: String = "sops", sops_binary, "community.sops.binary ANSIBLE_SOPS_BINARY";
-    /// Which of `host_group_vars` and `community.sops.sops` read `group_vars` and `host_vars`.
+    /// The vars plugins to run. `host_group_vars` and `community.sops.sops` need no Python.
     vars_plugins_enabled: Vec<String> = "host_group_vars", VARIABLE_PLUGINS_ENABLED,
         "defaults.vars_plugins_enabled ANSIBLE_VARS_ENABLED";
 

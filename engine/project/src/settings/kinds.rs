@@ -173,6 +173,8 @@ choices! {
     ResultFormat { Json = "json", Yaml = "yaml" }
     /// What to do about a host pattern that matches nothing.
     Mismatch { Warning = "warning", Error = "error", Ignore = "ignore" }
+    DuplicateKeys { Warn = "warn", Error = "error", Ignore = "ignore" }
+    SortOrder { Descending = "descending", Ascending = "ascending", Unsorted = "none" }
     /// Whether to mend group names that are not identifiers, and whether to say so.
     GroupNames { Never = "never", Ignore = "ignore", Always = "always", Silently = "silently" }
 }

@@ -15,8 +15,10 @@ use std::path::{Path, PathBuf};
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Result, SourceFile, Span, Value, Warnings, source};
 pub use declared::{DECLARATIONS, Declaration, Settings};
-pub use kinds::{Gathering, GroupNames, HashBehaviour, Mismatch, ResultFormat};
-use kinds::{Setting, Written};
+use kinds::Setting;
+pub use kinds::{
+    DuplicateKeys, Gathering, GroupNames, HashBehaviour, Mismatch, ResultFormat, SortOrder,
+};
 use sources::Sources;
 
 use crate::paths;
@@ -73,7 +75,7 @@ impl Settings {
         for setting in DECLARATIONS {
             settings.read(setting, &mut sources)?;
         }
-        settings.read_output_style(&mut sources);
+        settings.nocolor |= env.get("NO_COLOR").is_some_and(|text| !text.is_empty());
         settings.read_sops_options(&mut sources)?;
         settings.read_hashi_vault_options(&mut sources)?;
         settings.read_galaxy_servers(&mut sources)?;
@@ -102,26 +104,12 @@ impl Settings {
                     path.pop();
                 }
             }
-            "CALLBACKS_ENABLED" => {
-                for name in written.items() {
-                    warn_of_callback(name, &written);
-                }
+            "DEFAULT_STDOUT_CALLBACK" if written.text.rsplit('.').next() == Some("yaml") => {
+                (self.result_format, self.stdout_callback) = (ResultFormat::Yaml, "default".into());
             }
-            "VARIABLE_PLUGINS_ENABLED" => check_vars_plugins(&written)?,
             _ => {}
         }
         Ok(())
-    }
-
-    fn read_output_style(&mut self, sources: &mut Sources) {
-        self.nocolor |= sources.env.get("NO_COLOR").is_some_and(|text| !text.is_empty());
-        let names = "defaults.stdout_callback ANSIBLE_STDOUT_CALLBACK";
-        let Some(written) = sources.find(names) else { return };
-        match written.text.rsplit('.').next() {
-            Some("yaml") => self.result_format = ResultFormat::Yaml,
-            Some("default") | None => {}
-            Some(_) => warn_of_callback(written.text, &written),
-        }
     }
 
     fn read_sops_options(&mut self, sources: &mut Sources) -> Result<()> {
@@ -232,22 +220,6 @@ struct OwnFile {
 enum OneOrMany {
     One(String),
     Many(Vec<String>),
-}
-
-fn warn_of_callback(name: &str, written: &Written) {
-    let warning =
-        Diagnostic::invalid(format!("the callback plugin `{name}` does not run")).at(&written.span);
-    written.warnings.warn(
-        warning.hint("`--profile`, `--output json` and `--junit` do what the common ones do"),
-    );
-}
-
-fn check_vars_plugins(written: &Written) -> Result<()> {
-    let known = ["host_group_vars", "ansible.builtin.host_group_vars", "community.sops.sops"];
-    let Some(name) = written.items().find(|name| !known.contains(name)) else { return Ok(()) };
-    Err(Diagnostic::invalid(format!("the vars plugin `{name}` is not supported"))
-        .at(&written.span)
-        .hint("converge has `host_group_vars` and `community.sops.sops`"))
 }
 
 /// The folders beside an installed Ansible that hold the collections it came with.

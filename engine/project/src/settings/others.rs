@@ -8,23 +8,23 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
         "defaults",
         "action_warnings admin_users allow_broken_conditionals \
          allow_embedded_templates allow_unsafe_lookups allow_world_readable_tmpfiles \
-         become_plugins bin_ansible_callbacks cache_plugins callback_format_pretty \
-         callback_plugins callback_result_indentation callback_result_yaml_line_width \
+         become_plugins cache_plugins callback_format_pretty \
+         callback_result_indentation callback_result_yaml_line_width \
          check_mode_markers cliconf_plugins \
          collections_on_ansible_version_mismatch command_warnings common_remote_group \
          connection_plugins cow_selection cow_whitelist cowpath cowsay_enabled_stencils debug \
          devel_warning display_args_to_stdout display_failed_stderr display_included_hosts \
-         display_traceback doc_fragment_plugins docsite_root_url duplicate_dict_key \
+         display_traceback doc_fragment_plugins docsite_root_url \
          error_on_undefined_vars fact_path gather_subset gather_timeout \
-         httpapi_plugins inject_invocation internal_poll_interval \
+         httpapi_plugins internal_poll_interval \
          invalid_task_attribute_failed jinja2_native keep_remote_files \
-         local_tmp localhost_warning log_filter log_path log_verbosity \
+         local_tmp localhost_warning log_filter log_verbosity \
          max_diff_size merge_multiple_cli_tags module_compression module_ignore_exts \
          module_strict_utf8_response netconf_plugins network_group_modules \
          nocows null_representation old_plugin_cache_clear pager pipelining \
-         python_module_rlimit_nofile remote_tmp retry_files_enabled retry_files_save_path \
-         run_vars_plugins scp_if_ssh show_custom_stats show_per_host_start \
-         show_task_path_on_failure stdout_callback strategy_plugins string_conversion_action su \
+         python_module_rlimit_nofile remote_tmp \
+         run_vars_plugins scp_if_ssh show_per_host_start \
+         show_task_path_on_failure strategy_plugins string_conversion_action su \
          syslog_facility system_tmpdirs system_warnings target_log_info \
          task_debugger_ignore_errors terminal_plugins use_persistent_connections \
          validate_action_group_metadata vault_id_match verbose_to_stderr \
@@ -65,27 +65,27 @@ pub const HARMLESS_SECTIONS: &[&str] =
 pub const HARMLESS_VARIABLES: &str = "\
     ACTION_WARNINGS ADMIN_USERS AGNOSTIC_BECOME_PROMPT ALLOW_BROKEN_CONDITIONALS \
     ALLOW_EMBEDDED_TEMPLATES BECOME_PLUGINS CACHE_PLUGINS \
-    CALLBACK_FORMAT_PRETTY CALLBACK_PLUGINS CALLBACK_RESULT_INDENTATION CALLBACK_YAML_LINE_WIDTH \
+    CALLBACK_FORMAT_PRETTY CALLBACK_RESULT_INDENTATION CALLBACK_YAML_LINE_WIDTH \
     CHECK_MODE_MARKERS CLICONF_PLUGINS COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH \
     COMMON_REMOTE_GROUP CONNECTION_PATH CONNECTION_PLUGINS COW_ACCEPTLIST COW_PATH COW_SELECTION \
     DEBUG DEVEL_WARNING DISPLAY_ARGS_TO_STDOUT DISPLAY_FAILED_STDERR DISPLAY_INCLUDED_HOSTS \
-    DISPLAY_TRACEBACK DOC_FRAGMENT_PLUGINS DUPLICATE_YAML_DICT_KEY ERROR_ON_UNDEFINED_VARS \
+    DISPLAY_TRACEBACK DOC_FRAGMENT_PLUGINS ERROR_ON_UNDEFINED_VARS \
     GALAXY_CACHE_DIR GALAXY_COLLECTIONS_PATH_WARNING GALAXY_COLLECTION_SKELETON \
     GALAXY_COLLECTION_SKELETON_IGNORE GALAXY_DISABLE_GPG_VERIFY GALAXY_DISPLAY_PROGRESS \
     GALAXY_IGNORE_SIGNATURE_STATUS_CODES GALAXY_REQUIRED_VALID_SIGNATURE_COUNT \
     GALAXY_ROLE_SKELETON GALAXY_ROLE_SKELETON_IGNORE GALAXY_TOKEN_PATH HTTPAPI_PLUGINS \
-    INJECT_INVOCATION INVALID_TASK_ATTRIBUTE_FAILED \
+    INVALID_TASK_ATTRIBUTE_FAILED \
     INVENTORY_PLUGIN_SCRIPT_STDERR JINJA2_NATIVE KEEP_REMOTE_FILES LIBVIRT_LXC_NOSECLABEL \
-    LOAD_CALLBACK_PLUGINS LOCALHOST_WARNING LOCAL_TEMP LOG_FILTER LOG_PATH LOG_VERBOSITY \
+    LOCALHOST_WARNING LOCAL_TEMP LOG_FILTER LOG_VERBOSITY \
     MAX_DIFF_SIZE MODULE_IGNORE_EXTS MODULE_STRICT_UTF8_RESPONSE \
     NETCONF_PLUGINS NETCONF_SSH_CONFIG NETWORK_GROUP_MODULES NOCOWS NO_TARGET_SYSLOG \
     NULL_REPRESENTATION OLD_PLUGIN_CACHE_CLEAR PAGER PIPELINING \
-    PYTHON_MODULE_RLIMIT_NOFILE REMOTE_TEMP REMOTE_TMP RETRY_FILES_ENABLED RETRY_FILES_SAVE_PATH \
+    PYTHON_MODULE_RLIMIT_NOFILE REMOTE_TEMP REMOTE_TMP \
     RUN_VARS_PLUGINS SCP_EXECUTABLE SCP_EXTRA_ARGS SELINUX_SPECIAL_FS SFTP_BATCH_MODE \
-    SFTP_EXECUTABLE SFTP_EXTRA_ARGS SHELL_ALLOW_WORLD_READABLE_TEMP SHOW_CUSTOM_STATS \
+    SFTP_EXECUTABLE SFTP_EXTRA_ARGS SHELL_ALLOW_WORLD_READABLE_TEMP \
     SHOW_PER_HOST_START SHOW_TASK_PATH_ON_FAILURE SSHPASS_PROMPT SSH_AGENT SSH_AGENT_EXECUTABLE \
     SSH_AGENT_KEY_LIFETIME SSH_CONTROL_PATH SSH_CONTROL_PATH_DIR SSH_PASSWORD_MECHANISM \
-    SSH_PIPELINING SSH_TRANSFER_METHOD SSH_USETTY SSH_VERBOSITY STDOUT_CALLBACK STRATEGY_PLUGINS \
+    SSH_PIPELINING SSH_TRANSFER_METHOD SSH_USETTY SSH_VERBOSITY STRATEGY_PLUGINS \
     STRING_TYPE_FILTERS SU SYSLOG_FACILITY SYSTEM_TMPDIRS SYSTEM_WARNINGS TARGET_LOG_INFO \
     TASK_DEBUGGER_IGNORE_ERRORS TERMINAL_PLUGINS USE_PERSISTENT_CONNECTIONS \
     VALIDATE_ACTION_GROUP_METADATA VARS_PLUGINS VARS_PLUGIN_STAGE VAULT_ID_MATCH \
@@ -96,7 +96,6 @@ pub const HARMLESS_VARIABLE_PREFIXES: &[&str] = &["COLOR_", "PERSISTENT_", "WORK
 
 /// Settings that converge cannot vary, each with the values that say what it does anyway.
 pub const FIXED: &[(&str, &str)] = &[
-    ("privilege_escalation.become_allow_same_user ANSIBLE_BECOME_ALLOW_SAME_USER", "false"),
     ("defaults.enable_task_debugger ANSIBLE_ENABLE_TASK_DEBUGGER", "false"),
     ("defaults.facts_modules ANSIBLE_FACTS_MODULES", "smart setup ansible.builtin.setup"),
     (
@@ -110,7 +109,6 @@ pub const FIXED: &[(&str, &str)] = &[
     ("defaults.vault_encrypt_salt ANSIBLE_VAULT_ENCRYPT_SALT", ""),
     ("defaults.yaml_valid_extensions ANSIBLE_YAML_FILENAME_EXT", ".yml .yaml .json"),
     ("galaxy.gpg_keyring ANSIBLE_GALAXY_GPG_KEYRING", ""),
-    ("inventory_plugins.use_extra_vars ANSIBLE_INVENTORY_USE_EXTRA_VARS", "false"),
     (
         "inventory_plugin_yaml.yaml_valid_extensions ANSIBLE_INVENTORY_PLUGIN_EXTS",
         ".yml .yaml .json",
@@ -119,7 +117,6 @@ pub const FIXED: &[(&str, &str)] = &[
     ("community.sops.config_path ANSIBLE_SOPS_CONFIG_PATH", ""),
     ("community.sops.enable_local_keyservice ANSIBLE_SOPS_ENABLE_LOCAL_KEYSERVICE", "true"),
     ("community.sops.keyservice ANSIBLE_SOPS_KEYSERVICE", ""),
-    ("sudo_become_plugin.chdir ANSIBLE_SUDO_CHDIR", ""),
     ("sudo_become_plugin.executable ANSIBLE_SUDO_EXE", "sudo"),
     ("su_become_plugin.executable ANSIBLE_SU_EXE", "su"),
     ("doas_become_plugin.executable ANSIBLE_DOAS_EXE", "doas"),

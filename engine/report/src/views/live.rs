@@ -69,8 +69,11 @@ impl View for Live {
                 self.folded += usize::from(!self.is_announced(task));
             }
             Event::Halted { reason } => console.say(Tone::Bad, &format!("  Stopping: {reason}.")),
-            Event::PlaybookFinished { recap } => recap::print(console, recap),
-            Event::NoHostsMatched | Event::Included { .. } | Event::Verified { .. } => {}
+            Event::PlaybookFinished { recap } => recap::print(console, recap, self.display),
+            Event::PlaybookStarted { .. }
+            | Event::NoHostsMatched
+            | Event::Included { .. }
+            | Event::Verified { .. } => {}
         }
     }
 

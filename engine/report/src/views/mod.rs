@@ -8,7 +8,11 @@ mod plain;
 mod records;
 
 pub(crate) use ad_hoc::AdHoc;
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use converge_run::Event;
+use converge_run::TaskInfo;
 pub(crate) use live::Live;
 pub(crate) use messages::Messages;
 pub(crate) use ping::Ping;
@@ -22,6 +26,29 @@ pub(crate) trait View: Send {
 
     /// Prints what it has been holding back, since closing words follow.
     fn settle(&mut self, _console: &Console) {}
+
+    /// There will be no more events.
+    fn finish(&mut self) {}
+}
+
+/// A view that writes to a console of its own.
+pub(crate) struct Diverted<V>(pub V, pub Console);
+
+impl<V: View> View for Diverted<V> {
+    fn show(&mut self, event: &Event<'_>, _: &Console) {
+        self.0.show(event, &self.1);
+    }
+}
+
+/// Each task's number by its address. Holding the task keeps the address its own.
+#[derive(Default)]
+pub(crate) struct TaskNumbers(HashMap<usize, (usize, Arc<TaskInfo>)>);
+
+impl TaskNumbers {
+    pub fn of(&mut self, task: &Arc<TaskInfo>) -> usize {
+        let next = self.0.len() + 1;
+        self.0.entry(Arc::as_ptr(task).addr()).or_insert_with(|| (next, task.clone())).0
+    }
 }
 
 /// The first few names, and how many more there are.

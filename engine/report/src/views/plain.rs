@@ -25,7 +25,10 @@ impl View for Plain {
             {
                 self.announce(task, console);
             }
-            Event::TaskStarted { .. } | Event::TaskFinished { .. } | Event::Verified { .. } => {}
+            Event::PlaybookStarted { .. }
+            | Event::TaskStarted { .. }
+            | Event::TaskFinished { .. }
+            | Event::Verified { .. } => {}
             Event::Retrying { task, host, retries_left } => {
                 self.announce(task, console);
                 let line = format!(
@@ -58,7 +61,7 @@ impl View for Plain {
                 banner(console, "NO MORE HOSTS LEFT");
                 console.say(Tone::Bad, reason);
             }
-            Event::PlaybookFinished { recap } => recap::print(console, recap),
+            Event::PlaybookFinished { recap } => recap::print(console, recap, self.display),
         }
     }
 }

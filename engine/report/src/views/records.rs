@@ -1,6 +1,5 @@
 //! Events as records, which hold no more than the text would show.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use converge_project::HostName;
@@ -16,8 +15,7 @@ pub(crate) struct Records {
     /// Values may be secrets, such as those of `include_vars`, so usually few results give theirs.
     shows_all_values: bool,
     plays: usize,
-    /// Each task's number by its address. Holding the task keeps the address its own.
-    tasks: HashMap<usize, (usize, Arc<TaskInfo>)>,
+    tasks: super::TaskNumbers,
 }
 
 impl View for Records {
@@ -29,7 +27,7 @@ impl View for Records {
                 Record::PlayStarted { play: self.plays, batch, name, position, hosts: names(hosts) }
             }
             Event::TaskStarted { task, hosts } => Record::TaskStarted {
-                task: self.number(task),
+                task: self.tasks.of(task),
                 play: self.plays,
                 name: task.name.clone(),
                 action: task.action.clone(),
@@ -38,11 +36,11 @@ impl View for Records {
                 hosts: names(hosts),
             },
             Event::Retrying { task, host, retries_left } => {
-                Record::Retrying { task: self.number(task), host: host.to_string(), retries_left }
+                Record::Retrying { task: self.tasks.of(task), host: host.to_string(), retries_left }
             }
             Event::Printed { .. } if !self.display.streams => return,
             Event::Printed { task, host, line } => Record::Printed {
-                task: self.number(task),
+                task: self.tasks.of(task),
                 host: host.to_string(),
                 line: converge_lang::secrets::mask(line).into_owned(),
             },
@@ -52,15 +50,18 @@ impl View for Records {
             Event::HostFinished { task, host, result } => {
                 Record::HostFinished(self.result(task, host, result))
             }
-            Event::TaskFinished { task } => Record::TaskFinished { task: self.number(task) },
+            Event::TaskFinished { task } => Record::TaskFinished { task: self.tasks.of(task) },
             Event::Included { task, what, hosts, label } => Record::Included {
-                task: self.number(task),
+                task: self.tasks.of(task),
                 what: what.to_owned(),
                 item: label.map(str::to_owned),
                 hosts: names(hosts),
             },
             Event::Halted { reason } => Record::Halted { reason: reason.to_owned() },
-            Event::NoHostsMatched | Event::Verified { .. } | Event::PlaybookFinished { .. } => {
+            Event::PlaybookStarted { .. }
+            | Event::NoHostsMatched
+            | Event::Verified { .. }
+            | Event::PlaybookFinished { .. } => {
                 return;
             }
         });
@@ -69,12 +70,7 @@ impl View for Records {
 
 impl Records {
     pub fn new(display: Display, shows_all_values: bool) -> Self {
-        Self { display, shows_all_values, plays: 0, tasks: HashMap::new() }
-    }
-
-    fn number(&mut self, task: &Arc<TaskInfo>) -> usize {
-        let next = self.tasks.len() + 1;
-        self.tasks.entry(Arc::as_ptr(task).addr()).or_insert_with(|| (next, task.clone())).0
+        Self { display, shows_all_values, plays: 0, tasks: Default::default() }
     }
 
     fn result(&mut self, task: &Arc<TaskInfo>, host: &str, result: &TaskResult) -> HostResult {
@@ -84,7 +80,7 @@ impl Records {
         let shows_values = is_wanted && !result.hidden && !result.is_summary;
         let error = result.diagnostic.as_ref().filter(|_| shows_values && result.failed);
         HostResult {
-            task: self.number(task),
+            task: self.tasks.of(task),
             name: task.name.clone(),
             host: host.to_owned(),
             delegate: result.delegate.clone(),

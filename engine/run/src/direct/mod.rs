@@ -86,7 +86,7 @@ impl Runner {
 
 fn anonymous() -> Arc<TaskInfo> {
     let (name, action, span) = Default::default();
-    Arc::new(TaskInfo { name, action, span, is_handler: false })
+    Arc::new(TaskInfo { name, action, span, is_handler: false, written: None })
 }
 
 impl Direct {
@@ -134,8 +134,13 @@ impl Direct {
     }
 
     /// Runs a command whose answer decides something, in check mode too. It is not reported.
-    pub fn ask(&self, command: Command, manner: &Manner) -> Result<Output, Failure> {
-        let host = self.access(manner)?;
+    pub fn ask(
+        &self,
+        command: Command,
+        manner: &Manner,
+        coming: UpcomingReads,
+    ) -> Result<Output, Failure> {
+        let host = self.prefetching(&self.access(manner)?, coming);
         let limit = manner.timeout.map_or(Duration::MAX, Duration::from_secs);
         self.runtime.block_on(async {
             let reason = tokio::select! {
@@ -169,6 +174,8 @@ impl Direct {
             password: None,
             program: None,
             flags: Some(vec!["-s".into(), "/bin/sh".into()]),
+            directory: None,
+            is_forced: false,
         })))
     }
 }

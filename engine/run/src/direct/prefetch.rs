@@ -17,6 +17,8 @@ use super::Direct;
 #[derive(Clone, Default)]
 pub struct UpcomingReads {
     pub reads: Arc<[Vec<Read>]>,
+    /// What the running step and the next will ask besides, should they change something.
+    pub for_changes: Arc<[Read]>,
     pub next: Range<usize>,
 }
 
@@ -58,9 +60,10 @@ struct Expected(Writer, UpcomingReads);
 
 impl Upcoming for Expected {
     fn guess<'a>(&'a self, count: usize, guesses: &'a Guesses) -> BoxFuture<'a, ()> {
-        let Self(access, UpcomingReads { reads, next }) = self;
+        let Self(access, UpcomingReads { reads, for_changes, next }) = self;
         async move {
-            for step in reads.iter().skip(next.start).take(count.min(next.len())) {
+            let coming = reads.iter().skip(next.start).take(count.min(next.len()));
+            for step in [&**for_changes].into_iter().chain(coming.map(Vec::as_slice)) {
                 let plan = async |host: Reader| drop(host.read(Listed(step)).await);
                 access.record(guesses, Nearness::LaterTask, plan).await;
             }

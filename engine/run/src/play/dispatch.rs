@@ -61,6 +61,7 @@ impl Batch {
             action: task.action.name().to_owned(),
             span: task.span.clone(),
             is_handler: within.handler,
+            written: Some(task.clone()),
         });
         let sharing = self.sharing(task, &Keywords::new(&task.frame, &templar))?;
         if let Some(refusal) =
@@ -268,6 +269,7 @@ impl Batch {
                     .iter()
                     .for_each(|h| self.remember(h, &update, result.hidden));
             }
+            self.runner().recap.lock().statistics.add(&host, &result.values);
             if result.changed || grounds.taint.is_some() {
                 let cause = grounds.taint.filter(|_| !result.changed);
                 self.notify_handlers(&host, &notifications, cause)?;
@@ -282,7 +284,9 @@ impl Batch {
                 self.runner().memory.set(host, &registered);
             }
         }
-        if let Some(role) = site.task.frame.role().filter(|_| !result.skipped) {
+        if let Some(role) =
+            site.task.frame.role().filter(|_| !result.skipped && !result.unreachable)
+        {
             self.begin_role(&host, role);
         }
         let inclusions = if is_well { inclusions } else { Vec::new() };

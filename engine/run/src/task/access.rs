@@ -6,6 +6,7 @@ use converge_contract::Declaration;
 use converge_host::prefetch::Cache;
 use converge_host::{Account, BackendChoice, Changes, Connection, Coordinator, Endpoint, Writer};
 use converge_lang::{Diagnostic, Kind, Result};
+use converge_lang::{Map, Node};
 use converge_project::HostName;
 use converge_project::playbook::Keyword;
 use foldhash::HashMap;
@@ -110,14 +111,6 @@ fn backend_choice(uses_helper: bool) -> BackendChoice {
 }
 
 impl TaskContext<'_> {
-    pub(super) fn delegate(&self) -> Result<Option<HostName>> {
-        let name = self.keywords().text(Keyword::DelegateTo)?;
-        if name.as_deref() == Some("") {
-            return Err(self.keywords().mismatch(Keyword::DelegateTo, "a host's name, not empty"));
-        }
-        Ok(name.map(|name| self.site.runner.inventory.read().resolve(&name).unwrap_or(name.into())))
-    }
-
     pub(super) fn access(
         &self,
         module: &Declaration,
@@ -159,13 +152,20 @@ impl TaskContext<'_> {
         Ok(connection.access(account, self.environment(module)?))
     }
 
+    fn defined_entries(&self, node: &Node) -> Map {
+        let render = |(name, value)| {
+            Some((self.templar.render(name).ok()?, self.templar.render_or_omit(value).ok()??))
+        };
+        node.as_map().unwrap_or_default().entries().filter_map(render).collect()
+    }
+
     fn environment(&self, module: &Declaration) -> Result<Vec<(String, String)>> {
         let mut environment = Vec::new();
         for node in self.site.task.frame.accumulated(Keyword::Environment) {
             let value = match self.templar.render_or_omit(&node) {
                 // A play's environment may be built from the facts that this task is to gather.
                 Err(error) if error.kind == Kind::Undefined && module.about.starts_plays => {
-                    continue;
+                    self.defined_entries(&node).into()
                 }
                 value => value?.unwrap_or_default(),
             };

@@ -37,7 +37,9 @@ impl TaskContext<'_> {
             }
             if attempt > retries || !self.await_retry(retries - attempt + 1).await? {
                 finished.result.values.set("attempts", attempt.min(retries));
-                finished.result.failed = true;
+                // `failed_when` has the last word, unless the retries were cut short.
+                let is_judged = finished.result.values.contains_key("failed_when_result");
+                finished.result.failed |= !is_judged || attempt <= retries;
                 break finished;
             }
             attempt += 1;

@@ -11,6 +11,8 @@ pub(super) struct Carried {
     /// They come from the host, so they are filtered and ranked as all facts are.
     facts: Map,
     pub variables: NodeMap,
+    /// Those of the earlier items, if the task asks for them.
+    pub results: Vec<converge_lang::Value>,
 }
 
 impl Carried {

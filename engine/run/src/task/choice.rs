@@ -1,26 +1,34 @@
 //! Whether a task runs a native module or a Python one, and with which arguments.
 
-use std::sync::Arc;
-
 use converge_contract::Declaration;
 use converge_contract::{Arguments, Controller};
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, NodeMap, Result, Value};
 use converge_project::lookups::blocking;
 use converge_project::playbook::ModuleCall;
-use converge_python::{self as python, PythonModule};
+use converge_project::python::PythonTask;
+use converge_python as python;
 
 use super::TaskContext;
 
+#[derive(Clone)]
 pub(super) struct Choice {
     /// For a Python module, the one that stands for all of them.
     pub module: &'static Declaration,
-    pub python: Option<Arc<PythonModule>>,
+    pub python: Option<PythonTask>,
     pub arguments: NodeMap,
 }
 
 impl TaskContext<'_> {
     pub(super) fn choose(&self, call: &ModuleCall) -> Result<Choice> {
+        if let Some(known) = self.choice.get() {
+            return Ok(known.clone());
+        }
+        let choice = self.choose_afresh(call)?;
+        Ok(self.choice.get_or_init(|| choice).clone())
+    }
+
+    fn choose_afresh(&self, call: &ModuleCall) -> Result<Choice> {
         let (frame, python) = (&self.site.task.frame, self.site.runner.project.python());
         let find = |arguments| {
             blocking(|| python.module_for(call, arguments, frame))
@@ -39,7 +47,7 @@ impl TaskContext<'_> {
         }
         let found = find(&call.args)?;
         call.stray_words.clone().map_or(Ok(()), Err)?;
-        let name = found.as_ref().map_or("", |found| &found.name);
+        let name = found.as_ref().map_or("", PythonTask::name);
         let is_own = |written: &str| python.module_name(written, frame).as_deref() == Some(name);
         let defaults = controller.defaults(is_own, |group| python.is_in_group(name, group))?;
         let arguments = self.render_arguments(&python::DECLARATION, call, defaults)?;
@@ -52,8 +60,17 @@ impl TaskContext<'_> {
         call: &ModuleCall,
         defaults: NodeMap,
     ) -> Result<NodeMap> {
+        self.delegate()?;
+        self.delegation.begin();
         let mut layers = vec![defaults];
         for node in &call.templated_args {
+            // The author's own strings stay theirs, so that they can be evaluated.
+            if module.about.asserts
+                && let Some(arguments) = self.templar.render_loop(node)?.as_map()
+            {
+                layers.push(NodeMap::clone(&arguments));
+                continue;
+            }
             match self.templar.render_or_omit(node)? {
                 Some(Value::Map(arguments)) => layers.push(NodeMap::from_data(&arguments)),
                 None | Some(Value::Null) => {}

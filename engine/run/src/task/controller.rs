@@ -106,8 +106,9 @@ impl Controller for TaskController {
     }
 
     fn module_defaults(&self, module: &Declaration) -> Result<NodeMap> {
-        let is_own =
-            |name: &str| registry::find(name).is_some_and(|named| std::ptr::eq(named, module));
+        let is_own = |name: &str| {
+            registry::find(name).is_some_and(|named| named.full_name() == module.full_name())
+        };
         let is_group = |name: &str| {
             module
                 .about

@@ -9,6 +9,7 @@ use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, ModuleCall};
+use converge_project::python::PythonTask;
 use futures::FutureExt;
 
 use super::choice::Choice;
@@ -17,6 +18,8 @@ use super::unknowns::Grounds;
 use super::{Finished, TaskContext};
 use crate::runner::Interruption;
 use crate::{Event, secrets};
+
+const LONGEST_TIMEOUT: u64 = 100_000_000;
 
 /// A task's side of one call.
 struct Invocation<'a> {
@@ -84,7 +87,13 @@ impl TaskContext<'_> {
         }
 
         let work = match &python {
-            Some(python) => Work::Planning(python.plan(rendered.unrendered(), &task).boxed()),
+            Some(PythonTask::Module(python)) => {
+                Work::Planning(python.plan(rendered.unrendered(), &task).boxed())
+            }
+            Some(PythonTask::Action(plugin)) => {
+                let plan = self.plan_action(plugin, rendered.unrendered(), &task, &writer);
+                Work::Planning(std::future::ready(Ok(plan)).boxed())
+            }
             None => Work::Module(module, &rendered),
         };
         let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
@@ -104,7 +113,11 @@ impl TaskContext<'_> {
         if self.is_registered() && python.is_none() {
             secrets::hide_private_texts(result, &task.host).await;
         }
-        result.python.extend(python.map(|python| format!("module {}", python.name)));
+        result.python.extend(python.map(|python| python.to_string()));
+        if self.site.runner.project.settings.inject_invocation {
+            let arguments = secrets::mask_arguments(&rendered);
+            result.values.set("invocation", converge_lang::map! { "module_args" => arguments });
+        }
         result.delegate = delegate.filter(|name| name != self.host).map(|name| name.to_string());
         if self.site.runner.options.journal.is_some() {
             self.site.runner.provenance.add(&result.values, self.is_registered());
@@ -216,10 +229,14 @@ impl TaskContext<'_> {
     }
 
     fn time_limit(&self) -> Result<Option<u64>> {
-        let written = self
-            .keywords()
-            .number(Keyword::Timeout)?
-            .map(|limit| u64::try_from(limit).unwrap_or(0));
+        let checked = |limit: i64| {
+            u64::try_from(limit).ok().filter(|limit| *limit <= LONGEST_TIMEOUT).ok_or_else(|| {
+                Diagnostic::invalid(format!("Timeout {limit} is invalid"))
+                    .at(&self.site.task.span)
+                    .hint(format!("give 1 to {LONGEST_TIMEOUT} seconds, or 0 for no limit"))
+            })
+        };
+        let written = self.keywords().number(Keyword::Timeout)?.map(checked).transpose()?;
         Ok(Some(written.unwrap_or(self.site.runner.project.settings.task_timeout))
             .filter(|limit| *limit > 0))
     }

@@ -10,6 +10,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, map, s
 use converge_project::playbook::Loop;
 
 use super::carried::Carried;
+use super::delegation::Delegation;
 use super::keywords::{real, seconds};
 use super::progress::Progress;
 use super::{Finished, TaskContext};
@@ -145,6 +146,9 @@ impl TaskContext<'_> {
                 carried.add(&finished);
             }
             carried.variables.update(&context.register(&mut finished.result.clone(), None));
+            if self.reads_loop_result() {
+                carried.results.push(finished.result.to_value());
+            }
             whole.grounds.taint = whole.grounds.taint.or(finished.grounds.taint);
             whole.updates.extend(finished.updates);
             whole.notifications.extend(finished.notifications);
@@ -166,10 +170,14 @@ impl TaskContext<'_> {
     ) -> Result<Self> {
         let item = items.variables(index);
         let value = self.footprint.as_ref().map(|_| item_digest(&items.nodes[index].unrendered()));
+        let templar = self.templar_with(carried, &item)?;
+        let (templar, delegation) = Delegation::over(templar, self.site, self.host);
         Ok(TaskContext {
             site: self.site,
             host: self.host,
-            templar: self.templar_with(carried, &item)?,
+            templar,
+            delegation,
+            choice: Default::default(),
             item,
             carried: carried.clone(),
             rest: Some((items.clone(), index + 1)),

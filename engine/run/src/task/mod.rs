@@ -1,10 +1,13 @@
 //! One task on one host: its loop, its conditions, its retries, and the module itself.
 
 mod access;
+mod action_plugin;
 mod attempts;
 mod carried;
 mod choice;
 mod controller;
+mod delegation;
+mod guests;
 mod invoke;
 mod journal;
 mod keywords;
@@ -109,6 +112,9 @@ struct TaskContext<'a> {
     pretends: AtomicBool,
     /// The variables of the dry run, while `templar` has those of a real one.
     dry: Option<Templar>,
+    delegation: Arc<delegation::Delegation>,
+    /// Every attempt has the arguments of the first.
+    choice: std::sync::OnceLock<choice::Choice>,
 }
 
 impl Site {
@@ -199,8 +205,22 @@ impl<'a> TaskContext<'a> {
         footprint: Option<Arc<Footprint>>,
     ) -> Self {
         let templar = site.variables.watched(templar, footprint.as_ref());
-        let (item, carried, rest, progress, pretends, dry) = Default::default();
-        Self { site, host, templar, item, carried, rest, footprint, progress, pretends, dry }
+        let (templar, delegation) = delegation::Delegation::over(templar, site, host);
+        let (item, carried, rest, progress, pretends, dry, choice) = Default::default();
+        Self {
+            site,
+            host,
+            templar,
+            item,
+            carried,
+            rest,
+            footprint,
+            progress,
+            pretends,
+            dry,
+            delegation,
+            choice,
+        }
     }
 
     fn keywords(&self) -> Keywords<'_> {

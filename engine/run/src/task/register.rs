@@ -38,12 +38,26 @@ impl TaskContext<'_> {
         }
     }
 
+    /// Handing every item the results of all earlier ones would slow long loops down.
+    pub(super) fn reads_loop_result(&self) -> bool {
+        let task = &self.site.task;
+        let keywords = [Keyword::ChangedWhen, Keyword::FailedWhen, Keyword::Until];
+        let conditions = keywords.into_iter().filter_map(|keyword| task.frame.own(keyword));
+        let breaks = task.repeat.as_ref().and_then(|repeat| repeat.control.get("break_when"));
+        conditions.chain(breaks).any(|node| node.unrendered().to_string().contains("loop_result"))
+    }
+
     /// For `changed_when`, `failed_when` and `until`, which see the result and what it set.
     pub(super) fn seeing(&self, finished: &Finished) -> Result<Templar> {
         let (result, mut carried) = (&finished.result, self.carried.clone());
         carried.add(finished);
         let value = result.to_value();
-        let about = map! { "result" => value.clone(), "polymorphic_result" => value };
+        let mut about = map! { "result" => value.clone(), "polymorphic_result" => value.clone() };
+        if self.rest.is_some() && self.reads_loop_result() {
+            let results: converge_lang::Value =
+                carried.results.iter().cloned().chain([value]).collect();
+            about.set("loop_result", map! { "results" => results });
+        }
         let mut variables = NodeMap::from_data(&map! { "_task" => about });
         variables.update(&self.register(&mut result.clone(), None));
         Ok(self.templar_with(&carried, &self.item)?.with_vars(variables))

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use converge_contract::Declaration;
+use converge_host::BecomeMethod;
 use converge_host::ssh::SshOptions;
-use converge_host::transport::Container;
 use converge_host::{Account, Become, Endpoint};
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Result, Value, secrets, shell};
@@ -36,7 +36,7 @@ impl Route<'_> {
         Ok(match transport {
             Transport::Local => None,
             Transport::Ssh | Transport::NetworkCli => Some(Endpoint::Ssh(Box::new(self.ssh()?))),
-            Transport::Docker => Some(Endpoint::Docker(Box::new(self.container()?))),
+            Transport::Guest(kind) => Some(Endpoint::Guest(Box::new(self.guest(kind)?))),
         })
     }
 
@@ -53,30 +53,6 @@ impl Route<'_> {
         Transport::named(
             &self.text(&["connection"])?.unwrap_or_else(|| self.settings.transport.clone()),
         )
-    }
-
-    fn container(&self) -> Result<Container> {
-        let environment = self.converted(&["docker_extra_env"], "a mapping", |value| {
-            Some(
-                value
-                    .as_map()?
-                    .iter()
-                    .map(|(name, value)| (name.to_string(), value.to_string()))
-                    .collect(),
-            )
-        })?;
-        Ok(Container {
-            name: self.text(&["docker_host", "host"])?.unwrap_or_else(|| self.host.to_string()),
-            user: self.text(&["docker_user", "user"])?,
-            arguments: words("ansible_docker_extra_args", self.text(&["docker_extra_args"])?)?
-                .unwrap_or_default(),
-            environment: environment.unwrap_or_default(),
-            directory: self.text(&["docker_working_dir"])?,
-            privileged: self.flag(&["docker_privileged"])?.unwrap_or(false),
-            timeout: Duration::from_secs(
-                self.number(&["docker_timeout"])?.unwrap_or(self.settings.timeout),
-            ),
-        })
     }
 
     pub fn ssh(&self) -> Result<SshOptions> {
@@ -167,6 +143,11 @@ impl Route<'_> {
             )?,
             program: words("become_exe", program)?.filter(|words| !words.is_empty()),
             flags: words("become_flags", flags)?,
+            directory: match method {
+                BecomeMethod::Sudo => self.text(&["sudo_chdir"])?.or(settings.sudo_chdir.clone()),
+                BecomeMethod::Su | BecomeMethod::Doas => None,
+            },
+            is_forced: settings.become_allow_same_user,
         }))
     }
 
@@ -182,7 +163,7 @@ impl Route<'_> {
         Ok(None)
     }
 
-    fn text(&self, names: &[&str]) -> Result<Option<String>> {
+    pub(super) fn text(&self, names: &[&str]) -> Result<Option<String>> {
         Ok(self.value(names)?.map(|(_, value)| value.to_string()))
     }
 
@@ -190,15 +171,15 @@ impl Route<'_> {
         Ok(self.text(names)?.or(otherwise.clone()).inspect(|secret| secrets::hide(secret)))
     }
 
-    fn flag(&self, names: &[&str]) -> Result<Option<bool>> {
+    pub(super) fn flag(&self, names: &[&str]) -> Result<Option<bool>> {
         self.converted(names, "true or false", Value::to_flag)
     }
 
-    fn number<T: TryFrom<i128>>(&self, names: &[&str]) -> Result<Option<T>> {
+    pub(super) fn number<T: TryFrom<i128>>(&self, names: &[&str]) -> Result<Option<T>> {
         self.converted(names, "a number in range", |value| value.to_whole_number()?.try_into().ok())
     }
 
-    fn converted<T>(
+    pub(super) fn converted<T>(
         &self,
         names: &[&str],
         wanted: &str,
@@ -212,7 +193,7 @@ impl Route<'_> {
     }
 }
 
-fn words(name: &str, line: Option<String>) -> Result<Option<Vec<String>>> {
+pub(super) fn words(name: &str, line: Option<String>) -> Result<Option<Vec<String>>> {
     let split = |line: String| {
         shell::split(&line).map_err(|error| Diagnostic::invalid(format!("`{name}`: {error}")))
     };

@@ -211,5 +211,5 @@ impl Undoing<'_> {
 
 fn task_info(name: &str, module: &str) -> Arc<TaskInfo> {
     let (name, action) = (name.into(), module.into());
-    Arc::new(TaskInfo { name, action, span: Span::default(), is_handler: false })
+    Arc::new(TaskInfo { name, action, span: Span::default(), is_handler: false, written: None })
 }

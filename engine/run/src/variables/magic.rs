@@ -72,6 +72,12 @@ const FALLBACKS: &[Magic<Node>] = &[
     ("ansible_ssh_user", |v| v.written("ansible_user").or_else(|| v.user())),
     ("ansible_port", |v| v.written("ansible_ssh_port")),
     ("ansible_ssh_port", |v| v.written("ansible_port")),
+    ("ansible_private_key_file", Variables::key_file),
+    ("ansible_ssh_private_key_file", Variables::key_file),
+    ("ansible_password", Variables::password),
+    ("ansible_ssh_pass", Variables::password),
+    ("ansible_timeout", Variables::timeout),
+    ("ansible_ssh_timeout", Variables::timeout),
 ];
 
 pub(super) fn fixed(variables: &Variables, name: &str) -> Option<Node> {
@@ -152,6 +158,27 @@ impl Variables {
     fn connection(&self, keyword: Keyword, setting: Option<impl Into<Value>>) -> Option<Node> {
         let written = self.frame()?.nearest_first(keyword).next().cloned();
         written.or(setting.map(Node::data))
+    }
+
+    /// A variable with several spellings, of which a play's tasks get the setting if none is set.
+    fn spelled(&self, spellings: &[&str], setting: Option<impl Into<Value>>) -> Option<Node> {
+        self.place.as_ref()?;
+        spellings.iter().find_map(|name| self.written(name)).or(setting.map(Node::data))
+    }
+
+    fn key_file(&self) -> Option<Node> {
+        let setting = self.runner.project.settings.private_key_file.as_deref().map(path);
+        self.spelled(&["ansible_ssh_private_key_file", "ansible_private_key_file"], setting)
+    }
+
+    fn password(&self) -> Option<Node> {
+        let spellings = ["ansible_ssh_password", "ansible_ssh_pass", "ansible_password"];
+        self.spelled(&spellings, self.runner.options.connection_password.as_ref())
+    }
+
+    fn timeout(&self) -> Option<Node> {
+        let setting = self.runner.project.settings.timeout;
+        self.spelled(&["ansible_ssh_timeout", "ansible_timeout"], Some(setting))
     }
 
     fn user(&self) -> Option<Node> {

@@ -72,7 +72,7 @@ impl Minion {
     }
 
     pub fn ask(&self, command: Command, manner: &Manner) -> Result<Output> {
-        self.host.ask(command, manner).map_err(|failure| self.explain(&failure))
+        self.host.ask(command, manner, Default::default()).map_err(|failure| self.explain(&failure))
     }
 
     pub fn explain(&self, failure: &Failure) -> Diagnostic {

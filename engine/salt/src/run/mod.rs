@@ -36,6 +36,8 @@ pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
     for (index, step) in steps.iter().enumerate() {
         let calm = steps[index + 1..].iter().take_while(|later| !runs_command(later)).count();
         run.coming.next = index + 1..index + 1 + calm;
+        let nearest = steps[index..].iter().take(1 + calm.min(1));
+        run.coming.for_changes = nearest.flat_map(crate::states::reads_for_change).collect();
         let verdict = run.perform(step, false, |run, work| run.decide(work));
         let is_fatal =
             step.flag("failhard", minion.salt.settings.values.flag("failhard")) && !minion.is_test;
@@ -68,7 +70,13 @@ fn task(step: &Step, is_handler: bool) -> Arc<TaskInfo> {
     let name =
         if step.id == step.name { step.id.clone() } else { format!("{}: {}", step.id, step.name) };
     let name = converge_lang::secrets::mask(&name).into_owned();
-    Arc::new(TaskInfo { name, action: step.state.name.into(), span: step.span.clone(), is_handler })
+    Arc::new(TaskInfo {
+        name,
+        action: step.state.name.into(),
+        span: step.span.clone(),
+        is_handler,
+        written: None,
+    })
 }
 
 impl<'a> Run<'a> {

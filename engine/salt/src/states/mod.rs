@@ -16,6 +16,8 @@ mod system;
 mod test;
 mod work;
 
+pub(crate) use file::reads_for_change;
+
 pub(crate) use accounts::GECOS;
 pub(crate) use cmd::Shell;
 use converge_contract::Result;

@@ -93,7 +93,7 @@ impl<'a> Work<'a> {
 
     pub fn ask(&self, command: Command, manner: &Manner) -> Result<Output> {
         self.in_earnest()?;
-        self.minion.host.ask(command, manner)
+        self.minion.host.ask(command, manner, self.coming.clone())
     }
 
     /// Calls a module, which in a dry run only plans. Arguments that are null are left out.

@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// Prints four fields for each file, each ended by NUL: path, text, complaints and status.
 const READ_ALL: Call = Call::Script(
     r#"for file in "$2"/*.fact; do
-    [ -f "$file" ] || continue
+    [ -f "$file" ] || [ -L "$file" ] || continue
     printf '%s\0' "$file"
     reader=cat
     [ ! -x "$file" ] || reader=
@@ -54,7 +54,14 @@ fn ini(text: &str) -> Option<Map> {
             option_indent = usize::MAX;
         } else {
             let (name, value) = content.split_once(['=', ':'])?;
-            sections.last_mut()?.1.push((name.trim().to_lowercase(), value.trim().to_owned()));
+            // Python takes a lone `%` for a broken reference to another option.
+            if value.replace("%%", "").replace("%(", "").contains('%') {
+                return None;
+            }
+            sections
+                .last_mut()?
+                .1
+                .push((name.trim().to_lowercase(), value.trim().replace("%%", "%")));
             option_indent = indent;
         }
     }

@@ -181,7 +181,9 @@ impl Archive {
             () if !has_sources && !found.exists() => "absent",
             () if !has_sources && is_named_as_archive => "archive",
             () if has_sources && !sources.missing.is_empty() => "incomplete",
-            () if contents.is_collection || self.format == Format::Tar => "archive",
+            () if contents.is_collection || matches!(self.format, Format::Tar | Format::Zip) => {
+                "archive"
+            }
             () => "compress",
         }
     }

@@ -31,7 +31,9 @@ pub async fn plan(copy: &Copy, task: &Task, folder: &Path, written: &str) -> Res
     }
     let src = folder.display().to_string();
     let src = if is_whole { src } else { paths::join(&src, "") };
-    let mut plan = Plan::new(Outcome::new(map! { "dest" => &dest, "src" => src }));
+    let files: Vec<_> = members.iter().filter(|it| matches!(it.kind, Kind::LocalFile(_))).collect();
+    let named = if let [only] = files[..] { only.dest.as_str() } else { &dest };
+    let mut plan = Plan::new(Outcome::new(map! { "dest" => named, "src" => src }));
     if !members.is_empty() {
         let above = folders::on_the_way(&top).map(|path| Member {
             dest: path.to_owned(),

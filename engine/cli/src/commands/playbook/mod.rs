@@ -119,8 +119,11 @@ pub(crate) fn run_for(
     launch::check_limits(&args.run, &inventory)?;
     let format = format(&context, &options);
     options.streams |= format == Format::Live;
-    let mut reporter = Reporter::new(context.console.clone(), format, context.display(&args.run))
-        .with_profile(args.run.profile);
+    let mut reporter = Reporter::new(context.console.clone(), format, context.display(&args.run));
+    if !listing.is_any() {
+        reporter = reporter.with_callbacks(&project, &options, &args.playbooks);
+    }
+    reporter = reporter.with_profile(args.run.profile);
     if options.verifies {
         reporter = reporter.with_dry_run_summary();
     }

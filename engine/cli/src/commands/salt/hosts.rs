@@ -37,7 +37,13 @@ pub fn inventory(
         }
     };
     let mut inventory = warnings::muted(|| {
-        Inventory::load(&[], &project.files, &project.engine, &context.settings)
+        Inventory::load(
+            &[],
+            &project.files,
+            &project.engine,
+            &context.settings,
+            &project.extra_vars,
+        )
     })?;
     for entry in &entries {
         inventory.add_host(&entry.name, &[], &entry.variables)?;

@@ -36,6 +36,8 @@ impl TaskContext<'_> {
 
     fn with_templar(&self, templar: Templar) -> Self {
         Self {
+            delegation: self.delegation.clone(),
+            choice: Default::default(),
             item: self.item.clone(),
             carried: self.carried.clone(),
             rest: self.rest.clone(),

@@ -9,10 +9,14 @@ mod managed;
 mod places;
 mod source;
 
+use converge_contract::privacy::Ways;
 use converge_contract::{Failure, Result};
+use converge_host::read::{Query, Read, StatOf};
+use converge_modules::files::ManagedFile;
 pub(super) use source::{Place, Source, checksum, fetch, rendered};
 
 use super::{State, Work};
+use crate::tree::Step;
 
 const OWNER: &str = "user group";
 const PLACING: &str =
@@ -87,6 +91,16 @@ pub const STATES: &[State] = &[
         lines::keyvalue,
     ),
 ];
+
+/// What any of these states asks about its path in order to change it, and to show that.
+pub(crate) fn reads_for_change(step: &Step) -> Vec<Read> {
+    let (mut reads, path) = (Vec::new(), step.name.as_str());
+    if step.module() == "file" && path.starts_with('/') && !path.contains('\0') {
+        let folder = StatOf::target(parent(path));
+        (ManagedFile::new(path).inspect(), Ways::to(&[path]), folder).list_reads(&mut reads);
+    }
+    reads
+}
 
 pub(crate) fn parent(path: &str) -> &str {
     match path.rsplit_once('/') {
