@@ -7,6 +7,9 @@ export REFERENCE
 # The same for a folder with the programs of scripts/slow-test-programs.txt, which micromamba installs.
 PROGRAMS ?= $(abspath $(BUILD))/programs
 export PROGRAMS
+# The same for a Python environment with scripts/tool-requirements.txt.
+TOOLS ?= $(abspath $(BUILD))/tools
+export TOOLS
 # The same for a folder that scripts/install-volant has filled.
 VOLANT ?= $(abspath $(BUILD))/volant
 # The binary that `make bench` times and the fleet's targets run. The default one is built.
@@ -27,7 +30,7 @@ test: prepare-tests $(REFERENCE)/bin/ansible-playbook
 test-vm: prepare-tests
 	CONVERGE_VM=1 cargo test --locked --no-fail-fast --test modules --test lab vm
 
-test-slow: test-vm $(PROGRAMS)/bin/traefik $(REFERENCE)/bin/ansible-playbook
+test-slow: test-vm $(PROGRAMS)/bin/traefik $(TOOLS)/bin/molecule $(REFERENCE)/bin/ansible-playbook
 	CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules --test lab --test salt --test parity slow
 	CONVERGE_HELPER=false CONVERGE_LAB=1 CONVERGE_SLOW=1 cargo test --locked --no-fail-fast --test modules -- --test-threads $(AT_ONCE)
 	CONVERGE_HELPER=false CONVERGE_SLOW=1 cargo test --locked --test lab slow_faults_at_200
@@ -73,6 +76,11 @@ $(abspath $(BUILD))/reference/bin/ansible-playbook: scripts/reference-requiremen
 
 $(abspath $(BUILD))/volant/bin/volant: scripts/install-volant | $(REFERENCE)/bin/ansible-playbook
 	scripts/install-volant $(abspath $(BUILD))/volant $(REFERENCE)/bin/python3
+
+$(abspath $(BUILD))/tools/bin/molecule: scripts/tool-requirements.txt | $(REFERENCE)/bin/ansible-playbook
+	$(REFERENCE)/bin/python3 -m venv $(BUILD)/tools
+	$(BUILD)/tools/bin/pip install --quiet --requirement $<
+	touch $@
 
 $(abspath $(BUILD))/programs/bin/traefik: scripts/slow-test-programs.txt
 	micromamba create --yes --prefix $(abspath $(BUILD))/programs --channel conda-forge --file $<

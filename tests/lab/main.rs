@@ -9,6 +9,7 @@ mod first_boot;
 mod fleet;
 mod forecast;
 mod generated;
+mod guests;
 mod hashi_vault;
 mod helper;
 mod kubernetes;
@@ -26,6 +27,7 @@ mod routes;
 mod runs;
 mod scene;
 mod system;
+mod tools;
 mod vyos;
 
 use std::process::ExitCode;
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         helper::TESTS,
         logins::TESTS,
         routes::TESTS,
+guests::TESTS,
         awkward::TESTS,
         prefetch::TESTS,
         escalation::TESTS,
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         system::TESTS,
         vyos::TESTS,
         python::TESTS,
+tools::TESTS,
         forecast::TESTS,
         &recovery::tests(),
         page::TESTS,

@@ -14,6 +14,8 @@ crate::tests![
     python_is_needed_only_where_it_is_used,
     python_stands_in_for_a_native_module,
     python_lists_an_inventory,
+    an_action_plugin_is_foreseen_and_undone,
+    callback_plugins_get_masked_events,
 ];
 
 const WHO: &str = "#!/usr/bin/python
@@ -160,8 +162,66 @@ fn python_stands_in_for_a_native_module() -> Result {
         .says("did you mean `owner`")
         .never_says("Python");
     play(&scene, "{copy: {content: x, dest: /srv/file}}", &["--python-modules", "copy"])?
-        .exits(REFUSED)
-        .says("is an action plugin");
+        .exits(0)
+.says("action ansible.builtin.copy");
+    Ok(())
+}
+
+/// The host has no Python, and needs none for the native modules that the plugin calls.
+fn an_action_plugin_is_foreseen_and_undone() -> Result {
+    const PLUGIN: &str = "from ansible.plugins.action import ActionBase
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        if command := self._task.args.get('command'):
+            return self._low_level_execute_command(command)
+        return self._execute_module('lineinfile', {'path': '/srv/lines', 'line': 'added'})
+";
+    let scene = Scene::new(&["web1", "web2"])?;
+    scene.write("action_plugins/own.py", PLUGIN)?;
+    for host in ["web1", "web2"] {
+        scene.lab.sh(host, "echo first >/srv/lines")?;
+    }
+    let tasks = "{own: }, {own: {command: touch /srv/touched}}";
+    play(&scene, tasks, &["verify"])?.says("+added").says("? task own");
+    assert_eq!(scene.lab.sh("web1", "cat /srv/*")?, "first\n");
+    assert_eq!(scene.lab.sh("web1", "ls /srv")?, "lines\n");
+    play(&scene, "{own: }", &[])?.exits(0).counts("web1", "changed=1");
+    scene.converge(&["undo", "--yes"])?.exits(0);
+    assert_eq!(scene.lab.sh("web1", "cat /srv/lines")?, "first\n");
+
+    // Each waits for the other, so they must run side by side.
+    let meeting = "cd {{ playbook_dir }}; touch {{ inventory_hostname }}; \
+                   timeout 20 sh -c 'until [ -e web1 ] && [ -e web2 ]; do sleep 0.1; done'";
+    let tasks = format!("{{own: {{command: \"{meeting}\"}}, delegate_to: localhost}}");
+    play(&scene, &tasks, &[])?.exits(0);
+    Ok(())
+}
+
+fn callback_plugins_get_masked_events() -> Result {
+    const PLUGIN: &str = "from ansible.plugins.callback import CallbackBase
+class CallbackModule(CallbackBase):
+    CALLBACK_VERSION = 2.0
+    def v2_playbook_on_play_start(self, play):
+        raise ValueError('a flaw')
+    def v2_runner_on_ok(self, result):
+        print('heard', result.host.get_name(), result.task_name, result.task.args, result.result)
+    def v2_playbook_on_stats(self, stats):
+        print('counted', stats.summarize('web1')['changed'], stats.custom)
+";
+    let scene = Scene::new(&["web1"])?;
+    scene.write("callback_plugins/audit.py", PLUGIN)?;
+    let tasks = "{name: Tell, command: 'echo {{ ansible_become_password }}'}, \
+                 {command: echo UNSAID, no_log: true}, {set_stats: {data: {release: 7}}}";
+    let mut command = command(&scene, tasks, &["-e", "ansible_become_password=SECRET-word"])?;
+    scene.sandbox.run(&mut command)?
+        .exits(0)
+        .says("heard web1 Tell")
+        .says("counted 2 {'_run': {'release': 7}}")
+        .says("`audit` failed in `v2_playbook_on_play_start`: a flaw")
+        .never_says("SECRET-word")
+        .never_says("UNSAID");
+    let output = scene.sandbox.run(command.env("ANSIBLE_STDOUT_CALLBACK", "community.general.unixy"))?;
+    output.exits(0).says("web1 done").never_says("TASK [");
     Ok(())
 }
 

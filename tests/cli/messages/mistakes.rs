@@ -140,17 +140,17 @@ fn endless_recursion_is_an_error() {
 }
 
 #[test]
-fn a_vars_plugin_that_ansible_would_run_stops_the_run() {
+fn a_vars_plugin_that_cannot_be_run_stops_the_run() {
     let site = "- {hosts: edge, gather_facts: false, tasks: [copy: {content: a, dest: made}]}";
     let plugin = "class VarsModule(BaseVarsPlugin):\n";
     let project = Project::new(site).with("vars_plugins/own.py", plugin);
-    let ran = project.run(&[]);
-    assert!(ran.stderr.contains("the vars plugin `own`") && !project.has("made"), "{ran}");
+    let ran = project.run(&["--native-only"]);
+assert!(ran.stderr.contains("the vars plugin `own`") && !project.has("made"), "{ran}");
     let optional = format!("{plugin}    REQUIRES_ENABLED = True\n");
     let project = project.with("vars_plugins/own.py", optional);
-    assert_eq!(project.run(&[]).exit, 0);
-    let project = project.with("ansible.cfg", "[defaults]\nvars_plugins = plugins\n");
-    let ran = project.with("plugins/other.py", plugin).run(&[]);
+    assert_eq!(project.run(&["--native-only"]).exit, 0);
+let project = project.with("ansible.cfg", "[defaults]\nvars_plugins = plugins\n");
+    let ran = project.with("plugins/other.py", plugin).run(&["--native-only"]);
     assert!(ran.exit != 0 && ran.stderr.contains("the vars plugin `other`"), "{ran}");
 }
 
@@ -197,16 +197,12 @@ fn failed_when_excuses_no_job_that_ran_out_of_time() {
 }
 
 #[test]
-fn a_module_runs_without_its_action_plugin_only_if_that_is_asked_for() {
+fn a_module_never_runs_without_its_action_plugin() {
     let project = Project::of_tasks("edge", "wrapped: {}")
         .with("library/wrapped", "#!/bin/sh\n# WANT_JSON\necho '{\"changed\": true}'\n")
         .with("action_plugins/wrapped.py", "");
-    let ran = project.run(&[]);
-    assert!(ran.exit == 4 && ran.stderr.contains("CONVERGE_SKIP_ACTION_PLUGINS"), "{ran}");
-    let mut command = project.command(crate::project::CONVERGE);
-    command.arg("--syntax-check").env("CONVERGE_SKIP_ACTION_PLUGINS", "ansible.legacy.wrapped");
-    let ran = project.ran(command.output().unwrap());
-    assert!(ran.exit == 0 && ran.stderr.contains("does not run; its module"), "{ran}");
+    let ran = project.ran(project.command(crate::project::CONVERGE).env("CONVERGE_PYTHON", "/bin/false").output().unwrap());
+    assert!(ran.exit == 4 && ran.stderr.contains("needs ansible-core"), "{ran}");
 }
 
 #[test]

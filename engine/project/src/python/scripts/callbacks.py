@@ -107,9 +107,11 @@ class Run:
         play.name, play.hosts = event["name"], event["hosts"]
         play.check_mode = START["arguments"]["check"]
         play._loader = self.files
+        play.vars = event["vars"]
+        variables = play.vars | START["extra_vars"]
         play._variable_manager = SimpleNamespace(
             extra_vars=START["extra_vars"],
-            get_vars=lambda *_, **__: dict(START["extra_vars"]),
+            get_vars=lambda *_, **__: variables | {"vars": variables},
             _inventory=None,
         )
         play.get_path = lambda: event["path"]

@@ -1,0 +1,4 @@
+# shellcheck shell=sh
+cd /srv && grep -r . . | sort
+stat -c '%n %U %a' /srv/*
+find /tmp -name 'converge-tmp*'

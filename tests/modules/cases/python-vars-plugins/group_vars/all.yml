@@ -1,0 +1,2 @@
+outranked: folder
+outranking: folder

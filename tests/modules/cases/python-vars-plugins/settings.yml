@@ -1,0 +1,2 @@
+outranking: over
+derived: "{{ inventory_hostname | upper }}"
