@@ -1,4 +1,4 @@
-//! Users, groups and their SSH keys.
+//! Users, groups, their SSH keys and their rights.
 
 mod authorized_key;
 mod getent;
@@ -7,6 +7,7 @@ mod home;
 mod known_hosts;
 mod openssh_keypair;
 mod records;
+mod sudoers;
 mod tools;
 mod user;
 
@@ -20,6 +21,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<group::Group>(),
         declare::<known_hosts::KnownHosts>(),
         declare::<openssh_keypair::OpensshKeypair>(),
+        declare::<sudoers::Sudoers>(),
         declare::<user::User>(),
     ]
 }

@@ -1,3 +1,4 @@
+use super::description;
 use super::engine::{ApiConnection, Object};
 use crate::prelude::*;
 
@@ -19,6 +20,7 @@ impl Module for ContainerInfo {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let docker = self.connection.open(task).await?;
         let found = docker.find(&task.host, Object::Container(self.name)).await?;
-        Ok(Outcome::new(map! { "exists" => found.is_some(), "container" => found }).into())
+        let values = map! { "exists" => found.is_some(), "container" => found };
+        Ok(description(task, &["container", "member"], values))
     }
 }

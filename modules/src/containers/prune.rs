@@ -95,15 +95,7 @@ impl Prune {
 }
 
 fn pruning(kind: &str, filters: &Map) -> Request {
-    // A null or an empty list is sent as text, which the engine refuses or finds nothing for. Left
-    // out, it would widen the sweep to everything.
-    let texts = |value: &Value| match value.as_list() {
-        Some(items @ [_, ..]) => Value::from_iter(items.iter().map(json::spell)),
-        _ => vec![json::spell(value)].into(),
-    };
-    let filters =
-        Map::from_iter(filters.iter().map(|(name, value)| (name.to_string(), texts(value))));
-    Request::post(format!("/{kind}/prune")).query("filters", Some(json::dump(filters)))
+    Request::post(format!("/{kind}/prune")).query("filters", Some(json::filters(filters)))
 }
 
 impl Sweep {

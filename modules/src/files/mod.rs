@@ -3,6 +3,7 @@
 //! Modules of any family manage a file through [`ManagedFile`], and take the parameters `mode`,
 //! `owner` and so on by flattening [`FileAttributes`] into their own.
 
+mod acl;
 mod archives;
 mod assemble;
 mod blockinfile;
@@ -30,6 +31,7 @@ use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
     vec![
+        declare::<acl::Acl>(),
         declare::<archives::Archive>(),
         declare::<archives::Unarchive>(),
         declare::<assemble::Assemble>(),
@@ -46,4 +48,9 @@ pub fn modules() -> Vec<Declaration> {
         declare::<tempfile::Tempfile>(),
         declare::<template::Template>(),
     ]
+}
+
+/// The path in a form that no program takes for an option.
+pub(crate) fn as_operand(path: &str) -> String {
+    if path.starts_with('/') { path.into() } else { format!("./{path}") }
 }

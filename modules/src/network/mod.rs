@@ -7,6 +7,7 @@ mod download;
 mod get_url;
 mod git;
 mod reboot;
+mod shutdown;
 mod sockets;
 mod synchronize;
 mod uri;
@@ -24,6 +25,7 @@ pub fn modules() -> Vec<Declaration> {
         declare::<get_url::GetUrl>(),
         declare::<git::Git>(),
         declare::<reboot::Reboot>(),
+        declare::<shutdown::Shutdown>(),
         declare::<synchronize::Synchronize>(),
         declare::<uri::Uri>(),
         declare::<wait_for::WaitFor>(),

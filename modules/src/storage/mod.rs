@@ -1,11 +1,13 @@
-//! Volumes, file systems and mounts.
+//! Partitions, volumes, file systems and mounts.
 
 mod filesystem;
 mod lvg;
 mod lvm;
 mod lvol;
 mod mount;
+mod parted;
 mod signatures;
+mod zfs;
 
 use converge_host::Command;
 use converge_lang::shell;
@@ -19,6 +21,8 @@ pub fn modules() -> Vec<Declaration> {
         declare::<lvg::Lvg>(),
         declare::<lvol::Lvol>(),
         declare::<mount::Mount>(),
+        declare::<parted::Parted>(),
+        declare::<zfs::Zfs>(),
     ]
 }
 

@@ -54,15 +54,23 @@ impl Request {
     }
 
     fn encode(&self, version: Option<&str>, is_last: bool) -> String {
+        self.encode_with(version, if is_last { "close" } else { "keep-alive" })
+    }
+
+    /// Asks that the connection then carries a program's input and output.
+    pub(super) fn encode_as_upgrade(&self, version: Option<&str>) -> String {
+        self.encode_with(version, "Upgrade\r\nUpgrade: tcp")
+    }
+
+    fn encode_with(&self, version: Option<&str>, connection: &str) -> String {
         let path = version.map(|version| format!("/v{version}")).unwrap_or_default() + &self.path;
         let body = self.body.clone().map(json::dump).unwrap_or_default();
         format!(
-            "{} {}?{} HTTP/1.1\r\nHost: docker\r\nConnection: {}\r\n\
+            "{} {}?{} HTTP/1.1\r\nHost: docker\r\nConnection: {connection}\r\n\
              Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
             self.method,
             utf8_percent_encode(&path, IN_PATH),
             self.query.join("&"),
-            if is_last { "close" } else { "keep-alive" },
             body.len(),
         )
     }
@@ -100,6 +108,16 @@ pub enum Object {
     Network(String),
     Volume(String),
     Version,
+    Info,
+    DiskUsage,
+    /// One run of a command in a container.
+    Exec(String),
+    /// All that the engine lists at this path, and that passes the filters. `all` adds stopped containers.
+    List {
+        path: &'static str,
+        filters: Option<String>,
+        all: bool,
+    },
 }
 
 impl Object {
@@ -111,6 +129,13 @@ impl Object {
             Self::Network(name) => format!("/networks/{name}"),
             Self::Volume(name) => format!("/volumes/{name}"),
             Self::Version => "/version".into(),
+            Self::Info => "/info".into(),
+            Self::DiskUsage => "/system/df".into(),
+            Self::Exec(id) => format!("/exec/{id}/json"),
+            Self::List { path, filters, all } => {
+                let request = Request::new("GET", *path).query("filters", filters.as_ref());
+                return request.query("all", all.then_some(1));
+            }
         };
         Request::new("GET", path)
     }
@@ -125,7 +150,9 @@ impl Object {
             let said = response.complaint().to_lowercase();
             said.contains("multiple ids found") || said.contains("based on id prefix")
         };
-        if response.status == 404 || (response.status >= 400 && is_ambiguous()) {
+        // Without a name the path is that of the list.
+        if name == Some("") || response.status == 404 || (response.status >= 400 && is_ambiguous())
+        {
             return Ok(None);
         }
         let found = response.require(&format!("ask Docker for {}", self.request().path))?;
@@ -147,6 +174,12 @@ impl Answers {
     pub fn of(&self, object: &Object) -> Option<&Value> {
         self.0.iter().find(|(asked, _)| asked == object)?.1.as_ref()
     }
+
+    /// For what every engine has.
+    pub fn require(&self, object: &Object) -> Result<&Value> {
+        let lack = || Failure::new(format!("Docker does not know {}", object.request().path));
+        self.of(object).ok_or_else(lack)
+    }
 }
 
 impl ProbeQuery for Describe {
@@ -154,6 +187,10 @@ impl ProbeQuery for Describe {
 
     fn command(&self) -> Command {
         let command = self.0.dial(&Vec::from_iter(self.1.iter().map(Object::request))).aside();
+        if self.1.contains(&Object::DiskUsage) {
+            // It has the engine walk through every volume.
+            return command.in_its_turn();
+        }
         let asks_registry = self.1.iter().any(|object| matches!(object, Object::Distribution(_)));
         if asks_registry { command.in_its_task() } else { command }
     }
@@ -179,7 +216,7 @@ fn replies(output: &Output, count: usize) -> converge_host::Result<Vec<Response>
     Err(HostError::failed(format!("cannot reach the Docker engine: {reason}")))
 }
 
-fn reply(output: &Output) -> Result<Response> {
+pub(super) fn reply(output: &Output) -> Result<Response> {
     Ok(replies(output, 1)?.pop().ok_or_else(|| HostError::garbled("Docker"))?)
 }
 

@@ -80,3 +80,14 @@ pub fn labels(given: &Map) -> Result<Map> {
         None => Ok(spell_all(given)),
     }
 }
+
+/// The `filters` of a request.
+pub fn filters(given: &Map) -> String {
+    // A null or an empty list is sent as text, which the engine refuses or finds nothing for. Left
+    // out, it would widen the choice to everything.
+    let texts = |value: &Value| match value.as_list() {
+        Some(items @ [_, ..]) => Value::from_iter(items.iter().map(spell)),
+        _ => vec![spell(value)].into(),
+    };
+    dump(Map::from_iter(given.iter().map(|(name, value)| (name.to_string(), texts(value)))))
+}

@@ -6,6 +6,7 @@
 //! registry's credentials or the host's files is left to `docker`'s ordinary commands.
 
 mod api;
+mod attach;
 mod connection;
 mod images;
 pub mod json;

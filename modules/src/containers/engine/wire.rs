@@ -48,12 +48,24 @@ fn unchunk(bytes: &mut &[u8]) -> Option<Vec<u8>> {
 }
 
 /// Joins the frames in which the engine sends the output of a container that has no terminal.
-pub fn unframe(mut bytes: &[u8]) -> Vec<u8> {
+pub fn unframe(bytes: &[u8]) -> Vec<u8> {
+    join_frames(bytes, |_| true)
+}
+
+/// The same, as standard output and standard error.
+pub fn streams(bytes: &[u8]) -> [Vec<u8>; 2] {
+    const STDOUT: u8 = 1;
+    [join_frames(bytes, |stream| stream == STDOUT), join_frames(bytes, |stream| stream != STDOUT)]
+}
+
+fn join_frames(mut bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Vec<u8> {
     let mut text = Vec::new();
-    while let Some((&[_, _, _, _, a, b, c, d], rest)) = bytes.split_first_chunk() {
+    while let Some((&[stream, _, _, _, a, b, c, d], rest)) = bytes.split_first_chunk() {
         let length = (u32::from_be_bytes([a, b, c, d]) as usize).min(rest.len());
         let (frame, rest) = rest.split_at(length);
-        text.extend(frame);
+        if is_wanted(stream) {
+            text.extend(frame);
+        }
         bytes = rest;
     }
     text

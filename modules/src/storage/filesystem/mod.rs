@@ -7,7 +7,7 @@ use self::kind::Kind;
 use super::option_words;
 use super::signatures::{Signatures, SignaturesOf};
 use crate::accounts::sbin;
-use crate::files::Presence;
+use crate::files::{Presence, as_operand};
 use crate::prelude::*;
 use converge_contract::Subject;
 
@@ -83,7 +83,7 @@ impl Module for Filesystem {
 impl Filesystem {
     /// The path in a form that no program takes for an option or a tag.
     fn device(&self) -> String {
-        if self.dev.starts_with('/') { self.dev.to_string() } else { format!("./{}", self.dev) }
+        as_operand(&self.dev)
     }
 
     fn effect(&self, before: Option<Map>, after: Option<Map>) -> Effect {

@@ -1,0 +1,2 @@
+#!/bin/sh
+docker exec one cat /marks

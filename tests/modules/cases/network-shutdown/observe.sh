@@ -1,0 +1,3 @@
+#!/bin/sh
+cat /srv/orders
+grep -E '^(MODE|WALL_MESSAGE)=' /run/systemd/shutdown/scheduled
