@@ -17,6 +17,7 @@ use crate::prelude::*;
 // Not prefetchable: parted opens the disk for writing even to print, and udev then scans it again.
 #[derive(Params, Clone)]
 #[module(name = "community.general.parted", returns("disk", "partitions", "script"))]
+#[module(stand_in = "tested on image files in place of disks")]
 #[module(domain = &domains::STORAGE)]
 pub struct Parted {
     /// The disk or image file.

@@ -5,12 +5,25 @@ use std::fmt;
 use crate::prelude::*;
 
 /// The same value in two spellings: the property, as it may be written, and as it is printed.
-const SYNONYMS: [(&str, &str, &str); 5] = [
+const SYNONYMS: [(&str, &str, &str); 7] = [
     ("acltype", "posixacl", "posix"),
     ("acltype", "noacl", "off"),
     ("acltype", "disabled", "off"),
+    ("encryption", "on", "aes-256-gcm"),
+    ("encryption", "on", "aes-256-ccm"),
     ("filesystem_limit", "none", "18446744073709551615"),
     ("snapshot_limit", "none", "18446744073709551615"),
+];
+
+/// These cannot be set after creation, so where their value comes from does not matter.
+const FIXED: [&str; 7] = [
+    "casesensitivity",
+    "encryption",
+    "keyformat",
+    "normalization",
+    "pbkdf2iters",
+    "utf8only",
+    "volblocksize",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,9 +83,10 @@ impl Property {
         let (wanted, found) = (self.value.to_string(), &*current.value);
         // A user's own property is only text.
         let is_same_size = !self.name.contains(':')
-            && bytes(&wanted).is_some_and(|bytes| bytes.to_string() == found);
+            && bytes(&wanted).is_some_and(|size| bytes(found) == Some(size));
         let is_synonym = SYNONYMS.contains(&(&self.name, &wanted, found));
-        current.is_own && (wanted == found || is_same_size || is_synonym)
+        let stays = current.is_own || FIXED.contains(&&*self.name);
+        stays && (wanted == found || is_same_size || is_synonym)
     }
 
     /// ZFS cuts off the end of a volume without asking.
@@ -116,6 +130,12 @@ mod tests {
         );
         assert!(!property("my:size", "1.5G").is_met_by(&current));
         assert!(!property("quota", "1.5G").is_met_by(&Current::new("default", "1610612736")));
+    }
+
+    #[test]
+    fn what_is_fixed_may_be_a_default() {
+        assert!(property("volblocksize", "16K").is_met_by(&Current::new("default", "16384")));
+        assert!(!property("encryption", "on").is_met_by(&Current::new("default", "off")));
     }
 
     #[test]

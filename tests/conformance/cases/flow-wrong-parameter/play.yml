@@ -5,6 +5,6 @@
     - shell: echo "before" >> {{ out }}/{{ inventory_hostname }}
     - {file: {path: x, stat: absent}, when: false}
     - {file: {path: x, state: gone}, ignore_errors: true}
-    - {community.general.zfs: {name: x}, when: false}
+    - {community.general.zpool: {name: x}, when: false}
     - {win_ping: , when: false}
     - file: {path: x, stat: absent}
