@@ -8,7 +8,10 @@ use converge_test_support::{Output, Result};
 
 use crate::scene::{Expect, Scene, UNREACHABLE};
 
-crate::tests![guests_are_entered_by_their_programs, a_proxmox_container_is_entered_through_its_node];
+crate::tests![
+    guests_are_entered_by_their_programs,
+    a_proxmox_container_is_entered_through_its_node
+];
 
 const HOST: &str = "web1";
 
@@ -52,8 +55,12 @@ fn guests_are_entered_by_their_programs() -> Result {
         ),
     ] {
         stand_in(&scene, program, words)?;
-        whoami(&scene, &format!("{variables} ansible_host=app"))?.exits(0).says(&format!("I am {user}"));
-        whoami(&scene, &format!("{variables} ansible_host=other"))?.exits(UNREACHABLE).says("not found");
+        whoami(&scene, &format!("{variables} ansible_host=app"))?
+            .exits(0)
+            .says(&format!("I am {user}"));
+        whoami(&scene, &format!("{variables} ansible_host=other"))?
+            .exits(UNREACHABLE)
+            .says("not found");
     }
     whoami(&scene, "ansible_connection=kubectl ansible_kubectl_token=t0ken")?.says("kubeconfig");
     Ok(())
@@ -64,17 +71,30 @@ fn a_proxmox_container_is_entered_through_its_node() -> Result {
     let scene = Scene::on("plain+busybox-static", &[HOST])?;
     scene.lab.sh(HOST, include_str!("proxmox-guest.sh"))?;
     let write = |variables: &str| {
-        let variables = format!("ansible_connection=community.proxmox.proxmox_pct_remote {variables}");
-        scene.converge(&["exec", HOST, "-m", "copy", "-a", "content=inside dest=/note", "-e", &variables])
+        let variables =
+            format!("ansible_connection=community.proxmox.proxmox_pct_remote {variables}");
+        scene.converge(&[
+            "exec",
+            HOST,
+            "-m",
+            "copy",
+            "-a",
+            "content=inside dest=/note",
+            "-e",
+            &variables,
+        ])
     };
     write("proxmox_vmid=200 ansible_user=lab-admin")?.exits(0).says("CHANGED");
     assert_eq!(scene.lab.sh(HOST, "cat /srv/200/note; ! test -e /note")?, "inside");
     write("proxmox_vmid=200")?.exits(0).says("SUCCESS");
     write("proxmox_vmid=201")?.exits(UNREACHABLE).says("does not exist");
 
-    let copy = format!("src={} dest=/usr/local/bin/converge mode=755", env!("CARGO_BIN_EXE_converge"));
+    let copy =
+        format!("src={} dest=/usr/local/bin/converge mode=755", env!("CARGO_BIN_EXE_converge"));
     scene.converge(&["exec", HOST, "-m", "copy", "-a", &copy])?.exits(0);
-    let said = scene.lab.sh(HOST, "converge exec all -i /srv/200, -c community.general.chroot -- cat /note")?;
+    let said = scene
+        .lab
+        .sh(HOST, "converge exec all -i /srv/200, -c community.general.chroot -- cat /note")?;
     assert!(said.contains("inside"), "{said}");
     Ok(())
 }

@@ -163,7 +163,7 @@ fn python_stands_in_for_a_native_module() -> Result {
         .never_says("Python");
     play(&scene, "{copy: {content: x, dest: /srv/file}}", &["--python-modules", "copy"])?
         .exits(0)
-.says("action ansible.builtin.copy");
+        .says("action ansible.builtin.copy");
     Ok(())
 }
 
@@ -213,14 +213,17 @@ class CallbackModule(CallbackBase):
     let tasks = "{name: Tell, command: 'echo {{ ansible_become_password }}'}, \
                  {command: echo UNSAID, no_log: true}, {set_stats: {data: {release: 7}}}";
     let mut command = command(&scene, tasks, &["-e", "ansible_become_password=SECRET-word"])?;
-    scene.sandbox.run(&mut command)?
+    scene
+        .sandbox
+        .run(&mut command)?
         .exits(0)
         .says("heard web1 Tell")
         .says("counted 2 {'_run': {'release': 7}}")
         .says("`audit` failed in `v2_playbook_on_play_start`: a flaw")
         .never_says("SECRET-word")
         .never_says("UNSAID");
-    let output = scene.sandbox.run(command.env("ANSIBLE_STDOUT_CALLBACK", "community.general.unixy"))?;
+    let output =
+        scene.sandbox.run(command.env("ANSIBLE_STDOUT_CALLBACK", "community.general.unixy"))?;
     output.exits(0).says("web1 done").never_says("TASK [");
     Ok(())
 }

@@ -15,8 +15,14 @@ crate::tests![
 ];
 
 const HOST: &str = "web1";
-const NAMES: [&str; 6] =
-    ["ansible", "ansible-config", "ansible-doc", "ansible-galaxy", "ansible-inventory", "ansible-playbook"];
+const NAMES: [&str; 6] = [
+    "ansible",
+    "ansible-config",
+    "ansible-doc",
+    "ansible-galaxy",
+    "ansible-inventory",
+    "ansible-playbook",
+];
 const PLAYBOOK: &str = "\
 - hosts: all
   tasks:
@@ -32,8 +38,14 @@ for event in run.events:
     print(event['event'], data.get('task'), data.get('res', {}).get('stdout'), data.get('artifact_data'))
 ";
 const ROLE: [(&str, &str); 3] = [
-    ("tasks/main.yml", "- name: Leave a note\n  ansible.builtin.copy:\n    content: noted\n    dest: /srv/note\n    mode: \"0644\"\n"),
-    ("meta/main.yml", "galaxy_info:\n  author: lab\n  role_name: note\n  description: A note\n  license: MIT\n  min_ansible_version: \"2.15\"\n"),
+    (
+        "tasks/main.yml",
+        "- name: Leave a note\n  ansible.builtin.copy:\n    content: noted\n    dest: /srv/note\n    mode: \"0644\"\n",
+    ),
+    (
+        "meta/main.yml",
+        "galaxy_info:\n  author: lab\n  role_name: note\n  description: A note\n  license: MIT\n  min_ansible_version: \"2.15\"\n",
+    ),
     ("molecule/default/converge.yml", "- name: Converge\n  hosts: all\n  roles:\n    - lab.note\n"),
 ];
 
@@ -41,7 +53,8 @@ const ROLE: [(&str, &str); 3] = [
 fn sh(scene: &Scene, programs: &PathBuf, script: &str) -> Result<Output> {
     let (home, mut command) = (scene.sandbox.home(), scene.sandbox.isolated("/bin/sh".as_ref()));
     fs::create_dir_all(home.join("links"))?;
-    for link in NAMES.map(|name| home.join("links").join(name)).iter().filter(|link| !link.exists()) {
+    for link in NAMES.map(|name| home.join("links").join(name)).iter().filter(|link| !link.exists())
+    {
         symlink(env!("CARGO_BIN_EXE_converge"), link)?;
     }
     let path = format!("{}/links:{}:{}", home.display(), programs.display(), env::var("PATH")?);
@@ -54,14 +67,18 @@ fn reference() -> Result<PathBuf> {
 }
 
 fn tools() -> Result<PathBuf> {
-    let folder = env::var_os("TOOLS").map_or(repository_path("target/tools"), PathBuf::from).join("bin");
-    Ok(Some(folder).filter(|it| it.exists()).ok_or("`make test-slow` installs the tools that this needs")?)
+    let folder =
+        env::var_os("TOOLS").map_or(repository_path("target/tools"), PathBuf::from).join("bin");
+    Ok(Some(folder)
+        .filter(|it| it.exists())
+        .ok_or("`make test-slow` installs the tools that this needs")?)
 }
 
 fn the_tools_of_ansible_core_answer_under_their_names() -> Result {
     let scene = Scene::new(&[HOST])?;
     scene.write("ansible.cfg", "[defaults]\nforks = 17\n")?;
-    let script = "unset ANSIBLE_CONFIG; ansible-config dump --only-changed; ansible-doc --snippet ping
+    let script =
+        "unset ANSIBLE_CONFIG; ansible-config dump --only-changed; ansible-doc --snippet ping
         ansible-galaxy role init fresh; ls fresh/tasks";
     sh(&scene, &reference()?, script)?.exits(0).says("= 17").says("ping:").says("main.yml");
     Ok(())
@@ -79,7 +96,11 @@ fn slow_ansible_runner_gets_events_and_ara_a_record() -> Result {
     let script = r#"export ANSIBLE_CALLBACK_PLUGINS="$(python3 -m ara.setup.callback_plugins)"
         ansible-playbook -i "$INVENTORY" project/play.yml
         ara playbook list -f value -c status -c tasks -c results; ara task list -f value -c name"#;
-    sh(&scene, &tools()?, script)?.exits(0).never_says("callback plugin").says("completed 3 3").says("\nGreet");
+    sh(&scene, &tools()?, script)?
+        .exits(0)
+        .never_says("callback plugin")
+        .says("completed 3 3")
+        .says("\nGreet");
     Ok(())
 }
 
@@ -101,6 +122,10 @@ fn slow_molecule_and_ansible_lint_pass_a_role() -> Result {
         reference = reference()?.display(),
         container = scene.lab.container(HOST),
     );
-    sh(&scene, &tools()?, &script)?.exits(0).says("failed=0").says("Passed: 0 failure").says("lint says 2");
+    sh(&scene, &tools()?, &script)?
+        .exits(0)
+        .says("failed=0")
+        .says("Passed: 0 failure")
+        .says("lint says 2");
     Ok(())
 }

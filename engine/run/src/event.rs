@@ -31,6 +31,8 @@ pub enum Event<'a> {
     PlayStarted {
         name: &'a str,
         span: &'a Span,
+        /// Its own `vars`.
+        variables: Option<&'a converge_lang::NodeMap>,
         /// Counted from 1.
         batch: usize,
         hosts: &'a [HostName],

@@ -1,4 +1,4 @@
-use converge_host::read::FindGroup;
+use converge_host::read::{FindGroup, GroupNamed};
 
 use super::records::IsLocal;
 use super::tools::{self, Tools, sbin, setting};
@@ -43,7 +43,7 @@ impl Module for Group {
         let limits = [("gid_min", self.gid_min.is_some()), ("gid_max", self.gid_max.is_some())];
         refuse_with_local(self.local, &[[("force", self.force)].as_slice(), &limits].concat())?;
         let is_local = self.local.then(|| IsLocal("group", self.name.clone()));
-        let (found, is_local) = task.host.read((FindGroup(self.name.clone()), is_local)).await?;
+        let (found, is_local) = task.host.read((GroupNamed(self.name.clone()), is_local)).await?;
         let gid = found.filter(|g| g.name == self.name && is_local != Some(false)).map(|g| g.gid);
 
         let before = gid.map(|gid| map! { "gid" => gid });
@@ -59,7 +59,7 @@ impl Module for Group {
         let effect = Effect::state(Subject::Group, &self.name, before, after);
         plan.add([effect], self.change(task, gid.is_some()).await?);
         plan.report(|host, outcome| async move {
-            let found = host.read_after_change(FindGroup(self.name.clone())).await?;
+            let found = host.read_after_change(GroupNamed(self.name.clone())).await?;
             Ok(self.describe(outcome, found.map(|group| group.gid)))
         });
         Ok(plan)

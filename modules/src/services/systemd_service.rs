@@ -117,8 +117,13 @@ impl SystemdService {
         let Some(name) = self.name.as_deref().filter(|name| !name.is_empty()) else {
             return Ok(self.outcome(Map::new()).into());
         };
+        // Enabling a unit by its path links it, and from then on it goes by its file's name.
+        let (written, name) =
+            (name, if name.starts_with('/') { crate::files::paths::name(name) } else { name });
         let unit = self.read(task, systemctl, name).await?;
+        let is_to_be_linked = written != name && self.enabled == Some(true);
         if !unit.exists
+            && !is_to_be_linked
             && self.masked != Some(true)
             && (self.state.is_some() || self.enabled.is_some())
         {
@@ -133,7 +138,7 @@ impl SystemdService {
             {
                 change.subject = Subject::Other("user unit");
             }
-            act(&mut plan, &acting, verb, name, effect);
+            act(&mut plan, &acting, verb, if verb == "enable" { written } else { name }, effect);
         };
         let new_mask = self.masked.filter(|masked| *masked != unit.is_masked);
         if let Some(masked) = new_mask {

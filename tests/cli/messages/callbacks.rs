@@ -5,7 +5,8 @@ use crate::project::Project;
 const TASKS: &str = "{name: Count, set_stats: {data: {runs: 1}}, loop: [a, b]}, {command: echo hi}";
 
 fn run_with(settings: &str) -> (Project, crate::project::Ran) {
-    let project = Project::of_tasks("edge", TASKS).with("ansible.cfg", format!("[defaults]\n{settings}\n"));
+    let project =
+        Project::of_tasks("edge", TASKS).with("ansible.cfg", format!("[defaults]\n{settings}\n"));
     let ran = project.run(&["--native-only"]);
     assert!(ran.exit == 0 && ran.stderr.is_empty(), "{ran}");
     (project, ran)
@@ -13,9 +14,17 @@ fn run_with(settings: &str) -> (Project, crate::project::Ran) {
 
 #[test]
 fn times_follow_the_recap() {
-    let (_, ran) = run_with("callbacks_enabled = profile_tasks, ansible.posix.profile_roles, timer");
+    let (_, ran) =
+        run_with("callbacks_enabled = profile_tasks, ansible.posix.profile_roles, timer");
     let (_, end) = ran.stdout.split_once("PLAY RECAP").unwrap();
-    for words in ["TASKS RECAP", "Count ----", "ROLES RECAP", "set_stats ----", "total ----", "Playbook run took 0 days"] {
+    for words in [
+        "TASKS RECAP",
+        "Count ----",
+        "ROLES RECAP",
+        "set_stats ----",
+        "total ----",
+        "Playbook run took 0 days",
+    ] {
         assert!(end.contains(words), "{words}: {ran}");
     }
 }
@@ -37,7 +46,8 @@ fn oneline_prints_a_line_for_each_result() {
 
 #[test]
 fn the_log_has_the_plain_lines_whatever_is_printed() {
-    let (project, _) = run_with("log_path = run.log\nstdout_callback = json\nshow_custom_stats = true");
+    let (project, _) =
+        run_with("log_path = run.log\nstdout_callback = json\nshow_custom_stats = true");
     let log = project.read("run.log");
     for words in ["n=ansible INFO| TASK [Count]", "changed: [edge]", "RUN: { \"runs\": 2}"] {
         assert!(log.contains(words), "{words}: {log}");
@@ -46,7 +56,11 @@ fn the_log_has_the_plain_lines_whatever_is_printed() {
 
 #[test]
 fn a_plugin_that_cannot_run_is_named_and_the_run_is_still_shown() {
-    let project = Project::of_tasks("edge", TASKS).with("ansible.cfg", "[defaults]\nstdout_callback = dense\n");
+    let project = Project::of_tasks("edge", TASKS)
+        .with("ansible.cfg", "[defaults]\nstdout_callback = dense\n");
     let ran = project.run(&["--native-only"]);
-    assert!(ran.stderr.contains("the callback plugin `dense`") && ran.stdout.contains("PLAY RECAP"), "{ran}");
+    assert!(
+        ran.stderr.contains("the callback plugin `dense`") && ran.stdout.contains("PLAY RECAP"),
+        "{ran}"
+    );
 }

@@ -145,11 +145,11 @@ fn a_vars_plugin_that_cannot_be_run_stops_the_run() {
     let plugin = "class VarsModule(BaseVarsPlugin):\n";
     let project = Project::new(site).with("vars_plugins/own.py", plugin);
     let ran = project.run(&["--native-only"]);
-assert!(ran.stderr.contains("the vars plugin `own`") && !project.has("made"), "{ran}");
+    assert!(ran.stderr.contains("the vars plugin `own`") && !project.has("made"), "{ran}");
     let optional = format!("{plugin}    REQUIRES_ENABLED = True\n");
     let project = project.with("vars_plugins/own.py", optional);
     assert_eq!(project.run(&["--native-only"]).exit, 0);
-let project = project.with("ansible.cfg", "[defaults]\nvars_plugins = plugins\n");
+    let project = project.with("ansible.cfg", "[defaults]\nvars_plugins = plugins\n");
     let ran = project.with("plugins/other.py", plugin).run(&["--native-only"]);
     assert!(ran.exit != 0 && ran.stderr.contains("the vars plugin `other`"), "{ran}");
 }
@@ -201,7 +201,13 @@ fn a_module_never_runs_without_its_action_plugin() {
     let project = Project::of_tasks("edge", "wrapped: {}")
         .with("library/wrapped", "#!/bin/sh\n# WANT_JSON\necho '{\"changed\": true}'\n")
         .with("action_plugins/wrapped.py", "");
-    let ran = project.ran(project.command(crate::project::CONVERGE).env("CONVERGE_PYTHON", "/bin/false").output().unwrap());
+    let ran = project.ran(
+        project
+            .command(crate::project::CONVERGE)
+            .env("CONVERGE_PYTHON", "/bin/false")
+            .output()
+            .unwrap(),
+    );
     assert!(ran.exit == 4 && ran.stderr.contains("needs ansible-core"), "{ran}");
 }
 

@@ -73,7 +73,7 @@ pub(crate) struct LoginArgs {
     /// Log in with this key
     #[arg(long, alias = "key-file", value_name = "FILE")]
     private_key: Option<String>,
-    /// `ssh`, `local` or `community.docker.docker`
+    /// `ssh`, `local`, or one for containers such as `docker`
     #[arg(short, long, value_name = "KIND")]
     connection: Option<String>,
     /// Give up connecting after this long [default: 10]

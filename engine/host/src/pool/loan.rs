@@ -75,9 +75,17 @@ impl Loan {
         Ok((self.for_request(TRUSTED_FOR_CHANGE, None).boxed().await?, change))
     }
 
+    /// The same for a command, which may do anything.
+    pub async fn for_command(&self) -> Result<(Borrowed<'_>, Change)> {
+        let (backend, change) = self.for_change().await?;
+        self.requester.pool.make_way_for(&backend).await;
+        Ok((backend, change))
+    }
+
     pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
         let _change = self.requester.changes().begin();
         let mut backend = self.for_request(TRUSTED_FOR_CHANGE, Some(program)).await?;
+        self.requester.pool.make_way_for(&backend).await;
         backend.converse(program.to_op(&[]), request).await
     }
 

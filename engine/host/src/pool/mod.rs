@@ -142,7 +142,19 @@ impl Pool {
     }
 
     pub async fn close_idle(&self) {
-        let workers = std::mem::take(&mut *self.idle.lock());
+        self.close_idle_if(|_| true).await;
+    }
+
+    /// What root runs may change other accounts. Their back ends would stand in its way, and
+    /// afterwards keep their old groups.
+    async fn make_way_for(&self, worker: &Worker) {
+        if worker.login().uid == 0 {
+            self.close_idle_if(|other| other.login().is_escalated && other.login().uid != 0).await;
+        }
+    }
+
+    async fn close_idle_if(&self, is_meant: fn(&Worker) -> bool) {
+        let workers: Vec<_> = self.idle.lock().extract_if(.., |worker| is_meant(worker)).collect();
         futures::future::join_all(workers.into_iter().map(|worker| worker.backend.close())).await;
     }
 

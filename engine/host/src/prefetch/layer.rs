@@ -100,7 +100,7 @@ impl Prefetch {
             Some(it) if it.is_alone => it.cache.nearest_scope(),
             _ => Scope::default(),
         };
-        let (mut backend, change) = self.loan.for_change().await?;
+        let (mut backend, change) = self.loan.for_command().await?;
         let (epoch, own) = (change.idle_epoch_after(), self.own_riders(&**backend, &[]));
         let mut riders = Riders { sent: own.clone(), ..Riders::default() };
         let trailing = self.guess(&**backend, scope, &mut riders);

@@ -29,17 +29,59 @@ impl SingleQuery for FindUser {
     }
 
     fn take(&self, reply: &Reply) -> Result<Option<User>> {
-        parse_record(reply, &self.0, |fields| {
-            let &[name, _, uid, gid, comment, home, shell] = fields else { return None };
-            Some(User {
-                name: name.into(),
-                uid: uid.parse().ok()?,
-                gid: gid.parse().ok()?,
-                comment: comment.into(),
-                home: home.into(),
-                shell: shell.into(),
-            })
+        parse_record(reply, &self.0, User::from_fields)
+    }
+}
+
+impl User {
+    fn from_fields(fields: &[&str]) -> Option<Self> {
+        let &[name, _, uid, gid, comment, home, shell] = fields else { return None };
+        Some(Self {
+            name: name.into(),
+            uid: uid.parse().ok()?,
+            gid: gid.parse().ok()?,
+            comment: comment.into(),
+            home: home.into(),
+            shell: shell.into(),
         })
+    }
+}
+
+/// The user with this very name, even if that is all digits.
+pub struct UserNamed(pub String);
+
+impl SingleQuery for UserNamed {
+    type Answer = Option<User>;
+
+    fn read(&self) -> Read {
+        by_name(Database::Users, &self.0)
+    }
+
+    fn take(&self, reply: &Reply) -> Result<Option<User>> {
+        parse_record(reply, &self.0, User::from_fields)
+    }
+}
+
+/// The same for a group.
+pub struct GroupNamed(pub String);
+
+impl SingleQuery for GroupNamed {
+    type Answer = Option<Group>;
+
+    fn read(&self) -> Read {
+        by_name(Database::Groups, &self.0)
+    }
+
+    fn take(&self, reply: &Reply) -> Result<Option<Group>> {
+        parse_record(reply, &self.0, Group::from_fields)
+    }
+}
+
+/// A host takes digits for an account's number, so such a name is looked for in the whole list.
+fn by_name(database: Database, name: &str) -> Read {
+    match name.parse::<u32>() {
+        Ok(_) => Read::Accounts(database),
+        Err(_) => Read::Account(database, name.into()),
     }
 }
 
@@ -118,8 +160,13 @@ impl SingleQuery for AllGroups {
 }
 
 fn parse_record<T>(reply: &Reply, key: &str, build: fn(&[&str]) -> Option<T>) -> Result<Option<T>> {
-    let Ok(Answer::Account(line)) = reply else { return Err(unexpected(reply, "look up", key)) };
-    let Some(line) = line.as_ref().map(|line| text(line)) else { return Ok(None) };
+    let is_its = |line: &&str| line.split(':').next() == Some(key);
+    let line = match reply {
+        Ok(Answer::Account(line)) => line.as_ref().map(|line| text(line).to_string()),
+        Ok(Answer::Content(all)) => text(all).lines().find(is_its).map(String::from),
+        _ => return Err(unexpected(reply, "look up", key)),
+    };
+    let Some(line) = line else { return Ok(None) };
     let fields: Vec<_> = line.split(':').collect();
     build(&fields).map(Some).ok_or_else(|| HostError::garbled(key))
 }

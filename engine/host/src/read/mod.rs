@@ -12,7 +12,7 @@ mod units;
 
 use std::sync::Arc;
 
-pub use accounts::{AllGroups, FindGroup, FindUser, Group, User};
+pub use accounts::{AllGroups, FindGroup, FindUser, Group, GroupNamed, User, UserNamed};
 use async_trait::async_trait;
 pub use converge_ops::{Algorithm, FileKind, Permissions, Stat, UNIT_PROPERTIES, UnitQuestion};
 pub use files::{

@@ -148,7 +148,7 @@ impl Templar {
             }
             NodeKind::Vault(armoured) => match self.0.engine.open_vault(armoured) {
                 Ok(plain) => plain.into(),
-                Err(error) => Object::Hole(error.at(&node.span).into()),
+                Err(error) => super::object::Hole::sealed(armoured.clone(), error.at(&node.span)),
             },
             NodeKind::List(items) => {
                 let slots = items.iter().map(|item| Slot::Node(item.clone(), self.clone()));

@@ -120,7 +120,8 @@ impl Python<'_> {
     ) -> Result<Option<Value>> {
         request.extend(map! { "kind" => kind.to_string(), "name" => name });
         request.extend(self.plugin_places());
-        let what = format!("the {kind} `{name}`");
+        let what =
+            format!("the {kind}{} `{name}`", if kind == PluginKind::Vars { " plugin" } else { "" });
         self.check_allowed(&what)?;
         let answer = self.core(&what).and_then(|_| self.ask(&request.into(), templar));
         match answer {

@@ -39,9 +39,14 @@ pub(super) fn about(Occasion { project, options, playbooks, .. }: &Occasion) -> 
         "tags" => options.tags.only.clone(),
         "verbosity" => options.verbosity,
     };
-    let extra_vars = project.extra_vars.unrendered();
-    secrets::hide_by_names(&extra_vars.clone().into());
-    map! { "arguments" => arguments, "extra_vars" => secrets::mask_map(&extra_vars) }
+    map! { "arguments" => arguments, "extra_vars" => masked(&project.extra_vars) }
+}
+
+/// No task may have read them yet, so the secrets among them are found by their names.
+fn masked(variables: &converge_lang::NodeMap) -> Map {
+    let written = variables.unrendered();
+    secrets::hide_by_names(&written.clone().into());
+    secrets::mask_map(&written)
 }
 
 impl View for Bridge {
@@ -69,9 +74,9 @@ impl Bridge {
                 let folder = paths::from_argument(path).parent().map(utf8::from_path);
                 ("playbook_started", map! { "path" => path, "folder" => folder })
             }
-            Event::PlayStarted { name, span, hosts, .. } => (
+            Event::PlayStarted { name, span, hosts, variables, .. } => (
                 "play_started",
-                map! { "name" => name, "path" => super::path(span), "hosts" => hosts.to_vec() },
+                map! { "name" => name, "path" => super::path(span), "hosts" => hosts.to_vec(), "vars" => variables.map(masked).unwrap_or_default() },
             ),
             Event::TaskStarted { task, hosts } => ("task_started", self.task(task, hosts)),
             Event::Retrying { task, host, retries_left } => {

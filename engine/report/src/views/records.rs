@@ -21,7 +21,7 @@ pub(crate) struct Records {
 impl View for Records {
     fn show(&mut self, event: &Event<'_>, console: &Console) {
         console.record(match *event {
-            Event::PlayStarted { name, span, batch, hosts } => {
+            Event::PlayStarted { name, span, batch, hosts, .. } => {
                 self.plays += usize::from(batch == 1);
                 let (name, position) = (name.to_owned(), Position::of(span));
                 Record::PlayStarted { play: self.plays, batch, name, position, hosts: names(hosts) }

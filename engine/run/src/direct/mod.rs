@@ -54,7 +54,13 @@ impl Runner {
         hosts: &[HostName],
         work: impl Fn(Direct) -> T + Send + Sync + 'static,
     ) -> Result<Vec<(HostName, T)>> {
-        self.notify(Event::PlayStarted { name: title, span: &Span::default(), batch: 1, hosts });
+        self.notify(Event::PlayStarted {
+            name: title,
+            span: &Span::default(),
+            variables: None,
+            batch: 1,
+            hosts,
+        });
         // A playbook's task that does nothing has the inventory's way to each host.
         let site = self.site(&anonymous(), "ping", Map::new(), Map::new())?;
         let mut all = Vec::new();

@@ -93,15 +93,15 @@ pub(crate) async fn run(runner: &Arc<Runner>, play: &Arc<Play>) -> Flow<Option<S
     runner.inventory.read().select_any(&patterns)?;
     let keywords = Keywords::new(&play.frame, &templar);
     let strategy = strategy(runner, play, &keywords)?;
-    let (name, span) = (&name, &play.span);
+    let (name, span, variables) = (&name, &play.span, play.frame.play_vars().map(Arc::as_ref));
     if hosts.is_empty() {
-        runner.notify(Event::PlayStarted { name, span, batch: 1, hosts: &[] });
+        runner.notify(Event::PlayStarted { name, span, variables, batch: 1, hosts: &[] });
         runner.notify(Event::NoHostsMatched);
     }
     let ordered = hosts::ordered(hosts.clone(), &keywords)?;
     let batches = hosts::batches(&ordered, keywords.value(Keyword::Serial)?, play)?;
     for (batch, members) in (1..).zip(batches) {
-        runner.notify(Event::PlayStarted { name, span, batch, hosts: members });
+        runner.notify(Event::PlayStarted { name, span, variables, batch, hosts: members });
         if !contains_start(runner, play) {
             continue;
         }

@@ -53,7 +53,13 @@ impl Runner {
         request: &UndoRequest,
         approve: impl AsyncFnOnce(UndoPreview) -> bool,
     ) -> Flow<Ending> {
-        self.notify(Event::PlayStarted { name: "undo", span: &Span::default(), batch: 1, hosts });
+        self.notify(Event::PlayStarted {
+            name: "undo",
+            span: &Span::default(),
+            variables: None,
+            batch: 1,
+            hosts,
+        });
         let histories = self.read_histories(hosts, request.force).await;
         if let Some(first) = hosts.first().filter(|_| self.ending() == Ending::Succeeded) {
             let info = task_info("Undo", UNDO);

@@ -95,7 +95,8 @@ impl Module for AuthorizedKey {
         let keys = self.keys(task).await?;
         let given = self.path.as_ref().map(|path| path.0.clone());
         let lines = AuthorizedLines(Home { user: self.user.clone(), given: None }, given.clone());
-        let (user, lines) = task.host.read((FindUser(self.user.clone()), Attempt(lines))).await?;
+        let query = (FindUser(self.user.clone()), Attempt(lines), given.as_ref().map(StatOf::path));
+        let (user, lines, stat) = task.host.read(query).await?;
         let unknown =
             Failure::new(format!("Failed to lookup user {}: there is no such user", self.user));
         let usual = user.as_ref().map(|user| paths::join(&user.home, ".ssh/authorized_keys"));
@@ -113,6 +114,9 @@ impl Module for AuthorizedKey {
             _ if after == before => {}
             Some(user) => self.plan_file(task, &mut plan, &path, &user, &before, after).await?,
             None => plan.lacks(unknown),
+        }
+        if let Some(stat) = stat {
+            crate::files::describe::path(&mut plan, &path, stat.as_ref());
         }
         Ok(plan)
     }

@@ -142,7 +142,7 @@ impl Module for User {
         let home =
             Home { user: self.name.clone(), given: self.home.as_ref().map(|home| home.0.clone()) };
         let query = (
-            FindUser(self.name.clone()),
+            read::UserNamed(self.name.clone()),
             self.local.then(|| IsLocal("passwd", self.name.clone())),
             wants.then_some(AllGroups),
             (wants && self.minds_shadow()).then(|| Attempt(ShadowOf(self.name.clone()))),
@@ -249,7 +249,7 @@ impl User {
         plan.report(|host, outcome| async move {
             let name = &this.name;
             let (user, groups) =
-                host.read_after_change((FindUser(name.clone()), AllGroups)).await?;
+                host.read_after_change((read::UserNamed(name.clone()), AllGroups)).await?;
             let gone =
                 || Failure::new(format!("the user `{name}` cannot be found after the change"));
             Ok(this.describe(outcome, &user.ok_or_else(gone)?, &groups))

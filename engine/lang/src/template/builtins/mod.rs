@@ -214,7 +214,13 @@ impl Filter {
         args: Args,
         context: &Context,
     ) -> Outcome<Object> {
-        let run = |input: Object, args: Args| {
+        let run = |mut input: Object, args: Args| {
+            // It brings its own password.
+            if let (Object::Hole(hole), "unvault") = (&input, short_name(name))
+                && let Some(armoured) = hole.armoured()
+            {
+                input = Object::Str(armoured);
+            }
             if !matches!(self, Self::Tolerant(_) | Self::Test(_)) {
                 input.present()?;
                 args.present()?;

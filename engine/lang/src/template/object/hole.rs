@@ -29,8 +29,13 @@ pub struct Hole(Arc<(Cause, OnceLock<Place>)>);
 
 enum Cause {
     Variable(Arc<str>, Option<Arc<dyn Scope>>),
-    Member { owner: Object, key: Object },
+    Member {
+        owner: Object,
+        key: Object,
+    },
     Described(Diagnostic),
+    /// A vault value that the run's passwords do not open.
+    Sealed(Arc<str>, Diagnostic),
 }
 
 impl Hole {
@@ -47,13 +52,22 @@ impl Hole {
         Object::Hole(Diagnostic::new(Kind::Undefined, message).into())
     }
 
+    pub fn sealed(armoured: Arc<str>, error: Diagnostic) -> Object {
+        Object::Hole(Self::new(Cause::Sealed(armoured, error)))
+    }
+
+    /// The text of a vault value that could not be opened.
+    pub fn armoured(&self) -> Option<Arc<str>> {
+        if let Cause::Sealed(armoured, _) = &self.0.0 { Some(armoured.clone()) } else { None }
+    }
+
     fn new(cause: Cause) -> Self {
         Self(Arc::new((cause, OnceLock::new())))
     }
 
     /// False for a failure, which `default` must not hide.
     pub fn is_undefined(&self) -> bool {
-        !matches!(&self.0.0, Cause::Described(error) if error.kind != Kind::Undefined)
+        !matches!(&self.0.0, Cause::Described(error) | Cause::Sealed(_, error) if error.kind != Kind::Undefined)
     }
 
     /// Gives the position, unless it has one already.
@@ -68,7 +82,7 @@ impl Hole {
             Cause::Member { owner, key } => {
                 describe_member(owner, key, place.and_then(|place| place.subject.as_deref()))
             }
-            Cause::Described(diagnostic) => diagnostic.clone(),
+            Cause::Described(diagnostic) | Cause::Sealed(_, diagnostic) => diagnostic.clone(),
         };
         diagnostic.at(&place.map_or_else(Span::default, Place::span))
     }
