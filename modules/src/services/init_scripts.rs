@@ -10,7 +10,15 @@ use crate::prelude::*;
 /// NAME RUNLEVEL. It starts no program.
 const FIND: &str = r#"
 [ -e "/etc/init.d/$1" ] || exit
-for link in /etc/rc[2-5].d/S??"$1" "/etc/runlevels/$2/$1"; do [ ! -L "$link" ] || echo enabled; done"#;
+for link in /etc/rc[2-5].d/S??"$1" "/etc/runlevels/$2/$1"; do [ ! -L "$link" ] || echo enabled; done
+read -r first <"/etc/init.d/$1"
+case $first in '#!'*openrc-run* | '#!'*/runscript*) echo openrc ;; esac"#;
+
+// What `status` exits with under OpenRC.
+const STOPPED: i32 = 3;
+const STARTING: i32 = 8;
+const INACTIVE: i32 = 16;
+const CRASHED: i32 = 32;
 
 /// NAME VERB RUNLEVEL
 const ENABLE: &str = r#"
@@ -35,7 +43,7 @@ pub struct Settings {
     pattern: Option<String>,
     /// The OpenRC runlevel to enable it in; `default` unless given.
     runlevel: Option<String>,
-    /// Seconds between stopping and starting it, when it is restarted.
+    /// Seconds between stopping and starting it, when it is restarted. OpenRC makes no pause.
     sleep: Option<u32>,
 }
 
@@ -66,6 +74,7 @@ impl InitScript {
 
 pub struct Script {
     pub is_enabled: bool,
+    is_openrc: bool,
 }
 
 impl ProbeQuery for InitScript {
@@ -76,7 +85,9 @@ impl ProbeQuery for InitScript {
     }
 
     fn parse(&self, output: &Output) -> converge_host::Result<Option<Script>> {
-        Ok(output.succeeded().then_some(Script { is_enabled: !output.stdout.is_empty() }))
+        let says = |word| output.stdout_text().lines().any(|line| line == word);
+        let script = Script { is_enabled: says("enabled"), is_openrc: says("openrc") };
+        Ok(output.succeeded().then_some(script))
     }
 }
 
@@ -101,7 +112,7 @@ pub async fn plan(
     let query =
         (InitScript { name: name.into(), runlevel: runlevel.into() }, state.map(|_| Probe(status)));
     let (found, status) = task.host.read(query).await?;
-    let is_enabled = found.ok_or_else(|| super::missing(name))?.is_enabled;
+    let Script { is_enabled, is_openrc } = found.ok_or_else(|| super::missing(name))?;
 
     let mut plan = Plan::new(Outcome::default().with("name", name));
     if let Some(enabled) = enabled {
@@ -117,6 +128,14 @@ pub async fn plan(
     if let Some((state, status)) = state.zip(status) {
         plan.predicted.values.set("state", state.result());
         let is_running = is_running(&status, settings.pattern.as_deref());
+        if is_openrc {
+            let code = settings.pattern.is_none().then_some(status.status);
+            let mut effect = Some(state.effect(name, is_running || state == State::Stopped));
+            for verb in openrc_verbs(state, is_running, code) {
+                plan.run(effect.take(), script(verb));
+            }
+            return Ok(plan);
+        }
         let effect = [state.effect(name, is_running)];
         match (state.verb(is_running), settings.sleep) {
             (None, _) => {}
@@ -132,6 +151,19 @@ pub async fn plan(
         }
     }
     Ok(plan)
+}
+
+/// Only `restart` brings back the services that need this one. `start` does nothing, and succeeds,
+/// for one that is dead but still marked as started. `code` is that of `status`, if it was asked.
+fn openrc_verbs(state: State, is_running: bool, code: Option<i32>) -> Vec<&'static str> {
+    match (state, code) {
+        _ if is_running => Vec::from_iter(state.verb(true)),
+        (State::Stopped, None | Some(STOPPED)) => Vec::new(),
+        (State::Stopped, _) => vec!["stop"],
+        (_, Some(CRASHED)) => vec!["zap", "start"],
+        (_, Some(STOPPED)) | (State::Started, Some(STARTING | INACTIVE)) => vec!["start"],
+        _ => vec!["restart"],
+    }
 }
 
 /// Some scripts exit with 0 whatever they have found, so their words count too.

@@ -1,12 +1,38 @@
 lab:
   copy: [tests/modules/cases/services-systemd/setup.sh]
-  setup: sh -e /lab/setup.sh
+  setup: |
+    sh -e /lab/setup.sh
+    # Debian's OpenRC, unpacked beside systemd. t-web needs t-db.
+    cd /tmp
+    apt-get download openrc librc1 libeinfo1
+    for package in *.deb; do dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C /; done
+    for folder in starting started stopping inactive wasinactive failed daemons options exclusive scheduled tmp; do
+        mkdir -p /run/openrc/$folder
+    done
+    echo default >/run/openrc/softlevel
+    for name in t-db t-web t-crashed t-idle; do
+        printf '#!/sbin/openrc-run\ncommand=/bin/sleep command_args=999 command_background=yes pidfile=/run/%s.pid\n' $name >/etc/init.d/$name
+        chmod 755 /etc/init.d/$name
+    done
+    echo 'depend() { need t-db; }' >>/etc/init.d/t-web
+    for name in t-web t-crashed t-idle; do /etc/init.d/$name start; done
+    mv /run/openrc/started/t-idle /run/openrc/inactive
+    kill "$(cat /run/t-crashed.pid)"
+    # OpenRC's own start-stop-daemon leaves this note, and Debian's does not.
+    mkdir -p /run/openrc/daemons/t-crashed
+    printf 'exec=/bin/sleep\nargv_0=/bin/sleep\npidfile=/run/t-crashed.pid\n' >/run/openrc/daemons/t-crashed/001
 tasks:
   - service: {name: t-new, state: started, enabled: true}
   - again
   - service: {name: t-script, state: started, enabled: true, use: sysvinit}
   - again
   - service: {name: t-missing, state: started}
+  - service: {name: t-db, state: restarted, use: openrc}
+  - service: {name: t-web, state: started, use: openrc}
+  - service: {name: t-crashed, state: started, use: openrc}
+  - again
+  - service: {name: t-idle, state: stopped, use: openrc}
+  - again
 --- # Recorded from the lab host, and never edited.
 files:
   /run/systemd/system:
@@ -218,7 +244,7 @@ commands:
     Requires=sysinit.target system.slice
     Conflicts=shutdown.target
     Before=shutdown.target
-    After=basic.target sysinit.target system.slice systemd-journald.socket
+    After=systemd-journald.socket basic.target sysinit.target system.slice
     Description=t-new.service
     LoadState=loaded
     ActiveState=inactive
@@ -304,7 +330,7 @@ commands:
     RootDirectoryStartOnly=no
     RemainAfterExit=no
     GuessMainPID=yes
-    MainPID=172
+    MainPID=309
     ControlPID=0
     FileDescriptorStoreMax=0
     NFileDescriptorStore=0
@@ -316,20 +342,20 @@ commands:
     GID=[not set]
     NRestarts=0
     OOMPolicy=stop
-    ExecMainStartTimestamp=Sun 2027-01-03 02:18:31 UTC
-    ExecMainStartTimestampMonotonic=2701380182
+    ExecMainStartTimestamp=Mon 2027-01-04 15:39:58 UTC
+    ExecMainStartTimestampMonotonic=4318229556
     ExecMainExitTimestampMonotonic=0
-    ExecMainPID=172
+    ExecMainPID=309
     ExecMainCode=0
     ExecMainStatus=0
-    ExecStart={ path=/bin/sleep ; argv[]=/bin/sleep 999 ; ignore_errors=no ; start_time=[Sun 2027-01-03 02:18:31 UTC] ; stop_time=[n/a] ; pid=172 ; code=(null) ; status=0/0 }
-    ExecStartEx={ path=/bin/sleep ; argv[]=/bin/sleep 999 ; flags= ; start_time=[Sun 2027-01-03 02:18:31 UTC] ; stop_time=[n/a] ; pid=172 ; code=(null) ; status=0/0 }
+    ExecStart={ path=/bin/sleep ; argv[]=/bin/sleep 999 ; ignore_errors=no ; start_time=[Mon 2027-01-04 15:39:58 UTC] ; stop_time=[n/a] ; pid=309 ; code=(null) ; status=0/0 }
+    ExecStartEx={ path=/bin/sleep ; argv[]=/bin/sleep 999 ; flags= ; start_time=[Mon 2027-01-04 15:39:58 UTC] ; stop_time=[n/a] ; pid=309 ; code=(null) ; status=0/0 }
     ExecReload={ path=/bin/touch ; argv[]=/bin/touch /run/reloaded-t-new ; ignore_errors=no ; start_time=[n/a] ; stop_time=[n/a] ; pid=0 ; code=(null) ; status=0/0 }
     ExecReloadEx={ path=/bin/touch ; argv[]=/bin/touch /run/reloaded-t-new ; flags= ; start_time=[n/a] ; stop_time=[n/a] ; pid=0 ; code=(null) ; status=0/0 }
     Slice=system.slice
     ControlGroup=/system.slice/t-new.service
-    ControlGroupId=63599
-    MemoryCurrent=188416
+    ControlGroupId=54897
+    MemoryCurrent=368640
     MemoryAvailable=infinity
     CPUUsageNSec=[not set]
     TasksCurrent=1
@@ -491,12 +517,12 @@ commands:
     FragmentPath=/lib/systemd/system/t-new.service
     UnitFileState=enabled
     UnitFilePreset=enabled
-    StateChangeTimestamp=Sun 2027-01-03 02:18:31 UTC
-    StateChangeTimestampMonotonic=2701400360
-    InactiveExitTimestamp=Sun 2027-01-03 02:18:31 UTC
-    InactiveExitTimestampMonotonic=2701400360
-    ActiveEnterTimestamp=Sun 2027-01-03 02:18:31 UTC
-    ActiveEnterTimestampMonotonic=2701400360
+    StateChangeTimestamp=Mon 2027-01-04 15:39:58 UTC
+    StateChangeTimestampMonotonic=4318229798
+    InactiveExitTimestamp=Mon 2027-01-04 15:39:58 UTC
+    InactiveExitTimestampMonotonic=4318229798
+    ActiveEnterTimestamp=Mon 2027-01-04 15:39:58 UTC
+    ActiveEnterTimestampMonotonic=4318229798
     ActiveExitTimestampMonotonic=0
     InactiveEnterTimestampMonotonic=0
     CanStart=yes
@@ -518,10 +544,10 @@ commands:
     JobTimeoutAction=none
     ConditionResult=yes
     AssertResult=yes
-    ConditionTimestamp=Sun 2027-01-03 02:18:31 UTC
-    ConditionTimestampMonotonic=2701333283
-    AssertTimestamp=Sun 2027-01-03 02:18:31 UTC
-    AssertTimestampMonotonic=2701333289
+    ConditionTimestamp=Mon 2027-01-04 15:39:58 UTC
+    ConditionTimestampMonotonic=4318202943
+    AssertTimestamp=Mon 2027-01-04 15:39:58 UTC
+    AssertTimestampMonotonic=4318202946
     Transient=no
     Perpetual=no
     StartLimitIntervalUSec=10s
@@ -529,7 +555,7 @@ commands:
     StartLimitAction=none
     FailureAction=none
     SuccessAction=none
-    InvocationID=23ed5ae059ec40a18f5c7d879e69f407
+    InvocationID=de168a99898142d7b59e2b21dffd2e85
     CollectMode=inactive
 - task: 2
   command: '[C] systemctl is-enabled --full -- t-new'
@@ -545,8 +571,8 @@ commands:
   status: 3
 - task: 3
   command: '[PATH=$PATH:/sbin:/usr/sbin if command -v rc-update…] t-script enable default'
-  stderr: |
-    Failed to enable unit, unit /run/systemd/generator.late/t-script.service is transient or generated.
+  stdout: |2
+     * service t-script added to runlevel default
 - task: 3
   after: 1
   command: /etc/init.d/t-script start
@@ -554,9 +580,6 @@ commands:
   command: '[C] [[ -e "/etc/init.d/$1" ] || exit for link in /etc/r…] t-script default'
   probe: true
   stdout: |
-    enabled
-    enabled
-    enabled
     enabled
 - task: 4
   command: '[C] /etc/init.d/t-script status'
@@ -802,3 +825,101 @@ commands:
   command: '[C] [[ -e "/etc/init.d/$1" ] || exit for link in /etc/r…] t-missing default'
   probe: true
   status: 1
+- task: 6
+  command: '[C] [[ -e "/etc/init.d/$1" ] || exit for link in /etc/r…] t-db default'
+  probe: true
+  stdout: |
+    openrc
+- task: 6
+  command: '[C] /etc/init.d/t-db status'
+  probe: true
+  stdout: |2
+     * status: started
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+- task: 6
+  command: /etc/init.d/t-db restart
+  stdout: |2
+     * Stopping t-web ... [ ok ]
+     * Stopping t-db ... [ ok ]
+     * Starting t-db ... [ ok ]
+     * Starting t-web ... [ ok ]
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * No permission to apply cgroup settings
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * No permission to apply cgroup settings
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * No permission to apply cgroup settings
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * No permission to apply cgroup settings
+- task: 7
+  command: '[C] [[ -e "/etc/init.d/$1" ] || exit for link in /etc/r…] t-web default'
+  probe: true
+  stdout: |
+    openrc
+- task: 7
+  command: '[C] /etc/init.d/t-web status'
+  probe: true
+  stdout: |2
+     * status: started
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+- task: 8
+  command: '[C] [[ -e "/etc/init.d/$1" ] || exit for link in /etc/r…] t-crashed default'
+  probe: true
+  stdout: |
+    openrc
+- task: 8
+  command: '[C] /etc/init.d/t-crashed status'
+  probe: true
+  status: 32
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * status: crashed
+- task: 8
+  command: /etc/init.d/t-crashed zap
+  stdout: |2
+     * Manually resetting t-crashed to stopped state
+- task: 8
+  after: 1
+  command: /etc/init.d/t-crashed start
+  stdout: |2
+     * Starting t-crashed ... [ ok ]
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * No permission to apply cgroup settings
+- task: 9
+  command: '[C] /etc/init.d/t-crashed status'
+  probe: true
+  stdout: |2
+     * status: started
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+- task: 10
+  command: '[C] [[ -e "/etc/init.d/$1" ] || exit for link in /etc/r…] t-idle default'
+  probe: true
+  stdout: |
+    openrc
+- task: 10
+  command: '[C] /etc/init.d/t-idle status'
+  probe: true
+  status: 16
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * status: inactive
+- task: 10
+  command: /etc/init.d/t-idle stop
+  stdout: |2
+     * Stopping t-idle ... [ ok ]
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
+     * No permission to apply cgroup settings
+- task: 11
+  command: '[C] /etc/init.d/t-idle status'
+  probe: true
+  status: 3
+  stdout: |2
+     * status: stopped
+  stderr: |
+    Error: Unable to read "/etc/insserv.conf": 2: No such file or directory
