@@ -126,10 +126,17 @@ impl Client {
             .validate_certs(access.validate_certs.unwrap_or(skips != Some(true)));
         (options.timeout, options.use_netrc) = (Some(access.timeout), false);
         options.http_agent = "converge".into();
-        if access.auth_method == Method::Cert {
-            options.client_cert = expand(access.cert_auth_public_key.clone()).await?;
-            options.client_key = expand(access.cert_auth_private_key.clone()).await?;
-        }
+        // A server may demand a certificate whatever the login is.
+        let (cert, key) = match &access.cert_auth_public_key {
+            Some(cert) if access.auth_method == Method::Cert => {
+                (Some(cert.clone()), access.cert_auth_private_key.clone())
+            }
+            _ => (
+                or_variable(host, &None, "VAULT_CLIENT_CERT").await?,
+                or_variable(host, &None, "VAULT_CLIENT_KEY").await?,
+            ),
+        };
+        (options.client_cert, options.client_key) = (expand(cert).await?, expand(key).await?);
         Ok(Self {
             host: host.clone(),
             namespace: or_variable(host, &access.namespace, "VAULT_NAMESPACE").await?,

@@ -25,14 +25,16 @@ pub struct VaultWrite {
 }
 
 /// How the names of the secret fields of Vault's own configuration end.
-const SECRET_FIELDS: [&str; 7] =
-    ["secret", "pass", "password", "_key", "token", "jwt", "credentials"];
+const SECRET_FIELDS: [&str; 8] =
+    ["secret", "pass", "password", "_key", "token", "jwt", "credentials", "gsuite_service_account"];
 
 impl Module for VaultWrite {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let location = Location::new(&self.path);
         let is_configuration = masking::is_configuration(&location);
-        for (name, value) in &self.data {
+        // The JWT backend's `provider_config` has secrets too.
+        let nested = self.data.get("provider_config").and_then(Value::as_map).into_iter().flatten();
+        for (name, value) in self.data.iter().chain(nested) {
             if !is_configuration || SECRET_FIELDS.iter().any(|end| name.to_string().ends_with(end))
             {
                 secrets::hide_value(value);

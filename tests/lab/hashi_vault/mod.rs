@@ -93,6 +93,18 @@ fn slow_hashi_vault_example_converges_and_lets_a_job_log_in() -> Result {
         example(&["verify"])?.exits(0);
     }
 
+    // What the role does not name outlasts its write, or prevents it.
+    let edit = "openssl rsa -in signer.key -pubout -out signer.pem
+        vault write auth/jwt/config jwt_validation_pubkeys=@signer.pem jwt_supported_algs=RS256";
+    server.sh(edit)?;
+    example(&[])?.exits(0);
+    assert_eq!(server.sh("vault read -field=jwt_supported_algs auth/jwt/config")?, "[RS256]");
+    server.sh(r#"vault read -format=json -field=data auth/jwt/config >kept.json
+        sed 's/"provider_config": {}/"provider_config": {"provider": "azure"}/; s/gitlab/other/' kept.json |
+            vault write auth/jwt/config -"#)?;
+    example(&[])?.exits(HOST_FAILED).says("would erase the secrets in provider_config");
+    server.sh("vault write auth/jwt/config @kept.json")?;
+
     server.sh("vault kv put secret/app/db password=from-the-vault")?;
     let job = |project: &str| {
         let claims = json!({

@@ -14,6 +14,7 @@ vault_jwt_roles: {}
 vault_jwt_config_defaults:
   oidc_discovery_url: ""
   jwks_url: ""
+  jwks_pairs: []
   jwt_validation_pubkeys: []
   bound_issuer: ""
   default_role: ""

@@ -24,6 +24,7 @@
       vars:
         vault_path: auth/{{ vault_jwt_mount }}/config
         vault_fields: "{{ vault_jwt_config_defaults | combine(vault_jwt_config) }}"
+        vault_write_replaces: true
 
     - name: Keep its roles
       ansible.builtin.include_tasks: keep.yaml
