@@ -6,6 +6,8 @@ use crate::packages::unknown_if_lists_are_old;
 use crate::prelude::*;
 use converge_contract::Subject;
 
+const ALREADY_REMOVED: &str = "package(s) already removed";
+
 /// Installs, upgrades and removes Alpine's packages.
 #[derive(Params, Clone)]
 #[module(
@@ -90,8 +92,34 @@ impl Apk {
             .args(words.iter().copied())
     }
 
+    /// apk is quick, and alone knows what provides a name. But a simulation fetches no missing or
+    /// old list, as the real command does, unless it is kept from the cache. The command that is
+    /// returned goes by the lists that the simulation saw.
+    async fn simulate(
+        &self,
+        task: &Task,
+        command: Command,
+        names: &[&str],
+    ) -> Result<(Command, Output)> {
+        let simulation = |is_fresh| {
+            let command = command.clone().flag("--no-cache", is_fresh);
+            Probe(command.args(["--simulate", "--"]).args(names.iter().copied()))
+        };
+        let removes = self.state == Goal::Absent && !self.upgrade;
+        let lists_are_moot = self.no_cache || removes;
+        let wants_newest = self.upgrade || self.state == Goal::Latest;
+        if lists_are_moot || self.update_cache || !wants_newest {
+            let output = task.host.read(simulation(false)).await?;
+            if lists_are_moot || output.succeeded() {
+                return Ok((command, output));
+            }
+        }
+        let output = task.host.read(simulation(true)).await?;
+        Ok((command.arg("--update-cache"), output))
+    }
+
     async fn plan_packages(&self, task: &Task) -> Result<Plan> {
-        let names: Vec<_> =
+        let mut names: Vec<_> =
             self.name.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect();
         let (command, verb) = match self.state {
             _ if self.upgrade => {
@@ -107,16 +135,26 @@ impl Apk {
             Goal::Latest => (self.apk(&["add", "--upgrade"]), "install"),
             Goal::Present => (self.apk(&["add"]), "install"),
         };
-        // apk is quick, and alone knows what provides a name.
-        let simulation =
-            Probe(command.clone().args(["--simulate", "--"]).args(names.iter().copied()));
-        let (installed, world, simulated) =
-            task.host.read((ApkPackages, Content(self.world.clone()), simulation)).await?;
+        let (installed, world) = task.host.read((ApkPackages, Content(self.world.clone()))).await?;
+        let is_installed = |name: &&str| installed.iter().any(|package| package.0 == *name);
+        let world = String::from_utf8_lossy(world.as_deref().unwrap_or_default());
+        let is_chosen = |name: &str| {
+            world.split_whitespace().any(|word| {
+                word == name || word.split(['=', '<', '>', '~', '@']).next() == Some(name)
+            })
+        };
+        if verb == "remove" {
+            // One name that apk does not know keeps it from removing any.
+            names.retain(|name| is_installed(name) || is_chosen(name) || name.contains('*'));
+            if names.is_empty() {
+                return Ok(Outcome::default().with("msg", ALREADY_REMOVED).into());
+            }
+        }
+        let (command, simulated) = self.simulate(task, command, &names).await?;
         let complaint = format!(
             "failed to {verb} {}",
             if self.upgrade { "packages".into() } else { names.join(" ") }
         );
-        let is_installed = |name: &&str| installed.iter().any(|package| package.0 == *name);
         let is_idle_removal = verb == "remove" && !names.iter().any(is_installed);
         if !simulated.succeeded() && !is_idle_removal {
             return Err(Failure::new(complaint)
@@ -131,17 +169,11 @@ impl Apk {
         {
             return Err(Failure::new(complaint).with("packages", packages).with_output(&simulated));
         }
-        let world = String::from_utf8_lossy(world.as_deref().unwrap_or_default());
-        let is_chosen = |name: &str| {
-            world.split_whitespace().any(|word| {
-                word == name || word.split(['=', '<', '>', '~', '@']).next() == Some(name)
-            })
-        };
         let unchosen = names.iter().filter(|name| {
             verb == "install"
                 && !is_chosen(name)
                 && !name.ends_with(".apk")
-                && !packages.contains(name)
+                && !packages.contains(&name.split('@').next().unwrap_or_default())
         });
         let choice = |chosen: bool| Some(map! { "explicit" => chosen });
         effects.extend(
@@ -153,7 +185,7 @@ impl Apk {
         if effects.is_empty() {
             let message = match verb {
                 "upgrade" => "packages already upgraded",
-                "remove" => "package(s) already removed",
+                "remove" => ALREADY_REMOVED,
                 _ => "package(s) already installed",
             };
             plan.predicted
@@ -173,15 +205,25 @@ impl Apk {
     }
 }
 
-/// From a line such as `(1/2) Upgrading curl (8.4-r0 -> 8.5-r0)`.
+/// From a line such as `(1/2) Upgrading curl (8.4-r0 -> 8.5-r0)` or `(2/2) Updating pinning jq@edge (1.8-r0)`.
 fn step(line: &str) -> Option<(&str, Effect)> {
-    let mut words = line.strip_prefix('(')?.split_once(") ")?.1.splitn(3, ' ');
-    let (verb, name, versions) =
-        (words.next()?, words.next()?, words.next()?.trim_matches(['(', ')']));
+    let (words, versions) = line.strip_prefix('(')?.split_once(") ")?.1.split_once(" (")?;
+    let (verb, tagged) = words.rsplit_once(' ')?;
+    let (name, versions) = (tagged.split('@').next()?, versions.split(')').next()?);
     let (old, new) = match versions.split_once(" -> ") {
         Some((old, new)) => (Some(old), Some(new)),
         None if verb == "Purging" => (Some(versions), None),
         None => (None, Some(versions)),
     };
     Some((name, version_change(name, old, new)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_step_names_its_package() {
+        for line in ["( 1/12) Installing jq@edge (1.8-r0)", "(2/2) Updating pinning jq (1.8-r0)"] {
+            assert_eq!(super::step(line).map(|step| step.0), Some("jq"));
+        }
+    }
 }

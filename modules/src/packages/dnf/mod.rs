@@ -115,16 +115,17 @@ impl Dnf {
 
     fn command(&self, answer: &str, verb: &str, names: &[String]) -> Command {
         let (options, adds) = (&self.options, !verb.ends_with("remove"));
+        let folder = options.download_dir.as_ref().filter(|_| options.download_only && adds);
         (options.dnf().arg(format!("--setopt=clean_requirements_on_remove={}", self.autoremove)))
             .args([answer, verb])
             .flag("--allowerasing", options.allowerasing && adds)
             .flag("--security", options.security && verb == "upgrade")
             .flag("--bugfix", options.bugfix && verb == "upgrade")
             .flag("--downloadonly", options.download_only && adds)
-            .option(
-                "--destdir",
-                options.download_dir.as_ref().filter(|_| options.download_only && adds),
-            )
+            // dnf 5's `install` has no `--destdir`.
+            .args(folder.map(|folder| format!("--setopt=destdir={folder}")))
+            // Or dnf 5 upgrades nothing if one name is not installed, or has no such advisory.
+            .flag("--setopt=strict=0", verb == "upgrade" && !names.is_empty())
             .args(names)
     }
 

@@ -79,11 +79,16 @@ impl Options {
             values.iter().map(|value| format!("--{option}={}", value.trim())).collect()
         };
         let best = self.best.or(self.nobest.map(|nobest| !nobest));
+        // dnf 4 knows only the first word for it, and dnf 5 only the second.
+        let unexcluded = self
+            .disable_excludes
+            .as_deref()
+            .map(|id| if id.trim() == "all" { "all,*" } else { id.trim() });
         Command::new([if self.use_backend == Backend::Dnf5 { "dnf5" } else { "dnf" }])
             .args(best.map(|best| format!("--setopt=best={best}")))
             .flag("--cacheonly", self.cacheonly)
             .args(each("config", self.conf_file.as_slice()))
-            .args(each("setopt=disable_excludes", self.disable_excludes.as_slice()))
+            .args(unexcluded.map(|ids| format!("--setopt=disable_excludes={ids}")))
             .arg(if self.disable_gpg_check {
                 "--nogpgcheck"
             } else {

@@ -8,16 +8,24 @@ echo '1 latest/stable -' | tee /srv/snap/t-gone /srv/snap/t-edge >/srv/snap/t-of
 cat >/usr/local/bin/apk <<'END'
 #!/bin/sh
 cd /srv/apk || exit
-verb='' names='' act=true upgrade=false
+verb='' names='' act=true upgrade=false cached=true
 for word do
     case $word in
         --simulate) act=false ;;
+        --no-cache) cached=false ;;
         --upgrade) upgrade=true ;;
         -*) ;;
         *) if [ "$verb" ]; then names="$names $word"; else verb=$word; fi ;;
     esac
 done
 [ "$names" ] || names=$(ls)
+[ "$verb" != update ] || rm -f /run/apk-lacks-index
+# A simulation fetches no index, unless it is to use no cache.
+if [ -e /run/apk-lacks-index ] && ! $act && $cached && [ "$verb" != del ]; then
+    for name in $names; do [ -e "$name" ] || { echo 'ERROR: unable to select packages' >&2; exit 1; }; done
+    names=''
+fi
+case "$verb$names " in del*' t-never '*) echo 'ERROR: No such package: t-never' >&2; exit 1 ;; esac
 for name in $names; do
     old=$(cat "$name" 2>/dev/null)
     case $verb:$name:$old in
