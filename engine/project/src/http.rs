@@ -1,10 +1,16 @@
 //! Requests from the controller, for lookups, inventories and Galaxy. They block.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use converge_http::{HttpOptions, Policy, Redirects, Request, TlsCache, on_controller};
 use converge_lang::{Diagnostic, Kind, Result, utf8};
 use url::Url;
+
+/// Each pause is a random number of seconds below one of these.
+const PAUSES: [u64; 6] = [2, 4, 8, 16, 32, 40];
 
 #[derive(Clone)]
 pub struct Client {
@@ -82,6 +88,22 @@ impl Response {
             _ => Err(error()),
         }
     }
+}
+
+/// Repeats a request while the server is busy, is late or breaks off.
+pub fn with_retries(request: impl Fn() -> Result<Response>) -> Result<Response> {
+    for limit in PAUSES {
+        match request() {
+            Ok(response) if [429, 502, 520].contains(&response.status) => {}
+            Err(error)
+                if ["Connection failure", "timed out"]
+                    .iter()
+                    .any(|w| error.message.contains(w)) => {}
+            outcome => return outcome,
+        }
+        thread::sleep(Duration::from_secs(RandomState::new().hash_one(limit) % limit));
+    }
+    request()
 }
 
 /// Leaves out the parts of the address that may be secret.

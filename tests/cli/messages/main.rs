@@ -7,6 +7,7 @@ mod explain;
 mod facts;
 mod fetching;
 mod forecast;
+mod galaxy;
 mod hashi_vault;
 mod input;
 mod installing;

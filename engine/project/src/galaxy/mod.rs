@@ -42,6 +42,8 @@ pub struct Installer<'a> {
     pub replace: Replace,
     pub with_dependencies: bool,
     pub allow_prereleases: bool,
+    /// What a collection's `requires_ansible` must allow, if that counts.
+    pub ansible_version: Option<[u32; 3]>,
     pub ignore_certs: bool,
     /// Go on after a failure, with a warning.
     pub ignore_errors: bool,

@@ -1,17 +1,18 @@
 //! Choosing a version of each collection so that all ranges are met, trying the newest first.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::rc::Rc;
 
-use converge_lang::{Diagnostic, Kind, Result, Span, Value};
+use converge_lang::{Diagnostic, Kind, Result, Span, Value, yaml};
 use indexmap::IndexMap;
 use semver::Version;
 
 use super::collections::{About, folder_of, version_text};
 use super::fetch::Tree;
 use super::requirements::Source;
-use super::server::Server;
-use super::versions::{Range, parse_version};
+use super::server::{Server, requires_ansible};
+use super::versions::{Range, allows_ansible, parse_version};
 use super::{Collection, Installer, Replace};
 use crate::files::vars::names_in;
 use crate::settings::GalaxyServer;
@@ -27,6 +28,7 @@ pub struct Candidate {
     pub origin: Origin,
     /// A mapping of names to ranges.
     dependencies: Value,
+    requires_ansible: Option<String>,
 }
 
 #[derive(Clone)]
@@ -49,13 +51,19 @@ struct Need {
 
 type Chosen = IndexMap<String, Candidate>;
 /// A collection's versions on servers, newest first.
-type Releases = Rc<Vec<(Version, Rc<Server>)>>;
+type Releases = Rc<Vec<Release>>;
+
+struct Release {
+    version: Version,
+    server: Rc<Server>,
+    requires_ansible: Option<String>,
+}
 
 pub struct Resolver<'a> {
     installer: &'a Installer<'a>,
     /// Collections from repositories, archives and folders, which leave no choice.
     fixed: HashMap<String, Candidate>,
-    servers: HashMap<String, Rc<Server>>,
+    servers: HashMap<String, Result<Rc<Server>>>,
     releases: HashMap<String, Releases>,
     details: HashMap<(String, Version), Value>,
     tries: usize,
@@ -64,8 +72,12 @@ pub struct Resolver<'a> {
 }
 
 impl Candidate {
-    fn new(name: String, about: &About, origin: Origin) -> Self {
-        Self { name, version: about.version(), origin, dependencies: about.dependencies() }
+    fn new(name: String, about: &About, folder: &Path, origin: Origin) -> Self {
+        let runtime = std::fs::read_to_string(folder.join("meta/runtime.yml")).ok();
+        let runtime = runtime.and_then(|text| yaml::parse_data(&text).ok());
+        let requires_ansible = runtime.as_ref().and_then(requires_ansible);
+        let (version, dependencies) = (about.version(), about.dependencies());
+        Self { name, version, origin, dependencies, requires_ansible }
     }
 }
 
@@ -111,13 +123,14 @@ impl<'a> Resolver<'a> {
         }
         let takes_previews =
             self.installer.allow_prereleases || ranges.iter().any(|r| r.is_exact());
-        for (version, server) in self.releases(need).map_err(|error| error.at(&need.span))?.iter() {
+        for release in self.releases(need).map_err(|error| error.at(&need.span))?.iter() {
+            let version = &release.version;
             if at_hand.as_ref().is_some_and(|own| upgrades && own.version.as_ref() >= Some(version))
             {
                 break;
             }
             if fits(Some(version)) && (version.pre.is_empty() || takes_previews) {
-                let candidate = self.release(&need.name, version, server)?;
+                let candidate = self.release(&need.name, release)?;
                 if self.attempt(candidate, needs, chosen)? {
                     return Ok(true);
                 }
@@ -142,6 +155,9 @@ impl<'a> Resolver<'a> {
         }
         let mut needs = needs.to_vec();
         let by = format!("{}:{}", candidate.name, version_text(candidate.version.as_ref()));
+        if !self.suits_ansible(&by, candidate.requires_ansible.as_deref()) {
+            return Ok(false);
+        }
         let dependencies =
             candidate.dependencies.as_map().filter(|_| self.installer.with_dependencies);
         for (name, range) in dependencies.into_iter().flatten() {
@@ -154,6 +170,25 @@ impl<'a> Resolver<'a> {
             chosen.pop();
         }
         Ok(works)
+    }
+
+    fn suits_ansible(&mut self, label: &str, specifier: Option<&str>) -> bool {
+        let Some((specifier, ours)) = specifier.zip(self.installer.ansible_version) else {
+            return true;
+        };
+        let Some(suits) = allows_ansible(specifier, ours) else {
+            let message = format!("cannot read `requires_ansible: {specifier}` of `{label}`");
+            self.installer.files.warnings().warn(Diagnostic::invalid(message));
+            return true;
+        };
+        if !suits {
+            let ours = ours.map(|number| number.to_string()).join(".");
+            let message =
+                format!("`{label}` needs Ansible {specifier}, and converge stands for {ours}");
+            let hint = "`collections_on_ansible_version_mismatch = ignore` installs it anyway";
+            self.conflict.get_or_insert(Diagnostic::new(Kind::NotFound, message).hint(hint));
+        }
+        suits
     }
 
     fn give_up(&mut self, need: &Need, needs: &[Need]) -> bool {
@@ -198,11 +233,11 @@ impl<'a> Resolver<'a> {
         for root in [&installer.collections_folder].into_iter().chain(&installer.other_collections)
         {
             if installed.is_none() && installer.replace < forced {
-                installed = About::read(&folder_of(root, &need.name))?;
+                let (name, folder) = (need.name.clone(), folder_of(root, &need.name));
+                installed = About::read(&folder)?
+                    .map(|about| Candidate::new(name, &about, &folder, Origin::Installed));
             }
         }
-        let installed =
-            installed.map(|about| Candidate::new(need.name.clone(), &about, Origin::Installed));
         // A repository may have changed while its version has not.
         Ok(self.fixed.get(&need.name).cloned().or(installed))
     }
@@ -214,20 +249,40 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.releases.get(&need.name) {
             return Ok(known.clone());
         }
-        let mut releases = Vec::new();
-        for settings in self.servers_for(need) {
-            let server = match self.servers.get(&settings.url) {
-                Some(server) => server.clone(),
-                None => Rc::new(Server::connect(&settings)?),
-            };
-            self.servers.insert(settings.url, server.clone());
-            let versions = server.collection_versions(&need.name)?;
-            releases
-                .extend(versions.iter().filter_map(|v| Some((parse_version(v)?, server.clone()))));
-        }
-        releases.sort_by(|a, b| b.0.cmp(&a.0));
-        releases.dedup_by(|a, b| a.0 == b.0);
+        let mut releases = self.ask_servers(need)?;
+        releases.sort_by(|a, b| b.version.cmp(&a.version));
+        releases.dedup_by(|a, b| a.version == b.version);
         Ok(self.releases.entry(need.name.clone()).or_insert(releases.into()).clone())
+    }
+
+    /// Goes on if any answers, but never silently: a public collection may then take a private one's place.
+    fn ask_servers(&mut self, need: &Need) -> Result<Vec<Release>> {
+        let (servers, mut releases, mut errors) = (self.servers_for(need), Vec::new(), Vec::new());
+        for settings in &servers {
+            match self.ask_server(settings, &need.name) {
+                Ok(found) => releases.extend(found),
+                Err(error) => errors.push(error),
+            }
+        }
+        let fatal = if errors.len() == servers.len() { errors.pop() } else { None };
+        for error in errors {
+            let hint = format!("`{}` is looked for on the other servers only", need.name);
+            self.installer.files.warnings().warn(error.hint(hint));
+        }
+        fatal.map_or(Ok(releases), Err)
+    }
+
+    fn ask_server(&mut self, settings: &GalaxyServer, name: &str) -> Result<Vec<Release>> {
+        let connect = || Server::connect(settings).map(Rc::new);
+        let server = self.servers.entry(settings.url.clone()).or_insert_with(connect).clone()?;
+        let release = |(version, requires_ansible): (String, _)| {
+            Some(Release {
+                version: parse_version(&version)?,
+                server: server.clone(),
+                requires_ansible,
+            })
+        };
+        Ok(server.collection_versions(name)?.into_iter().filter_map(release).collect())
     }
 
     fn servers_for(&self, need: &Need) -> Vec<GalaxyServer> {
@@ -239,7 +294,8 @@ impl<'a> Resolver<'a> {
         vec![known.cloned().unwrap_or(unlisted)]
     }
 
-    fn release(&mut self, name: &str, version: &Version, server: &Rc<Server>) -> Result<Candidate> {
+    fn release(&mut self, name: &str, release: &Release) -> Result<Candidate> {
+        let Release { version, server, .. } = release;
         let key = (name.to_owned(), version.clone());
         let about = match self.details.get(&key) {
             Some(about) => about.clone(),
@@ -251,6 +307,7 @@ impl<'a> Resolver<'a> {
             name: name.to_owned(),
             version: Some(version.clone()),
             dependencies: dependencies.unwrap_or_default(),
+            requires_ansible: requires_ansible(&about).or(release.requires_ansible.clone()),
             origin: Origin::Server(server.clone(), about),
         })
     }
@@ -264,6 +321,7 @@ fn collections_in(tree: &Tree) -> Result<Vec<Candidate>> {
         found.push(Candidate::new(
             about.name()?,
             &about,
+            &tree.path.join(&name),
             Origin::Files(tree.within(name.as_ref())?),
         ));
         if name.is_empty() {

@@ -1,6 +1,8 @@
 //! A Galaxy server's API: version 1 for roles, and version 3 for collections.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::time::{Duration, Instant};
 
 use converge_lang::library::version::compare_loosely;
 use converge_lang::{Diagnostic, Kind, Result, Value, json};
@@ -17,7 +19,14 @@ pub struct Server {
     /// The root of the API.
     root: Url,
     available: Value,
-    login: Headers,
+    settings: GalaxyServer,
+    login: RefCell<Login>,
+}
+
+#[derive(Default)]
+struct Login {
+    headers: Headers,
+    renew_at: Option<Instant>,
 }
 
 fn text<'a>(value: &'a Value, key: &str) -> Option<&'a str> {
@@ -37,9 +46,10 @@ fn join(base: &Url, address: &str) -> Result<Url> {
 impl Server {
     pub fn connect(settings: &GalaxyServer) -> Result<Self> {
         let client = Client::new(!settings.ignore_certs, None, settings.timeout.min(86_400) as u32);
-        let login = log_in(&client, settings)?.into_iter().collect();
+        let login = RefCell::new(log_in(&client, settings)?);
         let root = http::parse_url(&format!("{}/", settings.url.trim_end_matches('/')))?;
-        let mut server = Self { client, root, available: Value::Null, login };
+        let mut server =
+            Self { client, root, available: Value::Null, settings: settings.clone(), login };
         let mut reply = server.get("");
         let available = |reply: &Value| reply.get("available_versions").cloned();
         if reply.as_ref().ok().and_then(available).is_none()
@@ -56,8 +66,19 @@ impl Server {
 
     /// The login goes to this server alone, whatever its answers link to.
     fn fetch(&self, url: &Url) -> Result<Vec<u8>> {
-        let headers = if url.origin() == self.root.origin() { &self.login } else { &Vec::new() };
-        self.client.get(url, headers)?.bytes()
+        let request = || {
+            let is_own = url.origin() == self.root.origin();
+            self.client.get(url, &if is_own { self.login_headers()? } else { Vec::new() })
+        };
+        http::with_retries(request)?.bytes()
+    }
+
+    fn login_headers(&self) -> Result<Headers> {
+        let mut login = self.login.borrow_mut();
+        if login.renew_at.is_some_and(|time| time <= Instant::now()) {
+            *login = log_in(&self.client, &self.settings)?;
+        }
+        Ok(login.headers.clone())
     }
 
     fn get(&self, path: &str) -> Result<Value> {
@@ -84,14 +105,12 @@ impl Server {
         Ok(entries)
     }
 
-    pub fn collection_versions(&self, name: &str) -> Result<Vec<String>> {
+    /// Each version, with the versions of Ansible that it needs.
+    pub fn collection_versions(&self, name: &str) -> Result<Vec<(String, Option<String>)>> {
         let path = format!("collections/{}/versions/?limit=100", name.replace('.', "/"));
-        Ok(self
-            .list("v3", &path)?
-            .iter()
-            .filter_map(|v| text(v, "version"))
-            .map(Into::into)
-            .collect())
+        let version =
+            |entry: &Value| Some((text(entry, "version")?.to_owned(), requires_ansible(entry)));
+        Ok(self.list("v3", &path)?.iter().filter_map(version).collect())
     }
 
     /// What the server says of one version, with its `metadata` and `download_url`.
@@ -128,7 +147,8 @@ impl Server {
         };
         let branch = text(role, "github_branch").unwrap_or("master");
         let version = wanted.or(names.iter().copied().max_by(order)).unwrap_or(branch);
-        if !names.is_empty() && !names.contains(&version) && version != branch {
+        if !names.is_empty() && !names.contains(&version) && ![branch, "master"].contains(&version)
+        {
             return Err(Diagnostic::new(
                 Kind::NotFound,
                 format!("`{name}` has no version `{version}`"),
@@ -147,17 +167,43 @@ impl Server {
     }
 }
 
-fn log_in(client: &Client, settings: &GalaxyServer) -> Result<Option<(String, String)>> {
-    let header = |value: String| Ok(Some(("Authorization".to_owned(), value)));
-    match (&settings.token, &settings.token_exchange, &settings.login) {
-        (Some(token), Some((address, id)), _) => {
+/// From a server's answer about a version, or from `meta/runtime.yml`.
+pub fn requires_ansible(about: &Value) -> Option<String> {
+    text(about, "requires_ansible").map(Into::into)
+}
+
+fn log_in(client: &Client, settings: &GalaxyServer) -> Result<Login> {
+    let GalaxyServer { login, token_exchange, client_secret, token, .. } = settings;
+    match (login, token_exchange, client_secret, token) {
+        (Some((user, secret)), ..) => Ok(Login::new(converge_http::basic_login(user, secret))),
+        (_, Some((address, id)), Some(secret), _) => {
+            let grant = ("grant_type", "client_credentials");
+            let form =
+                [grant, ("client_id", id), ("client_secret", secret), ("scope", "api.console")];
+            exchange(client, address, &form)
+        }
+        (_, Some((address, id)), _, Some(token)) => {
             let form =
                 [("grant_type", "refresh_token"), ("client_id", id), ("refresh_token", token)];
-            let reply = to_json(&client.post_form(&http::parse_url(address)?, &form)?.bytes()?)?;
-            header(format!("Bearer {}", text(&reply, "access_token").unwrap_or_default()))
+            exchange(client, address, &form)
         }
-        (Some(token), ..) => header(format!("Token {token}")),
-        (.., Some((user, secret))) => header(converge_http::basic_login(user, secret)),
-        _ => Ok(None),
+        (.., Some(token)) => Ok(Login::new(format!("Token {token}"))),
+        _ => Ok(Login::default()),
+    }
+}
+
+fn exchange(client: &Client, address: &str, form: &[(&str, &str)]) -> Result<Login> {
+    let reply = to_json(&client.post_form(&http::parse_url(address)?, form)?.bytes()?)?;
+    let missing = || Diagnostic::invalid("the answer from `auth_url` has no `access_token`");
+    let token = text(&reply, "access_token").ok_or_else(missing)?;
+    let scheme = text(&reply, "token_type").unwrap_or("Bearer");
+    let seconds = reply.get("expires_in").and_then(|n| u32::try_from(n.as_int()?).ok());
+    let renew_at = seconds.map(|n| Instant::now() + Duration::from_secs(n.into()) * 2 / 3);
+    Ok(Login { renew_at, ..Login::new(format!("{scheme} {token}")) })
+}
+
+impl Login {
+    fn new(authorization: String) -> Self {
+        Self { headers: vec![("Authorization".into(), authorization)], renew_at: None }
     }
 }

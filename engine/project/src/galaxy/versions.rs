@@ -62,3 +62,47 @@ impl fmt::Display for Range {
         f.write_str(&if parts.is_empty() { "*".into() } else { parts.join(",") })
     }
 }
+
+/// Whether a release of Ansible meets a specifier of Python's, such as `>=2.15.0,<2.22`.
+/// `None` if that cannot be read.
+pub fn allows_ansible(specifier: &str, release: [u32; 3]) -> Option<bool> {
+    let mut clauses = specifier.split(',').map(str::trim).filter(|clause| !clause.is_empty());
+    clauses.try_fold(true, |all, clause| Some(meets(clause, release)? && all))
+}
+
+fn meets(clause: &str, release: [u32; 3]) -> Option<bool> {
+    let (mark, bound) = clause.split_at(clause.find(|c| !"<>=!~".contains(c))?);
+    let bound = bound.trim().trim_start_matches('v');
+    let suffix = bound.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let numbers = bound.strip_suffix(suffix)?.split_terminator('.');
+    let numbers: Vec<u32> = numbers.map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let padded = |some: &[u32]| [0, 1, 2, 3].map(|at| some.get(at).copied().unwrap_or(0));
+    // A release comes after its previews, such as `2.16.0a1`.
+    let among_equals = match suffix {
+        "" => Ordering::Equal,
+        _ if suffix.contains("post") => Ordering::Less,
+        _ => Ordering::Greater,
+    };
+    let order = padded(&release).cmp(&padded(&numbers)).then(among_equals);
+    match (mark, suffix) {
+        ("==" | "!=", "*") => Some(release.starts_with(&numbers) == (mark == "==")),
+        ("~=", _) => Some(order.is_ge() && release.starts_with(numbers.split_last()?.1)),
+        ("" | "=", _) => None,
+        _ => OPERATORS.iter().find(|operator| operator.0 == mark).map(|(_, holds)| holds(order)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn specifiers_are_read_as_python_reads_them() {
+        let allows = |specifier| super::allows_ansible(specifier, [2, 21, 6]);
+        for fitting in [">=2.15.0,<2.22", ">= 2.9", "~=2.16", "==2.*", ">2.21.6rc1", "!=2.20.*"] {
+            assert_eq!(allows(fitting), Some(true), "{fitting}");
+        }
+        for other in [">=2.9,<2.21", "~=2.16.0", "==2.21", ">=2.22.0.dev0", "<=2.21.6a1"] {
+            assert_eq!(allows(other), Some(false), "{other}");
+        }
+        assert_eq!(allows("new"), None);
+    }
+}

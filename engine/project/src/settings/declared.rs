@@ -396,4 +396,7 @@ settings! {
     /// Seconds to wait for a Galaxy server.
     galaxy_server_timeout: u64 = "60", GALAXY_SERVER_TIMEOUT,
         "galaxy.server_timeout ANSIBLE_GALAXY_SERVER_TIMEOUT";
+    /// With `ignore`, a collection is installed whatever its `requires_ansible` says.
+    collections_on_ansible_version_mismatch: Mismatch = "warning", COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH,
+        "defaults.collections_on_ansible_version_mismatch ANSIBLE_COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH";
 }

@@ -32,6 +32,8 @@ pub struct GalaxyServer {
     pub login: Option<(String, String)>,
     /// Where to exchange the token for an access token, and the client id to give there.
     pub token_exchange: Option<(String, String)>,
+    /// Given there in place of the token.
+    pub client_secret: Option<String>,
     pub ignore_certs: bool,
     pub timeout: u64,
 }
@@ -152,6 +154,7 @@ impl Settings {
                 token: option("token")?,
                 login: option("username")?.zip(option("password")?),
                 token_exchange: option("auth_url")?.map(|url| (url, client)),
+                client_secret: option("client_secret")?,
                 ignore_certs: validates.map_or(plain.ignore_certs, |validates| !validates),
                 timeout: option("timeout")?.and_then(|t| t.parse().ok()).unwrap_or(plain.timeout),
             });

@@ -11,7 +11,7 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
          become_plugins cache_plugins callback_format_pretty \
          callback_result_indentation callback_result_yaml_line_width \
          check_mode_markers cliconf_plugins \
-         collections_on_ansible_version_mismatch command_warnings common_remote_group \
+         command_warnings common_remote_group \
          connection_plugins cow_selection cow_whitelist cowpath cowsay_enabled_stencils debug \
          devel_warning display_args_to_stdout display_failed_stderr display_included_hosts \
          display_traceback doc_fragment_plugins docsite_root_url \
@@ -66,7 +66,7 @@ pub const HARMLESS_VARIABLES: &str = "\
     ACTION_WARNINGS ADMIN_USERS AGNOSTIC_BECOME_PROMPT ALLOW_BROKEN_CONDITIONALS \
     ALLOW_EMBEDDED_TEMPLATES BECOME_PLUGINS CACHE_PLUGINS \
     CALLBACK_FORMAT_PRETTY CALLBACK_RESULT_INDENTATION CALLBACK_YAML_LINE_WIDTH \
-    CHECK_MODE_MARKERS CLICONF_PLUGINS COLLECTIONS_ON_ANSIBLE_VERSION_MISMATCH \
+    CHECK_MODE_MARKERS CLICONF_PLUGINS \
     COMMON_REMOTE_GROUP CONNECTION_PATH CONNECTION_PLUGINS COW_ACCEPTLIST COW_PATH COW_SELECTION \
     DEBUG DEVEL_WARNING DISPLAY_ARGS_TO_STDOUT DISPLAY_FAILED_STDERR DISPLAY_INCLUDED_HOSTS \
     DISPLAY_TRACEBACK DOC_FRAGMENT_PLUGINS ERROR_ON_UNDEFINED_VARS \

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, Node, Result};
 use converge_project::galaxy::{Collection, Installer, Replace, Requirements, Role};
-use converge_project::settings::GalaxyServer;
+use converge_project::settings::{GalaxyServer, Mismatch};
 use converge_project::{Files, Settings, paths};
 use converge_report::Tone;
 
@@ -211,6 +211,8 @@ impl Install {
             replace: replace.iter().find(|(is_set, _)| *is_set).map_or(Replace::Nothing, |r| r.1),
             with_dependencies: !self.no_deps,
             allow_prereleases: self.pre,
+            ansible_version: (settings.collections_on_ansible_version_mismatch != Mismatch::Ignore)
+                .then_some(converge_run::ANSIBLE_VERSION.into()),
             ignore_certs: self.ignore_certs || settings.galaxy_ignore_certs,
             ignore_errors: self.ignore_errors,
             keep_repository: self.keep_scm_meta,
