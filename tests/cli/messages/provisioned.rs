@@ -171,3 +171,18 @@ fn pulumi_is_asked_for_secrets_only_when_one_is_used() {
     fails(&list(&project, &format!("{source}\nstack: absent")), "no stack named 'absent'");
     fails(&list(&project, &format!("{source}\nstack: new")), "no outputs at all");
 }
+
+#[test]
+fn a_mistyped_workspace_is_not_created() {
+    let project = with_state(json!({"ip": {"value": "192.0.2.1"}}), json!([]));
+    // As with the S3 backend, asking for a state makes its workspace.
+    let tofu = r#"case $1 in
+        workspace) printf '  default\n* prod\n\n' ;;
+        state) touch "made-$TF_WORKSPACE"; cat state ;;
+    esac"#;
+    project.add_program("tofu", tofu);
+    let source = "plugin: tofu_output\nbinary_path: bin/tofu\nhosts: {a: ip}\nworkspace:";
+    says(&list(&project, &format!("{source} prod")), "192.0.2.1");
+    fails(&list(&project, &format!("{source} prdo")), "the workspaces are default, prod");
+    assert!(project.has("made-prod") && !project.has("made-prdo"));
+}

@@ -86,6 +86,9 @@ fn answer(stream: impl Read + Write, folder: &Path) -> io::Result<()> {
         {
             (200, r#"{"data": {"ticket": "PVE:ci@pve:ticket"}}"#.into())
         }
+        _ if form == b"username=ci%40pve&password=first-factor" => {
+            (200, r#"{"data": {"ticket": "PVE:!tfa!half", "NeedTFA": 1}}"#.into())
+        }
         _ if !head.iter().any(|line| LOGINS.iter().any(|login| line.ends_with(login))) => {
             (401, String::new())
         }
@@ -112,6 +115,7 @@ fn a_private_authority_a_token_and_a_password_all_work() {
     }
     fails(&cluster.graph(TOKEN, &[]), "name the cluster's authority in `ca_path`");
     fails(&cluster.graph("ca_path: ca.pem", &[]), "Proxmox needs `user`, with");
+    fails(&cluster.graph("ca_path: ca.pem\npassword: first-factor", &[]), "needs a second factor");
     for login in ["token_id: inventory\ntoken_secret: wrong-secret", "password: wrong-secret"] {
         let ran = cluster.graph(&format!("ca_path: ca.pem\n{login}"), &[]);
         fails(&ran, "HTTP status 401");
@@ -131,4 +135,15 @@ fn a_part_of_the_cluster_never_passes_for_the_whole() {
     fails(&cluster.graph(&options, &[]), "100 and 7 are both named");
     std::fs::remove_file(guests).unwrap();
     fails(&cluster.graph(&options, &[]), "nodes/pve2/qemu`: HTTP status 500");
+}
+
+#[test]
+fn a_pool_s_members_are_known_by_their_ids() {
+    let cluster = Cluster::start();
+    let members = r#"{"data": {"members": [{"vmid": 102}, {"vmid": 7, "name": "web1.example"}]}}"#;
+    std::fs::write(cluster.project.path("api2/json/pools/spare/index"), members).unwrap();
+    let ran = cluster.graph(&format!("{TOKEN}\nca_path: ca.pem"), &[]);
+    let (_, rest) = ran.stdout.split_once("@proxmox_pool_spare:").unwrap();
+    let listed = rest.split('@').next().unwrap();
+    assert!(listed.contains("db1.example") && !listed.contains("web1.example"), "{ran}");
 }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use converge_lang::{Diagnostic, Result, Value, secrets, source::read_bytes};
 
 use super::outputs::{self, Output};
 use super::source::{ask_for_json, field, items, parse_json};
 use super::{Entry, Host, Rules, Source};
-use crate::paths;
+use crate::{paths, program};
 
 pub(super) const OPTIONS: &str = "project_path state_file binary_path workspace";
 const STATE_VERSION: i128 = 4;
@@ -138,8 +139,30 @@ fn from_file(source: &Source, file: &Path) -> Result<Value> {
 fn pull(source: &Source, project: &Path, base: &Path) -> Result<Value> {
     let usual =
         if source.plugin == "tofu_output" { ["tofu", "terraform"] } else { ["terraform", "tofu"] };
-    let mut command = source.program(&usual, base)?;
-    command.args(["state", "pull", "-no-color"]).current_dir(project);
-    command.envs([("TF_INPUT", "0"), ("TF_IN_AUTOMATION", "1"), ("CHECKPOINT_DISABLE", "1")]);
-    ask_for_json(command.envs(source.text("workspace")?.map(|name| ("TF_WORKSPACE", name))))
+    let command = |words: [&str; 2]| {
+        let mut command = source.program(&usual, base)?;
+        command.args(words).arg("-no-color").current_dir(project);
+        command.envs([("TF_INPUT", "0"), ("TF_IN_AUTOMATION", "1"), ("CHECKPOINT_DISABLE", "1")]);
+        Ok::<_, Diagnostic>(command)
+    };
+    let workspace = source.text("workspace")?;
+    // `default` is always there, also where the backend has no workspaces to list.
+    if let Some(name) = workspace.as_deref().filter(|name| !["", "default"].contains(name)) {
+        require_workspace(command(["workspace", "list"])?, name)
+            .map_err(|error| source.blame("workspace", error))?;
+    }
+    ask_for_json(command(["state", "pull"])?.envs(workspace.map(|name| ("TF_WORKSPACE", name))))
+}
+
+/// Some backends create a workspace when its state is asked for.
+fn require_workspace(mut list: Command, name: &str) -> Result<()> {
+    let printed = program::output(list.env_remove("TF_WORKSPACE").stdin(Stdio::null()))?;
+    let printed = String::from_utf8_lossy(&printed);
+    let names = printed.lines().map(|line| line.trim_start_matches('*').trim());
+    let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+    if names.contains(&name) {
+        return Ok(());
+    }
+    Err(Diagnostic::invalid(format!("there is no workspace `{name}`"))
+        .hint(format!("the workspaces are {}", names.join(", "))))
 }

@@ -43,8 +43,13 @@ impl Api {
             (Some(user), Some(password), _) => {
                 let fields = [("username", &*user), ("password", &password)];
                 let reply = self.client.post_form(&self.url(&["access", "ticket"]), &fields);
-                let ticket = field(&data(reply.map_err(advise)?)?, "ticket");
+                let reply = data(reply.map_err(advise)?)?;
+                let ticket = field(&reply, "ticket");
                 secrets::hide(&ticket);
+                if reply.get("NeedTFA").is_some_and(Value::is_truthy) {
+                    return Err(Diagnostic::invalid(format!("`{user}` needs a second factor"))
+                        .hint("use `token_id` and `token_secret` in place of `password`"));
+                }
                 Ok(("Cookie".into(), format!("PVEAuthCookie={ticket}")))
             }
             (Some(user), None, Some((id, secret))) => {

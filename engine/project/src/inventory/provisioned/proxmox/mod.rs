@@ -206,12 +206,14 @@ impl Cluster<'_> {
     }
 
     fn read_pools(&mut self) -> Result<()> {
+        // A member has no name until its node has published statistics for it.
+        let names: HashMap<_, _> =
+            self.taken.iter().map(|(name, id)| (id.clone(), name.clone())).collect();
         for pool in self.api.list(&["pools"])?.iter().map(|pool| field(pool, "poolid")) {
             let group = self.group(&format!("pool_{pool}"));
             self.entries.push(Entry::group(group.clone()));
             for member in items(&self.api.pool(&pool)?, "members") {
-                let name = field(member, "name");
-                if self.taken.contains_key(&name) {
+                if let Some(name) = names.get(&field(member, "vmid")).cloned() {
                     let (groups, vars) = (vec![group.clone()], Map::new());
                     self.entries.push(Entry::Host(Host { name, groups, vars, rules: Rules::None }));
                 }
