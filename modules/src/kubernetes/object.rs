@@ -128,8 +128,13 @@ pub fn differs(before: &Value, after: &Value, wanted: &Value) -> bool {
 
 /// The change of an object, as a line for each of its fields. It holds none of a Secret's values.
 pub fn effect(before: Option<&Value>, after: Option<&Value>) -> Effect {
+    effect_with_remark(before, after, "")
+}
+
+/// The remark follows the object's title.
+pub fn effect_with_remark(before: Option<&Value>, after: Option<&Value>, remark: &str) -> Effect {
     let (before, after) = (before.map(encode_secret), after.map(encode_secret));
-    let title = after.as_ref().or(before.as_ref()).map(title).unwrap_or_default();
+    let title = after.as_ref().or(before.as_ref()).map(title).unwrap_or_default() + remark;
     let lines = |object: &Value, earlier: Option<&Value>| {
         let mut shown = fields(&substance(object));
         shown.take("status");

@@ -160,7 +160,8 @@ async fn missing_prefix(task: &Task, kubectl: &Tool, server: &str) -> Result<Str
     if prefix.is_empty() {
         return Ok(String::new());
     }
-    let trial = kubectl.command(["get", "-v=6", &format!("--raw={prefix}/api")]);
+    let trial =
+        kubectl.command(["get", "-v=6", &format!("--raw={prefix}/api"), super::USUAL_OUTPUT]);
     let log = task.host.read(Probe(trial)).await?;
     let is_added = log.stderr_text().contains(&format!("{prefix}{prefix}/api"));
     Ok(if is_added { String::new() } else { prefix.to_owned() })

@@ -95,7 +95,7 @@ impl Api {
     }
 
     async fn kind_in_any_group(&self, version: &str, name: &str) -> Result<Option<Kind>> {
-        let table = self.kubectl.command(["api-resources", "--no-headers"]);
+        let table = self.kubectl.command(["api-resources", "--no-headers", super::USUAL_OUTPUT]);
         let table = self.host.read(Probe(table)).await?;
         match groups_with(&table.stdout_text(), version, name)[..] {
             // It also fails, after printing the rest, when one extension of the API is down.

@@ -21,6 +21,9 @@ use crate::prelude::*;
 
 pub const NOT_FOUND: &str = "NotFound";
 
+/// The user's `kuberc` sets any flag that a command does not name.
+const USUAL_OUTPUT: &str = "--output=";
+
 #[derive(Clone)]
 pub struct Api {
     host: Reader,
@@ -125,14 +128,21 @@ impl Api {
 
     fn writing_command(&self, verb: &str) -> Command {
         (self.kubectl.base.clone().args([verb, "--output=json", "--show-managed-fields"]))
-            .flag("--dry-run=server", self.is_dry_run())
+            .arg(if self.is_dry_run() { "--dry-run=server" } else { "--dry-run=none" })
     }
 
     async fn send_raw(&self, verb: &str, path: &str, body: &Value) -> Result<Value> {
         let query = if self.is_dry_run() { "?dryRun=All" } else { "" };
         let address = format!("--raw={}{path}{query}", self.prefix);
-        self.send(verb, self.kubectl.base.clone().args([verb, &address, "--filename=-"]), body)
-            .await
+        let command =
+            self.kubectl.base.clone().args([verb, &address, "--filename=-", USUAL_OUTPUT]);
+        match self.send(verb, command.clone(), body).await {
+            // Named only when `kuberc` sets it, since kubectl before 1.29 lacks the flag.
+            Err(failure) if failure.message.contains("--interactive can not be used") => {
+                self.send(verb, command.arg("--interactive=false"), body).await
+            }
+            sent => sent,
+        }
     }
 
     async fn send(&self, verb: &str, command: Command, body: &Value) -> Result<Value> {
@@ -145,7 +155,8 @@ impl Api {
     }
 
     async fn fetch(&self, path: &str) -> Result<Value> {
-        let command = self.kubectl.command(["get", &format!("--raw={}{path}", self.prefix)]);
+        let address = format!("--raw={}{path}", self.prefix);
+        let command = self.kubectl.command(["get", &address, USUAL_OUTPUT]);
         self.answer("retrieve requested object", &self.host.read(Probe(command)).await?)
     }
 

@@ -24,7 +24,12 @@ pub fn reversals(status: &Value) -> Vec<Effect> {
         }
         let wanted = object::encode_secret(wanted);
         match live.iter().find(|live| is_instance(live, &wanted, status.text("namespace"))) {
-            None => effects.push(object::effect(None, Some(&wanted))),
+            // Helm silently leaves out what it could not read.
+            None => effects.push(object::effect_with_remark(
+                None,
+                Some(&wanted),
+                " (gone, or unreadable)",
+            )),
             Some(live) => {
                 let edited = with_edits(&wanted, live);
                 if edited != wanted {

@@ -162,7 +162,8 @@ impl Policy {
 
     fn apply_options(&self) -> Vec<String> {
         let Some(ServerSide { field_manager, force_conflicts }) = &self.server_side_apply else {
-            return Vec::new();
+            // The user's `kuberc` may say otherwise.
+            return vec!["--server-side=false".into(), "--force-conflicts=false".into()];
         };
         let manager = format!("--field-manager={field_manager}");
         vec!["--server-side".into(), manager, format!("--force-conflicts={force_conflicts}")]
