@@ -5,4 +5,5 @@
 mod checker;
 mod cluster;
 mod node;
+mod partitions;
 mod storage;

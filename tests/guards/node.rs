@@ -12,6 +12,7 @@ use tempfile::TempDir;
 /// Finds the answer that was set for its command line, and fails without one.
 const PROGRAM: &str = r#"#!/bin/sh
 answer="${0%/*}/../answers/$(echo "${0##*/} $*" | tr / _)"
+[ "${0##*/}" != ceph ] || [ -e "$CEPH_CONF" ] || { echo 'no configuration' >&2; exit 1; }
 [ -e "$answer" ] || { echo "no answer for $*" >&2; exit 255; }
 tail -n +2 "$answer"
 exit "$(head -n 1 "$answer")"
@@ -23,9 +24,10 @@ impl Node {
     pub fn new() -> Self {
         let node = Self(TempDir::new().unwrap());
         // The guard must never reach a real one that this machine may have.
-        for program in ["ceph", "drbdsetup", "ip", "linstor", "pve8to9", "pvecm", "pvesh"] {
-            let path = node.file(&format!("bin/{program}"), PROGRAM);
-            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        for program in
+            ["ceph", "drbdsetup", "ip", "linstor", "proxmox-boot-tool", "pve8to9", "pvecm", "pvesh"]
+        {
+            node.program(program, PROGRAM);
         }
         node.answers("drbdsetup status --json", 0, "[\n]\n");
         node
@@ -36,6 +38,11 @@ impl Node {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, text).unwrap();
         path
+    }
+
+    pub fn program(&self, name: &str, script: &str) {
+        let path = self.file(&format!("bin/{name}"), script);
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn answers(&self, command: &str, code: i32, output: &str) {

@@ -186,6 +186,8 @@ fn ceph_must_be_healthy_and_able_to_do_without_the_node() {
     node.blocks("--tolerate OSD_FULL ceph", "OSD_FULL");
     health("AUTH_INSECURE_SERVICE_TICKETS", "HEALTH_ERR", false);
     node.passes("--tolerate AUTH_INSECURE_SERVICE_TICKETS ceph");
+    health("DAEMON_OLD_VERSION", "HEALTH_ERR", false);
+    node.passes("--tolerate DAEMON_OLD_VERSION ceph");
     health("POOL_NO_REDUNDANCY", "HEALTH_WARN", true);
     node.passes("ceph");
     health("OSD_DOWN", "HEALTH_WARN", true);

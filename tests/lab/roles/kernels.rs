@@ -51,7 +51,9 @@ fn nvidia_advises_a_pin_on_proxmox_9() -> Result {
             "sed -i 's/ bookworm/ trixie/' /etc/apt/sources.list /etc/apt/sources.list.d/*
              apt-get update && apt-get --yes dist-upgrade
              rm /etc/apt/sources.list.d/pve-enterprise.sources
-             stand-in-power on && {VENDORS}/card.sh 01:00.0 0302"
+             stand-in-power on && {VENDORS}/card.sh 01:00.0 0302
+             {VENDORS}/card.sh 02:00.0 0300 vfio-pci
+             echo 0x128b >/var/lib/stand-in/pci/devices/0000:02:00.0/device"
         ),
     )?;
     fleet.set("pve1", "gpu_model: Tesla P40")?;

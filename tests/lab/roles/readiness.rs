@@ -11,6 +11,7 @@ crate::tests![
     upgrade_stops_for_a_guest_without_a_name,
     upgrade_stops_for_a_detached_drbd_disk,
     upgrade_stops_for_cards_that_would_be_renamed,
+    upgrade_stops_for_what_would_spoil_the_next_boot,
     upgrade_says_that_there_is_no_quorum,
     upgrade_is_not_held_up_by_a_pending_grub_update,
     upgrade_is_not_held_up_by_the_monitor_privilege,
@@ -50,6 +51,17 @@ fn upgrade_stops_for_cards_that_would_be_renamed() -> Result {
     let fleet = Fleet::proxmox(&["pve1"])?;
     fleet.sh("pve1", "install -D /dev/null /etc/udev/rules.d/70-persistent-net.rules")?;
     stops_untouched(&fleet, &["NICs are likely to be renamed", "pve_blocking_warnings"])
+}
+
+fn upgrade_stops_for_what_would_spoil_the_next_boot() -> Result {
+    let fleet = Fleet::proxmox(&["pve1"])?;
+    fleet.set("pve1", "pve_pinned_kernel_version: 6.14.11-4-pve")?;
+    fleet.sh(
+        "pve1",
+        "cd /etc/kernel; echo 6.8.12-4-pve >next-boot-pin
+         echo 1A2B-3C4D >proxmox-boot-uuids; proxmox-boot-tool refresh; echo quiet >cmdline",
+    )?;
+    stops_untouched(&fleet, &["kernel unpin --next-boot", "cmdline has no root="])
 }
 
 fn upgrade_says_that_there_is_no_quorum() -> Result {

@@ -26,7 +26,7 @@ programs() { # SCRIPT NAME...
     for name in "${@:2}"; do ln -s "$PROGRAMS/$1.sh" "$root/usr/bin/$name"; done
 }
 
-script() { # postinst|prerm|postrm TEXT
+script() { # preinst|postinst|prerm|postrm TEXT
     put "/DEBIAN/$1" "#!/bin/sh\n$2"
     chmod 755 "$root/DEBIAN/$1"
 }
@@ -108,6 +108,9 @@ sed -i 's/bookworm/$1/; s/\\\\<12\\\\>/$2/' /usr/lib/os-release"
     package nvidia-kernel-dkms "9:$3" 'dkms, nvidia-support, firmware-nvidia-gsp'
     programs kernel nvidia-smi
     package nvidia-smi "9:$3"
+    # The real one has this from nvidia-legacy-check, which knows more old cards than the GT 710.
+    script preinst "grep -qs 0x128b /var/lib/stand-in/pci/devices/*/device || exit 0
+debconf-show nvidia-legacy-check | grep -q 'check-for-unsupported-gpu: false' || { echo 'Aborting nvidia driver installation.'; exit 1; }"
     package libcuda1 "9:$3"
 }
 

@@ -34,6 +34,13 @@
   ansible.builtin.set_fact:
     nvidia_is_missing: "{{ not nvidia_is_complete or apt_missing | length > 0 }}"
 
+# Debian's packages would abort for one old card anywhere, even a guest's. verify.yaml notices if no card works.
+- name: Turn off the packages' search for old cards
+  ansible.builtin.command:
+    cmd: debconf-set-selections
+    stdin: nvidia-legacy-check nvidia-driver/check-for-unsupported-gpu boolean false
+  when: nvidia_is_missing and not ansible_check_mode
+
 - name: Install the driver's packages, and build its module
   ansible.builtin.include_role:
     name: kernel-modules
@@ -43,7 +50,7 @@
     modules_follow_kernel: "{{ not (nvidia_pin_kernel | bool or kernel_pinned) }}"
     modules_advice: >-
       On Proxmox, nvidia_pin_kernel and nvidia_pinned_kernel_version keep the node on an older kernel, such as the last of
-      `apt-cache pkgnames proxmox-headers-6.14`.
+      `apt-cache pkgnames proxmox-headers-6.14`. Debian's backports may have a driver that builds.
   when: nvidia_is_missing and not ansible_check_mode
 
 - name: Keep nouveau off the card

@@ -18,6 +18,9 @@ GetOptions(
     'root=s'       => \(my $root = ''),
 ) or exit 2;
 
+# Only a node that has had one of Ceph's daemons has the link in /etc/ceph.
+$ENV{CEPH_CONF} = "$root/etc/pve/ceph.conf";
+
 my $is_blocked = 0;
 
 sub block ($why) {
@@ -164,8 +167,8 @@ sub check_ceph () {
         my $check = $checks{$code};
         # Muting does not bring back a daemon or a copy.
         next if $check->{muted} && $code !~ /_DOWN$|^PG_(AVAILABILITY|DEGRADED|DAMAGED)$/;
-        # From 19.2.6 on, Ceph calls keys of the old type an error, though it serves as before.
-        my $is_warning = $check->{severity} eq 'HEALTH_WARN' || $code =~ /^AUTH_INSECURE_/;
+        # From 19.2.6 on, Ceph calls keys of the old type an error, though it serves as before. So it does three versions at once.
+        my $is_warning = $check->{severity} eq 'HEALTH_WARN' || $code =~ /^AUTH_INSECURE_|^DAEMON_OLD_VERSION$/;
         next if $is_warning && is_tolerated($code);
         block "Ceph reports $code: $check->{summary}{message}."
             . ($is_warning ? ' To go on despite that, add its code to pve_ceph_tolerated_warnings.' : ' See `ceph health detail`.');

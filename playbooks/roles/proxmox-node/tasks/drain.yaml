@@ -47,7 +47,7 @@
       changed_when: false
 
 - name: Keep Ceph from rebalancing
-  ansible.builtin.shell: touch {{ pve_state }}/ceph-noout && ceph osd set noout
+  ansible.builtin.shell: touch {{ pve_state }}/ceph-noout && CEPH_CONF=/etc/pve/ceph.conf ceph osd set noout
   when:
     - "'uses: ceph' in pve_description.stdout_lines"
     - "'set: noout' not in pve_description.stdout_lines"

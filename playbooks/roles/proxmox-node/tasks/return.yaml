@@ -6,7 +6,7 @@
 
     - name: Let Ceph rebalance again
       ansible.builtin.shell:
-        cmd: ceph osd unset noout && rm {{ pve_state }}/ceph-noout
+        cmd: CEPH_CONF=/etc/pve/ceph.conf ceph osd unset noout && rm {{ pve_state }}/ceph-noout
         removes: "{{ pve_state }}/ceph-noout"
 
     - name: End the maintenance

@@ -13,6 +13,9 @@ pve_minimum_free_mib:
   /boot: 300
   /var: 5120
 
+# How many more kernels must fit on each of proxmox-boot-tool's partitions. The update and the upgrade each bring one.
+pve_spare_efi_kernels: 2
+
 # A FAIL of pve8to9 stops the run, unless the upgrade mends it or it matches one of these expressions. Proxmox wants roles
 # with VM.Monitor changed after the upgrade, since the privileges that replace it do not exist before.
 pve_tolerated_failures:

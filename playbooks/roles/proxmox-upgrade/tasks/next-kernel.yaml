@@ -34,4 +34,4 @@
     quiet: true
   vars:
     pve_kernel: "{{ pve_new_pin or kernel_next }}"
-    pve_undone: "{{ pve_boot.stdout_lines | select('match', 'blocks:|does:') | map('replace', 'does:', 'Still to do:') | list }}"
+    pve_undone: "{{ (pve_boot.stdout_lines + pve_pin_obstacles) | select('match', 'blocks:|does:') | map('replace', 'does:', 'Still to do:') | list }}"

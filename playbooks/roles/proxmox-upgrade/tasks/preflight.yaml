@@ -36,6 +36,12 @@
       changed_when: false
       check_mode: false
 
+    - name: Look at the EFI partitions
+      ansible.builtin.script: check-partitions.sh {{ pve_spare_efi_kernels | int }}
+      register: pve_partitions
+      changed_when: false
+      check_mode: false
+
     - name: Run Proxmox's checker
       ansible.builtin.import_tasks: checker.yaml
 

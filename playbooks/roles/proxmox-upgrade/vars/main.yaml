@@ -14,6 +14,12 @@ pve_reboot_owed_file: /run/proxmox-upgrade-needs-reboot
 pve_new_pin: "{{ pve_pinned_kernel_version or nvidia_plan.pin }}"
 pve_fixed_kernel: "{{ pve_new_pin or kernel_pinned_once or kernel_pinned }}"
 
+# A pin for one boot wins over the new pin, whose kernel alone has its modules checked.
+pve_pin_obstacles: >-
+  {{ ['blocks: ' ~ kernel_pinned_once ~ ' is pinned for the next boot, and would start in place of ' ~ pve_new_pin
+      ~ '. Run `proxmox-boot-tool kernel unpin --next-boot`.']
+     if pve_new_pin and kernel_pinned_once not in ['', pve_new_pin] else [] }}
+
 # What boot.sh has found.
 pve_boot_text: "{{ pve_boot.stdout_lines | join(pve_newline) }}"
 pve_newline: "\n"

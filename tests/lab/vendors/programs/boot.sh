@@ -4,6 +4,7 @@
 . /usr/local/lib/lab-vendors/programs/shared.sh
 
 readonly PIN=/etc/kernel/proxmox-boot-pin MANUAL=/etc/kernel/proxmox-boot-manual-kernels PARTITIONS=/etc/kernel/proxmox-boot-uuids
+readonly ONCE=/etc/kernel/next-boot-pin
 
 installed_kernels() {
     find /boot -name 'vmlinuz-*-pve' | sed 's/.*vmlinuz-//' | sort -V
@@ -24,13 +25,14 @@ proxmox-boot-tool() {
         printf '\nAutomatically selected kernels:\n'
         automatic_kernels
         [[ ! -e $PIN ]] || printf '\nPinned kernel:\n%s\n' "$(<$PIN)"
+        [[ ! -e $ONCE ]] || printf '\nKernel pinned on next-boot:\n%s\n' "$(<$ONCE)"
         ;;
     'kernel pin '*)
         [[ -e /boot/vmlinuz-$3 ]] || { echo "E: no kernel image found in /boot for '$3', not setting default." >&2 && exit 1; }
         echo "$3" >$PIN
         ;;
     refresh)
-        # Until now, neither a new kernel nor a pin has reached the partition. One that is full or gone is only warned of.
+        # Until now, neither a new kernel nor a pin has reached the partition. One that is gone or will not mount is only warned of.
         [[ -e $PARTITIONS && ! -e $OWN/esp-is-stuck ]] || { echo 'WARN: skipping ESP sync.' >&2 && return; }
         automatic_kernels | sort -V >$OWN/esp
         cat $PIN 2>/dev/null >$OWN/esp-default || tail -n 1 $OWN/esp >$OWN/esp-default

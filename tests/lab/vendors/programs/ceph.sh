@@ -10,6 +10,7 @@ warnings() {
 
 ceph() {
     local flags=sortbitwise,recovery_deletes status=HEALTH_OK
+    [[ -e ${CEPH_CONF:-/etc/ceph/ceph.conf} ]] || { echo 'Error initializing cluster client' >&2 && exit 1; }
     [[ ! -e $SHARED/noout ]] || flags=noout,$flags
     [[ -z $(warnings) ]] || status=HEALTH_WARN
     case $* in
