@@ -135,6 +135,11 @@ fn vyos_failures_leave_nothing_staged() -> Result {
     }
     scene.lab.sh(HOST, "[ ! -e /config/operations ]")?;
 
+    run(json!({"vyos_config": {"lines": ["set nat destination rule 1 protocol tcp"]}}))?
+        .says("translation requires address");
+    scene.lab.sh(HOST, "echo session >/config/broken")?;
+    run(json!({"vyos_facts": {}}))?.exits(HOST_FAILED).says("Failed to set up config session");
+
     // A commit that says nothing and does nothing.
     scene.lab.sh(HOST, "echo commit >/config/broken")?;
     run(json!({"vyos_config": rename}))?.exits(HOST_FAILED).says("the commit failed");

@@ -6,13 +6,12 @@ use converge_lang::shell;
 
 use crate::prelude::*;
 
-/// VyOS names a session after vbash's parent, which must so be a new process. A session of another
-/// group than `vyattacfg` makes all later ones fail until a reboot.
+/// Sourcing the template opens a session, also for a script that only reads. One of another group
+/// than `vyattacfg` makes all later ones fail until a reboot. root may take any group.
 const START: &str = r#"[ -x /bin/vbash ] && [ -r /opt/vyatta/etc/functions/script-template ] ||
     { echo 'this host is not VyOS: it lacks vbash or its script template' >&2; exit 1; }
-[ "$1" = configures ] || exec /bin/vbash -s
-case " $(id -Gn) " in
-    *' vyattacfg '*) exec sg vyattacfg -c '/bin/vbash -s; exit' ;;
+case "$1:$(id -u): $(id -Gn) " in
+    *' vyattacfg '* | :0:*) exec sg vyattacfg -c '/bin/vbash -s; exit' ;;
     *) echo "$(id -un) is not in the group vyattacfg: log in as one of the router's own users" >&2; exit 1 ;;
 esac"#;
 

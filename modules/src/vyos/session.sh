@@ -10,15 +10,44 @@ _cv_stop() { _cv_say "$@"; builtin exit 0; }
 # COMMAND: runs one of VyOS's, and leaves its output in _cv_said.
 _cv_do() { _cv_said=$(eval "$1" 2>&1 </dev/null); }
 
+# COMMAND: as _cv_do, with what vyos-configd says meanwhile. That opens the name of this shell's output, anew for each
+# of its scripts: a pipe has no name, and a plain file would be emptied each time.
+_cv_do_and_listen() {
+    local listener text
+    if ! _cv_folder=$(mktemp -d) || ! mkfifo "$_cv_folder/out"; then
+        _cv_do "$1"
+        return
+    fi
+    exec {_cv_output}>&1 1<>"$_cv_folder/out"
+    (
+        exec <"$_cv_folder/out" >"$_cv_folder/heard" 2>&1 {_cv_output}>&-
+        IFS= read -r -d '' text
+        printf %s "$text"
+    ) &
+    listener=$!
+    # A daemon that it starts must not keep the connection open.
+    _cv_do "$1 {_cv_output}>&-"
+    printf '\0'
+    wait "$listener"
+    exec >&"$_cv_output" {_cv_output}>&-
+    _cv_said=$(cat "$_cv_folder/heard"; printf %s "$_cv_said")
+}
+
+_cv_configures='' _cv_folder=''
 _cv_leave() {
-    _cv_do discard
+    [[ -z $_cv_configures ]] || _cv_do discard
     cli-shell-api teardownSession
+    [[ -z $_cv_folder ]] || rm -rf "$_cv_folder"
 } >/dev/null 2>&1
 
-# However the script ends, short of SIGKILL, nothing stays staged.
-_cv_configure() {
+# However the script ends, short of SIGKILL, no session stays open and nothing staged.
+_cv_set_traps() {
     trap _cv_leave EXIT
     trap 'builtin exit 1' HUP INT PIPE TERM
+}
+
+_cv_configure() {
+    _cv_configures=true
     eval configure >/dev/null </dev/null
     cli-shell-api inSession || _cv_stop failed 'VyOS did not open a configuration session'
     # Sessions are named by process ids, which come round again.
@@ -56,7 +85,7 @@ _cv_commit() {
     [[ $1 == true ]] || return
     _cv_comment=$2
     # shellcheck disable=SC2016 # For eval.
-    _cv_do 'commit comment "$_cv_comment"'
+    _cv_do_and_listen 'commit comment "$_cv_comment"'
     if [[ $_cv_said == *'Commit failed'* ]] || cli-shell-api sessionChanged; then
         _cv_stop uncommitted "$_cv_said"
     fi
@@ -112,6 +141,8 @@ _cv_operate() {
     [[ ! $said$rest =~ $complaint ]] || _cv_stop failed "$said$rest"
 }
 
+# This opens a session, named after this shell, or says on its output why it cannot.
 # shellcheck source=/dev/null
-source /opt/vyatta/etc/functions/script-template >/dev/null </dev/null
+source /opt/vyatta/etc/functions/script-template >&2 </dev/null
+_cv_set_traps
 export VYATTA_PAGER=cat

@@ -14,16 +14,14 @@ commands:
 - task: 1
   command: '[C] [[ -x /bin/vbash ] && [ -r /opt/vyatta/etc/function…]'
   input: |
-    …eout\`. It said: $said$rest"
-        fi
-        exec {from}<&- {to}>&-
-        wait "$job"
-        _cv_say output "$said$rest"
+    …utput "$said$rest"
         [[ ! $said$rest =~ $complaint ]] || _cv_stop failed "$said$rest"
     }
 
+    # This opens a session, named after this shell, or says on its output why it cannot.
     # shellcheck source=/dev/null
-    source /opt/vyatta/etc/functions/script-template >/dev/null </dev/null
+    source /opt/vyatta/etc/functions/script-template >&2 </dev/null
+    _cv_set_traps
     export VYATTA_PAGER=cat
     {
     _cv_operate 30 'show version'

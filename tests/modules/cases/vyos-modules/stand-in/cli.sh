@@ -6,6 +6,7 @@
 # or `+` for a leaf with one or many values, and their pattern.
 #
 # /config/broken makes commands misbehave: a line `save` or `commit` makes that do nothing, and `slow` makes `set` wait.
+# With `session`, none can be opened.
 export LC_ALL=C
 umask 002
 active=/config/active working=${SESSION-}
@@ -34,6 +35,7 @@ kind_of() {
 
 # As on VyOS, a session of another group spoils all later ones.
 setupSession() {
+    ! is_broken session || return
     [[ $(id -gn) == vyattacfg ]] || touch /config/spoilt
     [[ -e $working ]] || cp $active "$working"
 }
@@ -72,6 +74,12 @@ compare() {
     fi
 }
 
+# As vyos-configd does, it opens the name of the session's output, even if that is `pipe:[7]`.
+tell_session() {
+    local name
+    if name=$(readlink "/proc/${working##*/}/fd/1"); then (cd /tmp && cat >"$name"); else cat; fi
+}
+
 # A part that fails does not hold back the others.
 commit() {
     local rule
@@ -83,7 +91,7 @@ commit() {
     while read -r rule; do
         [[ -z $(under "$rule"$'\ttranslation' 1 "$working") ]] || continue
         { under nat 0 "$working"; under nat 1 $active; } | store $active
-        printf '\nDestination NAT configuration error in rule %s: translation requires address and/or port\n\n' "${rule##*$'\t'}"
+        printf '\nDestination NAT configuration error in rule %s: translation requires address and/or port\n\n' "${rule##*$'\t'}" | tell_session
         printf '[[nat]] failed\nCommit failed\n'
         return 0
     done < <(under nat 1 "$working" | cut -f 1-4)
