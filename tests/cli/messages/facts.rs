@@ -1,4 +1,4 @@
-//! A host's facts choose no connection and outrank nothing, wherever a task can see them.
+//! A host's facts choose no connection and outrank nothing, and do not depend on whose programs it has.
 
 use crate::project::Project;
 
@@ -32,4 +32,22 @@ const SITE: &str = "
 fn in_a_loop_and_in_the_conditions_of_their_own_task() {
     let ran = Project::new(SITE).with("jobs/done", JOB).run(&["-e", "port=extra"]);
     assert_eq!(ran.exit, 0, "{ran}");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_spoils_no_other_fact() {
+    // Like that of uutils, it gives up at the first error, whatever files follow.
+    let head = r#"case "$* $(readlink /proc/$$/fd/0)" in
+        */etc/machine-id* | */proc/cmdline*) touch ~/failed; echo 'head: Input/output error' >&2; exit 1 ;;
+    esac"#;
+    let shown = "[ansible_distribution, ansible_memtotal_mb, ansible_processor_vcpus, ansible_dns]";
+    let tasks = format!(
+        "{{setup: {{}}}}, {{copy: {{dest: ./facts, content: '{{{{ {shown} | to_json }}}}'}}}}"
+    );
+    let project = Project::of_tasks("pve1", &tasks);
+    assert_eq!(project.run(&["site.yaml", "--no-helper"]).exit, 0);
+    let sound = project.read("facts");
+    let ran = project.run_before("head", head, &["site.yaml", "--no-helper"]);
+    assert!(ran.exit == 0 && project.has("failed"), "{ran}");
+    assert_eq!(project.read("facts"), sound);
 }

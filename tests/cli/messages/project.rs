@@ -55,9 +55,10 @@ impl Project {
         format!("{}:/usr/bin:/bin", self.path("bin").display())
     }
 
-    /// Adds a `program` that does something before the real one starts.
+    /// Adds a `program` that does something before the real one starts, unless only its version is asked.
     pub fn precede(&self, program: &str, script: &str) {
-        self.add_program(program, &format!("{script}\nPATH=${{PATH#*:}} exec {program} \"$@\""));
+        let real = format!("PATH=${{PATH#*:}} exec {program} \"$@\"");
+        self.add_program(program, &format!("[ \"$*\" != --version ] || {real}\n{script}\n{real}"));
     }
 
     pub fn run_before(&self, program: &str, script: &str, arguments: &[&str]) -> Ran {

@@ -198,3 +198,18 @@ fn a_link_of_salt_replaces_no_file_unasked() {
         run(project, "HERE: {file.recurse: [source: salt://tree, keep_symlinks: true]}", ":");
     }
 }
+
+#[test]
+fn the_sync_of_uutils_is_kept_to_the_file() {
+    for (version, has_flag) in
+        [("sync (uutils coreutils) 0.8.0", true), ("sync (GNU coreutils) 9.1", false)]
+    {
+        let project = Project::of_tasks("pve1", "{copy: {content: new, dest: ./file}}");
+        let sync =
+            format!(r#"[ "$1" != --version ] || exec echo '{version}'; echo "$1" >>~/synced"#);
+        project.add_program("sync", &sync);
+        let ran = project.run_with_programs(&["site.yaml", "--no-helper"]);
+        assert_eq!(ran.exit, 0, "{ran}");
+        assert!(project.read("synced").lines().all(|first| (first == "-d") == has_flag));
+    }
+}

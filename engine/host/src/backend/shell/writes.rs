@@ -19,6 +19,10 @@ pub fn script(writes: &[Write], umask: u32) -> String {
             script += &remember(staged);
         }
     }
+    // Outside the subshell, so that a session asks only once.
+    if writes.iter().any(|write| matches!(write, Write::Sync(_))) {
+        script += "_cv_know_sync; ";
+    }
     script += "( export LC_ALL=C\n";
     for (index, write) in writes.iter().enumerate() {
         script += &format!("{{ {}; }} || _cv_fail $? {index}\n", guarded(step(write, umask)));

@@ -123,11 +123,20 @@ _cv_place_link() {
     [ "$(stat -c %d:%i "$1")" = "$(stat -c %d:%i "$2" 2>/dev/null)" ] || _cv_rename "$1" "$2"
 }
 
+# Without -d, the `sync` of uutils waits for every file system. With it, the others leave out the mode and owner.
+_cv_know_sync() {
+    [ "${_cv_sync_flag+known}" ] || case $(exec sync --version 2>&1) in
+        *uutils* | 'sync 0.'*) _cv_sync_flag=-d ;;
+        *) _cv_sync_flag='' ;;
+    esac
+}
+
 # FILE...: some file systems say only now that the content was not stored. Others cannot sync at
 # all, and fail for the file's folder too.
 _cv_sync() {
-    _cv_error=$(exec sync "$@" 2>&1) && return
-    sync "${1%/*}/." 2>/dev/null || return 0
+    _cv_know_sync
+    _cv_error=$(exec sync ${_cv_sync_flag:+-d} "$@" 2>&1) && return
+    sync ${_cv_sync_flag:+-d} "${1%/*}/." 2>/dev/null || return 0
     # A file's mode may keep even its owner from opening it.
     for _cv_file do [ -r "$_cv_file" ] || { sync -f "${_cv_file%/*}/."; return; }; done
     printf '%s\n' "$_cv_error" >&2
