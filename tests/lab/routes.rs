@@ -10,6 +10,7 @@ use crate::scene::{Expect, NO_KEY, Scene, UNREACHABLE, ssh_arguments};
 crate::tests![
     certificates_and_questions_log_in,
     many_hosts_share_a_bastion_and_get_past_max_startups,
+    a_session_outlasts_new_keys,
     the_program_ssh_and_docker_carry_the_same_session,
     slow_kerberos_and_a_token_log_in_through_ssh,
 ];
@@ -90,6 +91,25 @@ fn certificates_and_questions_log_in() -> Result {
     typing(&scene, "lab-password\n", &["ansible_user=lab-user"])?.exits(0);
     scene.whoami(&["ansible_user=lab-user"])?.exits(UNREACHABLE).says("the host also asks");
     Ok(())
+}
+
+fn a_session_outlasts_new_keys() -> Result {
+    let scene = Scene::new(&[HOST])?;
+    scene.configure_sshd(HOST, "RekeyLimit 64K 1")?;
+    sh(&scene, "head -c 2000000 /dev/urandom >sent")?;
+    let home = scene.sandbox.home().display().to_string();
+    let play = format!(
+        "- hosts: all
+  gather_facts: false
+  tasks:
+    - {{command: printenv SSH_CLIENT, register: first}}
+    - copy: {{src: {home}/sent, dest: /srv/file}}
+    - command: sleep 2
+    - fetch: {{src: /srv/file, dest: {home}/back, flat: true}}
+    - {{command: printenv SSH_CLIENT, register: last, failed_when: last.stdout != first.stdout}}"
+    );
+    scene.converge(&[&scene.write("keys.yaml", &play)?])?.exits(0);
+    sh(&scene, "cmp sent back")
 }
 
 fn many_hosts_share_a_bastion_and_get_past_max_startups() -> Result {

@@ -125,7 +125,11 @@ async fn no_handshake(settings: &Settings, error: russh::Error, carrier: Carrier
     if is_late || !said.is_empty() {
         Failure::Transient(reason)
     } else {
-        Failure::Crowded(reason + ", and its MaxStartups")
+        // sshd drops a connection in the same way for both.
+        Failure::Crowded(format!(
+            "{reason}, and its MaxStartups. From OpenSSH 9.8, PerSourcePenalties also block an \
+             address for 15 seconds or more after failed logins"
+        ))
     }
 }
 

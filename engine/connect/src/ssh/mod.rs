@@ -66,7 +66,8 @@ pub enum HostKeyCheck {
 /// Why there is no connection, in words that name the step and say what to do.
 #[derive(Clone, Debug)]
 enum Failure {
-    /// sshd hung up before it said anything, as it does with too many logins at once.
+    /// sshd hung up before it said anything, as it does with too many logins at once, or
+    /// after failed ones.
     Crowded(String),
     /// The network or the host may do better next time.
     Transient(String),
