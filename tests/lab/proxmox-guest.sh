@@ -1,5 +1,8 @@
 # shellcheck shell=sh
 # Makes the container 200, which is a folder, and a stand-in for `pct exec VMID -- COMMAND`.
+# Only in /dev may a folder hold devices.
+mkdir /dev/200
+ln -s /dev/200 /srv/200
 mkdir -p /srv/200/bin /srv/200/dev /srv/200/etc /srv/200/root /srv/200/tmp
 cp /bin/busybox /srv/200/bin/
 grep '^root:' /etc/passwd >/srv/200/etc/passwd

@@ -37,7 +37,7 @@ fn command(scene: &Scene, tasks: &str, arguments: &[&str]) -> Result<Command> {
     scene.write("library/who.py", WHO)?;
     let play = scene
         .write("play.yaml", &format!("- hosts: all\n  gather_facts: false\n  tasks: [{tasks}]"))?;
-    let mut command = scene.command(&[&[&*play], arguments].concat());
+    let mut command = scene.command(&[arguments, &[&*play]].concat());
     command.env("CONVERGE_PYTHON", reference_python()?).env_remove("ANSIBLE_PYTHON_INTERPRETER");
     Ok(command)
 }
@@ -182,7 +182,7 @@ class ActionModule(ActionBase):
         scene.lab.sh(host, "echo first >/srv/lines")?;
     }
     let tasks = "{own: }, {own: {command: touch /srv/touched}}";
-    play(&scene, tasks, &["verify"])?.says("+added").says("? task own");
+    play(&scene, tasks, &["verify", "--diff"])?.says("+added").says("? task own");
     assert_eq!(scene.lab.sh("web1", "cat /srv/*")?, "first\n");
     assert_eq!(scene.lab.sh("web1", "ls /srv")?, "lines\n");
     play(&scene, "{own: }", &[])?.exits(0).counts("web1", "changed=1");

@@ -19,20 +19,23 @@ pub(super) const SOPS_PLUGIN: &str = "community.sops.sops";
 pub(super) type Answers = Arc<Mutex<HashMap<(String, PathBuf, Owner, String), Arc<NodeMap>>>>;
 
 impl Inventory {
-    /// Those that rank below `group_vars` and `host_vars`, and those above. As in Ansible the
-    /// project's own go by their names, and those of collections come last.
+    /// Those that rank below `group_vars` and `host_vars`, and those above. As in Ansible those
+    /// that run unasked come first, and then the enabled ones in their order.
     pub(super) fn python_vars_plugins(&self) -> (Vec<String>, Vec<String>) {
-        let mut names =
+        let enabled = &self.settings.vars_plugins_enabled;
+        let mut below =
             Python::new(&self.files, &self.settings).automatic_plugins(PluginKind::Vars);
-        for name in &self.settings.vars_plugins_enabled {
-            let is_ours = [FOLDERS_PLUGIN, SOPS_PLUGIN]
-                .contains(&name.trim_start_matches("ansible.builtin."));
-            if !is_ours && !names.contains(name) {
-                names.push(name.clone());
+        below.retain(|name| !enabled.contains(name));
+        let mut above = Vec::new();
+        let mut rank = &mut below;
+        for name in enabled {
+            match name.trim_start_matches("ansible.builtin.") {
+                FOLDERS_PLUGIN => rank = &mut above,
+                SOPS_PLUGIN => {}
+                _ => rank.push(name.clone()),
             }
         }
-        names.sort_by_key(|name| Some(name.clone()).filter(|name| !name.contains('.')).ok_or(()));
-        names.into_iter().partition(|name| !name.contains('.') && **name < *FOLDERS_PLUGIN)
+        (below, above)
     }
 
     pub(super) fn ask_vars_plugins(

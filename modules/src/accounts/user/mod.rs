@@ -6,7 +6,7 @@ mod edits;
 mod ssh_key;
 
 use converge_host::Reader;
-use converge_host::read::{self, AllGroups, Attempt, FindUser, Group};
+use converge_host::read::{self, AllGroups, Attempt, Group};
 
 use self::edits::Edits;
 use self::ssh_key::KeyOptions;

@@ -11,7 +11,10 @@
     - {name: After, command: id -Gn, become: true, become_user: joiner, register: after}
     - {name: A user of digits, user: {name: "204818", group: joined}}
     - {name: A group of digits, group: {name: "305305"}, ignore_errors: true}
-    - {name: A unit by its path, systemd_service: {name: /opt/outside.service, enabled: true}}
+    - name: A unit by its path
+      systemd_service: {name: /opt/outside.service, enabled: true}
+      # Ansible reports a change on every run.
+      changed_when: false
     - name: A key in a file of its own
       ansible.posix.authorized_key:
         user: joiner

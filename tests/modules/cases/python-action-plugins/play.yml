@@ -5,7 +5,7 @@
     never_read: "{{ absent }}"
   tasks:
     - name: A host's text that looks like a template
-      command: "printf '{%s 6 * 7 %s}' '{' '}'"
+      command: {argv: [printf, '\173\173 6 * 7 \175\175']}
       register: said
       changed_when: false
       check_mode: false

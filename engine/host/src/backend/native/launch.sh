@@ -9,11 +9,11 @@ _cv_launch() {
     if _cv_find_copy || _cv_receive "$2" "$4"; then
         _cv_become_helper serve
         _cv_start_elsewhere
-    fi
-    cd "$_cv_start" || cd || cd /tmp || exit
+    fi 2>/dev/null
+    cd "$_cv_start" 2>&- || cd 2>&- || cd /tmp || exit
     unset OLDPWD
     _cv_say declined
-} 2>/dev/null
+}
 
 _cv_say() { printf '%s%s\n' "$_cv_marker" "$1"; }
 

@@ -47,6 +47,6 @@ files:
     BUG_REPORT_URL="https://bugs.debian.org/"
 commands:
 - task: 1
-  command: PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/sbin:/usr/sbin:/usr/local/sbin [C] [for file in "$2"/*.fact; do [ -f "$file" ] || cont…] 10 /etc/ansible/facts.d
+  command: PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/sbin:/usr/sbin:/usr/local/sbin [C] [for file in "$2"/*.fact; do [ -f "$file" ] || [ -L…] 10 /etc/ansible/facts.d
   probe: true
   stdout: "/etc/ansible/facts.d/app.fact\0{\"tier\": \"web\"}\n\0\00\0"
