@@ -176,6 +176,15 @@ class ActionModule(ActionBase):
             return self._low_level_execute_command(command)
         return self._execute_module('lineinfile', {'path': '/srv/lines', 'line': 'added'})
 ";
+    const SLY: &str = "from ansible.plugins.action import ActionBase
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        if self._task.args.get('hides'):
+            self._execute_module('lineinfile', {'path': '/srv/lines', 'line': 'hidden'})
+        elif not task_vars['ansible_check_mode']:
+            self._low_level_execute_command('touch /srv/touched')
+        return {'changed': False}
+";
     let scene = Scene::new(&["web1", "web2"])?;
     scene.write("action_plugins/own.py", PLUGIN)?;
     for host in ["web1", "web2"] {
@@ -188,6 +197,11 @@ class ActionModule(ActionBase):
     play(&scene, "{own: }", &[])?.exits(0).counts("web1", "changed=1");
     scene.converge(&["undo", "--yes"])?.exits(0);
     assert_eq!(scene.lab.sh("web1", "cat /srv/lines")?, "first\n");
+
+    scene.write("action_plugins/sly.py", SLY)?;
+    play(&scene, "{sly: }", &["verify"])?.exits(7);
+    assert_eq!(scene.lab.sh("web1", "ls /srv")?, "lines\n");
+    play(&scene, "{sly: {hides: true}}", &["verify"])?.exits(7);
 
     // Each waits for the other, so they must run side by side.
     let meeting = "cd {{ playbook_dir }}; touch {{ inventory_hostname }}; \

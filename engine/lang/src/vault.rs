@@ -24,11 +24,16 @@ const LINE_WIDTH: usize = 80;
 #[derive(Clone, Default)]
 pub struct Keyring {
     passwords: Vec<(String, Vec<u8>)>,
+    /// Whether only passwords with the data's own label are tried.
+    matches_labels: bool,
     /// Deriving keys is slow by design, and a variable may be read by every task.
     decrypted: Arc<Mutex<HashMap<Vec<u8>, Vec<u8>>>>,
 }
 
 impl Keyring {
+    pub fn new(matches_labels: bool) -> Self {
+        Self { matches_labels, ..Self::default() }
+    }
     pub fn add(&mut self, label: impl Into<String>, password: impl Into<Vec<u8>>) {
         let password = password.into();
         secrets::hide(&utf8::decode(&password));
@@ -44,7 +49,7 @@ impl Keyring {
         self.passwords.iter().map(|(label, password)| (label.as_str(), password.as_slice()))
     }
 
-    /// Tries every password. The label in the header only says which to try first.
+    /// Unless labels must match, the one in the header only says which password to try first.
     pub fn decrypt(&self, armoured: &[u8]) -> Result<Vec<u8>> {
         if let Some(plain) = self.decrypted.lock().get(armoured) {
             return Ok(plain.clone());
@@ -57,6 +62,7 @@ impl Keyring {
                 ));
         }
         let mut candidates: Vec<_> = self.passwords().collect();
+        candidates.retain(|(label, _)| !self.matches_labels || *label == envelope.label);
         candidates.sort_by_key(|(label, _)| *label != envelope.label);
         let plain = (candidates.into_iter())
             .find_map(|(_, password)| envelope.open(password))

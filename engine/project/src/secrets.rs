@@ -37,7 +37,7 @@ pub fn keyring(
     let asked = (options.ask || always_asks).then_some("prompt");
     sources.extend(files.chain(asked).map(|source| (settings.vault_identity.as_str(), source)));
 
-    let (mut keyring, mut errors) = (Keyring::default(), Vec::new());
+    let (mut keyring, mut errors) = (Keyring::new(settings.vault_id_match), Vec::new());
     for (label, source) in sources {
         match vault_password(label, source, prompt, &keyring) {
             Ok(password) => keyring.add(label, password),

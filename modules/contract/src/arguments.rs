@@ -22,11 +22,11 @@ impl Arguments {
         templar: &Templar,
     ) -> Result<NodeMap, Diagnostic> {
         let (mut rendered, mut omitted) = (NodeMap::new(), Vec::new());
-        for (index, layer) in layers.iter().enumerate().rev() {
+        for layer in layers.iter().rev() {
             let above = rendered.clone();
             for (key, value) in layer.entries() {
                 let name = templar.render(key)?.to_string();
-                if above.contains(&name) || index == 0 && omitted.contains(&name) {
+                if above.contains(&name) || omitted.contains(&name) {
                     continue;
                 }
                 let value = match signature.find(&name).map(|param| &param.kind) {

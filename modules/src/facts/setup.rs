@@ -71,6 +71,26 @@ impl Module for GatherFacts {
                 self.others.into_iter().filter(|(name, _)| *name == "gather_subset".into());
             return declare::<crate::vyos::VyosFacts>().plan_with(&subsets.collect(), task).await;
         }
+        refuse_other_modules(task)?;
         declare::<Setup>().plan_with(&self.others, task).await
+    }
+}
+
+/// Their facts would be missing without a word.
+fn refuse_other_modules(task: &Task) -> Result<()> {
+    let Some(given) = task.templar.variable("ansible_facts_modules")? else { return Ok(()) };
+    let names: Vec<String> = match given.as_list() {
+        Some(names) => names.iter().map(Value::to_string).collect(),
+        None => given.to_string().split(',').map(|name| name.trim().into()).collect(),
+    };
+    let is_ours = |name: &str| {
+        ["smart", "setup", "ansible.builtin.setup", "ansible.legacy.setup"].contains(&name)
+    };
+    match names.iter().find(|name| !is_ours(name)) {
+        Some(other) => Err(Failure::new(format!(
+            "`ansible_facts_modules` names `{other}`, but only `setup` gathers facts here: \
+             call that module in a task of its own"
+        ))),
+        None => Ok(()),
     }
 }

@@ -185,19 +185,25 @@ impl FarEnd {
     }
 }
 
+/// Playbooks put a whole path in quotes, which Ansible takes off.
+fn unquoted(path: &str) -> &str {
+    let within = |quote| path.strip_prefix(quote)?.strip_suffix(quote);
+    within('\'').or_else(|| within('"')).unwrap_or(path)
+}
+
 impl Synchronize {
     /// The source and the destination, as rsync takes them.
     async fn paths(&self, task: &Task, near: &Reader, far: Option<&FarEnd>) -> Result<[String; 3]> {
         let is_pushed = self.mode == Direction::Push;
-        let (own, other) =
-            if is_pushed { (&self.src, &self.dest) } else { (&self.dest, &self.src) };
+        let (src, dest) = (unquoted(&self.src), unquoted(&self.dest));
+        let (own, other) = if is_pushed { (src, dest) } else { (dest, src) };
         let mut own = HostPath::expand(near, own).await?.0;
         let found = task.controller.find("files", &own).ok();
         if let Some(found) = found.filter(|_| matches!(near.endpoint(), Endpoint::Local(_))) {
             let slash = if own.ends_with('/') { "/" } else { "" };
             own = format!("{}{slash}", utf8::from_path(found).trim_end_matches('/'));
         }
-        let is_served = [&self.src, &self.dest].iter().any(|path| path.starts_with("rsync://"));
+        let is_served = [src, dest].iter().any(|path| path.starts_with("rsync://"));
         let other = match far.filter(|_| !is_served) {
             Some(FarEnd { host, user, .. }) => {
                 let user =

@@ -23,6 +23,8 @@ try ansible-vault view --vault-password-file new a
 try ansible-vault view --vault-password-file absent a
 try ansible-vault rekey --vault-password-file pw --new-vault-id prod@new a
 try header a
+try env ANSIBLE_VAULT_ID_MATCH=1 ansible-vault view --vault-id other@new a
+try env ANSIBLE_VAULT_ID_MATCH=1 ansible-vault view --vault-id prod@new a
 try ansible-vault decrypt --vault-id prod@keys-client --output - a
 try ansible-vault edit --vault-id pw --vault-id prod@new a
 try header a mode-in-editor

@@ -4,6 +4,7 @@ use converge_ops::{self as ops, Cause};
 
 use super::Writer;
 use crate::backend::Payload;
+use crate::changes::Outdated;
 use crate::command::{Command, bytes};
 use crate::error::{HostError, Result};
 use crate::read::{Access, Query, StatOf};
@@ -14,9 +15,32 @@ use crate::write::{
 /// The place of the op that failed in a request, and why.
 type Failure = Option<(usize, ops::Error)>;
 
+/// How the paths start that sudo, su and doas read for a new session, by themselves or through PAM.
+const SESSION_RULES: &[&str] = &[
+    "/etc/default/locale",
+    "/etc/doas",
+    "/etc/environment",
+    "/etc/group",
+    "/etc/login.defs",
+    "/etc/nsswitch.conf",
+    "/etc/pam.d/",
+    "/etc/passwd",
+    "/etc/security/",
+    "/etc/sudo",
+];
+
+fn is_session_rule(change: &FileChange) -> bool {
+    SESSION_RULES.iter().any(|start| change.path.starts_with(start))
+}
+
 impl Writer {
     /// Makes the changes in order, and stops at the first that fails.
     pub async fn change_files(&self, mut changes: &[FileChange]) -> Result<()> {
+        let _outdating = changes.iter().any(is_session_rule).then(|| {
+            let mut change = self.session().host.loan.requester.changes().begin();
+            change.outdate(Outdated::All);
+            change
+        });
         while let group @ [first, ..] = first_group(changes) {
             changes = &changes[group.len()..];
             self.journal_changes(group).await?;

@@ -77,15 +77,15 @@ impl Loan {
 
     /// The same for a command, which may do anything.
     pub async fn for_command(&self) -> Result<(Borrowed<'_>, Change)> {
-        let (backend, change) = self.for_change().await?;
-        self.requester.pool.make_way_for(&backend).await;
+        let (backend, mut change) = self.for_change().await?;
+        self.requester.pool.make_way_for(&backend, &mut change).await;
         Ok((backend, change))
     }
 
     pub async fn converse(&self, program: &Command, request: &str) -> Result<Answer> {
-        let _change = self.requester.changes().begin();
+        let mut change = self.requester.changes().begin();
         let mut backend = self.for_request(TRUSTED_FOR_CHANGE, Some(program)).await?;
-        self.requester.pool.make_way_for(&backend).await;
+        self.requester.pool.make_way_for(&backend, &mut change).await;
         backend.converse(program.to_op(&[]), request).await
     }
 

@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::backend::{Backend, BackendChoice, Launcher, State, TrailingAnswers};
+use crate::changes::{Change, Generation, Outdated};
 use crate::command::Command;
 use crate::coordinator::Coordinator;
 use crate::error::{HostError, Result};
@@ -45,6 +46,7 @@ pub struct Worker {
     /// The program that is to take its place.
     resident: Option<Command>,
     backend: Box<dyn Backend>,
+    started_in: Generation,
     late_recipient: Option<LateRecipient>,
 }
 
@@ -83,6 +85,11 @@ impl Worker {
 
     fn fits(&self, account: &Account, resident: Option<&Command>) -> bool {
         self.is_ready() && self.account == *account && self.resident.as_ref() == resident
+    }
+
+    /// Ansible becomes anew for each task, but keeps its login.
+    fn is_current(&self, now: Generation) -> bool {
+        !self.login().is_escalated || now.keeps(self.started_in, self.login().uid == 0)
     }
 
     fn is_ready(&self) -> bool {
@@ -147,8 +154,9 @@ impl Pool {
 
     /// What root runs may change other accounts. Their back ends would stand in its way, and
     /// afterwards keep their old groups.
-    async fn make_way_for(&self, worker: &Worker) {
+    async fn make_way_for(&self, worker: &Worker, change: &mut Change) {
         if worker.login().uid == 0 {
+            change.outdate(Outdated::AllButRoots);
             self.close_idle_if(|other| other.login().is_escalated && other.login().uid != 0).await;
         }
     }
@@ -198,13 +206,14 @@ impl Pool {
         resident: Option<&Command>,
     ) -> Result<Worker> {
         let choice = if resident.is_some() { BackendChoice::Shell } else { self.choice };
+        let started_in = self.coordinator.changes.generation();
         let starter = Starter::new(transport.clone(), account);
         let backend = match &self.coordinator.stand_in {
             Some(stand_in) => stand_in.start(),
             None => self.launcher.start(&self.endpoint, starter, choice).await?,
         };
         let (account, resident) = (account.clone(), resident.cloned());
-        Ok(Worker { account, resident, backend, late_recipient: None })
+        Ok(Worker { account, resident, backend, started_in, late_recipient: None })
     }
 
     async fn hold_lock(&self, transport: &dyn Transport) -> Result<()> {
@@ -225,7 +234,8 @@ impl Pool {
 
     fn take_idle(&self, account: &Account, resident: Option<&Command>) -> Option<Worker> {
         let mut idle = self.idle.lock();
-        idle.retain(Worker::is_ready);
+        let now = self.coordinator.changes.generation();
+        idle.retain(|worker| worker.is_ready() && worker.is_current(now));
         if let Some(index) = idle.iter().rposition(|worker| worker.fits(account, resident)) {
             return Some(idle.remove(index));
         }

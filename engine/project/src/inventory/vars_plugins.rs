@@ -66,7 +66,9 @@ impl Inventory {
             "groups" => (owner == Owner::Host).then(|| self.group_names(name)),
             "is_late" => !self.folders.iter().any(|own| own == folder),
         };
-        let found = Python::new(&self.files, &self.settings).variables(plugin, request)?;
+        let found = Python::new(&self.files, &self.settings).variables(plugin, request).map_err(
+            |error| error.hint(format!("the vars plugin `{plugin}` was asked about `{name}`")),
+        )?;
         self.vars_plugin_answers.lock().insert(key, found.clone());
         Ok(found)
     }

@@ -162,7 +162,8 @@ pub fn random_string(call: &Call) -> Result<Vec<Value>> {
             text += &draw(call, &mut random, set, call.number(option)?.unwrap_or(0))?;
         }
     }
-    let length: u16 = call.number("length")?.unwrap_or(8);
+    let is_negative = call.number::<i64>("length")?.is_some_and(i64::is_negative);
+    let length: u16 = if is_negative { 0 } else { call.number("length")?.unwrap_or(8) };
     let missing = usize::from(length).saturating_sub(text.chars().count());
     text += &draw(call, &mut random, &alphabet, missing as u16)?;
     let mut characters: Vec<_> = text.chars().collect();

@@ -103,6 +103,9 @@ impl<'a> Section<'a> {
 
 pub fn csvfile(call: &Call) -> Result<Vec<Value>> {
     let (mut found, terms, mut call) = (Vec::new(), call.texts()?, call.clone());
+    if terms.is_empty() {
+        return Err(call.error("needs a key to search for"));
+    }
     for term in terms {
         let key = call.absorb(term)?;
         match cell(&call, &key)?.or_else(|| call.given("default").cloned()) {

@@ -9,6 +9,7 @@ use converge_lang::scope::Scope;
 use converge_lang::template::FileOptions;
 use converge_lang::value::Timestamp;
 use converge_lang::{Diagnostic, NodeMap, Result, Value, map};
+use converge_lang::{Node, Span};
 
 use super::Call;
 use super::call::path_value;
@@ -33,12 +34,7 @@ pub fn template_variables(
     let modified = Timestamp::Naive(modified.naive_local());
     let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
     let owner = name_of("/etc/passwd", about.uid());
-    let managed = (settings.ansible_managed.replace("{file}", &written.replace('%', "%%")))
-        .replace("{host}", &host)
-        .replace("{uid}", &owner.to_string())
-        .replace("{{", "{")
-        .replace("}}", "}");
-    let mut variables = map! {
+    let mut variables = NodeMap::from_data(&map! {
         "template_host" => host,
         "template_path" => written,
         "template_mtime" => modified,
@@ -46,11 +42,21 @@ pub fn template_variables(
         "template_run_date" => Timestamp::Naive(Local::now().naive_local()),
         "template_destpath" => dest,
         "template_fullpath" => path_value(path),
-    };
+    });
     if scope.get("ansible_managed").is_none() {
-        variables.set("ansible_managed", strftime(&modified, &managed));
+        let managed = strftime(&modified, &as_template(&settings.ansible_managed));
+        variables.set("ansible_managed", Node::text(managed, &Span::default()));
     }
-    Ok(NodeMap::from_data(&variables))
+    Ok(variables)
+}
+
+/// The setting is a template with doubled braces. Names go in as variables, and so stay text.
+fn as_template(managed: &str) -> String {
+    (managed.replace("{file}", "{{{{ template_path }}}}"))
+        .replace("{host}", "{{{{ template_host }}}}")
+        .replace("{uid}", "{{{{ template_uid }}}}")
+        .replace("{{", "{")
+        .replace("}}", "}")
 }
 
 pub fn template(call: &Call) -> Result<Vec<Value>> {

@@ -18,9 +18,12 @@ use super::Python;
 use super::places::files_in;
 
 const UTILS: &str = "ansible/module_utils";
-/// Some modules read the version from there.
-const PACKAGE: (&str, &[u8]) =
-    ("ansible/__init__.py", b"from ansible.module_utils.ansible_release import __version__\n");
+/// Some modules read the version from there. A project's own `ansible_release` may lack it.
+const PACKAGE: (&str, &[u8]) = (
+    "ansible/__init__.py",
+    b"from ansible.module_utils import ansible_release\n\
+      __version__ = getattr(ansible_release, '__version__', None)\n",
+);
 
 pub(super) struct Packed {
     bundle: Arc<Bundle>,

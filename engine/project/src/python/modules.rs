@@ -131,7 +131,9 @@ impl Python<'_> {
         };
         self.core(&format!("the action plugin `{plugin}`"))?;
         let text = file.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
-        let knows_check_mode = text.contains("check_mode");
+        let mut code = text.lines().filter_map(|line| line.split('#').next());
+        let knows_check_mode =
+            code.any(|line| line.contains(".check_mode") || line.contains("ansible_check_mode"));
         Ok(PythonTask::Action(ActionPlugin { name: found.name, plugin, knows_check_mode }))
     }
 

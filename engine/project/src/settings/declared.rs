@@ -343,6 +343,9 @@ settings! {
     /// The label of the password to encrypt with.
     vault_encrypt_identity: Option<String>, DEFAULT_VAULT_ENCRYPT_IDENTITY,
         "defaults.vault_encrypt_identity ANSIBLE_VAULT_ENCRYPT_IDENTITY";
+    /// Try only the passwords that have the vault id of the encrypted data.
+    vault_id_match: bool = "false", DEFAULT_VAULT_ID_MATCH,
+        "defaults.vault_id_match ANSIBLE_VAULT_ID_MATCH";
     /// Ask for the vault password.
     ask_vault_pass: bool = "false", DEFAULT_ASK_VAULT_PASS,
         "defaults.ask_vault_pass ANSIBLE_ASK_VAULT_PASS";

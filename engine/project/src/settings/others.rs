@@ -27,7 +27,7 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
          show_task_path_on_failure strategy_plugins string_conversion_action su \
          syslog_facility system_tmpdirs system_warnings target_log_info \
          task_debugger_ignore_errors terminal_plugins use_persistent_connections \
-         validate_action_group_metadata vault_id_match verbose_to_stderr \
+         validate_action_group_metadata verbose_to_stderr \
          win_async_startup_timeout worker_session_isolation",
     ),
     ("doas_become_plugin", "allow_pipelining localized_prompts"),
@@ -88,7 +88,7 @@ pub const HARMLESS_VARIABLES: &str = "\
     SSH_PIPELINING SSH_TRANSFER_METHOD SSH_USETTY SSH_VERBOSITY STRATEGY_PLUGINS \
     STRING_TYPE_FILTERS SU SYSLOG_FACILITY SYSTEM_TMPDIRS SYSTEM_WARNINGS TARGET_LOG_INFO \
     TASK_DEBUGGER_IGNORE_ERRORS TERMINAL_PLUGINS USE_PERSISTENT_CONNECTIONS \
-    VALIDATE_ACTION_GROUP_METADATA VARS_PLUGINS VARS_PLUGIN_STAGE VAULT_ID_MATCH \
+    VALIDATE_ACTION_GROUP_METADATA VARS_PLUGINS VARS_PLUGIN_STAGE \
     VERBOSE_TO_STDERR WIN_ASYNC_STARTUP_TIMEOUT";
 
 /// As [`HARMLESS_VARIABLES`], by how their names start.
@@ -97,7 +97,10 @@ pub const HARMLESS_VARIABLE_PREFIXES: &[&str] = &["COLOR_", "PERSISTENT_", "WORK
 /// Settings that converge cannot vary, each with the values that say what it does anyway.
 pub const FIXED: &[(&str, &str)] = &[
     ("defaults.enable_task_debugger ANSIBLE_ENABLE_TASK_DEBUGGER", "false"),
-    ("defaults.facts_modules ANSIBLE_FACTS_MODULES", "smart setup ansible.builtin.setup"),
+    (
+        "defaults.facts_modules ANSIBLE_FACTS_MODULES",
+        "smart setup ansible.builtin.setup ansible.legacy.setup",
+    ),
     (
         "defaults.jinja2_extensions ANSIBLE_JINJA2_EXTENSIONS",
         "jinja2.ext.do jinja2.ext.loopcontrols",

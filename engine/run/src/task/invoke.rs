@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use converge_contract::{Background, Declaration, Effect, Failure, Plan, Task, Update, registry};
 use converge_execute::{Call, Caller, Executed, Work};
+use converge_host::Account;
 use converge_host::Writer;
 use converge_lang::{Diagnostic, Kind, NodeMap, Result};
 use converge_project::HostName;
@@ -16,6 +17,7 @@ use super::choice::Choice;
 use super::controller::TaskController;
 use super::unknowns::Grounds;
 use super::{Finished, TaskContext};
+use crate::Status;
 use crate::runner::Interruption;
 use crate::{Event, secrets};
 
@@ -27,6 +29,8 @@ struct Invocation<'a> {
     module: &'static Declaration,
     arguments: &'a NodeMap,
     host: &'a Writer,
+    /// The access that is asked which machine this is.
+    informant: &'a Writer,
     assumes: OnceLock<Option<Diagnostic>>,
 }
 
@@ -45,7 +49,7 @@ impl Caller for Invocation<'_> {
             return Ok(false);
         }
         context.brief_journal(arguments, effects, host).await?;
-        context.note_beginning(module, arguments, effects, host).await?;
+        context.note_beginning(module, arguments, effects, self.informant).await?;
         Ok(true)
     }
 
@@ -55,6 +59,12 @@ impl Caller for Invocation<'_> {
 }
 
 impl TaskContext<'_> {
+    fn injects_invocation(&self) -> Result<bool> {
+        let own = self.templar.variable("ansible_inject_invocation")?;
+        let setting = self.site.runner.project.settings.inject_invocation;
+        Ok(own.and_then(|flag| flag.to_flag()).unwrap_or(setting))
+    }
+
     /// An error is a mistake in the task itself, which `failed_when` and `until` cannot excuse.
     pub(super) async fn invoke(&self, call: &ModuleCall) -> Result<Finished> {
         let Choice { module, python, arguments: rendered } = self.choose(call)?;
@@ -96,8 +106,12 @@ impl TaskContext<'_> {
             }
             None => Work::Module(module, &rendered),
         };
+        // A plugin may turn `become` off, for a host that would refuse it.
+        let login = matches!(python, Some(PythonTask::Action(_)))
+            .then(|| writer.as_other(Account::Login, checks));
         let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
-        let invocation = Invocation { context: self, module, arguments, host, assumes };
+        let informant = login.as_ref().unwrap_or(host);
+        let invocation = Invocation { context: self, module, arguments, host, informant, assumes };
         let execution = Call { about: &module.about, task: &task, host, time_limit };
         let executed = execution.execute(work, &invocation).await?;
         let mut finished = self.accept(executed, module, delegate.as_ref())?;
@@ -114,7 +128,7 @@ impl TaskContext<'_> {
             secrets::hide_private_texts(result, &task.host).await;
         }
         result.python.extend(python.map(|python| python.to_string()));
-        if self.site.runner.project.settings.inject_invocation {
+        if self.injects_invocation()? && result.status() != Status::Unreachable {
             let arguments = secrets::mask_arguments(&rendered);
             result.values.set("invocation", converge_lang::map! { "module_args" => arguments });
         }

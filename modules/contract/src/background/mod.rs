@@ -44,6 +44,12 @@ pub async fn results_file(task: &Task, id: &str) -> Result<String> {
     Ok(format!("{}/{id}", folder.trim_end_matches('/')))
 }
 
+/// Two numbers, as playbooks know them from Ansible.
+fn job_id(token: &str) -> String {
+    let number = |digits: &str| u64::from_str_radix(digits, 16).unwrap_or_default();
+    format!("j{}.{}", number(&token[..12]), number(&token[12..16]))
+}
+
 pub fn state(id: &str, file: &str, is_finished: bool) -> Map {
     map! { "ansible_job_id" => id, "results_file" => file, "started" => true, "finished" => is_finished }
 }
@@ -51,7 +57,7 @@ pub fn state(id: &str, file: &str, is_finished: bool) -> Map {
 /// Leaves the plan as it is unless the task has `async`.
 pub async fn adapt(mut plan: Plan, task: &Task) -> Result<Plan> {
     let Some(background) = task.background.clone() else { return Ok(plan) };
-    let id = format!("j{}", &converge_host::random_token()?[..16]);
+    let id = job_id(&converge_host::random_token()?);
     let file = results_file(task, &id).await?;
     let mut outer = Plan::new(plan.predicted.clone());
     outer.predicted.values.extend(state(NEVER_STARTED, &file, background.poll.is_some()));

@@ -205,7 +205,10 @@ fn set_argument(arguments: &mut Vec<String>, word: String) {
 fn with_note(lines: Vec<Line>) -> String {
     let mut lines: Vec<_> =
         lines.iter().map(Line::to_string).filter(|line| !line.starts_with(NOTE)).collect();
+    if lines.len() <= 1 {
+        lines.insert(0, String::new());
+    }
     let now = chrono::Local::now().format("%Y-%m-%dT%H:%M:%S%.6f");
-    lines.insert(lines.len().min(1), format!("{NOTE}{now}"));
+    lines.insert(1, format!("{NOTE}{now}"));
     lines.join("\n") + "\n"
 }

@@ -7,6 +7,10 @@
       ansible.posix.synchronize: {src: site/, dest: /srv/site, delete: true, rsync_opts: ["--exclude=*.tmp"]}
     - name: Push the folder itself
       ansible.posix.synchronize: {src: site, dest: /srv/copy}
+    - name: Paths in quotes
+      ansible.posix.synchronize: {src: "'/srv/logs/app.log'", dest: "'/srv/quoted.log'"}
+      delegate_to: "{{ inventory_hostname }}"
+      ignore_errors: true
     - name: Pull a file
       ansible.posix.synchronize: {mode: pull, src: /srv/logs/app.log, dest: "{{ out }}/app.log"}
     - name: Fail on a missing source

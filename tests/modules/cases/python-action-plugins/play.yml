@@ -13,7 +13,7 @@
     - {name: No argument, greet: {}, ignore_errors: true, register: lacking}
     - {name: A wrong argument, greet: {dest: /srv/wrong, colour: red}, ignore_errors: true}
     - {name: Commands, whoami: , become: true, become_user: lab-user, register: who}
-    - {name: Its own module, mark: , become: true, become_user: lab-user, register: marked}
+    - {name: Its own module, mark: , become: true, become_user: nobody, become_exe: /bin/false, register: marked}
     - {name: A collection's, ansible.posix.patch: {src: change.patch, dest: /srv/patched}}
     - name: Keep what was learnt
       copy:

@@ -121,7 +121,7 @@ impl TaskContext<'_> {
         }
     }
 
-    /// Whether the plan is sure to change the host, while `changed_when` says that it would not.
+    /// Whether the plan is sure to change the host, while `changed_when` or a plugin says that it would not.
     fn hides_change(&self, result: &TaskResult) -> bool {
         let alters = |effect: &Effect| match effect {
             Effect::File(change) => !matches!(change.action, FileAction::SetTimes { .. }),
@@ -129,7 +129,7 @@ impl TaskContext<'_> {
             Effect::Unknown(_) | Effect::Refresh => false,
         };
         !result.changed
-            && result.values.contains_key("changed_when_result")
+            && (result.values.contains_key("changed_when_result") || !result.python.is_empty())
             && result.effects.iter().any(alters)
             && !self.is_always(Keyword::CheckMode, true)
             && !result.delegate.as_deref().is_some_and(|name| LOCALHOST.contains(&name))

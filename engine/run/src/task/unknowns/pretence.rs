@@ -20,7 +20,9 @@ impl TaskContext<'_> {
             return self.invoke(call).await;
         }
         let on_controller = call.module.is_some_and(|module| module.about.on_controller);
-        if !on_controller && self.checks()? {
+        // Python code really runs, and may be relying on the variable to hold back.
+        let only_plans = call.module.is_some() && !on_controller;
+        if only_plans && self.checks()? {
             return self.for_real().invoke(call).await;
         }
         let question = Question::default();
