@@ -84,8 +84,7 @@ impl Module for Pip {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let invocation = self.invocation(task).await?;
         if invocation.packages.is_empty() && self.requirements.is_none() {
-            task.warn("No valid name or requirements file found.");
-            return Ok(Outcome::default().into());
+            return self.plan_without_packages(task, &invocation).await;
         }
         let is_removal = self.state == State::Absent;
         let is_prefetchable =
@@ -211,13 +210,27 @@ impl Pip {
         })
     }
 
+    /// An empty `name` is the way to ask for an environment alone.
+    async fn plan_without_packages(&self, task: &Task, invocation: &Invocation) -> Result<Plan> {
+        let activate = self.environment().map(|folder| Access(format!("{folder}/bin/activate")));
+        if task.host.read(activate).await?.is_none_or(|file| file.readable) {
+            task.warn("No valid name or requirements file found.");
+            return Ok(Outcome::default().into());
+        }
+        let mut plan = Plan::new(self.outcome(invocation));
+        let command = self.plan_environment(task, invocation, &mut plan)?;
+        plan.predicted.values.set("cmd", command);
+        Ok(plan)
+    }
+
+    /// Returns the words of the command that makes it.
     fn plan_environment(
         &self,
         task: &Task,
         invocation: &Invocation,
         plan: &mut Plan,
-    ) -> Result<()> {
-        let words = words_of("virtualenv_command", Some(&self.virtualenv_command))?;
+    ) -> Result<Vec<String>> {
+        let mut words = words_of("virtualenv_command", Some(&self.virtualenv_command))?;
         let is_venv =
             words.iter().any(|word| word == "venv" || word == "-mvenv" || word.ends_with("pyvenv"));
         if is_venv && self.virtualenv_python.is_some() {
@@ -227,15 +240,14 @@ impl Pip {
         }
         let interpreter = self.virtualenv_python.clone().map_or_else(|| python(task), Ok)?;
         let folder = self.environment().unwrap_or_default();
-        let command = (invocation.setting.clone().args(words))
-            .flag("--system-site-packages", self.virtualenv_site_packages)
-            .option("-p", (!is_venv).then_some(interpreter))
-            .arg(&folder);
+        words.extend(self.virtualenv_site_packages.then(|| "--system-site-packages".into()));
+        words.extend((!is_venv).then(|| ["-p".into(), interpreter]).into_iter().flatten());
+        words.push(folder.clone());
         plan.run(
             [Effect::state(Subject::Other("virtual environment"), folder, None, Some(Map::new()))],
-            command,
+            invocation.setting.clone().args(&words),
         );
-        Ok(())
+        Ok(words)
     }
 
     /// Adds the run of pip, whose `effects` may be unknown.

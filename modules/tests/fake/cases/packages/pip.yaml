@@ -8,6 +8,8 @@ tasks:
   - pip: {name: t_old, state: absent, break_system_packages: true}
   - pip: {name: t_one==1.0, virtualenv: /srv/venv, virtualenv_command: python3 -m venv}
   - pip: {name: t_missing, break_system_packages: true}
+  - pip: {name: [], virtualenv: /srv/bare, virtualenv_command: python3 -m venv}
+  - again
 --- # Recorded from the lab host, and never edited.
 files:
   /srv:
@@ -32,7 +34,7 @@ commands:
           "download_info": {
             "url": "file:///srv/wheels/t_app-1.0-py3-none-any.whl",
             "archive_info": {
-              "hash": "sha256=192cb01fc2f4f28d95935f32d73c05297c17b8aab323c0c9386950d8900a71a3"
+              "hash": "sha256=7166d80f7a3715eeb84ac86c57b3971fd73e5346e677fb4367be1f2d5771ba2f"
             }
           },
           "is_direct": false,
@@ -50,7 +52,7 @@ commands:
           "download_info": {
             "url": "file:///srv/wheels/t_lib-1.0-py3-none-any.whl",
             "archive_info": {
-              "hash": "sha256=7ca360c02b12fcee78b7501c91dc42c0666014759c67ac7c5e20efade482296c"
+              "hash": "sha256=8453acc00911ef0f5c4d61c11656fcd02d3e8b2f154b4a431472fad43956325a"
             }
           },
           "is_direct": false,
@@ -187,3 +189,7 @@ commands:
   stderr: |
     ERROR: Could not find a version that satisfies the requirement t_missing (from versions: none)
     ERROR: No matching distribution found for t_missing
+- task: 6
+  command: cd /; PATH=/srv/bare/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin python3 -m venv /srv/bare
+  leaves:
+    /srv/bare/bin/activate: ''
