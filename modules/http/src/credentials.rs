@@ -117,6 +117,25 @@ pub fn basic_login(user: &str, password: &str) -> String {
     format!("Basic {}", STANDARD.encode(format!("{user}:{password}")))
 }
 
+/// The URL as it was written, but with stars for its user and password. For results and messages.
+pub fn masked(url: &str) -> String {
+    let Some((scheme, login, rest)) = split_at_login(url) else { return url.to_owned() };
+    let has_password = login.split_once(':').is_some_and(|(_, password)| !password.is_empty());
+    format!("{scheme}://{}@{rest}", if has_password { "****:****" } else { "****" })
+}
+
+/// The URL as it was written, but without its user and password.
+pub fn without_login(url: &str) -> String {
+    split_at_login(url).map_or(url.to_owned(), |(scheme, _, rest)| format!("{scheme}://{rest}"))
+}
+
+/// It goes by the text, since a URL that cannot be parsed is quoted too.
+fn split_at_login(url: &str) -> Option<(&str, &str, &str)> {
+    let (scheme, rest) = url.split_once("://")?;
+    let at = rest.split(['/', '?', '#']).next()?.rfind('@')?;
+    Some((scheme, &rest[..at], &rest[at + 1..]))
+}
+
 fn parameter<'a>(challenge: &'a str, name: &str) -> Option<&'a str> {
     let value = challenge.split_once(&format!("{name}="))?.1;
     value.strip_prefix('"').map_or(value.split(',').next(), |quoted| quoted.split('"').next())
@@ -145,6 +164,15 @@ mod tests {
         let challenge = r#"realm="testrealm@host.com", qop="auth,auth-int", nonce="dcd98b7102dd2f0e8b11d0f600bfb0c093""#;
         let header = credentials.digest(challenge, "GET", "/dir/index.html", "0a4f113b").unwrap();
         assert_eq!(parameter(&header, "response"), Some("6629fae49393a05397450978507c4ef1"));
+    }
+
+    #[test]
+    fn only_the_login_of_a_url_is_hidden() {
+        assert_eq!(masked("http://a:b@c@[bad/d@e"), "http://****:****@[bad/d@e");
+        assert_eq!(without_login("http://a:b@c:80"), "http://c:80");
+        for url in ["http://a/b:c@d", "http://a?b@c", "file:///a@b", "a@b.zip"] {
+            assert_eq!([masked(url), without_login(url)], [url; 2]);
+        }
     }
 
     #[test]

@@ -25,7 +25,7 @@ use self::body::Spool;
 pub use self::controller::on_controller;
 pub use self::cookies::Cookies;
 use self::credentials::Credentials;
-pub use self::credentials::basic_login;
+pub use self::credentials::{basic_login, masked, without_login};
 pub use self::message::{Request, Response};
 pub use self::options::HttpOptions;
 use self::redirects::MOST_REDIRECTS;
@@ -84,8 +84,8 @@ impl<'a> Client<'a> {
     pub async fn send(&self, request: Request) -> Answer {
         self.host.in_earnest()?;
         let url = Url::parse(request.url.trim()).map_err(|_| {
-            let message = format!("unknown url type: '{}'", request.url);
-            Failure::new(message).with("status", -1).with("url", &request.url)
+            let url = masked(&request.url);
+            Failure::new(format!("unknown url type: '{url}'")).with("status", -1).with("url", url)
         })?;
         let response = match url.scheme() {
             "http" | "https" => Box::pin(self.follow(request, url)).await,
@@ -101,7 +101,7 @@ impl<'a> Client<'a> {
     }
 
     async fn follow(&self, mut request: Request, mut url: Url) -> Result<Response, Problem> {
-        let credentials = Credentials::find(self, &mut url).await?;
+        let mut credentials = Credentials::find(self, &mut url).await?;
         for (name, value) in &self.options.headers {
             request.set(&name.to_string(), &value.to_string());
         }
@@ -123,6 +123,10 @@ impl<'a> Client<'a> {
             ((request, url), hops) = (next, hops + 1);
             for name in &self.options.unredirected_headers {
                 request.remove(name);
+                if name.eq_ignore_ascii_case("authorization") {
+                    // A login that waits to be asked for is no header of the first request.
+                    credentials.take_if(|credentials| credentials.are_volunteered);
+                }
             }
         }
     }

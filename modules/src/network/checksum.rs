@@ -4,7 +4,7 @@ use converge_host::Reader;
 use converge_host::read::Algorithm;
 use converge_lang::utf8;
 
-use super::{HttpOptions, download, is_url};
+use super::{HttpOptions, download, is_url, masked};
 use crate::files::paths;
 use crate::prelude::*;
 
@@ -30,7 +30,8 @@ impl Checksum {
             let list = download(host, value, options.clone()).await?.bytes()?;
             digits = find(&utf8::decode(&list), file_name).ok_or_else(|| {
                 Failure::new(format!(
-                    "Unable to find a checksum for file '{file_name}' in '{value}'"
+                    "Unable to find a checksum for file '{file_name}' in '{}'",
+                    masked(value)
                 ))
             })?;
         }

@@ -9,7 +9,7 @@
 use converge_host::Reader;
 use converge_host::read::Algorithm;
 use converge_host::write::Source;
-use converge_http::{Body, Client, HttpOptions, Request};
+use converge_http::{Body, Client, HttpOptions, Request, masked};
 
 use crate::files::{Changes, FileContent, Found, describe};
 use crate::prelude::*;
@@ -25,7 +25,7 @@ pub fn is_url(text: &str) -> bool {
 
 /// Follows redirects, and fails unless the answer is a success. It changes nothing on the host.
 pub async fn download(host: &Reader, url: &str, options: HttpOptions) -> Result<Download> {
-    let failure = |why: &str| Failure::new(format!("Failed to download {url}: {why}"));
+    let failure = |why: &str| Failure::new(format!("Failed to download {}: {why}", masked(url)));
     match Client::new(host, &options).send(Request::get(url)).await? {
         Ok(response) if response.is_success() => Ok(Download(response.body)),
         Ok(response) => Err(failure(&response.message())),

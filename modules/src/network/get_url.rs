@@ -1,7 +1,7 @@
 use std::time::Instant;
 
 use converge_host::read::{Algorithm, Attempt, Digest, Stat, StatOf};
-use converge_http::{Client, HttpOptions, Request, Response};
+use converge_http::{Client, HttpOptions, Request, Response, masked};
 
 use super::Download;
 use super::checksum::Checksum;
@@ -95,7 +95,7 @@ impl GetUrl {
     }
 
     fn outcome(&self) -> Outcome {
-        Outcome::new(map! { "url" => &self.url, "dest" => &*self.dest, "elapsed" => 0 })
+        Outcome::new(map! { "url" => masked(&self.url), "dest" => &*self.dest, "elapsed" => 0 })
     }
 
     async fn keep(&self, found: &Found, task: &Task) -> Result<Plan> {

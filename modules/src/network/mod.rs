@@ -15,7 +15,7 @@ mod uri_body;
 mod wait_for;
 mod wait_for_connection;
 
-pub use converge_http::HttpOptions;
+pub use converge_http::{HttpOptions, masked};
 pub use download::{Download, download, is_url};
 
 use crate::prelude::*;

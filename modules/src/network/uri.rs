@@ -2,7 +2,9 @@ use std::time::Instant;
 
 use converge_host::Writer;
 use converge_host::read::{Stat, StatOf};
-use converge_http::{Client, Cookies, HttpOptions, Policy, Redirects, Request, Response};
+use converge_http::{
+    Client, Cookies, HttpOptions, Policy, Redirects, Request, Response, masked, without_login,
+};
 use converge_lang::{json, utf8};
 
 use super::Download;
@@ -148,7 +150,7 @@ impl Uri {
         let mut outcome = Outcome::new(match &answer {
             Ok(response) => self.values(response)?,
             Err(why) => {
-                map! { "status" => -1, "url" => &self.url, "msg" => why, "redirected" => false }
+                map! { "status" => -1, "url" => masked(&self.url), "msg" => why, "redirected" => false }
             }
         })
         .with("elapsed", started.elapsed().as_secs());
@@ -184,13 +186,18 @@ impl Uri {
         let is_free =
             |name: &str| !["changed", "failed", "skipped", "unreachable", "rc"].contains(&name);
         let mut values: Map = headers.filter(|(name, _)| is_free(name)).collect();
+        // With any other answer Ansible names the first URL, wherever redirects have led.
+        let asked = masked(&self.url);
+        let url = if response.is_success() { without_login(&response.url) } else { asked.clone() };
         values.extend(map! {
             "status" => response.status.unwrap_or(200),
-            "url" => &response.url,
+            "url" => &url,
             "msg" => response.message(),
-            "redirected" => response.url != self.url,
+            "redirected" => url != asked,
         });
-        if let Some(location) = response.url.parse().ok().and_then(|url| response.location(&url)) {
+        if let Some(location) =
+            masked(&response.url).parse().ok().and_then(|url| response.location(&url))
+        {
             values.set("location", location.as_str());
         }
         if response.is_success() {

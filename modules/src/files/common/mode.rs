@@ -47,6 +47,10 @@ fn apply_clause(clause: &str, mut mode: u32, is_folder: bool, umask: u32) -> Opt
     const OPERATORS: [char; 3] = ['+', '-', '='];
     let mut parts = clause.split(OPERATORS);
     let who = parts.next()?;
+    // `chmod` takes `a` beside other classes, and Ansible does not.
+    if who.len() > 1 && who.contains('a') {
+        return None;
+    }
     let named = who.chars().try_fold(0, |bits, letter| Some(bits | bits_of_class(letter)?))?;
     let (affected, allowed) = if who.is_empty() { (PERMISSIONS, !umask) } else { (named, named) };
     for (operator, letters) in clause.matches(OPERATORS).zip(parts) {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use converge_host::read::Inspect;
 
-use crate::files::common::{FileAttributes, local};
-use crate::network::is_url;
+use crate::files::common::{FileAttributes, local, paths};
+use crate::network::{is_url, masked};
 use crate::prelude::*;
 
 /// Unpacks a zip or tar archive into a folder, unless what it holds is there already.
@@ -84,6 +84,16 @@ impl Module for Unarchive {
             return Ok(Outcome::new(map! { "msg" => message }).skipped().into());
         }
         let is_remote = self.remote_src.or(self.copy.map(|copy| !copy)).unwrap_or(false);
+        if !is_remote && is_url(&self.src) {
+            let url = masked(&self.src);
+            return Err(Failure::new(format!(
+                "`src` is the URL {url}, which needs `remote_src: true`"
+            )));
+        }
+        if !self.dest.starts_with('/') {
+            let whole = paths::join(&task.host.login().await?.directory, &self.dest);
+            task.warn(format!("`dest` is not an absolute path, and is taken to mean {whole}"));
+        }
         let (src, decrypt) = (self.src.clone(), self.decrypt);
         let unpacker = Unpacker { params: Arc::new(self), task: task.clone() };
         if !is_remote {

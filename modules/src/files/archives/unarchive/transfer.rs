@@ -10,7 +10,7 @@ use super::unpacker::skipped_in_check_mode;
 use super::{Unarchive, Unpacker};
 use crate::files::common::{local, paths};
 use crate::files::tempfile::temporary_folder;
-use crate::network::{Download, HttpOptions, download};
+use crate::network::{Download, HttpOptions, download, masked};
 use crate::prelude::*;
 
 /// `verify` sends an archive of up to this size with its read, and so holds it in memory for each host.
@@ -57,7 +57,7 @@ impl Unpacker {
             }
             _ => return self.blind_guess().await,
         };
-        self.plan(&self.params.src, Some(bytes)).await
+        self.plan(&masked(&self.params.src), Some(bytes)).await
     }
 
     async fn blind_guess(&self) -> Result<Plan> {
@@ -65,7 +65,10 @@ impl Unpacker {
         self.require_folder(self.task.host.read(Inspect(dest.to_string())).await?.followed())?;
         let mut plan = Plan::new(Outcome::new(map! { "dest" => &**dest }));
         plan.guess_change(&self.task);
-        let effect = Effect::unknown(format!("unpacks {src} into {dest}, if that differs from it"));
+        let effect = Effect::unknown(format!(
+            "unpacks {} into {dest}, if that differs from it",
+            masked(src)
+        ));
         plan.add([effect], Vec::new());
         Ok(if src.ends_with(".zip") { plan } else { skipped_in_check_mode(plan, &self.task) })
     }
@@ -80,7 +83,7 @@ impl Unpacker {
             .map(|action| Step::Files(vec![FileChange::new(path.clone(), None, action)]));
         let unpack = Step::deferred(|_, _| async move {
             let mut plan = self.plan(&path, None).await?;
-            plan.amend(move |outcome| outcome.with("src", &self.params.src));
+            plan.amend(move |outcome| outcome.with("src", masked(&self.params.src)));
             Ok(plan)
         });
         Ok(vec![upload, unpack.with_cleanup(removal)].into())

@@ -6,6 +6,7 @@ use super::exclusions::Exclusions;
 use super::{Unarchive, Unpacker};
 use crate::files::archives::survey::{Survey, Surveyed};
 use crate::files::common::{describe, paths};
+use crate::network::masked;
 use crate::prelude::*;
 use converge_contract::Subject;
 
@@ -25,7 +26,7 @@ impl Unpacker {
             return Err(Failure::new(format!("Source '{archive}' does not exist")));
         }
         let unreadable = |why: &str| {
-            Failure::new(format!("Failed to find handler for \"{}\": {why}", params.src))
+            Failure::new(format!("Failed to find handler for \"{}\": {why}", masked(&params.src)))
         };
         let surveyed = surveyed.map_err(|error| unreadable(&error.to_string()))?;
         if surveyed.members.is_empty() && params.exclude.is_empty() {
@@ -111,7 +112,7 @@ impl Unpacker {
     ) -> Result<()> {
         self.params.attributes.resolve(&self.task, plan, &[]).await?.for_new_file()?;
         let before = map! { "differs" => differences.iter().take(DIFFERENCES_SHOWN).cloned().collect::<Vec<_>>().join("\n") };
-        let after = map! { "unpacked from" => &self.params.src };
+        let after = map! { "unpacked from" => masked(&self.params.src) };
         let effect =
             Effect::state(Subject::Other("folder"), &*self.params.dest, Some(before), Some(after));
         let archive = paths::join(&self.task.host.login().await?.directory, archive);
