@@ -1,7 +1,7 @@
 //! The real programs around Ansible, with converge first on their `PATH`.
 
 use std::os::unix::fs::symlink;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use converge_test_support::{Output, Result, reference_python, repository_path};
@@ -50,7 +50,7 @@ const ROLE: [(&str, &str); 3] = [
 ];
 
 /// Runs a script in the scene's home, with `programs` behind converge's links on the `PATH`.
-fn sh(scene: &Scene, programs: &PathBuf, script: &str) -> Result<Output> {
+fn sh(scene: &Scene, programs: &Path, script: &str) -> Result<Output> {
     let (home, mut command) = (scene.sandbox.home(), scene.sandbox.isolated("/bin/sh".as_ref()));
     fs::create_dir_all(home.join("links"))?;
     for link in NAMES.map(|name| home.join("links").join(name)).iter().filter(|link| !link.exists())

@@ -250,7 +250,7 @@ impl Dialogue {
         is_scratch: bool,
     ) -> Result<Map> {
         let before = host.read(converge_host::read::StatOf::path(&path)).await?;
-        let write = Write::new(Source::Controller(utf8::to_path(source).into()));
+        let write = Write::new(Source::Controller(utf8::to_path(source)));
         let change = FileChange::new(path, before, FileAction::Write(Box::new(write)));
         if is_scratch {
             host.as_account(host.account().clone()).change_files(&[change]).await?;

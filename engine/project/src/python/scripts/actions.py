@@ -27,12 +27,12 @@ from converge_link import (
 
 loaders(json.loads(sys.argv[1]))
 
-from ansible import errors  # noqa: E402 - the loaders must be there first
-from ansible.playbook.play_context import PlayContext  # noqa: E402
-from ansible.playbook.task import Task  # noqa: E402
-from ansible.plugins.action import ActionBase  # noqa: E402
-from ansible.plugins.connection import ConnectionBase  # noqa: E402
-from ansible.utils.display import Display  # noqa: E402
+from ansible import errors
+from ansible.playbook.play_context import PlayContext
+from ansible.playbook.task import Task
+from ansible.plugins.action import ActionBase
+from ansible.plugins.connection import ConnectionBase
+from ansible.utils.display import Display
 
 # Without its action plugin, such a module finds `src` on the host.
 WITH_SOURCE = ("assemble", "copy", "unarchive", "uri")
@@ -77,7 +77,9 @@ class Connection(ConnectionBase):  # type: ignore[misc]
 
     def get_option(self, option: str, hostvars: Any = None) -> Any:
         names = {"host": "remote_addr", "remote_addr": "remote_addr", "port": "port"}
-        return getattr(self._play_context, (names | {"remote_user": "remote_user"})[option])
+        return getattr(
+            self._play_context, (names | {"remote_user": "remote_user"})[option]
+        )
 
     def exec_command(
         self, cmd: str, in_data: bytes | None = None, sudoable: bool = True
@@ -88,8 +90,12 @@ class Connection(ConnectionBase):  # type: ignore[misc]
         return answer["status"], stdout, stderr
 
     def put_file(self, in_path: str, out_path: str) -> None:
-        is_scratch = bool(self._shell.tmpdir) and str(out_path).startswith(self._shell.tmpdir)
-        self.ask({"put": os.path.abspath(in_path), "to": out_path, "is_errand": is_scratch})
+        is_scratch = bool(self._shell.tmpdir) and str(out_path).startswith(
+            self._shell.tmpdir
+        )
+        self.ask(
+            {"put": os.path.abspath(in_path), "to": out_path, "is_errand": is_scratch}
+        )
 
     def fetch_file(self, in_path: str, out_path: str) -> None:
         content = base64.b64decode(self.ask({"fetch": in_path})["content"])
@@ -119,7 +125,9 @@ def execute_module(
     short = name.removeprefix("ansible.legacy.").removeprefix("ansible.builtin.")
     if short in WITH_SOURCE and arguments.get("src"):
         arguments["remote_src"] = True
-    if short in ("copy", "file") and (base := arguments.pop("_original_basename", None)):
+    if short in ("copy", "file") and (
+        base := arguments.pop("_original_basename", None)
+    ):
         name_file_in_folder(self, arguments, base)
     if ignore_unknown_opts and short == "stat":
         # Ansible's own plugins pass this one for the sake of Windows.
@@ -141,7 +149,10 @@ def name_file_in_folder(action: Any, arguments: Message, name: str) -> None:
         return
     arguments[key] = os.path.join(path, name)
     folder = os.path.dirname(arguments[key])
-    if "src" in arguments and not action._execute_remote_stat(folder, {}, True)["exists"]:
+    if (
+        "src" in arguments
+        and not action._execute_remote_stat(folder, {}, True)["exists"]
+    ):
         execute_module(action, "file", {"path": folder, "state": "directory"})
 
 
@@ -184,7 +195,9 @@ def make_usable(
     self: Any, remote_paths: list[str], remote_user: Any = None, execute: bool = True
 ) -> list[str]:
     if execute:
-        execute_command(self, shlex.join(["chmod", "u+x", "--", *map(str, remote_paths)]))
+        execute_command(
+            self, shlex.join(["chmod", "u+x", "--", *map(str, remote_paths)])
+        )
     return remote_paths
 
 

@@ -15,17 +15,16 @@ LINK.open_standard_input()
 START = LINK.receive()
 LOADER = loaders(START).callback_loader
 
-from ansible import context  # noqa: E402 - the loaders must be there first
-from ansible.executor import task_result  # noqa: E402
-from ansible.executor.stats import AggregateStats  # noqa: E402
-from ansible.inventory.host import Host  # noqa: E402
-from ansible.playbook import Playbook  # noqa: E402
-from ansible.playbook.handler import Handler  # noqa: E402
-from ansible.playbook.play import Play  # noqa: E402
-from ansible.playbook.role import Role  # noqa: E402
-from ansible.playbook.task import Task  # noqa: E402
-from ansible.utils.display import Display  # noqa: E402
-
+from ansible import context
+from ansible.executor import task_result
+from ansible.executor.stats import AggregateStats
+from ansible.inventory.host import Host
+from ansible.playbook import Playbook
+from ansible.playbook.handler import Handler
+from ansible.playbook.play import Play
+from ansible.playbook.role import Role
+from ansible.playbook.task import Task
+from ansible.utils.display import Display
 
 NOTHING: Any = None
 ANSIBLES_RESULT: Any = (
@@ -182,7 +181,9 @@ class Run:
             stats.processed[host] = 1
             for name, count in counters.items():
                 if count:
-                    getattr(stats, "dark" if name == "unreachable" else name)[host] = count
+                    getattr(stats, "dark" if name == "unreachable" else name)[host] = (
+                        count
+                    )
         stats.custom = event["custom"]
         self.call("playbook_on_stats", stats)
 
@@ -214,7 +215,9 @@ def main() -> None:
     prints = bool(run.plugins)
     for name in START["others"]:
         loaded = load(name, run.complaints)
-        run.plugins += [it for it in loaded if getattr(it, "CALLBACK_TYPE", "") != "stdout"]
+        run.plugins += [
+            it for it in loaded if getattr(it, "CALLBACK_TYPE", "") != "stdout"
+        ]
     while True:
         LINK.send({"prints": prints, "complaints": run.complaints})
         run.complaints = []

@@ -106,7 +106,7 @@ def as_written(text: Any) -> Any:
     if is_sealed(text):
         sealed = text._ciphertext
         return {"__ansible_vault": plain(sealed)}
-    unless_unsafe = lambda text: not hasattr(text, "__UNSAFE__")  # noqa: E731 - before 2.19
+    unless_unsafe = lambda text: not hasattr(text, "__UNSAFE__")
     is_template = getattr(template, "is_trusted_as_template", unless_unsafe)
     return {TEMPLATE: str(text)} if is_template(text) else str(text)
 
