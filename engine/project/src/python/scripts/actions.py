@@ -27,6 +27,7 @@ from converge_link import (
 
 loaders(json.loads(sys.argv[1]))
 
+# The loaders must be there first.
 from ansible import errors
 from ansible.playbook.play_context import PlayContext
 from ansible.playbook.task import Task

@@ -15,6 +15,7 @@ LINK.open_standard_input()
 START = LINK.receive()
 LOADER = loaders(START).callback_loader
 
+# The loaders must be there first.
 from ansible import context
 from ansible.executor import task_result
 from ansible.executor.stats import AggregateStats
