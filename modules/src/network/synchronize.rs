@@ -130,10 +130,9 @@ impl Module for Synchronize {
         if plan.predicted.changed || self.rsync_opts.iter().any(|o| o.starts_with("--remove-s")) {
             let command = command.args(paths);
             let rsync = self.with_host_keys(&command, far.as_ref());
-            let changes =
-                plan.predicted.values.get("msg").map(Value::to_string).unwrap_or_default();
+            let listing = tried.stdout_text();
             let effects: Vec<_> =
-                changes.lines().map(|line| Effect::unknown(format!("rsync {line}"))).collect();
+                changes(&listing).map(|line| Effect::unknown(format!("rsync {line}"))).collect();
             let mut step = Step::from(Run::new(rsync, move |output, _| result(&command, output)));
             if controller.is_some() {
                 step = Step::OnController(task.controller.playbook_dir().into(), Box::new(step));
@@ -183,6 +182,18 @@ impl FarEnd {
             _ => None,
         })
     }
+}
+
+/// A quiet rsync lists no changes, and the list is what tells whether there is anything to do.
+fn without_quiet(option: &str) -> Option<String> {
+    // These letters take the rest of the word as their value.
+    let is_switch = |letter: char| letter.is_ascii_alphabetic() && !"BefMT".contains(letter);
+    let kept = match option.strip_prefix('-') {
+        Some("-quiet") => return None,
+        Some(letters) if letters.chars().all(is_switch) => option.replace('q', ""),
+        _ => option.to_owned(),
+    };
+    Some(kept).filter(|kept| !["", "-"].contains(&kept.as_str()))
 }
 
 /// Playbooks put a whole path in quotes, which Ansible takes off.
@@ -248,11 +259,20 @@ impl Synchronize {
             .flag("--dirs", self.dirs)
             .args(far.map(|far| self.remote_shell(far)).transpose()?)
             .args(self.rsync_path.clone().or(sudo).map(|path| format!("--rsync-path={path}")))
-            .args(self.rsync_opts.iter().filter(|option| !option.is_empty()))
+            .args(self.rsync_opts.iter().filter_map(|option| without_quiet(option)))
             .flag("--partial", self.partial)
             .flag("-H", !self.link_dest.is_empty())
+            .flag("-vv", self.reuses_files())
             .args(self.link_dest.iter().map(|folder| format!("--link-dest={folder}")))
             .arg(format!("--out-format={MARK}%i %n%L")))
+    }
+
+    /// rsync lists what it links or copies from another folder only if it lists everything.
+    fn reuses_files(&self) -> bool {
+        let reuses = |option: &String| {
+            option.starts_with("--link-dest") || option.starts_with("--copy-dest")
+        };
+        !self.link_dest.is_empty() || self.rsync_opts.iter().any(reuses)
     }
 
     fn remote_shell(&self, far: &FarEnd) -> Result<String> {
@@ -312,5 +332,12 @@ fn result(command: &Command, output: &Output) -> Result<Outcome> {
         "stdout_lines" => listing.lines().filter(|line| !line.is_empty()).collect::<Value>(),
         "msg" => listing,
     };
-    Ok(Outcome::new(values).changed(text.contains(MARK)))
+    Ok(Outcome::new(values).changed(changes(&text).next().is_some()))
+}
+
+/// The itemized lines, without those of a dot, a type and blanks: nothing is done to such a path.
+fn changes(listing: &str) -> impl Iterator<Item = &str> {
+    let is_untouched = |item: &str| item.starts_with('.') && item.get(2..3) == Some(" ");
+    let items = listing.lines().filter_map(|line| Some(line.split_once(MARK)?.1));
+    items.filter(move |item| !is_untouched(item))
 }

@@ -11,6 +11,13 @@
       ansible.posix.synchronize: {src: "'/srv/logs/app.log'", dest: "'/srv/quoted.log'"}
       delegate_to: "{{ inventory_hostname }}"
       ignore_errors: true
+    - name: Link to a file that is there already
+      ansible.posix.synchronize: {src: /srv/logs/app.log, dest: /srv/app.log, link_dest: /srv/logs}
+      delegate_to: "{{ inventory_hostname }}"
+    - name: Push quietly
+      ansible.posix.synchronize: {src: site/, dest: /srv/quiet, rsync_opts: [--quiet, -qz]}
+      # Ansible never sees a change then.
+      changed_when: false
     - name: Pull a file
       ansible.posix.synchronize: {mode: pull, src: /srv/logs/app.log, dest: "{{ out }}/app.log"}
     - name: Fail on a missing source
