@@ -19,7 +19,7 @@ pub struct Shutdown {
     /// Seconds until the shutdown, rounded down to whole minutes.
     #[param(default = "0")]
     delay: i32,
-    /// The folders in which `shutdown` is looked for. Without it `systemctl` or `poweroff` is run, which act at once.
+    /// The folders in which `shutdown` is looked for. Without it `systemctl` or `poweroff` is run, and a `delay` of a minute or more is refused.
     #[param(default = "/sbin,/usr/sbin,/usr/local/sbin")]
     search_paths: Vec<HostPath>,
 }
@@ -31,7 +31,7 @@ impl Module for Shutdown {
                 "shutdown with the local connection would power off the controller",
             ));
         }
-        let (command, shown) = self.order(task, &self.program(task).await?);
+        let (command, shown) = self.order(&self.program(task).await?)?;
         let values = map! { "shutdown" => true, "shutdown_command" => shown };
         let mut plan = Plan::new(Outcome::new(values).changed(true));
         let give = |host, outcome| async move { give(&host, command).await.map(|()| outcome) };
@@ -55,23 +55,23 @@ impl Shutdown {
     }
 
     /// The command, and how the result spells it.
-    fn order(&self, task: &Task, program: &str) -> (Command, String) {
+    fn order(&self, program: &str) -> Result<(Command, String)> {
         let (command, minutes) = (Command::new([program]), self.delay.max(0) / 60);
         if paths::name(program) == "shutdown" {
             // `--` would not do: molly-guard keeps what follows it.
             let message =
                 format!("{}{}", if self.msg.starts_with('-') { " " } else { "" }, self.msg);
             let shown = format!("{program} -h {minutes} \"{message}\"");
-            return (command.args(["-h", &minutes.to_string(), &message]), shown);
+            return Ok((command.args(["-h", &minutes.to_string(), &message]), shown));
         }
         if minutes > 0 {
-            task.warn(format!(
-                "`delay` has no effect: there is no `shutdown`, so {program} is run"
-            ));
+            return Err(failure(&format!(
+                "there is no `shutdown` in `search_paths`, and {program} would power off at once: leave out `delay`"
+            )));
         }
         let command = command.flag("poweroff", paths::name(program) == "systemctl");
         let shown = command.to_string();
-        (command, shown)
+        Ok((command, shown))
     }
 }
 

@@ -4,6 +4,7 @@ lab:
 tasks:
   - shutdown: {search_paths: [/srv/refusing]}
   - shutdown: {delay: 7200, msg: "-c $(date)"}
+  - shutdown: {delay: 7200, search_paths: [/srv/absent]}
 --- # Recorded from the lab host, and never edited.
 files:
   /bin:
@@ -41,4 +42,4 @@ commands:
 - task: 2
   command: /sbin/shutdown -h 120 ' -c $(date)'
   stderr: |
-    Shutdown scheduled for Mon 2027-01-04 17:24:17 UTC, use 'shutdown -c' to cancel.
+    Shutdown scheduled for Mon 2027-01-04 19:14:32 UTC, use 'shutdown -c' to cancel.
