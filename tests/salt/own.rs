@@ -13,6 +13,7 @@ const FIRST: &str = "first: {file.managed: [name: <OUT>/first]}\n";
 pub fn trials() -> Vec<Trial> {
     vec![
         Trial::test("own_mistakes_stop_the_run_before_any_state", mistakes),
+        Trial::test("own_unknown_arguments_warn_or_fail_one_state", arguments),
         Trial::test("own_git_roots_are_searched_in_order", git_roots),
         Trial::test("own_id_and_grains_come_from_the_settings_folder", identity),
         Trial::test("own_targets_choose_among_an_inventory", targets),
@@ -124,6 +125,21 @@ fn filters() -> Result {
     Ok(())
 }
 
+/// Salt says nothing of the first, and breaks off the whole run at the second.
+fn arguments() -> Result {
+    let states = "a: {file.managed: [name: <OUT>/a, sourse: x]}\n\
+        b: {file.touch: [name: <OUT>/b, makedir: true]}\n";
+    let tree = Tree::new(&[("salt/main.sls", &format!("{states}{FIRST}"))])?;
+    let words =
+        ["ignores `sourse`", "main.sls:1:", "did you mean `source`?", "`makedir` is an invalid"];
+    tree.expect("--local state.apply main", 1, &words)?;
+    assert_eq!(
+        ["a", "b", "first"].map(|name| tree.0.out().join(name).exists()),
+        [true, false, true]
+    );
+    Ok(())
+}
+
 fn mistakes() -> Result {
     let tree = Tree::new(&[])?;
     for (text, words) in [
@@ -131,7 +147,7 @@ fn mistakes() -> Result {
         ("a: {test.nop: [require: [file: firts]]}", "did you mean `first`?"),
         ("a: {test.nop: [listen_in: [first]]}", "`first` cannot listen"),
         ("a: postgres_user.present", "lacks the state `postgres_user.present`"),
-        ("a: {file.managed: [sourse: x]}", "did you mean `source`?"),
+        ("a: {file.managed: [selinux: {seuser: x}]}", "lacks `selinux` of `file.managed`"),
         ("a: {test.nop: [unless: [fun: disk.usage]]}", "lacks Salt's function `disk.usage`"),
         ("a: {{ salt.disk.usage() }}", "lacks Salt's function `disk.usage`"),
         ("a: {{ 1 | to_nice_json }}", "unknown filter `to_nice_json`"),

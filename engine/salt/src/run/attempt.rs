@@ -64,6 +64,7 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
 
 /// Starts over while another program changes a file between the state's read and its write.
 fn call(work: &Work, function: Function) -> Result<Verdict> {
+    work.step.state.admit(work.step)?;
     for _ in 1..MOST_PLANS {
         match function(work) {
             Err(failure) if failure.stale.is_some() => {}

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod archive;
+mod arguments;
 mod cache;
 mod cmd;
 mod cron;
@@ -19,20 +20,13 @@ mod work;
 pub(crate) use file::reads_for_change;
 
 pub(crate) use accounts::GECOS;
+pub(crate) use arguments::{ANY, is_common};
 pub(crate) use cmd::Shell;
 use converge_contract::Result;
-use converge_lang::{Diagnostic, Kind, Map, Value, Warnings};
+use converge_lang::{Diagnostic, Kind, Map};
 pub(crate) use file::parent;
 pub(crate) use pkg::manager;
 pub(crate) use work::{Work, find_module, succeeded};
-
-use crate::functions;
-use crate::tree::{Step, is_requisite};
-
-/// What every state takes, besides requisites. The last four also shape its guards' commands.
-const COMMON: &str =
-    "name order failhard unless onlyif creates retry check_cmd saltenv cwd env shell timeout";
-const WITHOUT_EFFECT: &str = "parallel fire_event reload_modules aggregate output_loglevel use_vt";
 
 pub(crate) type Function = fn(&Work) -> Result<Verdict>;
 
@@ -84,73 +78,17 @@ pub(crate) fn find(name: &str) -> Result<&'static State, Diagnostic> {
 }
 
 impl State {
-    const fn new(name: &'static str, parameters: &'static [&'static str], run: Function) -> Self {
+    pub(crate) const fn new(
+        name: &'static str,
+        parameters: &'static [&'static str],
+        run: Function,
+    ) -> Self {
         Self { name, parameters, run, reaction: None }
     }
 
-    const fn reacting(self, reaction: Function) -> Self {
+    pub(crate) const fn reacting(self, reaction: Function) -> Self {
         Self { reaction: Some(reaction), ..self }
     }
-
-    fn parameters(&self) -> impl Iterator<Item = &'static str> {
-        self.parameters.iter().flat_map(|words| words.split_whitespace())
-    }
-
-    pub fn takes(&self, name: &str) -> bool {
-        self.parameters().any(|known| known == name)
-    }
-
-    /// Refuses the arguments that would not be honoured.
-    pub fn check(&self, step: &Step, warnings: &Warnings) -> Vec<Diagnostic> {
-        let mut errors = Vec::new();
-        for (key, value) in step.arguments.entries().filter(|(_, value)| !value.is_null()) {
-            let (name, span) = (key.unrendered().to_string(), &key.span);
-            let is_among = |words: &str| words.split_whitespace().any(|word| word == name);
-            if is_among(WITHOUT_EFFECT) {
-                warnings.warn(
-                    Diagnostic::invalid(format!("`{name}` has no effect in converge")).at(span),
-                );
-            } else if is_among("unless onlyif") {
-                errors.extend(
-                    value
-                        .unrendered()
-                        .one_or_many()
-                        .iter()
-                        .filter_map(|one| check_condition(one, &name, warnings, span).err()),
-                );
-            } else if !(is_among(COMMON) || is_requisite(&name) || self.takes(&name)) {
-                let error = Diagnostic::new(
-                    Kind::Unsupported,
-                    format!("converge lacks `{name}` of `{}`", self.name),
-                );
-                errors.push(
-                    error
-                        .at(span)
-                        .suggest(&name, self.parameters().chain(COMMON.split_whitespace())),
-                );
-            }
-        }
-        errors
-    }
-}
-
-fn check_condition(
-    condition: &Value,
-    keyword: &str,
-    warnings: &Warnings,
-    span: &converge_lang::Span,
-) -> Result<(), Diagnostic> {
-    if let Some(function) = condition.get("fun") {
-        return functions::check(&function.to_string()).map_err(|error| error.at(span));
-    }
-    if !matches!(condition, Value::Str(_) | Value::Map(_)) {
-        let warning = Diagnostic::invalid(format!(
-            "Salt passes over {} in `{keyword}`, and the state runs",
-            condition.describe()
-        ));
-        warnings.warn(warning.at(span).hint("put a command in quotes"));
-    }
-    Ok(())
 }
 
 impl Verdict {

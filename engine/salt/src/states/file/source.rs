@@ -9,7 +9,7 @@ use converge_lang::{Diagnostic, Map, SourceFile, map};
 
 use crate::data;
 use crate::render::Renderer;
-use crate::states::Work;
+use crate::states::{Work, arguments};
 
 pub struct Source {
     pub url: String,
@@ -163,6 +163,9 @@ fn render(
     let mut variables = renderer.place(file.path(), &step.sls);
     let mode = step.text("mode").map(|mode| format!("{mode:0>4}"));
     variables.extend(map! { "name" => destination, "source" => url, "user" => step.get("user"), "group" => step.get("group"), "mode" => mode });
+    if !url.is_empty() {
+        variables.extend(arguments::for_template(step));
+    }
     let given = ["defaults", "context"].map(|name| step.get(name).unwrap_or(Map::new().into()));
     let given = data::merge(&given[0], &given[1], false);
     variables.extend(given.as_map().cloned().ok_or_else(|| step.wrong("context", "a mapping"))?);
