@@ -35,6 +35,11 @@ pub trait Caller: Sync {
         Ok(())
     }
 
+    /// Whether the plan is only tried out, so that the rest of a dry run must not see it.
+    fn is_trial(&self) -> bool {
+        false
+    }
+
     /// Called before a host is changed. False takes the effects as had, and applies nothing.
     fn begin(&self, effects: &[Effect]) -> impl Future<Output = Result<bool, Failure>> + Send;
 
@@ -99,7 +104,9 @@ impl Call<'_> {
             }
         };
         caller.review(&plan)?;
-        plan.add_to_overlay(&self.task.host).await?;
+        if !caller.is_trial() {
+            plan.add_to_overlay(&self.task.host).await?;
+        }
         notes.effects = plan.effects().to_vec();
         notes.sources = std::mem::take(&mut plan.sources);
         let mut outcome = match !self.task.is_dry_run && self.begin(notes, caller).await? {

@@ -28,4 +28,10 @@ impl Coordinator {
     pub fn locking(self) -> Self {
         Self { locks: Some(Locks::new()), ..self }
     }
+
+    /// One for hosts that are only asked, and that other runs may therefore work on meanwhile.
+    pub(crate) fn for_onlooker(&self) -> Self {
+        let (network, stand_in) = (self.network.clone(), self.stand_in.clone());
+        Self { network, changes: Arc::default(), locks: None, stand_in }
+    }
 }

@@ -23,7 +23,7 @@ mod unknowns;
 mod variables;
 
 pub use converge_execute::{Executed, Journaling, Status, TaskResult};
-pub use direct::{Direct, Manner, Request, UpcomingReads};
+pub use direct::{Direct, Manner, Request, Resident, UpcomingReads};
 pub use event::{Event, Observer, TaskInfo};
 pub use explain::{Explanation, Mention};
 pub use ledger::{Ledger, LedgerKind};

@@ -3,6 +3,7 @@
 //! `serve.py` stays on the host for the whole run. [`request`] words what it is to do, [`session`]
 //! talks to it, and [`result`] reads what the module printed.
 
+mod interpreter;
 mod request;
 mod result;
 mod session;
@@ -10,6 +11,7 @@ mod session;
 use std::sync::{Arc, LazyLock};
 
 use converge_host::{Reader, Writer};
+pub use interpreter::Interpreter;
 pub use result::{find_json, outcome_of, warning_texts};
 use session::Call;
 

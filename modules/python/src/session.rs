@@ -5,15 +5,9 @@ use std::sync::Arc;
 use converge_host::{Answer, Command, HostError, Output, Reader};
 use converge_lang::{Diagnostic, json};
 
-use super::{PythonModule, result};
+use super::{Interpreter, PythonModule, result};
 use converge_contract::{Failure, Outcome, Result, Task};
 use converge_lang::{Map, map};
-
-const LAUNCH: &str = r#"_cv_folder=$(_cv_scratch -x 2>/dev/null || _cv_scratch) || exit
-printf %s "$1" >"$_cv_folder/start.sh" && printf %s "$2" >"$_cv_folder/serve.py" || exit
-shift 2
-exec /bin/sh "$_cv_folder/start.sh" "$_cv_folder" "$_cv_marker" "$@""#;
-const NO_INTERPRETER: i32 = 127;
 
 /// Variables that Python reads only as it starts, by how their names begin.
 const READ_AT_START: [&str; 4] = ["PYTHON", "LD_", "LANG", "LC_"];
@@ -26,17 +20,12 @@ pub(super) struct Call {
     module: Arc<PythonModule>,
     arguments: Map,
     task: Task,
-    /// What `ansible_python_interpreter` names, unless it asks for a search.
-    interpreter: Option<String>,
-    candidates: Vec<String>,
+    interpreter: Interpreter,
 }
 
 impl Call {
     pub fn new(module: Arc<PythonModule>, arguments: Map, task: &Task) -> Result<Self> {
-        let interpreter =
-            Some(task.controller.python_interpreter()?).filter(|name| !name.starts_with("auto"));
-        let candidates = task.python_candidates()?;
-        Ok(Self { module, arguments, task: task.clone(), interpreter, candidates })
+        Ok(Self { module, arguments, task: task.clone(), interpreter: Interpreter::of(task)? })
     }
 
     pub async fn run(&self, host: &Reader, checks: bool) -> Result<Outcome> {
@@ -82,12 +71,7 @@ impl Call {
     }
 
     fn launch(&self, host: &Reader) -> Command {
-        let command =
-            Command::script(LAUNCH).args([include_str!("start.sh"), include_str!("serve.py")]);
-        let command = match &self.interpreter {
-            Some(interpreter) => command.arg(interpreter),
-            None => command.args(&self.candidates),
-        };
+        let command = self.interpreter.launch(include_str!("serve.py"));
         let is_early = |(name, _): &&(String, String)| {
             READ_AT_START.iter().any(|start| name.starts_with(start))
         };
@@ -100,8 +84,8 @@ impl Call {
     fn not_started(&self, refusal: &Output) -> Failure {
         let host = self.task.delegate.as_ref().unwrap_or(&self.task.host_name);
         let needs = format!("`{}` needs Python 3 on {host}", self.module.name);
-        let error = match &self.interpreter {
-            _ if refusal.status != NO_INTERPRETER => Diagnostic::invalid(format!(
+        let error = match &self.interpreter.named {
+            _ if !Interpreter::is_missing(refusal) => Diagnostic::invalid(format!(
                 "{needs}, which did not start: {}",
                 refusal.complaint()
             )),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use converge_connect::{Account, Endpoint};
 use futures::FutureExt;
 
-use super::{Job, Reader, Session};
+use super::{Connection, Job, Reader, Session};
 use crate::backend::Listener;
 use crate::changes::Change;
 use crate::command::{Command, Output};
@@ -61,6 +61,15 @@ impl Writer {
         self.session().connection.access(self.account().clone(), environment)
     }
 
+    /// The same account over a connection of its own, which takes no lock.
+    #[must_use]
+    pub fn as_onlooker(&self) -> Self {
+        let pool = self.pool();
+        let coordinator = Arc::new(pool.coordinator.for_onlooker());
+        Connection::new(pool.endpoint.clone(), pool.choice, coordinator)
+            .access(self.account().clone(), Vec::new())
+    }
+
     /// The controller as a host, with the task's environment.
     #[must_use]
     pub fn on_controller(&self, directory: PathBuf) -> Self {
@@ -76,6 +85,11 @@ impl Writer {
     /// Makes this access read the host as the dry run so far would have left it.
     pub fn read_through_overlay(&self) {
         _ = self.session().view.set(OverlayView::new(self.session().connection.overlay.clone()));
+    }
+
+    /// How often an answer on this connection may have come from the overlay.
+    pub fn overlay_hits(&self) -> u64 {
+        self.session().connection.overlay.things.hits()
     }
 
     pub fn listen(&self, listener: Listener) {

@@ -89,6 +89,9 @@ impl Overlaid<'_> {
             let (written, question) = about_path(read)?;
             let (own, end) = resolved.next().zip(resolved.next())?;
             let place = Place { files: &files, own, end, question };
+            if place.may_be_planned() {
+                self.view.overlay.things.note_hit();
+            }
             Some(place.refusal(written).unwrap_or_else(|| place.way(&login)))
         };
         Ok(reads.iter().map(|read| way(read).unwrap_or_else(|| as_it_is(read.clone()))).collect())
@@ -137,6 +140,13 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
+    fn may_be_planned(&self) -> bool {
+        let is_real = |path: &str| matches!(self.files.find(path), Found::Real);
+        !is_real(&self.own)
+            || !is_real(&self.end)
+            || matches!(self.question, Question::Entries { .. })
+    }
+
     /// Where the kernel would not get to the end of the path.
     fn refusal(&self, written: &str) -> Option<Way> {
         let wants_folder = written.ends_with('/') || written.ends_with("/.");

@@ -1,6 +1,7 @@
 //! What a dry run has planned that is no file, by noun and name.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use converge_lang::Map;
 use parking_lot::Mutex;
@@ -17,28 +18,35 @@ pub enum Planned {
 
 /// `None` is a thing that would be gone.
 #[derive(Default)]
-pub struct PlannedThings(Mutex<HashMap<(&'static str, String), Option<Map>>>);
+pub struct PlannedThings {
+    states: Mutex<HashMap<(&'static str, String), Option<Map>>>,
+    hits: AtomicU64,
+}
 
 impl PlannedThings {
     pub fn thing(&self, noun: &'static str, name: &str) -> Option<Planned> {
-        let state = self.0.lock().get(&(noun, name.to_owned())).cloned()?;
+        let state = self.states.lock().get(&(noun, name.to_owned())).cloned()?;
+        self.note_hit();
         Some(state.map_or(Planned::Gone, Planned::Present))
     }
 
     /// What would be set on a thing that is planned to be there.
     pub fn properties(&self, noun: &'static str, name: &str) -> Option<Map> {
-        self.0.lock().get(&(noun, name.to_owned())).cloned()?
+        match self.thing(noun, name)? {
+            Planned::Present(properties) => Some(properties),
+            Planned::Gone => None,
+        }
     }
 
     pub fn things(&self, noun: &str) -> Vec<(String, Option<Map>)> {
-        let things = self.0.lock();
-        let of_noun = things.iter().filter(|(key, _)| key.0 == noun);
+        let things = self.states.lock();
+        let of_noun = things.iter().filter(|(key, _)| key.0 == noun).inspect(|_| self.note_hit());
         of_noun.map(|(key, state)| (key.1.clone(), state.clone())).collect()
     }
 
     /// Properties that are not given stay as they were planned before.
     pub fn plan(&self, noun: &'static str, name: &str, after: Option<Map>) {
-        let mut things = self.0.lock();
+        let mut things = self.states.lock();
         let earlier = things.remove(&(noun, name.to_owned())).flatten().unwrap_or_default();
         let state = after.map(|after| earlier.into_iter().chain(after).collect());
         things.insert((noun, name.to_owned()), state);
@@ -56,6 +64,15 @@ impl PlannedThings {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.lock().is_empty()
+        self.states.lock().is_empty()
+    }
+
+    /// How often an answer may have come from a plan, and not from the host.
+    pub fn hits(&self) -> u64 {
+        self.hits.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn note_hit(&self) {
+        self.hits.fetch_add(1, Ordering::Relaxed);
     }
 }

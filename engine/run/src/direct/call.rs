@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use converge_contract::journal::is_reversible;
 use converge_contract::{About, Declaration, Effect, Failure, Plan, Task};
 use converge_execute::{Call, Caller, Executed, Work, journal_irreversible};
-use converge_host::journal::Pace;
+use converge_host::journal::{Entry, Pace};
 use converge_host::{Machine, Writer};
-use converge_lang::{Map, NodeMap};
+use converge_lang::{Map, NodeMap, json, secrets};
 use futures::future::BoxFuture;
 
 use super::{Direct, Manner, UpcomingReads};
@@ -20,6 +20,10 @@ pub struct Request {
     pub step: Option<Arc<TaskInfo>>,
     pub manner: Manner,
     pub coming: UpcomingReads,
+    /// The name by which other steps watch this one.
+    pub notifies: Option<String>,
+    /// The names of the steps whose changes the call reacts to. Undoing those repeats it.
+    pub answers: Vec<String>,
 }
 
 /// A call under way.
@@ -30,6 +34,9 @@ struct Session<'a> {
     task: Task,
     time_limit: Option<u64>,
     is_look: bool,
+    is_trial: bool,
+    /// The journal's entry, if the call is one that `undo` repeats.
+    reaction: Option<Entry>,
     /// Set once it has begun to change that machine.
     machine: OnceLock<Machine>,
 }
@@ -42,9 +49,10 @@ impl Direct {
         arguments: &Map,
         request: Request,
     ) -> Result<Executed, Failure> {
+        let reaction = reaction(module, arguments, &request);
         let arguments = NodeMap::from_data(arguments);
         let is_look = self.runner.is_look(&module.about, &arguments);
-        let session = self.session(&module.about, request, is_look)?;
+        let session = Session { reaction, ..self.session(&module.about, request, is_look)? };
         session.execute(Work::Module(module, &arguments))
     }
 
@@ -65,11 +73,13 @@ impl Direct {
         request: Request,
         is_look: bool,
     ) -> Result<Session<'a>, Failure> {
-        let (Request { step, manner, coming }, options) = (request, &self.runner.options);
+        let Request { step, manner, coming, notifies, .. } = request;
+        let options = &self.runner.options;
         let mut host = self.access(&manner)?;
         if about.prefetchable {
             host = self.prefetching(&host, coming);
         }
+        let host = self.forecasting(host);
         let task = Task {
             host: (*host).clone(),
             span: step.as_ref().map(|step| step.span.clone()).unwrap_or_default(),
@@ -80,19 +90,42 @@ impl Direct {
         };
         let journaling = options.journal.as_ref().filter(|journaling| journaling.covers(&host));
         if let Some(journaling) = journaling.filter(|_| !task.is_dry_run && !is_look) {
-            let (name, at_once) =
-                (step.as_ref().map_or("", |step| &step.name), options.hosts_at_once());
+            let (name, at_once) = (step.as_ref().map_or("", |step| &step.name), self.at_once);
             host.keep_journal(journaling.keeper(
                 name,
-                &[],
+                notifies.as_slice(),
                 Pace { batch: None, at_once },
                 task.is_hidden,
             ));
         }
         let time_limit = manner.timeout.unwrap_or(self.runner.project.settings.task_timeout);
         let (time_limit, machine) = (Some(time_limit).filter(|limit| *limit > 0), OnceLock::new());
-        Ok(Session { direct: self, about, host, task, time_limit, is_look, machine })
+        let (is_trial, reaction) = (manner.check, None);
+        Ok(Session {
+            direct: self,
+            about,
+            host,
+            task,
+            time_limit,
+            is_look,
+            is_trial,
+            reaction,
+            machine,
+        })
     }
+}
+
+fn reaction(module: &Declaration, arguments: &Map, request: &Request) -> Option<Entry> {
+    if request.answers.is_empty() || !module.about.repeatable {
+        return None;
+    }
+    let arguments = json::dump(&arguments.clone().into(), &json::Style::default());
+    let is_plain = request.manner.environment.is_empty() && !secrets::is_in_text(&arguments);
+    Some(Entry::Handler {
+        answers: request.answers.iter().map(|name| secrets::redact(name)).collect(),
+        module: module.full_name().into(),
+        arguments: is_plain.then_some(arguments),
+    })
 }
 
 impl Session<'_> {
@@ -102,7 +135,11 @@ impl Session<'_> {
         let call = Call { about, task, host, time_limit: *time_limit };
         let executed = direct.runtime.block_on(call.execute(work, self))?;
         let Executed { result, failure, .. } = &executed;
-        journal_irreversible(host, result, task.is_hidden);
+        // One that failed counts too: a restart that a bad file has broken is due once that is gone.
+        match self.reaction.clone().filter(|_| result.changed || result.failed) {
+            Some(entry) => _ = direct.runtime.block_on(host.journal_now(vec![entry])),
+            None => journal_irreversible(host, result, task.is_hidden),
+        }
         let is_unanswered = failure.as_ref().is_some_and(|it| it.unreachable || it.is_aborted);
         if result.changed || is_unanswered {
             self.note_in_ledger(true);
@@ -119,6 +156,9 @@ impl Session<'_> {
 }
 
 impl Caller for Session<'_> {
+    fn is_trial(&self) -> bool {
+        self.is_trial
+    }
     async fn begin(&self, effects: &[Effect]) -> Result<bool, Failure> {
         if effects.is_empty() || self.is_look {
             return Ok(true);

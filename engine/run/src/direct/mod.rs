@@ -5,10 +5,14 @@
 //! the methods here block.
 
 mod call;
+mod forecast;
+mod others;
 mod prefetch;
+mod resident;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub use call::Request;
@@ -18,7 +22,9 @@ use converge_host::{Account, Become, BecomeMethod, Command, HostError, Output, W
 use converge_lang::{Diagnostic, Map, Result, Span};
 use converge_project::HostName;
 pub use prefetch::UpcomingReads;
+pub use resident::Resident;
 use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
 
 use crate::runner::Interruption;
 use crate::{Event, Runner, TaskInfo, TaskResult};
@@ -32,12 +38,16 @@ pub struct Direct {
     plain: Writer,
     /// What each call's own is made from.
     task: Task,
+    /// Whether reads see what the dry run has planned so far.
+    has_forecast: AtomicBool,
+    /// How many hosts work at once, if that is limited. `undo` keeps to it.
+    at_once: Option<usize>,
 }
 
 /// The circumstances of a call.
 #[derive(Clone, Default)]
 pub struct Manner {
-    /// Plan only. A run in check mode does that whatever this says.
+    /// Only try it out: nothing is changed, and the rest of a dry run does not see the plan.
     pub check: bool,
     /// Another account than the inventory's.
     pub user: Option<String>,
@@ -47,11 +57,12 @@ pub struct Manner {
 }
 
 impl Runner {
-    /// Does `work` for each host, as many at once as `forks` allows, and ends with the recap.
+    /// Does `work` for each host, for no more than `limit` at once, and ends with the recap.
     pub async fn run_direct<T: Send + 'static>(
         self: &Arc<Self>,
         title: &str,
         hosts: &[HostName],
+        limit: Option<usize>,
         work: impl Fn(Direct) -> T + Send + Sync + 'static,
     ) -> Result<Vec<(HostName, T)>> {
         self.notify(Event::PlayStarted {
@@ -61,33 +72,53 @@ impl Runner {
             batch: 1,
             hosts,
         });
-        // A playbook's task that does nothing has the inventory's way to each host.
-        let site = self.site(&anonymous(), "ping", Map::new(), Map::new())?;
-        let mut all = Vec::new();
-        for host in hosts {
-            let (runner, (plain, task)) = (self.clone(), site.module_task(host)?);
-            all.push(Direct {
-                runner,
-                host: host.clone(),
-                runtime: Handle::current(),
-                plain,
-                task,
-            });
-        }
+        let done = self.on_each(hosts, limit, work).await;
+        self.notify(Event::PlaybookFinished { recap: &self.recap() });
+        self.finish().await;
+        done
+    }
+
+    /// The same for a question, of which nothing is reported.
+    pub async fn on_each<T: Send + 'static>(
+        self: &Arc<Self>,
+        hosts: &[HostName],
+        limit: Option<usize>,
+        work: impl Fn(Direct) -> T + Send + Sync + 'static,
+    ) -> Result<Vec<(HostName, T)>> {
+        let turns = limit.map_or(self.forks.clone(), |limit| {
+            Arc::new(Semaphore::new(limit.min(self.options.forks).max(1)))
+        });
         let (work, mut running) = (Arc::new(work), Vec::new());
-        for direct in all {
-            let (fork, work) = (self.forks.clone().acquire_owned().await, work.clone());
+        for direct in self.direct(hosts)? {
+            let (turn, work) = (turns.clone().acquire_owned().await, work.clone());
+            let direct = Direct { at_once: limit.or(direct.at_once), ..direct };
             running.push(tokio::task::spawn_blocking(move || {
-                let _fork = fork;
+                let _turn = turn;
                 (direct.host.clone(), work(direct))
             }));
         }
-        let crashed = |error| Diagnostic::invalid(format!("internal error: {error}"));
-        let done = futures::future::join_all(running).await;
-        self.notify(Event::PlaybookFinished { recap: &self.recap() });
-        self.finish().await;
-        done.into_iter().map(|done| done.map_err(crashed)).collect()
+        futures::future::join_all(running)
+            .await
+            .into_iter()
+            .map(|done| done.map_err(crashed))
+            .collect()
     }
+
+    fn direct(self: &Arc<Self>, hosts: &[HostName]) -> Result<Vec<Direct>> {
+        // A playbook's task that does nothing has the inventory's way to each host.
+        let site = self.site(&anonymous(), "ping", Map::new(), Map::new())?;
+        let reach = |host: &HostName| {
+            let (plain, task) = site.module_task(host)?;
+            let (runner, host, runtime) = (self.clone(), host.clone(), Handle::current());
+            let (has_forecast, at_once) = (self.options.check.into(), self.options.hosts_at_once());
+            Ok(Direct { runner, host, runtime, plain, task, has_forecast, at_once })
+        };
+        hosts.iter().map(reach).collect()
+    }
+}
+
+fn crashed(error: tokio::task::JoinError) -> Diagnostic {
+    Diagnostic::invalid(format!("internal error: {error}"))
 }
 
 fn anonymous() -> Arc<TaskInfo> {
@@ -130,13 +161,13 @@ impl Direct {
 
     /// Those of the files that `effects` write whose content may be shown unasked.
     pub fn public_files(&self, effects: &[Effect], sources: &[String]) -> BTreeSet<String> {
-        let host = self.prefetching(&self.plain, UpcomingReads::default());
+        let host = self.forecasting(self.prefetching(&self.plain, UpcomingReads::default()));
         self.runtime.block_on(privacy::public_copies(&host, effects, sources))
     }
 
     /// Answers a query. The reads that `coming` steps will start with may travel with it.
     pub fn read<Q: Query>(&self, query: Q, coming: UpcomingReads) -> Result<Q::Answer, HostError> {
-        self.runtime.block_on(self.prefetching(&self.plain, coming).read(query))
+        self.runtime.block_on(self.forecasting(self.prefetching(&self.plain, coming)).read(query))
     }
 
     /// Runs a command whose answer decides something, in check mode too. It is not reported.
@@ -148,9 +179,19 @@ impl Direct {
     ) -> Result<Output, Failure> {
         let host = self.prefetching(&self.access(manner)?, coming);
         let limit = manner.timeout.map_or(Duration::MAX, Duration::from_secs);
+        self.supervise(&host, limit, host.run(command))
+    }
+
+    /// Kills the work on the host when its time is up, or the user has lost patience.
+    fn supervise<T>(
+        &self,
+        host: &Writer,
+        limit: Duration,
+        work: impl Future<Output = Result<T, HostError>>,
+    ) -> Result<T, Failure> {
         self.runtime.block_on(async {
             let reason = tokio::select! {
-                output = tokio::time::timeout(limit, host.run(command)) => match output {
+                output = tokio::time::timeout(limit, work) => match output {
                     Ok(output) => return Ok(output?),
                     Err(_) => "the command timed out",
                 },

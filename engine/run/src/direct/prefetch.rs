@@ -48,7 +48,10 @@ impl Direct {
         }
         host.with_prefetching(Prefetching {
             cache: self.runner.connections.cache(&self.host),
-            upcoming: Box::new(Expected(self.plain.clone(), coming)),
+            upcoming: Box::new(Expected(
+                self.forecasting(self.plain.with_environment(Vec::new())),
+                coming,
+            )),
             // Other minions may spoil a guess behind a write, which then only wastes a few reads.
             is_alone: true,
             is_one_command: false,
