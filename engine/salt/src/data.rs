@@ -1,5 +1,6 @@
 //! Salt's ways with nested data: paths such as `a:b:0`, and merging.
 
+use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Map, Result, Value, yaml};
 
 /// The value at a path. Within a list a part is a position, or a key of a mapping in the list.
@@ -65,6 +66,13 @@ pub fn nested(path: &str, delimiter: &str, value: Value) -> Value {
 
 pub fn texts(value: &Value) -> Vec<String> {
     value.one_or_many().iter().map(Value::to_string).collect()
+}
+
+/// A function's arguments as a tree writes them: in a list, where mappings hold the keywords.
+pub fn arguments(written: &Value) -> Arguments {
+    let items = if written.is_null() { &[] } else { written.one_or_many() };
+    let positional = items.iter().filter(|item| item.as_map().is_none());
+    Arguments::new(positional.cloned().collect(), flattened(written))
 }
 
 /// A mapping, or a list of mappings made into one.

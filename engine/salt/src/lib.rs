@@ -5,13 +5,18 @@
 //! - `render` turns a file into data, and `functions` answers `salt[...]` meanwhile.
 //! - `tree` compiles top files and SLS files into ordered steps.
 //! - `run` takes the steps through their requisites, and `states` carries each out.
+//! - `mine` asks the other hosts, and `python` runs a tree's own modules on the host.
+//! - `lint` finds what would block a tree, without a host.
 
 mod config;
 mod data;
 mod functions;
 mod job;
+pub mod lint;
 mod matching;
+mod mine;
 mod minion;
+mod python;
 mod render;
 mod run;
 mod states;
@@ -20,4 +25,5 @@ mod tree;
 pub use config::{Salt, Settings, roster};
 pub use job::{Call, Reply, Return};
 pub use matching::Target;
+pub use mine::Fleet;
 pub use minion::Identity;

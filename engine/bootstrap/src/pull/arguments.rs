@@ -6,6 +6,12 @@ use super::passed::Passed;
 use super::units::Schedule;
 
 #[derive(Args)]
+#[command(mut_arg("url", |url| {
+    url.required(false)
+        .default_value("")
+        .hide_default_value(true)
+        .help("The Git repository [default: that of this machine's last pull, with its flags]")
+}))]
 pub struct PullArgs {
     #[command(flatten)]
     pub job: PullJob,

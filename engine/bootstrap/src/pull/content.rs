@@ -15,14 +15,25 @@ const PILLAR_FOLDERS: [&str; 2] = ["pillar", "srv/pillar"];
 const FLAGS_FOR_STATES: [&str; 4] = ["check", "diff", "no-diff", "verbose"];
 
 pub enum Content {
-    Playbooks {
-        names: Vec<String>,
-        identity: Option<Identity>,
-    },
-    /// With the flags that tell `converge salt` the roots and the id.
-    States {
-        flags: Vec<String>,
-    },
+    Playbooks { names: Vec<String>, identity: Option<Identity> },
+    States(Tree),
+}
+
+/// What `converge salt` must be told.
+pub struct Tree {
+    pub file_root: String,
+    pub pillar_root: Option<String>,
+    pub id: Option<String>,
+}
+
+impl Tree {
+    pub fn flags(&self) -> Vec<String> {
+        let root = option("file-root", &Some(&self.file_root));
+        [root, option("pillar-root", &self.pillar_root), option("id", &self.id)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
 }
 
 impl Content {
@@ -72,12 +83,7 @@ impl Content {
             .find(|folder| has_top(folder));
         let root = Path::new(".").join(top).with_file_name("").to_string_lossy().into_owned();
         let pillar = job.pillar_root.clone().or(usual.map(str::to_owned));
-        let flags = [
-            option("file-root", &Some(root)),
-            option("pillar-root", &pillar),
-            option("id", &identity.id),
-        ];
-        Ok(Self::States { flags: flags.into_iter().flatten().collect() })
+        Ok(Self::States(Tree { file_root: root, pillar_root: pillar, id: identity.id.clone() }))
     }
 
     /// All that decides the outcome, besides the repository and the machine's present state.
@@ -89,10 +95,10 @@ impl Content {
                     .flat_map(|identity| identity.roles.iter().chain([&identity.id]));
                 names.iter().chain(who).cloned().collect()
             }
-            Self::States { flags } => {
+            Self::States(tree) => {
                 let who = [ID_FILE, GRAINS_FILE]
                     .map(|file| std::fs::read_to_string(file).unwrap_or_default());
-                [&who[..], flags].concat()
+                [&who[..], &tree.flags()].concat()
             }
         };
         let passed =

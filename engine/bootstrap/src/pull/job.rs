@@ -44,6 +44,11 @@ impl PullJob {
         Ok(())
     }
 
+    pub(super) fn has_inline_secrets(&self) -> bool {
+        self.password().is_some()
+            || self.passed.values("extra-vars").iter().any(|text| !text.starts_with('@'))
+    }
+
     /// Over HTTP, a user name that stands alone is a token.
     fn password(&self) -> Option<&str> {
         let login = git::login_in(&self.url)?;

@@ -5,6 +5,7 @@ mod checkout;
 mod content;
 mod job;
 mod lock;
+mod memory;
 mod passed;
 mod units;
 
@@ -21,14 +22,17 @@ pub use self::arguments::{
     AnsiblePullArgs, IdentityArgs, NOT_UNATTENDED, PullArgs, PullJob, as_ansible,
 };
 use self::checkout::Checkout;
-pub use self::content::Content;
+pub use self::content::{Content, Tree};
 use self::lock::Lock;
+pub use self::memory::Memory;
 pub use self::units::{Schedule, seconds};
 use crate::{identity, usage};
 
 /// One pull, which holds the lock on its checkout.
 pub struct Pull<'a> {
     args: &'a PullArgs,
+    /// The job as a later pull repeats it.
+    lasting: PullJob,
     checkout: Checkout,
     console: &'a Console,
 }
@@ -38,9 +42,10 @@ impl<'a> Pull<'a> {
     pub fn start(args: &'a PullArgs, console: &'a Console) -> Result<Self> {
         args.job.check()?;
         let job = args.job.anchored()?;
+        let mut lasting = job.clone();
         if args.install {
             job.check_is_unattended()?;
-            units::install(job.clone(), args.identity.words(), &args.schedule, console)?;
+            units::install(&mut lasting, args.identity.words(), &args.schedule, console)?;
         } else if !args.schedule.words().is_empty() {
             return Err(usage("`--every` and `--jitter` need `--install`"));
         }
@@ -52,12 +57,12 @@ impl<'a> Pull<'a> {
         }
         let folder = job.directory.as_ref().map_or_else(|| usual_folder(&job), PathBuf::from);
         let lock = Lock::take(&folder, job.patience(), console)?;
-        Ok(Self { args, checkout: Checkout::open(folder, job, lock)?, console })
+        Ok(Self { args, lasting, checkout: Checkout::open(folder, job, lock)?, console })
     }
 
     /// Returns the commit that is now checked out.
     pub fn update(&self) -> Result<String> {
-        let Self { args, checkout, console } = self;
+        let Self { args, checkout, console, .. } = self;
         match checkout.fetch() {
             Err(error) if error.kind == Kind::Invalid => {
                 let problem = format!("cannot fetch `{}`", args.job.url);
@@ -86,13 +91,19 @@ impl<'a> Pull<'a> {
         content: &Content,
         run: impl FnOnce() -> Result<bool, E>,
     ) -> Result<(), E> {
-        let Self { args: PullArgs { job, .. }, checkout, console } = self;
+        let Self { args: PullArgs { job, identity, .. }, lasting, checkout, console } = self;
+        let is_real = !job.passed.has("check") && !job.passed.has("list-hosts");
+        if is_real
+            && !job.is_ansible
+            && let Err(error) = memory::keep(lasting, identity.words(), content)
+        {
+            console.warning(&error.hint("a bare `converge pull` will not repeat this one"));
+        }
         let stamp = checkout.stamp(commit, &content.manner(job))?;
         if job.only_if_changed && checkout.was_applied(&stamp) {
             console.remark(&format!("{} is already applied.", short(commit)));
             return Ok(());
         }
-        let is_real = !job.passed.has("check") && !job.passed.has("list-hosts");
         let verb = if is_real { "Applying" } else { "Trying" };
         console.remark(&format!("{verb} {} of {}.", short(commit), job.url));
         if is_real {
@@ -109,21 +120,31 @@ impl<'a> Pull<'a> {
     }
 }
 
+fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+fn pull_folder() -> PathBuf {
+    let is_root = rustix::process::geteuid().is_root();
+    let usual = if is_root {
+        "/var/lib".into()
+    } else {
+        std::env::home_dir().unwrap_or_default().join(".local/state")
+    };
+    variable("XDG_STATE_HOME").unwrap_or(usual).join("converge/pull")
+}
+
 fn usual_folder(job: &PullJob) -> PathBuf {
-    let home = std::env::home_dir().unwrap_or_default();
-    let variable =
-        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     if job.is_ansible {
+        let home = std::env::home_dir().unwrap_or_default();
         let name = identity::host_names().into_iter().next().unwrap_or_else(|| "localhost".into());
         return variable("ANSIBLE_HOME").unwrap_or(home.join(".ansible")).join("pull").join(name);
     }
-    let is_root = rustix::process::geteuid().is_root();
-    let usual = if is_root { "/var/lib".into() } else { home.join(".local/state") };
+
     let path = job.url.trim_end_matches('/').trim_end_matches(".git");
     let name = path.rsplit(['/', ':']).next().unwrap_or_default();
     let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
-    let state = variable("XDG_STATE_HOME").unwrap_or(usual);
-    state.join(format!("converge/pull/{name}-{}", job.origin_digest()))
+    pull_folder().join(format!("{name}-{}", job.origin_digest()))
 }
 
 fn digest(words: &[String]) -> String {

@@ -117,7 +117,7 @@ fn quote(word: &str) -> String {
 }
 
 pub(super) fn install(
-    mut job: PullJob,
+    job: &mut PullJob,
     identity: Vec<String>,
     schedule: &Schedule,
     console: &Console,

@@ -19,8 +19,8 @@ use crate::program::Invocation;
 
 #[derive(Args)]
 pub(crate) struct LintArgs {
-    /// Playbooks, or the folders of roles [default: playbooks/site.yaml, then site.yaml]
-    #[arg(value_name = "PLAYBOOK|ROLE")]
+    /// Playbooks, the folders of roles, or Salt's state trees and SLS files [default: playbooks/site.yaml, then site.yaml]
+    #[arg(value_name = "PLAYBOOK|ROLE|TREE")]
     targets: Vec<String>,
     #[command(flatten)]
     project: ProjectArgs,
@@ -63,7 +63,17 @@ fn check(args: &LintArgs, context: &Context) -> Outcome<Report> {
         true => vec![usual_playbook(&project)?],
         false => args.targets.clone(),
     };
-    Ok(lint::check(&project, &targets, &context.inventory_sources(flags)))
+    let is_salt =
+        |target: &String| target.ends_with(".sls") || converge_salt::lint::is_tree(target.as_ref());
+    let (trees, playbooks): (Vec<_>, Vec<_>) = targets.into_iter().partition(is_salt);
+    let mut report = match playbooks.is_empty() {
+        true => Report::default(),
+        false => lint::check(&project, &playbooks, &context.inventory_sources(flags)),
+    };
+    for tree in trees {
+        converge_salt::lint::check(tree.as_ref(), &project.engine, &mut report)?;
+    }
+    Ok(report)
 }
 
 fn list_unread(report: &Report, console: &Console) {

@@ -3,7 +3,7 @@
 
 use converge_bootstrap::identity::{self, ExtraInventory, Identity};
 pub(crate) use converge_bootstrap::pull::{AnsiblePullArgs, PullArgs};
-use converge_bootstrap::pull::{Content, Pull, PullJob};
+use converge_bootstrap::pull::{Content, Memory, Pull, PullJob};
 use converge_lang::vault::Keyring;
 use converge_lang::{Diagnostic, Kind, Result, map};
 use converge_project::Files;
@@ -20,6 +20,31 @@ const OWN_GROUP: &str = "this_machine";
 const LOCALHOST: [&str; 2] = ["localhost", "127.0.0.1"];
 
 pub(crate) fn run(args: &PullArgs, invocation: &Invocation) -> Outcome {
+    match args.job.url.is_empty() && !args.job.is_ansible && args.job.playbooks.is_empty() {
+        true => perform(&as_last_time(args)?, invocation),
+        false => perform(args, invocation),
+    }
+}
+
+/// The last pull's flags, and over them those that are given now.
+fn as_last_time(args: &PullArgs) -> Result<PullArgs> {
+    let memory = Memory::recall()?.ok_or_else(|| {
+        Diagnostic::new(Kind::Usage, "this machine remembers no pull")
+            .hint("name the repository: `converge pull URL`")
+    })?;
+    let more = [
+        args.identity.words(),
+        args.schedule.words(),
+        Vec::from_iter(args.install.then(|| "--install".into())),
+    ];
+    let given = args.job.words(more.concat());
+    let flags =
+        |words: &[String]| Vec::from_iter(words.iter().take_while(|word| *word != "--").cloned());
+    let others = memory.words.iter().skip_while(|word| *word != "--").skip(1).cloned();
+    parse([flags(&memory.words), flags(&given)].concat(), &Vec::from_iter(others))
+}
+
+fn perform(args: &PullArgs, invocation: &Invocation) -> Outcome {
     if args.install && invocation.supplied.vault_password().is_some() {
         let error =
             Diagnostic::new(Kind::Usage, "later pulls would not have CONVERGE_VAULT_PASSWORD");
@@ -61,8 +86,8 @@ fn launch(content: &Content, job: &PullJob, invocation: &Invocation) -> Outcome 
             as_machine(names, own, job, invocation)
         }
         Content::Playbooks { names, identity: None } => as_ansible(names, job, invocation),
-        Content::States { flags } => {
-            let flags = [&["--local".to_owned()], &flags[..], &job.passed.words()].concat();
+        Content::States(tree) => {
+            let flags = [&["--local".to_owned()], &tree.flags()[..], &job.passed.words()].concat();
             salt::run(&parse(flags, &["state.highstate".into()])?, invocation)
         }
     }

@@ -26,6 +26,7 @@ pub use plugins::Use;
 use crate::playbook::{Frame, Project};
 
 /// Warnings go to the project's channel.
+#[derive(Default)]
 pub struct Report {
     pub errors: Vec<Diagnostic>,
     /// Each use of a module or plugin that needs Python.

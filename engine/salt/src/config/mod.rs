@@ -1,6 +1,7 @@
 //! What is the same for all hosts of a run.
 
 mod git;
+mod gitfs;
 mod roots;
 pub mod roster;
 mod settings;
@@ -12,6 +13,9 @@ use converge_lang::{Result, Warnings};
 pub(crate) use roots::Roots;
 pub use settings::Settings;
 
+use crate::python::Extensions;
+use crate::render::Gpg;
+
 pub(crate) const BASE: &str = "base";
 
 pub struct Salt {
@@ -19,16 +23,20 @@ pub struct Salt {
     pub(crate) engine: Arc<Engine>,
     pub(crate) files: Roots,
     pub(crate) pillars: Roots,
+    pub(crate) extensions: Extensions,
+    pub(crate) gpg: Gpg,
 }
 
 impl Salt {
     /// Fetches the roots that are Git URLs.
     pub fn new(settings: Settings, like: &Engine) -> Result<Arc<Self>> {
-        let files = Roots::open(&settings.roots("file_roots", "/srv/salt")?)?;
+        let files = Roots::open(&gitfs::file_roots(&settings, like.warnings())?)?;
         let pillars = Roots::open(&settings.roots("pillar_roots", "/srv/pillar")?)?;
         let engine =
             Engine::speaking(Dialect::Salt, like.warnings().clone(), like.keyring().clone());
-        Ok(Arc::new(Self { settings, engine, files, pillars }))
+        let extensions = Extensions::find(&files, settings.text("saltenv").as_deref())?;
+        let gpg = Gpg::new(&settings);
+        Ok(Arc::new(Self { settings, engine, files, pillars, extensions, gpg }))
     }
 
     pub(crate) fn warnings(&self) -> &Warnings {

@@ -7,10 +7,12 @@ use converge_lang::{Diagnostic, Result, utf8};
 use indexmap::IndexMap;
 use tempfile::TempDir;
 
-use super::git;
+use super::git::{self, Remote};
 
 /// Links may lead in circles.
 const DEEPEST: usize = 40;
+/// Below the ten logins that sshd lets wait at once.
+const FETCHES_AT_ONCE: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Roots {
@@ -22,22 +24,62 @@ pub(crate) struct Root {
     pub folder: PathBuf,
     /// As the user gave it.
     pub name: String,
+    pub is_checkout: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Folder { env: String, name: String },
+    Git(Box<Remote>),
+}
+
+impl Origin {
+    pub fn parse(env: &str, root: String) -> Self {
+        match git::is_url(&root) {
+            true => Self::Git(Box::new(Remote::parse(&root, env))),
+            false => Self::Folder { env: env.into(), name: root },
+        }
+    }
+
+    /// The root of each environment that it serves, and what keeps a checkout on the disk.
+    fn open(&self) -> Result<(Vec<(String, Root)>, Option<TempDir>)> {
+        match self {
+            Self::Folder { env, name } => {
+                let folder = std::path::absolute(name)
+                    .map_err(|error| Diagnostic::io("find", name.as_ref(), &error))?;
+                Ok((
+                    vec![(env.clone(), Root { folder, name: name.clone(), is_checkout: false })],
+                    None,
+                ))
+            }
+            Self::Git(remote) => {
+                let (checkout, folders) = remote.fetch()?;
+                let root = |(env, folder)| {
+                    (env, Root { folder, name: remote.url.clone(), is_checkout: true })
+                };
+                Ok((folders.into_iter().map(root).collect(), Some(checkout)))
+            }
+        }
+    }
 }
 
 impl Roots {
-    pub fn open(given: &[(String, String)]) -> Result<Self> {
+    /// Fetches those in Git side by side.
+    pub fn open(origins: &[Origin]) -> Result<Self> {
         let mut roots = Self::default();
-        for (env, name) in given {
-            let folders = if git::is_url(name) {
-                let (checkout, folders) = git::fetch(name, env)?;
-                roots._checkouts.push(checkout);
-                folders
-            } else {
-                let unknown = |error| Diagnostic::io("find", name.as_ref(), &error);
-                vec![(env.clone(), std::path::absolute(name).map_err(unknown)?)]
-            };
-            for (env, folder) in folders {
-                roots.folders.entry(env).or_default().push(Root { folder, name: name.clone() });
+        for batch in origins.chunks(FETCHES_AT_ONCE) {
+            let opened = std::thread::scope(|scope| {
+                let opening: Vec<_> =
+                    batch.iter().map(|origin| scope.spawn(|| origin.open())).collect();
+                Vec::from_iter(opening.into_iter().map(|thread| thread.join()))
+            });
+            for opened in opened {
+                let (served, checkout) = opened
+                    .map_err(|_| Diagnostic::invalid("internal error in fetching a root"))??;
+                roots._checkouts.extend(checkout);
+                for (env, root) in served {
+                    roots.folders.entry(env).or_default().push(root);
+                }
             }
         }
         Ok(roots)
@@ -76,7 +118,7 @@ impl Roots {
     }
 }
 
-fn inside(name: &str) -> Option<PathBuf> {
+pub(super) fn inside(name: &str) -> Option<PathBuf> {
     let mut path = PathBuf::new();
     for part in Path::new(name).components() {
         match part {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Value, Warnings, map, shell};
+use converge_lang::{Diagnostic, Node, NodeMap, Result, Value, Warnings, map, shell};
 
 use crate::{Identity, data};
 
@@ -34,7 +34,7 @@ fn entry(name: &Node, written: &Node, warnings: &Warnings) -> Result<Entry> {
         Some(address) => NodeMap::from_data(&map! { "host" => address }).into(),
         None => written.expect_map("a host of the roster")?,
     };
-    let (mut variables, mut grains) = (map! { "ansible_user" => "root" }, Map::new());
+    let (mut variables, mut identity) = (map! { "ansible_user" => "root" }, Identity::default());
     for (key, value) in written.entries() {
         let (word, value) = (key.unrendered().to_string(), value.unrendered());
         match (word.as_str(), VARIABLES.iter().find(|(known, _)| *known == word)) {
@@ -45,7 +45,8 @@ fn entry(name: &Node, written: &Node, warnings: &Warnings) -> Result<Entry> {
                     data::texts(&value).into_iter().flat_map(|option| ["-o".into(), option]);
                 variables.set("ansible_ssh_common_args", shell::join(options));
             }
-            ("grains", _) => grains = data::flattened(&value),
+            ("grains", _) => identity.grains = data::flattened(&value),
+            ("mine_functions", _) => identity.mine_functions = data::flattened(&value),
             ("thin_dir" | "tty", _) => {
                 warnings.warn(
                     Diagnostic::invalid(format!("`{word}` has no effect in converge"))
@@ -65,6 +66,6 @@ fn entry(name: &Node, written: &Node, warnings: &Warnings) -> Result<Entry> {
     Ok(Entry {
         name: name.unrendered().to_string(),
         variables: NodeMap::from_data(&variables),
-        identity: Identity { grains },
+        identity,
     })
 }

@@ -5,13 +5,13 @@ use converge_host::{Command, Output};
 use converge_lang::library::Arguments;
 use converge_lang::regex::{Flags, Regex};
 use converge_lang::{Diagnostic, Map, Result, Value, map, shell, utf8};
-use converge_modules::InstalledVersions;
+
 use converge_run::Manner;
 
 use super::{Function, only};
+use crate::data;
 use crate::minion::Minion;
 use crate::render::Renderer;
-use crate::{data, states};
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("cmd.has_exec", |renderer, args| {
@@ -51,11 +51,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         let group = renderer.minion.read(FindGroup(only(args, "name")?))?;
         let about = group.map(|group| map! { "name" => group.name, "passwd" => "x", "gid" => group.gid, "members" => group.members });
         Ok(about.unwrap_or_default().into())
-    }),
-    ("pkg.version", |renderer, args| {
-        let (name, manager) = (only(args, "name")?.to_string(), states::manager(&renderer.minion)?);
-        let query = InstalledVersions { manager, names: Some(vec![name.clone()]) };
-        Ok(renderer.minion.read(query)?.remove(&name).unwrap_or_default().into())
     }),
     ("pkg.version_cmp", compare_versions),
     ("test.ping", |renderer, args| {

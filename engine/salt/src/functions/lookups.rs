@@ -52,17 +52,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("match.list", |renderer, args| matches(renderer, "list", args)),
     ("match.pcre", |renderer, args| matches(renderer, "pcre", args)),
     ("match.pillar", |renderer, args| matches(renderer, "pillar", args)),
-    ("mine.get", |renderer, _| {
-        let lack = Diagnostic::invalid(
-            "`mine.get` finds nothing, since there is no master to keep a mine",
-        );
-        // A masterless minion finds nothing either. `salt-ssh` would ask the other hosts.
-        if !renderer.minion.salt.settings.is_local {
-            return Err(lack.hint("put the other hosts' data into the pillar"));
-        }
-        renderer.minion.salt.warnings().warn(lack);
-        Ok(Map::new().into())
-    }),
+    ("mine.get", crate::mine::get),
     ("network.ip_addrs", addresses),
     ("network.ipaddrs", addresses),
     ("pillar.filter_by", |renderer, mut args| {

@@ -1,5 +1,6 @@
-//! Salt's functions, for templates, for `unless` and `onlyif`, and for the command line.
+//! Salt's functions, for templates, slots, guards, `module.run` and the command line.
 
+mod actions;
 mod host;
 mod lookups;
 
@@ -8,33 +9,82 @@ use converge_lang::{Diagnostic, Kind, Result, Value};
 pub(crate) use host::run_command;
 
 use crate::render::Renderer;
+use crate::states::Work;
+use crate::{Salt, python};
 
 type Function = fn(&Renderer, Arguments) -> Result<Value>;
 
+/// The tree's own function outranks converge's.
 pub(crate) fn call(renderer: &Renderer, name: &str, arguments: Arguments) -> Result<Value> {
+    if renderer.minion.salt.extensions.has_function(name) || actions::find(name).is_some() {
+        return Work::outside(renderer, name, |work| call_within(work, name, arguments));
+    }
     let found = all().find(|(known, _)| *known == name).ok_or_else(|| unknown(name))?;
-    found.1(renderer, arguments).map_err(|error| match error.kind {
-        Kind::Invalid if error.span.file().is_none() && !renderer.minion.is_unreachable() => {
-            error.hints.iter().fold(
-                Diagnostic::invalid(format!("`{name}` failed: {}", error.message)),
-                Diagnostic::hint,
-            )
-        }
-        _ => error,
-    })
+    found.1(renderer, arguments).map_err(|error| blame(name, error, &renderer.minion))
 }
 
-pub(crate) fn check(name: &str) -> Result<()> {
-    all().any(|(known, _)| *known == name).then_some(()).ok_or_else(|| unknown(name))
+/// What it changes is reported and journaled as part of the work's step.
+pub(crate) fn call_within(work: &Work, name: &str, arguments: Arguments) -> Result<Value> {
+    let outcome = match actions::find(name) {
+        _ if work.minion.salt.extensions.has_function(name) => python::call(work, name, arguments),
+        Some(action) => (action.run)(work, arguments),
+        None => return call(&Renderer::new(work.minion, &work.step.env), name, arguments),
+    };
+    outcome.map_err(|failure| blame(name, work.minion.explain(&failure), work.minion))
+}
+
+fn blame(name: &str, error: Diagnostic, minion: &crate::minion::Minion) -> Diagnostic {
+    match error.kind == Kind::Invalid && error.span.file().is_none() && !minion.is_unreachable() {
+        true => introduced(&format!("`{name}` failed"), &error),
+        false => error,
+    }
+}
+
+/// The same error, with these words before its message.
+pub(crate) fn introduced(words: &str, error: &Diagnostic) -> Diagnostic {
+    let introduced =
+        Diagnostic::new(error.kind, format!("{words}: {}", error.message)).at(&error.span);
+    error.hints.iter().fold(introduced, Diagnostic::hint)
+}
+
+pub(crate) fn check(salt: &Salt, name: &str) -> Result<()> {
+    let is_known = salt.extensions.has_function(name) || names().any(|known| known == name);
+    is_known.then_some(()).ok_or_else(|| unknown(name))
+}
+
+pub(crate) fn exists(renderer: &Renderer, name: &str) -> Result<bool> {
+    if renderer.minion.salt.extensions.has_function(name) {
+        return python::has_loaded(renderer, name);
+    }
+    Ok(names().any(|known| known == name))
+}
+
+/// Whether its purpose is to change a host.
+pub(crate) fn is_action(name: &str) -> bool {
+    actions::find(name).is_some_and(|action| action.changes)
+}
+
+/// Whether it may change a host in ways that no plan describes.
+pub(crate) fn is_opaque(salt: &Salt, name: &str) -> bool {
+    let only_looks = ["cmd.which", "cmd.which_bin", "cmd.has_exec"].contains(&name);
+    salt.extensions.has_function(name) || (name.starts_with("cmd.") && !only_looks)
+}
+
+pub(crate) fn may_change(salt: &Salt, name: &str) -> bool {
+    is_action(name) || is_opaque(salt, name)
 }
 
 fn all() -> impl Iterator<Item = &'static (&'static str, Function)> {
     lookups::FUNCTIONS.iter().chain(host::FUNCTIONS)
 }
 
+fn names() -> impl Iterator<Item = &'static str> {
+    all().map(|(name, _)| *name).chain(actions::all().map(|action| action.name))
+}
+
 fn unknown(name: &str) -> Diagnostic {
     Diagnostic::new(Kind::Unsupported, format!("converge lacks Salt's function `{name}`"))
-        .suggest(name, all().map(|(known, _)| known))
+        .suggest(name, names())
 }
 
 /// The only argument, as text.

@@ -63,6 +63,8 @@ impl Minion {
 
         let text = String::from_utf8_lossy(&written.unwrap_or_default()).into_owned();
         let written = yaml::parse_salt(&SourceFile::new(path("grains"), text))?;
+        self.grains = grains.clone().into();
+        grains.extend(crate::python::grains(self)?);
         grains.extend(written.expect_map("the grains")?.unrendered());
         grains.extend(identity.grains.clone());
         if settings.is_local {

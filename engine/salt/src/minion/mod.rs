@@ -11,14 +11,21 @@ use converge_host::{Command, Output};
 use converge_lang::{Diagnostic, Map, Result, Value};
 use converge_run::{Direct, Manner, UpcomingReads};
 
-use crate::Salt;
+use parking_lot::Mutex;
+
 use crate::matching::Candidate;
+use crate::python::Session;
+use crate::{Fleet, Salt};
+
+/// The settings of a master that a host's own code may read. Others may hold the master's secrets.
+const SHARED_SETTINGS: [&str; 4] = ["saltenv", "pillarenv", "state_top", "failhard"];
 
 /// What the controller knows of a host beforehand.
 #[derive(Clone, Default)]
 pub struct Identity {
     /// From a roster.
     pub grains: Map,
+    pub mine_functions: Map,
 }
 
 #[derive(Clone)]
@@ -30,22 +37,49 @@ pub(crate) struct Minion {
     pub pillar: Value,
     /// `test=True`.
     pub is_test: bool,
+    /// `None` for a host that is only asked to fill the mine.
+    pub fleet: Option<Arc<Fleet>>,
+    pub python: Arc<Session>,
+    /// Whether the request is from code on another machine, which must learn none of the controller's secrets.
+    pub is_untrusted: bool,
+    /// The grains, once a state or function has changed them.
+    changed_grains: Arc<Mutex<Option<Value>>>,
     is_unreachable: Arc<AtomicBool>,
 }
 
 impl Minion {
-    pub fn new(salt: Arc<Salt>, host: Direct) -> Self {
+    pub fn new(salt: Arc<Salt>, host: Arc<Direct>) -> Self {
         let (id, empty) = (host.host().to_string(), Value::from(Map::new()));
-        let (is_test, is_unreachable) = Default::default();
         Self {
             salt,
-            host: Arc::new(host),
+            host,
             id,
             grains: empty.clone(),
             pillar: empty,
-            is_test,
-            is_unreachable,
+            is_test: false,
+            fleet: None,
+            python: Arc::default(),
+            is_untrusted: false,
+            changed_grains: Arc::default(),
+            is_unreachable: Arc::default(),
         }
+    }
+
+    /// A copy with the grains as they are by now.
+    pub fn current(&self) -> Self {
+        Self {
+            grains: self.changed_grains.lock().clone().unwrap_or(self.grains.clone()),
+            ..self.clone()
+        }
+    }
+
+    pub fn change_grains(&self, grains: Map) {
+        *self.changed_grains.lock() = Some(grains.into());
+    }
+
+    /// As the tree's own Python on the host gets to see it.
+    pub fn for_host_code(&self) -> Self {
+        Self { is_untrusted: !self.salt.settings.is_local, ..self.current() }
     }
 
     pub fn with_pillar(self, pillar: Value) -> Self {
@@ -61,6 +95,8 @@ impl Minion {
     /// The settings, as templates see them.
     pub fn options(&self) -> Value {
         let mut options = self.salt.settings.values.clone();
+        options
+            .retain(|name, _| !self.is_untrusted || SHARED_SETTINGS.contains(&&*name.to_string()));
         options.extend(converge_lang::map! {
             "id" => &self.id, "test" => self.is_test, "__cli" => "salt-call", "file_client" => "local",
         });

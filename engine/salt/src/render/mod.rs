@@ -1,6 +1,8 @@
 //! From a file to text or data: Salt's renderers, and what its templates can see.
 
 mod filters;
+mod gpg;
+mod pipe;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,10 +10,10 @@ use std::sync::Arc;
 use converge_lang::library::Arguments;
 use converge_lang::source::{decode, read_bytes};
 use converge_lang::template::{FileOptions, LookupCall, Lookups, NoLookups, PluginKind, Templar};
-use converge_lang::{
-    Diagnostic, Kind, Map, Node, NodeMap, Result, SourceFile, Span, Value, json, map, yaml,
-};
+use converge_lang::{Map, NodeMap, Result, SourceFile, Value, map};
 pub(crate) use filters::serialize;
+pub(crate) use gpg::Gpg;
+pub(crate) use pipe::{Pipe, Stage, check};
 
 use crate::config::Roots;
 use crate::functions;
@@ -27,41 +29,11 @@ pub(crate) struct Renderer {
 
 impl Renderer {
     pub fn new(minion: &Minion, env: &str) -> Self {
-        Self { minion: minion.clone(), env: env.into(), is_pillar: false }
+        Self { minion: minion.current(), env: env.into(), is_pillar: false }
     }
 
     pub fn roots(&self) -> &Roots {
         if self.is_pillar { &self.minion.salt.pillars } else { &self.minion.salt.files }
-    }
-
-    /// Jinja and then YAML, unless the file's `#!` line names other renderers.
-    pub fn data(&self, path: &Path, sls: &str, mut variables: Map) -> Result<Node> {
-        let mut file = source(path)?;
-        let first = file.text().lines().next().unwrap_or_default().to_owned();
-        let pipe = first.strip_prefix("#!").filter(|pipe| !pipe.starts_with('/'));
-        let stages: Vec<_> = pipe.unwrap_or("jinja|yaml").split('|').map(str::trim).collect();
-        let (is_template, format) = match stages[..] {
-            ["jinja", format @ ("yaml" | "json")] => (true, format),
-            [format @ ("yaml" | "json")] => (false, format),
-            _ => {
-                let message = format!("converge lacks the renderer `{}`", stages.join("|"));
-                let error = Diagnostic::new(Kind::Unsupported, message)
-                    .at(&Span::new(&file, 0..first.len()));
-                return Err(error.hint("there are `jinja`, `yaml` and `json`"));
-            }
-        };
-        if pipe.is_some() {
-            file = SourceFile::new(path, &file.text()[first.len()..]);
-        }
-        if is_template {
-            variables.extend(self.place(path, sls));
-            let text = self.text(&file, variables)?;
-            if text != file.text() {
-                // Positions are now in text that nobody has seen, and that may hold the pillar.
-                file = SourceFile::new(format!("{} (rendered)", path.display()), text);
-            }
-        }
-        if format == "json" { json::parse_source(&file) } else { yaml::parse_salt(&file) }
     }
 
     pub fn text(&self, file: &Arc<SourceFile>, variables: Map) -> Result<String> {

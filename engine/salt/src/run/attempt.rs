@@ -6,7 +6,7 @@ use converge_contract::MOST_PLANS;
 use converge_contract::Result;
 use converge_lang::{Map, Value};
 
-use super::guards;
+use super::{guards, slots};
 use crate::data;
 use crate::states::{Function, Verdict, Work};
 
@@ -51,6 +51,10 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
     if let Some(reason) = guards::reason_to_skip(work)? {
         return Ok(Verdict::skipped(reason));
     }
+    let filled = slots::fill(work.step, &|name, arguments| work.function(name, arguments))?;
+    let filled = filled.as_ref().map(|step| work.with_step(step));
+    let work = filled.as_ref().unwrap_or(work);
+    work.note_name();
     let verdict = call(work, function).unwrap_or_else(|failure| work.verdict_of(&failure));
     // Where a state takes `check_cmd` itself, it tests a file before that is put in place.
     if work.step.get("check_cmd").is_none() || work.step.state.takes("check_cmd") {
@@ -63,7 +67,7 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
 }
 
 /// Starts over while another program changes a file between the state's read and its write.
-fn call(work: &Work, function: Function) -> Result<Verdict> {
+pub(crate) fn call(work: &Work, function: Function) -> Result<Verdict> {
     work.step.state.admit(work.step)?;
     for _ in 1..MOST_PLANS {
         match function(work) {

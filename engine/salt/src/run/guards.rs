@@ -6,9 +6,9 @@ use converge_host::read::StatOf;
 use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Map, Value};
 
-use crate::render::Renderer;
+use super::slots;
+use crate::data;
 use crate::states::{Shell, Work};
-use crate::{data, functions};
 
 pub(super) fn reason_to_skip(work: &Work) -> Result<Option<String>> {
     let step = work.step;
@@ -61,15 +61,14 @@ fn succeeds(work: &Work, line: &str) -> Result<bool> {
 }
 
 fn answers_yes(work: &Work, call: &Map) -> Result<bool> {
-    let mut keywords = call.clone();
+    let mut keywords = slots::fill_call(call, &|name, arguments| work.function(name, arguments))?;
     let name = keywords.take("fun").ok_or_else(|| {
         Diagnostic::invalid("a condition that is a mapping needs `fun`").at(&work.step.span)
     })?;
     let (positional, part) =
         (keywords.take("args").unwrap_or_default(), keywords.take("get_return"));
     let arguments = Arguments::new(positional.one_or_many().to_vec(), keywords);
-    let answer =
-        functions::call(&Renderer::new(work.minion, &work.step.env), &name.to_string(), arguments)?;
+    let answer = work.function(&name.to_string(), arguments)?;
     Ok(part
         .map_or(Some(&answer), |part| data::traverse(&answer, &part.to_string(), ":"))
         .is_some_and(Value::is_truthy))

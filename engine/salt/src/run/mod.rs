@@ -3,19 +3,23 @@
 mod attempt;
 mod guards;
 mod requisites;
+pub mod slots;
 
 use std::cell::Cell;
-use std::sync::Arc;
+
 use std::time::Instant;
 
+pub(crate) use attempt::call;
 use converge_contract::Failure;
 use converge_lang::secrets::Numbers;
 use converge_lang::{Map, map};
-use converge_run::{TaskInfo, TaskResult, UpcomingReads};
+use converge_run::{TaskResult, UpcomingReads};
 
 use crate::minion::Minion;
 use crate::states::{Verdict, Work};
 use crate::tree::{Requisite, Step};
+
+type Act = fn(&Run, &Work) -> Result<Verdict, Failure>;
 
 struct Run<'a> {
     minion: &'a Minion,
@@ -32,7 +36,7 @@ pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
     let (verdicts, coming, has_fresh_lists, results) = Default::default();
     let mut run = Run { minion, steps, verdicts, coming, has_fresh_lists, results };
     run.coming.reads =
-        steps.iter().map(|step| run.work(step, task(step, false), true).first_reads()).collect();
+        steps.iter().map(|step| run.work(step, false).as_trial().first_reads()).collect();
     for (index, step) in steps.iter().enumerate() {
         let calm = steps[index + 1..].iter().take_while(|later| !runs_command(later)).count();
         run.coming.next = index + 1..index + 1 + calm;
@@ -62,21 +66,18 @@ pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
 fn runs_command(step: &Step) -> bool {
     let is_conditional = step.links.iter().any(|link| link.kind == Requisite::OnChanges)
         || step.get("creates").is_some();
-    let is_command = ["cmd.run", "cmd.script"].contains(&step.state.name) && !is_conditional;
+    let is_command =
+        ["cmd.run", "cmd.script", "module.run"].contains(&step.state.name) && !is_conditional;
     is_command || step.flag("unless", false) || step.flag("onlyif", false)
 }
 
-fn task(step: &Step, is_handler: bool) -> Arc<TaskInfo> {
-    let name =
-        if step.id == step.name { step.id.clone() } else { format!("{}: {}", step.id, step.name) };
-    let name = converge_lang::secrets::mask(&name).into_owned();
-    Arc::new(TaskInfo {
-        name,
-        action: step.state.name.into(),
-        span: step.span.clone(),
-        is_handler,
-        written: None,
-    })
+/// Where an earlier state would do a state's work, Salt says of both that they would change, and
+/// scripts compare its dry runs with ours.
+fn as_salt_foresees(verdict: Verdict) -> Verdict {
+    Verdict {
+        comment: format!("{}\nAn earlier state would do this already.", verdict.comment),
+        ..verdict
+    }
 }
 
 impl<'a> Run<'a> {
@@ -84,30 +85,41 @@ impl<'a> Run<'a> {
         self.minion.is_unreachable() || self.minion.host.is_interrupted()
     }
 
-    fn work<'b>(&'b self, step: &'b Step, task: Arc<TaskInfo>, is_test: bool) -> Work<'b> {
+    fn work<'b>(&'b self, step: &'b Step, is_listener: bool) -> Work<'b> {
         Work::new(
             self.minion,
             self.steps,
             step,
-            task,
-            is_test,
+            is_listener,
             self.coming.clone(),
             &self.has_fresh_lists,
         )
     }
 
-    fn perform(
-        &mut self,
-        step: &Step,
-        is_listener: bool,
-        act: fn(&Self, &Work) -> Result<Verdict, Failure>,
-    ) -> Verdict {
-        let (task, host) = (task(step, is_listener), &self.minion.host);
+    /// In a dry run the step sees what earlier ones would have done.
+    fn judge<'b>(&'b self, step: &'b Step, is_listener: bool, act: Act) -> (Work<'b>, Verdict) {
+        let attempt = || {
+            let work = self.work(step, is_listener);
+            let verdict = act(self, &work).unwrap_or_else(|failure| work.verdict_of(&failure));
+            (work, verdict)
+        };
+        let ((work, verdict), is_forecast) = self.minion.host.noting_forecast(attempt);
+        if !is_forecast || verdict.result != Some(true) || verdict.has_changed() {
+            return (work, verdict);
+        }
+        match self.minion.host.without_forecast(attempt) {
+            (work, today) if today.result.is_none() => (work, as_salt_foresees(today)),
+            _ => (work, verdict),
+        }
+    }
+
+    fn perform(&mut self, step: &Step, is_listener: bool, act: Act) -> Verdict {
+        let (task, host) = (step.task(is_listener), &self.minion.host);
         let (time, started, round_trips) =
             (chrono::Local::now(), Instant::now(), host.round_trips());
         host.start(&task);
-        let work = self.work(step, task.clone(), self.minion.is_test);
-        let verdict = act(self, &work).unwrap_or_else(|failure| work.verdict_of(&failure));
+        let (work, verdict) = self.judge(step, is_listener, act);
+        let name = work.name();
         let unreachable = self.minion.is_unreachable();
         let result = TaskResult {
             changed: verdict.result.is_none() || !verdict.changes.is_empty(),
@@ -127,7 +139,7 @@ impl<'a> Run<'a> {
             step.state.name.rsplit('.').next().unwrap_or_default()
         };
         let entry = map! {
-            "name" => &step.name, "changes" => verdict.changes.clone(), "result" => verdict.result,
+            "name" => name, "changes" => verdict.changes.clone(), "result" => verdict.result,
             "comment" => &verdict.comment, "__sls__" => &step.sls, "__run_num__" => self.results.len(),
             "start_time" => time.format("%H:%M:%S%.6f").to_string(),
             "duration" => result.elapsed.as_micros() as f64 / 1000.0, "__id__" => &step.id,

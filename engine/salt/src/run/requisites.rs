@@ -2,7 +2,7 @@
 
 use converge_contract::Result;
 
-use super::{Run, attempt, task};
+use super::{Run, attempt};
 use crate::states::{Verdict, Work};
 use crate::tree::Requisite::{self, *};
 use crate::tree::Step;
@@ -20,20 +20,32 @@ impl Run<'_> {
         self.ended(step, kinds).iter().any(|(_, verdict)| verdict.has_changed())
     }
 
+    /// Notes the changes that the step now reacts to, so that `undo` can repeat it.
+    fn answer(&self, work: &Work, kinds: &[Requisite]) {
+        let changed =
+            self.ended(work.step, kinds).into_iter().filter(|(_, verdict)| verdict.has_changed());
+        work.answer(changed.map(|(step, _)| step.label()));
+    }
+
     pub(super) fn decide(&self, work: &Work) -> Result<Verdict> {
         if let Some(verdict) = self.obstacle(work.step) {
             return Ok(verdict);
         }
         let is_watching = self.has_change(work.step, &[Watch, WatchAny]);
+        self.answer(work, &[OnChanges]);
         let verdict = attempt::guarded(work, work.step.state.run)?;
         let is_settled = verdict.has_failed() || verdict.is_skipped || verdict.covers_watch();
         match work.step.state.reaction {
-            Some(reaction) if is_watching && !is_settled => attempt::guarded(work, reaction),
+            Some(reaction) if is_watching && !is_settled => {
+                self.answer(work, &[Watch, WatchAny]);
+                attempt::guarded(work, reaction)
+            }
             _ => Ok(verdict),
         }
     }
 
     pub(super) fn react_to_listened(&self, work: &Work) -> Result<Verdict> {
+        self.answer(work, &[Listen]);
         match (self.failed_requisites(work.step), work.step.state.reaction) {
             (None, Some(reaction)) => attempt::guarded(work, reaction),
             (failure, _) => Ok(failure.unwrap_or_default()),
@@ -93,7 +105,7 @@ impl Run<'_> {
         let mut would_change = false;
         for link in step.links.iter().filter(|link| link.kind == Prereq) {
             let target = &self.steps[link.target];
-            let work = self.work(target, task(target, false), true);
+            let work = self.work(target, false).as_trial();
             let verdict = self.decide(&work).unwrap_or_else(|failure| work.verdict_of(&failure));
             if verdict.has_failed() {
                 return Some(Verdict::failed(format!(

@@ -1,10 +1,10 @@
 //! What becomes of an argument that a state does not take. As far as can be, it is what Salt does with it.
 
-use converge_lang::{Diagnostic, Kind, Map, Span, Value, Warnings};
+use converge_lang::{Diagnostic, Kind, Map, Span, Value};
 
 use super::State;
-use crate::functions;
 use crate::tree::{Step, is_requisite};
+use crate::{Salt, functions};
 
 /// The parameters of a state that takes any argument.
 pub(crate) const ANY: &[&str] = &["*"];
@@ -126,12 +126,12 @@ impl State {
     }
 
     /// Refuses the arguments that Salt would honour and converge not, and warns of idle ones.
-    pub fn check(&self, step: &Step, warnings: &Warnings) -> Vec<Diagnostic> {
-        let (mut errors, state) = (Vec::new(), self.name);
+    pub fn check(&self, step: &Step, salt: &Salt) -> Vec<Diagnostic> {
+        let (mut errors, state, warnings) = (Vec::new(), self.name, salt.warnings());
         for (name, value, span) in arguments(step) {
             match self.fate(&name, &value) {
                 Fate::Taken if is_among("unless onlyif", &name) && !value.is_null() => {
-                    let check = |one| check_condition(one, &name, warnings, span).err();
+                    let check = |one| check_condition(one, &name, salt, span).err();
                     errors.extend(value.one_or_many().iter().filter_map(check));
                 }
                 Fate::Taken => {}
@@ -181,18 +181,18 @@ pub(super) fn for_template(step: &Step) -> Map {
 fn check_condition(
     condition: &Value,
     keyword: &str,
-    warnings: &Warnings,
+    salt: &Salt,
     span: &Span,
 ) -> Result<(), Diagnostic> {
     if let Some(function) = condition.get("fun") {
-        return functions::check(&function.to_string()).map_err(|error| error.at(span));
+        return functions::check(salt, &function.to_string()).map_err(|error| error.at(span));
     }
     if !matches!(condition, Value::Str(_) | Value::Map(_)) {
         let warning = Diagnostic::invalid(format!(
             "Salt passes over {} in `{keyword}`, and the state runs",
             condition.describe()
         ));
-        warnings.warn(warning.at(span).hint("put a command in quotes"));
+        salt.warnings().warn(warning.at(span).hint("put a command in quotes"));
     }
     Ok(())
 }

@@ -4,10 +4,13 @@ mod accounts;
 mod archive;
 mod arguments;
 mod cache;
+mod calls;
 mod cmd;
 mod cron;
 mod file;
 mod git;
+mod grains;
+pub mod module;
 mod pip;
 mod pkg;
 mod pkgrepo;
@@ -21,10 +24,12 @@ pub(crate) use file::reads_for_change;
 
 pub(crate) use accounts::GECOS;
 pub(crate) use arguments::{ANY, is_common};
+pub(crate) use calls::read_changed_units;
 pub(crate) use cmd::Shell;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map};
 pub(crate) use file::parent;
+pub(crate) use grains::Grain;
 pub(crate) use pkg::manager;
 pub(crate) use work::{Work, find_module, succeeded};
 
@@ -51,7 +56,7 @@ pub(crate) struct Verdict {
     pub still_reacts: bool,
 }
 
-fn all() -> impl Iterator<Item = &'static State> {
+pub(crate) fn all() -> impl Iterator<Item = &'static State> {
     let families = [
         accounts::STATES,
         archive::STATES,
@@ -59,6 +64,8 @@ fn all() -> impl Iterator<Item = &'static State> {
         cron::STATES,
         file::STATES,
         git::STATES,
+        grains::STATES,
+        module::STATES,
         pip::STATES,
         pkg::STATES,
         pkgrepo::STATES,

@@ -33,7 +33,7 @@ fn is_unknown(failure: &Failure) -> bool {
 }
 
 /// What a wish would change. As in Salt, systemd first reads a unit again if its files have changed.
-fn plan(work: &Work, wish: Map) -> Result<TaskResult> {
+pub(super) fn plan(work: &Work, wish: Map) -> Result<TaskResult> {
     let planned = work.predict("service", wish.clone());
     if work.is_test || !is_stale(work, &planned)? {
         return planned;

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use converge_contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Run, Task, registry};
@@ -25,9 +26,17 @@ pub(crate) struct Work<'a> {
     /// Whether this run has updated the package lists, and changed no repository since.
     pub has_fresh_lists: &'a Cell<bool>,
     task: Arc<TaskInfo>,
+    /// The name by which other steps watch it.
+    label: String,
     coming: UpcomingReads,
     /// What the module calls add to the step's report.
-    record: RefCell<TaskResult>,
+    record: Rc<RefCell<TaskResult>>,
+    /// The step's name, once its slots are filled in.
+    name: Rc<RefCell<String>>,
+    /// The steps whose changes it reacts to.
+    answers: RefCell<Vec<String>>,
+    /// Whether it is only tried out, as for a `prereq`.
+    is_trial: bool,
     /// The host's files that the state has taken content from.
     sources: RefCell<Vec<String>>,
     /// Whether it has taken content from a private file of the roots.
@@ -41,8 +50,7 @@ impl<'a> Work<'a> {
         minion: &'a Minion,
         steps: &'a [Step],
         step: &'a Step,
-        task: Arc<TaskInfo>,
-        is_test: bool,
+        is_listener: bool,
         coming: UpcomingReads,
         has_fresh_lists: &'a Cell<bool>,
     ) -> Self {
@@ -50,21 +58,65 @@ impl<'a> Work<'a> {
             minion,
             steps,
             step,
-            is_test,
+            is_test: minion.is_test,
             has_fresh_lists,
-            task,
+            task: step.task(is_listener),
+            label: step.label(),
             coming,
-            record: RefCell::default(),
+            record: Rc::default(),
+            name: Rc::new(step.name.clone().into()),
+            answers: RefCell::default(),
+            is_trial: false,
             sources: RefCell::default(),
             has_private_source: Cell::default(),
             recorded: None,
         }
     }
 
+    /// Changes nothing, not even what the rest of a dry run sees.
+    pub fn as_trial(self) -> Self {
+        Self { is_test: true, is_trial: true, ..self }
+    }
+
     /// The same circumstances, to find out what another step manages.
     pub fn for_step(&self, step: &'a Step) -> Self {
-        let (task, coming) = (self.task.clone(), self.coming.clone());
-        Self::new(self.minion, self.steps, step, task, true, coming, self.has_fresh_lists)
+        Self::new(self.minion, self.steps, step, false, self.coming.clone(), self.has_fresh_lists)
+            .as_trial()
+    }
+
+    /// Another step that does this one's work, and is reported and journaled as part of it.
+    pub fn with_step(&self, step: &'a Step) -> Self {
+        Self {
+            is_test: self.is_test,
+            is_trial: self.is_trial,
+            task: self.task.clone(),
+            label: self.label.clone(),
+            record: self.record.clone(),
+            name: self.name.clone(),
+            answers: self.answers.clone(),
+            ..self.for_step(step)
+        }
+    }
+
+    /// The same work, with another view of the host.
+    pub fn for_minion(&self, minion: &'a Minion) -> Self {
+        Self { minion, ..self.with_step(self.step) }
+    }
+
+    pub fn is_trial(&self) -> bool {
+        self.is_trial
+    }
+
+    pub fn note_name(&self) {
+        self.name.replace(self.step.name.clone());
+    }
+
+    pub fn name(&self) -> String {
+        self.name.borrow().clone()
+    }
+
+    pub fn answer(&self, labels: impl Iterator<Item = String>) {
+        self.answers.borrow_mut().extend(labels);
     }
 
     /// What the state would ask first, so that prefetch can ask it early.
@@ -222,8 +274,13 @@ impl<'a> Work<'a> {
     }
 
     fn request(&self, manner: &Manner) -> Request {
-        let manner = Manner { check: manner.check || self.is_test, ..manner.clone() };
-        Request { step: Some(self.task.clone()), manner, coming: self.coming.clone() }
+        Request {
+            step: Some(self.task.clone()),
+            manner: Manner { check: manner.check || self.is_trial, ..manner.clone() },
+            coming: self.coming.clone(),
+            notifies: Some(self.label.clone()),
+            answers: self.answers.borrow().clone(),
+        }
     }
 
     /// The step's arguments under a module's names for them. `a=b` renames, and a plain word does not.
@@ -278,7 +335,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn into_record(self) -> TaskResult {
-        self.record.into_inner()
+        self.record.take()
     }
 }
 

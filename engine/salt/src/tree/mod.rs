@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use converge_lang::regex::fnmatch;
 use converge_lang::{Diagnostic, Kind, Result, Span};
 pub(crate) use order::{Requisite, is_requisite};
-pub(crate) use steps::{Step, compile, only};
+pub(crate) use steps::{Step, check, compile, find_state, only};
 
 use crate::render::Renderer;
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, Span, Value, Warnings};
+use converge_lang::{Diagnostic, Kind, Map, Node, NodeMap, Result, Span, Value, map, secrets};
+use converge_run::TaskInfo;
 
 use super::order::{self, Link};
 use super::sls::{Block, Declaration, High};
-use crate::data;
+use crate::run::slots;
 use crate::states::{self, State};
+use crate::{Salt, data};
 
 /// One state function with one name. Salt calls it a chunk.
 #[derive(Clone)]
@@ -24,6 +26,58 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// One that no tree declares, for a function that does a state's work.
+    pub fn undeclared(state: &'static State, name: &str, arguments: NodeMap, env: &str) -> Self {
+        let (id, name, env, arguments) =
+            (name.into(), name.into(), env.into(), Arc::new(arguments));
+        Self {
+            id,
+            name,
+            sls: String::new(),
+            env,
+            state,
+            span: Span::default(),
+            arguments,
+            links: Vec::new(),
+        }
+    }
+
+    /// The arguments that are for its function, and not for the scheduler or a guard.
+    pub fn own_arguments(&self) -> Map {
+        let mut all = self.arguments.unrendered();
+        all.retain(|name, _| !states::is_common(&name.to_string()));
+        all
+    }
+
+    /// As a requisite names it.
+    pub fn label(&self) -> String {
+        format!("{}: {}", self.module(), self.id)
+    }
+
+    /// How it is reported.
+    pub fn task(&self, is_handler: bool) -> Arc<TaskInfo> {
+        let name = if self.id == self.name {
+            self.id.clone()
+        } else {
+            format!("{}: {}", self.id, self.name)
+        };
+        let (name, action) = (secrets::mask(&name).into_owned(), self.state.name.into());
+        Arc::new(TaskInfo { name, action, span: self.span.clone(), is_handler, written: None })
+    }
+
+    /// As `state.show_lowstate` gives it.
+    pub fn to_value(&self) -> Value {
+        let mut all = map! {
+            "state" => self.module(),
+            "name" => &self.name,
+            "__sls__" => &self.sls,
+            "__env__" => &self.env,
+            "__id__" => &self.id,
+        };
+        all.extend(self.arguments.unrendered());
+        all.extend(map! { "name" => &self.name, "fun" => self.state.name.rsplit('.').next() });
+        all.into()
+    }
     pub fn module(&self) -> &'static str {
         self.state.name.split('.').next().unwrap_or_default()
     }
@@ -63,29 +117,50 @@ impl Step {
 }
 
 /// The steps in the order in which they run, or every mistake that was found.
-pub(crate) fn compile(high: &High, warnings: &Warnings) -> Result<Vec<Step>, Vec<Diagnostic>> {
+pub(crate) fn compile(high: &High, salt: &Salt) -> Result<Vec<Step>, Vec<Diagnostic>> {
     let (mut steps, mut errors) = (Vec::new(), Vec::new());
     for (id, block) in &high.blocks {
         for (module, declaration) in &block.states {
-            match expand(id, block, module, declaration) {
+            match expand(salt, id, block, module, declaration) {
                 Ok(more) => steps.extend(more),
                 Err(error) => errors.push(error),
             }
         }
     }
     for step in &steps {
-        errors.extend(step.state.check(step, warnings));
+        errors.extend(check(step, salt));
     }
     errors.dedup_by_key(|error| error.to_string());
     if errors.is_empty() { order::arrange(steps, high) } else { Err(errors) }
 }
 
-fn expand(id: &str, block: &Block, module: &str, declaration: &Declaration) -> Result<Vec<Step>> {
+/// What is wrong with a step's arguments.
+pub(crate) fn check(step: &Step, salt: &Salt) -> Vec<Diagnostic> {
+    let mut errors = step.state.check(step, salt);
+    errors.extend(slots::check(step, salt).err());
+    errors.extend(states::module::check(step, salt).err());
+
+    errors
+}
+
+/// The tree's own outranks converge's.
+pub(crate) fn find_state(salt: &Salt, name: &str) -> Result<&'static State> {
+    salt.extensions.state(name).map_or_else(|| states::find(name), Ok)
+}
+
+fn expand(
+    salt: &Salt,
+    id: &str,
+    block: &Block,
+    module: &str,
+    declaration: &Declaration,
+) -> Result<Vec<Step>> {
     let span = &declaration.span;
     let nameless =
         || Diagnostic::syntax(format!("the `{module}` state of `{id}` names no function"), span);
     let function = declaration.function.as_ref().ok_or_else(nameless)?;
-    let state = states::find(&format!("{module}.{function}")).map_err(|error| error.at(span))?;
+    let state =
+        find_state(salt, &format!("{module}.{function}")).map_err(|error| error.at(span))?;
     let mut shared = declaration.arguments.clone();
     let names = match shared.remove("names") {
         Some(names) => names.expect_list("`names`")?,

@@ -1,12 +1,12 @@
 //! The hosts of a Salt command: this machine, a roster's, or an inventory's.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, NodeMap, Result, map, warnings};
 use converge_project::playbook::Project;
 use converge_project::{HostName, Inventory};
 use converge_report::Tone;
-use converge_salt::{Identity, Settings, Target, roster};
+use converge_salt::{Fleet, Identity, Settings, Target, roster};
 
 use super::SaltArgs;
 use crate::context::Context;
@@ -19,7 +19,7 @@ pub fn inventory(
     context: &Context,
     project: &Project,
     settings: &mut Settings,
-) -> Outcome<(Inventory, HashMap<String, Identity>)> {
+) -> Outcome<(Inventory, Arc<Fleet>)> {
     let has_inventory = !context.inventory_sources(&args.run.project).is_empty();
     let is_preferred =
         args.run.project.inventory.is_empty() && (args.config_dir.is_some() || !has_inventory);
@@ -33,7 +33,9 @@ pub fn inventory(
         None => {
             let inventory = context.inventory(&args.run.project, project)?;
             settings.add_nodegroups(&inventory.groups());
-            return Ok((inventory, HashMap::new()));
+            let fleet =
+                Fleet::new(inventory.host_names().map(|host| (host.clone(), Identity::default())));
+            return Ok((inventory, fleet));
         }
     };
     let mut inventory = warnings::muted(|| {
@@ -48,7 +50,10 @@ pub fn inventory(
     for entry in &entries {
         inventory.add_host(&entry.name, &[], &entry.variables)?;
     }
-    Ok((inventory, entries.into_iter().map(|entry| (entry.name, entry.identity)).collect()))
+    Ok((
+        inventory,
+        Fleet::new(entries.into_iter().map(|entry| (entry.name.into(), entry.identity))),
+    ))
 }
 
 /// The hosts that the target may take in. Those that only their grains can decide are among them.

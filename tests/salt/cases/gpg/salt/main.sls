@@ -1,0 +1,2 @@
+<OUT>/secrets:
+  file.managed: [source: salt://text, template: jinja]

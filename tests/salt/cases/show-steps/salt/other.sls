@@ -1,0 +1,1 @@
+zero: test.nop

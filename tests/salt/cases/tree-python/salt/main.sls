@@ -1,0 +1,12 @@
+<OUT>/rendered:
+  file.managed:
+    - contents:
+      - "{{ grains.is_linux }} {{ grains.loud_kernel }}"
+      - "{{ salt['greet.hello']('you', ending='?') }} {{ salt.greet.list() }}"
+      - "{{ 'elsewhere.ping' in salt }}"
+<OUT>/note: {note.written: [text: reader]}
+<OUT>/wrapped: note.wrapped
+again: {note.written: [name: <OUT>/note, watch: [file: <OUT>/rendered]]}
+mistyped: {note.written: [name: <OUT>/never, txet: x]}
+broken: note.broken
+called: {module.run: [greet.hello: [state]]}

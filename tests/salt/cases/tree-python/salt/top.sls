@@ -1,0 +1,1 @@
+base: {'G@site:paris': [main, built]}
