@@ -21,10 +21,12 @@ mod storage;
 mod system;
 mod vyos;
 
+pub use accounts::sbin;
 use converge_contract::registry::Registry;
 pub use packages::debian::sources::{
     Source as AptSource, SourceList as AptSourceList, SourceLists as AptSourceLists,
 };
+pub use packages::debian::version::compare as compare_debian_versions;
 pub use packages::versions::InstalledVersions;
 pub use system::cron::store::STORE_CRONTAB;
 

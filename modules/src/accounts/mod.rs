@@ -11,7 +11,7 @@ mod sudoers;
 mod tools;
 mod user;
 
-pub(crate) use self::tools::sbin;
+pub use self::tools::sbin;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {

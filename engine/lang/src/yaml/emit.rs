@@ -25,6 +25,8 @@ pub struct Style {
     pub explicit_start: bool,
     pub explicit_end: bool,
     pub canonical: bool,
+    /// Whether other characters than ASCII are written as they are, and not as escapes.
+    pub unicode: bool,
 }
 
 impl Default for Style {
@@ -38,6 +40,7 @@ impl Default for Style {
             explicit_start: false,
             explicit_end: false,
             canonical: false,
+            unicode: true,
         }
     }
 }
@@ -56,7 +59,7 @@ pub fn dump(value: &Value, style: &Style) -> Result<String> {
         vec![Event::StreamStart, Event::DocumentStart { explicit: style.explicit_start }];
     write(value, style, &mut events);
     events.extend([Event::DocumentEnd { explicit: style.explicit_end }, Event::StreamEnd]);
-    let text = libyaml::emit(&events, style.indent, style.width, style.canonical);
+    let text = libyaml::emit(&events, style.indent, style.width, style.canonical, style.unicode);
     let text = text.ok_or_else(|| Diagnostic::invalid("the value cannot be written as YAML"))?;
     Ok(escape_astral(&text))
 }

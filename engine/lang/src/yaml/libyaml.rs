@@ -193,7 +193,13 @@ unsafe fn copy_event(raw: &sys::yaml_event_t) -> Event {
 }
 
 /// Writes events as text. `None` means that they do not form a stream of documents.
-pub fn emit(events: &[Event], indent: i32, width: i32, canonical: bool) -> Option<String> {
+pub fn emit(
+    events: &[Event],
+    indent: i32,
+    width: i32,
+    canonical: bool,
+    unicode: bool,
+) -> Option<String> {
     unsafe fn append(output: *mut c_void, bytes: *mut u8, size: u64) -> i32 {
         // SAFETY: `output` is the vector below, and libyaml passes its own buffer.
         unsafe {
@@ -209,7 +215,7 @@ pub fn emit(events: &[Event], indent: i32, width: i32, canonical: bool) -> Optio
     let is_written = unsafe {
         let _ = sys::yaml_emitter_initialize(state);
         sys::yaml_emitter_set_output(state, append, (&raw mut output).cast());
-        sys::yaml_emitter_set_unicode(state, true);
+        sys::yaml_emitter_set_unicode(state, unicode);
         sys::yaml_emitter_set_indent(state, indent);
         sys::yaml_emitter_set_width(state, width);
         sys::yaml_emitter_set_canonical(state, canonical);

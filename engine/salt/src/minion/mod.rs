@@ -30,6 +30,7 @@ pub(crate) struct Minion {
     pub pillar: Value,
     /// `test=True`.
     pub is_test: bool,
+    pub notes: Arc<crate::states::Notes>,
     is_unreachable: Arc<AtomicBool>,
 }
 
@@ -44,6 +45,7 @@ impl Minion {
             grains: empty.clone(),
             pillar: empty,
             is_test,
+            notes: Arc::default(),
             is_unreachable,
         }
     }

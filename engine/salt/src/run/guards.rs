@@ -1,7 +1,7 @@
 //! `onlyif`, `unless` and `creates`.
 
 use converge_contract::Result;
-use converge_host::Command;
+
 use converge_host::read::StatOf;
 use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Map, Value};
@@ -34,7 +34,7 @@ pub(super) fn reason_to_skip(work: &Work) -> Result<Option<String>> {
 pub(super) fn all_hold(work: &Work, keyword: &str) -> Result<bool> {
     for condition in work.step.get(keyword).unwrap_or_default().one_or_many() {
         let holds = match condition {
-            Value::Str(line) => succeeds(work, line)?,
+            Value::Str(line) => Shell::guard_holds(work, line)?,
             Value::Map(call) => answers_yes(work, call)?,
             // Salt passes over anything else. That has been warned of.
             _ => keyword != "unless",
@@ -44,20 +44,6 @@ pub(super) fn all_hold(work: &Work, keyword: &str) -> Result<bool> {
         }
     }
     Ok(true)
-}
-
-fn succeeds(work: &Work, line: &str) -> Result<bool> {
-    const ENTER: &str =
-        r#"if [ -n "$1" ]; then cd "$1" || exit; else cd 2>/dev/null; fi; shift; exec "$@""#;
-    let shell = Shell::of(work)?;
-    let words = [
-        shell.folder.clone().unwrap_or_default(),
-        shell.program.clone(),
-        "-c".into(),
-        shell.source(line),
-    ];
-    let output = work.ask(Command::script(ENTER).args(words), &shell.manner)?;
-    Ok(shell.accepts(output.status.into()))
 }
 
 fn answers_yes(work: &Work, call: &Map) -> Result<bool> {

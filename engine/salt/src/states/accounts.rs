@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use converge_contract::{Effect, Failure, Plan, Result, Subject};
+use converge_contract::{Effect, Failure, Result, Subject};
 use converge_host::Command;
 use converge_host::read::{AllGroups, FindGroup, FindUser, Group, User};
 use converge_lang::{Map, Value, map, secrets};
@@ -16,18 +16,20 @@ pub const GECOS: [&str; 5] = ["fullname", "roomnumber", "workphone", "homephone"
 const USER: &[&str] = &[
     "uid gid groups optional_groups remove_groups home createhome shell unique system usergroup allow_uid_change \
     allow_gid_change password enforce_password empty_password hash_password fullname roomnumber workphone homephone \
-    other expire mindays maxdays inactdays warndays",
+    other expire mindays maxdays inactdays warndays password_lock persist_home local",
+    // The first is for the BSDs, and the second concerns only the log of logins.
+    "loginclass nologinit",
 ];
 
 pub const STATES: &[State] = &[
     State::new("user.present", USER, user_present),
-    State::new("user.absent", &["purge force"], user_absent),
+    State::new("user.absent", &["purge force local"], user_absent),
     State::new(
         "group.present",
-        &["gid system non_unique members addusers delusers"],
+        &["gid system non_unique members addusers delusers local"],
         group_present,
     ),
-    State::new("group.absent", &[], group_absent),
+    State::new("group.absent", &["local"], group_absent),
 ];
 
 fn user_present(work: &Work) -> Result<Verdict> {
@@ -114,7 +116,8 @@ fn user_arguments(work: &Work, user: Option<&User>) -> Result<Map> {
         secrets::hide(hash);
     }
     let mut arguments = work.pass(
-        "uid home shell system password mindays=password_expire_min maxdays=password_expire_max \
+        "uid home shell system password password_lock local persist_home=move_home \
+        mindays=password_expire_min maxdays=password_expire_max \
         warndays=password_expire_warn inactdays=password_expire_account_disable",
     );
     let old =
@@ -164,7 +167,7 @@ fn conclude(
 
 fn user_absent(work: &Work) -> Result<Verdict> {
     let name = &work.step.name;
-    let mut arguments = work.pass("purge=remove force");
+    let mut arguments = work.pass("purge=remove force local");
     arguments.extend(map! { "name" => name, "state" => "absent" });
     if !work.call("user", arguments)?.changed {
         return Ok(Verdict::unchanged(format!("User {name} is not present")));
@@ -187,7 +190,7 @@ fn group_present(work: &Work) -> Result<Verdict> {
     let (members, mut changes) =
         (Vec::from_iter(indexmap::IndexSet::<String>::from_iter(members)), Map::new());
     if group.as_ref().is_none_or(|group| gid.is_some_and(|gid| gid != u64::from(group.gid))) {
-        let mut arguments = work.pass("gid system non_unique");
+        let mut arguments = work.pass("gid system non_unique local");
         arguments.set("name", name);
         work.call("group", arguments)?;
         changes.extend(map! { "name" => name, "gid" => gid });
@@ -216,16 +219,18 @@ fn set_members(work: &Work, old: &[String], new: &[String]) -> Result<()> {
     let [before, after] = [old, new].map(|names| Some(map! { "members" => names.join(",") }));
     let effect = Effect::state(Subject::Group, name, before, after);
     let command = Command::new(["gpasswd", "-M", &new.join(","), name]);
-    let plan = |_, mut plan: Plan| async {
-        plan.run([effect], command);
-        Ok(plan)
-    };
-    work.carry_out(plan).map(drop)
+    work.run_command(effect, command)
 }
 
 fn group_absent(work: &Work) -> Result<Verdict> {
     let name = &work.step.name;
-    if !work.call("group", map! { "name" => name, "state" => "absent" })?.changed {
+    if !work
+        .call(
+            "group",
+            map! { "name" => name, "state" => "absent", "local" => work.step.get("local") },
+        )?
+        .changed
+    {
         return Ok(Verdict::unchanged("Group not present"));
     }
     Ok(work.changed_quietly(

@@ -13,9 +13,10 @@ use super::{State, Verdict, Work, cache};
 pub const STATES: &[State] = &[State::new(
     "archive.extracted",
     &[
-        "source source_hash skip_verify if_missing user group options archive_format enforce_toplevel overwrite",
-        // These concern only the cache and the output.
-        "keep keep_source trim_output",
+        "source source_hash skip_verify if_missing user group options archive_format enforce_toplevel overwrite \
+        source_hash_name source_hash_update clean enforce_ownership_on verify_ssl",
+        // These concern only the cache, the output, and the ways to the same end.
+        "keep keep_source trim_output use_etag use_cmd_unzip list_options skip_files_list_verify force",
     ],
     extracted,
 )];
@@ -29,16 +30,26 @@ fn extracted(work: &Work) -> Result<Verdict> {
     }
     let source = Source::require(work, &step.texts("source"))?;
     let would = format!("Archive {} would be extracted to {folder}", source.url);
-    let checksum = if matches!(source.place, Place::Web) { file::checksum(work)? } else { None };
+    let checksum =
+        if matches!(source.place, Place::Web) { file::checksum(work, &source.url)? } else { None };
     let Some(archive) = cache::on_host(work, &source, checksum)? else {
         return Ok(Verdict::pending(would));
     };
-    let names = names(work, &archive)?;
+    let names = names(work, &archive.path)?;
     let stats = work
         .read(Vec::from_iter(names.iter().map(|name| StatOf::path(format!("{folder}/{name}")))))?;
-    if !stats.contains(&None) && step.get("if_missing").is_none() && !step.flag("overwrite", false)
-    {
+    let is_forced = step.get("if_missing").is_some()
+        || step.flag("overwrite", false)
+        || (archive.is_new && step.flag("source_hash_update", false));
+    if !stats.contains(&None) && !is_forced {
         return Ok(Verdict::unchanged("All files in archive are already present"));
+    }
+    if step.flag("clean", false) {
+        for top in BTreeSet::from_iter(names.iter().filter_map(|name| name.split('/').next())) {
+            if !["", ".", ".."].contains(&top) {
+                work.change("file", map! { "path" => file::literal(&format!("{folder}/{top}"))?, "state" => "absent" })?;
+            }
+        }
     }
     let mut arguments = work.pass("user=owner group");
     if work.read(StatOf::target(folder))?.is_none() {
@@ -50,8 +61,13 @@ fn extracted(work: &Work) -> Result<Verdict> {
                 .collect(),
         )?;
     }
-    arguments.extend(map! { "src" => archive, "dest" => folder, "remote_src" => true, "extra_opts" => options(work)? });
+    arguments.extend(map! { "src" => archive.path, "dest" => folder, "remote_src" => true, "extra_opts" => options(work)? });
     work.change("unarchive", arguments)?;
+    if step.get("enforce_ownership_on").is_some() {
+        let mut owning = work.pass("enforce_ownership_on=path user=owner group");
+        owning.set("recurse", true);
+        work.change("file", owning)?;
+    }
     Ok(work.changed_quietly(
         map! { "extracted_files" => names },
         format!("{} extracted to {folder}", source.url),

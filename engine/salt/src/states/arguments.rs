@@ -35,16 +35,22 @@ const LACKING: &[(&str, &str)] = &[
         "signature source_hash_sig signed_by_any signed_by_all keyring gnupghome",
     ),
     ("archive.extracted", "password clean_parent extract_perms=True"),
-    ("cmd.*", "root group password clean_env template bg output_encoding"),
-    ("file.managed", "selinux ignore_ordering ignore_whitespace ignore_comment_characters"),
+    ("cmd.*", "root group password clean_env template bg output_encoding python_shell=True"),
+    ("file.managed", "attrs selinux ignore_ordering ignore_whitespace ignore_comment_characters"),
     ("file.directory", "follow_symlinks"),
-    ("file.symlink", "follow_symlinks=True"),
+    ("file.symlink", "follow_symlinks=True inherit_user_and_group"),
     ("file.serialize", "deserializer_opts"),
+    ("file.keyvalue", "search_only"),
+    ("file.touch", "atime mtime"),
     ("file.patch", "reject_file"),
     ("file.tidied", "followlinks"),
     ("git.*", "password https_user https_pass output_encoding"),
-    ("git.latest", "update_head=True mirror refspec_branch=* refspec_tag=*"),
+    (
+        "git.latest",
+        "update_head=True mirror refspec_branch=* refspec_tag=* fetch_tags=True sync_tags=True",
+    ),
     ("git.detached", "fetch_remote=True"),
+    ("git.present", "force template separate_git_dir"),
     ("git.config_unset", "value_regex"),
     ("mount.*", "user match_on=auto mount_by not_change"),
     ("mount.unmounted", "device"),
@@ -53,14 +59,15 @@ const LACKING: &[(&str, &str)] = &[
     ("virtualenv*", "clear distribute"),
     (
         "pkg.*",
-        "pkg_verify reinstall downloadonly download_only debconf setopt branch dist_upgrade \
-        force_conf_new diff_attr",
+        "pkg_verify reinstall downloadonly download_only debconf setopt branch force_conf_new \
+        diff_attr",
     ),
-    ("pkg.held", "replace"),
-    ("pkg.unheld", "all"),
+    ("pkg.held", "replace version"),
+    ("pkg.unheld", "all version"),
     ("pkgrepo.*", "copr ppa_auth keyid_ppa consolidate signedby"),
-    ("service.*", "root"),
+    ("service.*", "root force"),
     ("environ.setenv", "clear_all false_unsets"),
+    ("test.configurable_test_state", "allow_test_mode_failure"),
     ("user.present", "date"),
 ];
 
@@ -78,7 +85,7 @@ fn is_among(words: &str, name: &str) -> bool {
 }
 
 impl State {
-    pub(super) fn parameters(&self) -> impl Iterator<Item = &'static str> {
+    fn parameters(&self) -> impl Iterator<Item = &'static str> {
         self.parameters.iter().flat_map(|words| words.split_whitespace())
     }
 

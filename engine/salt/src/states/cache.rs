@@ -1,7 +1,7 @@
 //! Files that a state needs on the host, such as archives and packages.
 
 use converge_contract::Result;
-use converge_lang::{Value, map};
+use converge_lang::{Map, map};
 use sha2::{Digest, Sha256};
 
 use super::Work;
@@ -9,18 +9,34 @@ use super::file::{Place, Source};
 
 const FOLDER: &str = "~/.cache/converge/salt";
 
-/// The file's path on the host, or `None` in a dry run that would have to fetch it.
-pub fn on_host(work: &Work, source: &Source, checksum: Option<String>) -> Result<Option<String>> {
+pub struct Cached {
+    pub path: String,
+    /// Whether it has just been fetched.
+    pub is_new: bool,
+}
+
+/// The file on the host, or `None` in a dry run that would have to fetch it.
+pub fn on_host(work: &Work, source: &Source, checksum: Option<String>) -> Result<Option<Cached>> {
+    provide(work, source, map! { "checksum" => checksum })
+}
+
+/// The same for one that may have changed on the web since it was fetched.
+pub fn fresh(work: &Work, source: &Source) -> Result<Option<Cached>> {
+    provide(work, source, map! { "force" => true })
+}
+
+fn provide(work: &Work, source: &Source, mut download: Map) -> Result<Option<Cached>> {
     let name =
         source.url.split('?').next().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
     let dest = format!("{FOLDER}/{}-{name}", hex::encode(&Sha256::digest(&source.url)[..8]));
     let (module, arguments) = match &source.place {
-        Place::Host(path) => return Ok(Some(path.clone())),
+        Place::Host(path) => return Ok(Some(Cached { path: path.clone(), is_new: false })),
         Place::Served(path, _) => {
             ("copy", map! { "src" => &*path.to_string_lossy(), "dest" => dest, "decrypt" => false })
         }
         Place::Web => {
-            ("get_url", map! { "url" => &source.url, "dest" => dest, "checksum" => checksum })
+            download.extend(map! { "url" => &source.url, "dest" => dest, "validate_certs" => work.step.get("verify_ssl") });
+            ("get_url", download)
         }
     };
     let folder = map! { "path" => FOLDER, "state" => "directory", "mode" => "0700" };
@@ -31,6 +47,6 @@ pub fn on_host(work: &Work, source: &Source, checksum: Option<String>) -> Result
     Ok(result
         .values
         .get("dest")
-        .map(Value::to_string)
+        .map(|path| Cached { path: path.to_string(), is_new: result.changed })
         .filter(|_| !(work.is_test && result.changed)))
 }

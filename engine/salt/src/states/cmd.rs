@@ -5,14 +5,13 @@ use std::io::Write;
 use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_lang::{Diagnostic, Map, Value, json, map, shell};
-use converge_run::Manner;
 
 use super::file::{self, Source};
-use super::{State, Verdict, Work};
-use crate::data;
+use super::{Shell, State, Verdict, Work};
 
-const SHELL: &str = "runas umask prepend_path success_retcodes stateful hide_output ignore_retcode";
-const RUN: &[&str] = &[SHELL, "stdin"];
+const SHELL: &str = "umask stdin stdin_raw_newlines stateful hide_output ignore_retcode ignore_timeout \
+    success_stdout success_stderr redirect_stderr reset_system_locale";
+const RUN: &[&str] = &[SHELL, "bg"];
 const SCRIPT: &[&str] = &[SHELL, "source args template context defaults"];
 
 pub const STATES: &[State] = &[
@@ -23,64 +22,12 @@ pub const STATES: &[State] = &[
     State::new("cmd.wait_script", SCRIPT, wait).reacting(script),
 ];
 
-/// How a step's commands run, those of its guards included.
-pub(crate) struct Shell {
-    pub program: String,
-    pub folder: Option<String>,
-    pub manner: Manner,
-    prelude: String,
-    successes: Vec<Value>,
-}
-
-impl Shell {
-    pub fn of(work: &Work) -> Result<Self> {
-        let step = work.step;
-        let usual = || {
-            work.minion
-                .grains
-                .get("shell")
-                .filter(|shell| shell.is_truthy())
-                .map_or("/bin/sh".into(), Value::to_string)
-        };
-        let umask =
-            step.text("umask").map(|mask| format!("umask {} || exit\n", shell::quote(&mask)));
-        let path =
-            step.text("prepend_path").map(|path| format!("PATH={}:$PATH\n", shell::quote(&path)));
-        let environment = step.get("env").as_ref().map(data::flattened).unwrap_or_default();
-        Ok(Self {
-            program: step.text("shell").unwrap_or_else(usual),
-            folder: step.text("cwd"),
-            manner: Manner {
-                check: false,
-                user: step.text("runas"),
-                environment,
-                timeout: step.number("timeout")?,
-            },
-            prelude: umask.into_iter().chain(path).collect(),
-            successes: step.get("success_retcodes").unwrap_or_default().one_or_many().to_vec(),
-        })
-    }
-
-    pub fn source(&self, line: &str) -> String {
-        format!("{}{line}", self.prelude)
-    }
-
-    pub fn accepts(&self, status: i128) -> bool {
-        status == 0 || self.successes.iter().any(|code| code.to_whole_number() == Some(status))
-    }
-
-    /// Commands start in the account's home.
-    fn start(&self) -> &str {
-        self.folder.as_deref().unwrap_or("~")
-    }
-}
-
 fn wait(_: &Work) -> Result<Verdict> {
     Ok(Verdict::unchanged(""))
 }
 
 fn run(work: &Work) -> Result<Verdict> {
-    let (line, shell) = (&work.step.name, Shell::of(work)?);
+    let line = &work.step.name;
     if work.is_test {
         work.expect_unknown(format!("runs `{line}`"));
         let changes = if work.step.flag("stateful", false) {
@@ -92,24 +39,29 @@ fn run(work: &Work) -> Result<Verdict> {
             Verdict::pending(format!("Command \"{line}\" would have been executed")).with(changes)
         );
     }
+    let shell = Shell::of(work)?;
+    let source = match work.step.flag("bg", false) {
+        true => format!("nohup {} >/dev/null 2>&1 &", shell::join([&shell.program, "-c", line])),
+        false => line.clone(),
+    };
+    // Commands start in the account's home.
     let arguments = map! {
-        "cmd" => shell.source(line), "executable" => &shell.program, "chdir" => shell.start(),
-        "stdin" => work.step.text("stdin"), "stdin_add_newline" => false,
+        "cmd" => format!("{}{source}", shell.prelude), "executable" => &shell.program,
+        "chdir" => shell.folder.as_deref().unwrap_or("~"), "stdin" => input(work), "stdin_add_newline" => false,
     };
     execute(work, &shell, "shell", arguments, format!("Command \"{line}\" run"))
 }
 
+fn input(work: &Work) -> Option<String> {
+    let is_raw = work.step.flag("stdin_raw_newlines", false);
+    work.step.text("stdin").map(|text| if is_raw { text } else { text.replace("\\n", "\n") })
+}
+
 fn script(work: &Work) -> Result<Verdict> {
-    let (step, shell) = (work.step, Shell::of(work)?);
+    let step = work.step;
     if work.is_test {
         work.expect_unknown(format!("runs `{}`", step.name));
         return Ok(Verdict::pending(format!("Command '{}' would have been executed", step.name)));
-    }
-    if !shell.prelude.is_empty() {
-        return Err(Failure::at(
-            "converge lacks `umask` and `prepend_path` for a script",
-            &step.span,
-        ));
     }
     let (first, rest) = step.name.split_once(' ').unwrap_or((&step.name, ""));
     let source = step.text("source").unwrap_or(first.into());
@@ -126,18 +78,26 @@ fn script(work: &Work) -> Result<Verdict> {
         shell::quote(&copy.path().to_string_lossy()),
         step.text("args").unwrap_or(rest.into())
     );
+    let mut shell = Shell::of(work)?;
+    let arguments = with_setting(work, &mut shell, map! { "cmd" => line })?;
+    execute(work, &shell, "script", arguments, format!("Command '{}' run", step.name))
+}
+
+/// Adds where and how a script starts. The module puts `executable` before it, as shell source.
+fn with_setting(work: &Work, shell: &mut Shell, mut arguments: Map) -> Result<Map> {
     let home = || {
         work.ask(Command::script("cd && pwd || echo /"), &shell.manner)
             .map(|output| output.stdout_text().trim_end().to_owned())
     };
-    let folder = shell.folder.clone().map_or_else(home, Ok)?;
-    execute(
-        work,
-        &shell,
-        "script",
-        map! { "cmd" => line, "chdir" => folder },
-        format!("Command '{}' run", step.name),
-    )
+    arguments.set("chdir", shell.folder.clone().map_or_else(home, Ok)?);
+    let mut start = shell.prelude.clone();
+    // The script itself comes by the standard input, and a secret must be in no process's arguments.
+    if let Some(text) = input(work) {
+        shell.manner.environment.set("CONVERGE_INPUT", text);
+        start += r#"input=$CONVERGE_INPUT; unset CONVERGE_INPUT; printf %s "$input" |"#;
+    }
+    arguments.set("executable", start);
+    Ok(arguments)
 }
 
 fn execute(
@@ -150,6 +110,10 @@ fn execute(
     let values = match work.call_as(module, arguments, &shell.manner) {
         Ok(result) => result.values,
         Err(failure) if failure.changed && failure.values.flag("rc") => failure.values.clone(),
+        Err(failure) if failure.is_overdue => {
+            let status = i32::from(!work.step.flag("ignore_timeout", false));
+            map! { "rc" => status, "stdout" => format!("Timed out after {} seconds", work.step.required("timeout")?) }
+        }
         Err(failure) => return Err(failure),
     };
     let status = values
@@ -158,10 +122,15 @@ fn execute(
         .ok_or_else(|| Failure::new("the command gave no exit status"))?;
     let stream =
         |name| values.get(name).map(Value::to_string).unwrap_or_default().trim_end().to_owned();
-    let shown =
-        |name| if work.step.flag("hide_output", false) { String::new() } else { stream(name) };
-    let succeeded = shell.accepts(status);
-    let changes = map! { "retcode" => if succeeded { 0 } else { status }, "stdout" => shown("stdout"), "stderr" => shown("stderr") };
+    let is_hidden = work.step.flag("hide_output", false)
+        || work.step.text("output_loglevel").as_deref() == Some("quiet");
+    let shown = |name| if is_hidden { String::new() } else { stream(name) };
+    let says = |list, name| work.step.texts(list).iter().any(|words| stream(name).contains(words));
+    let succeeded = shell.accepts(status)
+        || says("success_stdout", "stdout")
+        || says("success_stderr", "stderr");
+    // No back end tells a command's process number.
+    let changes = map! { "pid" => Value::Null, "retcode" => if succeeded { 0 } else { status }, "stdout" => shown("stdout"), "stderr" => shown("stderr") };
     let verdict = Verdict { result: Some(succeeded), ..Verdict::unchanged(comment).with(changes) };
     Ok(if work.step.flag("stateful", false) {
         by_its_word(verdict, &stream("stdout"))

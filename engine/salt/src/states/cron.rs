@@ -98,7 +98,7 @@ fn set_job(work: &Work, lines: &mut Vec<String>, is_wanted: bool) -> Result<()> 
     });
     let old_times: Vec<_> = job
         .and_then(|job| lines.get(job))
-        .map(|line| line.split_whitespace().collect())
+        .map(|line| line.trim_start_matches("#DISABLED#").split_whitespace().collect())
         .unwrap_or_default();
     let entry = if is_wanted { entry(work, &identifier, &old_times)? } else { vec![] };
     // As in Salt, a job that changes moves to the end.
@@ -171,8 +171,9 @@ fn set_variable(work: &Work, lines: &mut Vec<String>, is_wanted: bool) -> Result
     };
     let end = lines.iter().take_while(|line| name_of(line).is_some()).count();
     let found = lines.iter().position(|line| name_of(line).as_ref() == Some(&work.step.name));
-    let line = is_wanted
-        .then(|| format!("{}={}", work.step.name, work.step.text("value").unwrap_or_default()));
+    // cron refuses a variable with nothing behind the sign.
+    let value = work.step.text("value").filter(|value| !value.is_empty()).unwrap_or("\"\"".into());
+    let line = is_wanted.then(|| format!("{}={value}", work.step.name));
     lines.splice(found.map_or(end..end, |place| place..place + 1), line);
     Ok(())
 }

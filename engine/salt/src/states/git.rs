@@ -2,11 +2,11 @@
 
 use converge_contract::{Failure, Result};
 use converge_host::Command;
-use converge_host::read::Probe;
+use converge_host::read::{Entries, Probe, StatOf};
 use converge_lang::{Map, Value, map};
-use converge_run::Manner;
+use converge_run::{Manner, TaskResult};
 
-use super::{State, Verdict, Work};
+use super::{State, Verdict, Work, file};
 
 const CLONE: &str = "target user identity branch";
 const CONFIG: &str = "user repo global";
@@ -14,16 +14,25 @@ const CONFIG: &str = "user repo global";
 pub const STATES: &[State] = &[
     State::new(
         "git.latest",
-        &[CLONE, "rev depth remote submodules bare force_reset force_fetch"],
+        &[
+            CLONE,
+            "rev depth remote submodules bare force_reset force_fetch force_checkout force_clone",
+        ],
         |work| fetch(work, true),
     ),
     State::new("git.cloned", &[CLONE], |work| fetch(work, false)),
-    State::new("git.config_set", &[CONFIG, "value"], config_set),
+    State::new(
+        "git.detached",
+        &["target user identity rev remote submodules hard_reset force_checkout force_clone"],
+        detach,
+    ),
+    State::new("git.present", &["user bare shared"], create),
+    State::new("git.config_set", &[CONFIG, "value multivar"], config_set),
     State::new("git.config_unset", &[CONFIG, "all"], config_unset),
 ];
 
 fn manner(work: &Work) -> Manner {
-    Manner { user: work.step.text("user"), ..Manner::default() }
+    work.manner(work.step.text("user"))
 }
 
 fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
@@ -44,7 +53,7 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
         "repo" => url, "dest" => &target, "update" => updates, "recursive" => step.flag("submodules", false),
         "force" => step.get("force_reset") == Some(true.into()),
     });
-    let result = work.call_as("git", arguments, &manner(work))?;
+    let result = check_out(work, &target, arguments)?;
     if !result.changed {
         return Ok(Verdict::unchanged(format!("Repository {target} is up-to-date")));
     }
@@ -60,6 +69,76 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
         changes,
         format!("Repository {target} was updated from {url}"),
         format!("Repository {target} would be updated from {url}"),
+    ))
+}
+
+/// With `force_clone`, what is in the folder makes way unless it is a repository.
+fn check_out(work: &Work, target: &str, arguments: Map) -> Result<TaskResult> {
+    if work.step.flag("force_clone", false) {
+        let place = |name| StatOf::target(format!("{target}/{name}"));
+        if let (Some(_), None, None) = work.read((place("."), place(".git"), place("HEAD")))? {
+            let inside = Entries { path: target.into(), depth: Some(1), follow: false };
+            for entry in work.read(inside)? {
+                let path = format!("{target}/{}", entry.path);
+                work.change("file", map! { "path" => file::literal(&path)?, "state" => "absent" })?;
+            }
+        }
+    }
+    match work.call_as("git", arguments, &manner(work)) {
+        // Git, or the account, may be yet to come.
+        failed @ Err(_)
+            if work.is_test && work.read(StatOf::target(format!("{target}/.git")))?.is_none() =>
+        {
+            work.excusing(failed).map(|result| TaskResult { changed: true, ..result })
+        }
+        result => result,
+    }
+}
+
+fn detach(work: &Work) -> Result<Verdict> {
+    let (step, target, revision) =
+        (work.step, work.step.required("target")?, work.step.required("rev")?);
+    let mut arguments = work.pass("remote identity=key_file hard_reset=force");
+    arguments.extend(map! {
+        "repo" => &step.name, "dest" => &target, "version" => &revision, "recursive" => step.flag("submodules", false),
+    });
+    let result = check_out(work, &target, arguments)?;
+    if !result.changed {
+        return Ok(Verdict::unchanged(format!("{revision} is already checked out at {target}")));
+    }
+    run_git(
+        work,
+        ["git", "-C", &target, "checkout", "--quiet", "--detach"].map(String::from).into(),
+    )?;
+    let [old, new] = ["before", "after"].map(|name| result.values.get(name).cloned());
+    Ok(work.changed_quietly(
+        map! { "HEAD" => map! { "old" => old, "new" => new } },
+        format!("{revision} was checked out at {target}"),
+        format!("{revision} would be checked out at {target}"),
+    ))
+}
+
+fn create(work: &Work) -> Result<Verdict> {
+    let (folder, is_bare) = (file::path(work)?, work.step.flag("bare", true));
+    let sign = StatOf::target(format!("{folder}/{}", if is_bare { "HEAD" } else { ".git" }));
+    let (found, sign) = work.read((StatOf::target(folder), sign))?;
+    if sign.is_some() {
+        return Ok(Verdict::unchanged(format!("Repository {folder} exists")));
+    }
+    let inside = found.map(|_| Entries { path: folder.into(), depth: Some(1), follow: false });
+    if work.read(inside)?.is_some_and(|entries| !entries.is_empty()) {
+        return Ok(Verdict::failed(format!(
+            "Target '{folder}' exists, is non-empty, and is not a git repository"
+        )));
+    }
+    let mut words = vec!["git".into(), "init".into()];
+    words.extend(is_bare.then(|| "--bare".into()));
+    words.extend(work.step.text("shared").map(|how| format!("--shared={}", how.to_lowercase())));
+    run_git(work, [words, vec![folder.into()]].concat())?;
+    Ok(work.changed(
+        map! { "new" => folder },
+        format!("Initialized repository in {folder}"),
+        "New repository would be created",
     ))
 }
 
@@ -111,24 +190,35 @@ fn query(work: &Work, words: &[&str]) -> Result<Vec<String>> {
 }
 
 fn store(work: &Work, words: &[&str]) -> Result<()> {
+    run_git(work, config(work, words)?)
+}
+
+fn run_git(work: &Work, words: Vec<String>) -> Result<()> {
     if work.is_test {
-        work.expect_unknown(format!("runs `git config {}`", words.join(" ")));
+        work.expect_unknown(format!("runs `{}`", words.join(" ")));
         return Ok(());
     }
-    let arguments =
-        map! { "argv" => config(work, words)?, "chdir" => "/", "expand_argument_vars" => false };
+    let arguments = map! { "argv" => words, "chdir" => "/", "expand_argument_vars" => false };
     work.call_as("command", arguments, &manner(work)).map(drop)
 }
 
 fn config_set(work: &Work) -> Result<Verdict> {
-    let (name, value) = (&work.step.name, work.step.required("value")?);
+    let (step, name) = (work.step, &work.step.name);
+    let values = match step.get("multivar") {
+        Some(Value::Str(list)) => list.split(',').map(String::from).collect(),
+        Some(list) => crate::data::texts(&list),
+        None => vec![step.required("value")?],
+    };
+    let value = values.join(", ");
     let old = query(work, &["-z", "--get-all", name])?;
-    if old == [&*value] {
+    if old == values {
         return Ok(Verdict::unchanged(format!("'{name}' is already set to '{value}'")));
     }
-    store(work, &["--replace-all", name, &value])?;
+    for (place, value) in values.iter().enumerate() {
+        store(work, &[if place == 0 { "--replace-all" } else { "--add" }, name, value])?;
+    }
     let changes =
-        map! { name => map! { "old" => (!old.is_empty()).then_some(old), "new" => vec![&value] } };
+        map! { name => map! { "old" => (!old.is_empty()).then_some(old), "new" => values } };
     Ok(work.changed(
         changes,
         format!("'{name}' was set to '{value}'"),

@@ -1,19 +1,31 @@
 //! The state functions. Each looks at the host as Salt would, and changes it through native modules.
 
 mod accounts;
+mod aliases;
+mod alternatives;
 mod archive;
 mod arguments;
 mod cache;
+mod changing;
 mod cmd;
 mod cron;
+mod debconf;
 mod file;
+mod fstab;
 mod git;
+mod hosts;
+mod ini;
+mod iptables;
+mod kernel;
+mod locale;
+mod mount;
+mod notes;
 mod pip;
 mod pkg;
 mod pkgrepo;
 mod service;
+mod shell;
 mod ssh;
-mod system;
 mod test;
 mod work;
 
@@ -21,11 +33,12 @@ pub(crate) use file::reads_for_change;
 
 pub(crate) use accounts::GECOS;
 pub(crate) use arguments::{ANY, is_common};
-pub(crate) use cmd::Shell;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map};
 pub(crate) use file::parent;
+pub(crate) use notes::Notes;
 pub(crate) use pkg::manager;
+pub(crate) use shell::Shell;
 pub(crate) use work::{Work, find_module, succeeded};
 
 pub(crate) type Function = fn(&Work) -> Result<Verdict>;
@@ -54,17 +67,27 @@ pub(crate) struct Verdict {
 fn all() -> impl Iterator<Item = &'static State> {
     let families = [
         accounts::STATES,
+        aliases::STATES,
+        alternatives::STATES,
         archive::STATES,
         cmd::STATES,
         cron::STATES,
+        debconf::STATES,
         file::STATES,
+        fstab::STATES,
         git::STATES,
+        hosts::STATES,
+        ini::STATES,
+        iptables::STATES,
+        kernel::STATES,
+        locale::STATES,
+        mount::STATES,
+        notes::STATES,
         pip::STATES,
         pkg::STATES,
         pkgrepo::STATES,
         service::STATES,
         ssh::STATES,
-        system::STATES,
         test::STATES,
     ];
     families.into_iter().flatten()

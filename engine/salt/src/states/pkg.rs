@@ -1,12 +1,13 @@
 //! `pkg.*`.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use converge_contract::Subject;
-use converge_contract::{Effect, Result};
+use converge_contract::{Effect, Failure, Result};
 use converge_lang::regex::fnmatch;
 use converge_lang::{Diagnostic, Map, Value, map};
-use converge_modules::InstalledVersions;
+use converge_modules::{InstalledVersions, compare_debian_versions};
 use converge_run::TaskResult;
 
 use super::file::Source;
@@ -14,15 +15,20 @@ use super::{State, Verdict, Work, cache};
 use crate::data;
 use crate::minion::Minion;
 
-const PKG: &str = "pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time hold update_holds";
-/// With apt and dnf, Salt passes over these.
-const IDLE: &str = "resolve_capabilities runas";
+const PKG: &str = "pkgs version refresh fromrepo install_recommends skip_verify cache_valid_time hold \
+    update_holds allow_updates ignore_epoch only_upgrade force_yes enablerepo disablerepo disableexcludes";
+/// With apt and dnf these change nothing, or only a message.
+const IDLE: &str = "resolve_capabilities normalize skip_suggestions watch_flags";
+const REMOVAL: &[&str] = &["pkgs version ignore_epoch", IDLE];
 
 pub const STATES: &[State] = &[
     State::new("pkg.installed", &[PKG, IDLE, "sources"], installed).reacting(installed),
     State::new("pkg.latest", &[PKG, IDLE], latest).reacting(latest),
-    State::new("pkg.removed", &["pkgs"], |work| remove(work, false)),
-    State::new("pkg.purged", &["pkgs"], |work| remove(work, true)),
+    State::new("pkg.uptodate", &[PKG, IDLE, "dist_upgrade"], upgrade),
+    State::new("pkg.removed", REMOVAL, |work| remove(work, false)),
+    State::new("pkg.purged", REMOVAL, |work| remove(work, true)),
+    State::new("pkg.held", &["pkgs"], |work| set_holds(work, true, Verdict::unchanged(""))),
+    State::new("pkg.unheld", &["pkgs"], |work| set_holds(work, false, Verdict::unchanged(""))),
 ];
 
 type Versions = BTreeMap<String, String>;
@@ -100,11 +106,10 @@ fn install_files(work: &Work, sources: &Map) -> Result<Verdict> {
     }
     let mut files = Vec::new();
     for url in missing.values() {
-        files.extend(cache::on_host(
-            work,
-            &Source::require(work, std::slice::from_ref(url))?,
-            None,
-        )?);
+        files.extend(
+            cache::on_host(work, &Source::require(work, std::slice::from_ref(url))?, None)?
+                .map(|file| file.path),
+        );
     }
     let mut arguments = options(work, manager);
     match manager {
@@ -112,7 +117,8 @@ fn install_files(work: &Work, sources: &Map) -> Result<Verdict> {
         _ => arguments.extend(map! { "name" => files, "state" => "present" }),
     }
     let before = all_versions(work)?;
-    let changes = differences(work, &before, &[work.call(manager, arguments)?])?;
+    let changes =
+        differences(work, &before, &[work.call_as(manager, arguments, &work.manner(None))?])?;
     let verdict = match missing.iter().find(|(name, _)| changes.get(&***name).is_none()) {
         Some((name, url)) => Verdict::failed(format!("{url} is not the package {name}")),
         None => {
@@ -123,16 +129,23 @@ fn install_files(work: &Work, sources: &Map) -> Result<Verdict> {
 }
 
 /// Adds to the verdict of an installation what `hold` changes.
-fn hold(work: &Work, mut verdict: Verdict) -> Result<Verdict> {
-    let Some(holds) = work.step.get("hold").filter(|_| !verdict.has_failed()) else {
-        return Ok(verdict);
-    };
-    if manager(work.minion)? != "apt" {
-        let refusal = work.step.wrong("hold", "False, except with apt");
-        return if holds.is_truthy() { Err(refusal.into()) } else { Ok(verdict) };
+fn hold(work: &Work, verdict: Verdict) -> Result<Verdict> {
+    match work.step.get("hold").filter(|_| !verdict.has_failed()) {
+        Some(holds) => set_holds(work, holds.is_truthy(), verdict),
+        None => Ok(verdict),
     }
-    let (present, selection) =
-        (versions(work)?, if holds.is_truthy() { "hold" } else { "install" });
+}
+
+fn set_holds(work: &Work, holds: bool, mut verdict: Verdict) -> Result<Verdict> {
+    if manager(work.minion)? != "apt" {
+        let refusal = Failure::at("converge holds packages only with apt", &work.step.span);
+        return if holds || work.step.state.name == "pkg.unheld" {
+            Err(refusal)
+        } else {
+            Ok(verdict)
+        };
+    }
+    let (present, selection) = (versions(work)?, if holds { "hold" } else { "install" });
     for (name, _) in wishes(work).iter().filter(|(name, _)| present.contains_key(name)) {
         let result =
             work.call("dpkg_selections", map! { "name" => name, "selection" => selection })?;
@@ -140,10 +153,57 @@ fn hold(work: &Work, mut verdict: Verdict) -> Result<Verdict> {
             let change = map! { "old" => result.values.get("before").cloned(), "new" => selection };
             verdict.changes.entry(name.into()).or_insert(change.into());
             let comment = format!("{}\nPackage {name} is set to {selection}", verdict.comment);
-            verdict = work.changed(verdict.changes, &comment, &comment);
+            verdict = work.changed(verdict.changes, comment.trim(), comment.trim());
         }
     }
     Ok(verdict)
+}
+
+fn allows_updates(work: &Work, wanted: &str) -> bool {
+    work.step.flag("allow_updates", false) && !wanted.starts_with(['<', '>', '='])
+}
+
+/// Whether the installed version is known to do. Only apt's can be ranked here.
+fn satisfies(work: &Work, have: &str, wanted: &str) -> bool {
+    let bound = wanted.trim_start_matches(['<', '>', '=']);
+    let signs =
+        if allows_updates(work, wanted) { ">=" } else { &wanted[..wanted.len() - bound.len()] };
+    let ignores_epoch = work.step.flag("ignore_epoch", !bound.contains(':'));
+    let [have, bound] = [have, bound.trim()].map(|version| match version.split_once(':') {
+        Some((_, rest)) if ignores_epoch => rest,
+        _ => version,
+    });
+    let is_ranked = manager(work.minion).is_ok_and(|manager| manager == "apt");
+    match compare_debian_versions(have, bound) {
+        _ if fnmatch(bound, have) => signs.is_empty() || signs.contains('='),
+        Ordering::Less => is_ranked && signs.contains('<'),
+        Ordering::Greater => is_ranked && signs.contains('>'),
+        Ordering::Equal => is_ranked && signs.contains('='),
+    }
+}
+
+fn upgrade(work: &Work) -> Result<Verdict> {
+    let (step, manager) = (work.step, manager(work.minion)?);
+    let (before, mut arguments) = (all_versions(work)?, options(work, manager));
+    arguments.set("update_cache", step.flag("refresh", false));
+    let mut names = step.texts("pkgs");
+    names.retain(|name| before.contains_key(name));
+    arguments.extend(match manager {
+        _ if step.flag("pkgs", false) => map! { "name" => names, "state" => "latest" },
+        "apt" => {
+            map! { "upgrade" => if step.flag("dist_upgrade", false) { "dist" } else { "safe" } }
+        }
+        "dnf" => map! { "name" => "*", "state" => "latest" },
+        _ => map! { "upgrade" => true },
+    });
+    let changes =
+        differences(work, &before, &[work.call_as(manager, arguments, &work.manner(None))?])?;
+    Ok(match changes.is_empty() {
+        true => Verdict::unchanged("System is already up-to-date"),
+        false => {
+            work.changed(changes, "Upgrade ran successfully", "System update will be performed")
+        }
+    })
 }
 
 fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
@@ -154,7 +214,10 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
             (Some("latest"), _) => latest.push(name),
             _ if wants_latest => latest.push(name),
             (None, Some(_)) => {}
-            (Some(wanted), Some(have)) if fnmatch(wanted, have) => {}
+            (Some(wanted), Some(have)) if satisfies(work, have, wanted) => {}
+            (Some(wanted), Some(_)) if allows_updates(work, wanted) && manager != "apt" => {
+                present.push(format!("{name}>={wanted}"))
+            }
             (None, None) => present.push(name),
             (Some(wanted), _) if wanted.starts_with(['<', '>', '=']) => {
                 present.push(format!("{name}{wanted}"))
@@ -174,7 +237,7 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
     {
         let mut arguments = options(work, manager);
         arguments.extend(map! { "name" => names.clone(), "state" => state });
-        match work.call(manager, arguments) {
+        match work.call_as(manager, arguments, &work.manner(None)) {
             Ok(result) => results.push(result),
             // The lists may be old, or an earlier state may add the repository.
             Err(failure)
@@ -213,8 +276,9 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
 fn options(work: &Work, manager: &str) -> Map {
     let mut options = work.pass(match manager {
         "apt" => "fromrepo=default_release install_recommends skip_verify=allow_unauthenticated cache_valid_time \
-            update_holds=allow_change_held_packages",
-        "dnf" => "fromrepo=enablerepo install_recommends=install_weak_deps skip_verify=disable_gpg_check",
+            update_holds=allow_change_held_packages only_upgrade force_yes=force",
+        "dnf" => "fromrepo=enablerepo install_recommends=install_weak_deps skip_verify=disable_gpg_check \
+            enablerepo disablerepo disableexcludes=disable_excludes",
         // The module refuses these by name.
         _ => "fromrepo install_recommends skip_verify",
     });
@@ -228,14 +292,22 @@ fn options(work: &Work, manager: &str) -> Map {
 fn remove(work: &Work, purges: bool) -> Result<Verdict> {
     let (before, manager) = (versions(work)?, manager(work.minion)?);
     let purges = purges && manager == "apt";
-    let mut names: Vec<_> = wishes(work).into_iter().map(|(name, _)| name).collect();
+    let is_meant = |(name, version): &(String, Option<String>)| {
+        version
+            .as_ref()
+            .zip(before.get(name))
+            .is_none_or(|(wanted, have)| satisfies(work, have, wanted))
+    };
+    let mut names: Vec<_> =
+        wishes(work).into_iter().filter(is_meant).map(|(name, _)| name).collect();
     names.retain(|name| purges || before.keys().any(|installed| fnmatch(name, installed)));
     let arguments =
         map! { "name" => names.clone(), "state" => "absent", "purge" => purges.then_some(true) };
     if names.is_empty() {
         return Ok(Verdict::unchanged("All specified packages are already absent"));
     }
-    let (before, results) = (all_versions(work)?, [work.call(manager, arguments)?]);
+    let (before, results) =
+        (all_versions(work)?, [work.call_as(manager, arguments, &work.manner(None))?]);
     let names = names.join(", ");
     Ok(match differences(work, &before, &results)? {
         changes if changes.is_empty() => {

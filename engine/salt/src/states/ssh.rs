@@ -2,18 +2,19 @@
 
 use converge_contract::Result;
 use converge_host::read::FindUser;
-use converge_lang::{map, utf8};
-use converge_run::TaskResult;
+use converge_lang::{Map, map, utf8};
 
+use super::changing::{TextFile, joined};
 use super::{State, Verdict, Work, file};
 
-const KEY: &[&str] = &["user enc comment options source config fingerprint_hash_type"];
+const KEY: &str = "user enc comment options source config fingerprint_hash_type";
 const HOST_KEY: &[&str] =
     &["user key enc port config hash_known_hosts timeout fingerprint fingerprint_hash_type"];
 
 pub const STATES: &[State] = &[
-    State::new("ssh_auth.present", KEY, |work| authorize(work, true)),
-    State::new("ssh_auth.absent", KEY, |work| authorize(work, false)),
+    State::new("ssh_auth.present", &[KEY], |work| authorize(work, true)),
+    State::new("ssh_auth.absent", &[KEY], |work| authorize(work, false)),
+    State::new("ssh_auth.manage", &[KEY, "ssh_keys"], |work| authorize(work, true)),
     State::new("ssh_known_hosts.present", HOST_KEY, |work| know_host(work, true)),
     State::new("ssh_known_hosts.absent", HOST_KEY, |work| know_host(work, false)),
 ];
@@ -45,23 +46,49 @@ fn authorize(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let Some(path) = key_file(work, &user, ".ssh/authorized_keys")? else {
         return Ok(without_user(work, &user, is_wanted));
     };
-    let has_kind = step
-        .name
-        .split_whitespace()
-        .any(|word| ["ssh-", "ecdsa-", "sk-"].iter().any(|kind| word.starts_with(kind)));
-    let keys = match step.text("source") {
+    let is_exclusive = step.get("ssh_keys").is_some();
+    let keys = match step.text("source").filter(|url| !url.is_empty()) {
+        _ if is_exclusive => joined(step.texts("ssh_keys").iter().map(|key| with_kind(work, key))),
         Some(url) => utf8::decode(&file::fetch(work, &url)?).into_owned(),
-        None if has_kind => step.name.clone(),
-        None => format!("{} {}", key_kind(work), step.name),
+        None => with_kind(work, &step.name),
     };
+    let old = if is_exclusive { TextFile::read(work, &path)?.text } else { String::new() };
+    let mut changes =
+        Map::from_iter(blobs(&old).filter(|it| !keys.contains(it)).map(|it| (it, "Key removed")));
+    let word = if is_wanted { "New" } else { "Removed" };
+    changes
+        .extend(Map::from_iter(blobs(&keys).filter(|it| !old.contains(it)).map(|it| (it, word))));
     let (options, state) =
         (step.texts("options").join(","), if is_wanted { "present" } else { "absent" });
     let is_usual = step.get("config").is_none();
     let arguments = map! {
         "user" => &user, "key" => keys, "state" => state, "path" => (!is_usual).then_some(path), "manage_dir" => is_usual,
-        "key_options" => (!options.is_empty()).then_some(options), "comment" => step.text("comment"),
+        "key_options" => (!options.is_empty()).then_some(options), "comment" => step.text("comment"), "exclusive" => is_exclusive,
     };
-    Ok(key_verdict(work, &work.call("authorized_key", arguments)?, is_wanted))
+    Ok(key_verdict(
+        work,
+        work.call("authorized_key", arguments)?.changed.then_some(changes),
+        is_wanted,
+    ))
+}
+
+fn is_kind(word: &str) -> bool {
+    ["ssh-", "ecdsa-", "sk-"].iter().any(|kind| word.starts_with(kind))
+}
+
+fn with_kind(work: &Work, key: &str) -> String {
+    if key.split_whitespace().any(is_kind) {
+        key.into()
+    } else {
+        format!("{} {key}", key_kind(work))
+    }
+}
+
+/// The keys themselves, by which Salt lists changes.
+fn blobs(lines: &str) -> impl Iterator<Item = &str> {
+    lines
+        .lines()
+        .filter_map(|line| line.split_whitespace().skip_while(|word| !is_kind(word)).nth(1))
 }
 
 fn key_kind(work: &Work) -> String {
@@ -72,15 +99,19 @@ fn key_kind(work: &Work) -> String {
     }
 }
 
-fn key_verdict(work: &Work, result: &TaskResult, is_wanted: bool) -> Verdict {
-    let (state, change) = if is_wanted { ("present", "New") } else { ("absent", "Removed") };
-    match result.changed {
-        true => work.changed_quietly(
-            map! { &work.step.name => change },
+fn key_verdict(work: &Work, changes: Option<Map>, is_wanted: bool) -> Verdict {
+    let state = if is_wanted { "present" } else { "absent" };
+    match changes {
+        Some(changes) => work.changed_quietly(
+            if changes.is_empty() {
+                map! { &work.step.name => "Updated" }
+            } else {
+                changes
+            },
             format!("The key is now {state}"),
             format!("The key is set to be {state}"),
         ),
-        false => Verdict::unchanged(format!("The key is already {state}")),
+        None => Verdict::unchanged(format!("The key is already {state}")),
     }
 }
 
@@ -116,5 +147,6 @@ fn know_host(work: &Work, is_wanted: bool) -> Result<Verdict> {
             map! { "path" => path, "owner" => user, "group" => group, "mode" => mode },
         )?;
     }
-    Ok(key_verdict(work, &result, is_wanted))
+    let [old, new] = [!is_wanted, is_wanted].map(|is_there| is_there.then_some(&host));
+    Ok(key_verdict(work, result.changed.then(|| map! { "old" => old, "new" => new }), is_wanted))
 }

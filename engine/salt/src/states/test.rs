@@ -7,6 +7,7 @@ use super::{State, Verdict, Work};
 use crate::data;
 use crate::tree::Requisite;
 
+const KINDS: &str = "present boolean integer string listing dictionary";
 const COMMENT: &[&str] = &["comment"];
 
 pub const STATES: &[State] = &[
@@ -19,7 +20,7 @@ pub const STATES: &[State] = &[
         .reacting(fired),
     State::new("test.fail_with_changes", COMMENT, |work| Ok(pretend(work, false, true)))
         .reacting(fired),
-    State::new("test.configurable_test_state", &["changes result comment"], |work| {
+    State::new("test.configurable_test_state", &["changes result comment warnings"], |work| {
         Ok(pretend(work, work.step.flag("result", true), work.step.flag("changes", true)))
     })
     .reacting(fired),
@@ -27,11 +28,7 @@ pub const STATES: &[State] = &[
         Ok(Verdict::unchanged(work.step.required("text")?))
     })
     .reacting(fired),
-    State::new(
-        "test.check_pillar",
-        &["present boolean integer string listing dictionary"],
-        check_pillar,
-    ),
+    State::new("test.check_pillar", &[KINDS, "verbose"], check_pillar),
 ];
 
 fn pretend(work: &Work, succeeds: bool, has_changes: bool) -> Verdict {
@@ -61,7 +58,7 @@ fn fired(work: &Work) -> Result<Verdict> {
 
 fn check_pillar(work: &Work) -> Result<Verdict> {
     let mut complaints = String::new();
-    for kind in work.step.state.parameters() {
+    for kind in KINDS.split(' ') {
         for key in work.step.texts(kind) {
             match (kind, data::traverse(&work.minion.pillar, &key, ":")) {
                 (_, None) => complaints += &format!("Pillar key \"{key}\" is missing.\n"),

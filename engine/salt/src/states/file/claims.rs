@@ -48,9 +48,11 @@ impl Claims {
 
 fn managed_path(step: &Step) -> Option<String> {
     match (step.module(), step.state.name) {
-        (_, "file.absent" | "file.missing") => None,
-        ("file" | "archive", _) | (_, "mount.mounted") => Some(step.name.clone()),
-        (_, "git.latest" | "git.cloned") => step.text("target"),
+        (_, "file.absent" | "file.missing" | "file.accumulated" | "file.tidied") => None,
+        ("file" | "archive" | "ini" | "virtualenv" | "virtualenv_mod", _)
+        | (_, "git.present" | "mount.swap")
+        | (_, "mount.mounted") => Some(step.name.clone()),
+        (_, "git.latest" | "git.cloned" | "git.detached") => step.text("target"),
         (_, "pkgrepo.managed") => step.text("file"),
         (_, "ssh_auth.present" | "ssh_known_hosts.present" | "sysctl.present") => {
             step.text("config")

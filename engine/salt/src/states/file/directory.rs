@@ -1,7 +1,7 @@
 //! `file.directory` and `file.recurse`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::Path;
 
 use converge_contract::{Failure, Result};
 use converge_host::read::{Entries, Entry, Inspect, Inspected, Stat};
@@ -12,7 +12,7 @@ use converge_modules::files::{Found, ManagedFile};
 use super::attributes::Attributes;
 use super::claims::Claims;
 use super::source::{self, Place, Source};
-use super::{literal, managed, path};
+use super::{literal, managed, path, places};
 use crate::states::{Verdict, Work};
 
 /// Of the content of new files that are to be written together.
@@ -25,24 +25,34 @@ pub fn directory(work: &Work) -> Result<Verdict> {
     let (mut stat, mut changes) = (found.followed(), Map::new());
     let is_unwanted_link = found.link.is_some() && !step.flag("allow_symlink", true);
     if is_unwanted_link || (found.stat.is_some() && !stat.is_some_and(Stat::is_directory)) {
-        if !step.flag("force", false) {
+        if !step.flag("force", false) && step.get("backupname").is_none() {
             let kind = if found.link.is_some() { "symlink" } else { "file" };
             return Ok(Verdict::failed(format!(
                 "Specified location {path} exists and is a {kind}"
             )));
         }
-        work.change("file", map! { "path" => path, "state" => "absent" })?;
-        changes.set("forced", "File was forcibly replaced");
+        places::make_way(work, path)?;
+        match step.text("backupname") {
+            Some(name) if work.is_test => {
+                changes.set("backup", format!("{path} would be renamed to {name}"))
+            }
+            Some(_) => {}
+            None => changes.set("forced", "File was forcibly replaced"),
+        }
         stat = None;
     }
     if stat.is_none() && !attributes.provide_parent(work, path)? {
         let changes = map! { path => map! { "directory" => "new" } };
         return Ok(Verdict::failed(format!("No directory to create {path} in")).with(changes));
     }
-    dress(work, path, stat.map(|_| &found), &attributes, &mut changes)?;
+    if stat.is_none() || !step.flag("children_only", false) {
+        dress(work, path, stat.map(|_| &found), &attributes, &mut changes)?;
+    }
     if stat.is_some() && (step.flag("recurse", false) || step.flag("clean", false)) {
         let mut entries = list(work, path)?;
         clean(work, path, &mut entries, BTreeSet::new(), &mut changes)?;
+        let depth = step.number("max_depth")?;
+        entries.retain(|entry| depth.is_none_or(|most| level(&entry.path) < most));
         dress_below(work, path, &entries, &attributes, &mut changes)?;
     }
     Ok(conclude(work, path, changes))
@@ -57,6 +67,11 @@ fn conclude(work: &Work, path: &str, changes: Map) -> Verdict {
             format!("The directory {path} is set to be changed"),
         ),
     }
+}
+
+/// How many folders lie above it in its tree.
+fn level(name: &str) -> u64 {
+    name.matches('/').count() as u64
 }
 
 fn list(work: &Work, path: &str) -> Result<Vec<Entry>> {
@@ -167,51 +182,52 @@ fn clean(
 }
 
 /// A folder in the roots.
+#[derive(Default)]
 struct Tree {
-    url: String,
-    env: String,
     folders: BTreeSet<String>,
-    files: Vec<(String, PathBuf)>,
+    files: Vec<(String, Source)>,
     links: Vec<(String, String)>,
 }
 
+/// The first of the sources that has anything, or with `merge` all of them.
 fn tree(work: &Work) -> Result<Tree> {
+    let mut tree = None;
     for url in work.step.texts("source") {
         let (name, env) = source::served_name(work, &url)
             .ok_or_else(|| work.step.wrong("source", "a `salt://` URL"))?;
-        let all = work.minion.salt.files.list(&env, name)?;
-        if all.is_empty() {
-            continue;
+        let top = name.trim_end_matches('/');
+        for (name, path) in work.minion.salt.files.list(&env, name)? {
+            let url = format!("salt://{top}/{name}");
+            let source = Source { url, place: Place::Served(path.clone(), env.clone()) };
+            Tree::add(tree.get_or_insert_default(), work, name, &path, source)?;
         }
-        let mut tree = Tree {
-            url: format!("salt://{}", name.trim_end_matches('/')),
-            env,
-            folders: BTreeSet::new(),
-            files: vec![],
-            links: vec![],
-        };
-        for (name, path) in all {
-            let is_included =
-                work.step.get("include_pat").is_none() || fits(work, "include_pat", &name)?;
-            let is_in_link =
-                tree.links.iter().any(|(link, _)| name.starts_with(&format!("{link}/")));
-            match path.read_link().ok().filter(|_| work.step.flag("keep_symlinks", false)) {
-                _ if !is_included || is_in_link || fits(work, "exclude_pat", &name)? => continue,
-                Some(target) => tree.links.push((name.clone(), utf8::from_path(target))),
-                None if !path.is_dir() => tree.files.push((name.clone(), path)),
-                None if work.step.flag("include_empty", false) => {
-                    _ = tree.folders.insert(name.clone())
-                }
-                None => continue,
-            }
-            tree.folders.extend(name.match_indices('/').map(|(end, _)| name[..end].to_owned()));
+        if tree.is_some() && !work.step.flag("merge", false) {
+            break;
         }
-        return Ok(tree);
     }
-    Err(Failure::new("Recurse failed: none of the specified sources were found"))
+    tree.ok_or_else(|| Failure::new("Recurse failed: none of the specified sources were found"))
 }
 
 impl Tree {
+    fn add(&mut self, work: &Work, name: String, path: &Path, source: Source) -> Result<()> {
+        let step = work.step;
+        let is_included = (step.get("include_pat").is_none() || fits(work, "include_pat", &name)?)
+            && step.number("maxdepth")?.is_none_or(|most| level(&name) <= most);
+        let is_in_link = self.links.iter().any(|(link, _)| name.starts_with(&format!("{link}/")));
+        let is_hidden = step.flag("merge", false) && self.files.iter().any(|(own, _)| *own == name);
+        match path.read_link().ok().filter(|_| step.flag("keep_symlinks", false)) {
+            _ if !is_included || is_in_link || is_hidden || fits(work, "exclude_pat", &name)? => {
+                return Ok(());
+            }
+            Some(target) => self.links.push((name.clone(), utf8::from_path(target))),
+            None if !path.is_dir() => self.files.push((name.clone(), source)),
+            None if step.flag("include_empty", false) => _ = self.folders.insert(name.clone()),
+            None => return Ok(()),
+        }
+        self.folders.extend(name.match_indices('/').map(|(end, _)| name[..end].to_owned()));
+        Ok(())
+    }
+
     fn names(&self) -> BTreeSet<String> {
         let (files, links) =
             (self.files.iter().map(|file| &file.0), self.links.iter().map(|link| &link.0));
@@ -233,13 +249,11 @@ fn put_files(
     attributes: &Attributes,
 ) -> Result<Map> {
     let (mut changes, mut new, mut new_bytes) = (Map::new(), Vec::new(), 0);
-    for ((name, file), seen) in tree.files.iter().zip(seen) {
+    for ((name, source), seen) in tree.files.iter().zip(seen) {
         let path = format!("{folder}/{name}");
-        let url = format!("{}/{name}", tree.url);
-        let source = Source { url, place: Place::Served(file.clone(), tree.env.clone()) };
         let mode = if attributes.keeps_mode { source.mode(work)? } else { attributes.mode };
         let is_written = !managed::is_kept(work, &seen);
-        let content = is_written.then(|| source::rendered(work, &source, &path)).transpose()?;
+        let content = is_written.then(|| source::rendered(work, source, &path)).transpose()?;
         literal(&path)?;
         match content {
             Some(content) if seen.inspected.stat.is_none() && !attributes.keeps_mode => {
@@ -282,12 +296,14 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
     changes.extend(put_files(work, path, &tree, seen, &for_files)?);
     for (name, target) in &tree.links {
         let found = work.read(Inspect(full(name)))?;
-        if found.stat.is_some() && found.link.is_none() {
+        if found.stat.is_some() && found.link.is_none() && work.step.flag("force_symlinks", false) {
+            work.change("file", map! { "path" => literal(&full(name))?, "state" => "absent" })?;
+        } else if found.stat.is_some() && found.link.is_none() {
             let comment = format!("File exists where the symlink {} should be", full(name));
             return Ok(Verdict::failed(comment).with(changes));
         }
         if found.link.is_none_or(|link| link.text != *target) {
-            super::places::link(work, &full(name), target)?;
+            places::link(work, &full(name), target)?;
             changes.set(full(name), map! { "new" => target });
         }
     }

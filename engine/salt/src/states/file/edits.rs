@@ -7,7 +7,7 @@ use converge_lang::{Value, map, utf8};
 
 use super::attributes::Attributes;
 use super::source::{self, Source};
-use super::{diff, path};
+use super::{diff, encoding, path};
 use crate::states::{Verdict, Work};
 
 pub const UNCHANGED: &str = "No changes needed to be made";
@@ -16,13 +16,23 @@ pub const BACKUP: Option<&str> = Some(".bak");
 /// The file's text, or `None` if it is missing.
 pub fn text(work: &Work) -> Result<Option<String>> {
     let content = work.read(Content(path(work)?.into()))?;
-    Ok(content.map(|bytes| utf8::decode(&bytes).into_owned()))
+    content.map(|bytes| encoding::decode(work, &bytes)).transpose()
+}
+
+/// Writes an edit, and tells whether the texts may be shown.
+pub fn write_text(work: &Work, old: &str, new: &str) -> Result<bool> {
+    let (path, new) = (path(work)?, encoding::encode(work, new)?);
+    // Encoding the old text again need not give the bytes that it came from.
+    let found = work.read(work.step.get("encoding").map(|_| Content(path.into())))?.flatten();
+    let found = found.filter(|bytes| encoding::decode(work, bytes).is_ok_and(|text| text == old));
+    let old = found.unwrap_or_else(|| utf8::encode(old).into_owned());
+    work.may_show(|| work.rewrite(path, &old, Some(new)))
 }
 
 pub fn not_found(work: &Work) -> Verdict {
     match work.step.flag("ignore_if_missing", false) {
         true => Verdict::unchanged(UNCHANGED),
-        false => Verdict::failed(format!("{}: file not found", work.step.name)),
+        false => super::missing(work, format!("{}: file not found", work.step.name)),
     }
 }
 
@@ -44,11 +54,11 @@ pub fn save(work: &Work, old: &str, new: &str, usual_backup: Option<&str>) -> Re
         let mode = stat.map(|stat| format!("{:04o}", stat.mode));
         work.change(
             "copy",
-            map! { "dest" => format!("{path}{ending}"), "content" => old, "mode" => mode },
+            map! { "dest" => format!("{path}{ending}"), "content" => Value::from_bytes(encoding::encode(work, old)?), "mode" => mode },
         )?;
     }
+    let may_show = write_text(work, old, new)?;
     let (old, new) = (utf8::encode(old), utf8::encode(new));
-    let may_show = work.may_show(|| work.rewrite(path, &old, Some(new.to_vec())))?;
     Ok(work.changed(
         map! { "diff" => diff(work, &old, &new, may_show) },
         "Changes were made",
@@ -77,8 +87,10 @@ pub fn replace(work: &Work) -> Result<Verdict> {
     let Some(old) = text(work)? else { return Ok(not_found(work)) };
     let (pattern, replacement) =
         (Regex::new(&step.required("pattern")?, flags(work)?)?, step.required("repl")?);
+    let is_literal = step.flag("backslash_literal", false);
+    let template = if is_literal { replacement.replace('\\', "\\\\") } else { replacement.clone() };
     let (new, count) =
-        pattern.substitute(&old, &replacement, step.number("count")?.unwrap_or(0) as usize)?;
+        pattern.substitute(&old, &template, step.number("count")?.unwrap_or(0) as usize)?;
     let addition = step.text("not_found_content").unwrap_or(replacement);
     let is_there = || {
         Regex::new(&format!("^{}(?=\r?$)", regex::escape(&addition)), Flags::MULTILINE)?
@@ -109,17 +121,19 @@ fn flags(work: &Work) -> Result<Flags> {
     Ok(Flags { ignore_case: all & 2 != 0, multiline: all & 8 != 0, dot_all: all & 16 != 0 })
 }
 
-/// The texts of an argument, or else the `source`.
+/// The texts of an argument, or else those of the first `source` or of all `sources`.
 fn given(work: &Work, argument: &str) -> Result<Vec<String>> {
-    let contents = match work.step.get("source") {
-        Some(_) => vec![source::rendered(
-            work,
-            &Source::require(work, &work.step.texts("source"))?,
-            &work.step.name,
-        )?],
-        None => work.step.texts(argument).into_iter().map(String::into_bytes).collect(),
+    let step = work.step;
+    let mut choices: Vec<_> = step.texts("sources").into_iter().map(|url| vec![url]).collect();
+    choices.extend(step.get("source").map(|_| step.texts("source")));
+    if choices.is_empty() {
+        return Ok(step.texts(argument));
+    }
+    let text = |urls: &Vec<String>| {
+        let bytes = source::rendered(work, &Source::require(work, urls)?, &step.name)?;
+        Ok(utf8::decode(&bytes).into_owned())
     };
-    Ok(contents.iter().map(|bytes| utf8::decode(bytes).into_owned()).collect())
+    choices.iter().map(text).collect()
 }
 
 /// `file.append` and `file.prepend`. A text counts as there if its words are, however they are spaced.
@@ -128,8 +142,18 @@ pub fn add(work: &Work, at_end: bool) -> Result<Verdict> {
     if found.is_none() && !Attributes::default().provide_parent(work, path(work)?)? {
         return Ok(not_found(work));
     }
-    let (old, mut missing) = (found.unwrap_or_default(), String::new());
-    for chunk in given(work, "text")? {
+    let (is_new, old, mut missing) = (found.is_none(), found.unwrap_or_default(), String::new());
+    let chunks = given(work, "text")?;
+    if work.step.flag("header", false) {
+        let header = String::from_iter(chunks.iter().map(|chunk| terminated(chunk)));
+        return save(
+            work,
+            &old,
+            &format!("{header}{}", old.strip_prefix(&header).unwrap_or(&old)),
+            None,
+        );
+    }
+    for chunk in chunks {
         let line =
             |line: &str| Vec::from_iter(line.split_whitespace().map(regex::escape)).join(r"\s*");
         let pattern = match work.step.flag("ignore_whitespace", true) {
@@ -144,7 +168,8 @@ pub fn add(work: &Work, at_end: bool) -> Result<Verdict> {
     }
     let new =
         if at_end && !missing.is_empty() { terminated(&old) + &missing } else { missing + &old };
-    save(work, &old, &new, None)
+    let verdict = save(work, &old, &new, None)?;
+    Ok(if is_new && work.is_test { verdict.with(map! { "new" => path(work)? }) } else { verdict })
 }
 
 pub fn blockreplace(work: &Work) -> Result<Verdict> {
@@ -152,7 +177,7 @@ pub fn blockreplace(work: &Work) -> Result<Verdict> {
     let Some(old) = text(work)? else { return Ok(not_found(work)) };
     let start = step.text("marker_start").unwrap_or("#-- start managed zone --".into());
     let end = step.text("marker_end").unwrap_or("#-- end managed zone --".into());
-    let content = terminated(&given(work, "content")?.join("\n"));
+    let content = block(work)?;
     let (mut new, mut is_inside, mut is_found) = (String::new(), false, false);
     for line in old.split_inclusive('\n') {
         match line.find(&end).filter(|_| is_inside) {
@@ -172,12 +197,46 @@ pub fn blockreplace(work: &Work) -> Result<Verdict> {
             "Unterminated marked block. End of file reached before marker_end.",
         ));
     }
-    match if is_found {
+    let marked = format!("{start}\n{content}{end}\n");
+    let new = if is_found {
         Some(new)
     } else {
-        with_missing(work, &old, &format!("{start}\n{content}{end}\n"))
-    } {
+        with_missing(work, &old, &marked).or(beside_match(work, &old, &marked)?)
+    };
+    match new {
         Some(new) => save(work, &old, &new, BACKUP),
         None => Ok(Verdict::failed("Cannot edit marked block. Markers were not found in file.")),
     }
+}
+
+/// What goes between the markers.
+fn block(work: &Work) -> Result<String> {
+    let mut parts = given(work, "content")?;
+    parts.retain(|part| !part.is_empty());
+    parts.extend(work.accumulated(&work.step.name));
+    let last = parts.pop().unwrap_or_default();
+    let text = String::from_iter(parts.iter().map(|part| terminated(part))) + &last;
+    Ok(match work.step.get("append_newline").map(|flag| flag.is_truthy()) {
+        Some(true) => text + "\n",
+        Some(false) => text,
+        None => terminated(&text),
+    })
+}
+
+/// The text with `lines` put where `insert_before_match` or `insert_after_match` asks, if a line matches.
+fn beside_match(work: &Work, text: &str, lines: &str) -> Result<Option<String>> {
+    let before = work.step.text("insert_before_match");
+    let Some(pattern) = before.clone().or(work.step.text("insert_after_match")) else {
+        return Ok(None);
+    };
+    let (pattern, mut start) = (Regex::new(&pattern, Flags::NONE)?, 0);
+    for line in text.split_inclusive('\n') {
+        if pattern.is_found(line)? {
+            let (above, below) =
+                text.split_at(if before.is_some() { start } else { start + line.len() });
+            return Ok(Some(format!("{}{lines}{below}", terminated(above))));
+        }
+        start += line.len();
+    }
+    Ok(None)
 }

@@ -4,7 +4,11 @@ use converge_contract::{Failure, Result};
 use converge_lang::regex::{Flags, Regex};
 use converge_lang::{Map, map};
 
+use converge_modules::files::ManagedFile;
+
+use super::attributes::Attributes;
 use super::edits::{BACKUP, not_found, save, terminated, text, with_missing};
+use super::path;
 use crate::data;
 use crate::states::{Verdict, Work};
 
@@ -65,7 +69,19 @@ pub fn line(work: &Work) -> Result<Verdict> {
         "insert" | "ensure" => insert(work, &mut lines, &content()?)?,
         _ => return Err(step.wrong("mode", "`ensure`, `replace`, `delete` or `insert`").into()),
     }
-    save(work, &old, &lines.concat(), None)
+    dress(work, save(work, &old, &lines.concat(), None)?)
+}
+
+/// Adds to the verdict of an edit the file's `user`, `group` and `file_mode`.
+fn dress(work: &Work, verdict: Verdict) -> Result<Verdict> {
+    let attributes = Attributes::of(work, &["file_mode"])?;
+    let look = attributes.resource().any().then_some(ManagedFile::new(path(work)?).inspect());
+    let Some(found) = work.read(look)? else { return Ok(verdict) };
+    let own = found.stat().map(|stat| attributes.apply_to(work, found.path(), stat)).transpose()?;
+    Ok(match own.filter(|own| !own.is_empty() && verdict.changes.is_empty()) {
+        Some(own) => work.changed(own, "Changes were made", "Changes would be made"),
+        None => verdict,
+    })
 }
 
 /// The lines that hold the text, or in which it is found as an expression.
@@ -152,7 +168,9 @@ fn insert(work: &Work, lines: &mut Vec<String>, content: &str) -> Result<()> {
 
 pub fn keyvalue(work: &Work) -> Result<Verdict> {
     let step = work.step;
-    let Some(old) = text(work)? else { return Ok(not_found(work)) };
+    let Some(old) = text(work)?.or(step.flag("create_if_missing", false).then(String::new)) else {
+        return Ok(not_found(work));
+    };
     let pairs: Map = match step.get("key_values") {
         Some(pairs) => data::flattened(&pairs),
         None => map! { step.required("key")? => step.required("value")? },
@@ -161,7 +179,23 @@ pub fn keyvalue(work: &Work) -> Result<Verdict> {
     for (key, value) in &pairs {
         new = set_key(work, &new, &key.to_string(), &value.to_string());
     }
+    if step.flag("prune", false) {
+        new = new.split_inclusive('\n').filter(|line| !is_surplus(work, line, &pairs)).collect();
+    }
     save(work, &old, &new, None)
+}
+
+/// Whether the line sets a key that is not among the pairs.
+fn is_surplus(work: &Work, line: &str, pairs: &Map) -> bool {
+    let separator = work.step.text("separator").unwrap_or("=".into());
+    let key = line.trim().split_once(&separator).map(|(key, _)| key.trim());
+    let is_it = |key: &str, wanted: String| {
+        wanted == key
+            || (work.step.flag("key_ignore_case", false) && wanted.eq_ignore_ascii_case(key))
+    };
+    key.is_some_and(|key| {
+        !key.starts_with(['#', ';']) && !pairs.keys().any(|wanted| is_it(key, wanted.to_string()))
+    })
 }
 
 /// The first `count` lines with the key get the value, and any further ones are dropped.

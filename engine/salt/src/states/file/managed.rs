@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
+use base64::prelude::*;
 use converge_contract::{Failure, Result};
-use converge_host::read::{Content, Stat};
+use converge_host::read::{Algorithm, Content, Digest, Stat};
 use converge_lang::{Map, Value, map, shell};
 use converge_modules::files::{FileContent, Found, Look, ManagedFile, Mode};
 
 use super::attributes::{Attributes, file_changes};
 use super::source::{self, Place, Source};
-use super::{diff, path};
+use super::{diff, encoding, path};
+use crate::data;
 use crate::states::{Verdict, Work};
-use crate::{data, render};
 
 const LARGEST_DIFF: u64 = 1 << 20;
 
@@ -32,6 +33,9 @@ pub fn managed(work: &Work) -> Result<Verdict> {
     let seen = work.read(look(work, path, &attributes)?)?;
     if let Some(verdict) = obstacle(work, path, &seen) {
         return Ok(verdict);
+    }
+    if let Some(mask) = Attributes::of(work, &["umask"])?.mode.filter(|_| !seen.exists()) {
+        attributes.mode = attributes.mode.or(Some(0o666 & !mask));
     }
     let content = match step.get("source") {
         _ if is_kept(work, &seen) => None,
@@ -60,31 +64,25 @@ pub fn managed(work: &Work) -> Result<Verdict> {
     conclude(work, path, put(work, path, seen, content, &attributes)?)
 }
 
-pub fn serialize(work: &Work) -> Result<Verdict> {
-    let (step, path) = (work.step, path(work)?);
-    let attributes = Attributes::of(work, &["mode"])?;
-    let seen = work.read(look(work, path, &attributes)?)?;
-    if let Some(verdict) = obstacle(work, path, &seen) {
-        return Ok(verdict);
-    }
+pub fn decode(work: &Work) -> Result<Verdict> {
+    let (step, path, attributes) = (work.step, path(work)?, Attributes::default());
     let from_pillar =
-        || data::traverse(&work.minion.pillar, &step.text("dataset_pillar")?, ":").cloned();
-    let dataset = step
-        .get("dataset")
-        .or_else(from_pillar)
-        .ok_or_else(|| step.wrong("dataset", "given, or be in the pillar"))?;
-    let format =
-        step.text("serializer").or(step.text("formatter")).unwrap_or("yaml".into()).to_lowercase();
-    let options = if format == "json" {
-        map! { "indent" => 2, "sort_keys" => true }
-    } else {
-        map! { "default_flow_style" => false }
-    };
-    let text = format!("{}\n", render::serialize(&format, &dataset, options)?);
-    conclude(work, path, put(work, path, seen, Some(text.into()), &attributes)?)
+        || data::traverse(&work.minion.pillar, &step.text("contents_pillar")?, ":").cloned();
+    let text = step.get("encoded_data").or_else(from_pillar).map(|text| text.to_string());
+    let digits = text.map(|text| String::from_iter(text.split_whitespace()));
+    let content = digits.and_then(|digits| BASE64_STANDARD.decode(digits).ok());
+    let content =
+        content.ok_or_else(|| step.wrong("encoded_data", "in Base64, or be in the pillar"))?;
+    let sum = || Digest(path.into(), Algorithm::Md5);
+    let (seen, old) = work.read((look(work, path, &attributes)?, sum()))?;
+    if put(work, path, seen, Some(content), &attributes)?.is_empty() {
+        return conclude(work, path, Map::new());
+    }
+    let changes = map! { "old" => old, "new" => work.read(sum())? };
+    Ok(work.changed_quietly(changes, "File was updated.", "File is set to be updated."))
 }
 
-fn obstacle(work: &Work, path: &str, seen: &Found) -> Option<Verdict> {
+pub fn obstacle(work: &Work, path: &str, seen: &Found) -> Option<Verdict> {
     match seen.inspected.followed() {
         None if !work.step.flag("create", true) => Some(Verdict::unchanged(format!(
             "File {path} is not present and is not set for creation"
@@ -96,7 +94,7 @@ fn obstacle(work: &Work, path: &str, seen: &Found) -> Option<Verdict> {
     }
 }
 
-fn conclude(work: &Work, path: &str, changes: Map) -> Result<Verdict> {
+pub fn conclude(work: &Work, path: &str, changes: Map) -> Result<Verdict> {
     let would = format!(
         "The file {path} is set to be changed\nNote: No changes made, actual changes may\nbe different due to other states."
     );
@@ -114,8 +112,9 @@ fn contents(work: &Work) -> Result<Option<Vec<u8>>> {
         ("contents_grains", "Grain", &work.minion.grains),
     ] {
         for key in step.texts(name) {
-            let found = data::traverse(all, &key, ":")
-                .ok_or_else(|| Failure::new(format!("{what} {key} does not exist")))?;
+            let found =
+                data::traverse(all, &key, &step.text("contents_delimiter").unwrap_or(":".into()))
+                    .ok_or_else(|| Failure::new(format!("{what} {key} does not exist")))?;
             parts.get_or_insert_default().extend_from_slice(found.one_or_many());
         }
     }
@@ -134,7 +133,7 @@ fn contents(work: &Work) -> Result<Option<Vec<u8>>> {
     if step.flag("contents_newline", true) && !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
-    source::inline(work, text).map(Some)
+    encoding::encode(work, &source::inline(work, text)?).map(Some)
 }
 
 /// Gives a file this content, or with `None` leaves that as it is. Returns the changes.
@@ -157,15 +156,7 @@ pub fn put(
     };
     let old = comparable(work, path, &stat, &content)?;
     back_up(work, path)?;
-    let mut changes = Map::new();
-    let may_show = work.may_show(|| {
-        changes =
-            write(work, vec![(found, content.clone())], attributes)?.pop().unwrap_or_default();
-        Ok(())
-    })?;
-    let shown = old.map(|old| diff(work, &old, &content, may_show));
-    changes.set("diff", shown.unwrap_or("Replace large file".into()));
-    Ok(changes)
+    write_showing(work, found, old, content, attributes)
 }
 
 fn create(
@@ -178,8 +169,30 @@ fn create(
     if !found.has_folder() && !attributes.for_parents(work)?.provide_parent(work, path)? {
         return Err(Failure::new("Parent directory not present"));
     }
-    let changes = write(work, vec![(found, content)], attributes)?.pop();
-    Ok(of_new_file(work, path, changes.unwrap_or_default()))
+    if !work.step.flag("new_file_diff", false) {
+        let changes = write(work, vec![(found, content)], attributes)?.pop();
+        return Ok(of_new_file(work, path, changes.unwrap_or_default()));
+    }
+    write_showing(work, found, Some(Vec::new()), content, attributes)
+}
+
+/// `old` is `None` if it is too large for a diff.
+fn write_showing(
+    work: &Work,
+    found: Found,
+    old: Option<Vec<u8>>,
+    content: Vec<u8>,
+    attributes: &Attributes,
+) -> Result<Map> {
+    let mut changes = Map::new();
+    let may_show = work.may_show(|| {
+        changes =
+            write(work, vec![(found, content.clone())], attributes)?.pop().unwrap_or_default();
+        Ok(())
+    })?;
+    let shown = old.map(|old| diff(work, &old, &content, may_show));
+    changes.set("diff", shown.unwrap_or("Replace large file".into()));
+    Ok(changes)
 }
 
 /// Makes files whose folders are there, with few requests. Returns the changes by path.
@@ -247,9 +260,16 @@ fn comparable(work: &Work, path: &str, stat: &Stat, new: &[u8]) -> Result<Option
 
 /// `check_cmd` gets the staged file as its last word.
 fn validation(work: &Work) -> Result<Option<String>> {
+    // With `tmp_ext` that is a copy, in a folder from which no service reads its settings.
+    const RENAME: &str = r#"folder=$(mktemp -d) || exit; trap 'rm -rf "$folder"' EXIT
+        cp -p "$1" "$folder/file$ending" || exit; set -- "$folder/file$ending"; "#;
     match work.step.get("check_cmd").filter(|_| work.step.state.takes("check_cmd")) {
         Some(Value::Str(line)) if !line.contains("%s") => {
-            Ok(Some(format!("sh -c {} sh %s", shell::quote(&format!("{line} \"$1\"")))))
+            let ending = work.step.text("tmp_ext").filter(|ending| !ending.is_empty());
+            let start = ending
+                .map(|it| format!("ending={}; {RENAME}", shell::quote(&it)))
+                .unwrap_or_default();
+            Ok(Some(format!("sh -c {} sh %s", shell::quote(&format!("{start}{line} \"$1\"")))))
         }
         Some(_) => Err(work.step.wrong("check_cmd", "one command, without `%s`").into()),
         None => Ok(None),
@@ -263,13 +283,13 @@ fn download(
     url: &str,
     attributes: &Attributes,
 ) -> Result<Verdict> {
-    let checksum = source::checksum(work)?;
+    let checksum = source::checksum(work, url)?;
     if !attributes.for_parents(work)?.provide_parent(work, path)? {
         return Err(Failure::new("Parent directory not present"));
     }
     // The module would replace a link, where Salt writes through it.
     let dest = seen.path();
-    let arguments = map! { "url" => url, "dest" => dest, "force" => checksum.is_none(), "checksum" => checksum };
+    let arguments = map! { "url" => url, "dest" => dest, "force" => checksum.is_none(), "checksum" => checksum, "validate_certs" => work.step.get("verify_ssl") };
     if work.step.flag("backup", false) {
         return Err(work.step.wrong("backup", "left out for a source on the web").into());
     }

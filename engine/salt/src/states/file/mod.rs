@@ -4,40 +4,57 @@ mod attributes;
 mod claims;
 mod directory;
 mod edits;
+mod encoding;
 mod lines;
 mod managed;
+mod patch;
 mod places;
+mod serialize;
 mod source;
+mod tidy;
 
 use converge_contract::privacy::Ways;
 use converge_contract::{Failure, Result};
 use converge_host::read::{Query, Read, StatOf};
 use converge_modules::files::ManagedFile;
+pub(super) use edits::{text, write_text};
 pub(super) use source::{Place, Source, checksum, fetch, rendered};
 
-use super::{State, Work};
+use super::{State, Verdict, Work};
 use crate::tree::Step;
 
+pub(super) const PRIVATE: &str = "The content differs; it is private, and `--diff` shows it";
+
 const OWNER: &str = "user group";
-const PLACING: &str =
-    "user group mode makedirs dir_mode show_changes show_diff backup check_cmd create";
+const PLACING: &str = "user group mode makedirs dir_mode show_changes show_diff backup check_cmd create \
+    tmp_dir tmp_ext encoding encoding_errors";
 const TEMPLATE: &str = "template context defaults";
-const CONTENT: &str = "source source_hash skip_verify contents contents_pillar contents_grains contents_newline \
-    allow_empty replace follow_symlinks";
+const SOURCE: &str = "source source_hash source_hash_name skip_verify";
+const CONTENT: &str = "contents contents_pillar contents_grains contents_newline contents_delimiter \
+    allow_empty replace follow_symlinks keep_source verify_ssl use_etag new_file_diff umask";
 const TREE: &str = "dir_mode file_mode clean exclude_pat";
-const ADDING: &[&str] = &["text source makedirs ignore_whitespace show_changes", TEMPLATE];
+const SOURCES: &str = "source source_hash sources source_hashes";
 const NOT_FOUND: &str = "append_if_not_found prepend_if_not_found";
 
 pub const STATES: &[State] = &[
-    State::new("file.managed", &[PLACING, TEMPLATE, CONTENT], managed::managed),
+    State::new("file.managed", &[PLACING, TEMPLATE, SOURCE, CONTENT], managed::managed),
     State::new(
         "file.serialize",
-        &[PLACING, "dataset dataset_pillar serializer formatter"],
-        managed::serialize,
+        &[PLACING, "dataset dataset_pillar serializer formatter serializer_opts merge_if_exists"],
+        serialize::serialize,
+    ),
+    State::new(
+        "file.decode",
+        &["encoded_data contents_pillar encoding_type checksum"],
+        managed::decode,
     ),
     State::new(
         "file.directory",
-        &[OWNER, TREE, "mode makedirs recurse force allow_symlink"],
+        &[
+            OWNER,
+            TREE,
+            "mode makedirs recurse force allow_symlink max_depth children_only backupname",
+        ],
         directory::directory,
     ),
     State::new(
@@ -46,31 +63,61 @@ pub const STATES: &[State] = &[
             OWNER,
             TREE,
             TEMPLATE,
-            "source include_pat include_empty keep_symlinks sym_mode replace makedirs show_changes",
+            "source include_pat include_empty keep_symlinks force_symlinks sym_mode replace makedirs \
+            show_changes maxdepth merge backup keep_source",
         ],
         directory::recurse,
     ),
     // Trees often choose between `managed` and `absent` and leave the arguments as they are.
-    State::new("file.absent", &[PLACING, TEMPLATE, CONTENT, "target"], places::absent),
-    State::new("file.symlink", &[OWNER, "target force makedirs mode backupname"], places::symlink),
+    State::new("file.absent", &[PLACING, TEMPLATE, SOURCE, CONTENT, "target"], places::absent),
+    State::new(
+        "file.symlink",
+        &[OWNER, "target force makedirs mode backupname atomic disallow_copy_and_unlink"],
+        places::symlink,
+    ),
+    State::new("file.hardlink", &[OWNER, "target force makedirs dir_mode"], places::hardlink),
     State::new("file.exists", &[], |work| places::expect(work, true)),
     State::new("file.missing", &[], |work| places::expect(work, false)),
     State::new("file.touch", &["makedirs"], places::touch),
-    State::new("file.copy", &[OWNER, "source force makedirs preserve mode"], places::copy),
+    State::new(
+        "file.copy",
+        &[OWNER, "source force makedirs preserve mode dir_mode subdir"],
+        places::copy,
+    ),
     State::new("file.rename", &["source force makedirs"], places::rename),
+    State::new(
+        "file.tidied",
+        &["age size matches exclude rmdirs rmlinks full_path_match time_comparison age_size_only \
+            age_size_logical_operator"],
+        tidy::tidied,
+    ),
+    State::new("file.patch", &[TEMPLATE, SOURCE, "options strip"], patch::patch),
     State::new(
         "file.replace",
         &[
             NOT_FOUND,
-            "pattern repl count flags not_found_content backup show_changes ignore_if_missing",
+            "pattern repl count flags not_found_content backup show_changes ignore_if_missing \
+            bufsize backslash_literal encoding",
         ],
         edits::replace,
     ),
-    State::new("file.append", ADDING, |work| edits::add(work, true)),
-    State::new("file.prepend", ADDING, |work| edits::add(work, false)),
+    State::new(
+        "file.append",
+        &[TEMPLATE, SOURCES, "text makedirs show_changes ignore_whitespace"],
+        |work| edits::add(work, true),
+    ),
+    State::new("file.prepend", &[TEMPLATE, SOURCES, "text makedirs show_changes header"], |work| {
+        edits::add(work, false)
+    }),
     State::new(
         "file.blockreplace",
-        &[NOT_FOUND, TEMPLATE, "marker_start marker_end content source backup show_changes"],
+        &[
+            NOT_FOUND,
+            TEMPLATE,
+            SOURCES,
+            "marker_start marker_end content backup show_changes append_newline insert_before_match \
+            insert_after_match",
+        ],
         edits::blockreplace,
     ),
     State::new("file.comment", &["regex char backup ignore_missing"], |work| {
@@ -79,14 +126,18 @@ pub const STATES: &[State] = &[
     State::new("file.uncomment", &["regex char backup"], |work| lines::comment(work, false)),
     State::new(
         "file.line",
-        &["content match mode location before after indent backup create show_changes"],
+        &[
+            OWNER,
+            "content match mode location before after indent backup create show_changes quiet file_mode",
+        ],
         lines::line,
     ),
     State::new(
         "file.keyvalue",
         &[
             NOT_FOUND,
-            "key value key_values separator uncomment count key_ignore_case value_ignore_case ignore_if_missing show_changes",
+            "key value key_values separator uncomment count key_ignore_case value_ignore_case \
+            ignore_if_missing show_changes create_if_missing prune",
         ],
         lines::keyvalue,
     ),
@@ -119,7 +170,7 @@ pub(super) fn path<'a>(work: &Work<'a>) -> Result<&'a str> {
 }
 
 /// The modules expand `$HOME` in a path and Salt does not, so they could mean different files.
-fn literal(path: &str) -> Result<&str> {
+pub(super) fn literal(path: &str) -> Result<&str> {
     match path
         .split('$')
         .skip(1)
@@ -132,11 +183,19 @@ fn literal(path: &str) -> Result<&str> {
     }
 }
 
+/// For a state that lacks a path or an account. In a dry run an earlier state may yet make that.
+fn missing(work: &Work, comment: String) -> Verdict {
+    match work.is_test && work.follows_change() {
+        true => Verdict::pending(format!("{comment}, unless an earlier state sees to that")),
+        false => Verdict::failed(comment),
+    }
+}
+
 /// `may_show` is what [`Work::may_show`] said.
 fn diff(work: &Work, old: &[u8], new: &[u8], may_show: bool) -> String {
     match (str::from_utf8(old), str::from_utf8(new)) {
         _ if !work.shows_changes() => "<show_changes=False>".into(),
-        _ if !may_show => "The content differs; it is private, and `--diff` shows it".into(),
+        _ if !may_show => PRIVATE.into(),
         (Ok(old), Ok(new)) => {
             // Masked first, since a diff cuts a secret of several lines apart.
             let [old, new] = [old, new].map(converge_lang::secrets::mask);

@@ -7,7 +7,7 @@ use converge_host::{Command, HostError};
 use converge_lang::{Value, map};
 
 use super::attributes::Attributes;
-use super::{literal, parent, path};
+use super::{literal, missing, parent, path};
 use crate::states::{Verdict, Work};
 
 pub fn absent(work: &Work) -> Result<Verdict> {
@@ -43,7 +43,7 @@ pub fn expect(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let name = &work.step.name;
     let exists = work.read(StatOf::target(name))?.is_some();
     let comment = format!("Path {name} {}", if exists { "exists" } else { "does not exist" });
-    Ok(Verdict { result: Some(exists == is_wanted), ..Verdict::unchanged(comment) })
+    Ok(if exists == is_wanted { Verdict::unchanged(comment) } else { missing(work, comment) })
 }
 
 /// Makes a link, which may lead nowhere, provided that nothing but a link is in its place.
@@ -98,8 +98,39 @@ pub fn symlink(work: &Work) -> Result<Verdict> {
     link(work, path, &target).map(|()| verdict)
 }
 
-/// Moves what stands in a link's place to `backupname`, or with `force` removes it.
-fn make_way(work: &Work, path: &str) -> Result<()> {
+pub fn hardlink(work: &Work) -> Result<Verdict> {
+    let (path, target) = (path(work)?, work.step.required("target")?);
+    let (original, present) = work.read((StatOf::target(literal(&target)?), StatOf::path(path)))?;
+    let Some(original) = original else {
+        return Ok(missing(work, format!("Target {target} for hard link does not exist")));
+    };
+    match present {
+        Some(stat) if (stat.device, stat.inode) == (original.device, original.inode) => {
+            return Ok(Verdict::unchanged(format!("Hard link {path} is present")));
+        }
+        // Only a name that is not the last of its content goes unasked.
+        Some(stat)
+            if stat.is_directory() || (stat.links < 2 && !work.step.flag("force", false)) =>
+        {
+            return Ok(Verdict::failed(format!(
+                "File exists where the hard link {path} should be"
+            )));
+        }
+        _ => provide_parent(work, path, &Attributes::of(work, &["dir_mode"])?)?,
+    }
+    work.change(
+        "file",
+        map! { "path" => path, "src" => &target, "state" => "hard", "force" => true },
+    )?;
+    Ok(work.changed(
+        map! { "new" => path },
+        format!("Created new hard link {path} -> {target}"),
+        format!("Hard link {path} to {target} is set for creation"),
+    ))
+}
+
+/// Moves what stands in the path's place to `backupname`, or with `force` removes it.
+pub fn make_way(work: &Work, path: &str) -> Result<()> {
     let forces = work.step.flag("force", false);
     let Some(name) = work.step.text("backupname") else {
         let refusal = || Failure::new(format!("File exists where the symlink {path} should be"));
@@ -146,9 +177,13 @@ fn is_kept(work: &Work, path: &str, exists: bool) -> Option<Verdict> {
 
 pub fn copy(work: &Work) -> Result<Verdict> {
     let (path, source) = (path(work)?, work.step.required("source")?);
+    let inside = format!("{path}/{}", source.rsplit('/').next().unwrap_or_default());
+    let is_file =
+        || work.read(StatOf::target(&source)).map(|stat| stat.is_some_and(|it| it.is_file()));
+    let path = if work.step.flag("subdir", false) && is_file()? { &inside } else { path };
     let (original, present) = work.read((StatOf::target(literal(&source)?), StatOf::path(path)))?;
     let Some(original) = original else {
-        return Ok(Verdict::failed(format!("Source file \"{source}\" is not present")));
+        return Ok(missing(work, format!("Source file \"{source}\" is not present")));
     };
     if let Some(verdict) = is_kept(work, path, present.is_some()) {
         return Ok(verdict);

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use converge_contract::{Failure, Result};
 use converge_host::read::{Content, StatOf};
+use converge_lang::node::has_template;
 use converge_lang::source::{decode, read_bytes};
-use converge_lang::{Diagnostic, Map, SourceFile, map};
+use converge_lang::{Diagnostic, Map, SourceFile, map, utf8};
 
 use crate::data;
 use crate::render::Renderer;
-use crate::states::{Work, arguments};
+use crate::states::{Work, arguments, cache};
 
 pub struct Source {
     pub url: String,
@@ -110,93 +111,119 @@ pub fn fetch(work: &Work, url: &str) -> Result<Vec<u8>> {
 
 /// The content for `destination`, rendered if the step has a `template`.
 pub fn rendered(work: &Work, source: &Source, destination: &str) -> Result<Vec<u8>> {
-    let bytes = source.bytes(work)?;
-    match &source.place {
-        _ if !work.step.flag("template", false) => Ok(bytes),
-        Place::Served(path, env) => render(
-            work,
-            env,
-            &SourceFile::new(path, decode(path, &bytes)?),
-            &source.url,
-            destination,
-        ),
-        // What another machine holds is never run here.
-        _ if !work.minion.salt.settings.is_local => {
-            Err(work.step.wrong("source", "a `salt://` URL if it is a template").into())
+    let (step, bytes) = (work.step, source.bytes(work)?);
+    // The states that edit render their sources unasked.
+    let is_usual = step.state.takes("sources") && !step.arguments.contains("template");
+    let (file, env) = match &source.place {
+        _ if !step.flag("template", is_usual) => return Ok(bytes),
+        Place::Served(path, env) => (SourceFile::new(path, decode(path, &bytes)?), env),
+        _ if work.minion.salt.settings.is_local => {
+            (SourceFile::new(&source.url, decode(source.url.as_ref(), &bytes)?), &step.env)
         }
-        _ => render(
-            work,
-            &work.step.env,
-            &SourceFile::new(&source.url, decode(source.url.as_ref(), &bytes)?),
-            &source.url,
-            destination,
-        ),
+        // What another machine holds is never run here.
+        _ if is_usual && !has_template(&utf8::decode(&bytes)) => return Ok(bytes),
+        _ => return Err(step.wrong("source", "a `salt://` URL if it is a template").into()),
+    };
+    let mut variables = arguments::for_template(step);
+    variables.extend(map! { "source" => &source.url, "name" => destination });
+    if let Some(all) = work.accumulators(destination) {
+        variables.set("accumulator", all);
     }
+    Ok(utf8::encode(&render(work, env, &file, variables)?).into_owned())
 }
 
 /// Text in the step itself, rendered if the step has a `template`.
-pub fn inline(work: &Work, text: String) -> Result<Vec<u8>> {
-    match work.step.flag("template", false) {
-        true => render(
-            work,
-            &work.step.env,
-            &SourceFile::new(format!("(the text of {})", work.step.id), text),
-            "",
-            &work.step.name,
-        ),
-        false => Ok(text.into_bytes()),
+pub fn inline(work: &Work, text: String) -> Result<String> {
+    let step = work.step;
+    if !step.flag("template", false) {
+        return Ok(text);
     }
+    let file = SourceFile::new(format!("(the text of {})", step.id), text);
+    render(work, &step.env, &file, map! { "source" => "", "name" => &step.name })
 }
 
-fn render(
-    work: &Work,
-    env: &str,
-    file: &std::sync::Arc<SourceFile>,
-    url: &str,
-    destination: &str,
-) -> Result<Vec<u8>> {
+fn render(work: &Work, env: &str, file: &std::sync::Arc<SourceFile>, own: Map) -> Result<String> {
     work.in_earnest()?;
     let (step, renderer) = (work.step, Renderer::new(work.minion, env));
-    if step.text("template").as_deref() != Some("jinja") {
+    if step.text("template").is_some_and(|engine| engine != "jinja") {
         return Err(step.wrong("template", "`jinja`").into());
     }
     let mut variables = renderer.place(file.path(), &step.sls);
     let mode = step.text("mode").map(|mode| format!("{mode:0>4}"));
-    variables.extend(map! { "name" => destination, "source" => url, "user" => step.get("user"), "group" => step.get("group"), "mode" => mode });
-    if !url.is_empty() {
-        variables.extend(arguments::for_template(step));
-    }
+    variables
+        .extend(map! { "user" => step.get("user"), "group" => step.get("group"), "mode" => mode });
+    variables.extend(own);
     let given = ["defaults", "context"].map(|name| step.get(name).unwrap_or(Map::new().into()));
     let given = data::merge(&given[0], &given[1], false);
     variables.extend(given.as_map().cloned().ok_or_else(|| step.wrong("context", "a mapping"))?);
-    Ok(renderer.text(file, variables)?.into_bytes())
+    Ok(renderer.text(file, variables)?)
 }
 
-/// `source_hash` as `get_url` takes it. `None` only with `skip_verify`.
-pub fn checksum(work: &Work) -> Result<Option<String>> {
-    const LENGTHS: [(usize, &str); 6] = [
-        (32, "md5"),
-        (40, "sha1"),
-        (56, "sha224"),
-        (64, "sha256"),
-        (96, "sha384"),
-        (128, "sha512"),
-    ];
+const ALGORITHMS: [(usize, &str); 6] =
+    [(32, "md5"), (40, "sha1"), (56, "sha224"), (64, "sha256"), (96, "sha384"), (128, "sha512")];
+
+/// The `source_hash` for a URL, as `get_url` takes it. `None` if none is needed or, in a dry run, known.
+pub fn checksum(work: &Work, url: &str) -> Result<Option<String>> {
     let step = work.step;
-    let Some(written) = step.text("source_hash").filter(|_| !step.flag("skip_verify", false))
-    else {
-        let error =
-            Diagnostic::invalid("a source on the web needs `source_hash`, or `skip_verify: True`")
-                .at(&step.span);
-        return if step.flag("skip_verify", false) { Ok(None) } else { Err(error.into()) };
+    let written = step.text("source_hash").filter(|written| !written.is_empty());
+    let written = match written {
+        _ if step.flag("skip_verify", false) => return Ok(None),
+        None if step.flag("use_etag", false) => return Ok(None),
+        None => {
+            let message = "a source on the web needs `source_hash`, or `skip_verify: True`";
+            return Err(Diagnostic::invalid(message).at(&step.span).into());
+        }
+        Some(written) => written,
     };
-    let digits = written.rsplit('=').next().unwrap_or_default();
-    let (sum, algorithm) = match written.contains("://") {
-        true => (&*written, LENGTHS.iter().find(|(_, name)| written.to_lowercase().contains(name))),
-        false => (digits, LENGTHS.iter().find(|(length, _)| *length == digits.len())),
+    let is_list = written.contains("://") || written.starts_with('/');
+    let named = ALGORITHMS.iter().find(|(_, name)| written.to_lowercase().contains(name));
+    let found = match named
+        .filter(|_| written.starts_with("http") && step.get("source_hash_name").is_none())
+    {
+        // The module reads such a list by itself, in a dry run too.
+        Some((_, algorithm)) => Some(format!("{algorithm}:{written}")),
+        None if !is_list => sum_in(&written),
+        None => match list_of_sums(work, written)? {
+            Some(list) => find_sum(work, &list, url),
+            None => return Ok(None),
+        },
     };
-    let (_, algorithm) = algorithm.ok_or_else(|| {
-        step.wrong("source_hash", "a checksum, or a URL that names its algorithm")
-    })?;
-    Ok(Some(format!("{algorithm}:{sum}")))
+    Ok(Some(
+        found.ok_or_else(|| {
+            step.wrong("source_hash", "a checksum, or a file that has the source's")
+        })?,
+    ))
+}
+
+fn list_of_sums(work: &Work, url: String) -> Result<Option<String>> {
+    let source = Source::require(work, &[url])?;
+    let bytes = match source.place {
+        Place::Web => {
+            work.read(cache::fresh(work, &source)?.map(|list| Content(list.path)))?.flatten()
+        }
+        _ => Some(source.bytes(work)?),
+    };
+    Ok(bytes.map(|bytes| utf8::decode(&bytes).into_owned()))
+}
+
+/// That of the line that names the file, or else the only one.
+fn find_sum(work: &Work, list: &str, url: &str) -> Option<String> {
+    let last_part = |path: &str| path.split('?').next()?.rsplit('/').next().map(String::from);
+    let given = work.step.text("source_hash_name");
+    let names =
+        given.map_or(vec![last_part(url), last_part(&work.step.name)], |it| vec![last_part(&it)]);
+    let is_its = |line: &&str| {
+        line.split([' ', '\t', '*', '(', ')']).any(|word| names.contains(&last_part(word)))
+    };
+    let all: Vec<_> = list.lines().filter_map(sum_in).collect();
+    list.lines().filter(is_its).find_map(sum_in).or(all.first().filter(|_| all.len() == 1).cloned())
+}
+
+fn sum_in(line: &str) -> Option<String> {
+    let mut words =
+        line.split([' ', '\t', '=', ':']).filter(|it| it.bytes().all(|it| it.is_ascii_hexdigit()));
+    words.find_map(|digits| {
+        let (_, algorithm) = ALGORITHMS.iter().find(|(length, _)| *length == digits.len())?;
+        Some(format!("{algorithm}:{digits}"))
+    })
 }

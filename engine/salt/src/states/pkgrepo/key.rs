@@ -52,7 +52,9 @@ fn fetch(work: &Work) -> Result<Vec<u8>> {
         return file::fetch(work, &url);
     }
     let path = cache::on_host(work, &Source::require(work, &[url])?, None)?;
-    work.read(path.map(Content))?.flatten().ok_or_else(|| Failure::new("the key did not arrive"))
+    work.read(path.map(|key| Content(key.path)))?
+        .flatten()
+        .ok_or_else(|| Failure::new("the key did not arrive"))
 }
 
 /// Takes the keys out of their ASCII armour, if they are in it.

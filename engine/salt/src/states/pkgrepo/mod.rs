@@ -10,12 +10,13 @@ use converge_lang::{Map, map};
 use super::pkg::manager;
 use super::{State, Verdict, Work};
 
-const YUM: &str = "baseurl mirrorlist metalink gpgcheck gpgkey enabled repo_gpgcheck sslverify sslcacert priority failovermethod";
+const YUM: &str = "baseurl mirrorlist metalink gpgcheck gpgkey enabled repo_gpgcheck sslverify sslcacert priority failovermethod \
+    exclude includepkgs metadata_expire skip_if_unavailable module_hotfixes cost proxy username password \
+    sslclientcert sslclientkey enablegroups";
 const APT: &str =
     "file dist comps architectures comments clean_file ppa key_url key_text keyid keyserver aptkey";
-/// With apt and dnf, Salt passes over the last three.
-const REPO: &[&str] =
-    &[YUM, APT, "humanname disabled refresh", "human_name refresh_db gpgautoimport"];
+
+const REPO: &[&str] = &[YUM, APT, "humanname disabled refresh"];
 
 pub const STATES: &[State] = &[
     State::new("pkgrepo.managed", REPO, |work| repository(work, true)),

@@ -1,4 +1,4 @@
-//! `mount.*` and `sysctl.present`.
+//! `mount.mounted` and `mount.unmounted`.
 
 use converge_contract::Result;
 use converge_host::read::{Attempt, Content, StatOf};
@@ -9,12 +9,15 @@ use super::{State, Verdict, Work, file};
 pub const STATES: &[State] = &[
     State::new(
         "mount.mounted",
-        &["device fstype opts mkmnt persist mount dump pass_num config"],
+        &["device fstype opts mkmnt persist mount dump pass_num config",
+// These help Salt to compare with the kernel's table, which converge does without.
+"device_name_regex hidden_opts bind_mount_copy_active_opts extra_mount_invisible_options \
+            extra_mount_invisible_keys extra_mount_ignore_fs_keys extra_mount_translate_options"],
         mounted,
     )
     .reacting(remount),
     State::new("mount.unmounted", &["persist config"], unmounted),
-    State::new("sysctl.present", &["value config"], sysctl),
+
 ];
 
 fn mounted(work: &Work) -> Result<Verdict> {
@@ -87,23 +90,5 @@ fn unmounted(work: &Work) -> Result<Verdict> {
             format!("{path} would be unmounted"),
         ),
         false => Verdict::unchanged("Target was already unmounted"),
-    })
-}
-
-fn sysctl(work: &Work) -> Result<Verdict> {
-    let (name, value) = (&work.step.name, work.step.required("value")?);
-    let has_systemd =
-        work.minion.grains.get("init").and_then(|init| init.as_str()) == Some("systemd");
-    let file = work.step.text("config").unwrap_or(
-        if has_systemd { "/etc/sysctl.d/99-salt.conf" } else { "/etc/sysctl.conf" }.into(),
-    );
-    let arguments = map! { "name" => name, "value" => &value, "sysctl_file" => file, "sysctl_set" => true, "reload" => false };
-    Ok(match work.call("sysctl", arguments)?.changed {
-        true => work.changed_quietly(
-            map! { name => &value },
-            format!("Updated sysctl value {name} = {value}"),
-            format!("Sysctl option {name} set to be changed to {value}"),
-        ),
-        false => Verdict::unchanged(format!("Sysctl value {name} = {value} is already set")),
     })
 }
