@@ -44,6 +44,7 @@ pub(crate) struct Minion {
     pub is_untrusted: bool,
     /// The grains, once a state or function has changed them.
     changed_grains: Arc<Mutex<Option<Value>>>,
+    pub notes: Arc<crate::states::Notes>,
     is_unreachable: Arc<AtomicBool>,
 }
 
@@ -62,6 +63,7 @@ impl Minion {
             is_untrusted: false,
             changed_grains: Arc::default(),
             is_unreachable: Arc::default(),
+            notes: Arc::default(),
         }
     }
 
