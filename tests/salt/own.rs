@@ -132,8 +132,8 @@ fn mistakes() -> Result {
         ("a: {test.nop: [listen_in: [first]]}", "`first` cannot listen"),
         ("a: postgres_user.present", "lacks the state `postgres_user.present`"),
         ("a: {file.managed: [sourse: x]}", "did you mean `source`?"),
-        ("a: {test.nop: [unless: [fun: disk.usage]]}", "lacks Salt's function `disk.usage`"),
-        ("a: {{ salt.disk.usage() }}", "lacks Salt's function `disk.usage`"),
+        ("a: {test.nop: [unless: [fun: disk.iostat]]}", "lacks Salt's function `disk.iostat`"),
+        ("a: {{ salt.disk.iostat() }}", "lacks Salt's function `disk.iostat`"),
         ("a: {{ 1 | to_nice_json }}", "unknown filter `to_nice_json`"),
         ("{% include '../etc/minion' %}", "cannot find the template"),
     ] {

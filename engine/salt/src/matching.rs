@@ -1,11 +1,10 @@
 //! Whether a target, on the command line or in a top file, takes in a host.
 
-use std::net::IpAddr;
-
 use converge_lang::regex::{Flags, Regex, fnmatch};
 use converge_lang::{Diagnostic, Result, Value};
 
 use crate::data;
+use crate::functions::addresses;
 
 const PREFIXES: [(char, &str); 8] = [
     ('G', "grain"),
@@ -54,7 +53,7 @@ impl Candidate<'_> {
         self.term(matcher, expression, ":", 0)
     }
 
-    fn term(&self, matcher: &str, text: &str, delimiter: &str, depth: usize) -> Result<bool> {
+    pub fn term(&self, matcher: &str, text: &str, delimiter: &str, depth: usize) -> Result<bool> {
         let compare: Comparison = match matcher.rsplit('_').next() {
             Some("pcre") => {
                 |pattern, text| starts_with(&pattern.to_lowercase(), &text.to_lowercase())
@@ -148,23 +147,9 @@ impl Candidate<'_> {
     fn is_within(&self, network: &str) -> Result<bool> {
         let own =
             ["ipv4", "ipv6"].iter().filter_map(|name| self.grains.get(name)).flat_map(data::texts);
-        own.into_iter().try_fold(false, |any, address| Ok(any | is_in_network(&address, network)?))
+        let network = addresses::network(network)?;
+        Ok(own.flat_map(|address| addresses::network(&address)).any(|own| network.contains(own)))
     }
-}
-
-pub(crate) fn is_in_network(address: &str, network: &str) -> Result<bool> {
-    let number = |text: &str| match text.parse().ok()? {
-        IpAddr::V4(address) => Some((u128::from(address.to_bits()), 32)),
-        IpAddr::V6(address) => Some((address.to_bits(), 128_u32)),
-    };
-    let wrong = || Diagnostic::invalid(format!("`{network}` is no address or network"));
-    let (start, prefix) = network.split_once('/').map_or((network, None), |(a, b)| (a, Some(b)));
-    let (start, bits) = number(start).ok_or_else(wrong)?;
-    let free = prefix
-        .map_or(Some(0), |prefix| bits.checked_sub(prefix.parse().ok()?))
-        .ok_or_else(wrong)?;
-    Ok(number(address)
-        .is_some_and(|own| own.1 == bits && (own.0 ^ start).checked_shr(free).unwrap_or(0) == 0))
 }
 
 fn misplaced(word: &str) -> Diagnostic {

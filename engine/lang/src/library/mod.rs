@@ -9,7 +9,7 @@ mod encoding;
 pub mod files;
 mod input;
 mod integer_set;
-mod network;
+pub mod network;
 pub mod numbers;
 pub mod password;
 pub mod paths;

@@ -83,6 +83,19 @@ fn compute(password: &[u8], scheme: Scheme, options: &Options) -> Result<String>
     }
 }
 
+/// As the C library's `crypt`, which takes a salt as it is.
+pub fn crypt(password: &[u8], scheme: Scheme, given: Option<&str>) -> Result<String> {
+    let salt = match given {
+        Some(given) => given.chars().take(scheme.salt_size()).collect(),
+        None => salt(scheme, &Options::default())?,
+    };
+    match scheme {
+        Scheme::Md5 => Ok(md5_crypt(password, &salt)),
+        Scheme::Bcrypt => hash(password, scheme, &Options { salt: given, ..Options::default() }),
+        _ => sha_crypt(password, &salt, IMPLIED_ROUNDS, scheme),
+    }
+}
+
 /// The salt as it goes into the hash. Ansible takes a given one as raw bytes and encodes it again.
 fn salt(scheme: Scheme, options: &Options) -> Result<String> {
     let longest = scheme.salt_size();

@@ -66,6 +66,17 @@ pub trait Lookups: Send + Sync {
         Ok(None)
     }
 
+    /// Whether Salt's function or module of this name can be used. If there is no such thing, the
+    /// error is of the kind `Undefined`.
+    fn check_function(&self, _name: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// A variable that has another value in a `file` that was imported without context.
+    fn import_variable(&self, _file: &Path, _name: &str) -> Option<Value> {
+        None
+    }
+
     /// The file for an `include`, `import` or `extends` in the template file `near`.
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>>;
 }

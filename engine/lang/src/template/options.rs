@@ -3,7 +3,7 @@
 use minijinja::syntax::SyntaxConfig;
 
 use super::compile::string_literal;
-use crate::{Diagnostic, Kind, Result};
+use crate::{Diagnostic, Kind, Result, Value, json};
 
 const HEADER: &str = "#jinja2:";
 
@@ -81,6 +81,20 @@ impl FileOptions {
             }
         }
         Ok(HEADER.len() + line.len() + 1)
+    }
+
+    /// The same for Salt, whose line holds JSON and is otherwise ordinary text.
+    pub(super) fn read_json_header(&mut self, text: &str) -> Result<usize> {
+        // An empty line is what is left of an SLS file's `#!` line.
+        let start = usize::from(text.starts_with('\n'));
+        let line = text[start..].split_inclusive('\n').next().unwrap_or_default();
+        let Some(Ok(Value::Map(settings))) = line.strip_prefix(HEADER).map(json::parse) else {
+            return Ok(0);
+        };
+        for (name, value) in settings.iter() {
+            self.set(&name.to_string(), &format!("{value:?}"), &mut Vec::new())?;
+        }
+        Ok(start + line.len())
     }
 
     fn set(&mut self, name: &str, value: &str, legacy: &mut Vec<Diagnostic>) -> Result<()> {

@@ -106,7 +106,8 @@ impl Templar {
     }
 
     fn file_object(&self, file: &Arc<SourceFile>, options: &FileOptions) -> Outcome<Object> {
-        if !options.finds_template(file.text()) {
+        // Salt leaves even plain text to Jinja, which changes its line ends.
+        if !options.finds_template(file.text()) && !self.engine().is_salt() {
             return Ok(file.text().into());
         }
         let reading = Reading { options: Some(Arc::new(options.clone())), ..Form::File.into() };

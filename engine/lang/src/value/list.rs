@@ -11,11 +11,17 @@ pub struct List {
     items: OnceLock<Vec<Value>>,
     /// The text whose lines the items are. Most are never looked at, and take many times its room.
     text: Option<Arc<str>>,
+    /// Templates see it as a tuple. Nothing else tells it from a list.
+    is_tuple: bool,
 }
 
 impl List {
     pub fn lines_of(text: Arc<str>) -> Self {
-        Self { items: OnceLock::new(), text: Some(text) }
+        Self { items: OnceLock::new(), text: Some(text), is_tuple: false }
+    }
+
+    pub fn is_tuple(&self) -> bool {
+        self.is_tuple
     }
 
     pub fn is_lines(&self) -> bool {
@@ -38,7 +44,14 @@ fn lines(text: Option<&str>) -> Vec<Value> {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
-        Self { items: items.into(), text: None }
+        Self { items: items.into(), text: None, is_tuple: false }
+    }
+}
+
+impl Value {
+    pub fn tuple<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
+        let items = Vec::from_iter(items.into_iter().map(Into::into));
+        Self::List(Arc::new(List { is_tuple: true, ..items.into() }))
     }
 }
 

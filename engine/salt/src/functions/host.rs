@@ -1,10 +1,9 @@
 //! The functions that ask the host.
 
-use converge_host::read::{Content, FindGroup, FindUser, Probe, Program, Stat, StatOf};
+use converge_host::read::{Probe, Program};
 use converge_host::{Command, Output};
 use converge_lang::library::Arguments;
-use converge_lang::regex::{Flags, Regex};
-use converge_lang::{Diagnostic, Map, Result, Value, map, shell, utf8};
+use converge_lang::{Diagnostic, Result, Value, map, shell, utf8};
 use converge_modules::InstalledVersions;
 use converge_run::Manner;
 
@@ -37,21 +36,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         Ok(text(&run_command(&renderer.minion, args, true, true)?.stdout))
     }),
     ("cmd.which", |renderer, args| Ok(renderer.minion.read(Program(only(args, "cmd")?))?.into())),
-    ("file.directory_exists", |renderer, args| is_kind(renderer, args, Stat::is_directory)),
-    ("file.file_exists", |renderer, args| is_kind(renderer, args, Stat::is_file)),
-    ("file.read", |renderer, args| Ok(Value::from_bytes(content(renderer, &only(args, "path")?)?))),
-    ("file.search", |renderer, args| {
-        let [path, pattern] = args.bind(["path", "pattern"])?;
-        let content = content(renderer, &path.text()?)?;
-        Ok(Regex::new(&pattern.text()?, Flags::MULTILINE)?
-            .is_found(&utf8::decode(&content))?
-            .into())
-    }),
-    ("group.info", |renderer, args| {
-        let group = renderer.minion.read(FindGroup(only(args, "name")?))?;
-        let about = group.map(|group| map! { "name" => group.name, "passwd" => "x", "gid" => group.gid, "members" => group.members });
-        Ok(about.unwrap_or_default().into())
-    }),
     ("pkg.version", |renderer, args| {
         let (name, manager) = (only(args, "name")?.to_string(), states::manager(&renderer.minion)?);
         let query = InstalledVersions { manager, names: Some(vec![name.clone()]) };
@@ -62,7 +46,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         args.none()?;
         Ok(renderer.minion.read(Probe(Command::script(":")))?.succeeded().into())
     }),
-    ("user.info", user_info),
 ];
 
 /// `has_shell` is the default of `python_shell`. Without a shell, `|` and `;` are ordinary words.
@@ -108,36 +91,6 @@ pub fn run_command(
 
 fn text(bytes: &[u8]) -> Value {
     utf8::decode(bytes).trim_end().into()
-}
-
-fn is_kind(renderer: &Renderer, args: Arguments, test: fn(&Stat) -> bool) -> Result<Value> {
-    Ok(renderer.minion.read(StatOf::target(only(args, "path")?))?.as_ref().is_some_and(test).into())
-}
-
-fn content(renderer: &Renderer, path: &str) -> Result<Vec<u8>> {
-    renderer
-        .minion
-        .read(Content(path.into()))?
-        .ok_or_else(|| Diagnostic::invalid(format!("there is no file `{path}`")))
-}
-
-fn user_info(renderer: &Renderer, args: Arguments) -> Result<Value> {
-    let name = only(args, "name")?;
-    let (user, groups) = renderer
-        .minion
-        .read((FindUser(name.clone()), Probe(Command::new(["id", "-Gn", "--", &name]))))?;
-    let Some(user) = user else { return Ok(Map::new().into()) };
-    let mut groups: Vec<_> = groups.stdout_text().split_whitespace().map(String::from).collect();
-    groups.sort();
-    let mut about = map! {
-        "name" => user.name, "passwd" => "x", "uid" => user.uid, "gid" => user.gid,
-        "groups" => groups, "home" => user.home, "shell" => user.shell,
-    };
-    let parts = user.comment.splitn(5, ',').chain(std::iter::repeat(""));
-    for (name, part) in crate::states::GECOS.into_iter().zip(parts) {
-        about.set(name, part);
-    }
-    Ok(about.into())
 }
 
 /// By the rules of the host's own package manager.

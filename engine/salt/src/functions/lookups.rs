@@ -1,57 +1,44 @@
-//! The functions that ask the host nothing.
+//! The functions that look into the grains, the pillar and the settings.
 
 use converge_lang::library::Arguments;
 use converge_lang::regex::fnmatch;
 use converge_lang::{Diagnostic, Map, Result, Value, secrets};
 
 use super::{Function, only};
-use crate::render::{self, Renderer};
-use crate::{data, matching};
+use crate::data;
+use crate::render::Renderer;
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("config.get", config_get),
-    ("config.option", config_get),
-    ("cp.list_master", |renderer, args| served(renderer, args, false)),
-    ("cp.list_master_dirs", |renderer, args| served(renderer, args, true)),
-    ("defaults.deepcopy", |_, args| args.bind(["source"]).and_then(|[source]| source.required())),
-    ("defaults.merge", |_, args| {
-        let [dest, src, lists, _] = args.bind(["dest", "src", "merge_lists", "in_place"])?;
-        Ok(data::merge(
-            &dest.required()?,
-            &src.given().cloned().unwrap_or(Map::new().into()),
-            lists.flag(false),
-        ))
+    ("config.items", |renderer, _| Ok(renderer.minion.options())),
+    ("config.manage_mode", |_, args| {
+        Ok(format!("{:0>4}", only(args, "mode")?.trim_start_matches('0')).into())
     }),
-    ("file.basename", |_, args| Ok(only(args, "path")?.rsplit('/').next().into())),
-    ("file.dirname", |_, args| Ok(crate::states::parent(&only(args, "path")?).into())),
-    ("file.join", |_, mut args| {
-        let path = std::path::PathBuf::from_iter(args.rest().iter().map(Value::to_string));
-        Ok((&*path.to_string_lossy()).into())
-    }),
-    ("grains.filter_by", |renderer, args| filter_by(&renderer.minion.grains, args)),
-    ("grains.get", |renderer, args| {
-        let [key, default, delimiter] = args.bind(["key", "default", "delimiter"])?;
-        let found = data::traverse(&renderer.minion.grains, &key.text()?, &delimiter.text_or(":")?);
-        Ok(found.cloned().unwrap_or(default.or("")))
-    }),
-    ("grains.has_value", |renderer, args| {
-        Ok(data::traverse(&renderer.minion.grains, &only(args, "key")?, ":")
-            .is_some_and(Value::is_truthy)
+    ("config.option", config_option),
+    ("grains.equals", |renderer, args| {
+        let [key, value] = args.bind(["key", "value"])?;
+        let found = data::traverse(&renderer.minion.grains, &key.text()?, ":");
+        Ok((found.map(Value::to_string).unwrap_or_default() == value.required()?.to_string())
             .into())
+    }),
+    ("grains.fetch", grains_get),
+    ("grains.filter_by", |renderer, args| filter_by(&renderer.minion.grains, args)),
+    ("grains.get", grains_get),
+    ("grains.has_value", |renderer, args| {
+        Ok(data::traverse(&renderer.minion.grains, &only(args, "key")?, ":").is_some().into())
     }),
     ("grains.item", |renderer, args| item(&renderer.minion.grains, args)),
     ("grains.items", |renderer, args| args.none().map(|()| renderer.minion.grains.clone())),
+    ("grains.ls", |renderer, _| {
+        let mut names = data::texts(&keys(&renderer.minion.grains));
+        names.sort();
+        Ok(names.into())
+    }),
+    ("log.critical", warn),
     ("log.debug", |_, _| Ok(true.into())),
     ("log.info", |_, _| Ok(true.into())),
     ("log.warning", warn),
     ("log.error", warn),
-    ("match.compound", |renderer, args| matches(renderer, "compound", args)),
-    ("match.glob", |renderer, args| matches(renderer, "glob", args)),
-    ("match.grain", |renderer, args| matches(renderer, "grain", args)),
-    ("match.ipcidr", |renderer, args| matches(renderer, "ipcidr", args)),
-    ("match.list", |renderer, args| matches(renderer, "list", args)),
-    ("match.pcre", |renderer, args| matches(renderer, "pcre", args)),
-    ("match.pillar", |renderer, args| matches(renderer, "pillar", args)),
     ("mine.get", |renderer, _| {
         let lack = Diagnostic::invalid(
             "`mine.get` finds nothing, since there is no master to keep a mine",
@@ -63,8 +50,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
         renderer.minion.salt.warnings().warn(lack);
         Ok(Map::new().into())
     }),
-    ("network.ip_addrs", addresses),
-    ("network.ipaddrs", addresses),
+    ("pillar.data", pillar_items),
+    ("pillar.fetch", pillar_get),
     ("pillar.filter_by", |renderer, mut args| {
         if let Some(key) = args.keyword("pillar").value {
             args.keywords.set("grain", key);
@@ -73,30 +60,43 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     }),
     ("pillar.get", pillar_get),
     ("pillar.item", |renderer, args| item(&renderer.minion.pillar, args)),
-    ("pillar.items", |renderer, args| args.none().map(|()| renderer.minion.pillar.clone())),
-    ("slsutil.merge", |_, args| {
-        let [a, b, strategy, _, lists] =
-            args.bind(["obj_a", "obj_b", "strategy", "renderer", "merge_lists"])?;
-        data::merge_by(
-            &strategy.text_or("smart")?,
-            &a.required()?,
-            &b.required()?,
-            lists.flag(false),
-        )
+    ("pillar.items", pillar_items),
+    ("pillar.keys", |renderer, args| {
+        let [key, delimiter] = args.bind(["key", "delimiter"])?;
+        let key = key.text()?;
+        let found = data::traverse(&renderer.minion.pillar, &key, &delimiter.text_or(":")?);
+        let found = found.filter(|found| found.as_map().is_some());
+        found
+            .map(keys)
+            .ok_or_else(|| Diagnostic::invalid(format!("the pillar has no mapping `{key}`")))
     }),
-    ("slsutil.serialize", |_, mut args| {
-        let options = args.other_keywords(&["serializer", "obj"]);
-        let [format, value] = args.bind(["serializer", "obj"])?;
-        render::serialize(&format.text()?, &value.required()?, options.keywords)
-    }),
-    ("slsutil.update", |_, args| {
-        let [dest, upd, recursive, lists] =
-            args.bind(["dest", "upd", "recursive_update", "merge_lists"])?;
-        let strategy = if recursive.flag(true) { "recurse" } else { "overwrite" };
-        data::merge_by(strategy, &dest.required()?, &upd.required()?, lists.flag(false))
+    ("pillar.ls", |renderer, _| Ok(keys(&renderer.minion.pillar))),
+    ("pillar.raw", |renderer, args| {
+        let ([key], pillar) = (args.bind(["key"])?, &renderer.minion.pillar);
+        let found = key.given().map_or(Some(pillar), |key| pillar.as_map()?.get(key));
+        Ok(found.cloned().unwrap_or(Map::new().into()))
     }),
     ("test.echo", |_, args| Ok(only(args, "text")?.into())),
 ];
+
+fn keys(map: &Value) -> Value {
+    map.as_map().into_iter().flat_map(|map| map.keys().cloned()).collect()
+}
+
+fn grains_get(renderer: &Renderer, args: Arguments) -> Result<Value> {
+    let [key, default, delimiter, _] = args.bind(["key", "default", "delimiter", "ordered"])?;
+    let key = key.required()?.to_string();
+    let found = data::traverse(&renderer.minion.grains, &key, &delimiter.text_or(":")?);
+    Ok(found.cloned().unwrap_or(default.or("")))
+}
+
+fn pillar_items(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
+    args.keyword("unmask");
+    match args.positional.is_empty() {
+        true => args.none().map(|()| renderer.minion.pillar.clone()),
+        false => item(&renderer.minion.pillar, args),
+    }
+}
 
 fn pillar_get(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
     args.keyword("unmask");
@@ -118,12 +118,38 @@ fn pillar_get(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
     })
 }
 
-/// From the settings, else the grains, else the pillar.
-fn config_get(renderer: &Renderer, args: Arguments) -> Result<Value> {
+/// The settings, the grains and the pillar, but for those that `omit_opts` and its kin leave out.
+fn sources(renderer: &Renderer, args: &mut Arguments) -> Vec<Value> {
+    let minion = &renderer.minion;
+    args.keyword("omit_master");
+    let all = [
+        ("omit_opts", minion.options()),
+        ("omit_grains", minion.grains.clone()),
+        ("omit_pillar", minion.pillar.clone()),
+    ];
+    all.into_iter()
+        .filter(|(omit, _)| !args.keyword(omit).flag(false))
+        .map(|(_, source)| source)
+        .collect()
+}
+
+/// As `config.get`, but a colon is part of the key.
+fn config_option(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
+    let sources = sources(renderer, &mut args);
+    let [key, default] = args.bind(["value", "default"])?;
+    let key = key.text()?;
+    Ok(sources
+        .iter()
+        .find_map(|source| source.get(&key))
+        .or(default.given())
+        .cloned()
+        .unwrap_or("".into()))
+}
+
+fn config_get(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
+    let sources = sources(renderer, &mut args);
     let [key, default, delimiter, merge] = args.bind(["key", "default", "delimiter", "merge"])?;
-    let (key, delimiter, minion) =
-        (key.required()?.to_string(), delimiter.text_or(":")?, &renderer.minion);
-    let sources = [&minion.options(), &minion.grains, &minion.pillar];
+    let (key, delimiter) = (key.required()?.to_string(), delimiter.text_or(":")?);
     let mut found = sources.iter().filter_map(|source| data::traverse(source, &key, &delimiter));
     let Some(first) = found.next().cloned() else { return Ok(default.or("")) };
     match merge.optional_text()? {
@@ -136,10 +162,11 @@ fn config_get(renderer: &Renderer, args: Arguments) -> Result<Value> {
 
 fn item(all: &Value, mut args: Arguments) -> Result<Value> {
     let keys = args.rest();
-    let [default] = args.bind(["default"])?;
-    let default = default.or("");
+    args.keyword("unmask");
+    let [default, delimiter] = args.bind(["default", "delimiter"])?;
+    let (default, delimiter) = (default.or(""), delimiter.text_or(":")?);
     let entry = |key: Value| {
-        (key.clone(), data::traverse(all, &key.to_string(), ":").unwrap_or(&default).clone())
+        (key.clone(), data::traverse(all, &key.to_string(), &delimiter).unwrap_or(&default).clone())
     };
     Ok(Map::from_iter(keys.into_iter().map(entry)).into())
 }
@@ -167,10 +194,6 @@ fn filter_by(all: &Value, args: Arguments) -> Result<Value> {
     Ok(layers.into_iter().flatten().fold(Value::Null, |low, high| data::merge(&low, high, false)))
 }
 
-fn matches(renderer: &Renderer, matcher: &str, args: Arguments) -> Result<Value> {
-    Ok(renderer.minion.matches(matcher, &only(args, "tgt")?)?.into())
-}
-
 fn warn(renderer: &Renderer, args: Arguments) -> Result<Value> {
     renderer
         .minion
@@ -178,30 +201,4 @@ fn warn(renderer: &Renderer, args: Arguments) -> Result<Value> {
         .warnings()
         .warn(Diagnostic::invalid(secrets::mask(&only(args, "message")?)));
     Ok(true.into())
-}
-
-fn served(renderer: &Renderer, args: Arguments, wants_folders: bool) -> Result<Value> {
-    let [env, prefix] = args.bind(["saltenv", "prefix"])?;
-    let (all, prefix) =
-        (renderer.minion.salt.files.list(&env.text_or(&renderer.env)?, "")?, prefix.text_or("")?);
-    let wanted = all
-        .iter()
-        .filter(|(name, path)| name.starts_with(&*prefix) && path.is_dir() == wants_folders);
-    Ok(wanted.map(|(name, _)| name).collect())
-}
-
-fn addresses(renderer: &Renderer, args: Arguments) -> Result<Value> {
-    let [interface, loopback, cidr] = args.bind(["interface", "include_loopback", "cidr"])?;
-    let path =
-        interface.optional_text()?.map_or("ipv4".into(), |name| format!("ip4_interfaces|{name}"));
-    let mut found = Vec::new();
-    for address in
-        data::traverse(&renderer.minion.grains, &path, "|").map(data::texts).unwrap_or_default()
-    {
-        let is_shown = loopback.flag(false) || !address.starts_with("127.");
-        if is_shown && matching::is_in_network(&address, &cidr.text_or("0.0.0.0/0")?)? {
-            found.push(address);
-        }
-    }
-    Ok(found.into())
 }

@@ -1,16 +1,19 @@
 //! One host as Salt sees it: an id, grains and a pillar.
 
 mod grains;
+pub mod network;
+mod options;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use converge_contract::Failure;
-use converge_host::read::Query;
+use converge_host::read::{Probe, Query};
 use converge_host::{Command, Output};
 use converge_lang::{Diagnostic, Map, Result, Value};
 use converge_run::{Direct, Manner, UpcomingReads};
 
+pub(crate) use self::grains::VERSION;
 use crate::Salt;
 use crate::matching::Candidate;
 
@@ -53,18 +56,14 @@ impl Minion {
     }
 
     pub fn matches(&self, matcher: &str, expression: &str) -> Result<bool> {
-        let nodegroups = self.salt.settings.values.get("nodegroups").unwrap_or(&Value::Null);
-        Candidate { id: &self.id, grains: &self.grains, pillar: &self.pillar, nodegroups }
-            .matches(matcher, expression)
+        self.matches_with(matcher, expression, ":")
     }
 
-    /// The settings, as templates see them.
-    pub fn options(&self) -> Value {
-        let mut options = self.salt.settings.values.clone();
-        options.extend(converge_lang::map! {
-            "id" => &self.id, "test" => self.is_test, "__cli" => "salt-call", "file_client" => "local",
-        });
-        options.into()
+    /// `delimiter` stands between the keys of a grain or of the pillar.
+    pub fn matches_with(&self, matcher: &str, expression: &str, delimiter: &str) -> Result<bool> {
+        let nodegroups = self.salt.settings.values.get("nodegroups").unwrap_or(&Value::Null);
+        Candidate { id: &self.id, grains: &self.grains, pillar: &self.pillar, nodegroups }
+            .term(matcher, expression, delimiter, 0)
     }
 
     pub fn read<Q: Query>(&self, query: Q) -> Result<Q::Answer> {
@@ -83,4 +82,10 @@ impl Minion {
     pub fn is_unreachable(&self) -> bool {
         self.is_unreachable.load(Ordering::Relaxed)
     }
+}
+
+/// A script that only reads, and may call the programs in the sbin folders.
+pub(crate) fn probe(source: &'static str) -> Probe {
+    const SEARCH: &str = r#"PATH=$PATH:/usr/sbin:/sbin; source=$1; shift; eval "$source""#;
+    Probe(Command::script(SEARCH).arg(source))
 }

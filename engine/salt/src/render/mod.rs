@@ -1,6 +1,7 @@
 //! From a file to text or data: Salt's renderers, and what its templates can see.
 
 mod filters;
+mod serializers;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use converge_lang::template::{FileOptions, LookupCall, Lookups, NoLookups, Plugi
 use converge_lang::{
     Diagnostic, Kind, Map, Node, NodeMap, Result, SourceFile, Span, Value, json, map, yaml,
 };
-pub(crate) use filters::serialize;
+pub(crate) use filters::shared;
+pub(crate) use serializers::{deserialize, serialize};
 
 use crate::config::Roots;
 use crate::functions;
@@ -68,7 +70,7 @@ impl Renderer {
         let minion = &self.minion;
         let mut all = map! {
             "grains" => minion.grains.clone(), "pillar" => minion.pillar.clone(),
-            "opts" => minion.options(), "saltenv" => &self.env,
+            "opts" => minion.options(), "saltenv" => &self.env, "proxy" => Map::new(),
         };
         all.extend(variables);
         let scope = Arc::new(NodeMap::from_data(&all));
@@ -82,7 +84,7 @@ impl Renderer {
         let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
         map! {
             "sls" => sls, "tplfile" => &file, "tplpath" => &*path.to_string_lossy(),
-            "tpldir" => if folder.is_empty() { "." } else { folder }, "tplroot" => folder.split('/').next(),
+            "tpldir" => if folder.is_empty() { "." } else { folder },
             "tpldot" => folder.replace('/', "."), "slspath" => folder, "sls_path" => folder.replace('/', "_"),
             "slsdotpath" => folder.replace('/', "."), "slscolonpath" => folder.replace('/', ":"),
         }
@@ -93,13 +95,19 @@ pub(crate) fn source(path: &Path) -> Result<Arc<SourceFile>> {
     Ok(SourceFile::new(path, decode(path, &read_bytes(path)?)?))
 }
 
+/// A template's text. Jinja passes on a byte-order mark like any other character.
+pub(crate) fn template(path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>> {
+    let text = str::from_utf8(bytes).map(String::from).or_else(|_| decode(path, bytes))?;
+    Ok(SourceFile::new(path, text))
+}
+
 impl Lookups for Renderer {
     fn lookup(&self, call: LookupCall, templar: &Templar) -> Result<Vec<Value>> {
         NoLookups.lookup(call, templar)
     }
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
-        kind == PluginKind::Filter && filters::find(name).is_some()
+        kind == PluginKind::Filter && filters::exists(name)
     }
 
     fn apply(
@@ -111,8 +119,19 @@ impl Lookups for Renderer {
     ) -> Result<Option<Value>> {
         match kind {
             PluginKind::Module => functions::call(self, name, arguments).map(Some),
-            _ => filters::find(name).map(|filter| filter(input, arguments)).transpose(),
+            _ => filters::apply(self, name, input, arguments).transpose(),
         }
+    }
+
+    fn check_function(&self, name: &str) -> Result<()> {
+        match functions::exists(self, name)? {
+            true => Ok(()),
+            false => Err(functions::absent(name)),
+        }
+    }
+
+    fn import_variable(&self, file: &Path, name: &str) -> Option<Value> {
+        ["tpldir", "tplfile", "tpldot"].contains(&name).then(|| self.place(file, "").take(name))?
     }
 
     fn find_template(&self, name: &str, near: Option<&Path>) -> Result<Option<Arc<SourceFile>>> {
@@ -120,6 +139,7 @@ impl Lookups for Renderer {
         let near =
             near.filter(|_| is_relative).and_then(|near| self.roots().name_of(&self.env, near));
         let name = near.map_or(name.to_owned(), |near| format!("{near}/../{name}"));
-        self.roots().find(&self.env, &name).map(|path| source(&path)).transpose()
+        let path = self.roots().find(&self.env, &name);
+        path.map(|path| template(&path, &read_bytes(&path)?)).transpose()
     }
 }

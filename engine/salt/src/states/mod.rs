@@ -22,9 +22,8 @@ pub(crate) use accounts::GECOS;
 pub(crate) use cmd::Shell;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map, Value, Warnings};
-pub(crate) use file::parent;
 pub(crate) use pkg::manager;
-pub(crate) use work::{Work, find_module, succeeded};
+pub(crate) use work::Work;
 
 use crate::functions;
 use crate::tree::{Step, is_requisite};

@@ -2,7 +2,7 @@
 
 pub mod checks;
 pub mod hardware;
-mod net;
+pub mod net;
 pub mod queries;
-mod ranges;
+pub mod ranges;
 pub mod subnets;

@@ -11,7 +11,7 @@ use crate::template::object::{
 };
 use crate::template::python::{entries_of, time};
 
-pub struct Function(fn(Args, &Context) -> Outcome<Object>);
+pub struct Function(pub fn(Args, &Context) -> Outcome<Object>);
 
 pub fn global(name: &str) -> Option<Object> {
     Some(Object::special(Function(match name {

@@ -167,7 +167,10 @@ impl Context<'_> {
     }
 
     pub fn filter(&self, name: &str) -> Result<Filter> {
-        if self.templar.engine().is_salt() && !dialect::shares_filter(name) {
+        if self.templar.engine().is_salt() {
+            if let Some(filter) = dialect::filter(name) {
+                return Ok(filter);
+            }
             let message = format!("unknown filter `{name}`, or one of Salt's that converge lacks");
             let is_known = self.templar.lookups().may_apply(PluginKind::Filter, name);
             return is_known
@@ -215,6 +218,12 @@ impl Filter {
         context: &Context,
     ) -> Outcome<Object> {
         let run = |mut input: Object, args: Args| {
+            if input.is_undefined()
+                && context.templar.engine().is_salt()
+                && let Some(result) = dialect::of_undefined(name)
+            {
+                return Ok(result);
+            }
             // It brings its own password.
             if let (Object::Hole(hole), "unvault") = (&input, short_name(name))
                 && let Some(armoured) = hole.armoured()

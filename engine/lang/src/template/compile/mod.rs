@@ -126,8 +126,11 @@ pub fn compile(
     let mut legacy = vec![];
     let in_header = |error| Problem(error, 0..text.find('\n').unwrap_or(text.len()));
     let has_header = matches!(reading.form, Form::Inline | Form::File);
-    let start =
-        if has_header { options.read_header(text, &mut legacy).map_err(in_header)? } else { 0 };
+    let start = match dialect {
+        _ if !has_header => 0,
+        Dialect::Ansible => options.read_header(text, &mut legacy).map_err(in_header)?,
+        Dialect::Salt => options.read_json_header(text).map_err(in_header)?,
+    };
     if start > 0 {
         reading.options = Some(Arc::new(options.clone()));
     }

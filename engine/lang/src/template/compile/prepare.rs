@@ -199,6 +199,8 @@ fn translate_salt_tag(tag: &[Spanned], edits: &mut Vec<Edit>) {
     let end = rest.last().map_or(range.end, |(_, last)| last.end);
     match (word.split_once('_'), target) {
         (None, _) if *word == "endload" => edits.push(pad("endset", range.clone())),
+        (None, _) if *word == "profile" => edits.push(pad("if 1", range.start..end)),
+        (None, _) if *word == "endprofile" => edits.push(pad("endif", range.clone())),
         (Some(("load", format @ ("yaml" | "json" | "text"))), Some((after_as, _))) => {
             edits.push(pad("set", range.start..after_as));
             edits.push((end..end, format!("|load_{format}").into()));

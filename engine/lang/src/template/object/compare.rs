@@ -102,6 +102,7 @@ impl Object {
                 Ok(part.is_empty() || bytes.windows(part.len()).any(|window| window == &**part))
             }
             (Self::Dict(dict), _) => Ok(dict.contains(&item.key()?)),
+            (Self::Special(special), _) => special.contains(item),
             _ => Ok(self.iterate()?.position(item)?.is_some()),
         }
     }

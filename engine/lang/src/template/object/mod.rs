@@ -75,6 +75,10 @@ pub trait Special: Any + Send + Sync {
         Ok(Object::Null)
     }
 
+    fn contains(&self, _item: &Object) -> Outcome<bool> {
+        fail(format!("expected a list, a mapping or a string, not a {}", self.type_name()))
+    }
+
     fn is_callable(&self) -> bool {
         false
     }
@@ -241,6 +245,7 @@ impl From<Value> for Object {
             Value::Str(text) => Self::Str(text),
             Value::Bytes(bytes) => Self::Bytes(bytes),
             Value::Timestamp(moment) => Self::Time(moment),
+            Value::List(items) if items.is_tuple() => List::from_data(Shape::Tuple, items).into(),
             Value::List(items) => Self::List(List::from_data(Shape::List, items)),
             Value::Map(map) => Self::Dict(Dict::from_data(map)),
         }

@@ -62,7 +62,8 @@ impl Flattening {
         })
     }
 
-    fn entry(&mut self, value: Object) -> Outcome<Value> {
+    /// As [`Self::value`], but a hole may get a stand-in.
+    pub fn entry(&mut self, value: Object) -> Outcome<Value> {
         let (Object::Hole(_), Some(stand_ins)) = (&value, &mut self.stand_ins) else {
             return self.value(&value);
         };

@@ -168,6 +168,10 @@ impl Step<'_> {
                 let test = test.filter(|_| is_usual).map_or_else(|| context.test(name), Ok)?;
                 test.apply(name, first, arguments(passing, rest)?, context)
             }),
+            // Jinja fails at once. A hole that was handed on would get lost in `do`.
+            Operation::Call(passing) if self.is_salt() => self
+                .call(state, &first, arguments(passing, rest)?)
+                .map_err(|stop| Stop::Error(stop.diagnostic())),
             Operation::Call(passing) => self
                 .call(state, &first, arguments(passing, rest)?)
                 .and_then(Object::handed_over)
@@ -195,8 +199,8 @@ impl Step<'_> {
     fn variable(&self, name: &Arc<str>) -> Value {
         let templar = &self.render.templar;
         if self.is_salt() {
-            if let Some(function) = dialect::global(templar, name) {
-                return carry(function);
+            if let Some(own) = self.import_variable(name) {
+                return carry(own.into());
             }
         } else if self.unit.program.reading.isolation > 0 {
             return self.carried(
@@ -215,6 +219,10 @@ impl Step<'_> {
                     found => self.carried(found),
                 }
             }
+            None if self.is_salt() => {
+                let undefined = || Hole::variable(name.clone(), Some(templar.scope().clone()));
+                return self.carried(dialect::global(templar, name).unwrap_or_else(undefined));
+            }
             None if &**name == "vars" => carry(Dict::of_variables(templar.clone()).into()),
             None => {
                 let undefined = || Hole::variable(name.clone(), Some(templar.scope().clone()));
@@ -223,6 +231,11 @@ impl Step<'_> {
         };
         self.render.variables.lock().insert(name.clone(), value.clone());
         value
+    }
+
+    fn import_variable(&self, name: &str) -> Option<crate::Value> {
+        let file = self.unit.origin.file().filter(|_| self.unit.program.reading.isolation > 0)?;
+        self.render.templar.lookups().import_variable(file.path(), name)
     }
 
     fn attribute(&self, owner: &Object, name: &Arc<str>) -> Outcome<Object> {
@@ -245,8 +258,11 @@ impl Step<'_> {
         } else if let Some(outer) = callee.downcast::<Loop>() {
             self.recurse(state, outer, args)
         } else if let Object::Method(method) = callee {
-            args.present()?;
             let (owner, name) = &**method;
+            // Jinja's containers take an undefined value like any other.
+            if !(self.is_salt() && matches!(owner, Object::Dict(_) | Object::List(_))) {
+                args.present()?;
+            }
             let call = |owner: Object, args| python::call_method(&owner, name, args);
             match owner {
                 // The methods of other types may change their owner.

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use converge_contract::{Failure, Result};
 use converge_host::read::{Content, StatOf};
-use converge_lang::source::{decode, read_bytes};
+use converge_lang::source::read_bytes;
 use converge_lang::{Diagnostic, Map, SourceFile, map};
 
 use crate::data;
-use crate::render::Renderer;
+use crate::render::{Renderer, template};
 use crate::states::Work;
 
 pub struct Source {
@@ -113,13 +113,9 @@ pub fn rendered(work: &Work, source: &Source, destination: &str) -> Result<Vec<u
     let bytes = source.bytes(work)?;
     match &source.place {
         _ if !work.step.flag("template", false) => Ok(bytes),
-        Place::Served(path, env) => render(
-            work,
-            env,
-            &SourceFile::new(path, decode(path, &bytes)?),
-            &source.url,
-            destination,
-        ),
+        Place::Served(path, env) => {
+            render(work, env, &template(path, &bytes)?, &source.url, destination)
+        }
         // What another machine holds is never run here.
         _ if !work.minion.salt.settings.is_local => {
             Err(work.step.wrong("source", "a `salt://` URL if it is a template").into())
@@ -127,7 +123,7 @@ pub fn rendered(work: &Work, source: &Source, destination: &str) -> Result<Vec<u
         _ => render(
             work,
             &work.step.env,
-            &SourceFile::new(&source.url, decode(source.url.as_ref(), &bytes)?),
+            &template(source.url.as_ref(), &bytes)?,
             &source.url,
             destination,
         ),

@@ -1,0 +1,1 @@
+sed -E 's/198\.19\.[0-9]+\./NET./g' /srv/facts /srv/systems

@@ -1,0 +1,1 @@
+out: {file.managed: [name: /srv/facts, source: salt://t, template: jinja]}

@@ -1,0 +1,1 @@
+out: {file.managed: [name: <OUT>/out, source: salt://t, template: jinja]}
