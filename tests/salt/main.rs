@@ -1,6 +1,9 @@
 //! Runs each folder in `cases` and compares the result with Salt's. See docs/salt.md.
 
+mod estate;
 mod own;
+mod own_python;
+mod tree;
 
 use std::process::ExitCode;
 
@@ -11,7 +14,11 @@ const CONVERGE: &str = env!("CARGO_BIN_EXE_converge");
 fn main() -> ExitCode {
     run_trials(|| {
         let mut trials = salt_cases::trials(&Engine::chosen(CONVERGE)?)?;
-        trials.extend(Engine::reference()?.is_none().then(own::trials).into_iter().flatten());
+        if Engine::reference()?.is_none() {
+            trials.extend(
+                [own::trials(), estate::trials(), own_python::trials()].into_iter().flatten(),
+            );
+        }
         Ok(trials)
     })
 }

@@ -120,11 +120,13 @@ fn reaction(module: &Declaration, arguments: &Map, request: &Request) -> Option<
         return None;
     }
     let arguments = json::dump(&arguments.clone().into(), &json::Style::default());
-    let is_plain = request.manner.environment.is_empty() && !secrets::is_in_text(&arguments);
+    let is_plain = !secrets::is_in_text(&arguments)
+        && !secrets::is_in_value(&request.manner.environment.clone().into());
     Some(Entry::Handler {
         answers: request.answers.iter().map(|name| secrets::redact(name)).collect(),
         module: module.full_name().into(),
         arguments: is_plain.then_some(arguments),
+        environment: if is_plain { request.manner.variables() } else { Vec::new() },
     })
 }
 

@@ -56,6 +56,12 @@ pub struct Manner {
     pub timeout: Option<u64>,
 }
 
+impl Manner {
+    fn variables(&self) -> Vec<(String, String)> {
+        self.environment.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
+    }
+}
+
 impl Runner {
     /// Does `work` for each host, for no more than `limit` at once, and ends with the recap.
     pub async fn run_direct<T: Send + 'static>(
@@ -203,9 +209,7 @@ impl Direct {
     }
 
     fn access(&self, manner: &Manner) -> Result<Writer, Failure> {
-        let variables = manner.environment.iter();
-        let variables = variables.map(|(name, value)| (name.to_string(), value.to_string()));
-        let host = self.plain.with_environment(variables.collect());
+        let host = self.plain.with_environment(manner.variables());
         let Some(user) = &manner.user else { return Ok(host) };
         let login = self.runtime.block_on(self.plain.with_environment(Vec::new()).login())?;
         if login.user == *user {

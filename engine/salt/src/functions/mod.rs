@@ -1,8 +1,17 @@
 //! Salt's functions, for templates, slots, guards, `module.run` and the command line.
 
+mod accounts;
 mod actions;
+pub(crate) mod addresses;
+mod catalogue;
+mod files;
+mod hashes;
 mod host;
 mod lookups;
+mod matches;
+mod served;
+mod status;
+mod utilities;
 
 use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Kind, Result, Value};
@@ -12,7 +21,7 @@ use crate::render::Renderer;
 use crate::states::Work;
 use crate::{Salt, python};
 
-type Function = fn(&Renderer, Arguments) -> Result<Value>;
+pub(crate) type Function = fn(&Renderer, Arguments) -> Result<Value>;
 
 /// The tree's own function outranks converge's.
 pub(crate) fn call(renderer: &Renderer, name: &str, arguments: Arguments) -> Result<Value> {
@@ -52,13 +61,6 @@ pub(crate) fn check(salt: &Salt, name: &str) -> Result<()> {
     is_known.then_some(()).ok_or_else(|| unknown(name))
 }
 
-pub(crate) fn exists(renderer: &Renderer, name: &str) -> Result<bool> {
-    if renderer.minion.salt.extensions.has_function(name) {
-        return python::has_loaded(renderer, name);
-    }
-    Ok(names().any(|known| known == name))
-}
-
 /// Whether its purpose is to change a host.
 pub(crate) fn is_action(name: &str) -> bool {
     actions::find(name).is_some_and(|action| action.changes)
@@ -74,8 +76,45 @@ pub(crate) fn may_change(salt: &Salt, name: &str) -> bool {
     is_action(name) || is_opaque(salt, name)
 }
 
+/// Whether a template finds a function, or a module, of this name. One that it would find in Salt
+/// alone is an error, since the template would go another way than it does there.
+pub(crate) fn exists(renderer: &Renderer, name: &str) -> Result<bool> {
+    let extensions = &renderer.minion.salt.extensions;
+    if extensions.has_function(name) {
+        return python::has_loaded(renderer, name);
+    }
+    let is_named = |known: &str| known == name || known.split('.').next() == Some(name);
+    // `dig` is only there where its program is.
+    let is_own = extensions.has_module(name) || names().any(is_named);
+    if is_own && name.split('.').next() != Some("dig") {
+        return Ok(true);
+    }
+    match catalogue::salt_has(&renderer.minion, name)? {
+        true if !is_own && name.contains('.') => Err(unknown(name)),
+        verdict => Ok(verdict),
+    }
+}
+
+/// Why a name that does not [exist](exists) is undefined.
+pub(crate) fn absent(name: &str) -> Diagnostic {
+    Diagnostic::new(Kind::Undefined, format!("there is no function `{name}` on this host"))
+        .suggest(name, names())
+}
+
 fn all() -> impl Iterator<Item = &'static (&'static str, Function)> {
-    lookups::FUNCTIONS.iter().chain(host::FUNCTIONS)
+    const TABLES: &[&[(&str, Function)]] = &[
+        accounts::FUNCTIONS,
+        addresses::FUNCTIONS,
+        files::FUNCTIONS,
+        hashes::FUNCTIONS,
+        host::FUNCTIONS,
+        lookups::FUNCTIONS,
+        matches::FUNCTIONS,
+        served::FUNCTIONS,
+        status::FUNCTIONS,
+        utilities::FUNCTIONS,
+    ];
+    TABLES.iter().copied().flatten()
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
@@ -88,7 +127,7 @@ fn unknown(name: &str) -> Diagnostic {
 }
 
 /// The only argument, as text.
-fn only(arguments: Arguments, name: &'static str) -> Result<String> {
+pub(crate) fn only(arguments: Arguments, name: &'static str) -> Result<String> {
     let [argument] = arguments.bind([name])?;
     Ok(argument.required()?.to_string())
 }

@@ -85,7 +85,9 @@ impl Call {
         let steps = || tree::compile(&chosen()?.0, &minion.salt);
         Ok(Return::Data(match purpose {
             Purpose::Run => {
-                return chosen().map_err(Into::into).and_then(|(high, id)| apply(minion, &high, id));
+                return chosen()
+                    .map_err(Into::into)
+                    .and_then(|(high, id)| apply(minion, &high, id));
             }
             Purpose::ShowTop => {
                 self.arguments.clone().none().and_then(|()| show_top(minion, env))?

@@ -52,6 +52,10 @@ impl Extensions {
         self.provider(MODULES, name).is_some()
     }
 
+    pub fn has_module(&self, name: &str) -> bool {
+        self.within(MODULES).any(|file| file.names.iter().any(|known| known == name))
+    }
+
     pub fn state(&self, name: &str) -> Option<&'static State> {
         let provider = self.provider(STATES, name)?;
         // States are named by static references, and a run has few of its own.

@@ -62,7 +62,9 @@ impl Session {
 
     fn news(&self, work: &Work) -> Map {
         let minion = work.minion.current();
-        let now = map! { "grains" => minion.grains.clone(), "pillar" => minion.pillar.clone(), "opts" => minion.options() };
+        let mut options = data::flattened(&minion.options());
+        options.retain(|name, _| !["grains", "pillar"].contains(&&*name.to_string()));
+        let now = map! { "grains" => minion.grains, "pillar" => minion.pillar, "opts" => options };
         let before = std::mem::replace(&mut *self.told.lock(), now.clone());
         now.into_iter().filter(|(name, value)| before.get(name) != Some(value)).collect()
     }

@@ -61,7 +61,7 @@ impl Work<'_> {
     }
 
     /// The same, where a state that fails is an error. Returns its changes.
-    pub fn ensure(&self, state: &str, name: &str, arguments: Map) -> Result<Map> {
+    pub fn bring_about(&self, state: &str, name: &str, arguments: Map) -> Result<Map> {
         let verdict = self.state(state, name, arguments)?;
         if verdict.has_failed() { Err(Failure::new(verdict.comment)) } else { Ok(verdict.changes) }
     }

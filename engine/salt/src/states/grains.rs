@@ -2,11 +2,11 @@
 
 use converge_contract::{Failure, Result};
 use converge_host::read::Content;
-use converge_lang::source::decode;
-use converge_lang::{Map, SourceFile, Value, map, yaml};
+
+use converge_lang::{Map, Value, map, yaml};
 
 use super::{State, Verdict, Work, parent};
-use crate::data;
+use crate::{data, minion};
 
 pub const STATES: &[State] = &[
     State::new("grains.present", &["value delimiter force"], present),
@@ -50,8 +50,7 @@ impl<'a> Grain<'a> {
             work.change("file", map! { "path" => parent(&file), "state" => "directory" })?;
         }
         let old = old.unwrap_or_default();
-        let written = yaml::parse_salt(&SourceFile::new(&file, decode(file.as_ref(), &old)?))?;
-        let mut written = written.expect_map("the grains")?.unrendered();
+        let mut written = minion::parse_written(&file, &old)?;
         put(&mut written, &self.path[..1], whole.clone());
         let style = yaml::Style { layout: Some(yaml::Layout::Block), ..yaml::Style::default() };
         work.rewrite(&file, &old, Some(yaml::dump(&written.into(), &style)?.into_bytes()))?;

@@ -15,12 +15,12 @@ mod file;
 mod fstab;
 mod git;
 mod grains;
-pub mod module;
 mod hosts;
 mod ini;
 mod iptables;
 mod kernel;
 mod locale;
+pub mod module;
 mod mount;
 mod notes;
 mod pip;
@@ -44,7 +44,7 @@ pub(crate) use grains::Grain;
 pub(crate) use notes::Notes;
 pub(crate) use pkg::manager;
 pub(crate) use shell::Shell;
-pub(crate) use work::{Work, find_module, succeeded};
+pub(crate) use work::Work;
 
 pub(crate) type Function = fn(&Work) -> Result<Verdict>;
 

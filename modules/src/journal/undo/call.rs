@@ -6,6 +6,7 @@ use crate::prelude::*;
 
 pub(super) struct Call {
     pub account: Account,
+    pub environment: Vec<(String, String)>,
     pub module: &'static Declaration,
     pub arguments: Map,
     /// Names it in a message.
@@ -19,7 +20,7 @@ impl Call {
     }
 
     pub async fn make(&self, host: &Writer, task: &Task) -> Result<()> {
-        let host = host.as_account(self.account.clone());
+        let host = host.as_account(self.account.clone()).with_environment(self.environment.clone());
         let task = Task { host: (*host).clone(), ..task.clone() };
         let work =
             async { self.module.plan_with(&self.arguments, &task).await?.apply(&host).await };

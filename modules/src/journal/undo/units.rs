@@ -177,6 +177,7 @@ impl Unit {
     fn call(&self, name: &str, property: &str, value: &str, parts: &[Part]) -> Option<Call> {
         Some(Call {
             account: parts[self.part].account.clone(),
+            environment: Vec::new(),
             module: registry::find(if property == "masked" { "systemd" } else { "service" })?,
             arguments: map! { "name" => name, property => value },
             what: format!("setting `{property}: {}` for the unit `{name}`", value.to_lowercase()),

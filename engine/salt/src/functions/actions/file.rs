@@ -15,7 +15,7 @@ pub const ACTIONS: &[Action] = &[
         make_folder(work, args, "path", parent).map(|_| Value::Null)
     }),
     changing("file.remove", |work, args| {
-        Ok((!work.ensure("file.absent", &only(args, "path")?, Map::new())?.is_empty()).into())
+        Ok((!work.bring_about("file.absent", &only(args, "path")?, Map::new())?.is_empty()).into())
     }),
     changing("file.touch", |work, args| as_state(work, "file.touch", args, "name", &[])),
     changing("file.symlink", symlink),
@@ -52,7 +52,7 @@ fn make_folder(
     let path = path.required()?.to_string();
     if work.read(StatOf::target(choose(&path)))?.is_none_or(|stat| !stat.is_directory()) {
         let wish = map! { "user" => user.value, "group" => group.value, "mode" => mode.value, "makedirs" => true };
-        work.ensure("file.directory", choose(&path), wish)?;
+        work.bring_about("file.directory", choose(&path), wish)?;
     }
     Ok(true.into())
 }
@@ -63,8 +63,12 @@ fn symlink(work: &Work, args: Arguments) -> Result<Value> {
     if work.read(StatOf::path(&path))?.is_some_and(|stat| !stat.is_link()) {
         return Err(Failure::new(format!("`{path}` exists, and is no link")));
     }
-    work.ensure("file.symlink", &path, map! { "target" => target, "force" => force.flag(false) })
-        .map(|_| true.into())
+    work.bring_about(
+        "file.symlink",
+        &path,
+        map! { "target" => target, "force" => force.flag(false) },
+    )
+    .map(|_| true.into())
 }
 
 fn copy(work: &Work, args: Arguments) -> Result<Value> {
@@ -77,7 +81,7 @@ fn copy(work: &Work, args: Arguments) -> Result<Value> {
         )));
     }
     if is_folder && replaces.flag(false) {
-        work.ensure("file.absent", &to, Map::new())?;
+        work.bring_about("file.absent", &to, Map::new())?;
     }
     let from = if is_folder { format!("{}/", from.trim_end_matches('/')) } else { from };
     work.call(
@@ -98,7 +102,8 @@ fn rename(work: &Work, args: Arguments) -> Result<Value> {
     if present.is_some_and(|stat| stat.is_directory()) {
         return Err(Failure::new(format!("`{to}` is a folder; give the new path in full")));
     }
-    work.ensure("file.rename", &to, map! { "source" => from, "force" => true }).map(|_| true.into())
+    work.bring_about("file.rename", &to, map! { "source" => from, "force" => true })
+        .map(|_| true.into())
 }
 
 fn set(work: &Work, path: Value, mut attributes: Map) -> Result<Value> {
@@ -130,7 +135,7 @@ fn replace(work: &Work, mut args: Arguments) -> Result<Value> {
     let mut keywords = args.other_keywords(&["path", "pattern", "repl"]).keywords;
     let [path, pattern, replacement] = args.bind(["path", "pattern", "repl"])?;
     keywords.extend(map! { "pattern" => pattern.required()?, "repl" => replacement.required()? });
-    let changes = work.ensure("file.replace", &path.required()?.to_string(), keywords)?;
+    let changes = work.bring_about("file.replace", &path.required()?.to_string(), keywords)?;
     Ok(changes.get("diff").cloned().unwrap_or("".into()))
 }
 
@@ -138,5 +143,5 @@ fn get_file(work: &Work, args: Arguments) -> Result<Value> {
     let [source, path, env, makedirs] = args.bind(["path", "dest", "saltenv", "makedirs"])?;
     let wish = map! { "source" => source.required()?, "saltenv" => env.value, "makedirs" => makedirs.flag(false) };
     let path = path.required()?;
-    work.ensure("file.managed", &path.to_string(), wish).map(|_| path)
+    work.bring_about("file.managed", &path.to_string(), wish).map(|_| path)
 }

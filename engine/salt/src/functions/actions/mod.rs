@@ -61,5 +61,5 @@ fn as_state(
     }
     let mut keywords = arguments.other_keywords(&[first]).keywords;
     keywords.extend(more.iter().map(|name| Value::from(*name)).zip(rest));
-    work.ensure(state, &super::only(arguments, first)?, keywords).map(|_| true.into())
+    work.bring_about(state, &super::only(arguments, first)?, keywords).map(|_| true.into())
 }

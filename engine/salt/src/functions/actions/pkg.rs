@@ -178,7 +178,7 @@ fn by_state(work: &Work, state: &str, mut args: Arguments) -> Result<Value> {
         _ => {}
     }
     Ok(work
-        .ensure(state, &names.first().map(Value::to_string).unwrap_or_default(), keywords)?
+        .bring_about(state, &names.first().map(Value::to_string).unwrap_or_default(), keywords)?
         .into())
 }
 

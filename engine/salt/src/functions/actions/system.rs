@@ -13,7 +13,8 @@ pub const ACTIONS: &[Action] = &[
     changing("user.delete", |work, args| {
         let [name, removes, force] = args.bind(["name", "remove", "force"])?;
         let wish = map! { "purge" => removes.flag(false), "force" => force.flag(false) };
-        Ok((!work.ensure("user.absent", &name.required()?.to_string(), wish)?.is_empty()).into())
+        Ok((!work.bring_about("user.absent", &name.required()?.to_string(), wish)?.is_empty())
+            .into())
     }),
     changing("group.add", |work, args| {
         as_state(work, "group.present", args, "name", &["gid", "system"])
@@ -51,7 +52,7 @@ fn membership(work: &Work, args: Arguments, change: &str) -> Result<Value> {
     if work.read(FindGroup(group.clone()))?.is_none() {
         return Err(Failure::new(format!("there is no group `{group}`")));
     }
-    work.ensure("group.present", &group, map! { change => vec![user.required()?] })
+    work.bring_about("group.present", &group, map! { change => vec![user.required()?] })
         .map(|_| true.into())
 }
 
