@@ -120,8 +120,8 @@ fn batches() -> Result {
     let stopped =
         tree.expect("-i hosts -b 1 --failhard '*' state.apply bad", 1, &["web2 was left out"])?;
     assert_eq!(stopped.matches("Failure!").count(), 1, "{stopped}");
-    tree.expect("-i hosts -b '*' test.ping", 2, &["write `--become`"])?;
-    tree.expect("-i hosts -t web1 '*' test.ping", 2, &["write `--target`"]).map(drop)
+    tree.expect("-i hosts -b '*' test.ping", 1, &["write `--become`"])?;
+    tree.expect("-i hosts -t web1 '*' test.ping", 1, &["write `--target`"]).map(drop)
 }
 
 fn forecast() -> Result {

@@ -11,7 +11,8 @@ use super::units::Schedule;
         .default_value("")
         .hide_default_value(true)
         .help("The Git repository [default: that of this machine's last pull, with its flags]")
-}))]
+        .index(1)
+}), mut_arg("playbooks", |playbooks| playbooks.index(2)))]
 pub struct PullArgs {
     #[command(flatten)]
     pub job: PullJob,

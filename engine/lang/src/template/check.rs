@@ -7,7 +7,7 @@ use super::conditions::{Wording, not_boolean};
 use super::place::Origin;
 use super::run::Operation;
 use super::templar::is_template;
-use super::{Engine, FileOptions, builtins};
+use super::{Engine, FileOptions, builtins, dialect};
 use crate::{Node, NodeKind, SourceFile, Span, Value};
 
 #[derive(Debug, Default)]
@@ -112,7 +112,12 @@ impl Engine {
     }
 
     fn check_filter(&self, name: &str, span: Span, findings: &mut Findings) {
-        if let Err(error) = builtins::require_filter(name, self.warnings(), &|| span.clone()) {
+        let found = match self.is_salt() {
+            // The caller knows which of the others are Salt's own.
+            true => dialect::filter(name).ok_or_else(|| dialect::unknown_filter(name).at(&span)),
+            false => builtins::require_filter(name, self.warnings(), &|| span.clone()),
+        };
+        if let Err(error) = found {
             findings.errors.push(error);
             findings.unknown_filters.push((name.to_owned(), span));
         }

@@ -120,8 +120,12 @@ impl Call {
     fn dispatch(&self, minion: &Minion) -> Outcome<(Return, bool)> {
         let env = minion.salt.settings.text("saltenv");
         if let Some(returned) = self.on_states(minion, env.as_deref()).transpose()? {
-            let has_failed = |state: &Value| state.get("result") == Some(&false.into());
-            let has_failed = matches!(&returned, Return::States(all) if all.is_empty() || all.values().any(has_failed));
+            let is_bad = |state: &Value| state.get("result") == Some(&false.into());
+            let has_failed = match &returned {
+                Return::States(all) => all.is_empty() || all.values().any(is_bad),
+                Return::Data(found) => self.function == "state.sls_exists" && !found.is_truthy(),
+                Return::Errors(_) => true,
+            };
             return Ok((returned, has_failed));
         }
         let (name, mut arguments) = (&*self.function, self.arguments.clone());

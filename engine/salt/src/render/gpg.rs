@@ -54,10 +54,9 @@ impl Gpg {
             let end = start + text[start..].find(END).ok_or_else(cut_off)? + END.len();
             plain += &text[..start];
             plain += &self.decrypt(&text[start..end]).map_err(|error| error.at(span))?;
-            // The line break behind the message ends its armour.
-            text = text[end..].strip_prefix('\n').unwrap_or(&text[end..]);
+            text = &text[end..];
         }
-        Ok(plain + text)
+        Ok((plain + text).trim_end_matches('\n').to_owned())
     }
 
     fn decrypt(&self, message: &str) -> Result<String> {
@@ -66,7 +65,7 @@ impl Gpg {
             return Ok(plain.clone());
         }
         let plain = utf8::decode(&self.run(message)?).into_owned();
-        secrets::hide_value(&plain.as_str().into());
+        secrets::hide_value(&plain.trim_end_matches('\n').into());
         decrypted.insert(message.into(), plain.clone());
         Ok(plain)
     }

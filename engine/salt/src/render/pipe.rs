@@ -1,12 +1,12 @@
 //! A file's `#!` line: the renderers that it passes through on its way to data.
 
-use converge_lang::template::FileOptions;
+use converge_lang::template::{FileOptions, Findings};
 use std::path::Path;
 use std::sync::Arc;
 
 use converge_lang::{Diagnostic, Kind, Map, Node, Result, SourceFile, Span, json, secrets, yaml};
 
-use super::{Renderer, source};
+use super::{Renderer, filters, source};
 use crate::{Salt, Settings, python};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,16 @@ impl Pipe {
 
 /// What is wrong with a template, whatever its variables.
 pub(crate) fn check(salt: &Salt, file: &Arc<SourceFile>) -> Vec<Diagnostic> {
-    salt.engine.check_file(file, &FileOptions::default()).errors
+    let Findings { mut errors, mut unknown_filters, .. } =
+        salt.engine.check_file(file, &FileOptions::default());
+    unknown_filters.retain(|(name, _)| filters::exists(name));
+    errors.retain(|error| {
+        let is_cause = |(name, span): &(String, Span)| {
+            span.range() == error.span.range() && error.message.contains(&**name)
+        };
+        !unknown_filters.iter().any(is_cause)
+    });
+    errors
 }
 
 fn stages(names: &str, span: &Span) -> Result<Vec<Stage>> {

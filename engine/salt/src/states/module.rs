@@ -94,7 +94,7 @@ fn run(work: &Work) -> Result<Verdict> {
         match work.function(&function, arguments) {
             Err(error) if work.minion.is_unreachable() => return Err(error.into()),
             Err(error) => complaints.push(error.message.clone()),
-            Ok(answer) if has_failed(&function, &answer) => {
+            Ok(answer) if has_failed(&answer) => {
                 complaints.push(format!("`{function}` returned {answer}"));
                 changes.extend((key == "ret").then(|| (key.into(), answer)));
             }
@@ -109,10 +109,10 @@ fn run(work: &Work) -> Result<Verdict> {
     Ok(verdict.with(changes))
 }
 
-fn has_failed(function: &str, answer: &Value) -> bool {
+fn has_failed(answer: &Value) -> bool {
     match answer {
         Value::Bool(succeeded) => !succeeded,
-        Value::Int(status) => function == "cmd.retcode" && *status != 0,
+
         Value::Map(map) => {
             let is_bad_state = |state: &Value| state.get("result") == Some(&false.into());
             map.flag("retcode") || is_bad_state(answer) || map.values().any(is_bad_state)

@@ -1,4 +1,4 @@
-keys=../etc/gpgkeys
+keys=../case/etc/gpgkeys
 mkdir -m 700 $keys
 gpg --homedir $keys --quiet --batch --passphrase '' --quick-generate-key salt future-default default never
 encrypt() { gpg --homedir $keys --quiet --armor --encrypt --recipient salt; }
@@ -8,5 +8,5 @@ encrypt() { gpg --homedir $keys --quiet --armor --encrypt --recipient salt; }
     echo 'nested:' && echo '- lines: |' && printf 'one\ntwo\n' | encrypt | sed 's/^/    /'
     printf "within: 'a-%s-b'\n" "$(printf middle | encrypt | awk '{printf "%s%s", end, $0; end = "\\n"}')"
     echo 'plain: {{ 1 + 1 }}'
-} >../pillar/secret.sls
-echo "gpg_keydir: $(cd $keys && pwd)" >>../etc/minion
+} >../case/pillar/secret.sls
+echo "gpg_keydir: $(cd $keys && pwd)" >>../case/etc/minion

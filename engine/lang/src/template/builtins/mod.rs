@@ -171,11 +171,11 @@ impl Context<'_> {
             if let Some(filter) = dialect::filter(name) {
                 return Ok(filter);
             }
-            let message = format!("unknown filter `{name}`, or one of Salt's that converge lacks");
+
             let is_known = self.templar.lookups().may_apply(PluginKind::Filter, name);
             return is_known
                 .then_some(Filter::Foreign)
-                .ok_or(Diagnostic::new(Kind::Unsupported, message));
+                .ok_or_else(|| dialect::unknown_filter(name));
         }
         match filter(name) {
             Some(_) if self.is_replaced(PluginKind::Filter, name) => Ok(Filter::Foreign),

@@ -10,6 +10,7 @@ mod functions;
 use super::builtins::{self, Filter, Function};
 use super::object::{Args, Dict, Flattening, Object, Outcome, fail};
 use super::{PluginKind, Templar, python};
+use crate::{Diagnostic, Kind};
 use crate::{Map, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,4 +131,9 @@ fn store(dict: &Dict, entries: &Map, flattening: &Flattening) {
         }
     }
     dict.change(|own| own.sort_by_cached_key(|key, _| entries.get_index_of(key)));
+}
+
+pub(super) fn unknown_filter(name: &str) -> Diagnostic {
+    let message = format!("unknown filter `{name}`, or one of Salt's that converge lacks");
+    Diagnostic::new(Kind::Unsupported, message)
 }

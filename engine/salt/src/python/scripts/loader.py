@@ -36,7 +36,10 @@ class Functions:
     """`__salt__`, `__states__` and `__utils__`: by `['a.b']` or by `.a.b`."""
 
     def __init__(
-        self, find: Callable[[str], Function], has: Callable[[str], bool], prefix: str = ""
+        self,
+        find: Callable[[str], Function],
+        has: Callable[[str], bool],
+        prefix: str = "",
     ) -> None:
         self._find, self._has, self._prefix = find, has, prefix
 
@@ -108,19 +111,34 @@ class Loader:
 
     def describe(self, error: BaseException) -> str:
         """With the last place in the tree that it passed."""
-        frames = [(it.filename, it.lineno) for it in traceback.extract_tb(error.__traceback__)]
+        frames = [
+            (it.filename, it.lineno) for it in traceback.extract_tb(error.__traceback__)
+        ]
         if isinstance(error, SyntaxError):
             frames.append((error.filename or "", error.lineno))
         own = [(os.path.relpath(path, self.folder), line) for path, line in frames]
-        places = [f" ({path}:{line})" for path, line in own if re.match(r"_|.*\.sls$", path)]
+        places = [
+            f" ({path}:{line})" for path, line in own if re.match(r"_|.*\.sls$", path)
+        ]
         is_plain = isinstance(error, (Refused, CommandExecutionError))
         kind = "" if is_plain else f"{type(error).__name__}: "
         return kind + str(error) + "".join(places[-1:])
 
     def ask(self, question: str, name: str, arguments: Any, keywords: Any) -> Any:
-        if self.is_guarded and question == "function" and re.match(r"cmd\.(?!which|has_exec)", name):
+        if (
+            self.is_guarded
+            and question == "function"
+            and re.match(r"cmd\.(?!which|has_exec)", name)
+        ):
             raise WouldChange(f"call {name}")
-        self.channel.send({"ask": question, "name": name, "arguments": arguments, "keywords": keywords})
+        self.channel.send(
+            {
+                "ask": question,
+                "name": name,
+                "arguments": arguments,
+                "keywords": keywords,
+            }
+        )
         message = self.channel.receive()
         while "do" in message:
             self.channel.send(self.serve(message))
@@ -133,7 +151,9 @@ class Loader:
         return message["value"]
 
     def remote(self, question: str, name: str) -> Function:
-        return lambda *arguments, **keywords: self.ask(question, name, arguments, keywords)
+        return lambda *arguments, **keywords: self.ask(
+            question, name, arguments, keywords
+        )
 
     def function(self, name: str) -> Function:
         return self.own("_modules", name) or self.remote("function", name)
@@ -165,18 +185,32 @@ class Loader:
             return function
         module = name.partition(".")[0]
         paths = [path for path in self.paths(kind) if self.may_be(path, module)]
-        reasons = [self.describe(self.obstacles[path]) for path in paths if path in self.obstacles]
-        raise Refused(f"`{name}` is not available on this host: " + ("; ".join(reasons) or "its module lacks it"))
+        reasons = [
+            self.describe(self.obstacles[path])
+            for path in paths
+            if path in self.obstacles
+        ]
+        raise Refused(
+            f"`{name}` is not available on this host: "
+            + ("; ".join(reasons) or "its module lacks it")
+        )
 
     def paths(self, kind: str) -> list[str]:
         folder = os.path.join(self.folder, kind)
         names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-        paths = [os.path.join(folder, name) for name in names if not name.startswith("_")]
-        paths = [os.path.join(path, "__init__.py") if os.path.isdir(path) else path for path in paths]
+        paths = [
+            os.path.join(folder, name) for name in names if not name.startswith("_")
+        ]
+        paths = [
+            os.path.join(path, "__init__.py") if os.path.isdir(path) else path
+            for path in paths
+        ]
         return [path for path in paths if os.path.isfile(path)]
 
     def may_be(self, path: str, module: str) -> bool:
-        return stem(path) == module or bool(re.search(f"[\"']{re.escape(module)}[\"']", source(path)))
+        return stem(path) == module or bool(
+            re.search(f"[\"']{re.escape(module)}[\"']", source(path))
+        )
 
     def load(self, kind: str, path: str) -> None:
         """A file that needs what converge lacks is an obstacle only to those who call it."""
@@ -197,13 +231,19 @@ class Loader:
         self.obstacles.pop(path, None)
         aliases = getattr(module, "__func_alias__", {})
         for key, value in vars(module).items():
-            is_own = inspect.isfunction(value) and value.__module__.startswith(module.__name__)
+            is_own = inspect.isfunction(value) and value.__module__.startswith(
+                module.__name__
+            )
             if is_own and not key.startswith("_"):
-                self.loaded.setdefault(kind, {})[f"{name}.{aliases.get(key, key)}"] = value
+                self.loaded.setdefault(kind, {})[f"{name}.{aliases.get(key, key)}"] = (
+                    value
+                )
 
     def execute(self, kind: str, path: str) -> types.ModuleType:
         importlib.invalidate_caches()
-        spec: Any = importlib.util.spec_from_file_location(f"tree{kind}_{stem(path)}", path)
+        spec: Any = importlib.util.spec_from_file_location(
+            f"tree{kind}_{stem(path)}", path
+        )
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         vars(module).update(self.globals)
         spec.loader.exec_module(module)
@@ -216,7 +256,11 @@ class Loader:
             raise Declined(reason[0] if reason else "its `__virtual__` returned False")
         if inspect.isfunction(vars(module).get("__init__")):
             vars(module)["__init__"](self.data["opts"])
-        return str(verdict if isinstance(verdict, str) else getattr(module, "__virtualname__", usual))
+        return str(
+            verdict
+            if isinstance(verdict, str)
+            else getattr(module, "__virtualname__", usual)
+        )
 
     def check_obstacles(self, paths: list[str]) -> None:
         """A file may decline to load. One that breaks must not pass for that."""
@@ -231,11 +275,15 @@ class Loader:
         exists = bool(self.own("_modules", name))
         if not exists:
             module = name.partition(".")[0]
-            self.check_obstacles([it for it in self.paths("_modules") if self.may_be(it, module)])
+            self.check_obstacles(
+                [it for it in self.paths("_modules") if self.may_be(it, module)]
+            )
         return exists
 
     def do_function(self, request: Message) -> Any:
-        return self.require("_modules", request["name"])(*request["arguments"], **request["keywords"])
+        return self.require("_modules", request["name"])(
+            *request["arguments"], **request["keywords"]
+        )
 
     def do_grains(self, _: Message) -> dict[str, Any]:
         for path in self.paths("_grains"):
@@ -244,7 +292,11 @@ class Loader:
         found: dict[str, Any] = {}
         for function in self.loaded.get("_grains", {}).values():
             wants_grains = "grains" in inspect.signature(function).parameters
-            more = function(grains={**self.data["grains"], **found}) if wants_grains else function()
+            more = (
+                function(grains={**self.data["grains"], **found})
+                if wants_grains
+                else function()
+            )
             found.update(more if isinstance(more, dict) else {})
         return found
 
@@ -258,15 +310,22 @@ class Loader:
         return names["run"]()
 
     def do_state(self, request: Message) -> Any:
-        function, offered = self.require("_states", request["name"]), request["keywords"]
+        function, offered = (
+            self.require("_states", request["name"]),
+            request["keywords"],
+        )
         function.__globals__.update(__env__=offered["__env__"], __low__=offered)
-        knows_dry_runs = re.search("[\"']test[\"']", source(function.__globals__["__file__"]))
+        knows_dry_runs = re.search(
+            "[\"']test[\"']", source(function.__globals__["__file__"])
+        )
         arguments = bind(function, offered, request["own"], request["name"])
         try:
             with self.guarded(self.is_test and not knows_dry_runs):
                 return function(**arguments)
         except WouldChange as attempt:
-            comment = f"The state has no dry run, and was stopped where it would {attempt}"
+            comment = (
+                f"The state has no dry run, and was stopped where it would {attempt}"
+            )
             return {"result": None, "changes": {}, "comment": comment}
 
     @contextlib.contextmanager
@@ -283,7 +342,9 @@ class Loader:
         if not self.is_guarded:
             return
         writes = event == "open" and details[2] & WRITING
-        if (writes or CHANGING_EVENTS.fullmatch(event)) and not str(details[:1]).count(self.folder):
+        if (writes or CHANGING_EVENTS.fullmatch(event)) and not str(details[:1]).count(
+            self.folder
+        ):
             raise WouldChange(f"write {details[0]}" if writes else f"use {event}")
 
 
@@ -309,5 +370,7 @@ def bind(function: Function, offered: Message, own: list[str], name: str) -> Mes
         return offered
     unknown = [key for key in own if key not in parameters]
     if unknown and not name.endswith(".mod_watch"):
-        raise CommandExecutionError(f"`{unknown[0]}` is an invalid argument for `{name}`")
+        raise CommandExecutionError(
+            f"`{unknown[0]}` is an invalid argument for `{name}`"
+        )
     return {key: value for key, value in offered.items() if key in parameters}

@@ -97,14 +97,22 @@ def which_bin(names: list[str]) -> str | None:
 
 
 def to_text(value: Any, encoding: str | None = None, errors: str = "strict") -> Any:
-    return value.decode(encoding or "utf-8", errors) if isinstance(value, (bytes, bytearray)) else value
+    return (
+        value.decode(encoding or "utf-8", errors)
+        if isinstance(value, (bytes, bytearray))
+        else value
+    )
 
 
 def to_bytes(value: Any, encoding: str | None = None, errors: str = "strict") -> Any:
-    return value.encode(encoding or "utf-8", errors) if isinstance(value, str) else value
+    return (
+        value.encode(encoding or "utf-8", errors) if isinstance(value, str) else value
+    )
 
 
-def update(dest: Any, upd: Any, recursive_update: bool = True, merge_lists: bool = False) -> Any:
+def update(
+    dest: Any, upd: Any, recursive_update: bool = True, merge_lists: bool = False
+) -> Any:
     for key, value in upd.items():
         old = dest.get(key)
         if recursive_update and isinstance(old, dict) and isinstance(value, dict):
@@ -157,17 +165,34 @@ def parts(functions: Any) -> dict[str, dict[str, Any]]:
         return stream.write(text) if stream else text
 
     def merge(low: Any, high: Any, *arguments: Any, **keywords: Any) -> Any:
-        return functions["slsutil.merge"](copy.deepcopy(low), high, *arguments, **keywords)
+        return functions["slsutil.merge"](
+            copy.deepcopy(low), high, *arguments, **keywords
+        )
 
     def forward(module: str, names: str) -> dict[str, Any]:
         def forwarded(name: str) -> Callable[..., Any]:
-            return lambda *arguments, **keywords: functions[name](*arguments, **keywords)
+            return lambda *arguments, **keywords: functions[name](
+                *arguments, **keywords
+            )
 
         return {name: forwarded(f"{module}.{name}") for name in names.split()}
 
     system = platform.system().lower()
-    systems = ("linux", "windows", "darwin", "sunos", "smartos", "freebsd", "openbsd", "netbsd", "aix", "proxy")
-    commands = forward("cmd", "run run_all run_stdout run_stderr retcode shell which has_exec")
+    systems = (
+        "linux",
+        "windows",
+        "darwin",
+        "sunos",
+        "smartos",
+        "freebsd",
+        "openbsd",
+        "netbsd",
+        "aix",
+        "proxy",
+    )
+    commands = forward(
+        "cmd", "run run_all run_stdout run_stderr retcode shell which has_exec"
+    )
     return {
         "exceptions": {
             "SaltException": SaltException,
@@ -193,18 +218,37 @@ def parts(functions: Any) -> dict[str, dict[str, Any]]:
             "_retcode_quiet": commands["retcode"],
         },
         "utils.args": {
-            "clean_kwargs": lambda **all: {key: it for key, it in all.items() if not key.startswith("__")}
+            "clean_kwargs": lambda **all: {
+                key: it for key, it in all.items() if not key.startswith("__")
+            }
         },
-        "utils.data": {"traverse_dict_and_list": traverse, "traverse_dict": traverse, "is_true": is_true},
+        "utils.data": {
+            "traverse_dict_and_list": traverse,
+            "traverse_dict": traverse,
+            "is_true": is_true,
+        },
         "utils.decorators": {"memoize": memoize},
         "utils.dictupdate": {"update": update, "merge": merge},
         "utils.files": {"fopen": fopen, "mkstemp": mkstemp},
-        "utils.json": {name: getattr(json, name) for name in ("load", "loads", "dump", "dumps")},
+        "utils.json": {
+            name: getattr(json, name) for name in ("load", "loads", "dump", "dumps")
+        },
         "utils.odict": {"OrderedDict": collections.OrderedDict},
         "utils.path": {"which": shutil.which, "which_bin": which_bin},
-        "utils.platform": {f"is_{name}": (lambda name=name: name == system) for name in systems},
-        "utils.stringutils": {"to_str": to_text, "to_unicode": to_text, "to_bytes": to_bytes},
-        "utils.yaml": {"safe_load": load_yaml, "load": load_yaml, "safe_dump": dump_yaml, "dump": dump_yaml},
+        "utils.platform": {
+            f"is_{name}": (lambda name=name: name == system) for name in systems
+        },
+        "utils.stringutils": {
+            "to_str": to_text,
+            "to_unicode": to_text,
+            "to_bytes": to_bytes,
+        },
+        "utils.yaml": {
+            "safe_load": load_yaml,
+            "load": load_yaml,
+            "safe_dump": dump_yaml,
+            "dump": dump_yaml,
+        },
     }
 
 

@@ -7,7 +7,7 @@ late:
     - name: <OUT>/late
     - contents:
       - __slot__:salt:cmd.run("ls <OUT>/named")
-      - __slot__:salt:test.arg("a, b", c).args.0
+      - __slot__:salt:test.arg(c, text="a, b").kwargs.text
     - onlyif:
       - fun: file.file_exists
         args: ['__slot__:salt:test.echo(<OUT>/named)']

@@ -1,1 +1,1 @@
-base: {'G@site:paris': [main, built]}
+base: {'*': [main, built]}
