@@ -118,12 +118,7 @@ impl Context {
         options.ledger = Ledger::new(id.clone(), kind, command.clone()).map(Arc::new);
         let is_wanted = args.journal || self.persona == Persona::Converge && !args.no_journal;
         if is_wanted && kind != LedgerKind::Undo {
-            let by = format!(
-                "{}@{}",
-                std::env::var("USER").unwrap_or_default(),
-                rustix::system::uname().nodename().to_string_lossy()
-            );
-            let run = Arc::new(journal::Run { id: id.clone(), command, by });
+            let run = Arc::new(journal::Run { id: id.clone(), command, by: operator() });
             options.journal = Some(Journaling { run, is_local_too: args.journal });
         }
         Ok(id)
@@ -160,6 +155,12 @@ impl Context {
             .for_each(|password| hide(password));
         Ok(())
     }
+}
+
+/// Who runs this, and where.
+pub(crate) fn operator() -> String {
+    let machine = rustix::system::uname();
+    format!("{}@{}", std::env::var("USER").unwrap_or_default(), machine.nodename().to_string_lossy())
 }
 
 /// A misspelt `--target` or an empty `--limit` must never pass for "nothing to do".
@@ -212,11 +213,14 @@ fn unusable(error: std::io::Error) -> Diagnostic {
     Diagnostic::invalid(format!("cannot start the scheduler: {error}"))
 }
 
-pub(crate) fn drive_work(
-    runner: &Runner,
-    context: &Context,
-    work: impl Future<Output = Outcome>,
-) -> Outcome {
+pub(crate) fn drive_work(runner: &Runner, context: &Context, work: impl Future<Output = Outcome>) -> Outcome {
+    let outcome = drive_aside(runner, context, work);
+    context.console.record_recap(&runner.recap());
+    outcome
+}
+
+/// For a run that only prepares the one that the reports are about.
+pub(crate) fn drive_aside(runner: &Runner, context: &Context, work: impl Future<Output = Outcome>) -> Outcome {
     let console = &context.console;
     allow_many_files();
     let runtime = runtime()?;
@@ -242,6 +246,5 @@ pub(crate) fn drive_work(
     });
     runtime.shutdown_background();
     console.end_progress();
-    console.record_recap(&runner.recap());
     outcome
 }

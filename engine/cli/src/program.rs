@@ -8,14 +8,16 @@ use std::sync::Arc;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use converge_report::{Console, RunKind};
 use converge_run::ANSIBLE_VERSION;
+use converge_run::saved_plan::SavedPlan;
 
 use crate::StarterFile;
 use crate::arguments::RunArgs;
 use crate::commands::handover::Handover;
+use crate::commands::plan::Intent;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
     completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man, ping,
-    playbook, pull, report, resume, salt, vault, verify,
+    plan, playbook, pull, report, resume, salt, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -64,6 +66,13 @@ enum Command {
     Handover(Handover),
     /// Show what a playbook would change, with diffs; exit 6 if anything would, and 7 if that is unknown
     Verify(verify::VerifyArgs),
+    /// Do what `verify` does, and save it as a plan
+    Plan(Box<plan::PlanArgs>),
+    /// Do what a saved plan shows, and nothing else
+    Apply(plan::ApplyArgs),
+    /// A playbook or Salt's states, with the plan that they are held to.
+    #[command(skip)]
+    Held(Box<Command>, Box<SavedPlan>),
     /// Continue the run that failed or was interrupted here
     Resume(resume::ResumeArgs),
     #[command(skip)]
@@ -161,7 +170,9 @@ impl Command {
             Self::Resumed(args, resumed) => {
                 Ok(playbook::run_for(Purpose::Resume(resumed), args, invocation)?.0)
             }
-            Self::Resume(_) => Ok(Exit::Success),
+            Self::Held(command, plan) => command.apply(plan, invocation),
+            Self::Resume(_) | Self::Apply(_) => Ok(Exit::Success),
+            Self::Plan(args) => plan::run(args, invocation),
             Self::Handover(handover) => handover.run(invocation),
             Self::Verify(args) => verify::run(args, invocation),
             Self::History(args) => journal::history(args, invocation),
@@ -184,25 +195,31 @@ impl Command {
         }
     }
 
-    /// `resume` becomes the command that it continues, unless it only had to forget that.
+    fn apply(&self, plan: &SavedPlan, invocation: &Invocation) -> Outcome {
+        let intent = Intent::Apply(plan);
+        match self {
+            Self::Playbook(args) => Ok(playbook::run_with(Purpose::Nested, intent, args, invocation)?.0),
+            Self::Salt(args) => salt::run_for(intent, args, invocation),
+            _ => Err(converge_lang::Diagnostic::invalid("the plan is for neither playbooks nor states").into()),
+        }
+    }
+
+    /// `resume` becomes the command that it continues, unless it only had to forget that, and
+    /// `apply` the one that was planned.
     fn with_saved_run(self, console: &Console) -> Outcome<Self> {
-        let Self::Resume(args) = &self else { return Ok(self) };
-        let Some(resumed) = resume::load(args, console)? else { return Ok(self) };
-        let words = ["converge"]
-            .into_iter()
-            .chain(resumed.saved.command_line.words.iter().map(String::as_str))
-            .map(OsString::from);
-        match as_converge(words.collect()) {
-            Ok(Self::Playbook(args)) => Ok(Self::Resumed(args, resumed)),
-            other => {
-                let problem = other.err().map(|usage| usage.to_string()).unwrap_or_default();
-                let problem =
-                    problem.lines().next().unwrap_or_default().trim_start_matches("error: ");
-                Err(converge_lang::Diagnostic::invalid(format!(
-                    "the run cannot take these flags: {problem}"
-                ))
-                .into())
+        match &self {
+            Self::Apply(args) => {
+                let (plan, words) = plan::load(args, console)?;
+                Ok(Self::Held(Box::new(from_saved(&words)?), Box::new(plan)))
             }
+            Self::Resume(args) => {
+                let Some(resumed) = resume::load(args, console)? else { return Ok(self) };
+                match from_saved(&resumed.saved.command_line.words)? {
+                    Self::Playbook(args) => Ok(Self::Resumed(args, resumed)),
+                    _ => Err(converge_lang::Diagnostic::invalid("the run cannot take these flags").into()),
+                }
+            }
+            _ => Ok(self),
         }
     }
 
@@ -211,6 +228,8 @@ impl Command {
         match self {
             Self::Playbook(args) | Self::Resumed(args, _) => Some((RunKind::Apply, &args.run)),
             Self::Verify(args) => Some((RunKind::Verify, &args.playbook.run)),
+            Self::Plan(args) => args.on_hosts().map(|args| (RunKind::Verify, args)),
+            Self::Held(command, _) => command.on_hosts(),
             Self::History(args) => Some((RunKind::History, &args.run)),
             Self::Undo(args) => Some((RunKind::Undo, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
@@ -220,6 +239,15 @@ impl Command {
             _ => None,
         }
     }
+}
+
+fn from_saved(words: &[String]) -> Result<Command, converge_lang::Diagnostic> {
+    let words = ["converge"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from);
+    as_converge(words.collect()).map_err(|usage| {
+        let usage = usage.to_string();
+        let problem = usage.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        converge_lang::Diagnostic::invalid(format!("the run cannot take these flags: {problem}"))
+    })
 }
 
 fn explain_usage(usage: &clap::Error, persona: Persona) -> Exit {

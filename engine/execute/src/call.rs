@@ -35,6 +35,9 @@ pub trait Caller: Sync {
         Ok(())
     }
 
+    /// Sees the effects of every plan for a host, in a dry run too, and may forbid them.
+    fn admit(&self, effects: &[Effect]) -> impl Future<Output = Result<(), Failure>> + Send;
+
     /// Whether the plan is only tried out, so that the rest of a dry run must not see it.
     fn is_trial(&self) -> bool {
         false
@@ -104,6 +107,9 @@ impl Call<'_> {
             }
         };
         caller.review(&plan)?;
+        if !self.about.on_controller {
+            caller.admit(plan.effects()).await?;
+        }
         if !caller.is_trial() {
             plan.add_to_overlay(&self.task.host).await?;
         }

@@ -13,6 +13,7 @@ mod play;
 mod recap;
 mod resume;
 mod runner;
+pub mod saved_plan;
 mod secrets;
 mod slice;
 mod state_files;

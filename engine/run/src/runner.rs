@@ -1,7 +1,7 @@
 //! A whole run: the plays in order, and the state that outlives each.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -63,6 +63,7 @@ pub struct Runner {
     pub(crate) unknowns: Unknowns,
     pub(crate) checkpoint: Checkpoint,
     pub(crate) provenance: Arc<Provenance>,
+    pub(crate) saved_plan: OnceLock<crate::saved_plan::Role>,
     /// In the second pass of `--twice`, the tasks that changed something, with their hosts.
     pub(crate) changed_again: Mutex<Option<ChangedTasks>>,
     pub(crate) lost: Mutex<HashMap<HostName, Loss>>,
@@ -92,6 +93,7 @@ impl Runner {
             unknowns: Unknowns::default(),
             checkpoint: Checkpoint::new(project.warnings().clone()),
             provenance: Arc::default(),
+            saved_plan: OnceLock::new(),
             changed_again: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),
@@ -259,8 +261,10 @@ impl Runner {
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {
-        if !self.checkpoint.is_checking() {
-            self.observer.notify(event);
+        if let Some(recorder) = self.recorder() {
+            recorder.note_event(&event);
+        }
+        if !self.checkpoint.is_checking() { self.observer.notify(event);
         }
     }
 

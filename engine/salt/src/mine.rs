@@ -35,6 +35,11 @@ impl Fleet {
         Arc::new(Self { identities: identities.into_iter().collect(), peers: Mutex::default() })
     }
 
+    /// The same hosts for another run, which asks them again.
+    pub fn afresh(&self) -> Arc<Self> {
+        Self::new(self.identities.clone())
+    }
+
     pub(crate) fn identity(&self, host: &HostName) -> Identity {
         self.identities.get(host).cloned().unwrap_or_default()
     }

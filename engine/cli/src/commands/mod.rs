@@ -13,6 +13,7 @@ pub mod journal;
 pub mod lint;
 pub mod man;
 pub mod ping;
+pub mod plan;
 pub mod playbook;
 pub mod pull;
 pub mod report;

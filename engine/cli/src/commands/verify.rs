@@ -14,7 +14,7 @@ pub(crate) struct VerifyArgs {
     allow_unknown: bool,
     /// Count all that a dry run cannot tell as drift, even if it only reads
     #[arg(long)]
-    fail_on_unknown: bool,
+    pub fail_on_unknown: bool,
     /// Really run the commands that have `changed_when: false`, to judge what depends on them
     #[arg(long)]
     run_probes: bool,
@@ -23,6 +23,12 @@ pub(crate) struct VerifyArgs {
 }
 
 impl VerifyArgs {
+    pub fn as_dry_run(&self) -> PlaybookArgs {
+        let mut playbook = self.playbook.clone();
+        (playbook.run.check, playbook.run.implies_diff) = (true, true);
+        playbook
+    }
+
     pub fn amend(&self, options: &mut Options) {
         (options.verifies, options.runs_probes) = (true, self.run_probes);
         if self.allow_unknown {
@@ -34,7 +40,5 @@ impl VerifyArgs {
 }
 
 pub(crate) fn run(args: &VerifyArgs, invocation: &Invocation) -> Outcome {
-    let mut playbook = args.playbook.clone();
-    (playbook.run.check, playbook.run.implies_diff) = (true, true);
-    Ok(playbook::run_for(Purpose::Verify(args), &playbook, invocation)?.0)
+    Ok(playbook::run_for(Purpose::Verify(args), &args.as_dry_run(), invocation)?.0)
 }

@@ -94,6 +94,13 @@ impl Files {
         Self { unread: Some(Arc::default()), ..self }
     }
 
+    /// Those that have been taken as playbooks, variables, inventories or templates.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let cache = self.cache.lock();
+        let is_source = |file: &File| file.source.get().is_some() || file.template.get().is_some();
+        cache.iter().filter(|(_, cached)| is_source(&cached.file)).map(|(path, _)| path.clone()).collect()
+    }
+
     /// The encrypted files that were passed over.
     pub fn unread(&self) -> Vec<PathBuf> {
         self.unread.iter().flat_map(|paths| paths.lock().clone()).collect()

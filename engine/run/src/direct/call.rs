@@ -13,11 +13,14 @@ use futures::future::BoxFuture;
 use super::{Direct, Manner, UpcomingReads};
 use crate::TaskInfo;
 use crate::runner::Interruption;
+use crate::saved_plan::PlannedCall;
 
 /// The circumstances of a call, and the step that it is part of.
 #[derive(Default)]
 pub struct Request {
     pub step: Option<Arc<TaskInfo>>,
+    /// The step's own. `None` for a call that is no part of what the step manages, and so of no saved plan.
+    pub arguments: Option<Arc<NodeMap>>,
     pub manner: Manner,
     pub coming: UpcomingReads,
     /// The name by which other steps watch this one.
@@ -35,6 +38,8 @@ struct Session<'a> {
     time_limit: Option<u64>,
     is_look: bool,
     is_trial: bool,
+    /// The step and its arguments, if a saved plan is to have the call.
+    step: Option<(Arc<TaskInfo>, Arc<NodeMap>)>,
     /// The journal's entry, if the call is one that `undo` repeats.
     reaction: Option<Entry>,
     /// Set once it has begun to change that machine.
@@ -73,7 +78,7 @@ impl Direct {
         request: Request,
         is_look: bool,
     ) -> Result<Session<'a>, Failure> {
-        let Request { step, manner, coming, notifies, .. } = request;
+        let Request { step, arguments, manner, coming, notifies, .. } = request;
         let options = &self.runner.options;
         let mut host = self.access(&manner)?;
         if about.prefetchable {
@@ -101,6 +106,7 @@ impl Direct {
         let time_limit = manner.timeout.unwrap_or(self.runner.project.settings.task_timeout);
         let (time_limit, machine) = (Some(time_limit).filter(|limit| *limit > 0), OnceLock::new());
         let (is_trial, reaction) = (manner.check, None);
+        let step = step.zip(arguments).filter(|_| !is_trial);
         Ok(Session {
             direct: self,
             about,
@@ -108,9 +114,7 @@ impl Direct {
             task,
             time_limit,
             is_look,
-            is_trial,
-            reaction,
-            machine,
+            is_trial, step, reaction, machine,
         })
     }
 }
@@ -158,6 +162,21 @@ impl Session<'_> {
 }
 
 impl Caller for Session<'_> {
+    async fn admit(&self, effects: &[Effect]) -> Result<(), Failure> {
+        let Some((task, arguments)) = &self.step else { return Ok(()) };
+        let call = PlannedCall {
+            host: &self.direct.host,
+            delegate: None,
+            task,
+            arguments,
+            effects,
+            reader: &self.task.host,
+            is_dry_run: self.task.is_dry_run,
+            is_hidden: false,
+        };
+        self.direct.runner.admit(call).await
+    }
+
     fn is_trial(&self) -> bool {
         self.is_trial
     }

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use converge_host::Writer;
 
 use super::Direct;
+use crate::TaskInfo;
 
 impl Direct {
     /// Also tells whether `work` may have been answered from what is only planned.
@@ -19,6 +20,18 @@ impl Direct {
         let done = work();
         self.has_forecast.store(had_forecast, Ordering::Relaxed);
         done
+    }
+
+    /// Tells a saved plan that the dry run cannot say all that this step will do.
+    pub fn note_unknown(&self, step: &TaskInfo) {
+        if let Some(recorder) = self.runner.recorder() {
+            recorder.note_unknown(&self.host, step);
+        }
+    }
+
+    /// Whether a step has been refused by the saved plan that the run is held to.
+    pub fn has_strayed(&self) -> bool {
+        self.runner.hold().is_some_and(|hold| hold.has_strayed(&self.host))
     }
 
     pub(super) fn forecasting(&self, host: Writer) -> Writer {

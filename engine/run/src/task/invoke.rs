@@ -19,6 +19,7 @@ use super::unknowns::Grounds;
 use super::{Finished, TaskContext};
 use crate::Status;
 use crate::runner::Interruption;
+use crate::saved_plan::PlannedCall;
 use crate::{Event, secrets};
 
 const LONGEST_TIMEOUT: u64 = 100_000_000;
@@ -31,6 +32,7 @@ struct Invocation<'a> {
     host: &'a Writer,
     /// The access that is asked which machine this is.
     informant: &'a Writer,
+    task: &'a Task,
     assumes: OnceLock<Option<Diagnostic>>,
 }
 
@@ -41,6 +43,21 @@ impl Caller for Invocation<'_> {
             _ = self.assumes.set(self.context.assumption(plan, grounds)?);
         }
         Ok(())
+    }
+
+    async fn admit(&self, effects: &[Effect]) -> Result<(), Failure> {
+        let Self { context, arguments, task, .. } = self;
+        let call = PlannedCall {
+            host: context.host,
+            delegate: task.delegate.as_ref(),
+            task: &context.site.info,
+            arguments,
+            effects,
+            reader: &task.host,
+            is_dry_run: task.is_dry_run,
+            is_hidden: task.is_hidden,
+        };
+        context.site.runner.admit(call).await
     }
 
     async fn begin(&self, effects: &[Effect]) -> Result<bool, Failure> {
@@ -111,9 +128,15 @@ impl TaskContext<'_> {
             .then(|| writer.as_other(Account::Login, checks));
         let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
         let informant = login.as_ref().unwrap_or(host);
-        let invocation = Invocation { context: self, module, arguments, host, informant, assumes };
+        let invocation = Invocation { context: self, module, arguments, host, informant, task: &task, assumes };
         let execution = Call { about: &module.about, task: &task, host, time_limit };
-        let executed = execution.execute(work, &invocation).await?;
+        let mut executed = execution.execute(work, &invocation).await?;
+        if let Some(hold) = self.site.runner.hold().filter(|_| python.is_some() && !checks && executed.result.changed)
+            && let Err(failure) = hold.check_reported_change(self.host, &self.site.info)
+        {
+            executed = Executed::from(Err(failure));
+            executed.result.changed = true;
+        }
         let mut finished = self.accept(executed, module, delegate.as_ref())?;
         if let Some(server) = registry::secret_server().filter(|_| !checks && python.is_some()) {
             server.forget_stored();

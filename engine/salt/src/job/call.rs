@@ -10,6 +10,7 @@ use crate::{Salt, functions};
 /// the host, and always has the tree's newest modules.
 const FOR_A_MINION: [&str; 3] = ["queue", "concurrent", "sync_mods"];
 
+#[derive(Clone)]
 pub struct Call {
     pub function: String,
     pub(super) arguments: Arguments,
@@ -66,8 +67,12 @@ impl Call {
         states::purpose(&self.function).is_none() && functions::may_change(salt, &self.function)
     }
 
+    pub fn runs_states(&self) -> bool {
+        states::purpose(&self.function) == Some(Purpose::Run)
+    }
+
     pub fn may_change(&self, salt: &Salt) -> bool {
-        self.acts(salt) || (states::purpose(&self.function) == Some(Purpose::Run) && !self.is_test)
+        self.acts(salt) || (self.runs_states() && !self.is_test)
     }
 }
 

@@ -9,7 +9,7 @@ use converge_contract::{Declaration, Effect, Failure, Outcome, Plan, Result, Run
 use converge_host::read::{Query, Read};
 use converge_host::write::STALE;
 use converge_host::{Command, HostError, Output};
-use converge_lang::{Map, Value, secrets};
+use converge_lang::{Map, NodeMap, Value, secrets};
 use converge_modules::files::{FileContent, ManagedFile};
 use converge_run::{Executed, Manner, Request, TaskInfo, TaskResult, UpcomingReads};
 use futures::FutureExt;
@@ -28,6 +28,8 @@ pub(crate) struct Work<'a> {
     task: Arc<TaskInfo>,
     /// The name by which other steps watch it.
     label: String,
+    /// Its arguments as the tree has them, before any slot is filled in.
+    declared: Arc<NodeMap>,
     coming: UpcomingReads,
     /// What the module calls add to the step's report.
     record: Rc<RefCell<TaskResult>>,
@@ -61,7 +63,7 @@ impl<'a> Work<'a> {
             is_test: minion.is_test,
             has_fresh_lists,
             task: step.task(is_listener),
-            label: step.label(),
+            label: step.label(), declared: step.arguments.clone(),
             coming,
             record: Rc::default(),
             name: Rc::new(step.name.clone().into()),
@@ -90,7 +92,7 @@ impl<'a> Work<'a> {
             is_test: self.is_test,
             is_trial: self.is_trial,
             task: self.task.clone(),
-            label: self.label.clone(),
+            label: self.label.clone(), declared: self.declared.clone(),
             record: self.record.clone(),
             name: self.name.clone(),
             answers: self.answers.clone(),
@@ -154,7 +156,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn call_as(&self, module: &str, arguments: Map, manner: &Manner) -> Result<TaskResult> {
-        self.record(self.invoke(module, arguments, manner)?)
+        self.record(self.invoke(module, arguments, self.request(manner))?)
     }
 
     /// Carries out what `plan` adds to an empty plan, which in a dry run changes nothing.
@@ -187,7 +189,10 @@ impl<'a> Work<'a> {
     pub fn excusing(&self, change: Result<TaskResult>) -> Result<TaskResult> {
         let is_dry_run = self.is_test && self.recorded.is_none();
         match change {
-            Err(failure) if is_dry_run && !failure.unreachable => Ok(TaskResult::default()),
+            Err(failure) if is_dry_run && !failure.unreachable => {
+                self.minion.host.note_unknown(&self.task);
+                Ok(TaskResult::default())
+            }
             change => change,
         }
     }
@@ -254,28 +259,29 @@ impl<'a> Work<'a> {
 
     /// What a call would do.
     pub fn predict(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(module, arguments, &Manner { check: true, ..Manner::default() })?)
+        succeeded(self.invoke(module, arguments, self.request(&Manner { check: true, ..Manner::default() }))?)
     }
 
     /// A call that is no part of what the state manages, such as filling a cache.
     pub fn call_aside(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(module, arguments, &Manner::default())?)
+        succeeded(self.invoke(module, arguments, Request { arguments: None, ..self.request(&Manner::default()) })?)
     }
 
-    fn invoke(&self, module: &str, mut arguments: Map, manner: &Manner) -> Result<Executed> {
+    fn invoke(&self, module: &str, mut arguments: Map, request: Request) -> Result<Executed> {
         let (host, module) = (&self.minion.host, find_module(module)?);
         arguments.retain(|_, value| !value.is_null());
-        let is_plain = manner.user.is_none() && manner.environment.is_empty();
+        let is_plain = request.manner.user.is_none() && request.manner.environment.is_empty();
         if let Some(reads) = self.recorded.as_ref().filter(|_| is_plain) {
             reads.borrow_mut().extend(host.first_reads(module, &arguments));
         }
         self.in_earnest()?;
-        host.call(module, &arguments, self.request(manner))
+        host.call(module, &arguments, request)
     }
 
     fn request(&self, manner: &Manner) -> Request {
         Request {
             step: Some(self.task.clone()),
+            arguments: Some(self.declared.clone()),
             manner: Manner { check: manner.check || self.is_trial, ..manner.clone() },
             coming: self.coming.clone(),
             notifies: Some(self.label.clone()),

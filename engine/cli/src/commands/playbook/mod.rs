@@ -4,6 +4,7 @@ mod consent;
 mod listings;
 mod missing;
 mod preflight;
+mod rehearsing;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_report::{Format, Reporter};
 use converge_run::{LedgerKind, Options, Recap, Runner};
 
+use super::plan::{Intent, Rehearsal};
 use super::resume;
 use super::verify::VerifyArgs;
 use crate::arguments::RunArgs;
@@ -37,6 +39,9 @@ pub(crate) struct PlaybookArgs {
     /// Apply, apply again, and fail if that changes anything
     #[arg(long, conflicts_with = "check", help_heading = "Running")]
     twice: bool,
+    /// Show what would change, ask, and then apply exactly that
+    #[arg(long, conflicts_with_all = ["check", "step", "output", "junit", "summary", "html"], help_heading = "Running")]
+    confirm: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -91,8 +96,15 @@ pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
 pub(crate) fn run_for(
     purpose: Purpose,
     args: &PlaybookArgs,
-    invocation: &Invocation,
-) -> Outcome<(Exit, Recap)> {
+    invocation: &Invocation) -> Outcome<(Exit, Recap)> {
+    match args.confirm {
+        true if args.run.check => Err(Diagnostic::new(Kind::Usage, "`--confirm` applies a playbook, which a dry run does not").into()),
+        true => run_with(Purpose::Nested, Intent::confirm(invocation)?, args, invocation),
+        false => run_with(purpose, Intent::Run, args, invocation),
+    }
+}
+
+pub(crate) fn run_with(purpose: Purpose, intent: Intent, args: &PlaybookArgs, invocation: &Invocation) -> Outcome<(Exit, Recap)> {
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
     let mut options = options(args, &context)?;
@@ -127,7 +139,8 @@ pub(crate) fn run_for(
     if options.verifies {
         reporter = reporter.with_dry_run_summary();
     }
-    let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
+    let kept = intent.rehearses().then(|| inventory.clone());
+    let runner = Runner::new(project.clone(), inventory, options.clone(), Arc::new(reporter))?;
     runner.aim(&playbooks);
     if args.choice.syntax_check {
         preflight::check_modules_exist(&context, &playbooks, &runner, &options.tags)?;
@@ -140,11 +153,16 @@ pub(crate) fn run_for(
     if matches!(purpose, Purpose::Apply) {
         consent::ask(args, &options, &context, &playbooks, &runner)?;
     }
-    let checkpoint =
-        resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, &context)?;
-    let outcome = launch::drive(&runner, &playbooks, &context);
-    checkpoint.leave(&outcome, &runner, &context);
-    Ok((outcome?, runner.recap()))
+    let (context, project, extra_vars) = (&context, &project, &args.run.project.extra_vars);
+    let subject = &rehearsing::Loaded { args, context, project, playbooks: &playbooks, inventory: kept };
+    let rehearsal = Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
+    let exit = rehearsal.around(&runner, || {
+        let checkpoint = resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, context)?;
+        let outcome = launch::drive(&runner, &playbooks, context);
+        checkpoint.leave(&outcome, &runner, context);
+        outcome
+    })?;
+    Ok((exit, runner.recap()))
 }
 
 fn changing(purpose: Purpose, args: &PlaybookArgs) -> Changing {

@@ -1,6 +1,6 @@
 //! `converge resume`, and what other runs keep for it.
 
-mod withholding;
+pub(super) mod withholding;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -109,15 +109,11 @@ impl Checkpoint {
         };
         let mut checkpoint = Self { command_line, extra_vars, resumed, unpayable: BTreeSet::new() };
         let Some(store) = Store::here() else { return Ok(checkpoint) };
-        let owed = store.owed_handlers().map_err(|error| context.warnings.warn(error));
         if context.persona == Persona::Ansible {
-            checkpoint.unpayable = owed.unwrap_or_default();
+            checkpoint.unpayable = owed_handlers(context);
             return Ok(checkpoint);
         }
-        let sources = context.inventory_sources(&args.project).into_iter();
-        let sources: Vec<_> =
-            sources.map(|source| paths::from_argument(&source).display().to_string()).collect();
-        runner.owe_handlers(owed.unwrap_or_default(), sources.join(", "));
+        owe_handlers(args, runner, context);
         match purpose {
             Purpose::Resume(_) if args.check => {
                 return Err(Diagnostic::new(Kind::Usage, "a run cannot be resumed as a dry run"));
@@ -163,6 +159,18 @@ impl Checkpoint {
     fn without_secrets(&self, command_line: &CommandLine, runner: &Runner) -> CommandLine {
         withholding::withhold(command_line.clone(), &self.extra_vars, runner.project())
     }
+}
+
+fn owed_handlers(context: &Context) -> BTreeSet<OwedHandler> {
+    let owed = Store::here().map(|store| store.owed_handlers().map_err(|error| context.warnings.warn(error)));
+    owed.and_then(Result::ok).unwrap_or_default()
+}
+
+/// Has the run take up the handlers that earlier ones notified and never got to.
+pub(crate) fn owe_handlers(args: &RunArgs, runner: &Runner, context: &Context) {
+    let sources = context.inventory_sources(&args.project).into_iter();
+    let sources: Vec<_> = sources.map(|source| paths::from_argument(&source).display().to_string()).collect();
+    runner.owe_handlers(owed_handlers(context), sources.join(", "));
 }
 
 fn warn_of(handlers: impl Iterator<Item = OwedHandler>, context: &Context) {

@@ -7,7 +7,7 @@ use converge_report::Console;
 use converge_run::CommandLine;
 
 /// `given` are the texts of `--extra-vars`, each of which ends one of the words.
-pub(super) fn withhold(mut line: CommandLine, given: &[String], project: &Project) -> CommandLine {
+pub(crate) fn withhold(mut line: CommandLine, given: &[String], project: &Project) -> CommandLine {
     for text in given.iter().filter(|text| !text.starts_with('@') && !text.trim().is_empty()) {
         let Ok(variables) = parse_inline(text, project.warnings()) else { continue };
         let (secret, plain): (Vec<_>, Vec<_>) =
@@ -29,7 +29,7 @@ pub(super) fn withhold(mut line: CommandLine, given: &[String], project: &Projec
 }
 
 /// On a terminal, asks for those that the further flags do not name. Returns flags that give them.
-pub(super) fn ask_again(
+pub(crate) fn ask_again(
     withheld: &[String],
     more: &[String],
     console: &Console,

@@ -50,6 +50,9 @@ pub(crate) struct SaltArgs {
     /// Stop a host at its first state that fails, and with `--batch-size` start no more hosts
     #[arg(long)]
     pub failhard: bool,
+    /// Show what the states would change, ask, and then apply exactly that
+    #[arg(long, conflicts_with_all = ["check", "output", "junit", "summary", "html"])]
+    pub confirm: bool,
     /// Accepted from scripts for `salt-call`: a failure always gives exit code 1
     #[arg(long, hide = true)]
     retcode_passthrough: bool,

@@ -6,6 +6,7 @@ mod highstate;
 mod hosts;
 mod nested;
 mod output;
+mod rehearsing;
 
 use std::sync::Arc;
 
@@ -13,10 +14,11 @@ pub(crate) use arguments::SaltArgs;
 use batch::Batch;
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_project::HostName;
-use converge_report::{Format, Reporter};
+
 use converge_run::{LedgerKind, Options, Runner};
 use converge_salt::{Call, Fleet, Reply, Salt, Target};
 
+use super::plan::{Intent, Rehearsal};
 use crate::context::Context;
 use crate::exit::{self, Exit, Outcome};
 use crate::launch::{self, Changing};
@@ -30,19 +32,26 @@ struct Job {
     fleet: Arc<Fleet>,
 }
 
-/// Salt exits with 1 whatever went wrong.
 pub(crate) fn run(args: &SaltArgs, invocation: &Invocation) -> Outcome {
-    perform(args, invocation).or_else(|errors| {
+    run_for(if args.confirm { Intent::confirm(invocation)? } else { Intent::Run }, args, invocation)
+}
+
+/// Salt exits with 1 whatever went wrong.
+pub(crate) fn run_for(intent: Intent, args: &SaltArgs, invocation: &Invocation) -> Outcome {
+    perform(intent, args, invocation).or_else(|errors| {
         exit::report(&errors, &invocation.console);
         Ok(Exit::Error)
     })
 }
 
-fn perform(args: &SaltArgs, invocation: &Invocation) -> Outcome {
+fn perform(intent: Intent, args: &SaltArgs, invocation: &Invocation) -> Outcome {
     let context = Context::for_run(invocation, &args.run)?;
     let (target, mut call) = args.request()?;
     let mut settings = args.settings(&call)?;
-    call.is_test |= settings.asks_for_test(&call);
+    call.is_test |= settings.asks_for_test(&call) || matches!(intent, Intent::Save { .. });
+    if !matches!(intent, Intent::Run) && !call.runs_states() {
+        return Err(Diagnostic::new(Kind::Usage, format!("only states have a plan, and `{}` runs none", call.function)).into());
+    }
     let presentation = args.presentation.with_defaults(&settings)?;
     if args.run.reports.stream {
         context.warnings.warn(Diagnostic::invalid("`--stream` has no effect on Salt's output"));
@@ -56,24 +65,11 @@ fn perform(args: &SaltArgs, invocation: &Invocation) -> Outcome {
     }
     let job = Arc::new(Job { call, target, salt: Salt::new(settings, &project.engine)?, fleet });
     let options = job.options(args, &context)?;
-    let reporter =
-        Reporter::new(context.console.clone(), Format::Silent, context.display(&args.run));
-    let runner = Runner::new(
-        project,
-        inventory,
-        options,
-        Arc::new(reporter.with_profile(args.run.profile)),
-    )?;
-    launch::drive_work(&runner, &context, async {
-        let replies = job.run(&runner, candidates, args).await?;
-        output::print(&replies, &presentation, &context.console)?;
-        match () {
-            () if replies.iter().any(|(_, reply)| reply.was_interrupted) => Ok(Exit::Interrupted),
-            () if replies.is_empty() => Err(hosts::no_match(&job.target).into()),
-            () if replies.iter().any(|(_, reply)| reply.has_failed) => Ok(Exit::Error),
-            () => Ok(Exit::Success),
-        }
-    })
+    let (context, project, extra_vars) = (&context, &project, &args.run.project.extra_vars);
+    let subject = &rehearsing::Loaded { args, context, project, inventory, candidates, job, presentation };
+    let runner = subject.runner(options.clone(), None)?;
+    let rehearsal = Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
+    rehearsal.around(&runner, || launch::drive_work(&runner, context, subject.perform(&subject.job, &runner, true)))
 }
 
 impl Job {
