@@ -17,6 +17,7 @@ mod logins;
 mod losses;
 mod packages;
 mod page;
+mod plans;
 mod prefetch;
 mod processes;
 mod python;

@@ -160,7 +160,11 @@ impl Context {
 /// Who runs this, and where.
 pub(crate) fn operator() -> String {
     let machine = rustix::system::uname();
-    format!("{}@{}", std::env::var("USER").unwrap_or_default(), machine.nodename().to_string_lossy())
+    format!(
+        "{}@{}",
+        std::env::var("USER").unwrap_or_default(),
+        machine.nodename().to_string_lossy()
+    )
 }
 
 /// A misspelt `--target` or an empty `--limit` must never pass for "nothing to do".
@@ -213,14 +217,22 @@ fn unusable(error: std::io::Error) -> Diagnostic {
     Diagnostic::invalid(format!("cannot start the scheduler: {error}"))
 }
 
-pub(crate) fn drive_work(runner: &Runner, context: &Context, work: impl Future<Output = Outcome>) -> Outcome {
+pub(crate) fn drive_work(
+    runner: &Runner,
+    context: &Context,
+    work: impl Future<Output = Outcome>,
+) -> Outcome {
     let outcome = drive_aside(runner, context, work);
     context.console.record_recap(&runner.recap());
     outcome
 }
 
 /// For a run that only prepares the one that the reports are about.
-pub(crate) fn drive_aside(runner: &Runner, context: &Context, work: impl Future<Output = Outcome>) -> Outcome {
+pub(crate) fn drive_aside(
+    runner: &Runner,
+    context: &Context,
+    work: impl Future<Output = Outcome>,
+) -> Outcome {
     let console = &context.console;
     allow_many_files();
     let runtime = runtime()?;

@@ -198,9 +198,14 @@ impl Command {
     fn apply(&self, plan: &SavedPlan, invocation: &Invocation) -> Outcome {
         let intent = Intent::Apply(plan);
         match self {
-            Self::Playbook(args) => Ok(playbook::run_with(Purpose::Nested, intent, args, invocation)?.0),
+            Self::Playbook(args) => {
+                Ok(playbook::run_with(Purpose::Nested, intent, args, invocation)?.0)
+            }
             Self::Salt(args) => salt::run_for(intent, args, invocation),
-            _ => Err(converge_lang::Diagnostic::invalid("the plan is for neither playbooks nor states").into()),
+            _ => Err(converge_lang::Diagnostic::invalid(
+                "the plan is for neither playbooks nor states",
+            )
+            .into()),
         }
     }
 
@@ -216,7 +221,8 @@ impl Command {
                 let Some(resumed) = resume::load(args, console)? else { return Ok(self) };
                 match from_saved(&resumed.saved.command_line.words)? {
                     Self::Playbook(args) => Ok(Self::Resumed(args, resumed)),
-                    _ => Err(converge_lang::Diagnostic::invalid("the run cannot take these flags").into()),
+                    _ => Err(converge_lang::Diagnostic::invalid("the run cannot take these flags")
+                        .into()),
                 }
             }
             _ => Ok(self),
@@ -242,7 +248,8 @@ impl Command {
 }
 
 fn from_saved(words: &[String]) -> Result<Command, converge_lang::Diagnostic> {
-    let words = ["converge"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from);
+    let words =
+        ["converge"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from);
     as_converge(words.collect()).map_err(|usage| {
         let usage = usage.to_string();
         let problem = usage.lines().next().unwrap_or_default().trim_start_matches("error: ");

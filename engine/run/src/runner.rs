@@ -1,8 +1,8 @@
 //! A whole run: the plays in order, and the state that outlives each.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use converge_contract::Prompt;
@@ -264,7 +264,8 @@ impl Runner {
         if let Some(recorder) = self.recorder() {
             recorder.note_event(&event);
         }
-        if !self.checkpoint.is_checking() { self.observer.notify(event);
+        if !self.checkpoint.is_checking() {
+            self.observer.notify(event);
         }
     }
 

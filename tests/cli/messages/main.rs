@@ -20,6 +20,7 @@ mod locks;
 mod losses;
 mod meddling;
 mod mistakes;
+mod plans;
 mod private_files;
 mod project;
 mod prompts;

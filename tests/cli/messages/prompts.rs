@@ -32,7 +32,7 @@ fn on_terminal(rest: &str, typed: &str) -> Ran {
     project_on_terminal(&Project::new(SITE), rest, typed)
 }
 
-fn project_on_terminal(project: &Project, rest: &str, typed: &str) -> Ran {
+pub fn project_on_terminal(project: &Project, rest: &str, typed: &str) -> Ran {
     let line = format!("\"$CONVERGE\" {rest}");
     let mut command = project.command("timeout");
     command.args(["60", "script", "-qec", &line, "/dev/null"]).env("CONVERGE", CONVERGE);

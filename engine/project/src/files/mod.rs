@@ -98,7 +98,11 @@ impl Files {
     pub fn sources(&self) -> Vec<PathBuf> {
         let cache = self.cache.lock();
         let is_source = |file: &File| file.source.get().is_some() || file.template.get().is_some();
-        cache.iter().filter(|(_, cached)| is_source(&cached.file)).map(|(path, _)| path.clone()).collect()
+        cache
+            .iter()
+            .filter(|(_, cached)| is_source(&cached.file))
+            .map(|(path, _)| path.clone())
+            .collect()
     }
 
     /// The encrypted files that were passed over.

@@ -114,7 +114,10 @@ impl Direct {
             task,
             time_limit,
             is_look,
-            is_trial, step, reaction, machine,
+            is_trial,
+            step,
+            reaction,
+            machine,
         })
     }
 }

@@ -56,7 +56,11 @@ impl fmt::Display for Change {
 
 /// The call's effects, but for refreshing a cache.
 pub(super) async fn of_call(call: &PlannedCall<'_>, key: &Key) -> Result<Vec<Change>, Failure> {
-    let files: Vec<_> = call.effects.iter().filter_map(|it| if let Effect::File(file) = it { Some(file) } else { None }).collect();
+    let files: Vec<_> = call
+        .effects
+        .iter()
+        .filter_map(|it| if let Effect::File(file) = it { Some(file) } else { None })
+        .collect();
     let mut contents = Contents::read(call.reader, &files).await?.into_iter();
     let mut changes = Vec::new();
     for effect in call.effects {
@@ -66,7 +70,10 @@ pub(super) async fn of_call(call: &PlannedCall<'_>, key: &Key) -> Result<Vec<Cha
             Effect::Unknown(_) | Effect::Reported(_) => of_opaque(effect),
             Effect::Refresh => continue,
         };
-        changes.push(Change { on: call.shared_machine(), ..parts.digested(effect, call.is_hidden, key) });
+        changes.push(Change {
+            on: call.shared_machine(),
+            ..parts.digested(effect, call.is_hidden, key)
+        });
     }
     Ok(changes)
 }
@@ -102,7 +109,9 @@ impl Parts {
 
 fn of_opaque(effect: &Effect) -> Parts {
     let action = match effect {
-        Effect::Reported(converge_contract::Diff::Text { subject, before, after }) => [&**subject, before, after].join("\0"),
+        Effect::Reported(converge_contract::Diff::Text { subject, before, after }) => {
+            [&**subject, before, after].join("\0")
+        }
         _ => String::new(),
     };
     Parts { kind: ChangeKind::Opaque, before: String::new(), action, outcome: None }
@@ -111,7 +120,9 @@ fn of_opaque(effect: &Effect) -> Parts {
 fn of_state(StateChange { subject, before, after, .. }: &StateChange) -> Parts {
     let text = |state: &Option<Map>| Value::from(state.clone()).to_string();
     let is_package = *subject == Subject::Package;
-    let version = after.as_ref().map_or(Some("absent".into()), |after| after.get("version").map(Value::to_string));
+    let version = after
+        .as_ref()
+        .map_or(Some("absent".into()), |after| after.get("version").map(Value::to_string));
     Parts {
         kind: if is_package { ChangeKind::Package } else { ChangeKind::State },
         before: text(before),
@@ -122,16 +133,24 @@ fn of_state(StateChange { subject, before, after, .. }: &StateChange) -> Parts {
 
 fn of_file(change: &FileChange, contents: Contents) -> Result<Parts, Failure> {
     let (outcome, attributes) = match &change.action {
-        FileAction::Write(write) => (content(&write.content, contents.source)?, Some(&write.attributes)),
-        FileAction::MakeDirectory(attributes) | FileAction::SetAttributes(attributes) => ("there".into(), Some(attributes)),
+        FileAction::Write(write) => {
+            (content(&write.content, contents.source)?, Some(&write.attributes))
+        }
+        FileAction::MakeDirectory(attributes) | FileAction::SetAttributes(attributes) => {
+            ("there".into(), Some(attributes))
+        }
         FileAction::SetTimes { .. } => ("there".into(), None),
         FileAction::Symlink { target, .. } => (format!("link to {target}"), None),
         FileAction::HardLink { source } => (format!("hard link to {source}"), None),
         FileAction::Remove => ("absent".into(), None),
     };
-    let attributes = attributes.map(|it| vec![it.owner.clone().into(), it.group.clone().into(), Value::from(it.mode)]);
+    let attributes = attributes
+        .map(|it| vec![it.owner.clone().into(), it.group.clone().into(), Value::from(it.mode)]);
     let action = format!("{outcome} {}", Value::from(attributes));
-    let before = change.before.as_ref().map_or("absent".into(), |stat| format!("{} {}", standing(stat), contents.old));
+    let before = change
+        .before
+        .as_ref()
+        .map_or("absent".into(), |stat| format!("{} {}", standing(stat), contents.old));
     Ok(Parts { kind: ChangeKind::File, before, action, outcome: Some(outcome) })
 }
 
@@ -165,13 +184,26 @@ impl Contents {
         let query = |change: &&FileChange| {
             let is = |test: fn(&Stat) -> bool| change.before.as_ref().is_some_and(test);
             let source = match &change.action {
-                FileAction::Write(write) => if let Source::Host(path) = &write.content { Some(path) } else { None },
+                FileAction::Write(write) => {
+                    if let Source::Host(path) = &write.content {
+                        Some(path)
+                    } else {
+                        None
+                    }
+                }
                 _ => None,
             };
             let empties = is(Stat::is_directory) && matches!(change.action, FileAction::Remove);
-            let listing = || VisibleEntries(Entries { path: change.path.clone(), depth: None, follow: false });
+            let listing = || {
+                VisibleEntries(Entries { path: change.path.clone(), depth: None, follow: false })
+            };
             let link = is(Stat::is_link).then(|| read::Inspect(change.path.clone()));
-            (is(Stat::is_file).then(|| checksum(&change.path)), link, empties.then(listing), source.map(checksum))
+            (
+                is(Stat::is_file).then(|| checksum(&change.path)),
+                link,
+                empties.then(listing),
+                source.map(checksum),
+            )
         };
         let answers = host.read(changes.iter().map(query).collect::<Vec<_>>()).await?;
 
@@ -179,7 +211,11 @@ impl Contents {
         for (change, (file, link, listing, source)) in changes.iter().zip(answers) {
             let old = match listing {
                 Some((entries, _)) => tree(host, &change.path, &entries).await?,
-                None => file.and_then(Result::ok).flatten().or(link.and_then(|it| it.link).map(|it| it.text)).unwrap_or_default(),
+                None => file
+                    .and_then(Result::ok)
+                    .flatten()
+                    .or(link.and_then(|it| it.link).map(|it| it.text))
+                    .unwrap_or_default(),
             };
             all.push(Self { old, source: source.and_then(Result::ok).flatten() });
         }
@@ -195,8 +231,14 @@ async fn tree(host: &Reader, folder: &str, entries: &[Entry]) -> Result<String, 
     };
     let checksums = host.read(entries.iter().map(checksum).collect::<Vec<_>>()).await?;
     let line = |(Entry { path, stat }, checksum): (&Entry, Option<Result<Option<String>, _>>)| {
-        let by_time = || if stat.is_file() { format!("{} {}", stat.size, stat.modified) } else { String::new() };
-        format!("{path}\0{} {}\0", standing(stat), checksum.and_then(Result::ok).flatten().unwrap_or_else(by_time))
+        let by_time = || {
+            if stat.is_file() { format!("{} {}", stat.size, stat.modified) } else { String::new() }
+        };
+        format!(
+            "{path}\0{} {}\0",
+            standing(stat),
+            checksum.and_then(Result::ok).flatten().unwrap_or_else(by_time)
+        )
     };
     Ok(entries.iter().zip(checksums).map(line).collect())
 }

@@ -33,20 +33,36 @@ impl SavedPlan {
     }
 
     pub fn differences(&self, now: &Self) -> Vec<String> {
-        let addresses = |plan: &Self| -> BTreeMap<_, _> { plan.hosts.iter().map(|(name, host)| (name.clone(), host.address.clone())).collect() };
+        let addresses = |plan: &Self| -> BTreeMap<_, _> {
+            plan.hosts.iter().map(|(name, host)| (name.clone(), host.address.clone())).collect()
+        };
         let (planned, present) = (self.work(), now.work());
-        let failed: BTreeSet<_> = present.iter().filter(|(_, work)| work.failure.is_some()).map(|((machine, _), _)| *machine).collect();
-        let mut found = if failed.is_empty() { differing(&addresses(self), &addresses(now), |name| format!("the host {name}")) } else { Vec::new() };
+        let failed: BTreeSet<_> = present
+            .iter()
+            .filter(|(_, work)| work.failure.is_some())
+            .map(|((machine, _), _)| *machine)
+            .collect();
+        let mut found = if failed.is_empty() {
+            differing(&addresses(self), &addresses(now), |name| format!("the host {name}"))
+        } else {
+            Vec::new()
+        };
 
-        let name = |id: &str| if self.tasks.contains_key(id) { self.name_of(id) } else { now.name_of(id) };
+        let name =
+            |id: &str| if self.tasks.contains_key(id) { self.name_of(id) } else { now.name_of(id) };
         let mut keys = Vec::from_iter(BTreeSet::from_iter(planned.keys().chain(present.keys())));
         keys.sort_by_key(|(machine, id)| (*machine, name(id).order));
         let nothing = Work::default();
         for key @ (machine, id) in keys {
-            let (old, new) = (planned.get(key).unwrap_or(&nothing), present.get(key).unwrap_or(&nothing));
+            let (old, new) =
+                (planned.get(key).unwrap_or(&nothing), present.get(key).unwrap_or(&nothing));
             // What follows a failure was never looked at.
             if new.failure.is_some() || !failed.contains(machine) {
-                found.extend(old.differences(new).iter().map(|what| format!("{machine}: {} {what}", name(id))));
+                found.extend(
+                    old.differences(new)
+                        .iter()
+                        .map(|what| format!("{machine}: {} {what}", name(id))),
+                );
             }
         }
         found.iter().map(|line| secrets::mask(line).into_owned()).collect()
@@ -69,7 +85,11 @@ impl SavedPlan {
     }
 }
 
-fn differing<T: PartialEq>(old: &BTreeMap<String, T>, new: &BTreeMap<String, T>, named: impl Fn(&str) -> String) -> Vec<String> {
+fn differing<T: PartialEq>(
+    old: &BTreeMap<String, T>,
+    new: &BTreeMap<String, T>,
+    named: impl Fn(&str) -> String,
+) -> Vec<String> {
     let verdict = |name: &String| match (old.get(name), new.get(name)) {
         (old, new) if old == new => None,
         (None, _) => Some(format!("{} is new", named(name))),
@@ -84,19 +104,33 @@ impl Work<'_> {
         if let Some(failure) = now.failure {
             return vec![format!("would now fail: {failure}")];
         }
-        let is_same = |one: &Change, other: &Change| (&one.before, &one.action) == (&other.before, &other.action);
+        let is_same = |one: &Change, other: &Change| {
+            (&one.before, &one.action) == (&other.before, &other.action)
+        };
         let mut found = indexmap::IndexSet::new();
-        for new in now.changes.iter().filter(|new| !self.changes.iter().any(|old| is_same(old, new))) {
-            let mut kin = self.changes.iter().filter(|old| old.subject == new.subject).peekable();
-            found.insert(match kin.peek() {
+        for new in
+            now.changes.iter().filter(|new| !self.changes.iter().any(|old| is_same(old, new)))
+        {
+            let kin: Vec<_> =
+                self.changes.iter().filter(|old| old.subject == new.subject).collect();
+            found.insert(match kin.first() {
                 None => format!("would now also do this: {new}"),
-                Some(_) if kin.all(|old| old.before != new.before) => format!("finds {} changed on the host", new.what),
-                Some(_) if new.kind == ChangeKind::File => format!("would now give {} other content or attributes", new.what),
+                Some(_) if kin.iter().all(|old| old.before != new.before) => {
+                    format!("finds {} changed on the host", new.what)
+                }
+                Some(_) if new.kind == ChangeKind::File => {
+                    format!("would now give {} other content or attributes", new.what)
+                }
                 Some(_) => format!("would now do something else to {}", new.what),
             });
         }
         let is_left = |old: &Change| now.changes.iter().any(|new| old.subject == new.subject);
-        found.extend(self.changes.iter().filter(|old| !is_left(old)).map(|old| format!("would no longer do this: {old}")));
+        found.extend(
+            self.changes
+                .iter()
+                .filter(|old| !is_left(old))
+                .map(|old| format!("would no longer do this: {old}")),
+        );
         if found.is_empty() {
             found.extend(self.other_difference(now).map(String::from));
         }

@@ -24,7 +24,9 @@ pub struct Key {
 impl Key {
     pub fn new(keyring: &Keyring) -> Result<Self> {
         let mut salt = [0; 16];
-        SystemRandom::new().fill(&mut salt).map_err(|_| Diagnostic::invalid("the system gives no random numbers"))?;
+        SystemRandom::new()
+            .fill(&mut salt)
+            .map_err(|_| Diagnostic::invalid("the system gives no random numbers"))?;
         Ok(Self::with_salt(&hex::encode(salt), keyring))
     }
 
@@ -33,7 +35,13 @@ impl Key {
         passwords.sort_unstable();
         passwords.dedup();
         let mut key = [0; 32];
-        pbkdf2::derive(pbkdf2::PBKDF2_HMAC_SHA256, ROUNDS, salt.as_bytes(), &passwords.join(&0), &mut key);
+        pbkdf2::derive(
+            pbkdf2::PBKDF2_HMAC_SHA256,
+            ROUNDS,
+            salt.as_bytes(),
+            &passwords.join(&0),
+            &mut key,
+        );
         Self { key: hmac::Key::new(hmac::HMAC_SHA256, &key), salt: salt.into() }
     }
 
@@ -54,7 +62,8 @@ impl Key {
 
 /// In hexadecimal, as a host gives it.
 pub(super) fn sha256(mut content: impl std::io::Read) -> std::io::Result<String> {
-    let (mut context, mut buffer) = (ring::digest::Context::new(&ring::digest::SHA256), vec![0; 1 << 16]);
+    let (mut context, mut buffer) =
+        (ring::digest::Context::new(&ring::digest::SHA256), vec![0; 1 << 16]);
     loop {
         match content.read(&mut buffer)? {
             0 => return Ok(hex::encode(context.finish())),

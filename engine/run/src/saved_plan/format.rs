@@ -98,25 +98,33 @@ pub struct PlannedTask {
 
 impl SavedPlan {
     pub(super) fn new(key: &Key) -> Self {
-        Self { converge_plan: VERSION, salt: key.salt.clone(), key: key.fingerprint(), ..Self::default() }
+        Self {
+            converge_plan: VERSION,
+            salt: key.salt.clone(),
+            key: key.fingerprint(),
+            ..Self::default()
+        }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
         let hint = "`converge plan --out FILE` makes one";
-        let no_plan = |why: String| Diagnostic::invalid(format!("`{}` {why}", path.display())).hint(hint);
+        let no_plan =
+            |why: String| Diagnostic::invalid(format!("`{}` {why}", path.display())).hint(hint);
         let stored: serde_json::Value = serde_json::from_slice(&read_bytes(path)?)
             .map_err(|error| no_plan(format!("is no plan, or is cut short: {error}")))?;
         match stored.get("converge_plan").and_then(serde_json::Value::as_u64) {
             None => Err(no_plan("is no plan of converge's".into())),
-            Some(version) if version != u64::from(VERSION) => {
-                Err(no_plan(format!("is a plan of version {version}, and this converge reads version {VERSION}")))
-            }
-            Some(_) => serde_json::from_value(stored).map_err(|error| no_plan(format!("is damaged: {error}"))),
+            Some(version) if version != u64::from(VERSION) => Err(no_plan(format!(
+                "is a plan of version {version}, and this converge reads version {VERSION}"
+            ))),
+            Some(_) => serde_json::from_value(stored)
+                .map_err(|error| no_plan(format!("is damaged: {error}"))),
         }
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        let text = serde_json::to_string(self).map_err(|error| Diagnostic::invalid(error.to_string()))?;
+        let text =
+            serde_json::to_string(self).map_err(|error| Diagnostic::invalid(error.to_string()))?;
         write_atomically(path, (text + "\n").as_bytes())
     }
 
@@ -124,7 +132,8 @@ impl SavedPlan {
     pub fn key(&self, keyring: &Keyring) -> Result<Key> {
         let key = Key::with_salt(&self.salt, keyring);
         if key.fingerprint() != self.key {
-            let error = Diagnostic::new(Kind::Usage, "the plan was made with other vault passwords");
+            let error =
+                Diagnostic::new(Kind::Usage, "the plan was made with other vault passwords");
             return Err(error.hint("give those that `converge plan` had, and no others"));
         }
         Ok(key)
@@ -133,12 +142,19 @@ impl SavedPlan {
     /// What each host is to do, in the order of the tasks.
     pub fn listing(&self) -> IndexMap<&str, Vec<PlannedTask>> {
         let list = |host: &Host| {
-            let mut steps: Vec<_> = host.steps.iter().filter(|(_, step)| step.is_change || step.is_unknown).collect();
+            let mut steps: Vec<_> =
+                host.steps.iter().filter(|(_, step)| step.is_change || step.is_unknown).collect();
             steps.sort_by_key(|(id, _)| self.name_of(id).order);
             let listed = |(id, step): (&Digest, &Step)| {
                 let TaskName { name, place, .. } = self.name_of(id);
-                let changes = indexmap::IndexSet::<_>::from_iter(step.changes.iter().map(Change::to_string));
-                PlannedTask { name, place, is_unknown: step.is_unknown, changes: changes.into_iter().collect() }
+                let changes =
+                    indexmap::IndexSet::<_>::from_iter(step.changes.iter().map(Change::to_string));
+                PlannedTask {
+                    name,
+                    place,
+                    is_unknown: step.is_unknown,
+                    changes: changes.into_iter().collect(),
+                }
             };
             steps.into_iter().map(listed).collect()
         };

@@ -9,11 +9,11 @@ use converge_project::HostName;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 
+use super::PlannedCall;
 use super::change::{self, Change, ChangeKind};
 use super::digest::Key;
 use super::format::{SavedPlan, Step};
 use super::recorder::{arguments_digest, name_of, task_id};
-use super::PlannedCall;
 use crate::TaskInfo;
 
 pub struct Hold {
@@ -46,12 +46,18 @@ impl Hold {
             return Ok(());
         }
         if self.has_strayed(call.host) {
-            return Err(self.stray(call.host, "an earlier task has left the plan on this host".into()));
+            return Err(
+                self.stray(call.host, "an earlier task has left the plan on this host".into())
+            );
         }
         let id = task_id(call.task, &self.key);
         let machine = call.shared_machine().unwrap_or(call.host.to_string());
         if self.is_unknown(call.host, &id) {
-            self.unreviewed.lock().entry(name_of(call.task).to_string()).or_default().insert(call.host.clone());
+            self.unreviewed
+                .lock()
+                .entry(name_of(call.task).to_string())
+                .or_default()
+                .insert(call.host.clone());
             self.disturbed.lock().insert(machine);
             return Ok(());
         }
@@ -72,7 +78,11 @@ impl Hold {
     }
 
     /// Only running a Python module shows what it does, so it is held to the plan afterwards.
-    pub(crate) fn check_reported_change(&self, host: &HostName, task: &TaskInfo) -> Result<(), Failure> {
+    pub(crate) fn check_reported_change(
+        &self,
+        host: &HostName,
+        task: &TaskInfo,
+    ) -> Result<(), Failure> {
         let id = task_id(task, &self.key);
         if self.is_unknown(host, &id) || self.step(host, &id).is_some_and(|step| step.is_change) {
             return Ok(());
@@ -86,14 +96,22 @@ impl Hold {
 
     /// On a machine that hosts share, any of them may be the one to do the work.
     fn steps(&self, call: &PlannedCall<'_>, id: &str) -> Vec<&Step> {
-        let Some(shared) = call.shared_machine() else { return Vec::from_iter(self.step(call.host, id)) };
+        let Some(shared) = call.shared_machine() else {
+            return Vec::from_iter(self.step(call.host, id));
+        };
         let all = self.plan.hosts.values().filter_map(|host| host.steps.get(id));
-        all.filter(|step| step.changes.iter().any(|change| change.on.as_ref() == Some(&shared))).collect()
+        all.filter(|step| step.changes.iter().any(|change| change.on.as_ref() == Some(&shared)))
+            .collect()
     }
 
     fn is_unknown(&self, host: &str, id: &str) -> bool {
         let Some(host) = self.plan.hosts.get(host) else {
-            return self.plan.hosts.values().flat_map(|host| host.steps.values()).any(|step| step.adds_hosts);
+            return self
+                .plan
+                .hosts
+                .values()
+                .flat_map(|host| host.steps.values())
+                .any(|step| step.adds_hosts);
         };
         let is_behind_unknown = || !host.reached.is_empty() && !host.reached.contains(id);
         host.steps.get(id).map_or_else(is_behind_unknown, |step| step.is_unknown)
@@ -102,8 +120,12 @@ impl Hold {
     /// Of a kind that neither `ignore_errors` nor `rescue` excuses.
     fn stray(&self, host: &HostName, reason: String) -> Failure {
         self.strayed.lock().insert(host.clone());
-        let error = Diagnostic::new(Kind::Unsupported, format!("the task is not as it was reviewed: {reason}"));
-        Failure::from(error.hint("make a new plan, which starts from what has been done so far")).aborted()
+        let error = Diagnostic::new(
+            Kind::Unsupported,
+            format!("the task is not as it was reviewed: {reason}"),
+        );
+        Failure::from(error.hint("make a new plan, which starts from what has been done so far"))
+            .aborted()
     }
 }
 
@@ -120,10 +142,15 @@ impl Allowance<'_> {
     }
 
     fn objection(&self, change: &Change) -> Option<String> {
-        let kin: Vec<_> = self.planned().filter(|planned| planned.subject == change.subject).collect();
+        let kin: Vec<_> =
+            self.planned().filter(|planned| planned.subject == change.subject).collect();
         let has_arguments = self.steps.iter().any(|step| step.arguments.contains(&self.arguments));
-        let is_exact = kin.iter().any(|planned| (&planned.before, &planned.action) == (&change.before, &change.action));
-        let has_outcome = kin.iter().any(|planned| planned.outcome.is_none() || planned.outcome == change.outcome);
+        let is_exact = kin
+            .iter()
+            .any(|planned| (&planned.before, &planned.action) == (&change.before, &change.action));
+        let has_outcome = kin
+            .iter()
+            .any(|planned| planned.outcome.is_none() || planned.outcome == change.outcome);
         let is_allowed = match change.kind {
             // After a package or a command the file may be there already, or be another.
             ChangeKind::File => is_exact || (self.is_disturbed && has_arguments && has_outcome),
@@ -135,14 +162,17 @@ impl Allowance<'_> {
         };
         (!is_allowed).then(|| match () {
             () if kin.is_empty() => format!("the plan does not have `{change}`"),
-            () if has_outcome && has_arguments => format!("{} has changed on the host", change.what),
+            () if has_outcome && has_arguments => {
+                format!("{} has changed on the host", change.what)
+            }
             () => format!("`{change}` would be done in another way"),
         })
     }
 
     /// Without package lists a dry run cannot tell what else an installation brings.
     fn knows_packages(&self) -> bool {
-        let mut packages = self.planned().filter(|planned| planned.kind == ChangeKind::Package).peekable();
+        let mut packages =
+            self.planned().filter(|planned| planned.kind == ChangeKind::Package).peekable();
         packages.peek().is_some() && packages.all(|planned| planned.outcome.is_some())
     }
 }

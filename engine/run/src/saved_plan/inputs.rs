@@ -24,15 +24,27 @@ pub fn name(path: &Path) -> String {
 }
 
 pub(super) fn without_folder(text: &str) -> String {
-    if PROJECT.parent().is_none() { text.into() } else { text.replace(&*PROJECT.to_string_lossy(), ".") }
+    if PROJECT.parent().is_none() {
+        text.into()
+    } else {
+        text.replace(&*PROJECT.to_string_lossy(), ".")
+    }
 }
 
 /// The files that a dry run has read, and those around them that a real run may come to: behind an
 /// unknown include, or as the template or script of an unknown task.
 pub fn around(read: &[String]) -> Vec<(String, PathBuf)> {
     let mut files: BTreeSet<PathBuf> = read.iter().map(|name| PROJECT.join(name)).collect();
-    let is_known_folder = |folder: &&Path| folder.file_name().is_some_and(|own| FOLDERS.split_whitespace().any(|it| it == own));
-    let homes = files.iter().filter_map(|file| file.ancestors().find(is_known_folder).filter(|it| !PROJECT.starts_with(it)).unwrap_or(file).parent());
+    let is_known_folder = |folder: &&Path| {
+        folder.file_name().is_some_and(|own| FOLDERS.split_whitespace().any(|it| it == own))
+    };
+    let homes = files.iter().filter_map(|file| {
+        file.ancestors()
+            .find(is_known_folder)
+            .filter(|it| !PROJECT.starts_with(it))
+            .unwrap_or(file)
+            .parent()
+    });
     for home in BTreeSet::from_iter(homes.map(Path::to_owned)) {
         for folder in FOLDERS.split_whitespace() {
             walk(&home.join(folder), DEEPEST, &mut files);
@@ -45,9 +57,12 @@ pub fn around(read: &[String]) -> Vec<(String, PathBuf)> {
 
 /// Without what editors and Python leave.
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_leftover = |name: &str| name.starts_with('.') || name.ends_with('~') || name == "__pycache__";
+    let is_leftover =
+        |name: &str| name.starts_with('.') || name.ends_with('~') || name == "__pycache__";
     let listed = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    listed.filter(move |entry| !is_leftover(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
+    listed
+        .filter(move |entry| !is_leftover(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
 }
 
 fn walk(folder: &Path, depth: usize, files: &mut BTreeSet<PathBuf>) {
@@ -63,9 +78,17 @@ fn walk(folder: &Path, depth: usize, files: &mut BTreeSet<PathBuf>) {
 fn is_task_file(path: &Path) -> bool {
     let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
     let text = is_yaml.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
-    text.lines().any(|line| line.starts_with("- ")) && !text.contains("hosts:") && !text.contains("import_playbook")
+    text.lines().any(|line| line.starts_with("- "))
+        && !text.contains("hosts:")
+        && !text.contains("import_playbook")
 }
 
-pub(super) fn digests(sources: &[(String, PathBuf)], key: &Key) -> Result<BTreeMap<String, Digest>> {
-    sources.iter().map(|(name, path)| Ok((name.clone(), key.digest([digest::sha256_of_file(path)?])))).collect()
+pub(super) fn digests(
+    sources: &[(String, PathBuf)],
+    key: &Key,
+) -> Result<BTreeMap<String, Digest>> {
+    sources
+        .iter()
+        .map(|(name, path)| Ok((name.clone(), key.digest([digest::sha256_of_file(path)?]))))
+        .collect()
 }

@@ -25,9 +25,15 @@ impl Recorder {
     }
 
     /// `read` names the files that the dry run read, and `sources` has all that the plan rests on.
-    pub fn finish(&self, heading: Heading, read: Vec<String>, sources: &[(String, PathBuf)]) -> Result<SavedPlan> {
+    pub fn finish(
+        &self,
+        heading: Heading,
+        read: Vec<String>,
+        sources: &[(String, PathBuf)],
+    ) -> Result<SavedPlan> {
         let mut plan = self.plan.lock().clone();
-        (plan.heading, plan.read, plan.inputs) = (heading, read.into_iter().collect(), inputs::digests(sources, &self.key)?);
+        (plan.heading, plan.read, plan.inputs) =
+            (heading, read.into_iter().collect(), inputs::digests(sources, &self.key)?);
         // A later task may have made a secret of what an earlier one names.
         for task in plan.tasks.values_mut() {
             task.name = secrets::redact(&task.name);
@@ -57,7 +63,13 @@ impl Recorder {
         let endpoint = call.reader.endpoint();
         if call.delegate.is_none() && !matches!(endpoint, Endpoint::Local(_)) {
             let address = secrets::redact(&endpoint.address());
-            self.plan.lock().hosts.entry(call.host.to_string()).or_default().address.get_or_insert(address);
+            self.plan
+                .lock()
+                .hosts
+                .entry(call.host.to_string())
+                .or_default()
+                .address
+                .get_or_insert(address);
         }
         if call.effects.is_empty() {
             return Ok(());
@@ -78,13 +90,22 @@ impl Recorder {
     pub(crate) fn note_unknown(&self, host: &HostName, task: &TaskInfo) {
         self.with_step(host, task, |step| {
             step.is_unknown = true;
-            step.adds_hosts |= task.action.ends_with("add_host") || task.action.contains("include_");
+            step.adds_hosts |=
+                task.action.ends_with("add_host") || task.action.contains("include_");
         });
     }
 
     pub(crate) fn note_event(&self, event: &Event<'_>) {
-        if let Event::HostFinished { task, host, result } | Event::ItemFinished { task, host, result } = event {
-            self.plan.lock().hosts.entry(host.to_string()).or_default().reached.insert(task_id(task, &self.key));
+        if let Event::HostFinished { task, host, result }
+        | Event::ItemFinished { task, host, result } = event
+        {
+            self.plan
+                .lock()
+                .hosts
+                .entry(host.to_string())
+                .or_default()
+                .reached
+                .insert(task_id(task, &self.key));
             self.note_result(host, task, result);
         }
     }
@@ -94,12 +115,18 @@ impl Recorder {
             self.note_unknown(host, task);
         }
         if (result.failed || result.unreachable) && !result.ignored && !result.rescued {
-            let message = result.values.get("msg").filter(|_| !result.hidden).map_or("it failed".into(), Value::to_string);
+            let message = result
+                .values
+                .get("msg")
+                .filter(|_| !result.hidden)
+                .map_or("it failed".into(), Value::to_string);
             self.with_step(host, task, |step| step.failure = Some(message));
         }
         if result.changed && !result.was_applied {
-            let reported = result.effects.iter().filter(|effect| matches!(effect, Effect::Reported(_)));
-            let reported: Vec<_> = reported.map(|effect| change::reported(effect, result.hidden, &self.key)).collect();
+            let reported =
+                result.effects.iter().filter(|effect| matches!(effect, Effect::Reported(_)));
+            let reported: Vec<_> =
+                reported.map(|effect| change::reported(effect, result.hidden, &self.key)).collect();
             self.with_step(host, task, |step| {
                 step.is_change = true;
                 step.changes.extend(reported);
@@ -119,14 +146,18 @@ impl Recorder {
 /// A state's place is in rendered text, and its name is its ID.
 pub(super) fn task_id(task: &TaskInfo, key: &Key) -> Digest {
     match task.written {
-        Some(_) => key.digest([&task.action, &name_of(task).place, &task.span.range().start.to_string()]),
+        Some(_) => {
+            key.digest([&task.action, &name_of(task).place, &task.span.range().start.to_string()])
+        }
         None => key.digest([&task.action, &task.name]),
     }
 }
 
 pub(super) fn name_of(task: &TaskInfo) -> TaskName {
     let file = task.span.file().filter(|_| task.written.is_some());
-    let place = file.zip(task.span.line_and_column()).map(|(file, (line, _))| format!("{}:{line}", inputs::name(file.path())));
+    let place = file
+        .zip(task.span.line_and_column())
+        .map(|(file, (line, _))| format!("{}:{line}", inputs::name(file.path())));
     TaskName { name: task.name.clone(), place: place.unwrap_or_default(), order: 0 }
 }
 

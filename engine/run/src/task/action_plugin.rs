@@ -278,6 +278,11 @@ async fn exchange(line: &mut BufReader<UnixStream>, message: &Value) -> std::io:
 struct Nested;
 
 impl Caller for Nested {
+    /// A saved plan has the plugin's task as a whole.
+    async fn admit(&self, _: &[Effect]) -> Result<()> {
+        Ok(())
+    }
+
     async fn begin(&self, _: &[Effect]) -> Result<bool> {
         Ok(true)
     }

@@ -128,10 +128,15 @@ impl TaskContext<'_> {
             .then(|| writer.as_other(Account::Login, checks));
         let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
         let informant = login.as_ref().unwrap_or(host);
-        let invocation = Invocation { context: self, module, arguments, host, informant, task: &task, assumes };
+        let invocation =
+            Invocation { context: self, module, arguments, host, informant, task: &task, assumes };
         let execution = Call { about: &module.about, task: &task, host, time_limit };
         let mut executed = execution.execute(work, &invocation).await?;
-        if let Some(hold) = self.site.runner.hold().filter(|_| python.is_some() && !checks && executed.result.changed)
+        if let Some(hold) = self
+            .site
+            .runner
+            .hold()
+            .filter(|_| python.is_some() && !checks && executed.result.changed)
             && let Err(failure) = hold.check_reported_change(self.host, &self.site.info)
         {
             executed = Executed::from(Err(failure));

@@ -45,12 +45,20 @@ impl Salt {
         const ENDINGS: [&str; 7] = ["sls", "jinja", "j2", "yaml", "yml", "py", "sh"];
         let mut sources = Vec::new();
         for (scheme, roots) in [("salt", &self.files), ("pillar", &self.pillars)] {
-            let is_used = |env: &&str| *env == BASE || Some(*env) == self.settings.text("saltenv").as_deref() || roots.of(env).iter().any(|root| !root.is_checkout);
+            let is_used = |env: &&str| {
+                *env == BASE
+                    || Some(*env) == self.settings.text("saltenv").as_deref()
+                    || roots.of(env).iter().any(|root| !root.is_checkout)
+            };
             for env in roots.environments().filter(is_used) {
-                let is_source = |path: &PathBuf| path.is_file() && path.extension().is_some_and(|own| ENDINGS.iter().any(|it| *it == own));
+                let is_source = |path: &PathBuf| {
+                    path.is_file()
+                        && path.extension().is_some_and(|own| ENDINGS.iter().any(|it| *it == own))
+                };
                 let query = if env == BASE { String::new() } else { format!("?saltenv={env}") };
                 let files = roots.list(env, "")?.into_iter().filter(|(_, path)| is_source(path));
-                sources.extend(files.map(|(name, path)| (format!("{scheme}://{name}{query}"), path)));
+                sources
+                    .extend(files.map(|(name, path)| (format!("{scheme}://{name}{query}"), path)));
             }
         }
         Ok(sources)

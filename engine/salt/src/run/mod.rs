@@ -82,20 +82,27 @@ fn as_salt_foresees(verdict: Verdict) -> Verdict {
 
 impl<'a> Run<'a> {
     fn must_stop(&self) -> bool {
-        self.minion.is_unreachable() || self.minion.host.is_interrupted() || self.minion.host.has_strayed()
+        self.minion.is_unreachable()
+            || self.minion.host.is_interrupted()
+            || self.minion.host.has_strayed()
     }
 
     /// Whether a dry run's verdict may be wrong, or does not say all that the step will do.
     fn is_doubtful(&self, step: &Step, verdict: &Verdict, result: &TaskResult) -> bool {
         use Requisite::{OnFail, OnFailAll, Require, RequireAny, Use};
         let follows_change = self.verdicts.iter().any(|earlier| earlier.result.is_none());
-        let is_guarded = ["unless", "onlyif", "creates"].iter().any(|guard| step.flag(guard, false));
-        let is_unplanned = verdict.result.is_none() && (result.effects.is_empty() || result.has_unknown_effect());
+        let is_guarded =
+            ["unless", "onlyif", "creates"].iter().any(|guard| step.flag(guard, false));
+        let is_unplanned =
+            verdict.result.is_none() && (result.effects.is_empty() || result.has_unknown_effect());
         let has_doubtful_cause = step.links.iter().any(|link| match link.kind {
             OnFail | OnFailAll => follows_change,
             Require | RequireAny | Use => false,
             // Of some changes Salt's dry run lists nothing, and so sets off nothing.
-            _ => self.verdicts.get(link.target).is_some_and(|cause| cause.result.is_none() && !cause.has_changed()),
+            _ => self
+                .verdicts
+                .get(link.target)
+                .is_some_and(|cause| cause.result.is_none() && !cause.has_changed()),
         });
         is_unplanned || has_doubtful_cause || (is_guarded && verdict.is_skipped && follows_change)
     }

@@ -63,7 +63,8 @@ impl<'a> Work<'a> {
             is_test: minion.is_test,
             has_fresh_lists,
             task: step.task(is_listener),
-            label: step.label(), declared: step.arguments.clone(),
+            label: step.label(),
+            declared: step.arguments.clone(),
             coming,
             record: Rc::default(),
             name: Rc::new(step.name.clone().into()),
@@ -92,7 +93,8 @@ impl<'a> Work<'a> {
             is_test: self.is_test,
             is_trial: self.is_trial,
             task: self.task.clone(),
-            label: self.label.clone(), declared: self.declared.clone(),
+            label: self.label.clone(),
+            declared: self.declared.clone(),
             record: self.record.clone(),
             name: self.name.clone(),
             answers: self.answers.clone(),
@@ -259,12 +261,20 @@ impl<'a> Work<'a> {
 
     /// What a call would do.
     pub fn predict(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(module, arguments, self.request(&Manner { check: true, ..Manner::default() }))?)
+        succeeded(self.invoke(
+            module,
+            arguments,
+            self.request(&Manner { check: true, ..Manner::default() }),
+        )?)
     }
 
     /// A call that is no part of what the state manages, such as filling a cache.
     pub fn call_aside(&self, module: &str, arguments: Map) -> Result<TaskResult> {
-        succeeded(self.invoke(module, arguments, Request { arguments: None, ..self.request(&Manner::default()) })?)
+        succeeded(self.invoke(
+            module,
+            arguments,
+            Request { arguments: None, ..self.request(&Manner::default()) },
+        )?)
     }
 
     fn invoke(&self, module: &str, mut arguments: Map, request: Request) -> Result<Executed> {

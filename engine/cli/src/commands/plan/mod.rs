@@ -78,9 +78,25 @@ pub(crate) fn run(args: &PlanArgs, invocation: &Invocation) -> Outcome {
     review::make_way(file)?;
     let intent = Intent::Save { file, refuses_unknown: args.verify.fail_on_unknown };
     let exit = match &args.states {
-        Some(States::Salt(salt)) if words::has_only_own_before_salt(invocation) => salt::run_for(intent, salt, invocation)?,
-        Some(_) => return Err(Diagnostic::new(Kind::Usage, "the flags for the states belong after `salt`").into()),
-        None => playbook::run_with(Purpose::Verify(&args.verify), intent, &args.verify.as_dry_run(), invocation)?.0,
+        Some(States::Salt(salt)) if words::has_only_own_before_salt(invocation) => {
+            salt::run_for(intent, salt, invocation)?
+        }
+        Some(_) => {
+            return Err(Diagnostic::new(
+                Kind::Usage,
+                "the flags for the states belong after `salt`",
+            )
+            .into());
+        }
+        None => {
+            playbook::run_with(
+                Purpose::Verify(&args.verify),
+                intent,
+                &args.verify.as_dry_run(),
+                invocation,
+            )?
+            .0
+        }
     };
     let is_saved = file.exists() && matches!(exit, Exit::Drift | Exit::Unknown);
     Ok(if is_saved && !args.detailed_exitcode { Exit::Success } else { exit })

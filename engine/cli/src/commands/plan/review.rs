@@ -1,6 +1,5 @@
 //! The dry runs that come before a run that is held to a plan, for playbooks and states alike.
 
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -35,7 +34,8 @@ impl Intent<'_> {
     pub fn confirm(invocation: &Invocation) -> Result<Self> {
         if !invocation.console.is_attended() {
             let error = Diagnostic::new(Kind::Usage, "`--confirm` needs a terminal to ask on");
-            return Err(error.hint("elsewhere, use `converge plan --out FILE` and then `converge apply FILE`"));
+            return Err(error
+                .hint("elsewhere, use `converge plan --out FILE` and then `converge apply FILE`"));
         }
         Ok(Self::Confirm)
     }
@@ -49,7 +49,11 @@ impl Intent<'_> {
 /// Playbooks or states, loaded and ready to run.
 pub(crate) trait Subject {
     /// One for a dry run with these options. Without an `observer`, it prints what `verify` would.
-    fn dry_runner(&self, options: Options, observer: Option<Arc<dyn Observer>>) -> Result<Arc<Runner>>;
+    fn dry_runner(
+        &self,
+        options: Options,
+        observer: Option<Arc<dyn Observer>>,
+    ) -> Result<Arc<Runner>>;
 
     /// Takes such a runner to its end.
     fn rehearse(&self, runner: &Arc<Runner>, is_shown: bool) -> Outcome;
@@ -76,14 +80,20 @@ pub(crate) struct Rehearsal<'a> {
 pub(super) fn make_way(file: &Path) -> Result<()> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
     if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
-        return Err(Diagnostic::new(Kind::NotFound, format!("there is no folder `{}`", folder.display())));
+        return Err(Diagnostic::new(
+            Kind::NotFound,
+            format!("there is no folder `{}`", folder.display()),
+        ));
     }
     match file.metadata() {
         Ok(old) if old.is_file() && (old.len() == 0 || SavedPlan::load(file).is_ok()) => {
             std::fs::remove_file(file).map_err(|error| Diagnostic::io("remove", file, &error))
         }
-        Ok(_) => Err(Diagnostic::new(Kind::Usage, format!("`{}` is there, and is no plan", file.display()))
-            .hint("`--out` names the file to write; the playbooks follow it")),
+        Ok(_) => Err(Diagnostic::new(
+            Kind::Usage,
+            format!("`{}` is there, and is no plan", file.display()),
+        )
+        .hint("`--out` names the file to write; the playbooks follow it")),
         Err(_) => Ok(()),
     }
 }
@@ -97,7 +107,9 @@ impl Rehearsal<'_> {
         }
         let plan = match self.intent {
             Intent::Run => return run(),
-            Intent::Save { file, refuses_unknown } => return self.save(file, refuses_unknown, runner, run),
+            Intent::Save { file, refuses_unknown } => {
+                return self.save(file, refuses_unknown, runner, run);
+            }
             Intent::Apply(plan) => plan.clone(),
             Intent::Confirm => match self.ask()? {
                 Ok(plan) => plan,
@@ -115,7 +127,13 @@ impl Rehearsal<'_> {
         outcome
     }
 
-    fn save(&self, file: &Path, refuses_unknown: bool, runner: &Arc<Runner>, run: impl FnOnce() -> Outcome) -> Outcome {
+    fn save(
+        &self,
+        file: &Path,
+        refuses_unknown: bool,
+        runner: &Arc<Runner>,
+        run: impl FnOnce() -> Outcome,
+    ) -> Outcome {
         let recorder = Recorder::new(Key::new(self.project.engine.keyring())?);
         runner.record_plan(recorder.clone());
         let (exit, console) = (run()?, &self.context.console);
@@ -124,22 +142,34 @@ impl Rehearsal<'_> {
             return Ok(exit);
         }
         let line = words::lasting(self.invocation, self.extra_vars, self.project);
-        let plan = self.finish(&recorder, Heading { words: line.words, withheld: line.withheld, ..self.heading() })?;
+        let plan = self.finish(
+            &recorder,
+            Heading { words: line.words, withheld: line.withheld, ..self.heading() },
+        )?;
         let tasks: Vec<_> = plan.listing().into_values().flatten().collect();
         if refuses_unknown && tasks.iter().any(|task| task.is_unknown) {
             console.remark("No plan was saved, since tasks are unknown.");
             return Ok(Exit::Drift);
         }
         plan.save(file)?;
-        console.remark(&format!("Saved. `converge apply {}` does this, and nothing else.", file.display()));
+        console.remark(&format!(
+            "Saved. `converge apply {}` does this, and nothing else.",
+            file.display()
+        ));
         // Salt's own dry run exits with 0 whatever it finds.
-        Ok(if exit == Exit::Success && !self.options.verifies && !tasks.is_empty() { Exit::Drift } else { exit })
+        Ok(if exit == Exit::Success && !self.options.verifies && !tasks.is_empty() {
+            Exit::Drift
+        } else {
+            exit
+        })
     }
 
     /// The plan that the user has agreed to, or else how the command ends.
     fn ask(&self) -> Outcome<Result<SavedPlan, Exit>> {
         let recorder = Recorder::new(Key::new(self.project.engine.keyring())?);
-        let runner = self.subject.dry_runner(Options { diff: !self.options.no_diff, ..self.dry(false) }, None)?;
+        let runner = self
+            .subject
+            .dry_runner(Options { diff: !self.options.no_diff, ..self.dry(false) }, None)?;
         runner.record_plan(recorder.clone());
         let (exit, console) = (self.subject.rehearse(&runner, true)?, &self.context.console);
         if !is_complete(exit) {
@@ -176,14 +206,29 @@ impl Rehearsal<'_> {
             return Ok(Some(exit));
         }
         let mut differences = plan.differences(&so_far()?);
-        differences.extend((differences.is_empty() && !is_complete(exit)).then(|| "a dry run now fails".into()));
-        refuse("it is no longer what a run would do", differences).map(|()| None).map_err(Into::into)
+        differences.extend(
+            (differences.is_empty() && !is_complete(exit)).then(|| "a dry run now fails".into()),
+        );
+        refuse("it is no longer what a run would do", differences)
+            .map(|()| None)
+            .map_err(Into::into)
     }
 
     fn dry(&self, runs_probes: bool) -> Options {
         let (journal, ledger) = (None, None);
         let real = self.options.clone();
-        Options { check: true, verifies: true, runs_probes, journal, ledger, locks: false, twice: false, step: false, streams: false, ..real }
+        Options {
+            check: true,
+            verifies: true,
+            runs_probes,
+            journal,
+            ledger,
+            locks: false,
+            twice: false,
+            step: false,
+            streams: false,
+            ..real
+        }
     }
 
     fn heading(&self) -> Heading {
@@ -210,9 +255,16 @@ fn refuse(why: &str, differences: Vec<String>) -> Result<()> {
     if differences.is_empty() {
         return Ok(());
     }
-    let mut lines: Vec<_> = differences.iter().take(MOST_DIFFERENCES).map(|line| format!("\n  {line}")).collect();
-    lines.extend(differences.len().checked_sub(MOST_DIFFERENCES + 1).map(|more| format!("\n  and {} more", more + 1)));
-    let error = Diagnostic::invalid(format!("the plan was not applied, since {why}:{}", lines.concat()));
+    let mut lines: Vec<_> =
+        differences.iter().take(MOST_DIFFERENCES).map(|line| format!("\n  {line}")).collect();
+    lines.extend(
+        differences
+            .len()
+            .checked_sub(MOST_DIFFERENCES + 1)
+            .map(|more| format!("\n  and {} more", more + 1)),
+    );
+    let error =
+        Diagnostic::invalid(format!("the plan was not applied, since {why}:{}", lines.concat()));
     Err(error.hint("make a new plan with `converge plan`, and review that"))
 }
 

@@ -10,7 +10,13 @@ use indexmap::IndexMap;
 pub(super) fn print(plan: &SavedPlan, console: &Console) {
     let heading = &plan.heading;
     console.say(Tone::Strong, format!("converge {}", shell::join(&heading.words)).trim_end());
-    console.say(Tone::Plain, &format!("Planned at {} by {}, with converge {}.", heading.made, heading.by, heading.converge));
+    console.say(
+        Tone::Plain,
+        &format!(
+            "Planned at {} by {}, with converge {}.",
+            heading.made, heading.by, heading.converge
+        ),
+    );
     let mut alike = IndexMap::<_, BTreeSet<_>>::new();
     for (host, tasks) in plan.listing() {
         alike.entry(tasks).or_default().insert(host);
@@ -26,7 +32,8 @@ pub(super) fn print(plan: &SavedPlan, console: &Console) {
 
 fn print_task(task: &PlannedTask, console: &Console) {
     let place = if task.place.is_empty() { String::new() } else { format!(" ({})", task.place) };
-    let (tone, remark) = if task.is_unknown { (Tone::Skipped, ", unknown") } else { (Tone::Plain, "") };
+    let (tone, remark) =
+        if task.is_unknown { (Tone::Skipped, ", unknown") } else { (Tone::Plain, "") };
     console.say(tone, &format!("  {}{place}{remark}", task.name));
     for change in &task.changes {
         let tone = match change.as_bytes().first() {

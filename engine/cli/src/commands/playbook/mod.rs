@@ -96,15 +96,25 @@ pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
 pub(crate) fn run_for(
     purpose: Purpose,
     args: &PlaybookArgs,
-    invocation: &Invocation) -> Outcome<(Exit, Recap)> {
+    invocation: &Invocation,
+) -> Outcome<(Exit, Recap)> {
     match args.confirm {
-        true if args.run.check => Err(Diagnostic::new(Kind::Usage, "`--confirm` applies a playbook, which a dry run does not").into()),
+        true if args.run.check => Err(Diagnostic::new(
+            Kind::Usage,
+            "`--confirm` applies a playbook, which a dry run does not",
+        )
+        .into()),
         true => run_with(Purpose::Nested, Intent::confirm(invocation)?, args, invocation),
         false => run_with(purpose, Intent::Run, args, invocation),
     }
 }
 
-pub(crate) fn run_with(purpose: Purpose, intent: Intent, args: &PlaybookArgs, invocation: &Invocation) -> Outcome<(Exit, Recap)> {
+pub(crate) fn run_with(
+    purpose: Purpose,
+    intent: Intent,
+    args: &PlaybookArgs,
+    invocation: &Invocation,
+) -> Outcome<(Exit, Recap)> {
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
     let mut options = options(args, &context)?;
@@ -154,10 +164,13 @@ pub(crate) fn run_with(purpose: Purpose, intent: Intent, args: &PlaybookArgs, in
         consent::ask(args, &options, &context, &playbooks, &runner)?;
     }
     let (context, project, extra_vars) = (&context, &project, &args.run.project.extra_vars);
-    let subject = &rehearsing::Loaded { args, context, project, playbooks: &playbooks, inventory: kept };
-    let rehearsal = Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
+    let subject =
+        &rehearsing::Loaded { args, context, project, playbooks: &playbooks, inventory: kept };
+    let rehearsal =
+        Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
     let exit = rehearsal.around(&runner, || {
-        let checkpoint = resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, context)?;
+        let checkpoint =
+            resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, context)?;
         let outcome = launch::drive(&runner, &playbooks, context);
         checkpoint.leave(&outcome, &runner, context);
         outcome

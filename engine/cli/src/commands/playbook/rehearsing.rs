@@ -26,14 +26,24 @@ pub(super) struct Loaded<'a> {
 }
 
 impl Subject for Loaded<'_> {
-    fn dry_runner(&self, options: Options, observer: Option<Arc<dyn Observer>>) -> Result<Arc<Runner>> {
+    fn dry_runner(
+        &self,
+        options: Options,
+        observer: Option<Arc<dyn Observer>>,
+    ) -> Result<Arc<Runner>> {
         let Self { args, context, .. } = self;
         let shown = || {
-            let reporter = Reporter::new(context.console.clone(), super::format(context, &options), context.display(&args.run));
+            let reporter = Reporter::new(
+                context.console.clone(),
+                super::format(context, &options),
+                context.display(&args.run),
+            );
             Arc::new(reporter.with_dry_run_summary()) as Arc<dyn Observer>
         };
         let observer = observer.unwrap_or_else(shown);
-        let inventory = self.inventory.clone().ok_or_else(|| converge_lang::Diagnostic::invalid("internal error: no inventory was kept"))?;
+        let inventory = self.inventory.clone().ok_or_else(|| {
+            converge_lang::Diagnostic::invalid("internal error: no inventory was kept")
+        })?;
         let runner = Runner::new(self.project.clone(), inventory, options, observer)?;
         runner.aim(self.playbooks);
         resume::owe_handlers(&args.run, &runner, context);
@@ -41,7 +51,9 @@ impl Subject for Loaded<'_> {
     }
 
     fn rehearse(&self, runner: &Arc<Runner>, _: bool) -> Outcome {
-        launch::drive_aside(runner, self.context, async { runner.run(self.playbooks).await.map(Exit::from) })
+        launch::drive_aside(runner, self.context, async {
+            runner.run(self.playbooks).await.map(Exit::from)
+        })
     }
 
     fn read(&self) -> Vec<String> {

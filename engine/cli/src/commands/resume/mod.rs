@@ -162,14 +162,16 @@ impl Checkpoint {
 }
 
 fn owed_handlers(context: &Context) -> BTreeSet<OwedHandler> {
-    let owed = Store::here().map(|store| store.owed_handlers().map_err(|error| context.warnings.warn(error)));
+    let owed = Store::here()
+        .map(|store| store.owed_handlers().map_err(|error| context.warnings.warn(error)));
     owed.and_then(Result::ok).unwrap_or_default()
 }
 
 /// Has the run take up the handlers that earlier ones notified and never got to.
 pub(crate) fn owe_handlers(args: &RunArgs, runner: &Runner, context: &Context) {
     let sources = context.inventory_sources(&args.project).into_iter();
-    let sources: Vec<_> = sources.map(|source| paths::from_argument(&source).display().to_string()).collect();
+    let sources: Vec<_> =
+        sources.map(|source| paths::from_argument(&source).display().to_string()).collect();
     runner.owe_handlers(owed_handlers(context), sources.join(", "));
 }
 

@@ -50,7 +50,11 @@ fn perform(intent: Intent, args: &SaltArgs, invocation: &Invocation) -> Outcome 
     let mut settings = args.settings(&call)?;
     call.is_test |= settings.asks_for_test(&call) || matches!(intent, Intent::Save { .. });
     if !matches!(intent, Intent::Run) && !call.runs_states() {
-        return Err(Diagnostic::new(Kind::Usage, format!("only states have a plan, and `{}` runs none", call.function)).into());
+        return Err(Diagnostic::new(
+            Kind::Usage,
+            format!("only states have a plan, and `{}` runs none", call.function),
+        )
+        .into());
     }
     let presentation = args.presentation.with_defaults(&settings)?;
     if args.run.reports.stream {
@@ -66,10 +70,14 @@ fn perform(intent: Intent, args: &SaltArgs, invocation: &Invocation) -> Outcome 
     let job = Arc::new(Job { call, target, salt: Salt::new(settings, &project.engine)?, fleet });
     let options = job.options(args, &context)?;
     let (context, project, extra_vars) = (&context, &project, &args.run.project.extra_vars);
-    let subject = &rehearsing::Loaded { args, context, project, inventory, candidates, job, presentation };
+    let subject =
+        &rehearsing::Loaded { args, context, project, inventory, candidates, job, presentation };
     let runner = subject.runner(options.clone(), None)?;
-    let rehearsal = Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
-    rehearsal.around(&runner, || launch::drive_work(&runner, context, subject.perform(&subject.job, &runner, true)))
+    let rehearsal =
+        Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
+    rehearsal.around(&runner, || {
+        launch::drive_work(&runner, context, subject.perform(&subject.job, &runner, true))
+    })
 }
 
 impl Job {

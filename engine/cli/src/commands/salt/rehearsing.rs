@@ -29,13 +29,23 @@ pub(super) struct Loaded<'a> {
 }
 
 impl Loaded<'_> {
-    pub fn runner(&self, options: Options, observer: Option<Arc<dyn Observer>>) -> Result<Arc<Runner>> {
+    pub fn runner(
+        &self,
+        options: Options,
+        observer: Option<Arc<dyn Observer>>,
+    ) -> Result<Arc<Runner>> {
         let Self { args, context, .. } = self;
         let usual = || {
-            let reporter = Reporter::new(context.console.clone(), Format::Silent, context.display(&args.run));
+            let reporter =
+                Reporter::new(context.console.clone(), Format::Silent, context.display(&args.run));
             Arc::new(reporter.with_profile(args.run.profile)) as Arc<dyn Observer>
         };
-        Runner::new(self.project.clone(), self.inventory.clone(), options, observer.unwrap_or_else(usual))
+        Runner::new(
+            self.project.clone(),
+            self.inventory.clone(),
+            options,
+            observer.unwrap_or_else(usual),
+        )
     }
 
     pub async fn perform(&self, job: &Arc<Job>, runner: &Arc<Runner>, is_shown: bool) -> Outcome {
@@ -55,13 +65,22 @@ impl Loaded<'_> {
 
 impl Subject for Loaded<'_> {
     /// The states have a forecast of their own, and none of what only a playbook's `verify` does.
-    fn dry_runner(&self, options: Options, observer: Option<Arc<dyn Observer>>) -> Result<Arc<Runner>> {
+    fn dry_runner(
+        &self,
+        options: Options,
+        observer: Option<Arc<dyn Observer>>,
+    ) -> Result<Arc<Runner>> {
         self.runner(Options { verifies: false, ..options }, observer)
     }
 
     fn rehearse(&self, runner: &Arc<Runner>, is_shown: bool) -> Outcome {
         let Job { call, target, salt, fleet } = &*self.job;
-        let mut job = Job { call: call.clone(), target: target.clone(), salt: salt.clone(), fleet: fleet.afresh() };
+        let mut job = Job {
+            call: call.clone(),
+            target: target.clone(),
+            salt: salt.clone(),
+            fleet: fleet.afresh(),
+        };
         job.call.is_test = true;
         launch::drive_aside(runner, self.context, self.perform(&Arc::new(job), runner, is_shown))
     }
