@@ -1,9 +1,9 @@
 name: converge
-description: Verifies or deploys a playbook on one host, and writes the job's summary
+description: Verifies, plans or deploys a playbook on one host, and writes the job's summary
 
 inputs:
   command:
-    description: verify or deploy
+    description: verify, plan, apply or deploy. plan saves reports/converge.plan, which apply takes
     required: true
   address:
     description: The host's address or name, with :PORT if need be
@@ -25,7 +25,7 @@ inputs:
   vars-file:
     description: A file of variables that outrank all others
   fail-on-drift:
-    description: Whether verify fails when it finds something to change, or cannot rule that out
+    description: Whether verify or plan fails when it finds something to change, or cannot rule that out
     default: "false"
   converge-url:
     description: Where to download converge's tarball. Without it, the runner must have converge
@@ -75,6 +75,10 @@ runs:
         status=0 drift=false
         "$GITHUB_ACTION_PATH/run" "$COMMAND" 2>&1 || status=$?
         echo "::$token::"
+        # Each step has a summary of its own, and a later one puts this on the pull request.
+        if [[ -f ${GITHUB_STEP_SUMMARY:-} && -d reports ]]; then
+          cp "$GITHUB_STEP_SUMMARY" reports/summary.md
+        fi
         if ((status == 6)); then
           drift=true
         elif ((status == 7)); then

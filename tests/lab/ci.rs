@@ -9,7 +9,11 @@ use serde_json::Value;
 
 use crate::scene::{DRIFT, Expect, Scene, UNKNOWN, UNREACHABLE};
 
-crate::tests![ci_jobs_verify_and_deploy, ci_secrets_log_in_and_nothing_waits_for_an_answer,];
+crate::tests![
+    ci_jobs_verify_and_deploy,
+    ci_jobs_apply_the_plan_that_was_reviewed,
+    ci_secrets_log_in_and_nothing_waits_for_an_answer,
+];
 
 const HOST: &str = "web1";
 const DEPLOY: &str = "\
@@ -214,6 +218,32 @@ fn ci_jobs_verify_and_deploy() -> Result {
     fs::write(runner.checkout.join("other.yaml"), "- hosts: others")?;
     runner.github(&[("playbook", "other.yaml"), deploy])?.exits(1).says("no play covers");
     assert!(!runner.checkout.join("marker").exists() && runner.take_release()?.is_empty());
+    Ok(())
+}
+
+fn ci_jobs_apply_the_plan_that_was_reviewed() -> Result {
+    let runner = Runner::new()?;
+    let (plan, apply) = (("command", "plan"), ("command", "apply"));
+    runner.github(&[apply])?.exits(1).says("there is no reports/converge.plan");
+    runner.github(&[plan, ("tag", "1.10")])?.exits(0);
+    assert!(
+        runner.read("reports/summary.md")?.contains("Would change")
+            && !runner.read("reports/converge.plan")?.contains("first")
+    );
+    runner.scene.lab.sh(HOST, "echo by hand >/srv/release")?;
+    runner.github(&[apply])?.exits(1).says("finds /srv/release changed on the host");
+    assert_eq!(runner.take_release()?, "by hand\n");
+    runner.github(&[apply])?.exits(0);
+    assert_eq!(runner.take_release()?, "first1.10\n");
+
+    runner.gitlab("drift")?.exits(DRIFT);
+    runner.gitlab("verify")?.exits(DRIFT);
+    runner.gitlab("apply")?.exits(0);
+    runner.gitlab("drift")?.exits(0);
+    assert_eq!(runner.take_release()?, "first\n");
+    runner.jenkins("verify", "root")?.exits(0);
+    runner.jenkins("apply", "root")?.exits(0);
+    assert_eq!(runner.take_release()?, "first\n");
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod awkward;
 mod callers;
 mod ci;
+mod compare;
 mod escalation;
 mod faults;
 mod first_boot;
@@ -62,6 +63,8 @@ fn main() -> ExitCode {
         routes::TESTS,
         guests::TESTS,
         awkward::TESTS,
+        compare::TESTS,
+        plans::TESTS,
         prefetch::TESTS,
         escalation::TESTS,
         faults::TESTS,

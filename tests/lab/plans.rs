@@ -1,15 +1,20 @@
 //! Saved plans of generated playbooks, on a real host.
 
-use converge_test_support::{Result, lab};
-use libtest_mimic::Trial;
+use converge_test_support::Result;
 
 use crate::scene::{Dice, Expect, Scene};
 
-pub fn trials() -> Vec<Trial> {
-    vec![
-        lab::trial("plans_of_generated_playbooks_apply_exactly", || generated(0..3)),
-        lab::trial("slow_plans_of_more_generated_playbooks_apply_exactly", || generated(3..40)),
-    ]
+crate::tests![
+    plans_of_generated_playbooks_apply_exactly,
+    slow_plans_of_more_generated_playbooks_apply_exactly
+];
+
+fn plans_of_generated_playbooks_apply_exactly() -> Result {
+    generated(0..3)
+}
+
+fn slow_plans_of_more_generated_playbooks_apply_exactly() -> Result {
+    generated(3..40)
 }
 
 fn generated(seeds: std::ops::Range<u64>) -> Result {

@@ -1,6 +1,7 @@
 //! What every command that works on hosts does: prepare a runner, and drive it to its end.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use converge_host::journal;
 use converge_lang::secrets::hide;
@@ -10,6 +11,7 @@ use converge_project::{HostName, Inventory, secrets};
 use converge_report::Display;
 use converge_run::{Journaling, Ledger, LedgerKind, Options, Runner, UnknownPolicy};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -77,6 +79,7 @@ impl Context {
             verifies: false,
             unknowns: UnknownPolicy::default(),
             runs_probes: false,
+            forces_check: false,
             twice: false,
             streams: args.reports.stream,
             journal: None,
@@ -207,6 +210,17 @@ fn allow_many_files() {
 /// The first Ctrl-C or SIGTERM lets running tasks end; the second kills them; the third leaves at once.
 pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Context) -> Outcome {
     drive_work(runner, context, async { runner.run(playbooks).await.map(Exit::from) })
+}
+
+/// For what waits after a run. That has taken over the signals, which would now be lost.
+pub(crate) fn interruptible<T>(wait: impl FnOnce() -> T) -> T {
+    let is_waiting = Arc::new(AtomicBool::new(true));
+    for signal in [SIGINT, SIGTERM] {
+        _ = signal_hook::flag::register_conditional_default(signal, is_waiting.clone());
+    }
+    let done = wait();
+    is_waiting.store(false, Ordering::Relaxed);
+    done
 }
 
 pub(crate) fn runtime() -> Result<Runtime, Diagnostic> {

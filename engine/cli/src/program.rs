@@ -16,8 +16,8 @@ use crate::commands::handover::Handover;
 use crate::commands::plan::Intent;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
-    completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man, ping,
-    plan, playbook, pull, report, resume, salt, vault, verify,
+    compare, completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man,
+    ping, plan, playbook, pull, report, resume, salt, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -35,7 +35,7 @@ Exit codes:
   1   An error, such as a missing file, role or target
   2   A host failed
   4   A host was unreachable, or a file could not be parsed
-  6   `verify` found drift
+  6   `verify` found drift, or `compare` a difference
   7   `verify` found none, but could not judge every task that may change a host
   99  Interrupted";
 
@@ -73,6 +73,8 @@ enum Command {
     /// A playbook or Salt's states, with the plan that they are held to.
     #[command(skip)]
     Held(Box<Command>, Box<SavedPlan>),
+    /// Run the installed Ansible's dry run and converge's, and list the tasks that differ
+    Compare(compare::CompareArgs),
     /// Continue the run that failed or was interrupted here
     Resume(resume::ResumeArgs),
     #[command(skip)]
@@ -173,6 +175,7 @@ impl Command {
             Self::Held(command, plan) => command.apply(plan, invocation),
             Self::Resume(_) | Self::Apply(_) => Ok(Exit::Success),
             Self::Plan(args) => plan::run(args, invocation),
+            Self::Compare(args) => compare::run(args, invocation),
             Self::Handover(handover) => handover.run(invocation),
             Self::Verify(args) => verify::run(args, invocation),
             Self::History(args) => journal::history(args, invocation),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use converge_contract::Effect;
 use converge_lang::secrets::mask;
-use converge_run::{Ending, Event, Recap, TaskInfo, TaskResult};
+use converge_run::{Ending, Event, Excuse, Recap, TaskInfo, TaskResult};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::recap::banner;
@@ -105,7 +105,14 @@ impl DryRun {
 
 /// Says in words what the exit code says. Drift speaks for itself.
 fn conclude(ending: Ending, recap: &Recap, console: &Console) {
+    for Excuse { pattern, reason, hosts } in &recap.excuses {
+        console
+            .say(Tone::Skipped, &format!("Accepted on {}: {pattern} ({reason})", some_of(hosts)));
+    }
     let (tone, verdict) = match ending {
+        Ending::Succeeded if !recap.excuses.is_empty() && !recap.has_unjudged() => {
+            (Tone::Good, "No drift but what is accepted.")
+        }
         Ending::Succeeded if recap.unjudged == 0 => (Tone::Good, "No drift."),
         Ending::Succeeded => (Tone::Good, "No drift in the tasks that could be checked."),
         Ending::Drifted if recap.has_changes() => return,

@@ -3,6 +3,7 @@
 //! `runner` goes through the plays, `play` takes a batch of hosts through one in lock step, and
 //! `task` runs one task on one host.
 
+mod acceptance;
 mod direct;
 mod event;
 mod explain;
@@ -23,6 +24,7 @@ mod undo;
 mod unknowns;
 mod variables;
 
+pub use acceptance::{Excuse, Tally};
 pub use converge_execute::{Executed, Journaling, Status, TaskResult};
 pub use direct::{Direct, Manner, Request, Resident, UpcomingReads};
 pub use event::{Event, Observer, TaskInfo};

@@ -11,6 +11,8 @@ pub struct Options {
     pub unknowns: UnknownPolicy,
     /// A dry run really runs the commands that have `changed_when: false`.
     pub runs_probes: bool,
+    /// A dry run is one also for the tasks that have `check_mode: false`.
+    pub forces_check: bool,
     /// Run everything again, and fail if that changes anything.
     pub twice: bool,
     /// Report commands' output while they run.

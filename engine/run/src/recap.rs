@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use converge_project::HostName;
 
-use crate::{Status, TaskResult};
+use crate::{Excuse, Status, Tally, TaskResult};
 
 #[derive(Clone, Debug, Default)]
 pub struct Recap {
@@ -14,6 +14,9 @@ pub struct Recap {
     /// Those of them that may change a host.
     pub unjudged: usize,
     pub statistics: crate::Statistics,
+    /// For `verify`.
+    pub tallies: BTreeMap<HostName, Tally>,
+    pub excuses: Vec<Excuse>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,8 +31,22 @@ pub struct Counters {
 }
 
 impl Recap {
+    /// Apart from those that `verify` has accepted.
     pub fn has_changes(&self) -> bool {
-        self.hosts.values().any(|counters| counters.changed > 0)
+        self.hosts.keys().any(|host| self.drift(host) > 0)
+    }
+
+    pub fn drift(&self, host: &HostName) -> usize {
+        let changed = self.hosts.get(host).map_or(0, |counters| counters.changed as usize);
+        changed.saturating_sub(self.tallies.get(host).map_or(0, |tally| tally.accepted_changes))
+    }
+
+    pub(crate) fn has_unknowns(&self) -> bool {
+        self.unknowns > self.tallies.values().map(|tally| tally.accepted_unknowns).sum()
+    }
+
+    pub fn has_unjudged(&self) -> bool {
+        self.unjudged > self.tallies.values().map(|tally| tally.accepted_unjudged).sum()
     }
 
     pub(crate) fn of(&mut self, host: &HostName) -> &mut Counters {

@@ -13,6 +13,7 @@ use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Semaphore, watch};
 
+use crate::acceptance::Acceptance;
 use crate::play::{self, Stop};
 use crate::resume::Checkpoint;
 use crate::task::{Connections, Provenance};
@@ -61,6 +62,8 @@ pub struct Runner {
     pub(crate) connections: Connections,
     pub(crate) recap: Mutex<Recap>,
     pub(crate) unknowns: Unknowns,
+    /// `None` unless the run is `verify`.
+    acceptance: Option<Mutex<Acceptance>>,
     pub(crate) checkpoint: Checkpoint,
     pub(crate) provenance: Arc<Provenance>,
     pub(crate) saved_plan: OnceLock<crate::saved_plan::Role>,
@@ -84,7 +87,10 @@ impl Runner {
         options: Options,
         observer: Arc<dyn Observer>,
     ) -> Result<Arc<Self>> {
+        let acceptance =
+            options.verifies.then(|| Acceptance::new(&project.settings.accepted, &inventory));
         Ok(Arc::new(Self {
+            acceptance: acceptance.transpose()?.map(Mutex::new),
             memory: Memory::new(&project, options.flush_cache)?,
             elsewhere: options.slice.map(|slice| slice.others(&inventory)).unwrap_or_default(),
             inventory: RwLock::new(inventory),
@@ -185,6 +191,9 @@ impl Runner {
             }
             let (ending, recap) = (self.ending(), self.recap());
             let is_last = number == playbooks.len() || ending != Ending::Succeeded;
+            if is_last && ending == Ending::Succeeded {
+                self.warn_of_stale_entries(&recap);
+            }
             let ending = self.verdict(ending, &recap);
             if is_last && self.options.verifies {
                 self.notify(Event::Verified { ending, recap: &recap });
@@ -197,13 +206,26 @@ impl Runner {
         Ok(self.ending())
     }
 
+    fn warn_of_stale_entries(&self, recap: &Recap) {
+        let Options { tags, start_at_task, limits, target, slice, .. } = &self.options;
+        let Some(acceptance) =
+            self.acceptance.as_ref().filter(|_| tags.is_everything() && start_at_task.is_none())
+        else {
+            return;
+        };
+        let is_limited = !limits.is_empty() || target.is_some() || slice.is_some();
+        for warning in acceptance.lock().stale(recap, is_limited) {
+            self.project.warnings().warn(warning);
+        }
+    }
+
     /// Tells the ways apart in which `verify` can get to its end.
     fn verdict(&self, ending: Ending, recap: &Recap) -> Ending {
         match self.options.unknowns {
             _ if !self.options.verifies || ending != Ending::Succeeded => ending,
             _ if recap.has_changes() => Ending::Drifted,
-            UnknownPolicy::Drift if recap.unknowns > 0 => Ending::Drifted,
-            UnknownPolicy::Reported if recap.unjudged > 0 => Ending::Undecided,
+            UnknownPolicy::Drift if recap.has_unknowns() => Ending::Drifted,
+            UnknownPolicy::Reported if recap.has_unjudged() => Ending::Undecided,
             _ => ending,
         }
     }
@@ -223,7 +245,11 @@ impl Runner {
     }
 
     pub fn recap(&self) -> Recap {
-        self.recap.lock().clone()
+        let mut recap = self.recap.lock().clone();
+        if let Some(acceptance) = &self.acceptance {
+            acceptance.lock().add_to(&mut recap);
+        }
+        recap
     }
 
     /// Playbooks that choose their hosts by `target` keep their plays for localhost, as with `-e target=`.
@@ -261,6 +287,9 @@ impl Runner {
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {
+        if let Some(acceptance) = &self.acceptance {
+            acceptance.lock().note(&event);
+        }
         if let Some(recorder) = self.recorder() {
             recorder.note_event(&event);
         }

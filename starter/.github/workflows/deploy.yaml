@@ -1,4 +1,4 @@
-# Verifies a pull request, and deploys main.
+# Plans a pull request, and applies that plan once it is merged. Anything else on main is deployed.
 #
 # Variables: VM_IP, KNOWN_HOSTS, SSH_USER (default: root), and CONVERGE_URL with CONVERGE_SHA256.
 # Secrets: SSH_KEY, and VAULT_PASSWORD if there is a vault.
@@ -17,7 +17,9 @@ on:
         description: Its line for known_hosts, if not among KNOWN_HOSTS
 
 permissions:
+  actions: read
   contents: read
+  pull-requests: write
 
 jobs:
   converge:
@@ -31,9 +33,25 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - name: Fetch the plan of the merged pull request
+        id: reviewed
+        if: github.event_name == 'push'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          head=$(gh api "repos/$GITHUB_REPOSITORY/commits/$GITHUB_SHA/pulls" --jq '.[0].head.sha // empty')
+          [ -n "$head" ] || exit 0
+          run=$(gh run list --workflow deploy.yaml --event pull_request --commit "$head" --status success \
+            --json databaseId --jq '.[0].databaseId // empty')
+          if [ -z "$run" ]; then
+            echo "::error::The pull request has no plan. Start this workflow by hand to deploy without one."
+            exit 1
+          fi
+          gh run download "$run" --name plan --dir reports
+          echo "command=apply" >>"$GITHUB_OUTPUT"
       - uses: ./ci
         with:
-          command: ${{ github.ref == 'refs/heads/main' && 'deploy' || 'verify' }}
+          command: ${{ steps.reviewed.outputs.command || github.ref == 'refs/heads/main' && 'deploy' || 'plan' }}
           address: ${{ inputs.address || vars.VM_IP }}
           user: ${{ vars.SSH_USER }}
           ssh-key: ${{ secrets.SSH_KEY }}
@@ -41,3 +59,18 @@ jobs:
           vault-password: ${{ secrets.VAULT_PASSWORD }}
           converge-url: ${{ vars.CONVERGE_URL }}
           converge-sha256: ${{ vars.CONVERGE_SHA256 }}
+      - if: github.event_name == 'pull_request'
+        uses: actions/upload-artifact@v4
+        with:
+          name: plan
+          path: reports/converge.plan
+          if-no-files-found: error
+          overwrite: true
+      - name: Put the summary on the pull request
+        if: github.event_name == 'pull_request' && !cancelled() && hashFiles('reports/summary.md')
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+        run: |
+          # A comment holds 65,536 characters. The job's own summary has all.
+          head -c 60000 reports/summary.md | gh pr comment "$NUMBER" --body-file -

@@ -1,6 +1,7 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod accepted;
 mod callbacks;
 mod compose;
 mod enroll;

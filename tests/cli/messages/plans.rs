@@ -56,7 +56,10 @@ fn a_fresh_plan_leaves_what_a_plain_run_does() {
     for flags in
         [&[][..], &["--slice", "1/2"], &["--slice", "2/2"], &["-t", "pve2", "-e", "port=81"]]
     {
-        let (planned, plain) = (fleet(), fleet());
+        // Slices cannot take turns.
+        let site =
+            if flags.contains(&"--slice") { SITE.replace("serial: 1", "") } else { SITE.into() };
+        let (planned, plain) = (fleet().with("site.yaml", &site), fleet().with("site.yaml", &site));
         let before = tree(&planned);
         plan(&planned, flags);
         assert_eq!(tree(&planned), before);
@@ -79,17 +82,17 @@ fn a_plan_is_shown_and_unknown_tasks_are_reported_apart() {
         0,
         &["? `Ask` (site.yaml:9) on pve1", "? `More` (more.yaml:1) on pve1"],
     );
-    expect(&project.run(&["apply", "site.plan"]), 1, &["would no longer do this: ~ ./out/pve1"]);
+    expect(&project.run(&["apply", "site.plan"]), 1, &["would no longer do this: ~ out/pve1"]);
 }
 
 #[test]
 fn any_edit_since_refuses_the_plan_before_anything_changes() {
     for (name, text, words) in [
-        ("out/pve1", "port=2\n", "finds ./out/pve1 changed on the host"),
-        ("out/pve2", "", "finds ./out/pve2 changed on the host"),
-        ("out/pve1-old/inner/file", "new", "finds ./out/pve1-old changed on the host"),
-        ("out/pve2-old", "", "would now also do this: - ./out/pve2-old"),
-        ("out/pve2-log", "a\nb\n", "would no longer do this: ~ ./out/pve2-log"),
+        ("out/pve1", "port=2\n", "finds out/pve1 changed on the host"),
+        ("out/pve2", "", "finds out/pve2 changed on the host"),
+        ("out/pve1-old/inner/file", "new", "finds out/pve1-old changed on the host"),
+        ("out/pve2-old", "", "would now also do this: - out/pve2-old"),
+        ("out/pve2-log", "a\nb\n", "would no longer do this: ~ out/pve2-log"),
         ("out/shared", "", "would now fail"),
         ("more.yaml", "- {ping: }", "`more.yaml` has changed"),
         ("roles/base/templates/settings.j2", "x", "`roles/base/templates/settings.j2` has changed"),
@@ -142,7 +145,7 @@ fn a_known_task_that_would_do_something_else_fails_its_host() {
     expect(
         &project.run(&["apply", "site.plan"]),
         2,
-        &["not as it was reviewed: the plan does not have `~ ./kept`"],
+        &["not as it was reviewed: the plan does not have `~ kept`"],
     );
     assert!(project.read("kept") == "spoilt\n" && !project.has("later"));
 }

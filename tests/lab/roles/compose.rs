@@ -9,6 +9,7 @@ use crate::scene::{DRIFT, Expect, HOST_FAILED};
 
 crate::tests![
     deploy_rolls_out_a_good_image_and_rolls_back_a_broken_one,
+    slow_deploy_goes_by_a_reviewed_plan,
     slow_site_installs_docker_and_serves_through_traefik
 ];
 
@@ -21,7 +22,8 @@ const SECRETS: [&str; 4] = [
 ];
 
 /// `make deploy VM_IP=...`, with no inventory.
-fn deploy(fleet: &Fleet, arguments: &[&str]) -> Result<Output> {
+/// The path of a file of variables for the deployment.
+fn settings(fleet: &Fleet) -> Result<String> {
     let lab = &fleet.scene.lab;
     let settings = json!({
         "ansible_ssh_private_key_file": lab.file("key"),
@@ -38,13 +40,37 @@ fn deploy(fleet: &Fleet, arguments: &[&str]) -> Result<Output> {
             .map(|index| (format!("S{index}"), json!(format!("{{{{ lookup('env', 'SECRET_{index}') }}}}"))))
             .collect::<serde_json::Map<_, _>>(),
     });
-    let file = fleet.scene.write("deploy.json", &settings.to_string())?;
+    fleet.scene.write("deploy.json", &settings.to_string())
+}
+
+fn secrets() -> impl Iterator<Item = (String, &'static str)> {
+    SECRETS.iter().enumerate().map(|(index, secret)| (format!("SECRET_{index}"), *secret))
+}
+
+/// As the supplied CI jobs do it, in a new repository.
+fn deploy_by_plan(fleet: &Fleet, tag: &str) -> Result<Output> {
+    const JOBS: &str =
+        "mkdir -p \"$HOME/checkout\"; cd \"$HOME/checkout\"; [ -d ci ] || converge init .
+        ci/run plan || [ $? = 6 ]
+        ! grep p4ss reports/converge.plan || exit
+        ci/run apply";
+    let folder =
+        std::path::Path::new(env!("CARGO_BIN_EXE_converge")).parent().ok_or("no folder")?;
+    let mut command = fleet.scene.sandbox.isolated("sh".as_ref());
+    command
+        .args(["-ec", JOBS])
+        .env("PATH", format!("{}:/usr/bin:/bin", folder.display()))
+        .envs(secrets());
+    command.env("VM_IP", fleet.scene.lab.address(HOST)?).env("VARS_FILE", settings(fleet)?);
+    fleet.scene.sandbox.run(command.env("SSH_USER", "lab-admin").env("TAG", tag))
+}
+
+fn deploy(fleet: &Fleet, arguments: &[&str]) -> Result<Output> {
+    let (lab, file) = (&fleet.scene.lab, settings(fleet)?);
     let mut command = fleet.make_command();
     command.args(["deploy", "SSH_USER=lab-admin", &format!("VM_IP={}", lab.address(HOST)?)]);
     command.arg(format!("ARGS=-vv --diff -e @{file}")).args(arguments);
-    command.envs(
-        SECRETS.iter().enumerate().map(|(index, secret)| (format!("SECRET_{index}"), secret)),
-    );
+    command.envs(secrets());
     let run = fleet.run_make(&mut command)?;
     run.never_says("p4ss").never_says("lab-password");
     Ok(run)
@@ -92,6 +118,20 @@ fn deploy_rolls_out_a_good_image_and_rolls_back_a_broken_one() -> Result {
     fleet.sh(HOST, r#"lab-app publish web:2 broken 'CMD ["false"]'"#)?;
     deploy(&fleet, &["TAG=2"])?.exits(HOST_FAILED).says("last good release is running again");
     assert_eq!(page()?, "two");
+    Ok(())
+}
+
+fn slow_deploy_goes_by_a_reviewed_plan() -> Result {
+    let fleet = Fleet::start("docker", |image| Lab::up(image, &[HOST]))?;
+    let page = format!("curl -sS http://{}:8080/", fleet.scene.lab.address(HOST)?);
+    fleet.sh(HOST, "lab-app publish web:1 one; lab-app publish web:2 two")?;
+    fleet.sh(HOST, r#"lab-app publish web:mute mute 'CMD ["sleep", "600"]' 'STOPSIGNAL KILL'"#)?;
+    for (tag, text) in [("1", "one"), ("2", "two")] {
+        deploy_by_plan(&fleet, tag)?.exits(0);
+        assert_eq!(fleet.sh(HOST, &page)?, text);
+    }
+    deploy_by_plan(&fleet, "mute")?.exits(HOST_FAILED).says("last good release is running again");
+    assert_eq!(fleet.sh(HOST, &page)?, "two");
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use converge_lang::{json, map};
 use converge_project::{Settings, paths};
 use converge_run::Slice;
 
@@ -123,6 +124,35 @@ pub(crate) struct LoginArgs {
 }
 
 impl RunArgs {
+    /// The flags for variables and logins, as `ansible-playbook` takes them. Passwords are left out.
+    pub fn ansible_words(&self) -> Vec<String> {
+        let login = self.login.clone();
+        let target = self
+            .target
+            .as_ref()
+            .map(|target| json::dump(&map! { "target" => target }.into(), &json::Style::default()));
+        let valued = [
+            ("extra-vars", target),
+            ("forks", self.forks.map(|forks| forks.to_string())),
+            ("user", login.user),
+            ("private-key", login.private_key),
+            ("connection", login.connection),
+            ("timeout", login.timeout.map(|seconds| seconds.to_string())),
+            ("ssh-common-args", login.ssh_common_args),
+            ("ssh-extra-args", login.ssh_extra_args),
+            ("become-user", login.become_user),
+            ("become-method", login.become_method),
+        ];
+        let mut words: Vec<_> = valued
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
+            .collect();
+        words.extend(self.project.extra_vars.iter().map(|text| format!("--extra-vars={text}")));
+        words.extend(self.module_path.iter().map(|folders| format!("--module-path={folders}")));
+        words.extend(login.r#become.then(|| "--become".into()));
+        words
+    }
+
     /// Lays the flags over `ansible.cfg`.
     pub fn amend(&self, settings: &mut Settings) {
         fn prefer<T>(setting: &mut T, flag: Option<impl Into<T>>) {

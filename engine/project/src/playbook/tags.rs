@@ -17,6 +17,10 @@ impl TagFilter {
         Self { only: if only.is_empty() { vec!["all".into()] } else { only }, skip }
     }
 
+    pub fn is_everything(&self) -> bool {
+        self.only == ["all"] && self.skip.is_empty()
+    }
+
     pub fn selects(&self, tags: &[String]) -> bool {
         let has =
             |tag: &str| tags.iter().any(|own| own == tag) || (tag == "untagged" && tags.is_empty());

@@ -34,6 +34,8 @@ macro_rules! settings {
             pub config_file: Option<PathBuf>,
             /// The playbook that `converge.yaml` names.
             pub playbook: Option<PathBuf>,
+            /// What `converge.yaml` tells `verify` not to count.
+            pub accepted: Vec<super::Accepted>,
             /// The servers of `galaxy_server_list`, in order, or else `galaxy_server`.
             pub galaxy_servers: Vec<GalaxyServer>,
             /// The variables to give the `sops` program.
@@ -52,6 +54,7 @@ macro_rules! settings {
                 Self {
                     config_file: None,
                     playbook: None,
+                    accepted: Vec::new(),
                     galaxy_servers: Vec::new(),
                     sops_environment: Vec::new(),
                     hashi_vault: Default::default(),

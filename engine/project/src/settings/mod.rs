@@ -1,5 +1,6 @@
 //! Settings from `ansible.cfg`, then the environment, then `converge.yaml`.
 
+mod accepted;
 mod declared;
 mod kinds;
 pub mod others;
@@ -12,6 +13,7 @@ mod tests;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub use accepted::{Accepted, Finding};
 use converge_lang::warnings::LegacyForms;
 use converge_lang::{Diagnostic, Result, SourceFile, Span, Value, Warnings, source};
 pub use declared::{DECLARATIONS, Declaration, Settings};
@@ -188,7 +190,10 @@ impl Settings {
             let message = message.split(" at line ").next().unwrap_or_default();
             Diagnostic::syntax(message, &Span::new(&file, start..start + 1))
         })?;
-        let OwnFile { playbook, inventory } = own.unwrap_or_default();
+        let OwnFile { playbook, inventory, accept } = own.unwrap_or_default();
+        if accept.is_some() {
+            self.accepted = accepted::read(&file)?;
+        }
         let resolve = |text: &String| paths::absolute(cwd, paths::expand_here(text));
         self.playbook = playbook.as_ref().map(resolve);
         let inventory = match inventory {
@@ -212,10 +217,12 @@ impl Default for Settings {
 
 /// `converge.yaml`.
 #[derive(Default, serde::Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a mapping with `playbook` or `inventory`")]
+#[serde(deny_unknown_fields, expecting = "a mapping with `playbook`, `inventory` or `accept`")]
 struct OwnFile {
     playbook: Option<String>,
     inventory: Option<OneOrMany>,
+    /// Read apart, since its entries need their places.
+    accept: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(serde::Deserialize)]

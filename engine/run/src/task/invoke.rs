@@ -211,10 +211,10 @@ impl TaskContext<'_> {
     }
 
     pub(super) fn checks(&self) -> Result<bool> {
-        if self.dry.is_some() {
+        let options = &self.site.runner.options;
+        if self.dry.is_some() || options.forces_check {
             return Ok(true);
         }
-        let options = &self.site.runner.options;
         let by_default = options.check && !(options.runs_probes && self.is_probe());
         Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(by_default))
     }

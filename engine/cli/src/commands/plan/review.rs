@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use converge_contract::Prompt;
 use converge_lang::{Diagnostic, Kind, Result};
@@ -10,8 +9,6 @@ use converge_project::playbook::Project;
 use converge_report::{Console, confirm};
 use converge_run::saved_plan::{Heading, Hold, Key, Recorder, SavedPlan};
 use converge_run::{Event, Observer, Options, Runner};
-
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{show, words};
 use crate::context::Context;
@@ -181,7 +178,7 @@ impl Rehearsal<'_> {
             console.remark("There is nothing to apply.");
             return Ok(Err(Exit::Success));
         }
-        if !interruptible(|| confirm("Apply this?")) {
+        if !launch::interruptible(|| confirm("Apply this?")) {
             return Err(Diagnostic::new(Kind::Usage, "nothing was applied").into());
         }
         Ok(Ok(plan))
@@ -266,17 +263,6 @@ fn refuse(why: &str, differences: Vec<String>) -> Result<()> {
     let error =
         Diagnostic::invalid(format!("the plan was not applied, since {why}:{}", lines.concat()));
     Err(error.hint("make a new plan with `converge plan`, and review that"))
-}
-
-/// The dry run has taken over the signals, and they would now be lost.
-fn interruptible(ask: impl FnOnce() -> bool) -> bool {
-    let is_asking = Arc::new(AtomicBool::new(true));
-    for signal in [SIGINT, SIGTERM] {
-        _ = signal_hook::flag::register_conditional_default(signal, is_asking.clone());
-    }
-    let answer = ask();
-    is_asking.store(false, Ordering::Relaxed);
-    answer
 }
 
 /// Shows nothing of a dry run but its questions.

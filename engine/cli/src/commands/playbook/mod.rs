@@ -82,6 +82,29 @@ struct TaskChoice {
     list_tags: bool,
 }
 
+impl PlaybookArgs {
+    /// Refuses the flags that list, ask or report, for a command that has no use for them.
+    pub fn check_is_plain_run(&self, command: &str) -> Result<()> {
+        let has_other = listings::Wanted::from(self).is_any() || self.choice.step || self.confirm;
+        if has_other || self.run.reports.destinations().is_some() {
+            let message = format!("`{command}` takes no flag that lists, asks or writes a report");
+            return Err(Diagnostic::new(Kind::Usage, message));
+        }
+        Ok(())
+    }
+
+    /// The flags that choose tasks, variables and logins, as `ansible-playbook` takes them.
+    pub fn ansible_words(&self) -> Vec<String> {
+        let TaskChoice { tags, skip_tags, start_at_task, force_handlers, .. } = &self.choice;
+        let mut words = self.run.ansible_words();
+        words.extend(tags.iter().map(|tag| format!("--tags={tag}")));
+        words.extend(skip_tags.iter().map(|tag| format!("--skip-tags={tag}")));
+        words.extend(start_at_task.iter().map(|name| format!("--start-at-task={name}")));
+        words.extend(force_handlers.then(|| "--force-handlers".into()));
+        words
+    }
+}
+
 /// There, `-t` means tags and a playbook must be named.
 pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
     command
@@ -188,7 +211,7 @@ fn changing(purpose: Purpose, args: &PlaybookArgs) -> Changing {
     Changing { id, ..Changing::new(LedgerKind::Playbook, command) }
 }
 
-fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {
+pub(crate) fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {
     if args.twice && args.run.check {
         return Err(Diagnostic::new(
             Kind::Usage,
