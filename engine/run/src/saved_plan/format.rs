@@ -76,6 +76,9 @@ pub(super) struct Step {
     /// Whether the dry run reported a change.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_change: bool,
+    /// Whether the dry run failed, and that was ignored or rescued.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fails: bool,
     /// Whether it is unknown, and may bring hosts into the run.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub adds_hosts: bool,

@@ -69,7 +69,11 @@ impl Hold {
         };
         let changes = change::of_call(call, &self.key).await?;
         if let Some(reason) = changes.iter().find_map(|change| allowance.objection(change)) {
-            return Err(self.stray(call.host, reason));
+            // A dry run foresees some failures that a real one meets only in the attempt.
+            return Err(match self.step(call.host, &id).is_some_and(|step| step.fails) {
+                true => Failure::new(format!("the plan has this task fail, so it was not tried: {reason}")),
+                false => self.stray(call.host, reason),
+            });
         }
         if changes.iter().any(|change| change.kind != ChangeKind::File) {
             self.disturbed.lock().insert(machine);

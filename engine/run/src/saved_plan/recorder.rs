@@ -122,6 +122,9 @@ impl Recorder {
                 .map_or("it failed".into(), Value::to_string);
             self.with_step(host, task, |step| step.failure = Some(message));
         }
+        if result.failed && (result.ignored || result.rescued) {
+            self.with_step(host, task, |step| step.fails = true);
+        }
         if result.changed && !result.was_applied {
             let reported =
                 result.effects.iter().filter(|effect| matches!(effect, Effect::Reported(_)));

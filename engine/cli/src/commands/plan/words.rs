@@ -85,7 +85,10 @@ pub(super) fn with_more(heading: &Heading, mut asked: Vec<String>, more: &[Strin
     if let Some(pillar) = typed.get(PILLAR).map(Value::to_string) {
         asked = vec![format!("{PILLAR}{pillar}")];
     }
-    [&heading.words[..], &asked, more].concat()
+    let end_of_flags = heading.words.iter().position(|word| word == "--").unwrap_or(heading.words.len());
+    let (flags, others) = heading.words.split_at(end_of_flags);
+    let (pillar, more): (Vec<_>, Vec<_>) = [&asked, more].concat().into_iter().partition(|word| word.starts_with(PILLAR));
+    [flags, &more, others, &pillar].concat()
 }
 
 pub(super) fn check_given(
