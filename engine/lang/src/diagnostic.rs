@@ -34,7 +34,8 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug)]
 pub struct Details {
     pub kind: Kind,
-    /// Starts in lower case, has no final stop, and puts names in backticks.
+    /// Has no final stop, and puts names in backticks. Starts in lower case, unless with a short
+    /// phrase of Ansible's that playbooks test for.
     pub message: String,
     pub span: Span,
     /// Related facts, each with a position if it has one.
@@ -76,6 +77,13 @@ impl Diagnostic {
         if self.0.span.file().is_none() {
             self.0.span = span.clone();
         }
+        self
+    }
+
+    /// Starts the message with a few words, such as those that playbooks know from Ansible.
+    #[must_use]
+    pub fn led_by(mut self, words: &str) -> Self {
+        self.0.message = format!("{words}: {}", self.0.message);
         self
     }
 

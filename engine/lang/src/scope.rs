@@ -65,6 +65,6 @@ pub fn check_variable_name(name: &str) -> crate::Result<()> {
     if is_word && !["true", "True", "false", "False", "none", "None", "not"].contains(&name) {
         return Ok(());
     }
-    Err(crate::Diagnostic::invalid(format!("`{name}` is not a valid variable name"))
+    Err(crate::Diagnostic::invalid(format!("Invalid variable name '{name}'"))
         .hint("use letters, digits and underscores, and do not start with a digit"))
 }

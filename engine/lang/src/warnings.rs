@@ -1,7 +1,8 @@
 //! The channel for warnings to the user, and the rule for legacy forms.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,6 +12,7 @@ use crate::{Diagnostic, Result};
 
 thread_local! {
     static IS_MUTED: Cell<bool> = const { Cell::new(false) };
+static DEPRECATIONS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
 /// Drops the warnings of this work, which is only a trial.
@@ -21,6 +23,28 @@ pub fn muted<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Also returns the messages of the deprecated forms that this work meets, shown or not.
+pub async fn noting_deprecations<T>(work: impl Future<Output = T>) -> (T, Vec<String>) {
+    let (mut work, mut met) = (pin!(work), Some(Vec::new()));
+    // The list goes with the work from thread to thread.
+    let result = std::future::poll_fn(|context| {
+        let outer = DEPRECATIONS.replace(met.take());
+        let progress = work.as_mut().poll(context);
+        met = DEPRECATIONS.replace(outer);
+        progress
+    })
+    .await;
+    (result, met.unwrap_or_default())
+}
+
+fn note_deprecation(message: &String) {
+    DEPRECATIONS.with_borrow_mut(|met| {
+        if let Some(met) = met.as_mut().filter(|met| !IS_MUTED.get() && !met.contains(message)) {
+            met.push(message.clone());
+        }
+    });
+}
+
 /// Passes each distinct warning to a sink once. Clones share their memory.
 #[derive(Clone)]
 pub struct Warnings(Arc<Shared>);
@@ -28,6 +52,7 @@ pub struct Warnings(Arc<Shared>);
 struct Shared {
     legacy_forms: LegacyForms,
     mutes_deprecations: AtomicBool,
+    allows_broken_conditions: AtomicBool,
     repeated_keys: Mutex<RepeatedKeys>,
     seen: Mutex<HashSet<String>>,
     sink: Box<dyn Fn(Diagnostic) + Send + Sync>,
@@ -56,6 +81,7 @@ impl Warnings {
         Self(Arc::new(Shared {
             legacy_forms,
             mutes_deprecations: false.into(),
+            allows_broken_conditions: false.into(),
             repeated_keys: Mutex::new(RepeatedKeys::Warn),
             seen: Mutex::default(),
             sink: Box::new(sink),
@@ -81,6 +107,7 @@ impl Warnings {
 
     /// Warns of a form that ansible-core 2.21 still runs, and means to drop.
     pub fn deprecated(&self, form: Diagnostic) {
+        note_deprecation(&form.message);
         if !self.0.mutes_deprecations.load(Ordering::Relaxed) {
             self.warn(form);
         }
@@ -88,6 +115,19 @@ impl Warnings {
 
     pub fn mute_deprecations(&self) {
         self.0.mutes_deprecations.store(true, Ordering::Relaxed);
+    }
+
+    pub fn allow_broken_conditions(&self) {
+        self.0.allows_broken_conditions.store(true, Ordering::Relaxed);
+    }
+
+    /// A legacy form, unless the setting by which 2.21 still runs it is on.
+    pub(crate) fn broken_condition(&self, form: Diagnostic) -> Result<()> {
+        if !self.0.allows_broken_conditions.load(Ordering::Relaxed) {
+            return self.legacy(form);
+        }
+        self.deprecated(form);
+        Ok(())
     }
 
     pub fn treat_repeated_keys(&self, treatment: RepeatedKeys) {

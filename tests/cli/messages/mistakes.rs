@@ -177,7 +177,7 @@ fn the_url_lookup_heeds_its_variables() {
 fn an_include_that_is_looked_into_early_keeps_its_warnings() {
     let project = Project::of_tasks("edge", "include_tasks: more.yaml");
     let ran = project.with("more.yaml", "- debug: {msg: a, msg: b}").run(&[]);
-    assert_eq!(ran.stderr.matches("the key `msg` is repeated").count(), 1, "{ran}");
+    assert_eq!(ran.stderr.matches("duplicate mapping key `msg`").count(), 1, "{ran}");
 }
 
 #[test]

@@ -24,7 +24,8 @@ fn from_csv(value: Value, arguments: Arguments) -> Result<Value> {
     let delimiter = (delimiter.text_or(usual)?.parse())
         .map_err(|_| Diagnostic::invalid("the delimiter must be one character"))?;
     let csv = Csv { delimiter, skip_spaces: skip_spaces.flag(false), strict: strict.flag(false) };
-    let mut rows = csv.rows(input::text(&value)?.trim_start_matches('\u{feff}'))?.into_iter();
+    let rows = csv.rows(input::text(&value)?.trim_start_matches('\u{feff}'));
+    let mut rows = rows.map_err(|error| error.led_by("Unable to process file"))?.into_iter();
     let names = match names.given() {
         Some(names) => input::items(names)?,
         None => rows.next().into_iter().flatten().map(Value::from).collect(),
@@ -92,7 +93,8 @@ fn from_ini(value: Value, arguments: Arguments) -> Result<Value> {
     let [delimiters] = arguments.bind(["delimiters"])?;
     let delimiters = input::items(&delimiters.given().cloned().unwrap_or("=:".into()))?;
     let delimiters = delimiters.iter().map(input::text).collect::<Result<Vec<_>>>()?;
-    let sections = read_ini(input::text(&value)?, &delimiters)?;
+    let sections = read_ini(input::text(&value)?, &delimiters)
+        .map_err(|error| error.led_by("from_ini failed to parse given string"))?;
     let defaults = sections.get(DEFAULTS).cloned().unwrap_or_default();
     let section = |own: IndexMap<String, String>| {
         let entries = defaults.clone().into_iter().chain(own);
@@ -133,7 +135,9 @@ fn add_line(sections: &mut Sections, line: &str, delimiters: &[&str]) -> Result<
         let repeated = sections.insert(name.to_owned(), IndexMap::new());
         return repeated.map_or(Ok(()), |_| Err("repeats a section"));
     }
-    let (_, entries) = sections.last_mut().ok_or("stands before any section")?;
+    let (_, entries) = sections
+        .last_mut()
+        .ok_or("stands before any section (File contains no section headers)")?;
     let splits = delimiters.iter().filter_map(|delimiter| line.split_once(delimiter));
     let first = splits.min_by_key(|(key, _)| key.len()).filter(|(key, _)| !key.is_empty());
     let (key, value) = first.ok_or("is not a key with a value")?;

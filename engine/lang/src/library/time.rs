@@ -51,6 +51,9 @@ pub fn strftime(moment: &Timestamp, format: &str) -> String {
         Timestamp::Date(date) => (in_local_zone(date.and_time(NaiveTime::MIN)), false),
         Timestamp::Naive(naive) => (in_local_zone(*naive), false),
         Timestamp::Zoned(zoned) => (*zoned, true),
+        Timestamp::Clock(clock) => {
+            (in_local_zone(chrono::NaiveDate::default().and_time(*clock)), false)
+        }
     };
     let (mut text, mut rest) = (String::new(), format);
     while let Some((plain, after)) = rest.split_once('%') {

@@ -31,12 +31,22 @@ impl Templar {
             NodeKind::Text(text) if is_wrapped(text.trim()) => {
                 Ok(self.render_loop(that)?.as_list().unwrap_or_else(|| that.one_or_many()))
             }
+            NodeKind::Data(Value::Null) => self
+                .engine()
+                .warnings()
+                .broken_condition(empty(&that.span))
+                .map(|()| Arc::default()),
             _ => Ok(that.one_or_many()),
         }
     }
 
     /// A bare expression, or a template that gives one.
     pub fn evaluate(&self, node: &Node) -> Result<Value> {
+        self.evaluate_or_omit(node)?.ok_or_else(|| misplaced_omit(&node.span))
+    }
+
+    /// The same, with `None` for `omit`.
+    pub fn evaluate_or_omit(&self, node: &Node) -> Result<Option<Value>> {
         let evaluated = match &node.kind {
             NodeKind::Text(text) if !has_template(text) => {
                 self.expression(text, Form::Expression, &node.span)
@@ -55,8 +65,7 @@ impl Templar {
             }),
         };
         let object = evaluated.map_err(|stop| needed_at(stop.diagnostic(), &node.span))?;
-        self.result(&object, Flattening::default(), &node.span)?
-            .ok_or_else(|| misplaced_omit(&node.span))
+        self.result(&object, Flattening::default(), &node.span)
     }
 
     fn decide(&self, node: &Node) -> Outcome<bool> {
@@ -83,7 +92,7 @@ impl Templar {
         };
         let is_true = result.is_truthy()?;
         if !matches!(result, Object::Bool(_)) {
-            self.engine().warnings().legacy(not_boolean(&result.describe(), span))?;
+            self.engine().warnings().broken_condition(not_boolean(&result.describe(), span))?;
         }
         Ok(is_true)
     }
@@ -117,9 +126,7 @@ impl Engine {
     /// `text` has no white space at its ends.
     pub(super) fn wording(&self, text: &Arc<str>, span: &Span) -> Result<Wording> {
         if text.is_empty() {
-            let error =
-                Diagnostic::invalid("the condition is empty").hint("write `true`, or remove it");
-            return self.warnings().legacy(error.at(span)).map(|()| Wording::Empty);
+            return self.warnings().broken_condition(empty(span)).map(|()| Wording::Empty);
         }
         if !has_template(text) {
             return Ok(Wording::Expression);
@@ -145,18 +152,26 @@ pub(super) fn not_boolean(found: &str, span: &Span) -> Diagnostic {
         .hint("add `| bool`, `| length > 0` or `is truthy`")
 }
 
+fn empty(span: &Span) -> Diagnostic {
+    Diagnostic::invalid("Empty conditional expression").at(span).hint("write `true`, or remove it")
+}
+
 fn needless_braces(span: &Span) -> Diagnostic {
-    Diagnostic::invalid("braces around a condition are deprecated").at(span).hint("leave them out")
+    Diagnostic::invalid("a condition should not be surrounded by templating delimiters")
+        .at(span)
+        .hint("leave the braces out; they are deprecated")
 }
 
 fn assembled(span: &Span) -> Diagnostic {
-    Diagnostic::invalid("the expression is put together by a template")
+    Diagnostic::invalid("untrusted template or expression: it is put together by a template")
         .at(span)
         .hint("write variables without braces, as in `port == 80` or `vars[name] is defined`")
 }
 
 fn foreign(span: &Span) -> Diagnostic {
-    Diagnostic::invalid("text that may not come from the playbook is never run as an expression")
-        .at(span)
-        .hint("write variables without braces, as in `result.stdout == 'yes'`")
+    Diagnostic::invalid(
+        "untrusted template or expression: text that may not come from the playbook is never run",
+    )
+    .at(span)
+    .hint("write variables without braces, as in `result.stdout == 'yes'`")
 }

@@ -77,7 +77,11 @@ impl FileOptions {
                 None if setting.is_empty() => {
                     legacy.push(invalid(format!("`{HEADER}` has an empty setting")))
                 }
-                None => return Err(invalid(format!("`{setting}` needs a colon and a value"))),
+                None => {
+                    return Err(invalid(format!(
+                        "Missing key-value separator: `{setting}` needs a colon and a value"
+                    )));
+                }
             }
         }
         Ok(HEADER.len() + line.len() + 1)

@@ -53,8 +53,13 @@ impl Templar {
     /// The value of a task's `loop`, in which the author's own plain strings are still text, so
     /// that they can serve as conditions. Keys that `dict2items` gives are rendered, as in Ansible.
     pub fn render_loop(&self, node: &Node) -> Result<Node> {
-        let (value, texts) = authorship::watch(|| trail::in_loop(|| self.render(node)));
-        Ok(texts.node_of(&value?, &node.span))
+        Self::keeping_authorship(&node.span, || trail::in_loop(|| self.render(node)))
+    }
+
+    /// What `render` gives, with the author's own plain strings as text and all else as data.
+    pub fn keeping_authorship(span: &Span, render: impl FnOnce() -> Result<Value>) -> Result<Node> {
+        let (value, texts) = authorship::watch(render);
+        Ok(texts.node_of(&value?, span))
     }
 
     /// A variable's value. `None` if there is no such variable, or it is `omit`.

@@ -7,7 +7,7 @@ use super::{Map, Timestamp, Value};
 impl Value {
     /// `None` where Python's `<` fails.
     pub fn order(&self, other: &Self) -> Option<Ordering> {
-        use Timestamp::{Date, Naive, Zoned};
+        use Timestamp::{Clock, Date, Naive, Zoned};
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
             (Self::Str(a), Self::Str(b)) => Some(a.cmp(b)),
@@ -15,6 +15,7 @@ impl Value {
             (Self::Timestamp(Date(a)), Self::Timestamp(Date(b))) => Some(a.cmp(b)),
             (Self::Timestamp(Naive(a)), Self::Timestamp(Naive(b))) => Some(a.cmp(b)),
             (Self::Timestamp(Zoned(a)), Self::Timestamp(Zoned(b))) => Some(a.cmp(b)),
+            (Self::Timestamp(Clock(a)), Self::Timestamp(Clock(b))) => Some(a.cmp(b)),
             (Self::List(a), Self::List(b)) => match a.iter().zip(b.iter()).find(|(a, b)| a != b) {
                 Some((a, b)) => a.order(b),
                 None => Some(a.len().cmp(&b.len())),

@@ -5,6 +5,7 @@ use base64::Engine;
 use super::STANDARD_TAG;
 use super::libyaml::{self, Event, Layout, Properties, Scalar, ScalarStyle};
 use super::scalar::Type;
+use crate::value::Timestamp;
 use crate::value::float_text;
 use crate::{Diagnostic, Result, Value};
 
@@ -98,6 +99,7 @@ fn scalar(value: &Value, mut style: Option<ScalarStyle>) -> Event {
         Value::Bool(flag) => (Type::Bool, flag.to_string()),
         Value::Int(number) => (Type::Int, number.to_string()),
         Value::Float(number) => (Type::Float, float(*number)),
+        Value::Timestamp(clock @ Timestamp::Clock(_)) => (Type::Str, clock.to_string()),
         Value::Timestamp(moment) => (Type::Timestamp, moment.to_string()),
         Value::Bytes(bytes) => {
             style = Some(ScalarStyle::Literal);

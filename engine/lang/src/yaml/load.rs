@@ -218,7 +218,7 @@ impl<'a> Loader<'a> {
                     if let Some(first) = own.get_by(&key.unrendered())
                         && matches!(self.repeated_keys(), RepeatedKeys::Refuse) =>
                 {
-                    let message = format!("the key `{}` is repeated", key.unrendered());
+                    let message = format!("Found duplicate mapping key `{}`", key.unrendered());
                     return Err(
                         Diagnostic::syntax(message, &key.span).note("its first value", &first.span)
                     );
@@ -263,8 +263,10 @@ impl<'a> Loader<'a> {
         if let (Some(replaced), Some(warnings)) = (map.insert(key.clone(), value), self.warnings)
             && matches!(self.repeated_keys(), RepeatedKeys::Warn)
         {
-            let message =
-                format!("the key `{}` is repeated; the last value counts", key.unrendered());
+            let message = format!(
+                "Found duplicate mapping key `{}`; the last value counts",
+                key.unrendered()
+            );
             let warning = Diagnostic::syntax(message, &key.span);
             warnings.warn(warning.note("this value is dropped", &replaced.span));
         }

@@ -7,7 +7,7 @@ mod load;
 mod scalar;
 #[cfg(test)]
 mod tests;
-mod timestamp;
+pub(crate) mod timestamp;
 
 use std::sync::Arc;
 

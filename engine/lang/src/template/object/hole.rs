@@ -103,8 +103,15 @@ fn describe_member(owner: &Object, key: &Object, subject: Option<&str>) -> Diagn
         (None, _) => owner.describe(),
     };
     let name = key.text().unwrap_or_default();
-    let member = if key.as_str().is_some() { "attribute" } else { "item" };
-    let error = Diagnostic::new(Kind::Undefined, format!("{what} has no {member} `{name}`"));
+    let message = match (owner, key.as_str()) {
+        (_, Some(_)) => format!("{what} has no attribute `{name}`"),
+        (Object::List(_), None) => {
+            let whose = subject.map(|subject| format!("`{subject}`: ")).unwrap_or_default();
+            format!("{whose}{} object has no element {name}", owner.type_name())
+        }
+        _ => format!("{what} has no item `{name}`"),
+    };
+    let error = Diagnostic::new(Kind::Undefined, message);
     match owner {
         Object::Dict(dict) => error.suggest(&name, dict.keys().iter().map(ToString::to_string)),
         _ => error,

@@ -82,6 +82,11 @@ pub trait Special: Any + Send + Sync {
     fn text(&self) -> Option<Object> {
         None
     }
+
+    /// What stands for it in a template's result.
+    fn as_result(&self) -> Option<Object> {
+        None
+    }
 }
 
 impl Object {
@@ -240,6 +245,7 @@ impl From<Value> for Object {
             Value::Str(text) if plain::is_omit_marker(&text) => Self::Omit,
             Value::Str(text) => Self::Str(text),
             Value::Bytes(bytes) => Self::Bytes(bytes),
+            Value::Timestamp(Timestamp::Clock(clock)) => Self::Clock(clock),
             Value::Timestamp(moment) => Self::Time(moment),
             Value::List(items) => Self::List(List::from_data(Shape::List, items)),
             Value::Map(map) => Self::Dict(Dict::from_data(map)),

@@ -44,6 +44,9 @@ impl Flattening {
                 Value::Str(OMIT_MARKER.clone())
             }
             Object::Clock(_) => object.text()?.into(),
+            Object::Special(special) if let Some(result) = special.as_result() => {
+                self.value(&result)?
+            }
             Object::Duration(_) => {
                 self.legacy("a timedelta cannot be a result", "add `| string`");
                 object.text()?.into()

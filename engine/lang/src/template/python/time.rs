@@ -119,6 +119,7 @@ fn local(moment: Timestamp) -> NaiveDateTime {
         Timestamp::Date(date) => date.and_time(NaiveTime::MIN),
         Timestamp::Naive(moment) => moment,
         Timestamp::Zoned(moment) => moment.naive_local(),
+        Timestamp::Clock(clock) => local(on_any_day(clock)),
     }
 }
 
@@ -205,7 +206,7 @@ pub fn attribute(owner: &Object, name: &str) -> Option<Object> {
 }
 
 pub fn clock_text(clock: NaiveTime) -> String {
-    strftime(&on_any_day(clock), if clock.nanosecond() < 1000 { "%T" } else { "%T.%f" })
+    Timestamp::Clock(clock).to_string()
 }
 
 pub fn duration_text(duration: TimeDelta) -> String {

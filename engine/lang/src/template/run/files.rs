@@ -30,6 +30,10 @@ impl Special for Module {
         self.0.get(&name.into())
     }
 
+    fn as_result(&self) -> Option<Object> {
+        self.text()
+    }
+
     fn text(&self) -> Option<Object> {
         Some(if self.1.is_null() { "".into() } else { self.1.clone() })
     }

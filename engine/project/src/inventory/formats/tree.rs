@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use converge_lang::value::Timestamp;
 use converge_lang::{Diagnostic, Node, NodeMap, Result, SourceFile, Span, Value, Warnings};
 
 use super::Statement;
@@ -29,7 +30,10 @@ fn from_toml(value: &toml::Value, span: &Span) -> Node {
         toml::Value::Integer(number) => data((*number).into()),
         toml::Value::Float(number) => data((*number).into()),
         toml::Value::Boolean(flag) => data((*flag).into()),
-        toml::Value::Datetime(moment) => data(moment.to_string().into()),
+        toml::Value::Datetime(moment) => {
+            let text = moment.to_string();
+            data(Timestamp::parse(&text).map_or(text.into(), Value::Timestamp))
+        }
         toml::Value::Array(items) => {
             Node::list(items.iter().map(|item| from_toml(item, span)).collect::<Vec<_>>(), span)
         }
