@@ -34,7 +34,7 @@ pub use converge_connect::{
     Account, Become, BecomeMethod, Endpoint, Network, Prompt, ssh, transport,
 };
 pub use converge_native::digest;
-pub use converge_ops::StartFailure;
+pub use converge_ops::{Cause, StartFailure};
 pub use coordinator::Coordinator;
 pub use error::{HostError, Result};
 pub use login::Login;

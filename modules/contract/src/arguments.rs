@@ -1,7 +1,7 @@
 //! A task's arguments, checked against a signature and filed under their parameters' own names.
 
 use converge_lang::template::Templar;
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Span, Value, Warnings, secrets};
+use converge_lang::{Diagnostic, Kind, Map, Node, NodeMap, Span, Value, Warnings, secrets};
 
 use super::{Failure, Param, ParamKind, ParamType, Result, Signature, Treatment};
 
@@ -25,7 +25,11 @@ impl Arguments {
         for layer in layers.iter().rev() {
             let above = rendered.clone();
             for (key, value) in layer.entries() {
-                let name = templar.render(key)?.to_string();
+                // `key=value` may have cut a template in two, which leaves no template in the key.
+                let name = match templar.render(key) {
+                    Err(error) if error.kind == Kind::Syntax => key.unrendered().to_string(),
+                    name => name?.to_string(),
+                };
                 if above.contains(&name) || omitted.contains(&name) {
                     continue;
                 }
@@ -54,7 +58,7 @@ impl Arguments {
         let mut arguments = Self::default();
         let mut named = Vec::new();
         for (key, value) in given.entries() {
-            signature.check_key(module, key)?;
+            signature.check_key(module, key).map_err(|error| unsupported(module, key, error))?;
             let Some(param) = key.as_str().and_then(|name| signature.find(name)) else {
                 arguments.rest.set(key.unrendered(), value.unrendered());
                 continue;
@@ -172,4 +176,12 @@ fn check_rules(signature: &Signature, named: &[&str], valued: &NodeMap) -> Resul
 
 fn missing(names: &[&str]) -> Failure {
     Failure::new(format!("missing required arguments: {}", names.join(", ")))
+}
+
+/// The result has the words that playbooks search for, and the diagnostic has ours.
+fn unsupported(module: &str, key: &Node, error: Diagnostic) -> Failure {
+    let mut failure = Failure::from(error);
+    failure.message =
+        format!("Unsupported parameters for ({module}) module: {}.", key.unrendered());
+    failure
 }

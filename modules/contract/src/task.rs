@@ -8,11 +8,11 @@ use std::time::Duration;
 pub use converge_host::Prompt;
 use converge_host::Reader;
 use converge_lang::template::{FileOptions, Templar};
-use converge_lang::{Diagnostic, NodeMap, Result, SourceFile, Span, Warnings, secrets};
+use converge_lang::{Diagnostic, Map, NodeMap, Result, SourceFile, Span, Warnings, secrets};
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 
-use super::{Declaration, Failure};
+use super::{Declaration, Failure, Plan, registry};
 
 /// One task on one host. Cheap to clone, so that an apply step can keep it and plan again.
 #[derive(Clone)]
@@ -97,8 +97,13 @@ impl Task {
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        let message = message.into();
-        self.warnings().warn(Diagnostic::invalid(&message).at(&self.span));
+        self.warn_of(Diagnostic::invalid(message.into().replace("\r\n", "\n")));
+    }
+
+    /// Warns the user, and adds to the result's `warnings`.
+    pub fn warn_of(&self, warning: Diagnostic) {
+        let message = warning.message.clone();
+        self.warnings().warn(warning.at(&self.span));
         let mut warned = self.warned.lock();
         if !warned.contains(&message) {
             warned.push(message);
@@ -139,6 +144,24 @@ pub trait Controller: Send + Sync {
     /// How the controller would log in to the task's own host, even if the task is delegated.
     fn ssh_options(&self) -> Result<converge_host::ssh::SshOptions>;
 
+    /// The modules that gather facts, as the settings name them.
+    fn fact_modules(&self) -> Vec<String> {
+        Vec::new()
+    }
+    /// Plans a module, native or not, on behalf of the task's own. `given` outranks its `module_defaults`.
+    fn plan_module<'a>(
+        &'a self,
+        name: &'a str,
+        given: &'a Map,
+        task: &'a Task,
+    ) -> BoxFuture<'a, Result<Plan, Failure>> {
+        Box::pin(async move {
+            let missing = || Failure::new(format!("there is no module named `{name}`"));
+            registry::find(name).ok_or_else(missing)?.plan_with(given, task).await
+        })
+    }
+    /// Tells that the task's job is still running.
+    fn note_poll(&self, _id: &str) {}
     /// Asks the user. `None` if there is no terminal to ask on.
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>>;
 }

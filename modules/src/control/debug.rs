@@ -37,13 +37,18 @@ impl Module for Debug {
 
 fn evaluate(expression: &Node, task: &Task) -> Result<Map> {
     let label = task.templar.render(expression).unwrap_or_else(|_| expression.unrendered());
-    let value = match task.templar.evaluate(expression) {
+    let value = match task.templar.evaluate_or_omit(expression) {
+        Ok(Some(value)) => value,
+        Ok(None) => {
+            task.warn("`var` gave `omit`, and could not be omitted");
+            "<<Omit>>".into()
+        }
         Err(error) if error.kind == Kind::Undefined => {
-            let placeholder = format!("<< error 1 - {} >>", error.message);
-            task.warnings().warn(error);
+            let placeholder = format!("<< error 1 - {} >>", error.message.replace('`', "'"));
+            task.warn_of(error);
             placeholder.into()
         }
-        value => value?,
+        Err(error) => return Err(error.into()),
     };
     Ok(map! { label.to_string() => value })
 }

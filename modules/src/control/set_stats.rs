@@ -11,10 +11,10 @@ pub struct SetStats {
     #[param(required)]
     data: Map,
     /// Keep them apart for each host.
-    per_host: bool,
+    per_host: Option<Value>,
     /// Add each value to the one so far, and do not replace it.
     #[param(default = "true")]
-    aggregate: bool,
+    aggregate: Value,
 }
 
 impl Module for SetStats {
@@ -22,8 +22,12 @@ impl Module for SetStats {
         for name in self.data.keys() {
             check_variable_name(&name.to_string())?;
         }
-        let Self { data, per_host, aggregate } = self;
-        let statistics = map! { "data" => data, "per_host" => per_host, "aggregate" => aggregate };
+        // As in Ansible, what is no boolean is false.
+        let is_on = |flag: &Value| flag.to_flag() == Some(true);
+        let (per_host, aggregate) =
+            (self.per_host.as_ref().is_some_and(is_on), is_on(&self.aggregate));
+        let statistics =
+            map! { "data" => self.data, "per_host" => per_host, "aggregate" => aggregate };
         Ok(Outcome::default().with("ansible_stats", statistics).into())
     }
 }

@@ -4,6 +4,7 @@
 //! a pure function from the [`Snapshot`](snapshot::Snapshot) of those to facts.
 
 mod collector;
+mod gather_facts;
 mod hardware;
 mod interpreter;
 mod network;
@@ -17,5 +18,5 @@ pub use self::system::QualifiedName;
 use crate::prelude::*;
 
 pub fn modules() -> Vec<Declaration> {
-    vec![declare::<setup::GatherFacts>(), declare::<setup::Setup>()]
+    vec![declare::<gather_facts::GatherFacts>(), declare::<setup::Setup>()]
 }

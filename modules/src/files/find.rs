@@ -260,7 +260,12 @@ impl Find {
             return Ok(found);
         };
         let regex = Regex::new(pattern, Flags::NONE)?;
-        let charset = self.encoding.as_deref().map(Charset::named).transpose()?;
+        let Ok(charset) = self.encoding.as_deref().map(Charset::named).transpose() else {
+            let reason =
+                format!("unknown encoding: {}", self.encoding.as_deref().unwrap_or_default());
+            skipped.extend(found.iter().map(|file| self.skipping(&file.path, &reason)));
+            return Ok(Vec::new());
+        };
         let mut kept = Vec::new();
         let mut waiting = &found[..];
         while let Some(files) = take_for_search(&mut waiting) {
@@ -276,6 +281,8 @@ impl Find {
                 };
                 if self.is_in(&regex, &text.replace("\r\n", "\n"))? {
                     kept.push(file.clone());
+                } else if utf8::has_stray_bytes(&text) {
+                    skipped.extend([self.undecodable(&file.path)]);
                 }
             }
             if kept.len() >= limit {
@@ -285,11 +292,17 @@ impl Find {
         Ok(kept)
     }
 
-    /// The entry of `skipped_paths`, under the folder that the task named.
     fn undecodable(&self, path: &str) -> (Value, Value) {
+        let encoding = self.encoding.as_deref().unwrap_or("utf-8 (Python default)");
+        self.skipping(
+            path,
+            &format!("Failed to decode the file '{path}' with encoding: {encoding}"),
+        )
+    }
+
+    /// The entry of `skipped_paths`, under the folder that the task named.
+    fn skipping(&self, path: &str, reason: &str) -> (Value, Value) {
         let folder = self.paths.iter().find(|folder| path.starts_with(&paths::join(folder, "")));
-        let encoding = self.encoding.as_deref().unwrap_or_default();
-        let reason = format!("Failed to decode the file '{path}' with encoding: {encoding}");
         (folder.map_or(path, |folder| folder).into(), reason.into())
     }
 

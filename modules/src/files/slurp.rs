@@ -1,8 +1,8 @@
 //! The `slurp` module.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use converge_host::HostError;
-use converge_host::read::{Attempt, Content};
+use converge_host::Cause;
+use converge_host::read::ContentOrError;
 use converge_lang::secrets;
 
 use crate::prelude::*;
@@ -27,18 +27,15 @@ impl Module for Slurp {
         let failure = |problem: &str| Failure::new(format!("{problem}: {}", self.src));
         let file = [&*self.src];
         let ways = (!secrets::shows_private_files()).then(|| Ways::to(&file));
-        let (content, seen) =
-            task.host.read((Attempt(Content(self.src.to_string())), ways)).await?;
-        let bytes = match content {
-            Ok(bytes) => bytes.ok_or_else(|| failure("File not found"))?,
-            Err(HostError::Failed(why)) if why.ends_with("Is a directory") => {
-                return Err(failure("Source is a directory and must be a file"));
+        let (content, seen) = task.host.read((ContentOrError(self.src.to_string()), ways)).await?;
+        let bytes = content.map_err(|error| match error.cause {
+            Cause::NoEntry => failure("File not found"),
+            Cause::Denied => failure("File is not readable"),
+            _ if error.message.ends_with("Is a directory") => {
+                failure("Source is a directory and must be a file")
             }
-            Err(HostError::Failed(why)) if why.ends_with("Permission denied") => {
-                return Err(failure("File is not readable"));
-            }
-            Err(error) => return Err(error.into()),
-        };
+            _ => failure(&format!("Unable to slurp file ({})", error.message)),
+        })?;
         let (content, encoding): (Value, _) = match self.armor {
             true => (BASE64_STANDARD.encode(bytes).into(), "base64"),
             false => (Value::from_bytes(bytes), "utf-8"),

@@ -123,6 +123,7 @@ impl Module for Synchronize {
         let near: &Reader = controller.as_ref().unwrap_or(&task.host);
         let far = FarEnd::find(task).await?;
         let paths = self.paths(task, near, far.as_ref()).await?;
+        self.refuse_links_within(&paths[2])?;
         let command = self.command(far.as_ref())?;
         let trial = command.clone().arg("--dry-run").args(paths.clone());
         let tried = near.read(Probe(self.with_host_keys(&trial, far.as_ref()))).await?;
@@ -265,6 +266,17 @@ impl Synchronize {
             .flag("-vv", self.reuses_files())
             .args(self.link_dest.iter().map(|folder| format!("--link-dest={folder}")))
             .arg(format!("--out-format={MARK}%i %n%L")))
+    }
+
+    /// Such a folder would come to hold links to its own files, over and over.
+    fn refuse_links_within(&self, destination: &str) -> Result<()> {
+        let holds_it = |folder: &&String| std::path::Path::new(destination).starts_with(folder);
+        match self.link_dest.iter().find(holds_it) {
+            Some(folder) => Err(Failure::new(format!(
+                "`dest` is within `link_dest` {folder}, which would cause recursion"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// rsync lists what it links or copies from another folder only if it lists everything.

@@ -76,7 +76,8 @@ impl Module for Debconf {
             Some(file) => password(&utf8::decode(&file), question).to_owned(),
             None => answer.to_string(),
         });
-        if now.as_ref().is_some_and(|now| kind.parts(now) == kind.parts(&wanted)) {
+        let parts = |answer| kind.parts(answer, value.as_list().is_some());
+        if now.as_deref().is_some_and(|now| parts(now) == parts(&wanted)) {
             return Ok(quiet.into());
         }
 
@@ -108,7 +109,10 @@ impl Kind {
     fn spell(self, value: &Value) -> Result<String> {
         let text = match (self, value.as_list()) {
             (Self::Multiselect, Some(items)) => {
-                items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
+                let names: Option<Vec<_>> = items.iter().map(Value::as_str).collect();
+                let invalid =
+                    || Failure::new("Invalid value provided: each choice must be a string");
+                names.ok_or_else(invalid)?.join(", ")
             }
             (_, Some(_)) => {
                 return Err(Failure::new("`value` can be a list only for `multiselect`"));
@@ -122,10 +126,12 @@ impl Kind {
         Ok(text.trim().into())
     }
 
-    /// An answer in the form in which it is compared.
-    fn parts(self, answer: &str) -> Vec<String> {
+    /// An answer in the form in which it is compared. Only a list's order does not count.
+    fn parts(self, answer: &str, is_list: bool) -> Vec<String> {
         let mut parts = match self {
-            Self::Multiselect => answer.split(',').map(|item| item.trim().into()).collect(),
+            Self::Multiselect if is_list => {
+                answer.split(',').map(|item| item.trim().into()).collect()
+            }
             Self::Boolean => vec![answer.to_lowercase()],
             _ => vec![answer.into()],
         };

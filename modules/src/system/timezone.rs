@@ -11,7 +11,8 @@ use converge_contract::Subject;
 const LOOK: &str = r#"
 [ ! -f "/usr/share/zoneinfo/$1" ] || echo 'known: yes'
 timedatectl status 2>/dev/null && exit
-[ ! -f /etc/timezone ] || echo "file: $(cat /etc/timezone)"
+if [ -f /etc/timezone ]; then echo "file: $(cat /etc/timezone)"
+elif command -v dpkg-reconfigure >/dev/null; then echo 'file:'; fi
 [ ! -f /etc/sysconfig/clock ] || sed -n 's/^\(TIME\)\{0,1\}ZONE="\{0,1\}\([^"]*\).*/clock: \2/p' /etc/sysconfig/clock
 echo "link: $(readlink /etc/localtime)"
 ! cmp -s /etc/localtime "/usr/share/zoneinfo/$1" || echo 'same: yes'
@@ -108,7 +109,8 @@ impl Clock {
         }
         let recorded = self.get("file").or(self.get("clock")).filter(|zone| *zone != wanted);
         let linked = self.get("link").and_then(|link| Some(link.split_once("zoneinfo/")?.1));
-        recorded.or(linked).or(self.get("same").map(|_| wanted)).unwrap_or("n/a")
+        let zone = recorded.or(linked).or(self.get("same").map(|_| wanted));
+        zone.filter(|zone| !zone.is_empty()).unwrap_or("n/a")
     }
 
     fn hardware(&self) -> HardwareClock {

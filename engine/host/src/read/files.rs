@@ -181,6 +181,25 @@ impl SingleQuery for Content {
     }
 }
 
+/// A file's bytes, or just why they cannot be read.
+pub struct ContentOrError(pub String);
+
+impl SingleQuery for ContentOrError {
+    type Answer = Result<Vec<u8>, converge_ops::Error>;
+
+    fn read(&self) -> Read {
+        Read::Path(self.0.clone(), Question::Content)
+    }
+
+    fn take(&self, reply: &Reply) -> Result<Self::Answer> {
+        match reply {
+            Ok(Answer::Content(content)) => Ok(Ok(content.to_vec())),
+            Err(error) => Ok(Err(error.clone())),
+            other => Err(unexpected(other, "read", &self.0)),
+        }
+    }
+}
+
 /// The paragraphs of a file that start with one of these lines, or `None` if it does not exist.
 pub struct Paragraphs(pub String, pub Vec<String>);
 

@@ -16,8 +16,8 @@ pub use accounts::{AllGroups, FindGroup, FindUser, Group, GroupNamed, User, User
 use async_trait::async_trait;
 pub use converge_ops::{Algorithm, FileKind, Permissions, Stat, UNIT_PROPERTIES, UnitQuestion};
 pub use files::{
-    Access, Content, Digest, Entries, Entry, Inspect, Inspected, Link, Paragraphs, RealPath,
-    StatOf, VisibleEntries,
+    Access, Content, ContentOrError, Digest, Entries, Entry, Inspect, Inspected, Link, Paragraphs,
+    RealPath, StatOf, VisibleEntries,
 };
 pub use matches::{Match, Matches};
 pub use planned::{Planned, PlannedThings};

@@ -69,10 +69,13 @@ pub async fn adapt(mut plan: Plan, task: &Task) -> Result<Plan> {
              finished before the next begins, and `async_status` then has its result",
         );
     }
+    let controller = task.controller.clone();
     let supervise = Step::opaque(move |host, _| async move {
         let job = Job { stem: file.clone(), deadline: Instant::now() + background.limit };
-        if background.poll.is_some() {
-            return with_values(finish(plan, &host, job).await, state(&id, &file, true));
+        if let Some(interval) = background.poll {
+            let result =
+                polling(finish(plan, &host, job), interval, || controller.note_poll(&id)).await;
+            return with_values(result, state(&id, &file, true));
         }
         match launch {
             Some(launch) => launch.start(&host, &job, &id).await?,
@@ -89,6 +92,17 @@ async fn finish(plan: Plan, host: &Writer, job: Job) -> Result<Outcome> {
     let detached = host.detached(job);
     let applied = tokio::time::timeout_at(last_moment.into(), plan.apply(&detached)).await;
     applied.unwrap_or_else(|_| Err(HostError::Overdue.into()))
+}
+
+/// The job's end is noticed at once. A poll only tells that it has not come yet.
+async fn polling<T>(job: impl Future<Output = T>, interval: Duration, poll: impl Fn()) -> T {
+    let mut job = std::pin::pin!(job);
+    loop {
+        match tokio::time::timeout(interval, &mut job).await {
+            Ok(result) => return result,
+            Err(_) => poll(),
+        }
+    }
 }
 
 fn with_values(mut result: Result<Outcome>, values: Map) -> Result<Outcome> {

@@ -122,7 +122,7 @@ impl Module for IniFile {
 }
 
 impl IniFile {
-    /// The new text, unless an empty file stays so, and a message that says what was done.
+    /// The new text, unless the file stays as it is, and a message that says what was done.
     fn edit(&self, old: &str) -> (Option<String>, &'static str) {
         let body = old.strip_prefix(BYTE_ORDER_MARK).unwrap_or(old);
         let line_end = text::line_end(body);
@@ -145,9 +145,11 @@ impl IniFile {
                 message
             }
         };
-        let mark = if body.len() < old.len() { BYTE_ORDER_MARK } else { "" };
-        let stays_empty = body.is_empty() && message == "OK";
-        ((!stays_empty).then(|| format!("{mark}{}", lines.concat())), message)
+        // As in Ansible, a byte-order mark goes when the file is written.
+        (
+            (message != "OK" || !body.is_empty() && lines.concat() != body).then(|| lines.concat()),
+            message,
+        )
     }
 
     fn section(&self) -> Option<&str> {

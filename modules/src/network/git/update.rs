@@ -28,6 +28,10 @@ impl Update<'_> {
             self.require(self.fetching(), Some("Failed to download remote objects and refs"))
                 .await?;
         }
+        if state.is_clone && !wanted.bare && !state.has_url(&wanted.repo) {
+            // The old origin's default branch may be gone. A narrow clone may lack the new one.
+            self.host.run(self.inside(["remote", "set-head", &wanted.remote, "--auto"])).await?;
+        }
         let revision = match &self.target.branch {
             Some(branch) if !wanted.bare => format!("refs/remotes/{}/{branch}", wanted.remote),
             None if wanted.version == "HEAD" => self.target.commit.clone().unwrap_or("HEAD".into()),

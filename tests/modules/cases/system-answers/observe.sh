@@ -1,0 +1,3 @@
+cat /etc/timezone
+debconf-show lab | sort
+ls /srv/tree
