@@ -250,5 +250,8 @@ fn python_lists_an_inventory() -> Result {
     command.args(["inventory", "--graph", "--vars", "-i", &scene.write("made.yml", source)?]);
     let output = scene.sandbox.run(command.env("CONVERGE_PYTHON", reference_python()?))?;
     output.exits(0).says("@dbs:").says("web-1.example").says("{sort = db}");
+    let source = "plugin: generator\nuse_extra_vars: true\nhosts: {name: '{{ site }}-{{ kind }}'}\nlayers: {kind: [web]}\n";
+    command.args(["-e", "site=north", "-i", &scene.write("extra.yml", source)?]);
+    scene.sandbox.run(&mut command)?.exits(0).says("north-web");
     Ok(())
 }

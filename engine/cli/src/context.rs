@@ -85,6 +85,9 @@ impl Context {
         if let Some(Err(error)) = settings.log_path.as_ref().map(|path| console.keep_log(path)) {
             warnings.warn(error);
         }
+        if settings.allow_broken_conditionals {
+            warnings.allow_broken_conditions();
+        }
         if !settings.deprecation_warnings {
             warnings.mute_deprecations();
         }

@@ -136,6 +136,9 @@ pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [S
     let (console, early_signals) = Default::default();
     let invocation =
         Invocation { console, persona, words, supplied: supplied.into(), starter, early_signals };
+    if persona == Persona::Ansible {
+        invocation.console.speak_as_ansible();
+    }
     let command = match command.with_saved_run(&invocation.console) {
         Ok(command) => command,
         Err(errors) => return exit::report(&errors, &invocation.console).code(),

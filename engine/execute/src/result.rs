@@ -55,6 +55,8 @@ pub struct TaskResult {
     /// It is from the run that this one continues.
     pub is_replayed: bool,
     pub delegate: Option<String>,
+    /// What callbacks know its connection as, if it came to use one.
+    pub connection: Option<&'static str>,
     /// How to name a loop's item.
     pub label: Option<String>,
     pub elapsed: Duration,
@@ -110,6 +112,23 @@ impl TaskResult {
         if !warnings.is_empty() {
             self.values.set("warnings", warnings);
         }
+    }
+
+    /// Adds to `deprecations`, which a result without any lacks.
+    pub fn add_deprecations(&mut self, records: impl Iterator<Item = Value>) {
+        for record in records {
+            let earlier = self.values.take("deprecations").unwrap_or_default();
+            self.values.set("deprecations", [earlier.one_or_many(), &[record]].concat());
+        }
+    }
+
+    /// Fails it, since `changed_when` or `failed_when` cannot be evaluated.
+    pub fn fail_in(&mut self, keyword: &str, error: Diagnostic) {
+        self.values.set(format!("{keyword}_result"), &error.message);
+        if self.failed {
+            self.values.set(format!("{keyword}_suppressed_exception"), TRACEBACK);
+        }
+        self.fail_with(error);
     }
 
     /// Sets `failed` as `failed_when` says.

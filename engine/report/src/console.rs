@@ -32,6 +32,7 @@ pub enum Tone {
 pub struct Console {
     colours_results: AtomicBool,
     colours_diagnostics: AtomicBool,
+    speaks_as_ansible: AtomicBool,
     progress: Mutex<Option<ProgressBar>>,
     recorder: Mutex<Option<Recorder>>,
     /// It gets the diagnostics.
@@ -47,6 +48,7 @@ impl Default for Console {
         Self {
             colours_results: (allowed && std::io::stdout().is_terminal()).into(),
             colours_diagnostics: (allowed && std::io::stderr().is_terminal()).into(),
+            speaks_as_ansible: false.into(),
             progress: Mutex::default(),
             recorder: Mutex::default(),
             log: OnceLock::new(),
@@ -60,6 +62,10 @@ impl Console {
     pub fn set_colour(&self, is_on: bool) {
         self.colours_results.store(is_on, Ordering::Relaxed);
         self.colours_diagnostics.store(is_on, Ordering::Relaxed);
+    }
+
+    pub fn speak_as_ansible(&self) {
+        self.speaks_as_ansible.store(true, Ordering::Relaxed);
     }
 
     pub fn keep_log(&self, path: &Path) -> Result<()> {
@@ -173,7 +179,8 @@ impl Console {
 
     pub(crate) fn diagnostic(&self, severity: Severity, diagnostic: &Diagnostic) {
         let coloured = self.colours_diagnostics.load(Ordering::Relaxed);
-        let text = diagnostics::render(severity, diagnostic, coloured);
+        let as_ansible = self.speaks_as_ansible.load(Ordering::Relaxed);
+        let text = diagnostics::render(severity, diagnostic, coloured, as_ansible);
         if let Some(log) = self.log.get() {
             log.add(if matches!(severity, Severity::Error) { "ERROR" } else { "WARNING" }, &text);
         }

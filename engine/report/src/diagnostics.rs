@@ -11,12 +11,22 @@ pub(crate) enum Severity {
     Warning,
 }
 
-pub(crate) fn render(severity: Severity, diagnostic: &Diagnostic, coloured: bool) -> String {
-    let level = match severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
+/// Under Ansible's names it starts as Ansible's do, and has its quotes, since scripts search for those.
+pub(crate) fn render(
+    severity: Severity,
+    diagnostic: &Diagnostic,
+    coloured: bool,
+    as_ansible: bool,
+) -> String {
+    let (level, label) = match severity {
+        Severity::Error => (Level::ERROR, "[ERROR]"),
+        Severity::Warning => (Level::WARNING, "[WARNING]"),
     };
-    let title = Group::with_title(level.primary_title(shown(&diagnostic.message)));
+    let message = shown(&diagnostic.message);
+    let title = Group::with_title(match as_ansible {
+        true => level.with_name(label).primary_title(message.replace('`', "'")),
+        false => level.primary_title(message),
+    });
     let mut groups = vec![with_source(title, &diagnostic.span)];
     for (note, span) in &diagnostic.notes {
         groups.push(with_source(Group::with_title(Level::NOTE.secondary_title(shown(note))), span));

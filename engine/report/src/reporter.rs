@@ -1,5 +1,7 @@
 //! Hands a run's events to the view that was chosen.
 
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
 use converge_contract::Prompt;
@@ -40,6 +42,8 @@ pub struct Reporter {
     format: Format,
     /// Whether the standard output is for programs, or a callback's.
     is_foreign: bool,
+    /// To the Python that runs callbacks. It is apart from the views, which a hanging one keeps locked.
+    callback_line: Option<UnixStream>,
 }
 
 impl Reporter {
@@ -62,7 +66,7 @@ impl Reporter {
             views.push(Box::new(Diverted(Plain::new(display), log)));
         }
         let is_foreign = console.prints_json();
-        Self { console, views: Mutex::new(views), display, format, is_foreign }
+        Self { console, views: Mutex::new(views), display, format, is_foreign, callback_line: None }
     }
 
     /// Adds the callbacks that the settings and the project's folders ask for.
@@ -75,7 +79,9 @@ impl Reporter {
     ) -> Self {
         let Self { display, format, .. } = self;
         let occasion = Occasion { project, options, playbooks, display, format };
-        let Chosen { printing, others, has_python } = callbacks::choose(&occasion, &self.console);
+        let Chosen { printing, others, has_python, line } =
+            callbacks::choose(&occasion, &self.console);
+        self.callback_line = line;
         let views = self.views.get_mut();
         self.is_foreign |= printing.is_some();
         if let Some(view) = printing {
@@ -127,6 +133,12 @@ impl Observer for Reporter {
     fn finish(&self) {
         for view in self.views.lock().iter_mut() {
             view.finish();
+        }
+    }
+
+    fn kill(&self) {
+        if let Some(line) = self.callback_line.as_ref().filter(|_| self.views.is_locked()) {
+            _ = line.shutdown(Shutdown::Both);
         }
     }
 

@@ -1,9 +1,10 @@
 //! What may be shown of a result, and how it is written.
 
 use converge_contract::registry;
-use converge_lang::{Map, Value, json, map, secrets, yaml};
+use converge_lang::{Map, Result, Value, json, map, secrets, yaml};
 
 use converge_project::Settings;
+use converge_project::playbook::Project;
 use converge_project::settings::ResultFormat;
 use converge_run::{Status, TaskResult};
 
@@ -14,12 +15,14 @@ const CENSORED: &str =
     "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
 
 /// What the status line, a diff or a warning already gives, and bookkeeping that only `register` needs.
-const UNSHOWN: [&str; 7] = [
+const UNSHOWN: [&str; 9] = [
     "failed",
     "skipped",
     "diff",
     "warnings",
+    "deprecations",
     "exception",
+    "changed_when_suppressed_exception",
     "failed_when_suppressed_exception",
     "changed_when_result",
 ];
@@ -49,6 +52,15 @@ impl Display {
             diff_context: settings.diff_context,
             format: settings.result_format,
         }
+    }
+
+    /// With the one option that an extra variable can set.
+    pub fn with_extra_vars(self, project: &Project) -> Result<Self> {
+        let given = project.extra_templar().variable("ansible_display_skipped_hosts")?;
+        Ok(Self {
+            shows_skipped: given.and_then(|it| it.to_flag()).unwrap_or(self.shows_skipped),
+            ..self
+        })
     }
 
     #[must_use]

@@ -15,6 +15,9 @@ pub trait Observer: Send + Sync {
     /// There will be no more events.
     fn finish(&self) {}
 
+    /// The user wants running work killed, and `notify` may be what hangs.
+    fn kill(&self) {}
+
     /// Whether someone is there to answer.
     fn is_attended(&self) -> bool;
 
@@ -26,6 +29,13 @@ pub enum Event<'a> {
     /// `name` is as the user gave it, and empty for an ad hoc command.
     PlaybookStarted {
         name: &'a str,
+        plays: usize,
+    },
+    /// A `vars_prompt` is about to be asked.
+    Prompting {
+        name: &'a str,
+        /// Rendered, and not masked yet.
+        options: &'a converge_lang::Value,
     },
     /// Once for each batch of a play with `serial`.
     PlayStarted {
@@ -54,6 +64,29 @@ pub enum Event<'a> {
         host: &'a HostName,
         line: &'a str,
     },
+    /// A job under `async` is still running after another `poll` seconds.
+    JobPolled {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        id: &'a str,
+    },
+    /// One that was waited for has ended. The task's conditions have not judged the result yet.
+    JobEnded {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        result: &'a TaskResult,
+    },
+    /// A host has worked out what to include. It has no `HostFinished`, unless that cannot be loaded.
+    Including {
+        task: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+        result: &'a TaskResult,
+    },
+    /// A handler has become due.
+    Notified {
+        handler: &'a Arc<TaskInfo>,
+        host: &'a HostName,
+    },
     ItemFinished {
         task: &'a Arc<TaskInfo>,
         host: &'a HostName,
@@ -78,6 +111,8 @@ pub enum Event<'a> {
     /// A failure stopped the hosts that were still well.
     Halted {
         reason: &'a str,
+        /// Whether `max_fail_percentage` did.
+        is_by_share: bool,
     },
     /// The end of `verify`, before its last recap.
     Verified {

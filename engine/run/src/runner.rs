@@ -175,7 +175,10 @@ impl Runner {
     /// Runs the playbooks in order, and stops after the first in which a host was lost.
     async fn run_once(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         for (number, playbook) in (1..).zip(playbooks) {
-            self.notify(Event::PlaybookStarted { name: &playbook.name });
+            self.notify(Event::PlaybookStarted {
+                name: &playbook.name,
+                plays: playbook.plays.len(),
+            });
             for play in &playbook.plays {
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
                     break;
@@ -213,6 +216,7 @@ impl Runner {
 
     /// Also kills what the running tasks are doing on their hosts.
     pub fn kill(&self) {
+        self.observer.kill();
         self.interruption.send_replace(Interruption::Kill);
     }
 

@@ -8,3 +8,9 @@ try ansible all -i hosts -m debug -a var=port
 try ansible all -i hosts -m debug -a '{"msg": [1]}' -e port=1
 try ansible all -i hosts -a 'echo skipped' --check
 try quiet ansible all -i hosts -a false
+try ansible '{{ who }}' -i hosts -m '{{ what }}' -a 'msg={{ port }}' -e 'who=one what=debug'
+put skip.yml '- {hosts: all, gather_facts: false, tasks: [{debug: {}, when: false}]}'
+try sh -c 'ansible-playbook -i hosts skip.yml -e ansible_display_skipped_hosts=false | grep -c skipping:'
+try sh -c 'ansible-playbook -i hosts skip.yml -vv | grep "plays in"'
+put twice.yml '- {hosts: all, hosts: all, gather_facts: false, tasks: [{meta: noop, colour: red}]}'
+try sh -c 'ansible-playbook -i hosts twice.yml 2>&1 | grep -o -e "^.ERROR.:" -e "^.WARNING.: Found duplicate mapping key .hosts."'

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use clap::Args;
+use converge_lang::node::has_template;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, json, map, shell};
 use converge_project::playbook::{Play, Playbook};
 use converge_project::{HostName, paths};
@@ -99,7 +100,15 @@ fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
         }
         None => (&**module, Node::data(None::<bool>)),
     };
-    task.insert(Node::data(module), arguments);
+    if has_template(module) {
+        let words = format!("{module} {}", arguments.as_str().unwrap_or_default());
+        task.set("action", Node::text(words, &Span::default()));
+        if arguments.as_map().is_some() {
+            task.set("args", arguments);
+        }
+    } else {
+        task.insert(Node::data(module), arguments);
+    }
     Ok(task)
 }
 
@@ -134,7 +143,8 @@ pub(crate) fn prepare(
     launch::check_limits(args, &inventory)?;
     let nothing_matches = inventory.no_match(ad_hoc.pattern);
     let nowhere = Span::default();
-    let mut play = NodeMap::from_data(&map! { "hosts" => ad_hoc.pattern, "gather_facts" => false });
+    let mut play = NodeMap::from_data(&map! { "gather_facts" => false });
+    play.set("hosts", Node::text(ad_hoc.pattern, &nowhere));
     play.set("tasks", Node::list(ad_hoc.tasks, &nowhere));
     let folder = context.settings.playbook_dir.clone().unwrap_or_else(|| paths::from_argument("."));
     let play = Arc::new(project.load_play(&Node::map(play, &nowhere), &folder)?);

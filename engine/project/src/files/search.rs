@@ -33,7 +33,8 @@ impl SearchPath {
         if let Some(found) = places.iter().find(|place| place.exists()) {
             return Ok(found.clone());
         }
-        let mut error = Diagnostic::new(Kind::NotFound, format!("cannot find `{name}`"));
+        let mut error =
+            Diagnostic::new(Kind::NotFound, format!("Could not find or access '{name}'"));
         if !name.starts_with('/') && !places.is_empty() {
             let list: Vec<_> = places.iter().map(|place| place.to_string_lossy()).collect();
             error = error.hint(format!("looked for:\n{}", list.join("\n")));

@@ -67,7 +67,7 @@ impl Inventory {
             return Ok(Map::new().into());
         }
         let options = opened(&Node::map(options.clone(), &Default::default()), engine)?;
-        match python.inventory(name, path, options)?.ok_or_else(unknown)? {
+        match python.inventory(name, path, options, &self.extra_vars)?.ok_or_else(unknown)? {
             Value::Null => Err(Diagnostic::invalid("it does not take this file")
                 .hint("most plugins insist on how the name ends")),
             listing => Ok(listing),
@@ -83,7 +83,9 @@ impl Inventory {
             if is_ours || !python.has_plugin(PluginKind::Inventory, name).unwrap_or(false) {
                 continue;
             }
-            if let Some(listing @ Value::Map(_)) = python.inventory(name, path, Value::Null)? {
+            if let Some(listing @ Value::Map(_)) =
+                python.inventory(name, path, Value::Null, &self.extra_vars)?
+            {
                 return self.take_listing(listing, path).map(|()| true);
             }
         }

@@ -64,6 +64,11 @@ impl<'a> Call<'a> {
         self.terms.iter().map(|t| t.as_str().ok_or_else(|| self.mismatch("a string", t))).collect()
     }
 
+    /// The same for terms that name settings or variables.
+    pub fn identifiers(&self) -> Result<Vec<&str>> {
+        self.texts().map_err(|error| error.led_by("Invalid setting identifier"))
+    }
+
     /// One result for each of the terms, which must all be strings.
     pub fn each(&self, one: impl FnMut(&str) -> Result<Value>) -> Result<Vec<Value>> {
         self.texts()?.into_iter().map(one).collect()

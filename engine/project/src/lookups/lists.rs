@@ -7,6 +7,8 @@ use super::Call;
 
 /// More items than this from one lookup is taken for a slip.
 pub const MAX_ITEMS: usize = 1_000_000;
+const SUBELEMENTS_TERMS: &str =
+    "takes first a dict or a list of items, and second a string that names a key";
 
 pub fn list(call: &Call) -> Result<Vec<Value>> {
     Ok(call.terms.clone())
@@ -24,7 +26,12 @@ pub fn indexed_items(call: &Call) -> Result<Vec<Value>> {
 pub fn dict(call: &Call) -> Result<Vec<Value>> {
     let mut items = Vec::new();
     for term in &call.terms {
-        for (key, value) in term.as_map().ok_or_else(|| call.mismatch("a mapping", term))? {
+        for (key, value) in term.as_map().ok_or_else(|| {
+            call.error(format!(
+                "was given {}, and this lookup plugin expects a dictionary",
+                term.describe()
+            ))
+        })? {
             items.push(map! { "key" => key.clone(), "value" => value.clone() }.into());
         }
     }
@@ -92,10 +99,14 @@ pub fn subelements(call: &Call) -> Result<Vec<Value>> {
     let (elements, path, flags) = match &call.terms[..] {
         [elements, Value::Str(path)] => (elements, path, &Map::new()),
         [elements, Value::Str(path), Value::Map(flags)] => (elements, path, &**flags),
+        [_, Value::Str(_), _] => {
+            return Err(call.error("takes flags, so the optional third item must be a dict"));
+        }
+        [_, _] | [_, _, _] => return Err(call.error(SUBELEMENTS_TERMS)),
         _ => {
-            return Err(
-                call.error("needs a list, the name of a key, and perhaps a mapping of flags")
-            );
+            return Err(call.error(
+                "expects a list of two or three terms: the items, a key, and perhaps flags",
+            ));
         }
     };
     let skip_missing = flags.get("skip_missing").and_then(Value::to_flag) == Some(true);
@@ -103,7 +114,7 @@ pub fn subelements(call: &Call) -> Result<Vec<Value>> {
         Value::Map(map) if map.flag("skipped") => Vec::new(),
         Value::Map(map) => map.values().collect(),
         Value::List(items) => items.iter().collect(),
-        other => return Err(call.mismatch("a list or a mapping", other)),
+        _ => return Err(call.error(SUBELEMENTS_TERMS)),
     };
     let mut pairs = Vec::new();
     for element in elements {
@@ -111,29 +122,40 @@ pub fn subelements(call: &Call) -> Result<Vec<Value>> {
         if rest.flag("skipped") {
             continue;
         }
-        match take_at(&mut rest, path) {
-            Some(Value::List(items)) => {
-                let rest = Value::from(rest);
-                pairs
-                    .extend(items.iter().map(|item| Value::from(vec![rest.clone(), item.clone()])));
-            }
-            Some(other) => return Err(call.mismatch(&format!("a list under `{path}`"), &other)),
-            None if skip_missing => {}
-            None => {
-                return Err(call
-                    .error(format!("found an item without `{path}`"))
-                    .hint("to pass over such items, add the term `{skip_missing: true}`"));
-            }
+        if let Some(items) = take_list(call, &mut rest, path, skip_missing)? {
+            let rest = Value::from(rest);
+            pairs.extend(items.iter().map(|item| Value::from(vec![rest.clone(), item.clone()])));
         }
     }
     Ok(pairs)
 }
 
-/// Removes and returns what is under a path such as `a.b`.
-fn take_at(map: &mut Map, path: &str) -> Option<Value> {
-    let Some((key, rest)) = path.split_once('.') else { return map.take(path) };
-    let Value::Map(inner) = map.get_mut(key)? else { return None };
-    take_at(std::sync::Arc::make_mut(inner), rest)
+/// Removes and returns the list under a path such as `a.b`.
+fn take_list(
+    call: &Call,
+    map: &mut Map,
+    path: &str,
+    skip_missing: bool,
+) -> Result<Option<Vec<Value>>> {
+    let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
+    let wrong = |wanted, found: &Value| {
+        call.error(format!(
+            "found {} under `{key}`, which should point to {wanted}",
+            found.describe()
+        ))
+    };
+    match (map.get_mut(key), rest) {
+        (Some(Value::List(_)), None) => Ok(map.take(key).map(|list| list.one_or_many().to_vec())),
+        (Some(other), None) => Err(wrong("a list", other)),
+        (Some(Value::Map(inner)), Some(rest)) => {
+            take_list(call, std::sync::Arc::make_mut(inner), rest, skip_missing)
+        }
+        _ if skip_missing => Ok(None),
+        (Some(other), Some(_)) => Err(wrong("a dictionary", other)),
+        (None, _) => Err(call
+            .error(format!("could not find `{key}` key in iterated item"))
+            .hint("to pass over such items, add the term `{skip_missing: true}`")),
+    }
 }
 
 fn flatten_once(terms: &[Value]) -> Vec<Value> {

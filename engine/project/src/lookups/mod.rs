@@ -1,6 +1,7 @@
 //! Lookups: what templates can read on the controller.
 
 mod call;
+mod config;
 mod contents;
 mod hashi_vault;
 mod lists;
@@ -58,7 +59,7 @@ impl Lookup {
 const LOOKUPS: &[Lookup] = &[
     quick(
         "ansible.builtin.config",
-        state::config,
+        config::config,
         "on_missing plugin_name plugin_type show_origin",
     ),
     quick("ansible.builtin.csvfile", tables::csvfile, "col default delimiter encoding file keycol"),
@@ -120,7 +121,7 @@ fn find(name: &str) -> Result<&'static Lookup> {
     let short = ["ansible.builtin.", "ansible.legacy."].iter().find_map(|p| name.strip_prefix(p));
     let fits = |l: &&Lookup| l.full_name == name || l.short_name() == short.or(Some(name));
     LOOKUPS.iter().find(fits).ok_or_else(|| {
-        Diagnostic::new(Kind::NotFound, format!("there is no lookup `{name}`"))
+        Diagnostic::new(Kind::NotFound, format!("the lookup plugin `{name}` was not found"))
             .suggest(name, names())
     })
 }

@@ -137,7 +137,9 @@ fn alphabet(call: &Call) -> String {
 fn draw(call: &Call, random: &mut Random, alphabet: &str, length: u16) -> Result<String> {
     let alphabet: Vec<_> = alphabet.chars().collect();
     if alphabet.is_empty() && length > 0 {
-        return Err(call.error("has no characters to choose from"));
+        return Err(call
+            .error("has none to choose from")
+            .led_by("Available characters cannot be empty"));
     }
     (0..length).map(|_| Ok(alphabet[random.index(alphabet.len())?])).collect()
 }

@@ -46,9 +46,25 @@ pub struct ModuleCall {
     pub templated_args: Vec<Node>,
     /// Words that the module has no use for. They fail the task if it is reached.
     pub stray_words: Option<Diagnostic>,
+    /// The free-form words that were taken for a template of arguments, or as stray.
+    words: Option<Node>,
 }
 
 impl ModuleCall {
+    /// For an action plugin that turns out to take free-form words.
+    #[must_use]
+    pub fn with_words_as(mut self, parameter: &str) -> Self {
+        let is_blank = |words: &Node| words.as_str().is_some_and(|text| text.trim().is_empty());
+        if let Some(words) = self.words.take().filter(|words| !is_blank(words)) {
+            match words.is_literal() {
+                true => self.stray_words = None,
+                false => _ = self.templated_args.pop(),
+            }
+            Arc::make_mut(&mut self.args).set(parameter, words);
+        }
+        self
+    }
+
     /// What is wrong with the arguments, as far as that shows without variables.
     pub fn mistakes(&self) -> Vec<Diagnostic> {
         let unknown = self
@@ -136,6 +152,7 @@ impl Project {
             split => split?,
         };
         bare.extend(args.remove("_raw_params"));
+        let words = bare.last().filter(|_| free_form.is_none()).cloned();
         for words in bare {
             match free_form {
                 Some((param, _)) => args.set(param, words),
@@ -151,13 +168,14 @@ impl Project {
             args: Arc::new(args),
             templated_args,
             stray_words,
+            words,
         })
     }
 }
 
 fn no_use_for(module: &str, words: &Node) -> Diagnostic {
     Diagnostic::syntax(
-        format!("`{module}` takes no free-form words: `{}`", words.unrendered()),
+        format!("`{module}` does not support raw params, such as `{}`", words.unrendered()),
         &words.span,
     )
     .hint("write `key=value`, with quotes round a value that has spaces, or use a mapping")

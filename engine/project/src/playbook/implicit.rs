@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span};
+use converge_lang::{Diagnostic, Map, Node, NodeMap, Result, Span, Value};
 
 use super::action::Written;
 use super::loader::Loader;
@@ -34,13 +34,24 @@ impl Loader<'_> {
         parent: &Arc<Frame>,
     ) -> Result<Vec<Step>> {
         let Some(asked) = play.own(Keyword::ValidateArgspec) else { return Ok(Vec::new()) };
-        let value = self.early_templar(play).render_or_omit(asked)?.unwrap_or(false.into());
-        let name = match value.to_flag() {
-            Some(false) => return Ok(Vec::new()),
-            Some(true) => {
-                play.own(Keyword::Name).map(Node::unrendered).unwrap_or_default().to_string()
+        let templar = self.early_templar(play);
+        let name = match templar.render_or_omit(asked)?.unwrap_or_default() {
+            Value::Null | Value::Bool(false) => return Ok(Vec::new()),
+            Value::Bool(true) => {
+                let name = play.own(Keyword::Name).map(|name| templar.render_or_omit(name));
+                let nameless = || {
+                    Diagnostic::invalid(
+                        "the play needs a `name`, by which to find its argument spec",
+                    )
+                    .at(&asked.span)
+                };
+                name.transpose()?
+                    .flatten()
+                    .filter(Value::is_truthy)
+                    .ok_or_else(nameless)?
+                    .to_string()
             }
-            None => value.to_string(),
+            name => name.to_string(),
         };
         let playbook = play.span.file().map(|file| file.path().to_owned()).unwrap_or_default();
         let paths = ["meta.yml", "meta.yaml"].map(|ending| playbook.with_extension(ending));

@@ -275,7 +275,7 @@ fn find_tasks(name: &str, frame: &Frame) -> Result<PathBuf> {
     let places = folders.iter().map(|folder| paths::absolute(folder, paths::expand_here(name)));
     places.into_iter().find(|place| place.is_file()).ok_or_else(|| {
         let siblings = folders.first().and_then(|folder| crate::files::vars::names_in(folder).ok());
-        Diagnostic::new(Kind::NotFound, format!("cannot find the task file `{name}`"))
+        Diagnostic::new(Kind::NotFound, format!("Could not find or access the task file `{name}`"))
             .suggest(name, siblings.unwrap_or_default())
     })
 }

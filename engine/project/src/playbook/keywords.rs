@@ -17,11 +17,11 @@ impl Level {
 
     fn noun(self) -> &'static str {
         match self {
-            Self::PLAY => "a play",
+            Self::PLAY => "a Play",
             Self::ROLE => "a role",
-            Self::BLOCK => "a block",
+            Self::BLOCK => "a Block",
             Self::INCLUDE => "an include",
-            _ => "a task",
+            _ => "a Task",
         }
     }
 }
@@ -111,8 +111,10 @@ pub(super) fn split(entries: &NodeMap, level: Level) -> (Vec<(Keyword, Node)>, N
 
 pub(super) fn misplaced(key: &Node, level: Level) -> Diagnostic {
     let name = key.unrendered().to_string();
-    let error =
-        Diagnostic::syntax(format!("`{name}` is not a keyword of {}", level.noun()), &key.span);
+    let error = Diagnostic::syntax(
+        format!("`{name}` is not a valid attribute for {}", level.noun()),
+        &key.span,
+    );
     match (name.as_str(), level) {
         ("sudo" | "su", _) => error.hint("write `become`"),
         ("sudo_user" | "su_user", _) => error.hint("write `become_user`"),

@@ -39,6 +39,12 @@ impl Project {
         self.engine.warnings()
     }
 
+    /// Sees the extra variables alone.
+    pub fn extra_templar(&self) -> Templar {
+        let frame = Frame::root(&crate::paths::from_argument("."), &Default::default());
+        Templar::new(self.engine.clone(), self.extra_vars.clone(), self.lookups(&frame))
+    }
+
     pub fn lookups(&self, frame: &Frame) -> Arc<ControllerLookups> {
         Arc::new(ControllerLookups::new(
             frame.search_path(),

@@ -174,13 +174,7 @@ impl Loader<'_> {
         let (keywords, others) = keywords::split(&entries, Level::PLAY);
         let mut frame = self.furnish(Frame::root(folder, &node.span), keywords)?;
         if !frame.own(Keyword::Hosts).is_some_and(|hosts| hosts.unrendered().is_truthy()) {
-            let error = Diagnostic::syntax("the play has no `hosts`", &node.span);
-            let near =
-                others.entries().map(|(key, _)| key).find(|key| key.as_str() == Some("host"));
-            return Err(match near {
-                Some(key) => keywords::misplaced(key, Level::PLAY),
-                None => error.hint("a file of tasks is not a playbook: import it from a play"),
-            });
+            return Err(without_hosts(node, &others));
         }
         self.errors.extend(others.entries().map(|(key, _)| keywords::misplaced(key, Level::PLAY)));
         Arc::make_mut(frame.vars.get_or_insert_default()).update(&imports.vars);
@@ -263,4 +257,16 @@ fn var_prompt(node: &Node) -> Result<VarPrompt> {
         .get("name")
         .ok_or_else(|| Diagnostic::syntax("the prompt has no `name`", &node.span))?;
     Ok(VarPrompt { name: name.expect_str("a prompt's name")?.to_owned(), options })
+}
+
+/// `others` are the play's keys that are no keywords.
+fn without_hosts(play: &Node, others: &NodeMap) -> Diagnostic {
+    if let Some(key) = others.key("host") {
+        return keywords::misplaced(key, Level::PLAY);
+    }
+    let error = match others.entries().next() {
+        Some((key, _)) => keywords::misplaced(key, Level::PLAY),
+        None => Diagnostic::syntax("the play has no `hosts`", &play.span),
+    };
+    error.hint("a file of tasks is not a playbook: import it from a play")
 }

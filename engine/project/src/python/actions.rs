@@ -20,6 +20,8 @@ pub struct ActionPlugin {
     pub plugin: String,
     /// Whether its own source shows that it looks at check mode.
     pub knows_check_mode: bool,
+    /// Whether it shows that it takes free-form words, as `_raw_params`.
+    pub takes_words: bool,
 }
 
 impl Python<'_> {

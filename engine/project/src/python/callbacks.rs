@@ -1,5 +1,7 @@
 //! Callback plugins, and the process that `scripts/callbacks.py` describes.
 
+use std::os::unix::net::UnixStream;
+
 use converge_lang::template::PluginKind;
 use converge_lang::warnings::Warnings;
 use converge_lang::{Diagnostic, Map, Result, Value, map};
@@ -65,6 +67,11 @@ impl Callbacks {
                 self.warnings.warn(error.hint("the callback plugins get no more events"));
             }
         }
+    }
+
+    /// Shutting it down ends a `send` that waits, and the plugins with it.
+    pub fn line(&self) -> Option<UnixStream> {
+        self.process.as_ref()?.socket().try_clone().ok()
     }
 
     /// Waits for what the plugins do as Python ends, such as sending their records.

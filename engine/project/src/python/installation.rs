@@ -45,6 +45,11 @@ impl<'a> Python<'a> {
         self.settings.python.clone().or_else(beside_ansible).unwrap_or_else(|| "python3".into())
     }
 
+    /// Whether there is an ansible-core that may be used.
+    pub(crate) fn has_core(self) -> bool {
+        !self.settings.native_only && self.core("").is_ok()
+    }
+
     /// One of ansible-core's own commands, such as `ansible-doc`.
     pub fn tool(self, name: &str) -> Result<Command> {
         self.core(&format!("`{name}`"))?;

@@ -16,6 +16,7 @@ pub mod wire;
 pub use actions::ActionPlugin;
 pub use callbacks::Callbacks;
 pub use modules::{Callee, PythonTask};
+pub(crate) use plugins::CONFIG_LOOKUP;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -101,7 +101,7 @@ impl Python<'_> {
 
     /// The full name that a module's name leads to.
     pub fn module_name(self, name: &str, frame: &Frame) -> Option<String> {
-        self.find(name, frame).ok().map(|found| found.name)
+        self.find_task(name, frame).ok().map(|found| found.name)
     }
 
     /// For an action plugin's call, which no action plugin comes between.
@@ -122,7 +122,24 @@ impl Python<'_> {
 
     fn module(self, name: &str, frame: &Frame) -> Result<PythonTask> {
         self.check_allowed(&format!("the module `{name}`"))?;
-        self.load_task(self.find(name, frame)?)
+        self.load_task(self.find_task(name, frame)?)
+    }
+
+    /// A name may be redirected as a module and, elsewhere, as an action. For a task the action wins,
+    /// unless the module names one of its own.
+    fn find_task(self, name: &str, frame: &Frame) -> Result<Found> {
+        let found = self.find(name, frame)?;
+        let is_final = found.route.as_ref().is_none_or(|route| {
+            found.name == name
+                || self
+                    .runtime(route, &["plugin_routing", "modules", &route.name, "action_plugin"])
+                    .is_some()
+        });
+        if is_final || split_full_name(core_name(name)).is_none() {
+            return Ok(found);
+        }
+        let action = self.route(PluginKind::Action, name).map(files_of).ok();
+        Ok(action.filter(|action| action.files.action.is_some()).unwrap_or(found))
     }
 
     fn load_task(self, found: Found) -> Result<PythonTask> {
@@ -131,10 +148,17 @@ impl Python<'_> {
         };
         self.core(&format!("the action plugin `{plugin}`"))?;
         let text = file.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
-        let mut code = text.lines().filter_map(|line| line.split('#').next());
+        let code = || text.lines().filter_map(|line| line.split('#').next());
         let knows_check_mode =
-            code.any(|line| line.contains(".check_mode") || line.contains("ansible_check_mode"));
-        Ok(PythonTask::Action(ActionPlugin { name: found.name, plugin, knows_check_mode }))
+            code().any(|line| line.contains(".check_mode") || line.contains("ansible_check_mode"));
+        let takes_words =
+            code().any(|line| line.contains("supports_raw_params") && line.contains("True"));
+        Ok(PythonTask::Action(ActionPlugin {
+            name: found.name,
+            plugin,
+            knows_check_mode,
+            takes_words,
+        }))
     }
 
     /// The plugin's name and file. A collection's `runtime.yml` may give many modules the same.

@@ -22,6 +22,9 @@ const MOVED_LOOKUPS: &str = "avi aws_account_attribute aws_secret aws_service_ip
     lastpass lmdb_kv manifold mongodb nios nios_next_ip nios_next_network onepassword \
     onepassword_raw openshift passwordstore rabbitmq redis shelvefile skydive";
 
+/// The one plugin of ansible-core's that a native one hands over to.
+pub(crate) const CONFIG_LOOKUP: &str = "ansible.builtin.config";
+
 impl Python<'_> {
     /// Whether a plugin of this name can be run, as far as its files tell. An error says what is
     /// missing for one that may well exist.
@@ -102,11 +105,17 @@ impl Python<'_> {
         name: &str,
         path: &Path,
         options: Value,
+        extra_vars: &NodeMap,
     ) -> Result<Option<Value>> {
         self.call(
             PluginKind::Inventory,
             name,
-            map! { "path" => text(path), "options" => options, "cache" => !self.settings.flush_cache },
+            map! {
+                "path" => text(path),
+                "options" => options,
+                "cache" => !self.settings.flush_cache,
+                "extra_vars" => extra_vars.unrendered(),
+            },
             None,
         )
     }
@@ -128,7 +137,7 @@ impl Python<'_> {
             Ok(Some(result)) => Ok(Some(result)),
             Ok(None) => self.has_plugin(kind, name).map(|_| None),
             // A missing collection is the better explanation, and a misspelt name none of Python's.
-            Err(error) if self.has_plugin(kind, name)? => Err(error),
+            Err(error) if name == CONFIG_LOOKUP || self.has_plugin(kind, name)? => Err(error),
             Err(error) => self.core(&what).map_or(Ok(None), |_| Err(error)),
         }
     }

@@ -7,6 +7,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
+use std::time::{Duration, Instant};
 
 use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Result, Value};
@@ -19,6 +20,8 @@ const WITH_LINK: &str = "import types
 link = sys.modules['converge_link'] = types.ModuleType('converge_link')
 exec(sys.argv.pop(1), vars(link))
 exec(sys.argv.pop(1))";
+
+const TIME_TO_END: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
     child: Child,
@@ -47,12 +50,22 @@ impl Process {
         let mut answer = String::new();
         let sent = self.line.get_mut().write_all(wire::to_line(message).as_bytes());
         if sent.and_then(|()| self.line.read_line(&mut answer)).is_err() || answer.is_empty() {
-            let status = self.end();
+            let status = self.end_soon();
             return Err(Diagnostic::invalid(format!(
                 "Python ended while a plugin was running ({status})"
             )));
         }
         wire::from_line(&answer)
+    }
+
+    /// For one whose line is gone. It may have been cut because the plugin hangs.
+    fn end_soon(&mut self) -> String {
+        let deadline = Instant::now() + TIME_TO_END;
+        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
+            std::thread::sleep(TIME_TO_END / 50);
+        }
+        _ = self.child.kill();
+        self.end()
     }
 
     /// Returns how it has ended.

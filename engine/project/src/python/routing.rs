@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use converge_contract::{Declaration, registry};
 use converge_lang::template::PluginKind;
 use converge_lang::{Node, Result};
 
@@ -83,6 +84,22 @@ impl Python<'_> {
 
     /// Whether `module_defaults` for this group apply to the module with this full name.
     pub fn is_in_group(self, module: &str, group: &str) -> bool {
+        self.has_member(group, |member| {
+            self.route(PluginKind::Module, member).is_ok_and(|to| to.full_name() == module)
+        })
+    }
+
+    /// The same for a native module, in a collection's group. Finding ansible-core's would start Python.
+    pub fn has_native_member(self, group: &str, module: &Declaration) -> bool {
+        let is_it = |member: &str| {
+            registry::find(member).is_some_and(|found| found.full_name() == module.full_name())
+        };
+        split_full_name(group).is_some_and(|(collection, _)| collection != CORE)
+            && self.has_member(group, is_it)
+    }
+
+    /// `is_it` gets full names.
+    fn has_member(self, group: &str, is_it: impl Fn(&str) -> bool) -> bool {
         let mut waiting = vec![group.to_owned()];
         for _ in 0..4 * MOST_REDIRECTIONS {
             let Some(group) = waiting.pop() else { break };
@@ -95,11 +112,7 @@ impl Python<'_> {
             let members =
                 self.runtime(&route, &["action_groups", name]).map(|list| list.unrendered());
             for member in members.unwrap_or_default().one_or_many() {
-                let leads_there = |name| {
-                    self.route(PluginKind::Module, &in_full(name))
-                        .is_ok_and(|to| to.full_name() == module)
-                };
-                if member.as_str().is_some_and(leads_there) {
+                if member.as_str().is_some_and(|name| is_it(&in_full(name))) {
                     return true;
                 }
                 let extended = member.get("metadata").and_then(|about| about.get("extend_group"));

@@ -70,7 +70,7 @@ fn written_variables(templar: &Templar) -> Map {
 }
 
 /// With its templates marked and its vault values open. `None` if a part is not known.
-fn marked(node: &Node, templar: &Templar) -> Option<Value> {
+pub fn marked(node: &Node, templar: &Templar) -> Option<Value> {
     match &node.kind {
         NodeKind::Text(text) => Some(map! { &*TEMPLATE => text.clone() }.into()),
         NodeKind::List(items) => items.iter().map(|item| marked(item, templar)).collect(),

@@ -330,6 +330,12 @@ settings! {
     /// Warn about forms that Ansible is dropping.
     deprecation_warnings: bool = "true", DEPRECATION_WARNINGS,
         "defaults.deprecation_warnings ANSIBLE_DEPRECATION_WARNINGS";
+    /// Take conditions that are empty or no booleans with `--strict` too, as only deprecated.
+    allow_broken_conditionals: bool = "false", ALLOW_BROKEN_CONDITIONALS,
+        "defaults.allow_broken_conditionals ANSIBLE_ALLOW_BROKEN_CONDITIONALS";
+    /// The modules that gather facts, with commas between. `smart` is `setup`, or a router's own.
+    facts_modules: Vec<String> = "smart", FACTS_MODULES,
+        "defaults.facts_modules ANSIBLE_FACTS_MODULES";
 
     /// A file or script that gives the vault password.
     vault_password_file: Option<PathBuf>, DEFAULT_VAULT_PASSWORD_FILE,

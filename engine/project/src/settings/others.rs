@@ -6,7 +6,7 @@ pub const HARMLESS_KEYS: &[(&str, &str)] = &[
     ("connection", "pipelining ssh_agent ssh_agent_executable ssh_agent_key_lifetime"),
     (
         "defaults",
-        "action_warnings admin_users allow_broken_conditionals \
+        "action_warnings admin_users \
          allow_embedded_templates allow_unsafe_lookups allow_world_readable_tmpfiles \
          become_plugins cache_plugins callback_format_pretty \
          callback_result_indentation callback_result_yaml_line_width \
@@ -63,7 +63,7 @@ pub const HARMLESS_SECTIONS: &[&str] =
 
 /// Harmless environment variables, without their `ANSIBLE_`.
 pub const HARMLESS_VARIABLES: &str = "\
-    ACTION_WARNINGS ADMIN_USERS AGNOSTIC_BECOME_PROMPT ALLOW_BROKEN_CONDITIONALS \
+    ACTION_WARNINGS ADMIN_USERS AGNOSTIC_BECOME_PROMPT \
     ALLOW_EMBEDDED_TEMPLATES BECOME_PLUGINS CACHE_PLUGINS \
     CALLBACK_FORMAT_PRETTY CALLBACK_RESULT_INDENTATION CALLBACK_YAML_LINE_WIDTH \
     CHECK_MODE_MARKERS CLICONF_PLUGINS \
@@ -97,10 +97,6 @@ pub const HARMLESS_VARIABLE_PREFIXES: &[&str] = &["COLOR_", "PERSISTENT_", "WORK
 /// Settings that converge cannot vary, each with the values that say what it does anyway.
 pub const FIXED: &[(&str, &str)] = &[
     ("defaults.enable_task_debugger ANSIBLE_ENABLE_TASK_DEBUGGER", "false"),
-    (
-        "defaults.facts_modules ANSIBLE_FACTS_MODULES",
-        "smart setup ansible.builtin.setup ansible.legacy.setup",
-    ),
     (
         "defaults.jinja2_extensions ANSIBLE_JINJA2_EXTENSIONS",
         "jinja2.ext.do jinja2.ext.loopcontrols",

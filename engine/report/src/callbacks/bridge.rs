@@ -69,7 +69,7 @@ impl Bridge {
 
     fn message(&mut self, event: &Event<'_>, console: &Console) -> Option<(&'static str, Map)> {
         Some(match *event {
-            Event::PlaybookStarted { name } => {
+            Event::PlaybookStarted { name, .. } => {
                 let path = if name.is_empty() { AD_HOC } else { name };
                 let folder = paths::from_argument(path).parent().map(utf8::from_path);
                 ("playbook_started", map! { "path" => path, "folder" => folder })
@@ -90,7 +90,8 @@ impl Bridge {
             Event::ItemFinished { task, host, result } => {
                 ("item_finished", self.result(task, host, result, console))
             }
-            Event::HostFinished { task, host, result } => {
+            Event::HostFinished { task, host, result }
+            | Event::Including { task, host, result } => {
                 ("host_finished", self.result(task, host, result, console))
             }
             Event::Included { task, what, hosts, label } => {
@@ -101,7 +102,22 @@ impl Bridge {
                 )
             }
             Event::NoHostsMatched => ("no_hosts_matched", Map::new()),
-            Event::Halted { .. } => ("halted", Map::new()),
+            Event::Halted { is_by_share, .. } => ("halted", map! { "is_by_share" => is_by_share }),
+            Event::Prompting { name, options } => {
+                let options = options.as_map().map(secrets::mask_map).unwrap_or_default();
+                ("prompting", map! { "name" => name, "options" => options })
+            }
+            Event::Notified { handler, host } => {
+                ("notified", self.task(handler, std::slice::from_ref(host)))
+            }
+            Event::JobPolled { host, id, .. } => {
+                let values =
+                    map! { "ansible_job_id" => id, "started" => true, "finished" => false };
+                ("job_polled", map! { "host" => host.clone(), "values" => values })
+            }
+            Event::JobEnded { task, host, result } => {
+                ("job_ended", self.result(task, host, result, console))
+            }
             Event::PlaybookFinished { recap } => {
                 let (of_run, mut custom) = super::statistics(recap);
                 custom.extend((!of_run.is_empty()).then(|| ("_run".into(), of_run.into())));
@@ -160,6 +176,7 @@ impl Bridge {
             "task" => self.tasks.of(task),
             "host" => host.clone(),
             "delegate" => result.delegate.clone(),
+        "connection" => result.connection,
             "values" => values,
             "status" => status,
             "is_ignored" => result.ignored,

@@ -5,6 +5,8 @@ mod json;
 mod retry_file;
 mod times;
 
+use std::os::unix::net::UnixStream;
+
 use converge_lang::{Diagnostic, Map, Value, map, secrets};
 use converge_project::Settings;
 use converge_project::playbook::Project;
@@ -24,6 +26,8 @@ pub(crate) struct Chosen {
     pub others: Vec<Box<dyn View>>,
     /// Whether Python is among the others, which may print across a progress line.
     pub has_python: bool,
+    /// The line to that Python.
+    pub line: Option<UnixStream>,
 }
 
 pub(crate) struct Occasion<'a> {
@@ -89,7 +93,9 @@ fn add_python(
     may_print: bool,
 ) {
     let python = occasion.project.python();
-    match python.start_callbacks(printing, others, bridge::about(occasion), may_print) {
+    let started = python.start_callbacks(printing, others, bridge::about(occasion), may_print);
+    chosen.line = started.as_ref().ok().and_then(|callbacks| callbacks.line());
+    match started {
         Ok(callbacks) if callbacks.prints => {
             chosen.printing = Some(Box::new(Bridge::new(callbacks, occasion.display)))
         }

@@ -19,7 +19,7 @@ pub(super) struct RetryFile {
 impl View for RetryFile {
     fn show(&mut self, event: &Event<'_>, console: &Console) {
         match *event {
-            Event::PlaybookStarted { name } if !name.is_empty() => {
+            Event::PlaybookStarted { name, .. } if !name.is_empty() => {
                 let beside = paths::from_argument(name).with_extension("retry");
                 let elsewhere = self.folder.as_ref().zip(beside.file_name());
                 self.path =

@@ -68,9 +68,16 @@ impl View for Live {
                 self.waiting_for.clear();
                 self.folded += usize::from(!self.is_announced(task));
             }
-            Event::Halted { reason } => console.say(Tone::Bad, &format!("  Stopping: {reason}.")),
+            Event::Halted { reason, .. } => {
+                console.say(Tone::Bad, &format!("  Stopping: {reason}."))
+            }
             Event::PlaybookFinished { recap } => recap::print(console, recap, self.display),
             Event::PlaybookStarted { .. }
+            | Event::Prompting { .. }
+            | Event::JobPolled { .. }
+            | Event::JobEnded { .. }
+            | Event::Including { .. }
+            | Event::Notified { .. }
             | Event::NoHostsMatched
             | Event::Included { .. }
             | Event::Verified { .. } => {}

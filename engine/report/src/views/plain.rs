@@ -25,7 +25,29 @@ impl View for Plain {
             {
                 self.announce(task, console);
             }
+            Event::PlaybookStarted { name, plays }
+                if self.display.verbosity > 1 && !name.is_empty() =>
+            {
+                banner(console, &format!("PLAYBOOK: {}", name.rsplit('/').next().unwrap_or(name)));
+                console.say(Tone::Faint, &format!("{plays} plays in {name}"));
+            }
+            Event::Notified { handler, host } if self.display.verbosity > 1 => {
+                console.say(Tone::Faint, &format!("NOTIFIED HANDLER {} for {host}", handler.name));
+            }
+            Event::JobPolled { task, host, id } => self.job(
+                task,
+                &format!("POLL on {host}: jid={id} started=True finished=False"),
+                console,
+            ),
+            Event::JobEnded { task, host, result } => {
+                let word = if result.failed { "FAILED" } else { "OK" };
+                let id = result.values.get("ansible_job_id").cloned().unwrap_or_default();
+                self.job(task, &format!("{word} on {host}: jid={id}"), console);
+            }
             Event::PlaybookStarted { .. }
+            | Event::Prompting { .. }
+            | Event::Including { .. }
+            | Event::Notified { .. }
             | Event::TaskStarted { .. }
             | Event::TaskFinished { .. }
             | Event::Verified { .. } => {}
@@ -57,7 +79,7 @@ impl View for Plain {
                     &format!("included: {what} for {}{item}", hosts.join(", ")),
                 );
             }
-            Event::Halted { reason } => {
+            Event::Halted { reason, .. } => {
                 banner(console, "NO MORE HOSTS LEFT");
                 console.say(Tone::Bad, reason);
             }
@@ -80,6 +102,11 @@ impl Plain {
         if self.display.verbosity > 1 {
             console.say(Tone::Faint, &format!("task path: {}", task.span));
         }
+    }
+
+    fn job(&mut self, task: &Arc<TaskInfo>, news: &str, console: &Console) {
+        self.announce(task, console);
+        console.say(Tone::Faint, &format!("ASYNC {news}"));
     }
 
     fn result(&mut self, task: &Arc<TaskInfo>, host: &str, result: &TaskResult, console: &Console) {

@@ -57,8 +57,13 @@ impl View for Records {
                 item: label.map(str::to_owned),
                 hosts: names(hosts),
             },
-            Event::Halted { reason } => Record::Halted { reason: reason.to_owned() },
+            Event::Halted { reason, .. } => Record::Halted { reason: reason.to_owned() },
             Event::PlaybookStarted { .. }
+            | Event::Prompting { .. }
+            | Event::JobPolled { .. }
+            | Event::JobEnded { .. }
+            | Event::Including { .. }
+            | Event::Notified { .. }
             | Event::NoHostsMatched
             | Event::Verified { .. }
             | Event::PlaybookFinished { .. } => {

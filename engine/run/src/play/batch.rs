@@ -50,6 +50,10 @@ struct State {
     begun_roles: HashSet<(HostName, Arc<str>)>,
     finished_roles: HashSet<(HostName, Arc<str>)>,
     stop: Option<Stop>,
+    /// How often `clear_host_errors` has run.
+    clearings: usize,
+    /// Whether `max_fail_percentage` has ended the playbook, which no clearing takes back.
+    is_over_limit: bool,
 }
 
 impl Batch {
@@ -116,6 +120,22 @@ impl Batch {
         }
     }
 
+    /// Returns how many hosts it brings back. Those that have left the play stay out of it.
+    pub fn clear_errors(&self) -> usize {
+        let mut state = self.state.lock();
+        state.clearings += 1;
+        if state.stop == Some(Stop::Playbook) && !state.is_over_limit {
+            state.stop = None;
+        }
+        drop(state);
+        let batch = self.variables.hosts.lock().batch.clone();
+        self.runner().lost.lock().extract_if(|host, _| batch.contains(host)).count()
+    }
+
+    pub fn clearings(&self) -> usize {
+        self.state.lock().clearings
+    }
+
     pub fn lose(&self, host: &HostName) {
         self.runner().checkpoint.fail(host);
         self.state.lock().standings.insert(host.clone(), Standing::Out);
@@ -132,18 +152,19 @@ impl Batch {
     }
 
     /// Fails every host that is still well, and ends the playbook after their `always` sections.
-    pub fn halt(&self, reason: &str) {
+    pub fn halt(&self, reason: &str, is_by_share: bool) {
         self.shift(&self.hosts, Standing::LeavingRole, Standing::Active);
         self.fail(&self.hosts, false);
+        self.state.lock().is_over_limit |= is_by_share;
         if self.state.lock().stop.replace(Stop::Playbook) != Some(Stop::Playbook) {
-            self.runner().notify(Event::Halted { reason });
+            self.runner().notify(Event::Halted { reason, is_by_share });
         }
     }
 
     pub fn enforce_max_fail_percentage(&self) {
         let Some(limit) = self.max_fail_percentage else { return };
         if self.lost_count() as f64 / self.size as f64 > limit / 100.0 {
-            self.halt("more hosts failed than `max_fail_percentage` allows");
+            self.halt("more hosts failed than `max_fail_percentage` allows", true);
         }
     }
 

@@ -58,7 +58,10 @@ impl Batch {
             name: task.qualified(
                 &name.filter(|name| !name.is_empty()).unwrap_or_else(|| task.plain_name()),
             ),
-            action: task.action.name().to_owned(),
+            action: match &task.action {
+                Action::Templated(written) => render_name(&written.name, &templar),
+                action => action.name().to_owned(),
+            },
             span: task.span.clone(),
             is_handler: within.handler,
             written: Some(task.clone()),
@@ -295,9 +298,11 @@ impl Batch {
             self.conclude(site, &host, &result, within);
         } else {
             self.runner().recap.lock().count_unknown(&result);
+            let (task, host, result) = (&site.info, &host, &result);
             if result.is_unknown && !result.is_summary {
-                let (task, host, result) = (&site.info, &host, &result);
                 self.runner().notify(Event::HostFinished { task, host, result });
+            } else if !result.is_replayed {
+                self.runner().notify(Event::Including { task, host, result });
             }
         }
         if let Some(step) = step {
@@ -371,7 +376,7 @@ impl Batch {
         } else if within.rescuable && !has(Status::Unreachable) {
             self.fail(hosts, true);
         } else {
-            self.halt("a host failed, and `any_errors_fatal` is set");
+            self.halt("a host failed, and `any_errors_fatal` is set", false);
         }
     }
 }

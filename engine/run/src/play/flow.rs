@@ -108,9 +108,13 @@ impl Batch {
         }
         if !block.always.is_empty() {
             let failed = self.shift(hosts, Standing::Failed, Standing::Active);
+            let clearings = self.clearings();
             self.run_steps(&block.always, hosts, within, later).await?;
-            self.shift(&failed, Standing::Active, Standing::Failed);
-            self.shift(&failed, Standing::LeavingRole, Standing::Failed);
+            // After `clear_host_errors` they go on behind the block.
+            if self.clearings() == clearings {
+                self.shift(&failed, Standing::Active, Standing::Failed);
+                self.shift(&failed, Standing::LeavingRole, Standing::Failed);
+            }
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use super::batch::{Batch, Standing};
 use super::flow::Within;
 use crate::runner::Flow;
 use crate::task::{Site, UpcomingSteps};
+use crate::{Event, TaskInfo};
 
 pub(super) struct Handlers {
     /// In the order that they run. Included roles add theirs at the end.
@@ -22,6 +23,8 @@ pub(super) struct Handlers {
     due: HashMap<HostName, BTreeMap<usize, UnknownCause>>,
     /// The notifications that have made handlers due.
     open: HashMap<HostName, BTreeSet<String>>,
+    /// The handlers that have become due since the observer was last told.
+    unannounced: Vec<(usize, HostName)>,
 }
 
 /// In a dry run, the task on which it depends whether there is a notification at all.
@@ -35,12 +38,24 @@ struct Labels {
 
 impl Handlers {
     pub fn new(tasks: &[Arc<Task>]) -> Self {
-        let (labels, notified, due, open) = Default::default();
-        Self { tasks: tasks.to_vec(), labels, notified, due, open }
+        let (labels, notified, due, open, unannounced) = Default::default();
+        Self { tasks: tasks.to_vec(), labels, notified, due, open, unannounced }
     }
 
     pub fn add(&mut self, tasks: Vec<Arc<Task>>) {
         self.tasks.extend(tasks);
+    }
+
+    fn info(&self, index: usize) -> Arc<TaskInfo> {
+        let task = &self.tasks[index];
+        let name = self.labels[index].names.first().cloned().unwrap_or_else(|| task.plain_name());
+        Arc::new(TaskInfo {
+            name: task.qualified(&name),
+            action: task.action.name().to_owned(),
+            span: task.span.clone(),
+            is_handler: true,
+            written: Some(task.clone()),
+        })
     }
 
     /// The handler with this name, and the listeners, of which one of each name counts.
@@ -69,7 +84,10 @@ impl Handlers {
         for (name, cause) in self.notified.remove(host).unwrap_or_default() {
             for index in self.answering(&name) {
                 let known =
-                    self.due.entry(host.clone()).or_default().entry(index).or_insert(cause.clone());
+                    self.due.entry(host.clone()).or_default().entry(index).or_insert_with(|| {
+                        self.unannounced.push((index, host.clone()));
+                        cause.clone()
+                    });
                 known.take_if(|_| cause.is_none());
             }
             self.open.entry(host.clone()).or_default().insert(name);
@@ -126,7 +144,7 @@ impl Batch {
                 handlers.labels.iter().flat_map(|labels| labels.names.iter().chain(&labels.topics));
             let error = Diagnostic::new(
                 Kind::NotFound,
-                format!("no handler is named `{name}` or listens to it"),
+                format!("The requested handler `{name}` was not found, nor one that listens to it"),
             );
             let error = error.at(span).suggest(name, known);
             if self.runner().project.settings.error_on_missing_handler {
@@ -172,6 +190,7 @@ impl Batch {
                 start = index + 1;
                 (handlers.tasks[index].clone(), due)
             };
+            self.announce_handlers();
             let (due, unknowns): (Vec<_>, Vec<_>) = due.into_iter().unzip();
             due.iter()
                 .zip(unknowns)
@@ -196,6 +215,14 @@ impl Batch {
             }
         }
         Ok(())
+    }
+
+    fn announce_handlers(&self) {
+        let due = std::mem::take(&mut self.handlers.lock().unannounced);
+        for (index, host) in due {
+            let handler = self.handlers.lock().info(index);
+            self.runner().notify(Event::Notified { handler: &handler, host: &host });
+        }
     }
 
     fn labelled_handlers(&self) -> Result<parking_lot::MutexGuard<'_, Handlers>> {

@@ -41,8 +41,7 @@ impl Batch {
                 }
             }
             Meta::ClearHostErrors => {
-                let batch = self.variables.hosts.lock().batch.clone();
-                let cleared = runner.lost.lock().extract_if(|host, _| batch.contains(host)).count();
+                let cleared = self.clear_errors();
                 // The tasks that those hosts missed were never judged.
                 if runner.options.verifies && cleared > 0 {
                     let result = self.unknown_meta(meta, site, &[], None);

@@ -7,8 +7,8 @@ use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, Node, NodeMap, Result, Span, Value, secrets};
 use converge_project::playbook::{Play, VarPrompt};
 
-use crate::Runner;
 use crate::variables::PlayVariables;
+use crate::{Event, Runner};
 
 /// The answers. A variable that was given with `--extra-vars` is not asked for.
 pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<NodeMap>> {
@@ -19,6 +19,7 @@ pub(super) async fn ask(runner: &Arc<Runner>, play: &Arc<Play>) -> Result<Arc<No
     for prompt in play.vars_prompt.iter().filter(|p| !runner.project.extra_vars.contains(&p.name)) {
         let templar = PlayVariables::new(runner, play, answers.clone()).templar()?;
         let options = templar.render(&Node::map(NodeMap::clone(&prompt.options), &play.span))?;
+        runner.notify(Event::Prompting { name: &prompt.name, options: &options });
         let mut answer = answer(runner, prompt, &options).await;
         // What is typed unseen is a secret, unless it is the playbook's own default.
         let is_private = options.get("private").and_then(Value::to_flag).unwrap_or(true);

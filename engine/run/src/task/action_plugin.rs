@@ -9,7 +9,7 @@ use converge_execute::{Call, Caller, Work};
 use converge_host::read::{Content, Probe};
 use converge_host::write::{FileAction, FileChange, Source, Write};
 use converge_host::{Account, Command, Endpoint, Writer};
-use converge_lang::{Map, NodeMap, Value, map, utf8};
+use converge_lang::{Map, Node, NodeMap, Value, map, utf8};
 use converge_project::lookups::blocking;
 use converge_project::python::{ActionPlugin, Callee, wire};
 use futures::FutureExt;
@@ -24,7 +24,7 @@ type Result<T> = std::result::Result<T, Failure>;
 struct Dialogue {
     site: Arc<Site>,
     plugin: ActionPlugin,
-    arguments: Map,
+    arguments: NodeMap,
     task: Task,
     host: Writer,
     /// Those of the modules and commands so far.
@@ -38,7 +38,7 @@ impl TaskContext<'_> {
     pub(super) fn plan_action(
         &self,
         plugin: &ActionPlugin,
-        arguments: Map,
+        arguments: NodeMap,
         task: &Task,
         host: &Writer,
     ) -> Plan {
@@ -103,7 +103,7 @@ impl Dialogue {
         };
         let mut keywords = map! {
             "action" => self.site.task.action.name(),
-            "args" => self.arguments.clone(),
+            "args" => wire::marked(&Node::map(self.arguments.clone(), &task.span), &task.templar),
             "async_val" => task.background.as_ref().map_or(0, |job| job.limit.as_secs()),
             "delegate_to" => task.delegate.clone(),
             "environment" => vec![task.host.environment().iter().cloned().collect::<Map>()],

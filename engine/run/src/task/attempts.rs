@@ -128,10 +128,7 @@ impl TaskContext<'_> {
                     result.changed = changed;
                     result.values.set("changed_when_result", changed);
                 }
-                Err(error) => {
-                    result.values.set(format!("{}_result", keyword.name()), &error.message);
-                    return result.fail_with(error);
-                }
+                Err(error) => return result.fail_in(keyword.name(), error),
             }
         }
     }

@@ -6,7 +6,7 @@ use converge_lang::template::Templar;
 use converge_lang::{Diagnostic, NodeMap, Result, Value};
 use converge_project::lookups::blocking;
 use converge_project::playbook::ModuleCall;
-use converge_project::python::PythonTask;
+use converge_project::python::{ActionPlugin, PythonTask};
 use converge_python as python;
 
 use super::TaskContext;
@@ -46,12 +46,32 @@ impl TaskContext<'_> {
             return Ok(Choice { module, python: found, arguments });
         }
         let found = find(&call.args)?;
-        call.stray_words.clone().map_or(Ok(()), Err)?;
-        let name = found.as_ref().map_or("", PythonTask::name);
-        let is_own = |written: &str| python.module_name(written, frame).as_deref() == Some(name);
-        let defaults = controller.defaults(is_own, |group| python.is_in_group(name, group))?;
-        let arguments = self.render_arguments(&python::DECLARATION, call, defaults)?;
+        let defaults = controller.python_defaults(found.as_ref().map_or("", PythonTask::name))?;
+        let arguments = match &found {
+            Some(PythonTask::Action(plugin)) => {
+                self.plugin_arguments(plugin, call.clone(), defaults)?
+            }
+            _ => self.python_arguments(call, defaults)?,
+        };
         Ok(Choice { module: &python::DECLARATION, python: found, arguments })
+    }
+
+    fn python_arguments(&self, call: &ModuleCall, defaults: NodeMap) -> Result<NodeMap> {
+        call.stray_words.clone().map_or(Ok(()), Err)?;
+        self.render_arguments(&python::DECLARATION, call, defaults)
+    }
+
+    /// The author's own strings stay theirs, since a plugin may evaluate them.
+    fn plugin_arguments(
+        &self,
+        plugin: &ActionPlugin,
+        call: ModuleCall,
+        defaults: NodeMap,
+    ) -> Result<NodeMap> {
+        let call = if plugin.takes_words { call.with_words_as("_raw_params") } else { call };
+        let render = || Ok(self.python_arguments(&call, defaults)?.unrendered().into());
+        let arguments = Templar::keeping_authorship(&call.span, render)?.expect_map("arguments")?;
+        Ok(NodeMap::clone(&arguments))
     }
 
     pub(super) fn render_arguments(
@@ -76,7 +96,7 @@ impl TaskContext<'_> {
                 None | Some(Value::Null) => {}
                 Some(other) => {
                     let message = format!(
-                        "the arguments of `{}` must be a mapping, not {}",
+                        "the arguments of `{}` must resolve to a `dict`, not {}",
                         call.name,
                         other.describe()
                     );

@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use converge_contract::{Controller, Prompt};
+use converge_contract::{Arguments, Controller, Failure, Plan, Prompt, Task};
 use converge_contract::{Declaration, registry};
 use converge_lang::template::Templar;
-use converge_lang::{Node, NodeMap, Result, SourceFile, Value};
+use converge_lang::{Map, Node, NodeMap, Result, SourceFile, Value};
 use converge_project::HostName;
-use converge_project::lookups::template_variables;
+use converge_project::lookups::{blocking, template_variables};
 use converge_project::playbook::Keyword;
+use converge_project::python::Callee;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use super::route::Route;
 use super::{Keywords, Site};
+use crate::Event;
 use crate::resume::Footprint;
 use converge_host::Account;
 use converge_host::ssh::SshOptions;
@@ -39,8 +41,15 @@ impl TaskController {
         }
     }
 
+    /// The `module_defaults` of a Python module or action plugin, by its full name.
+    pub fn python_defaults(&self, name: &str) -> Result<NodeMap> {
+        let (frame, python) = (&self.site.task.frame, self.site.runner.project.python());
+        let is_own = |written: &str| python.module_name(written, frame).as_deref() == Some(name);
+        self.defaults(is_own, |group| python.is_in_group(name, group))
+    }
+
     /// The nearest entry for the module replaces outer ones whole, over that for its group.
-    pub fn defaults(
+    fn defaults(
         &self,
         is_own: impl Fn(&str) -> bool,
         is_group: impl Fn(&str) -> bool,
@@ -115,6 +124,7 @@ impl Controller for TaskController {
                 .groups
                 .iter()
                 .any(|group| *group == name || group.rsplit('.').next() == Some(name))
+                || self.site.runner.project.python().has_native_member(name, module)
         };
         self.defaults(is_own, is_group)
     }
@@ -141,6 +151,45 @@ impl Controller for TaskController {
 
     fn forbids_syslog(&self) -> bool {
         self.site.runner.project.settings.no_target_syslog
+    }
+
+    fn fact_modules(&self) -> Vec<String> {
+        self.site.runner.project.settings.facts_modules.clone()
+    }
+
+    fn plan_module<'a>(
+        &'a self,
+        name: &'a str,
+        given: &'a Map,
+        task: &'a Task,
+    ) -> BoxFuture<'a, Result<Plan, Failure>> {
+        Box::pin(async move {
+            let (python, given_nodes) =
+                (self.site.runner.project.python(), NodeMap::from_data(given));
+            match blocking(|| python.callee(name, &given_nodes, &self.site.task.frame))? {
+                Callee::Native(module) => module.plan_with(given, task).await,
+                Callee::Python(module) => {
+                    let layers = [&self.python_defaults(&module.name)?, &given_nodes];
+                    let signature = &converge_python::DECLARATION.signature;
+                    module
+                        .plan(
+                            Arguments::render(signature, &layers, &task.templar)?.unrendered(),
+                            task,
+                        )
+                        .await
+                }
+            }
+        })
+    }
+
+    fn note_poll(&self, id: &str) {
+        if !self.site.is_unseen {
+            self.site.runner.notify(Event::JobPolled {
+                task: &self.site.info,
+                host: &self.host,
+                id,
+            });
+        }
     }
 
     fn prompt(&self, prompt: Prompt) -> BoxFuture<'_, Option<String>> {

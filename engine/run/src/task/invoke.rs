@@ -6,7 +6,7 @@ use std::time::Duration;
 use converge_contract::{Background, Declaration, Effect, Failure, Plan, Task, Update, registry};
 use converge_execute::{Call, Caller, Executed, Work};
 use converge_host::Account;
-use converge_host::Writer;
+use converge_host::{Endpoint, Writer};
 use converge_lang::{Diagnostic, Kind, NodeMap, Result};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, ModuleCall};
@@ -19,7 +19,7 @@ use super::unknowns::Grounds;
 use super::{Finished, TaskContext};
 use crate::Status;
 use crate::runner::Interruption;
-use crate::{Event, secrets};
+use crate::{Event, TaskResult, secrets};
 
 const LONGEST_TIMEOUT: u64 = 100_000_000;
 
@@ -101,7 +101,7 @@ impl TaskContext<'_> {
                 Work::Planning(python.plan(rendered.unrendered(), &task).boxed())
             }
             Some(PythonTask::Action(plugin)) => {
-                let plan = self.plan_action(plugin, rendered.unrendered(), &task, &writer);
+                let plan = self.plan_action(plugin, rendered.clone(), &task, &writer);
                 Work::Planning(std::future::ready(Ok(plan)).boxed())
             }
             None => Work::Module(module, &rendered),
@@ -136,9 +136,22 @@ impl TaskContext<'_> {
         if self.site.runner.options.journal.is_some() {
             self.site.runner.provenance.add(&result.values, self.is_registered());
         }
+        result.connection = Some(connection_name(writer.endpoint()));
         self.note_applied(result, &writer).await;
         if is_hidden {
             self.hide(&finished);
+        }
+        let is_polled = !checks && task.background.is_some_and(|job| job.poll.is_some());
+        if is_polled
+            && finished.result.values.contains_key("ansible_job_id")
+            && !self.site.is_unseen
+        {
+            let result = &TaskResult { hidden: is_hidden, ..finished.result.clone() };
+            self.site.runner.notify(Event::JobEnded {
+                task: &self.site.info,
+                host: self.host,
+                result,
+            });
         }
         Ok(finished)
     }
@@ -297,5 +310,13 @@ fn is_aborted(failure: &Failure, module: &Declaration) -> Result<bool> {
         // `include_vars` returns a missing file as its result, which a playbook may accept.
         Kind::NotFound if !module.about.on_controller => Ok(true),
         _ => Ok(failure.is_aborted),
+    }
+}
+
+fn connection_name(endpoint: &Endpoint) -> &'static str {
+    match endpoint {
+        Endpoint::Ssh(_) => "ansible.builtin.ssh",
+        Endpoint::Local(_) => "ansible.builtin.local",
+        Endpoint::Guest(_) => "guest",
     }
 }

@@ -206,6 +206,21 @@ impl TaskContext<'_> {
                 self.classify(result);
                 None
             }
+            Some(Err(error)) if error.kind != Kind::Unknown => {
+                let message = format!("the item has no label: {}", error.message.replace('`', "'"));
+                let earlier = result.values.take("warnings").unwrap_or_default();
+                result.add_warnings(
+                    earlier.one_or_many().iter().cloned().chain([Value::from(&message)]),
+                );
+                if !result.hidden {
+                    self.site
+                        .runner
+                        .project
+                        .warnings()
+                        .warn(Diagnostic::invalid(message).at(&error.span));
+                }
+                None
+            }
             label => label.and_then(Result::ok),
         };
         let label =
@@ -294,6 +309,7 @@ fn summary(results: &[TaskResult]) -> TaskResult {
         hidden: any(|result| result.hidden),
         round_trips: results.iter().map(|result| result.round_trips).sum(),
         is_summary: !results.is_empty(),
+        connection: results.iter().rev().find_map(|result| result.connection),
         is_unknown: any(|result| result.is_unknown),
         may_change: any(|result| result.may_change),
         depends_on: results.iter().find_map(|result| result.depends_on.clone()),

@@ -29,7 +29,8 @@ pub(crate) use access::Connections;
 use carried::Carried;
 use converge_contract::Update;
 use converge_lang::template::Templar;
-use converge_lang::{Map, NodeMap, Result, Span};
+use converge_lang::warnings::noting_deprecations;
+use converge_lang::{Map, NodeMap, Result, Span, Value, map};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, Task};
 pub(crate) use keywords::Keywords;
@@ -228,6 +229,12 @@ impl<'a> TaskContext<'a> {
     }
 
     async fn run(&self) -> Finished {
+        let (mut finished, met) = noting_deprecations(self.run_unless_skipped()).await;
+        finished.result.add_deprecations(met.into_iter().map(deprecation));
+        finished
+    }
+
+    async fn run_unless_skipped(&self) -> Finished {
         let mut finished = match self.delegate().and_then(|_| self.skip_reason()) {
             Ok(None) => {
                 self.attempt_where_left().await.unwrap_or_else(|error| self.failed_by(error))
@@ -282,4 +289,11 @@ impl From<converge_lang::Diagnostic> for Finished {
     fn from(error: converge_lang::Diagnostic) -> Self {
         Self { result: error.into(), ..Self::default() }
     }
+}
+
+/// All such forms go in the same release of ansible-core.
+fn deprecation(message: String) -> Value {
+    const CORE: &str = "ansible.builtin";
+    let deprecator = map! { "resolved_name" => CORE, "type" => Value::Null };
+    map! { "collection_name" => CORE, "msg" => message, "version" => "2.23", "deprecator" => deprecator }.into()
 }

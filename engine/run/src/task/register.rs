@@ -1,7 +1,7 @@
 //! `register`, and the `_task` variable that conditions and projections read.
 
 use converge_lang::template::Templar;
-use converge_lang::{Node, NodeMap, Result, map};
+use converge_lang::{Node, NodeMap, Result, Value, map};
 use converge_project::playbook::Keyword;
 
 use super::{Finished, TaskContext};
@@ -52,10 +52,13 @@ impl TaskContext<'_> {
         let (result, mut carried) = (&finished.result, self.carried.clone());
         carried.add(finished);
         let value = result.to_value();
-        let mut about = map! { "result" => value.clone(), "polymorphic_result" => value.clone() };
+        // Only here are they present when empty.
+        let mut seen =
+            map! { "warnings" => Vec::<Value>::new(), "deprecations" => Vec::<Value>::new() };
+        seen.extend(value.as_map().cloned().unwrap_or_default());
+        let mut about = map! { "result" => seen.clone(), "polymorphic_result" => seen };
         if self.rest.is_some() && self.reads_loop_result() {
-            let results: converge_lang::Value =
-                carried.results.iter().cloned().chain([value]).collect();
+            let results: Value = carried.results.iter().cloned().chain([value]).collect();
             about.set("loop_result", map! { "results" => results });
         }
         let mut variables = NodeMap::from_data(&map! { "_task" => about });

@@ -119,7 +119,8 @@ pub(crate) fn run_for(
     launch::check_limits(&args.run, &inventory)?;
     let format = format(&context, &options);
     options.streams |= format == Format::Live;
-    let mut reporter = Reporter::new(context.console.clone(), format, context.display(&args.run));
+    let display = context.display(&args.run).with_extra_vars(&project)?;
+    let mut reporter = Reporter::new(context.console.clone(), format, display);
     if !listing.is_any() {
         reporter = reporter.with_callbacks(&project, &options, &args.playbooks);
     }

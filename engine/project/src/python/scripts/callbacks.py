@@ -9,7 +9,15 @@ import sys
 from types import SimpleNamespace
 from typing import Any
 
-from converge_link import LINK, Message, failure, file_loader, loaders
+from converge_link import (
+    LINK,
+    Message,
+    failure,
+    file_loader,
+    loaders,
+    templar_over,
+    trusted,
+)
 
 LINK.open_standard_input()
 START = LINK.receive()
@@ -118,7 +126,21 @@ class Run:
         self.playbook._entries.append(play)
         self.call("playbook_on_play_start", play)
 
-    def task_started(self, event: Message) -> None:
+    def prompting(self, event: Message) -> None:
+        given = event["options"].get
+        self.call(
+            "playbook_on_vars_prompt",
+            event["name"],
+            private=given("private", True),
+            prompt=given("prompt", event["name"]),
+            confirm=given("confirm", False),
+            **{
+                name: given(name)
+                for name in ("encrypt", "salt_size", "salt", "default", "unsafe")
+            },
+        )
+
+    def task(self, event: Message) -> Any:
         task = Handler() if event["is_handler"] else Task()
         for keyword, value in event["keywords"].items():
             setattr(task, keyword, value)
@@ -128,7 +150,13 @@ class Run:
         if event["role"]:
             task._role = Role(play=self.play)
             task._role._role_name, task._role._role_path = event["role"]
-        self.tasks[event["task"]] = task
+        return task
+
+    def notified(self, event: Message) -> None:
+        self.call("playbook_on_notify", self.task(event), Host(*event["hosts"]))
+
+    def task_started(self, event: Message) -> None:
+        task = self.tasks[event["task"]] = self.task(event)
         if event["is_handler"]:
             self.call("playbook_on_handler_task_start", task)
         else:
@@ -139,10 +167,21 @@ class Run:
     def result(self, event: Message) -> Result:
         task = self.tasks[event["task"]]
         task.delegate_to = event.get("delegate")
+        task.connection = event.get("connection") or task.connection
         return Result(Host(event["host"]), task, event["values"], event["status"])
 
     def retrying(self, event: Message) -> None:
         self.call("runner_retry", self.result(event))
+
+    def job_polled(self, event: Message) -> None:
+        status = Task()
+        status.action = "async_status"
+        result = Result(Host(event["host"]), status, event["values"], "ok")
+        self.call("runner_on_async_poll", result)
+
+    def job_ended(self, event: Message) -> None:
+        ending = "ok" if event["status"] == "ok" else "failed"
+        self.call(f"runner_on_async_{ending}", self.result(event))
 
     def item_finished(self, event: Message) -> None:
         result = self.result(event)
@@ -173,8 +212,11 @@ class Run:
     def no_hosts_matched(self, _: Message) -> None:
         self.call("playbook_on_no_hosts_matched")
 
-    def halted(self, _: Message) -> None:
+    def halted(self, event: Message) -> None:
         self.call("playbook_on_no_hosts_remaining")
+        # Ansible says it for the task, and again for the batch.
+        if event["is_by_share"]:
+            self.call("playbook_on_no_hosts_remaining")
 
     def playbook_finished(self, event: Message) -> None:
         stats = AggregateStats()
@@ -189,10 +231,21 @@ class Run:
         self.call("playbook_on_stats", stats)
 
 
+def option_variables(plugin: Any) -> Message:
+    """The extra variables that may set the plugin's options."""
+    from ansible.constants import config
+
+    extra = trusted(START["extra_vars"])
+    templar = templar_over(extra, file_loader(None))
+    options = config.get_configuration_definitions("callback", plugin._load_name)
+    names = [it["name"] for one in options.values() for it in one.get("vars") or []]
+    return {name: templar.template(extra[name]) for name in names if name in extra}
+
+
 def start(plugin: Any) -> Any:
     if hasattr(plugin, "_init_callback_methods"):
         plugin._init_callback_methods()
-    plugin.set_options()
+    plugin.set_options(var_options=option_variables(plugin))
     return plugin
 
 

@@ -62,6 +62,7 @@ def look_up(request: Message) -> Message:
 
 def list_inventory(request: Message) -> Message:
     from ansible.inventory.data import InventoryData
+    from ansible.utils.vars import load_extra_vars
 
     plugin, path = find(request), request["path"]
     if plugin is None:
@@ -77,6 +78,8 @@ def list_inventory(request: Message) -> Message:
         else read(name, *more, **named)
     )
     inventory.current_source = path
+    # Ansible keeps them here once it has read its command line.
+    load_extra_vars.extra_vars = request["extra_vars"]
     plugin.parse(inventory, files, path, cache=request["cache"])
     if getattr(plugin, "_cache", None):
         plugin.update_cache_if_changed()

@@ -1,0 +1,5 @@
+action_groups:
+  probes:
+    - ansible.builtin.ping
+  all:
+    - metadata: {extend_group: [probes]}

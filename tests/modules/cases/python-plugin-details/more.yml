@@ -1,0 +1,1 @@
+- {name: Included, debug: {}, changed_when: true, notify: Answer}
