@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 rm -f /usr/bin/timedatectl
 : >/etc/timezone
 mkdir -p /srv/tree /srv/facts
