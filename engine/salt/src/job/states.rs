@@ -81,7 +81,11 @@ impl Call {
         minion: &Minion,
         env: Option<&str>,
     ) -> Outcome<Return> {
-        let chosen = || self.choose(choice, minion, env);
+        let written = || self.choose(choice, minion, env);
+        let chosen = || {
+            let (mut high, id) = written()?;
+            high.finish(&self.excluded).map(|()| (high, id))
+        };
         let steps = || tree::compile(&chosen()?.0, &minion.salt);
         Ok(Return::Data(match purpose {
             Purpose::Run => {
@@ -92,7 +96,7 @@ impl Call {
             Purpose::ShowTop => {
                 self.arguments.clone().none().and_then(|()| show_top(minion, env))?
             }
-            Purpose::ShowDeclarations => chosen()?.0.to_value(),
+            Purpose::ShowDeclarations => written()?.0.to_value(),
             Purpose::ShowSteps => steps()?.iter().map(Step::to_value).collect(),
             Purpose::ShowFiles => {
                 IndexSet::<_>::from_iter(steps()?.into_iter().map(|step| step.sls))
@@ -144,7 +148,7 @@ impl Call {
                 high.add(minion, &env, &choice.sls, &choice.span)?;
             }
         }
-        high.finish(&self.excluded).map(|()| high)
+        Ok(high)
     }
 }
 

@@ -82,9 +82,10 @@ impl Run<'_> {
             return Some(Verdict { result: None, ..Verdict::skipped(comment) });
         }
         let has = |kind| step.links.iter().any(|link| link.kind == kind);
+        // In a dry run Salt takes what would change for a failure.
         let failures = |kind| {
             Vec::from_iter(
-                self.ended(step, &[kind]).iter().map(|(_, verdict)| verdict.has_failed()),
+                self.ended(step, &[kind]).iter().map(|(_, verdict)| verdict.result != Some(true)),
             )
         };
         if (has(OnFail) && !failures(OnFail).contains(&true))

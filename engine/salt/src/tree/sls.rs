@@ -146,20 +146,21 @@ impl High {
         Ok(())
     }
 
-    /// As `state.show_sls` gives it.
+    /// As `state.show_sls` gives it, which is before [`Self::finish`].
     pub fn to_value(&self) -> Value {
         let describe = |block: &Block| {
-            let mut all = Map::from_iter(
-                block.states.iter().map(|(module, state)| (module, state.to_value())),
-            );
-            all.extend(map! { "__sls__" => &block.sls, "__env__" => &block.env });
+            let mut all = block.to_map();
             let includers =
                 self.includes.iter().filter(|(_, included)| included.contains(&block.sls));
             let includers = Value::from_iter(includers.map(|(sls, _)| sls));
             all.extend(includers.is_truthy().then(|| ("__sls_included_from__".into(), includers)));
             all
         };
-        Map::from_iter(self.blocks.iter().map(|(id, block)| (id, describe(block)))).into()
+        let extensions = self.extensions.iter().map(|(id, block)| map! { id => block.to_map() });
+        let mut all = map! { "__extend__" => Value::from_iter(extensions), "__exclude__" => self.exclusions.clone() };
+        all.retain(|_, list| list.is_truthy());
+        all.extend(Map::from_iter(self.blocks.iter().map(|(id, block)| (id, describe(block)))));
+        all.into()
     }
 }
 
@@ -197,6 +198,12 @@ impl Block {
             }
         }
         Ok(block)
+    }
+
+    fn to_map(&self) -> Map {
+        let mut all = Map::from_iter(self.states.iter().map(|(module, state)| (module, state.to_value())));
+        all.extend(map! { "__sls__" => &self.sls, "__env__" => &self.env });
+        all
     }
 }
 
@@ -237,7 +244,7 @@ impl Declaration {
         let entry = |(key, value): (&Node, &Node)| {
             Value::from(map! { key.unrendered() => value.unrendered() })
         };
-        let written = written.into_iter().map(entry).chain([self.function.clone().into()]);
+        let written = written.into_iter().map(entry).chain(self.function.clone().map(Value::from));
         written.chain(added.into_iter().map(entry)).collect()
     }
 }
