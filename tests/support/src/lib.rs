@@ -14,6 +14,7 @@ mod output;
 pub mod relay;
 mod running;
 pub mod salt_cases;
+mod salt_errors;
 mod sandbox;
 mod snapshot;
 pub mod transcripts;

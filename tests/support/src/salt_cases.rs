@@ -1,5 +1,6 @@
 //! Salt cases: a state tree and some calls, compared with what `salt-call --local` made of them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::cases::Case;
 use crate::lab::{self, Lab};
-use crate::{Engine, Result, Sandbox, snapshot};
+use crate::{Engine, Result, Sandbox, salt_errors, snapshot};
 
 const HOST: &str = "web1";
 const USUAL_CALLS: &str = "state.apply main test=True\nstate.apply main\nstate.apply main";
@@ -37,7 +38,7 @@ fn run_here(case: &Case) -> Result {
     for call in calls(case)? {
         let mut command = sandbox.command();
         command.args((!case.engine.is_ansible).then_some("salt")).arg("--local");
-        runs.push(run(&sandbox, command, &call)?);
+        runs.push(run(case, &sandbox, command, &call)?);
     }
     case.conclude(&json!({"runs": runs, "out": snapshot::take(&sandbox)?}), &[])
 }
@@ -61,7 +62,7 @@ fn run_in_lab(case: &Case) -> Result {
         } else {
             command.args(["salt", "-i"]).arg(lab.inventory()).arg(HOST);
         }
-        let mut run = run(&sandbox, command, &call)?;
+        let mut run = run(case, &sandbox, command, &call)?;
         let host = lab.observe(HOST, &observer)?;
         run["host"] = host.lines().collect();
         runs.push(run);
@@ -117,7 +118,7 @@ fn calls(case: &Case) -> Result<Vec<String>> {
     Ok(text.lines().map(str::to_owned).collect())
 }
 
-fn run(sandbox: &Sandbox, mut command: Command, call: &str) -> Result<Value> {
+fn run(case: &Case, sandbox: &Sandbox, mut command: Command, call: &str) -> Result<Value> {
     let is_text = call.contains("--out");
     command.arg("-c").arg(sandbox.case().join("etc"));
     command.args(shlex::split(call).ok_or("args: a quote is not closed")?);
@@ -132,23 +133,35 @@ fn run(sandbox: &Sandbox, mut command: Command, call: &str) -> Result<Value> {
     } else {
         let all: Value = serde_json::from_str(&printed).unwrap_or_default();
         let only = all.as_object().and_then(|hosts| hosts.values().next());
-        summary(only.unwrap_or(&Value::Null), output.status.success())
+        let class = |said: &str| salt_errors::class(said, case.engine.is_ansible);
+        match only.and_then(|returned| states(returned, class)) {
+            Some(states) => states,
+            None if output.status.success() => only.cloned().unwrap_or_default(),
+            None => format!(
+                "error: {}",
+                class(&format!("{printed}{}", String::from_utf8_lossy(&output.stderr)))
+            )
+            .into(),
+        }
     };
     Ok(json!({"call": call, "exit": output.status.code(), "returned": returned}))
 }
 
-/// Of states their order, result and whether they changed; of errors only that there were some.
-fn summary(returned: &Value, succeeded: bool) -> Value {
-    let states = returned.as_object().into_iter().flatten();
+/// A line for each state in its order: the result, the keys of its changes, and the class of its error.
+fn states(returned: &Value, class: impl Fn(&str) -> String) -> Option<Value> {
+    let states = returned.as_object()?.iter();
     let mut states: Vec<_> = states.filter(|(_, state)| state["__run_num__"].is_u64()).collect();
     states.sort_by_key(|(_, state)| state["__run_num__"].as_u64());
     let line = |(key, state): &(&String, &Value)| {
-        let changed = state["changes"].as_object().is_some_and(|changes| !changes.is_empty());
-        format!("{key} {}{}", state["result"], if changed { " changed" } else { "" })
+        let mut line = format!("{key} {}", state["result"]);
+        let keys = state["changes"].as_object().into_iter().flat_map(|changes| changes.keys());
+        let keys = Vec::from_iter(BTreeSet::from_iter(keys.map(String::as_str)));
+        line.extend((!keys.is_empty()).then(|| format!(" [{}]", keys.join(", "))));
+        let has_failed = state["result"] == false;
+        line.extend(
+            has_failed.then(|| format!(" error: {}", class(&state["comment"].to_string()))),
+        );
+        line
     };
-    match () {
-        () if !states.is_empty() => states.iter().map(line).collect(),
-        () if succeeded => returned.clone(),
-        () => "an error".into(),
-    }
+    (!states.is_empty()).then(|| states.iter().map(line).collect())
 }

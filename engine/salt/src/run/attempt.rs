@@ -52,7 +52,7 @@ fn once(work: &Work, function: Function) -> Result<Verdict> {
         return Ok(Verdict::skipped(reason));
     }
     let verdict = call(work, function).unwrap_or_else(|failure| work.verdict_of(&failure));
-    work.minion.notes.ended(&verdict);
+    work.minion.notes.ended(work.step, &verdict);
     // Where a state takes `check_cmd` itself, it tests a file before that is put in place.
     if work.step.get("check_cmd").is_none() || work.step.state.takes("check_cmd") {
         return Ok(verdict);

@@ -88,7 +88,11 @@ fn user_present(work: &Work) -> Result<Verdict> {
     } else {
         format!("New user {name} created")
     };
-    Ok(conclude(work, &result, format!("User {name} is present and up to date"), done, pending))
+    if !result.changed {
+        return Ok(Verdict::unchanged(format!("User {name} is present and up to date")));
+    }
+    let before = user.map(|user| describe(&user, &all));
+    Ok(work.changed_quietly(changes(work, before, &result)?, done, pending))
 }
 
 fn refuse_new_numbers(work: &Work, user: &User, primary: Option<&Group>) -> Result<()> {
@@ -138,31 +142,35 @@ fn user_arguments(work: &Work, user: Option<&User>) -> Result<Map> {
     Ok(arguments)
 }
 
-/// The changes are the properties that the module planned to give.
-fn conclude(
-    work: &Work,
-    result: &TaskResult,
-    same: String,
-    done: String,
-    would: String,
-) -> Verdict {
-    if !result.changed {
-        return Verdict::unchanged(same);
-    }
+/// An account as Salt lists it.
+fn describe(user: &User, groups: &[Group]) -> Map {
+    let own = groups.iter().filter(|it| it.gid == user.gid || it.members.contains(&user.name));
+    let mut all = map! {
+        "name" => &user.name, "passwd" => "x", "uid" => user.uid, "gid" => user.gid, "home" => &user.home,
+        "shell" => &user.shell, "groups" => Value::from_iter(BTreeSet::from_iter(own.map(|it| &it.name))),
+    };
+    let parts = user.comment.splitn(GECOS.len(), ',').chain(std::iter::repeat(""));
+    all.extend(Map::from_iter(GECOS.into_iter().zip(parts)));
+    all
+}
+
+/// What differs from `before`. Of the password and its ages only the module knows.
+fn changes(work: &Work, before: Option<Map>, result: &TaskResult) -> Result<Map> {
+    let name = &work.step.name;
+    let (user, groups) = work.read((FindUser(name.clone()), AllGroups))?;
+    let mut changes = user.map(|user| describe(&user, &groups)).unwrap_or_default();
+    changes.retain(|key, value| before.as_ref().is_none_or(|old| old.get(key) != Some(value)));
     let planned = result.effects.iter().filter_map(|effect| {
         if let Effect::State(change) = effect { change.after.clone() } else { None }
     });
-    let mut changes: Map = planned.flatten().collect();
-    changes.entry("password".into()).and_modify(|hash| *hash = "XXX-REDACTED-XXX".into());
-    work.changed_quietly(
-        if changes.is_empty() {
-            map! { &work.step.name => &done }
-        } else {
-            changes
-        },
-        done,
-        would,
-    )
+    let mut planned: Map = planned.flatten().collect();
+    if planned.take("password").is_some() {
+        changes.set(if before.is_some() { "passwd" } else { "password" }, "XXX-REDACTED-XXX");
+    }
+    if before.is_none() {
+        changes.extend(work.pass("mindays maxdays inactdays warndays expire"));
+    }
+    Ok(if changes.is_empty() { planned } else { changes })
 }
 
 fn user_absent(work: &Work) -> Result<Verdict> {
@@ -202,7 +210,7 @@ fn group_present(work: &Work) -> Result<Verdict> {
     Ok(match (changes.is_empty(), group) {
         (true, _) => Verdict::unchanged(format!("Group {name} is present and up to date")),
         (_, None) => work.changed_quietly(
-            changes,
+            describe_group(work)?,
             format!("New group {name} created"),
             format!("Group {name} set to be added"),
         ),
@@ -212,6 +220,11 @@ fn group_present(work: &Work) -> Result<Verdict> {
             format!("Group {name} set to be changed"),
         ),
     })
+}
+
+fn describe_group(work: &Work) -> Result<Map> {
+    let describe = |it: Group| map! { "name" => it.name, "passwd" => "x", "gid" => it.gid, "members" => it.members };
+    Ok(work.read(FindGroup(work.step.name.clone()))?.map(describe).unwrap_or_default())
 }
 
 fn set_members(work: &Work, old: &[String], new: &[String]) -> Result<()> {

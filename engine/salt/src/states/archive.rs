@@ -52,7 +52,9 @@ fn extracted(work: &Work) -> Result<Verdict> {
         }
     }
     let mut arguments = work.pass("user=owner group");
+    let mut changes = map! { "extracted_files" => names };
     if work.read(StatOf::target(folder))?.is_none() {
+        changes.set("directories_created", vec![format!("{folder}/")]);
         work.change(
             "file",
             [arguments.clone(), map! { "path" => folder, "state" => "directory" }]
@@ -68,11 +70,7 @@ fn extracted(work: &Work) -> Result<Verdict> {
         owning.set("recurse", true);
         work.change("file", owning)?;
     }
-    Ok(work.changed_quietly(
-        map! { "extracted_files" => names },
-        format!("{} extracted to {folder}", source.url),
-        would,
-    ))
+    Ok(work.changed_quietly(changes, format!("{} extracted to {folder}", source.url), would))
 }
 
 /// `options` for tar, whose first word needs no dash.

@@ -67,7 +67,7 @@ fn script(work: &Work) -> Result<Verdict> {
     let source = step.text("source").unwrap_or(first.into());
     let Some(found) = Source::find(work, std::slice::from_ref(&source))? else {
         let comment = format!("Unable to cache script {source} from saltenv '{}'", step.env);
-        return Ok(Verdict::failed(comment).with(map! { "retcode" => 1, "cache_error" => true }));
+        return Ok(Verdict::failed(comment).with(map! { "pid" => 0, "retcode" => 1, "stdout" => "", "stderr" => "", "cache_error" => true }));
     };
     let content = file::rendered(work, &found, &step.name)?;
     let unwritable = |error| Diagnostic::io("write in", &std::env::temp_dir(), &error);
@@ -110,7 +110,7 @@ fn execute(
     let values = match work.call_as(module, arguments, &shell.manner) {
         Ok(result) => result.values,
         Err(failure) if failure.changed && failure.values.flag("rc") => failure.values.clone(),
-        Err(failure) if failure.is_overdue => {
+        Err(failure) if failure.values.get("timedout").is_some() => {
             let status = i32::from(!work.step.flag("ignore_timeout", false));
             map! { "rc" => status, "stdout" => format!("Timed out after {} seconds", work.step.required("timeout")?) }
         }

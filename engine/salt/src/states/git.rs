@@ -64,7 +64,9 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
     } else {
         Map::new()
     };
-    changes.set("revision", map! { "old" => old, "new" => new });
+    if !old.is_null() || (updates && !work.is_test) {
+        changes.set("revision", map! { "old" => old, "new" => new });
+    }
     Ok(work.changed(
         changes,
         format!("Repository {target} was updated from {url}"),
@@ -217,8 +219,12 @@ fn config_set(work: &Work) -> Result<Verdict> {
     for (place, value) in values.iter().enumerate() {
         store(work, &[if place == 0 { "--replace-all" } else { "--add" }, name, value])?;
     }
-    let changes =
-        map! { name => map! { "old" => (!old.is_empty()).then_some(old), "new" => values } };
+    let change = map! { "old" => (!old.is_empty()).then_some(old), "new" => values };
+    let changes = if work.is_test {
+        change
+    } else {
+        map! { name => change }
+    };
     Ok(work.changed(
         changes,
         format!("'{name}' was set to '{value}'"),

@@ -1,6 +1,7 @@
 //! `file.accumulated` and `environ.setenv`, which change nothing but what later states get.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use converge_contract::Result;
@@ -24,8 +25,8 @@ struct Noted {
     /// By file and name.
     accumulators: HashMap<String, Map>,
     environment: Map,
-    /// Whether a dry run has left anything undone.
-    has_pending: bool,
+    /// The paths at which a dry run has left something undone.
+    pending: Vec<PathBuf>,
 }
 
 impl Notes {
@@ -33,8 +34,13 @@ impl Notes {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn ended(&self, verdict: &Verdict) {
-        self.lock().has_pending |= verdict.result.is_none();
+    pub fn ended(&self, step: &Step, verdict: &Verdict) {
+        let reach = match step.module() {
+            "test" => return,
+            "file" | "ini" | "archive" => &step.name,
+            _ => "/",
+        };
+        self.lock().pending.extend(verdict.result.is_none().then(|| reach.into()));
     }
 }
 
@@ -43,9 +49,12 @@ impl Work<'_> {
         self.minion.notes.lock()
     }
 
-    /// Whether an earlier state of a dry run would have changed the host.
-    pub fn follows_change(&self) -> bool {
-        self.noted().has_pending
+    /// Whether an earlier state of a dry run might have changed what is at this path.
+    pub fn is_in_doubt(&self, path: &str) -> bool {
+        self.noted()
+            .pending
+            .iter()
+            .any(|reach| Path::new(path).starts_with(reach) || reach.starts_with(path))
     }
 
     /// The lists of texts for a file, by their names.
@@ -100,15 +109,13 @@ fn draws_on(work: &Work, other: &Step) -> bool {
 /// As in Salt, a dry run lists the changes and has no doubt of the result.
 fn set_variables(work: &Work) -> Result<Verdict> {
     work.in_earnest()?;
-    let mut wanted = match work.step.get("value") {
+    let wanted = match work.step.get("value") {
         Some(Value::Map(all)) => Map::clone(&all),
         Some(Value::Str(text)) => map! { &work.step.name => &*text },
         _ => return Err(work.step.wrong("value", "text, or a mapping of variables").into()),
     };
-    let mut noted = work.noted();
-    wanted.retain(|name, value| noted.environment.get(name) != Some(value));
     if !work.is_test {
-        noted.environment.extend(wanted.clone());
+        work.noted().environment.extend(wanted.clone());
     }
     Ok(Verdict::unchanged("Environ values are set").with(wanted))
 }

@@ -1,7 +1,7 @@
 //! A file's owner, group and mode, and the folders above it.
 
 use converge_contract::{Effect, Result};
-use converge_host::read::{Stat, StatOf};
+use converge_host::read::{FindUser, Stat, StatOf};
 use converge_host::write::{FileAction, FileChange};
 use converge_lang::{Map, map};
 use converge_modules::files::{FileAttributes, Mode};
@@ -58,6 +58,25 @@ impl Attributes {
             map! { "user" => set.owner.clone(), "group" => set.group.clone(), "mode" => mode };
         all.retain(|_, value| !value.is_null());
         all
+    }
+
+    /// Those that differ from what the account in use gives a new file of this mode.
+    pub fn unlike_new(&self, work: &Work, mode: u32) -> Map {
+        let unlike =
+            |name: &Option<String>, grain| name.clone().filter(|name| name != work.grain(grain));
+        let mode = self.mode.filter(|own| *own != mode).map(|mode| format!("{mode:04o}"));
+        let mut all = map! { "user" => unlike(&self.user, "username"), "group" => unlike(&self.group, "groupname"), "mode" => mode };
+        all.retain(|_, value| !value.is_null());
+        all
+    }
+
+    /// Links and copies that are given only an owner get its group too.
+    pub fn with_primary_group(self, work: &Work) -> Result<Self> {
+        let owner = work.read(self.user.clone().filter(|_| self.group.is_none()).map(FindUser))?;
+        Ok(Self {
+            group: owner.flatten().map(|owner| owner.gid.to_string()).or(self.group),
+            ..self
+        })
     }
 
     /// A module's arguments, with these added.

@@ -6,17 +6,19 @@ use std::path::Path;
 use converge_contract::{Failure, Result};
 use converge_host::read::{Entries, Entry, Inspect, Inspected, Stat};
 use converge_lang::regex::{Flags, Regex, fnmatch};
-use converge_lang::{Map, map, utf8};
+use converge_lang::{Map, Value, map, utf8};
 use converge_modules::files::{Found, ManagedFile};
 
 use super::attributes::Attributes;
 use super::claims::Claims;
 use super::source::{self, Place, Source};
 use super::{literal, managed, path, places};
+use crate::data;
 use crate::states::{Verdict, Work};
 
 /// Of the content of new files that are to be written together.
 const MOST_WAITING: usize = 16 << 20;
+const CLEANED: &str = "Removed due to clean";
 
 pub fn directory(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, path(work)?);
@@ -50,12 +52,28 @@ pub fn directory(work: &Work) -> Result<Verdict> {
     }
     if stat.is_some() && (step.flag("recurse", false) || step.flag("clean", false)) {
         let mut entries = list(work, path)?;
-        clean(work, path, &mut entries, BTreeSet::new(), &mut changes)?;
+        let removed = clean(work, path, &mut entries, BTreeSet::new())?;
+        changes.extend(Map::from_iter(
+            removed.iter().map(|path| (path, map! { "removed" => CLEANED })),
+        ));
         let depth = step.number("max_depth")?;
         entries.retain(|entry| depth.is_none_or(|most| level(&entry.path) < most));
         dress_below(work, path, &entries, &attributes, &mut changes)?;
     }
+    if !work.is_test {
+        sum_up(&mut changes);
+    }
     Ok(conclude(work, path, changes))
+}
+
+/// After a real run Salt also lists each kind of change by itself.
+fn sum_up(changes: &mut Map) {
+    let mut kinds: Map = changes.values().flat_map(data::flattened).collect();
+    kinds.take("directory");
+    let removed = changes.iter().filter(|(_, own)| own.get("removed").is_some());
+    let removed: Value = removed.map(|(path, _)| path.clone()).collect();
+    kinds.entry("removed".into()).and_modify(|all| *all = removed);
+    changes.extend(kinds);
 }
 
 fn conclude(work: &Work, path: &str, changes: Map) -> Verdict {
@@ -147,16 +165,15 @@ fn fits(work: &Work, argument: &str, name: &str) -> Result<bool> {
     })
 }
 
-/// With `clean`, removes all but `kept`, what is excluded, and what other states manage.
+/// With `clean`, removes all but `kept`, what is excluded, and what other states manage. Returns the paths.
 fn clean(
     work: &Work,
     path: &str,
     entries: &mut Vec<Entry>,
     mut kept: BTreeSet<String>,
-    changes: &mut Map,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     if !work.step.flag("clean", false) {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let claims = Claims::within(work, path)?;
     let is_below = |name: &str, folder: &str| {
@@ -171,14 +188,13 @@ fn clean(
     for entry in
         entries.extract_if(.., |entry| !kept.iter().any(|name| is_below(name, &entry.path)))
     {
-        if !removed.iter().any(|folder| is_below(&entry.path, folder)) {
-            let full = format!("{path}/{}", entry.path);
+        let full = format!("{path}/{}", entry.path);
+        if !removed.iter().any(|folder| is_below(&full, folder)) {
             work.change("file", map! { "path" => literal(&full)?, "state" => "absent" })?;
-            changes.set(full, map! { "removed" => "Removed due to clean" });
-            removed.push(entry.path);
         }
+        removed.push(full);
     }
-    Ok(())
+    Ok(removed)
 }
 
 /// A folder in the roots.
@@ -307,8 +323,28 @@ pub fn recurse(work: &Work) -> Result<Verdict> {
             changes.set(full(name), map! { "new" => target });
         }
     }
-    if work.step.flag("clean", false) && found.first().is_some_and(|top| top.followed().is_some()) {
-        clean(work, path, &mut list(work, path)?, tree.names(), &mut changes)?;
+    let is_new = found.first().is_none_or(|top| top.followed().is_none());
+    let cleans = work.step.flag("clean", false) && !is_new;
+    let removed =
+        if cleans { clean(work, path, &mut list(work, path)?, tree.names())? } else { vec![] };
+    Ok(conclude_tree(work, path, changes, is_new, removed))
+}
+
+/// Salt lists a new top folder only in a dry run, and what `clean` removes only in a real one.
+fn conclude_tree(
+    work: &Work,
+    path: &str,
+    mut changes: Map,
+    is_new: bool,
+    removed: Vec<String>,
+) -> Verdict {
+    if is_new && !work.is_test && changes.len() > 1 {
+        changes.take(path);
     }
-    Ok(conclude(work, path, changes))
+    let listing = String::from_iter(removed.iter().map(|path| format!("\n{path}: {CLEANED}")));
+    if !removed.is_empty() && (!work.is_test || changes.is_empty()) {
+        changes.set("removed", removed);
+    }
+    let verdict = conclude(work, path, changes);
+    Verdict { comment: format!("{}{listing}", verdict.comment), ..verdict }
 }

@@ -44,7 +44,11 @@ pub fn comment(work: &Work, comments: bool) -> Result<Verdict> {
     if new == old && !is_done && !work.step.flag("ignore_missing", false) {
         return Ok(Verdict::failed(format!("{written}: Pattern not found")));
     }
-    save(work, &old, &new, BACKUP)
+    let verdict = save(work, &old, &new, BACKUP)?;
+    Ok(match verdict.changes.get("diff").filter(|_| work.is_test).cloned() {
+        Some(diff) => verdict.with(map! { path(work)? => diff }),
+        None => verdict,
+    })
 }
 
 pub fn line(work: &Work) -> Result<Verdict> {

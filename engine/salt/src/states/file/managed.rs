@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use base64::prelude::*;
 use converge_contract::{Failure, Result};
-use converge_host::read::{Algorithm, Content, Digest, Stat};
+use converge_host::read::{Algorithm, Content, Digest, Stat, StatOf};
 use converge_lang::{Map, Value, map, shell};
 use converge_modules::files::{FileContent, Found, Look, ManagedFile, Mode};
 
@@ -149,7 +149,7 @@ pub fn put(
     let stat = found.stat().filter(|stat| !stat.is_link()).cloned();
     let is_current = |content: &Vec<u8>| found.holds(&FileContent::bytes(&content[..]));
     let Some(stat) = stat else {
-        return create(work, path, found, content.unwrap_or_default(), attributes);
+        return create(work, path, found, content, attributes);
     };
     let Some(content) = content.filter(|content| !is_current(content)) else {
         return attributes.apply_to(work, found.path(), &stat);
@@ -163,17 +163,22 @@ fn create(
     work: &Work,
     path: &str,
     found: Found,
-    content: Vec<u8>,
+    content: Option<Vec<u8>>,
     attributes: &Attributes,
 ) -> Result<Map> {
     if !found.has_folder() && !attributes.for_parents(work)?.provide_parent(work, path)? {
         return Err(Failure::new("Parent directory not present"));
     }
-    if !work.step.flag("new_file_diff", false) {
-        let changes = write(work, vec![(found, content)], attributes)?.pop();
-        return Ok(of_new_file(work, path, changes.unwrap_or_default()));
+    let (is_bare, content) = (content.is_none(), content.unwrap_or_default());
+    if work.step.flag("new_file_diff", false) {
+        return write_showing(work, found, Some(Vec::new()), content, attributes);
     }
-    write_showing(work, found, Some(Vec::new()), content, attributes)
+    let all = create_all(work, vec![(found, content)], attributes)?;
+    let mut changes = all.values().flat_map(data::flattened).collect::<Map>();
+    if is_bare && changes.take("diff").is_some() {
+        changes.set("new", format!("file {path} created"));
+    }
+    Ok(changes)
 }
 
 /// `old` is `None` if it is too large for a diff.
@@ -205,16 +210,19 @@ pub fn create_all(
         return Ok(Map::new());
     }
     let paths: Vec<_> = files.iter().map(|(found, _)| found.path().to_owned()).collect();
-    let changes = paths.iter().zip(write(work, files, attributes)?);
-    Ok(changes.map(|(path, changes)| (path, of_new_file(work, path, changes))).collect())
-}
-
-fn of_new_file(work: &Work, path: &str, mut attributes: Map) -> Map {
+    write(work, files, attributes)?;
     if work.is_test {
-        return map! { "newfile" => path };
+        return Ok(paths.iter().map(|path| (path, map! { "newfile" => path })).collect());
     }
-    attributes.set("diff", "New file");
-    attributes
+    // Salt starts from a private file, and lists the mode that the umask gives only for a `source`.
+    let lists_usual = work.step.get("source").is_some() && attributes.mode.is_none();
+    let made = work.read(paths.first().filter(|_| lists_usual).map(StatOf::target))?.flatten();
+    let given =
+        attributes.mode.filter(|_| work.step.get("mode").or(work.step.get("file_mode")).is_some());
+    let mode = given.or(made.map(|stat| stat.mode));
+    let mut changes = Attributes { mode, ..attributes.clone() }.unlike_new(work, 0o600);
+    changes.set("diff", "New file");
+    Ok(paths.iter().map(|path| (path, changes.clone())).collect())
 }
 
 /// Returns the attributes that come with each file's content.

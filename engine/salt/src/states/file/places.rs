@@ -43,13 +43,13 @@ pub fn expect(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let name = &work.step.name;
     let exists = work.read(StatOf::target(name))?.is_some();
     let comment = format!("Path {name} {}", if exists { "exists" } else { "does not exist" });
-    Ok(if exists == is_wanted { Verdict::unchanged(comment) } else { missing(work, comment) })
+    Ok(if exists == is_wanted { Verdict::unchanged(comment) } else { missing(work, name, comment) })
 }
 
 /// Makes a link, which may lead nowhere, provided that nothing but a link is in its place.
 pub fn link(work: &Work, path: &str, target: &str) -> Result<()> {
     let (path, target, is_test) = (path.to_owned(), target.to_owned(), work.is_test);
-    let owners = Attributes::of(work, &[])?.resource();
+    let owners = Attributes::of(work, &[])?.with_primary_group(work)?.resource();
     let plan = |task: Task, mut plan| async move {
         let found = task.host.read(Inspect(path.clone())).await?;
         // A dry run has left there what was to make way.
@@ -78,16 +78,18 @@ pub fn symlink(work: &Work) -> Result<Verdict> {
         (Some(link), Some(stat))
             if link.text.trim_end_matches('/') == target.trim_end_matches('/') =>
         {
-            let differences = Attributes::of(work, &[])?.apply_to(work, path, stat)?;
+            let differences =
+                Attributes::of(work, &[])?.with_primary_group(work)?.apply_to(work, path, stat)?;
             if differences.is_empty() {
                 return Ok(Verdict::unchanged(format!("Symlink {path} is present")));
             }
             return Ok(work.changed(
-                differences,
+                map! { "ownership" => differences },
                 format!("Set ownership of symlink {path}"),
                 format!("Ownership of symlink {path} would be set"),
             ));
         }
+        (Some(_), _) if work.is_test => verdict = verdict.with(map! { "change" => path }),
         (Some(_), _) => {}
         (None, Some(_)) => {
             make_way(work, path)?;
@@ -102,7 +104,7 @@ pub fn hardlink(work: &Work) -> Result<Verdict> {
     let (path, target) = (path(work)?, work.step.required("target")?);
     let (original, present) = work.read((StatOf::target(literal(&target)?), StatOf::path(path)))?;
     let Some(original) = original else {
-        return Ok(missing(work, format!("Target {target} for hard link does not exist")));
+        return Ok(missing(work, &target, format!("Target {target} for hard link does not exist")));
     };
     match present {
         Some(stat) if (stat.device, stat.inode) == (original.device, original.inode) => {
@@ -183,13 +185,15 @@ pub fn copy(work: &Work) -> Result<Verdict> {
     let path = if work.step.flag("subdir", false) && is_file()? { &inside } else { path };
     let (original, present) = work.read((StatOf::target(literal(&source)?), StatOf::path(path)))?;
     let Some(original) = original else {
-        return Ok(missing(work, format!("Source file \"{source}\" is not present")));
+        return Ok(missing(work, &source, format!("Source file \"{source}\" is not present")));
     };
     if let Some(verdict) = is_kept(work, path, present.is_some()) {
         return Ok(verdict);
     }
-    let mut attributes = Attributes::of(work, &["mode"])?;
+    let mut attributes = Attributes::of(work, &["mode"])?.with_primary_group(work)?;
     provide_parent(work, path, &attributes.for_parents(work)?)?;
+    let mut changes = attributes.unlike_new(work, original.mode);
+    changes.set(path, &source);
     if work.step.flag("preserve", false) {
         (attributes.user, attributes.group, attributes.mode) =
             (Some(original.uid.to_string()), Some(original.gid.to_string()), None);
@@ -210,7 +214,7 @@ pub fn copy(work: &Work) -> Result<Verdict> {
     });
     work.change("copy", arguments)?;
     Ok(work.changed_quietly(
-        map! { path => &source },
+        changes,
         format!("Copied \"{source}\" to \"{path}\""),
         format!("File \"{source}\" is set to be copied to \"{path}\""),
     ))
