@@ -70,6 +70,11 @@ const CLASSES: &[(&str, &[&str], &[&str])] = &[
     ("own commits", &["force_reset"], &["commits of its own"]),
     ("patch does not fit", &["not apply cleanly"], &["not apply cleanly"]),
     ("unknown locale", &["Failed to generate locale"], &["does not list these locales"]),
+    (
+        "unreachable repository",
+        &["Failed to configure repo"],
+        &["Failed to update apt cache", "Release file"],
+    ),
     ("refused rule", &["Failed to set iptables rule"], &["iptables"]),
     (
         "package",

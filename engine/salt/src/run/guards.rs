@@ -34,7 +34,8 @@ pub(super) fn reason_to_skip(work: &Work) -> Result<Option<String>> {
 pub(super) fn all_hold(work: &Work, keyword: &str) -> Result<bool> {
     for condition in work.step.get(keyword).unwrap_or_default().one_or_many() {
         let holds = match condition {
-            Value::Str(line) => Shell::guard_holds(work, line)?,
+            // As in Salt, a state does not run if its guard cannot.
+            Value::Str(line) => Shell::guard_holds(work, line)?.unwrap_or(keyword == "unless"),
             Value::Map(call) => answers_yes(work, call)?,
             // Salt passes over anything else. That has been warned of.
             _ => keyword != "unless",

@@ -177,11 +177,16 @@ fn user_absent(work: &Work) -> Result<Verdict> {
     let name = &work.step.name;
     let mut arguments = work.pass("purge=remove force local");
     arguments.extend(map! { "name" => name, "state" => "absent" });
+    let had_group = work.read(FindGroup(name.clone()))?.is_some();
     if !work.call("user", arguments)?.changed {
         return Ok(Verdict::unchanged(format!("User {name} is not present")));
     }
+    let mut changes = map! { name => "removed" };
+    if had_group && work.read(FindGroup(name.clone()))?.is_none() {
+        changes.set(format!("{name} group"), "removed");
+    }
     Ok(work.changed_quietly(
-        map! { name => "removed" },
+        changes,
         format!("Removed user {name}"),
         format!("User {name} set for removal"),
     ))

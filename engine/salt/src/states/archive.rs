@@ -65,6 +65,9 @@ fn extracted(work: &Work) -> Result<Verdict> {
     }
     arguments.extend(map! { "src" => archive.path, "dest" => folder, "remote_src" => true, "extra_opts" => options(work)? });
     work.change("unarchive", arguments)?;
+    if step.get("user").or(step.get("group")).is_some() {
+        changes.set("updated ownership", true);
+    }
     if step.get("enforce_ownership_on").is_some() {
         let mut owning = work.pass("enforce_ownership_on=path user=owner group");
         owning.set("recurse", true);

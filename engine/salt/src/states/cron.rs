@@ -112,7 +112,7 @@ fn set_job(work: &Work, lines: &mut Vec<String>, is_wanted: bool) -> Result<()> 
 fn command_of(line: &str) -> Option<&str> {
     let line = line.strip_prefix("#DISABLED#").unwrap_or(line);
     let times = if line.starts_with('@') { 1 } else { 5 };
-    converge_lang::text::words(line, times, false)
+    converge_lang::text::words(line, times + 1, false)
         .get(times)
         .copied()
         .filter(|_| !line.starts_with('#'))

@@ -47,7 +47,7 @@ fn set_file(work: &Work) -> Result<Verdict> {
         utf8::decode(&file::rendered(work, &source, &work.step.name)?).replace("\\\n", "");
     let mut has_changed = false;
     for line in content.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#')) {
-        let [package, question, kind, ref value @ ..] = text::words(line, 3, false)[..] else {
+        let [package, question, kind, ref value @ ..] = text::words(line, 4, false)[..] else {
             return Err(Failure::new(format!("{} has a line without a type", source.url)));
         };
         has_changed |= answer(work, package, question, kind, value.concat().into())?;

@@ -22,7 +22,7 @@ pub const STATES: &[State] = &[
 const BY_PLACE: &str =
     "none tmpfs sysfs proc fusectl debugfs securityfs devtmpfs cgroup nfs nfs4 glusterfs btrfs";
 
-fn read(work: &Work) -> Result<TextFile> {
+pub fn read(work: &Work) -> Result<TextFile> {
     TextFile::read(work, work.step.text("config").unwrap_or("/etc/fstab".into()))
 }
 
@@ -35,17 +35,35 @@ fn escape(field: &str) -> String {
     field.replace(' ', "\\040")
 }
 
+fn line([device, place, kind, options, dump, pass]: [&str; 6]) -> String {
+    format!("{device}\t\t{place}\t{kind}\t{options}\t{dump} {pass}")
+}
+
+/// Gives Salt's layout to what the module has written since `before`. Returns Salt's word for that.
+pub fn restyle(work: &Work, before: &TextFile, place: &str) -> Result<Option<&'static str>> {
+    let (file, place) = (read(work)?, escape(place));
+    let styled = |text: &str| match fields(text).try_into() {
+        Ok(entry) if !before.text.lines().any(|old| old == text) => line(entry),
+        _ => text.into(),
+    };
+    if file.text == before.text {
+        return Ok(None);
+    }
+    file.save(work, &joined(file.text.split_terminator('\n').map(styled)))?;
+    let had_entry = before.text.lines().any(|old| fields(old).get(1) == Some(&&*place));
+    Ok(Some(if had_entry { "update" } else { "new" }))
+}
+
 /// Puts the entry in the table. Returns Salt's word for that, if it changes anything.
 fn store(work: &Work, file: &TextFile, entry: [&str; 6]) -> Result<Option<&'static str>> {
-    let [device, place, kind, options, dump, pass] = entry;
-    let key = usize::from(BY_PLACE.split(' ').any(|special| special == kind));
+    let key = usize::from(BY_PLACE.split(' ').any(|special| special == entry[2]));
     let mut lines: Vec<_> = file.text.split_terminator('\n').collect();
     let found = lines.iter().position(|line| fields(line).get(key) == Some(&entry[key]));
     let is_same = |line| fields(line).into_iter().chain(["0"; 2]).take(6).eq(entry);
     if lines.iter().copied().any(is_same) {
         return Ok(None);
     }
-    let line = format!("{device}\t\t{place}\t{kind}\t{options}\t{dump} {pass}");
+    let line = line(entry);
     lines.splice(found.map_or(lines.len()..lines.len(), |at| at..at + 1), [&*line]);
     file.save(work, &joined(lines))?;
     Ok(Some(if found.is_some() { "change" } else { "new" }))

@@ -2,9 +2,9 @@
 
 use converge_contract::Result;
 use converge_host::read::{Attempt, Content, StatOf};
-use converge_lang::{map, utf8};
+use converge_lang::{Map, map, utf8};
 
-use super::{State, Verdict, Work, file};
+use super::{State, Verdict, Work, file, fstab};
 
 pub const STATES: &[State] = &[
     State::new(
@@ -37,7 +37,8 @@ fn mounted(work: &Work) -> Result<Verdict> {
         (has_device || name == device) && rest.starts_with(&format!("{path} "))
     };
     // The module would mount it afresh every time.
-    let is_live = !persists && utf8::decode(&table.unwrap_or_default()).lines().any(is_its_row);
+    let is_mounted = utf8::decode(&table.unwrap_or_default()).lines().any(is_its_row);
+    let is_live = !persists && is_mounted;
     let state = match (mounts && !is_live, persists) {
         (true, true) => "mounted",
         (true, false) => "ephemeral",
@@ -47,14 +48,24 @@ fn mounted(work: &Work) -> Result<Verdict> {
     let options = Some(step.texts("opts").join(",")).filter(|options| !options.is_empty());
     let mut arguments = work.pass("fstype dump pass_num=passno config=fstab");
     arguments.extend(map! { "path" => path, "src" => device, "opts" => options, "state" => state });
-    Ok(match work.call("mount", arguments)?.changed {
-        true => work.changed_quietly(
-            map! { "mount" => true },
-            "Target was successfully mounted",
-            format!("{path} would be mounted"),
-        ),
-        false => Verdict::unchanged("Target was already mounted"),
-    })
+    let before = persists.then(|| fstab::read(work)).transpose()?;
+    if !work.call("mount", arguments)?.changed {
+        return Ok(Verdict::unchanged("Target was already mounted"));
+    }
+    let mut changes = Map::new();
+    if let Some(word) =
+        before.map(|before| fstab::restyle(work, &before, path)).transpose()?.flatten()
+    {
+        changes.set("persist", word);
+    }
+    if changes.is_empty() || (mounts && !is_mounted) {
+        changes.set("mount", true);
+    }
+    Ok(work.changed_quietly(
+        changes,
+        "Target was successfully mounted",
+        format!("{path} would be mounted"),
+    ))
 }
 
 fn remount(work: &Work) -> Result<Verdict> {

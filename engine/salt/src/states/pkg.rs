@@ -261,7 +261,8 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
             present.iter().chain(latest.iter().filter(|name| !before.contains_key(*name))),
         );
     }
-    let names = [present, latest].concat().join(", ");
+    let names = Vec::from_iter(changes.keys().map(Value::to_string)).join(", ");
+    keep_named(work, &mut changes);
     Ok(match changes.is_empty() {
         true => Verdict::unchanged("All specified packages are already installed"),
         false => work.changed(
@@ -270,6 +271,15 @@ fn install(work: &Work, wants_latest: bool) -> Result<Verdict> {
             format!("The following packages would be installed/updated: {names}"),
         ),
     })
+}
+
+/// Salt's dry run lists no package that only comes or goes along with another.
+fn keep_named(work: &Work, changes: &mut Map) {
+    let wishes = wishes(work);
+    let is_named = |name: &Value| wishes.iter().any(|(own, _)| fnmatch(own, &name.to_string()));
+    if work.is_test && changes.keys().any(is_named) {
+        changes.retain(|name, _| is_named(name));
+    }
 }
 
 /// As in Salt, the lists are updated once in a run, before the first package that needs them.
@@ -308,17 +318,20 @@ fn remove(work: &Work, purges: bool) -> Result<Verdict> {
     }
     let (before, results) =
         (all_versions(work)?, [work.call_as(manager, arguments, &work.manner(None))?]);
-    let names = names.join(", ");
-    Ok(match differences(work, &before, &results)? {
-        changes if changes.is_empty() => {
-            Verdict::unchanged("All specified packages are already absent")
-        }
-        changes => work.changed(
-            changes,
-            format!("The following packages were removed: {names}"),
-            format!("The following packages will be removed: {names}"),
-        ),
-    })
+    let mut changes = differences(work, &before, &results)?;
+    if changes.is_empty() {
+        return Ok(Verdict::unchanged("All specified packages are already absent"));
+    }
+    let names = Vec::from_iter(changes.keys().map(Value::to_string)).join(", ");
+    keep_named(work, &mut changes);
+    if purges && !work.is_test {
+        changes = map! { "installed" => changes, "removed" => Map::new() };
+    }
+    Ok(work.changed(
+        changes,
+        format!("The following packages were removed: {names}"),
+        format!("The following packages will be removed: {names}"),
+    ))
 }
 
 /// What the modules planned, and outside a dry run what came of it.

@@ -2,7 +2,7 @@
 
 use converge_contract::{Failure, Result};
 use converge_host::Command;
-use converge_host::read::FindUser;
+use converge_host::read::{FindUser, StatOf};
 use converge_lang::{Map, Value, shell};
 use converge_run::Manner;
 
@@ -46,18 +46,21 @@ impl Shell {
         status == 0 || self.successes.iter().any(|code| code.to_whole_number() == Some(status))
     }
 
-    /// Whether a guard's command succeeds. It does not for an account that is yet to be made.
-    pub fn guard_holds(work: &Work, line: &str) -> Result<bool> {
+    /// Whether a guard's command succeeds. `None` if its account or its folder is missing.
+    pub fn guard_holds(work: &Work, line: &str) -> Result<Option<bool>> {
         const ENTER: &str =
             r#"if [ -n "$1" ]; then cd "$1" || exit; else cd 2>/dev/null; fi; shift; exec "$@""#;
-        if work.read(work.step.text("runas").map(FindUser))? == Some(None) {
-            return Ok(false);
+        let folder = work.step.text("cwd").filter(|path| path.starts_with('/')).map(StatOf::target);
+        if let (Some(None), _) | (_, Some(None)) =
+            work.read((work.step.text("runas").map(FindUser), folder))?
+        {
+            return Ok(None);
         }
         let shell = Self::of(work)?;
         let (folder, source) = (shell.folder.as_deref(), format!("{}{line}", shell.prelude));
         let words = [folder.unwrap_or_default(), &shell.program, "-c", &source];
-        Ok(shell
-            .accepts(work.ask(Command::script(ENTER).args(words), &shell.manner)?.status.into()))
+        let output = work.ask(Command::script(ENTER).args(words), &shell.manner)?;
+        Ok(Some(shell.accepts(output.status.into())))
     }
 }
 

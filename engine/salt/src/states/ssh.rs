@@ -56,8 +56,10 @@ fn authorize(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let mut changes =
         Map::from_iter(blobs(&old).filter(|it| !keys.contains(it)).map(|it| (it, "Key removed")));
     let word = if is_wanted { "New" } else { "Removed" };
-    changes
-        .extend(Map::from_iter(blobs(&keys).filter(|it| !old.contains(it)).map(|it| (it, word))));
+    let named = if step.flag("source", false) { vec![&*step.name] } else { blobs(&keys).collect() };
+    changes.extend(Map::from_iter(
+        named.into_iter().filter(|it| !old.contains(it)).map(|it| (it, word)),
+    ));
     let (options, state) =
         (step.texts("options").join(","), if is_wanted { "present" } else { "absent" });
     let is_usual = step.get("config").is_none();

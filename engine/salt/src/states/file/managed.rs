@@ -211,18 +211,29 @@ pub fn create_all(
     }
     let paths: Vec<_> = files.iter().map(|(found, _)| found.path().to_owned()).collect();
     write(work, files, attributes)?;
+    let changes = of_new_file(work, &paths[0], attributes)?;
+    let own = |path| {
+        if work.is_test {
+            map! { "newfile" => path }
+        } else {
+            changes.clone()
+        }
+    };
+    Ok(paths.iter().map(|path| (path, own(path))).collect())
+}
+
+/// Salt starts from a private file, and lists the mode that the umask gives only for a `source`.
+fn of_new_file(work: &Work, path: &str, attributes: &Attributes) -> Result<Map> {
     if work.is_test {
-        return Ok(paths.iter().map(|path| (path, map! { "newfile" => path })).collect());
+        return Ok(map! { "newfile" => path });
     }
-    // Salt starts from a private file, and lists the mode that the umask gives only for a `source`.
     let lists_usual = work.step.get("source").is_some() && attributes.mode.is_none();
-    let made = work.read(paths.first().filter(|_| lists_usual).map(StatOf::target))?.flatten();
-    let given =
-        attributes.mode.filter(|_| work.step.get("mode").or(work.step.get("file_mode")).is_some());
-    let mode = given.or(made.map(|stat| stat.mode));
+    let made = work.read(lists_usual.then(|| StatOf::target(path)))?.flatten();
+    let is_given = work.step.get("mode").or(work.step.get("file_mode")).is_some();
+    let mode = attributes.mode.filter(|_| is_given).or(made.map(|stat| stat.mode));
     let mut changes = Attributes { mode, ..attributes.clone() }.unlike_new(work, 0o600);
     changes.set("diff", "New file");
-    Ok(paths.iter().map(|path| (path, changes.clone())).collect())
+    Ok(changes)
 }
 
 /// Returns the attributes that come with each file's content.
@@ -301,14 +312,12 @@ fn download(
     if work.step.flag("backup", false) {
         return Err(work.step.wrong("backup", "left out for a source on the web").into());
     }
-    let has_changed = work.call("get_url", attributes.onto(arguments))?.changed;
-    conclude(
-        work,
-        path,
-        if has_changed {
-            map! { "diff" => "Downloaded" }
-        } else {
-            Map::new()
-        },
-    )
+    if !work.call("get_url", attributes.onto(arguments))?.changed {
+        return conclude(work, path, Map::new());
+    }
+    let changes = match seen.exists() {
+        true => map! { "diff" => "Downloaded" },
+        false => of_new_file(work, path, attributes)?,
+    };
+    conclude(work, path, changes)
 }

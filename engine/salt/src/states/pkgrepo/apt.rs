@@ -1,7 +1,7 @@
 //! apt's sources. As in Salt, a line for the same repository is amended, and not joined by another.
 
 use converge_contract::Result;
-use converge_lang::map;
+use converge_lang::{Map, map};
 use converge_modules::{AptSourceList, AptSourceLists};
 
 use super::entry::Entry;
@@ -10,14 +10,14 @@ use crate::states::Work;
 
 const MAIN_LIST: &str = "/etc/apt/sources.list";
 
-/// Tells whether anything changed.
-pub fn source(work: &Work, is_wanted: bool) -> Result<bool> {
+/// `None` if nothing changed, and else how a line that was there did.
+pub fn source(work: &Work, is_wanted: bool) -> Result<Option<Map>> {
     let step = work.step;
     let (is_active, refreshes) = (is_wanted && is_enabled(work), step.flag("refresh", true));
     if let Some(ppa) = step.text("ppa").or(step.name.strip_prefix("ppa:").map(String::from)) {
         let state = if is_active { "present" } else { "absent" };
         let arguments = map! { "repo" => format!("ppa:{ppa}"), "state" => state, "update_cache" => is_active && refreshes };
-        return Ok(work.call("apt_repository", arguments)?.changed);
+        return Ok(work.call("apt_repository", arguments)?.changed.then(Map::new));
     }
     let (wanted, before) = (wanted(work)?, work.read(AptSourceLists)?);
     let mut after = before.clone();
@@ -36,7 +36,10 @@ pub fn source(work: &Work, is_wanted: bool) -> Result<bool> {
     if has_changed && is_wanted && refreshes && !work.is_test {
         work.call_aside("apt", map! { "update_cache" => true })?;
     }
-    Ok(has_changed)
+    let old = before.iter().flat_map(AptSourceList::lines).filter_map(|line| Entry::parse(&line));
+    let old = old.filter(|old| is_wanted && old.overlaps(&wanted)).max_by_key(|old| old.is_enabled);
+    Ok(has_changed
+        .then(|| old.map(|old| wanted.replacing(&old).changes_from(&old)).unwrap_or_default()))
 }
 
 fn wanted(work: &Work) -> Result<Entry> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use converge_lang::{Map, map};
 use converge_modules::AptSource;
 use indexmap::IndexMap;
 
@@ -56,6 +57,19 @@ impl Entry {
         }
         new.comment = new.comment.or(old.comment.clone());
         new
+    }
+
+    /// How it differs from `old`, under Salt's names for the parts.
+    pub fn changes_from(&self, old: &Self) -> Map {
+        let parts = |it: &Self| {
+            map! {
+                "line" => it.to_string(), "disabled" => !it.is_enabled, "comps" => it.components.clone(),
+                "uri" => &it.address, "uris" => vec![&it.address],
+                "architectures" => it.options.get("arch"), "signedby" => it.options.get("signed-by"),
+            }
+        };
+        let pairs = parts(old).into_iter().zip(parts(self)).filter(|(old, new)| old != new);
+        pairs.map(|((name, old), (_, new))| (name, map! { "old" => old, "new" => new })).collect()
     }
 
     /// What is left without the other's components, if anything is.

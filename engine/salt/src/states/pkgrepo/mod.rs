@@ -25,7 +25,7 @@ pub const STATES: &[State] = &[
 
 fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let (name, state) = (&work.step.name, if is_wanted { "present" } else { "absent" });
-    let has_changed = match manager(work.minion)? {
+    let changes = match manager(work.minion)? {
         "apt" => apt::source(work, is_wanted)?,
         "dnf" => {
             let mut arguments = if is_wanted { work.pass(YUM) } else { Map::new() };
@@ -33,7 +33,7 @@ fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
             if work.step.get("disabled").is_some() {
                 arguments.set("enabled", is_enabled(work));
             }
-            work.call("yum_repository", arguments)?.changed
+            work.call("yum_repository", arguments)?.changed.then(Map::new)
         }
         _ => {
             return Err(Failure::at(
@@ -42,14 +42,18 @@ fn repository(work: &Work, is_wanted: bool) -> Result<Verdict> {
             ));
         }
     };
-    if !has_changed {
+    let Some(changes) = changes else {
         return Ok(Verdict::unchanged(format!("Package repo '{name}' is already {state}")));
-    }
+    };
     work.has_fresh_lists.set(false);
     let verdict = if is_wanted { Work::changed } else { Work::changed_quietly };
     Ok(verdict(
         work,
-        map! { "repo" => name },
+        if changes.is_empty() {
+            map! { "repo" => name }
+        } else {
+            changes
+        },
         format!("Package repo '{name}' is now {state}"),
         format!("Package repo '{name}' would be {state}"),
     ))
