@@ -2,11 +2,11 @@
 
 use std::fs;
 
+use converge_test_support::Result;
 use converge_test_support::lab::{self, Lab};
-use converge_test_support::{Engine, Output, Result, Sandbox};
 use libtest_mimic::Trial;
 
-use crate::CONVERGE;
+use crate::tree::Tree;
 
 const FIRST: &str = "first: {file.managed: [name: <OUT>/first]}\n";
 
@@ -22,46 +22,6 @@ pub fn trials() -> Vec<Trial> {
         Trial::test("own_filters_show_nothing_of_a_secret", filters),
         lab::trial("own_roster_host_is_read_ahead_and_undone", roster),
     ]
-}
-
-struct Tree(Sandbox);
-
-impl Tree {
-    fn new(files: &[(&str, &str)]) -> Result<Self> {
-        let empty = tempfile::tempdir()?;
-        let tree = Self(Sandbox::new(&Engine::converge(CONVERGE), empty.path())?);
-        let usual = [("etc/minion", "file_roots: {base: [salt]}\npillar_roots: {base: [pillar]}")];
-        usual.iter().chain(files).try_for_each(|(name, text)| tree.write(name, text))?;
-        Ok(tree)
-    }
-
-    fn write(&self, name: &str, text: &str) -> Result {
-        let path = self.0.case().join(name);
-        fs::create_dir_all(path.parent().ok_or("no folder")?)?;
-        Ok(fs::write(path, text.replace("<OUT>", &self.0.out().to_string_lossy()))?)
-    }
-
-    fn converge(&self, line: &str) -> Result<Output> {
-        self.0.run(
-            self.0
-                .command()
-                .env_remove("ANSIBLE_PIPELINING")
-                .args(shlex::split(line).ok_or("bad quotes")?),
-        )
-    }
-
-    /// Fails unless `converge salt` exits so and says all of `words`.
-    fn expect(&self, line: &str, exit: i32, words: &[&str]) -> Result<String> {
-        let output = self.converge(&format!("salt -c etc {line}"))?;
-        match words.iter().find(|words| !output.text.contains(**words)) {
-            None if output.exit == exit => Ok(output.text),
-            missing => Err(format!(
-                "`{line}` exits with {} and lacks {missing:?}:\n{}",
-                output.exit, output.text
-            )
-            .into()),
-        }
-    }
 }
 
 /// Salt would delete all of these, and write most of them again in its next run.
@@ -148,8 +108,11 @@ fn mistakes() -> Result {
         ("a: {test.nop: [listen_in: [first]]}", "`first` cannot listen"),
         ("a: postgres_user.present", "lacks the state `postgres_user.present`"),
         ("a: {file.managed: [selinux: {seuser: x}]}", "lacks `selinux` of `file.managed`"),
-        ("a: {test.nop: [unless: [fun: disk.usage]]}", "lacks Salt's function `disk.usage`"),
-        ("a: {{ salt.disk.usage() }}", "lacks Salt's function `disk.usage`"),
+        ("a: {test.nop: [unless: [fun: disk.iostat]]}", "lacks Salt's function `disk.iostat`"),
+        ("a: {{ salt.disk.iostat() }}", "lacks Salt's function `disk.iostat`"),
+        ("a: {test.nop: [name: '__slot__:salt:no.such()']}", "lacks Salt's function `no.such`"),
+        ("a: {test.nop: [name: '__slot__:salt:test.echo(']}", "this slot is malformed"),
+        ("a: {module.run: [test.ecoh: [x]]}", "did you mean `test.echo`?"),
         ("a: {{ 1 | to_nice_json }}", "unknown filter `to_nice_json`"),
         ("{% include '../etc/minion' %}", "cannot find the template"),
     ] {
@@ -157,8 +120,8 @@ fn mistakes() -> Result {
         tree.expect("--local state.apply main", 1, &[words, "main.sls:2:"])?;
         assert!(!tree.0.out().join("first").exists(), "{text}");
     }
-    tree.write("salt/main.sls", "#!py\n")?;
-    tree.expect("--local state.apply main", 1, &["lacks the renderer `py`"])?;
+    tree.write("salt/main.sls", "#!pydsl\n")?;
+    tree.expect("--local state.apply main", 1, &["lacks the renderer `pydsl`"])?;
     tree.expect("--local state.aply", 1, &["did you mean `state.apply`?"])?;
     tree.expect("--local --file-root nowhere state.apply", 1, &["`nowhere` is no folder"])?;
     tree.write("etc/minion", "ext_pillar: [vault]")?;

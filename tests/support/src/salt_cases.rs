@@ -129,7 +129,9 @@ fn run(case: &Case, sandbox: &Sandbox, mut command: Command, call: &str) -> Resu
     }
     let returned = if is_text {
         let times = ["Started:", "Duration:", "Total run time:"];
-        printed.lines().filter(|line| !times.iter().any(|time| line.contains(time))).collect()
+        let printed =
+            Vec::from_iter(printed.lines().filter_map(|line| line.split(" - Started:").next()));
+        printed.into_iter().filter(|line| !times.iter().any(|time| line.contains(time))).collect()
     } else {
         let all: Value = serde_json::from_str(&printed).unwrap_or_default();
         let only = all.as_object().and_then(|hosts| hosts.values().next());

@@ -62,6 +62,8 @@ pub enum Entry {
         answers: Vec<String>,
         module: String,
         arguments: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        environment: Vec<(String, String)>,
     },
     Irreversible {
         what: String,

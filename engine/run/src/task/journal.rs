@@ -108,6 +108,7 @@ impl TaskContext<'_> {
             answers,
             module: rest.module.full_name().into(),
             arguments: is_plain.then_some(arguments),
+            environment: Vec::new(),
         }
     }
 }

@@ -6,6 +6,7 @@ mod alternatives;
 mod archive;
 mod arguments;
 mod cache;
+mod calls;
 mod changing;
 mod cmd;
 mod cron;
@@ -13,11 +14,13 @@ mod debconf;
 mod file;
 mod fstab;
 mod git;
+mod grains;
 mod hosts;
 mod ini;
 mod iptables;
 mod kernel;
 mod locale;
+pub mod module;
 mod mount;
 mod notes;
 mod pip;
@@ -33,13 +36,15 @@ pub(crate) use file::reads_for_change;
 
 pub(crate) use accounts::GECOS;
 pub(crate) use arguments::{ANY, is_common};
+pub(crate) use calls::read_changed_units;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map};
 pub(crate) use file::parent;
+pub(crate) use grains::Grain;
 pub(crate) use notes::Notes;
 pub(crate) use pkg::manager;
 pub(crate) use shell::Shell;
-pub(crate) use work::{Work, find_module, succeeded};
+pub(crate) use work::Work;
 
 pub(crate) type Function = fn(&Work) -> Result<Verdict>;
 
@@ -64,7 +69,7 @@ pub(crate) struct Verdict {
     pub still_reacts: bool,
 }
 
-fn all() -> impl Iterator<Item = &'static State> {
+pub(crate) fn all() -> impl Iterator<Item = &'static State> {
     let families = [
         accounts::STATES,
         aliases::STATES,
@@ -76,6 +81,8 @@ fn all() -> impl Iterator<Item = &'static State> {
         file::STATES,
         fstab::STATES,
         git::STATES,
+        grains::STATES,
+        module::STATES,
         hosts::STATES,
         ini::STATES,
         iptables::STATES,

@@ -78,9 +78,10 @@ impl Handlers {
 }
 
 fn call(part: &Part, line: &Line) -> Option<Call> {
-    let Entry::Handler { module, arguments, .. } = &line.entry else { return None };
+    let Entry::Handler { module, arguments, environment, .. } = &line.entry else { return None };
     Some(Call {
         account: part.account.clone(),
+        environment: environment.clone(),
         module: registry::find(module).filter(|module| module.about.repeatable)?,
         arguments: json::parse(arguments.as_ref()?).ok()?.as_map()?.clone(),
         what: format!("the handler `{}`", line.task),

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use converge_contract::{Failure, Result};
 use converge_host::read::{Content, StatOf};
 use converge_lang::node::has_template;
-use converge_lang::source::{decode, read_bytes};
+use converge_lang::source::read_bytes;
 use converge_lang::{Diagnostic, Map, SourceFile, map, utf8};
 
 use crate::data;
-use crate::render::Renderer;
+use crate::render::{Renderer, template};
 use crate::states::{Work, arguments, cache};
 
 pub struct Source {
@@ -116,9 +116,9 @@ pub fn rendered(work: &Work, source: &Source, destination: &str) -> Result<Vec<u
     let is_usual = step.state.takes("sources") && !step.arguments.contains("template");
     let (file, env) = match &source.place {
         _ if !step.flag("template", is_usual) => return Ok(bytes),
-        Place::Served(path, env) => (SourceFile::new(path, decode(path, &bytes)?), env),
+        Place::Served(path, env) => (template(path, &bytes)?, env),
         _ if work.minion.salt.settings.is_local => {
-            (SourceFile::new(&source.url, decode(source.url.as_ref(), &bytes)?), &step.env)
+            (template(source.url.as_ref(), &bytes)?, &step.env)
         }
         // What another machine holds is never run here.
         _ if is_usual && !has_template(&utf8::decode(&bytes)) => return Ok(bytes),
