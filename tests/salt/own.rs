@@ -14,12 +14,14 @@ pub fn trials() -> Vec<Trial> {
     vec![
         Trial::test("own_mistakes_stop_the_run_before_any_state", mistakes),
         Trial::test("own_unknown_arguments_warn_or_fail_one_state", arguments),
+        Trial::test("own_edits_keep_bytes_that_are_not_utf8", stray_bytes),
         Trial::test("own_git_roots_are_searched_in_order", git_roots),
         Trial::test("own_id_and_grains_come_from_the_settings_folder", identity),
         Trial::test("own_targets_choose_among_an_inventory", targets),
         Trial::test("own_reports_have_each_state_and_no_secret", reports),
         Trial::test("own_clean_spares_what_any_state_manages", clean),
         Trial::test("own_filters_show_nothing_of_a_secret", filters),
+        lab::trial("own_alternatives_are_installed_chosen_and_removed", alternatives),
         lab::trial("own_roster_host_is_read_ahead_and_undone", roster),
     ]
 }
@@ -97,6 +99,38 @@ fn arguments() -> Result {
         ["a", "b", "first"].map(|name| tree.0.out().join(name).exists()),
         [true, false, true]
     );
+    Ok(())
+}
+
+/// Salt fails at most of these.
+fn stray_bytes() -> Result {
+    const LATIN: &[u8] = b"# caf\xe9 \xff\n";
+    let edits = [
+        "file.replace: [pattern: a=1, repl: a=2",
+        "file.line: [mode: replace, match: a=1, content: a=2",
+        "file.append: [text: b=2",
+        "file.prepend: [text: b=2",
+        "file.blockreplace: [content: b=2, append_if_not_found: true",
+        "file.keyvalue: [key: a, value: 2",
+        "file.comment: [regex: ^a",
+        "ini.options_present: [sections: {a: 2}",
+    ];
+    let state = |(n, edit)| format!("s{n}: {{{edit}, name: <OUT>/{n}]}}\n");
+    let mut states = String::from_iter(edits.iter().enumerate().map(state));
+    states += "web: {host.present: [ip: 192.0.2.1]}\nroot: {alias.present: [target: ann]}\n";
+    let tables = "hosts.file: <OUT>/8\naliases.file: <OUT>/9";
+    let tree = Tree::new(&[("salt/main.sls", &states), ("etc/minion.d/tables.conf", tables)])?;
+    let (files, old) = (
+        Vec::from_iter((0..10).map(|n| tree.0.out().join(n.to_string()))),
+        [LATIN, b"a=1\n"].concat(),
+    );
+    files.iter().try_for_each(|file| fs::write(file, &old))?;
+    tree.expect("--local state.apply main", 0, &[])?;
+    for file in &files {
+        let new = fs::read(file)?;
+        assert!(new != old && new.windows(LATIN.len()).any(|part| part == LATIN), "{file:?}");
+    }
+    assert_eq!(fs::read(tree.0.out().join("0.bak"))?, old);
     Ok(())
 }
 
@@ -252,4 +286,28 @@ fn roster() -> Result {
     assert_eq!(lab.sh("web1", "cat /srv/*")?, "old\n", "{}", undone.text);
     lab.sh("web1", "systemctl stop ssh")?;
     tree.expect("-G role:web state.apply", 1, &["web1:", "port 22"]).map(drop)
+}
+
+/// Salt 3008 has no such states of its own, so there is nothing to record.
+fn alternatives() -> Result {
+    let lab = Lab::up("plain", &["web1"])?;
+    let state =
+        |id, function, more| format!("{id}: {{alternatives.{function}: [name: lab, {more}]}}\n");
+    let first = state("low", "install", "link: /usr/bin/lab, path: /bin/true, priority: 1")
+        + &state("high", "install", "link: /usr/bin/lab, path: /bin/false, priority: 2")
+        + &state("chosen", "set", "path: /bin/true");
+    let tree = Tree::new(&[
+        ("salt/first.sls", &first),
+        ("salt/auto.sls", &state("free", "auto", "")),
+        ("salt/gone.sls", &state("gone", "remove", "path: /bin/false")),
+    ])?;
+    for (sls, count, selected) in [("first", 3, "true"), ("auto", 1, "false"), ("gone", 1, "true")]
+    {
+        let call = format!("-i {} web1 state.apply {sls}", lab.inventory().display());
+        tree.expect(&format!("{call} test=True"), 0, &[&format!("(unchanged={count})")])?;
+        tree.expect(&call, 0, &[&format!("(changed={count})")])?;
+        tree.expect(&call, 0, &[&format!("Succeeded: {count}\n")])?;
+        assert_eq!(lab.sh("web1", "readlink /etc/alternatives/lab")?, format!("/bin/{selected}\n"));
+    }
+    Ok(())
 }

@@ -170,7 +170,7 @@ fn as_pairs(pairs: &Map, options: &mut Map) -> String {
         |name, default: &str| options.take(name).map_or(default.into(), |it| it.to_string());
     let (separator, end) = (text("separator", "="), text("line_ending", "\n"));
     let line = |(key, value): (&Value, &Value)| match value.as_str().filter(|_| quotes) {
-        Some(text) => format!("{key}{separator}'{text}'"),
+        Some(text) => format!("{key}{separator}{}", converge_lang::shell::quote(text)),
         None => format!("{key}{separator}{value}"),
     };
     Vec::from_iter(pairs.iter().map(line)).join(&end)
