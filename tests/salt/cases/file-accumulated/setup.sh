@@ -1,0 +1,2 @@
+#!/bin/sh
+printf 'a\n# start\nold\n# end\nz\n' >block
