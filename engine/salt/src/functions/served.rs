@@ -13,7 +13,7 @@ use converge_lang::{Diagnostic, Map, Result, SourceFile, Value, map};
 use super::{Function, only};
 use crate::config::BASE;
 use crate::data;
-use crate::render::{self, Renderer, shared};
+use crate::render::{self, Pipe, Renderer, shared};
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("cp.envs", |renderer, _| Ok(renderer.minion.salt.files.environments().collect())),
@@ -160,15 +160,10 @@ fn render_any(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
 }
 
 /// Through the renderers of the file's `#!` line, or else those of `pipe`.
-fn rendered(
-    renderer: &Renderer,
-    file: &Arc<SourceFile>,
-    pipe: &str,
-    variables: Map,
-) -> Result<Value> {
-    let pipe = render::Pipe::of(file.clone(), Some(pipe), &renderer.minion.salt.settings)?;
+fn rendered(renderer: &Renderer, file: &Arc<SourceFile>, pipe: &str, variables: Map) -> Result<Value> {
     let mut all = renderer.place("".as_ref(), "");
     all.extend(variables);
-    let data = renderer.through(pipe, &all)?.unrendered();
-    Ok(if data.is_null() { Map::new().into() } else { data })
+    let pipe = Pipe::of(file.clone(), Some(pipe), &renderer.minion.salt.settings)?;
+    let result = renderer.through(pipe, &all)?.unrendered();
+    Ok(if result.is_null() { Map::new().into() } else { result })
 }

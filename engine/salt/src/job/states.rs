@@ -86,7 +86,7 @@ impl Call {
             let (mut high, id) = written()?;
             high.finish(&self.excluded).map(|()| (high, id))
         };
-        let steps = || tree::compile(&chosen()?.0, &minion.salt);
+        let steps = || tree::compile(&chosen()?.0, &minion.salt, true);
         Ok(Return::Data(match purpose {
             Purpose::Run => {
                 return chosen()
@@ -153,7 +153,7 @@ impl Call {
 }
 
 fn apply(minion: &Minion, high: &High, id: Option<Value>) -> Outcome<Return> {
-    let mut steps = tree::compile(high, &minion.salt)?;
+    let mut steps = tree::compile(high, &minion.salt, minion.is_test)?;
     if let Some(id) = id {
         steps = tree::only(steps, &id.to_string())?;
     }

@@ -81,7 +81,7 @@ impl Lookups for Renderer {
     }
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
-        kind == PluginKind::Filter && filters::exists(name)
+        (kind == PluginKind::Filter && filters::exists(name)) || (kind, name) == (PluginKind::Test, "list")
     }
 
     fn apply(
@@ -93,6 +93,7 @@ impl Lookups for Renderer {
     ) -> Result<Option<Value>> {
         match kind {
             PluginKind::Module => functions::call(self, name, arguments).map(Some),
+            PluginKind::Test => Ok(Some(input.as_list().is_some().into())),
             _ => filters::apply(self, name, input, arguments).transpose(),
         }
     }

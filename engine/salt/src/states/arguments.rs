@@ -65,6 +65,7 @@ const LACKING: &[(&str, &str)] = &[
     ("pkg.held", "replace version"),
     ("pkg.unheld", "all version"),
     ("pkgrepo.*", "copr ppa_auth keyid_ppa consolidate signedby"),
+    ("postgres_*", "owner_recurse options from_version"),
     ("service.*", "root force"),
     ("environ.setenv", "clear_all false_unsets"),
     ("test.configurable_test_state", "allow_test_mode_failure"),

@@ -26,6 +26,7 @@ mod notes;
 mod pip;
 mod pkg;
 mod pkgrepo;
+mod postgres;
 mod service;
 mod shell;
 mod ssh;
@@ -97,7 +98,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static State> {
         ssh::STATES,
         test::STATES,
     ];
-    families.into_iter().flatten()
+    families.into_iter().flatten().chain(postgres::states())
 }
 
 pub(crate) fn find(name: &str) -> Result<&'static State, Diagnostic> {
@@ -108,6 +109,15 @@ pub(crate) fn find(name: &str) -> Result<&'static State, Diagnostic> {
 }
 
 impl State {
+    /// Stands for one that converge lacks, so that a dry run can go on and show all the rest.
+    pub(crate) fn lacking(name: &str) -> &'static Self {
+        let refuse: Function = |work| {
+            let name = work.step.state.name;
+            Ok(Verdict::failed(format!("converge lacks the state `{name}`, and would apply none of this tree")))
+        };
+        Box::leak(Box::new(Self::new(name.to_owned().leak(), ANY, refuse)))
+    }
+
     pub(crate) const fn new(
         name: &'static str,
         parameters: &'static [&'static str],

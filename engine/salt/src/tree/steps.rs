@@ -117,11 +117,12 @@ impl Step {
 }
 
 /// The steps in the order in which they run, or every mistake that was found.
-pub(crate) fn compile(high: &High, salt: &Salt) -> Result<Vec<Step>, Vec<Diagnostic>> {
+/// In a dry run a state that converge lacks is no mistake, but a step that fails.
+pub(crate) fn compile(high: &High, salt: &Salt, is_test: bool) -> Result<Vec<Step>, Vec<Diagnostic>> {
     let (mut steps, mut errors) = (Vec::new(), Vec::new());
     for (id, block) in &high.blocks {
         for (module, declaration) in &block.states {
-            match expand(salt, id, block, module, declaration) {
+            match expand(salt, is_test, id, block, module, declaration) {
                 Ok(more) => steps.extend(more),
                 Err(error) => errors.push(error),
             }
@@ -150,6 +151,7 @@ pub(crate) fn find_state(salt: &Salt, name: &str) -> Result<&'static State> {
 
 fn expand(
     salt: &Salt,
+    is_test: bool,
     id: &str,
     block: &Block,
     module: &str,
@@ -159,8 +161,14 @@ fn expand(
     let nameless =
         || Diagnostic::syntax(format!("the `{module}` state of `{id}` names no function"), span);
     let function = declaration.function.as_ref().ok_or_else(nameless)?;
-    let state =
-        find_state(salt, &format!("{module}.{function}")).map_err(|error| error.at(span))?;
+    let name = format!("{module}.{function}");
+    let state = match find_state(salt, &name).map_err(|error| error.at(span)) {
+        Err(error) if is_test => {
+            salt.warnings().warn(error);
+            State::lacking(&name)
+        }
+        found => found?,
+    };
     let mut shared = declaration.arguments.clone();
     let names = match shared.remove("names") {
         Some(names) => names.expect_list("`names`")?,

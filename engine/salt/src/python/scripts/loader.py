@@ -246,7 +246,12 @@ class Loader:
         )
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         vars(module).update(self.globals)
-        spec.loader.exec_module(module)
+        # As in Salt, a file can import those beside it.
+        sys.path.append(os.path.join(self.folder, kind))
+        try:
+            spec.loader.exec_module(module)
+        finally:
+            sys.path.remove(os.path.join(self.folder, kind))
         return module
 
     def virtual_name(self, module: Any, usual: str) -> str:
