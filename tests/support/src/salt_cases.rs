@@ -138,7 +138,12 @@ fn run(case: &Case, sandbox: &Sandbox, mut command: Command, call: &str) -> Resu
         let class = |said: &str| salt_errors::class(said, case.engine.is_ansible);
         match only.and_then(|returned| states(returned, class)) {
             Some(states) => states,
-            None if output.status.success() => only.cloned().unwrap_or_default(),
+            // An empty answer says that only the exit code tells of the failure.
+            None if output.status.success()
+                || [json!(""), json!({})].iter().any(|empty| only == Some(empty)) =>
+            {
+                only.cloned().unwrap_or_default()
+            }
             None => format!(
                 "error: {}",
                 class(&format!("{printed}{}", String::from_utf8_lossy(&output.stderr)))
@@ -159,10 +164,9 @@ fn states(returned: &Value, class: impl Fn(&str) -> String) -> Option<Value> {
         let keys = state["changes"].as_object().into_iter().flat_map(|changes| changes.keys());
         let keys = Vec::from_iter(BTreeSet::from_iter(keys.map(String::as_str)));
         line.extend((!keys.is_empty()).then(|| format!(" [{}]", keys.join(", "))));
+        let comment = state["comment"].as_str().map_or(state["comment"].to_string(), String::from);
         let has_failed = state["result"] == false;
-        line.extend(
-            has_failed.then(|| format!(" error: {}", class(&state["comment"].to_string()))),
-        );
+        line.extend(has_failed.then(|| format!(" error: {}", class(&comment))));
         line
     };
     (!states.is_empty()).then(|| states.iter().map(line).collect())

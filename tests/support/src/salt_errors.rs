@@ -94,5 +94,6 @@ pub fn class(said: &str, is_salt: bool) -> String {
     let fits = |(_, salt, own): &&(&str, &[&str], &[&str])| {
         if is_salt { salt } else { own }.iter().any(|words| said.contains(words))
     };
-    CLASSES.iter().find(fits).map_or_else(|| format!("unknown: {said}"), |row| row.0.into())
+    let unknown = || if said.is_empty() { "no words".into() } else { format!("unknown: {said}") };
+    CLASSES.iter().find(fits).map_or_else(unknown, |row| row.0.into())
 }

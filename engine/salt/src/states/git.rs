@@ -43,7 +43,8 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
         return Err(step.wrong("branch", "the same as `rev`").into());
     }
     let may_reset = step.flag("force_reset", false);
-    if updates && !may_reset && has_own_commits(work, &target)? {
+    let is_forced = updates && has_own_commits(work, &target)?;
+    if is_forced && !may_reset {
         return Ok(Verdict::failed(format!(
             "Repository {target} has commits of its own. Set 'force_reset' to True to drop them"
         )));
@@ -64,6 +65,9 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
     } else {
         Map::new()
     };
+    if is_forced {
+        changes.set("forced update", true);
+    }
     if !old.is_null() || (updates && !work.is_test) {
         changes.set("revision", map! { "old" => old, "new" => new });
     }

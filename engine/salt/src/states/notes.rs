@@ -1,7 +1,7 @@
 //! `file.accumulated` and `environ.setenv`, which change nothing but what later states get.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use converge_contract::Result;
@@ -25,8 +25,8 @@ struct Noted {
     /// By file and name.
     accumulators: HashMap<String, Map>,
     environment: Map,
-    /// The paths at which a dry run has left something undone.
-    pending: Vec<PathBuf>,
+    /// Whether a dry run has left out work whose files cannot be forecast.
+    has_unknowns: bool,
 }
 
 impl Notes {
@@ -35,12 +35,9 @@ impl Notes {
     }
 
     pub fn ended(&self, step: &Step, verdict: &Verdict) {
-        let reach = match step.module() {
-            "test" => return,
-            "file" | "ini" | "archive" => &step.name,
-            _ => "/",
-        };
-        self.lock().pending.extend(verdict.result.is_none().then(|| reach.into()));
+        let is_forecast =
+            ["file", "ini", "test"].contains(&step.module()) && step.state.name != "file.rename";
+        self.lock().has_unknowns |= verdict.result.is_none() && !is_forecast;
     }
 }
 
@@ -49,12 +46,9 @@ impl Work<'_> {
         self.minion.notes.lock()
     }
 
-    /// Whether an earlier state of a dry run might have changed what is at this path.
-    pub fn is_in_doubt(&self, path: &str) -> bool {
-        self.noted()
-            .pending
-            .iter()
-            .any(|reach| Path::new(path).starts_with(reach) || reach.starts_with(path))
+    /// Whether an earlier state of a dry run might have made any file.
+    pub fn is_in_doubt(&self) -> bool {
+        self.noted().has_unknowns
     }
 
     /// The lists of texts for a file, by their names.

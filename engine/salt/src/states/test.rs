@@ -33,6 +33,7 @@ pub const STATES: &[State] = &[
 
 fn pretend(work: &Work, succeeds: bool, has_changes: bool) -> Verdict {
     let usual = match (work.is_test, succeeds, has_changes) {
+        _ if work.step.state.takes("result") && !work.is_test => "",
         (true, true, true) => "If we weren't testing, this would be successful with changes",
         (true, false, true) => "If we weren't testing, this would be failed with changes",
         (true, false, false) => "If we weren't testing, this would be a failure!",

@@ -1,5 +1,6 @@
 #!/bin/sh
 readlink -f /etc/localtime
+cat /etc/timezone
 grep -h '^[^#]' /etc/default/locale /etc/locale.gen
 locale -a
 debconf-show lab | sort

@@ -183,9 +183,9 @@ pub(super) fn literal(path: &str) -> Result<&str> {
     }
 }
 
-/// For a state that does not find at a path what it needs, which in a dry run may be yet to come.
-fn missing(work: &Work, path: &str, comment: String) -> Verdict {
-    match work.is_test && work.is_in_doubt(path) {
+/// For a state that does not find the file that it needs, which in a dry run may be yet to come.
+fn missing(work: &Work, comment: String) -> Verdict {
+    match work.is_test && work.is_in_doubt() {
         true => Verdict::pending(format!("{comment}, unless an earlier state sees to that")),
         false => Verdict::failed(comment),
     }

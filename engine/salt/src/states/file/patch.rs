@@ -13,7 +13,7 @@ pub fn patch(work: &Work) -> Result<Verdict> {
     let (step, path) = (work.step, path(work)?);
     let patch = source::rendered(work, &Source::require(work, &step.texts("source"))?, path)?;
     let Some(stat) = work.read(StatOf::target(path))? else {
-        return Ok(super::missing(work, path, format!("{path} does not exist")));
+        return Ok(super::missing(work, format!("{path} does not exist")));
     };
     let mut words = shell::split(&step.text("options").unwrap_or_default())
         .map_err(|_| step.wrong("options", "words as a shell takes them"))?;

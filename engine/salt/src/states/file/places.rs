@@ -43,7 +43,7 @@ pub fn expect(work: &Work, is_wanted: bool) -> Result<Verdict> {
     let name = &work.step.name;
     let exists = work.read(StatOf::target(name))?.is_some();
     let comment = format!("Path {name} {}", if exists { "exists" } else { "does not exist" });
-    Ok(if exists == is_wanted { Verdict::unchanged(comment) } else { missing(work, name, comment) })
+    Ok(if exists == is_wanted { Verdict::unchanged(comment) } else { missing(work, comment) })
 }
 
 /// Makes a link, which may lead nowhere, provided that nothing but a link is in its place.
@@ -104,7 +104,7 @@ pub fn hardlink(work: &Work) -> Result<Verdict> {
     let (path, target) = (path(work)?, work.step.required("target")?);
     let (original, present) = work.read((StatOf::target(literal(&target)?), StatOf::path(path)))?;
     let Some(original) = original else {
-        return Ok(missing(work, &target, format!("Target {target} for hard link does not exist")));
+        return Ok(missing(work, format!("Target {target} for hard link does not exist")));
     };
     match present {
         Some(stat) if (stat.device, stat.inode) == (original.device, original.inode) => {
@@ -185,7 +185,7 @@ pub fn copy(work: &Work) -> Result<Verdict> {
     let path = if work.step.flag("subdir", false) && is_file()? { &inside } else { path };
     let (original, present) = work.read((StatOf::target(literal(&source)?), StatOf::path(path)))?;
     let Some(original) = original else {
-        return Ok(missing(work, &source, format!("Source file \"{source}\" is not present")));
+        return Ok(missing(work, format!("Source file \"{source}\" is not present")));
     };
     if let Some(verdict) = is_kept(work, path, present.is_some()) {
         return Ok(verdict);

@@ -11,11 +11,7 @@ use crate::states::{Verdict, Work};
 pub fn tidied(work: &Work) -> Result<Verdict> {
     let (step, folder) = (work.step, path(work)?);
     if !work.read(StatOf::target(folder))?.is_some_and(|stat| stat.is_directory()) {
-        return Ok(super::missing(
-            work,
-            folder,
-            format!("{folder} does not exist or is not a directory"),
-        ));
+        return Ok(super::missing(work, format!("{folder} does not exist or is not a directory")));
     }
     let (entries, now) =
         work.read((Entries { path: folder.into(), depth: None, follow: false }, Clock))?;

@@ -18,7 +18,7 @@ recurse:
 appended:
   file.append: [name: <OUT>/managed2, source: salt://conf.j2, context: {port: 4}]
 appended-text:
-  file.append: [name: <OUT>/managed2, text: "{% raw %}{{ 1 + 1 }}{% endraw %}"]
+  file.append: [name: <OUT>/appended, text: "{% raw %}{{ 1 + 1 }}{% endraw %}"]
 script:
   cmd.script: [source: salt://script.j2, template: jinja, port: 5, creates: <OUT>/script]
 command: {cmd.run: [name: 'true', colour: red, user: root]}

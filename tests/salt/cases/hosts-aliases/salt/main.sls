@@ -1,6 +1,6 @@
 # Salt's dry run is wrong about the states that only a real run has here.
 localhost: {host.present: [ip: 127.0.0.1]}
-new: {host.present: [ip: [10.1.0.1, 10.1.0.2]]}
+new: {host.present: [ip: [10.1.0.1, 127.0.0.1]]}
 eins: {host.present: [ip: 10.0.0.1]}
 two: {host.present: [ip: 10.1.0.3]}
 three: {host.present: [ip: 10.1.0.4, clean: true]}

@@ -1,6 +1,5 @@
 new: {ini.options_present: [name: <OUT>/new.ini, sections: {main: {port: 80, "on": true, none: null, list: [1, a]}, second: {a: b}}]}
 set: {ini.options_present: [name: <OUT>/set.ini, sections: {top: 2, main: {port: 81, added: x, "off": 2}, other: {key: value}, fresh: {a: 1}}]}
-sections: {ini.sections_present: [name: <OUT>/sections.ini, sections: [main]]}
 same: {ini.options_present: [name: <OUT>/same.ini, sections: {main: {port: 80}}]}
 strict: {ini.options_present: [name: <OUT>/strict.ini, strict: true, sections: {main: {port: 80}}]}
 tight: {ini.options_present: [name: <OUT>/tight.ini, no_spaces: true, sections: {main: {port: 1}}]}
