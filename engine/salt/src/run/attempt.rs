@@ -8,7 +8,7 @@ use converge_lang::{Map, Value};
 
 use super::{guards, slots};
 use crate::data;
-use crate::states::{Function, Verdict, Work};
+use crate::states::{Function, Verdict, Work, with_home};
 
 const USUAL_ATTEMPTS: f64 = 2.0;
 const USUAL_INTERVAL: f64 = 30.0;
@@ -48,10 +48,14 @@ fn pause(work: &Work, retry: &Map) -> bool {
 }
 
 fn once(work: &Work, function: Function) -> Result<Verdict> {
+    if work.step.state.is_lacking() {
+        return function(work);
+    }
     if let Some(reason) = guards::reason_to_skip(work)? {
         return Ok(Verdict::skipped(reason));
     }
     let filled = slots::fill(work.step, &|name, arguments| work.function(name, arguments))?;
+    let filled = if filled.is_some() { filled } else { with_home(work)? };
     let filled = filled.as_ref().map(|step| work.with_step(step));
     let work = filled.as_ref().unwrap_or(work);
     work.note_name();

@@ -116,7 +116,7 @@ impl State {
             Some(default) if value.to_string() == default => Fate::Taken,
             Some(_) => Fate::Lacking,
             None if is_among(WITHOUT_EFFECT, name) => Fate::WithoutEffect,
-            None if self.parameters == ANY || name.starts_with("win_") => Fate::Taken,
+            None if self.parameters.starts_with(ANY) || name.starts_with("win_") => Fate::Taken,
             None if self.fits(TEMPLATING) => Fate::ForTemplate,
             None if self.fits(LENIENT) => Fate::Ignored,
             None => Fate::Invalid,

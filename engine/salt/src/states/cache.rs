@@ -22,7 +22,15 @@ pub fn on_host(work: &Work, source: &Source, checksum: Option<String>) -> Result
 
 /// The same for one that may have changed on the web since it was fetched.
 pub fn fresh(work: &Work, source: &Source) -> Result<Option<Cached>> {
+    try_download(work, &source.url)?;
     provide(work, source, map! { "force" => true })
+}
+
+/// Salt's dry run fetches what it would need from the web, and fails if it cannot.
+pub fn try_download(work: &Work, url: &str) -> Result<()> {
+    // For a folder the module has to ask the server, even to plan.
+    let arguments = map! { "url" => url, "dest" => "/", "validate_certs" => work.step.get("verify_ssl") };
+    if work.is_test { work.predict("get_url", arguments).map(drop) } else { Ok(()) }
 }
 
 fn provide(work: &Work, source: &Source, mut download: Map) -> Result<Option<Cached>> {

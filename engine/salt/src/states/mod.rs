@@ -41,6 +41,7 @@ pub(crate) use calls::read_changed_units;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map};
 pub(crate) use file::parent;
+pub(crate) use file::with_home;
 pub(crate) use grains::Grain;
 pub(crate) use notes::Notes;
 pub(crate) use pkg::manager;
@@ -48,6 +49,9 @@ pub(crate) use shell::Shell;
 pub(crate) use work::Work;
 
 pub(crate) type Function = fn(&Work) -> Result<Verdict>;
+
+/// The parameters of a [stand-in](State::lacking).
+const LACKING: &[&str] = &["*", "*"];
 
 pub(crate) struct State {
     pub name: &'static str,
@@ -115,7 +119,11 @@ impl State {
             let name = work.step.state.name;
             Ok(Verdict::failed(format!("converge lacks the state `{name}`, and would apply none of this tree")))
         };
-        Box::leak(Box::new(Self::new(name.to_owned().leak(), ANY, refuse)))
+        Box::leak(Box::new(Self::new(name.to_owned().leak(), LACKING, refuse)))
+    }
+
+    pub(crate) fn is_lacking(&self) -> bool {
+        self.parameters == LACKING
     }
 
     pub(crate) const fn new(

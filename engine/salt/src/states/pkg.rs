@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use converge_contract::Subject;
 use converge_contract::{Effect, Failure, Result};
+use converge_host::Command;
+use converge_host::read::Probe;
 use converge_lang::regex::fnmatch;
 use converge_lang::{Diagnostic, Map, Value, map};
 use converge_modules::{InstalledVersions, compare_debian_versions};
@@ -83,7 +85,22 @@ fn installed(work: &Work) -> Result<Verdict> {
 }
 
 fn latest(work: &Work) -> Result<Verdict> {
-    hold(work, install(work, true)?)
+    match unknown_package(work)? {
+        Some(name) => Ok(Verdict::failed(format!("No information found for '{name}'."))),
+        None => hold(work, install(work, true)?),
+    }
+}
+
+/// In a dry run, the first that apt's lists do not have, if there are any lists.
+fn unknown_package(work: &Work) -> Result<Option<String>> {
+    const FIND: &str = r#"ls /var/lib/apt/lists/*_Packages* >/dev/null || exit
+        for name; do [ -n "$(apt-cache policy -- "$name")" ] || { echo "$name"; exit; }; done"#;
+    if !work.is_test || manager(work.minion)? != "apt" {
+        return Ok(None);
+    }
+    let names = wishes(work).into_iter().map(|(name, _)| name);
+    let output = work.read(Probe(Command::script(FIND).args(names)))?;
+    Ok(output.stdout_text().lines().next().map(String::from))
 }
 
 fn would_install<'a>(names: impl IntoIterator<Item = &'a String>) -> Map {

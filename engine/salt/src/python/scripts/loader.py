@@ -297,11 +297,12 @@ class Loader:
         found: dict[str, Any] = {}
         for function in self.loaded.get("_grains", {}).values():
             wants_grains = "grains" in inspect.signature(function).parameters
-            more = (
-                function(grains={**self.data["grains"], **found})
-                if wants_grains
-                else function()
-            )
+            known = {"grains": {**self.data["grains"], **found}} if wants_grains else {}
+            try:
+                more = function(**known)
+            except Exception as error:  # noqa: BLE001 - Salt goes on without these grains
+                message = f"a grain function failed: {self.describe(error)}"
+                more = self.function("log.warning")(message)
             found.update(more if isinstance(more, dict) else {})
         return found
 

@@ -169,6 +169,12 @@ def parts(functions: Any) -> dict[str, dict[str, Any]]:
             copy.deepcopy(low), high, *arguments, **keywords
         )
 
+    def in_subnet(cidr: str, addr: Any = None) -> bool:
+        if addr is None:
+            return bool(functions["network.in_subnet"](cidr))
+        addresses = [addr] if isinstance(addr, str) else addr
+        return any(functions["network.ip_in_subnet"](it, cidr) for it in addresses)
+
     def forward(module: str, names: str) -> dict[str, Any]:
         def forwarded(name: str) -> Callable[..., Any]:
             return lambda *arguments, **keywords: functions[name](
@@ -232,6 +238,10 @@ def parts(functions: Any) -> dict[str, dict[str, Any]]:
         "utils.files": {"fopen": fopen, "mkstemp": mkstemp},
         "utils.json": {
             name: getattr(json, name) for name in ("load", "loads", "dump", "dumps")
+        },
+        "utils.network": {
+            **forward("network", "interfaces ip_addrs ip_addrs6 subnets hw_addr"),
+            "in_subnet": in_subnet,
         },
         "utils.odict": {"OrderedDict": collections.OrderedDict},
         "utils.path": {"which": shutil.which, "which_bin": which_bin},

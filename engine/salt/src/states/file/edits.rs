@@ -32,7 +32,7 @@ pub fn write_text(work: &Work, old: &str, new: &str) -> Result<bool> {
 pub fn not_found(work: &Work) -> Verdict {
     match work.step.flag("ignore_if_missing", false) {
         true => Verdict::unchanged(UNCHANGED),
-        false => super::missing(work, format!("{}: file not found", work.step.name)),
+        false => Verdict::failed(format!("{}: file not found", work.step.name)),
     }
 }
 

@@ -12,7 +12,7 @@ use super::attributes::{Attributes, file_changes};
 use super::source::{self, Place, Source};
 use super::{diff, encoding, path};
 use crate::data;
-use crate::states::{Verdict, Work};
+use crate::states::{Verdict, Work, cache};
 
 const LARGEST_DIFF: u64 = 1 << 20;
 
@@ -315,6 +315,7 @@ fn download(
     if !work.call("get_url", attributes.onto(arguments))?.changed {
         return conclude(work, path, Map::new());
     }
+    cache::try_download(work, url)?;
     let changes = match seen.exists() {
         true => map! { "diff" => "Downloaded" },
         false => of_new_file(work, path, attributes)?,

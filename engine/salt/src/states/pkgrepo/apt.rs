@@ -19,6 +19,10 @@ pub fn source(work: &Work, is_wanted: bool) -> Result<Option<Map>> {
         let arguments = map! { "repo" => format!("ppa:{ppa}"), "state" => state, "update_cache" => is_active && refreshes };
         return Ok(work.call("apt_repository", arguments)?.changed.then(Map::new));
     }
+    // What is no line cannot be in any list.
+    if !is_wanted && Entry::parse(&step.name).is_none() {
+        return Ok(None);
+    }
     let (wanted, before) = (wanted(work)?, work.read(AptSourceLists)?);
     let mut after = before.clone();
     match is_wanted {

@@ -3,7 +3,7 @@
 use base64::prelude::*;
 use converge_contract::{Failure, Result};
 use converge_lang::library::twister::random_bytes;
-use converge_lang::secrets;
+use converge_lang::{map, secrets};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
@@ -66,7 +66,10 @@ fn present(work: &Work, kind: &str) -> Result<Verdict> {
     };
     let lacking = groups.iter().zip(RIGHTS.len() + 1..).filter(|(_, column)| holds(*column) != Some(true));
     statements.extend(lacking.map(|(group, _)| format!("GRANT {} TO {}", named(group), named(name))));
-    settle(work, &statements, if row.is_some() { "Updated" } else { "Present" })
+    let verdict = settle(work, &statements, if row.is_some() { "Updated" } else { "Present" })?;
+    // Salt's dry run lists the changes of a role only if that is there already.
+    let is_listed = work.is_test && row.is_some() && !statements.is_empty();
+    Ok(if is_listed { verdict.with(map! { name => "Updated" }) } else { verdict })
 }
 
 /// The hash to store, unless the role has that password already.
