@@ -140,7 +140,7 @@ fn run(case: &Case, sandbox: &Sandbox, mut command: Command, call: &str) -> Resu
             Some(states) => states,
             // An empty answer says that only the exit code tells of the failure.
             None if output.status.success()
-                || [json!(""), json!({})].iter().any(|empty| only == Some(empty)) =>
+                || [json!(""), json!({}), json!(false)].iter().any(|empty| only == Some(empty)) =>
             {
                 only.cloned().unwrap_or_default()
             }

@@ -19,6 +19,8 @@ const CLASSES: &[(&str, &[&str], &[&str])] = &[
     ("raised by a template", &["Jinja error: stop"], &["error: stop"]),
     ("no top file", &["No Top file"], &["No top file"]),
     ("no such function", &["is not available."], &["lacks Salt's function"]),
+    ("invalid argument", &["invalid keyword argument"], &["is an invalid argument"]),
+    ("function's answer", &["': False", "' failed: (", "Module function"], &["` returned "]),
     ("check_cmd", &["check_cmd"], &["check_cmd", "failed to validate"]),
     ("pretended", &["Failure!", "would be a failure"], &["Failure!", "would be a failure"]),
     ("missing pillar key", &["Pillar key", "Pillar app:"], &["Pillar key", "Pillar app:"]),
@@ -50,7 +52,11 @@ const CLASSES: &[(&str, &[&str], &[&str])] = &[
         &["group(s) are not", "User none", "look up user"],
     ),
     ("missing file", &["file not found", "does not exist"], &["file not found", "does not exist"]),
-    ("in the way", &["exists", "is a directory"], &["exists", "is a directory"]),
+    (
+        "in the way",
+        &["exists", "is a directory"],
+        &["exists", "is a directory", "only `force` replaces"],
+    ),
     ("relative path", &["not an absolute path"], &["not an absolute path"]),
     (
         "no match",
@@ -86,6 +92,7 @@ const CLASSES: &[(&str, &[&str], &[&str])] = &[
         &["The named service", "failed to start", "is dead"],
         &["The named service", "failed to start"],
     ),
+    ("exception", &["An exception occurred"], &["Traceback", "Error: "]),
     ("command", &["Command "], &["Command "]),
 ];
 

@@ -4,14 +4,15 @@ use std::io::Write;
 
 use converge_contract::{Failure, Result};
 use converge_host::Command;
+use converge_host::read::{FindGroup, FindUser};
 use converge_lang::{Diagnostic, Map, Value, json, map, shell};
 
 use super::file::{self, Source};
 use super::{Shell, State, Verdict, Work};
 
-const SHELL: &str = "umask stdin stdin_raw_newlines stateful hide_output ignore_retcode ignore_timeout \
+const SHELL: &str = "group umask stdin stdin_raw_newlines stateful hide_output ignore_retcode ignore_timeout \
     success_stdout success_stderr redirect_stderr reset_system_locale";
-const RUN: &[&str] = &[SHELL, "bg"];
+const RUN: &[&str] = &[SHELL, "bg template"];
 const SCRIPT: &[&str] = &[SHELL, "source args template context defaults"];
 
 pub const STATES: &[State] = &[
@@ -40,9 +41,12 @@ fn run(work: &Work) -> Result<Verdict> {
         );
     }
     let shell = Shell::of(work)?;
+    let rendered = file::inline(work, line.clone())?;
     let source = match work.step.flag("bg", false) {
-        true => format!("nohup {} >/dev/null 2>&1 &", shell::join([&shell.program, "-c", line])),
-        false => line.clone(),
+        true => {
+            format!("nohup {} >/dev/null 2>&1 &", shell::join([&shell.program, "-c", &rendered]))
+        }
+        false => rendered,
     };
     // Commands start in the account's home.
     let arguments = map! {
@@ -107,6 +111,7 @@ fn execute(
     arguments: Map,
     comment: String,
 ) -> Result<Verdict> {
+    refuse_other_group(work)?;
     let values = match work.call_as(module, arguments, &shell.manner) {
         Ok(result) => result.values,
         Err(failure) if failure.changed && failure.values.flag("rc") => failure.values.clone(),
@@ -137,6 +142,16 @@ fn execute(
     } else {
         verdict
     })
+}
+
+/// Trees mostly name the group that the command would have anyway.
+fn refuse_other_group(work: &Work) -> Result<()> {
+    let Some(group) = work.step.text("group") else { return Ok(()) };
+    let user = work.step.text("runas").unwrap_or(work.grain("username").into());
+    match work.read((FindUser(user), FindGroup(group)))? {
+        (Some(user), Some(group)) if user.gid == group.gid => Ok(()),
+        _ => Err(work.step.wrong("group", "the account's own group").into()),
+    }
 }
 
 /// A stateful command prints JSON, or a last line of `name=value` words.

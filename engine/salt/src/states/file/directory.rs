@@ -134,6 +134,15 @@ fn dress_below(
             .wrong("recurse", "a list of `user`, `group`, `mode`, `ignore_files` and `ignore_dirs`")
             .into());
     }
+    if !asked.is_empty()
+        && work.step.flag("follow_symlinks", false)
+        && entries.iter().any(|it| it.stat.is_link())
+    {
+        return Err(work
+            .step
+            .wrong("follow_symlinks", "False to `recurse` over a folder with links")
+            .into());
+    }
     let has = |word: &str| asked.iter().any(|given| given == word);
     let files = Attributes::of(work, &["file_mode", "mode"])?;
     for (all, is_folder, exemption) in

@@ -18,7 +18,7 @@ use converge_contract::{Failure, Result};
 use converge_host::read::{Query, Read, StatOf};
 use converge_modules::files::ManagedFile;
 pub(super) use edits::{text, write_text};
-pub(super) use source::{Place, Source, checksum, fetch, rendered};
+pub(super) use source::{Place, Source, checksum, fetch, inline, rendered};
 
 use super::{State, Verdict, Work};
 use crate::tree::Step;
@@ -53,7 +53,7 @@ pub const STATES: &[State] = &[
         &[
             OWNER,
             TREE,
-            "mode makedirs recurse force allow_symlink max_depth children_only backupname",
+            "mode makedirs recurse force allow_symlink max_depth children_only backupname follow_symlinks",
         ],
         directory::directory,
     ),

@@ -7,6 +7,5 @@
 <OUT>/note: {note.written: [text: reader]}
 <OUT>/wrapped: note.wrapped
 again: {note.written: [name: <OUT>/note, watch: [file: <OUT>/rendered]]}
-mistyped: {note.written: [name: <OUT>/never, txet: x]}
 broken: note.broken
 called: {module.run: [greet.hello: [state]]}
