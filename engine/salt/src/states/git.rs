@@ -43,7 +43,8 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
         return Err(step.wrong("branch", "the same as `rev`").into());
     }
     let may_reset = step.flag("force_reset", false);
-    if updates && !may_reset && has_own_commits(work, &target)? {
+    let is_forced = updates && has_own_commits(work, &target)?;
+    if is_forced && !may_reset {
         return Ok(Verdict::failed(format!(
             "Repository {target} has commits of its own. Set 'force_reset' to True to drop them"
         )));
@@ -64,7 +65,12 @@ fn fetch(work: &Work, updates: bool) -> Result<Verdict> {
     } else {
         Map::new()
     };
-    changes.set("revision", map! { "old" => old, "new" => new });
+    if is_forced {
+        changes.set("forced update", true);
+    }
+    if !old.is_null() || (updates && !work.is_test) {
+        changes.set("revision", map! { "old" => old, "new" => new });
+    }
     Ok(work.changed(
         changes,
         format!("Repository {target} was updated from {url}"),
@@ -217,8 +223,12 @@ fn config_set(work: &Work) -> Result<Verdict> {
     for (place, value) in values.iter().enumerate() {
         store(work, &[if place == 0 { "--replace-all" } else { "--add" }, name, value])?;
     }
-    let changes =
-        map! { name => map! { "old" => (!old.is_empty()).then_some(old), "new" => values } };
+    let change = map! { "old" => (!old.is_empty()).then_some(old), "new" => values };
+    let changes = if work.is_test {
+        change
+    } else {
+        map! { name => change }
+    };
     Ok(work.changed(
         changes,
         format!("'{name}' was set to '{value}'"),

@@ -26,6 +26,7 @@ mod notes;
 mod pip;
 mod pkg;
 mod pkgrepo;
+mod postgres;
 mod service;
 mod shell;
 mod ssh;
@@ -40,6 +41,7 @@ pub(crate) use calls::read_changed_units;
 use converge_contract::Result;
 use converge_lang::{Diagnostic, Kind, Map};
 pub(crate) use file::parent;
+pub(crate) use file::with_home;
 pub(crate) use grains::Grain;
 pub(crate) use notes::Notes;
 pub(crate) use pkg::manager;
@@ -47,6 +49,9 @@ pub(crate) use shell::Shell;
 pub(crate) use work::Work;
 
 pub(crate) type Function = fn(&Work) -> Result<Verdict>;
+
+/// The parameters of a [stand-in](State::lacking).
+const LACKING: &[&str] = &["*", "*"];
 
 pub(crate) struct State {
     pub name: &'static str,
@@ -97,7 +102,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static State> {
         ssh::STATES,
         test::STATES,
     ];
-    families.into_iter().flatten()
+    families.into_iter().flatten().chain(postgres::states())
 }
 
 pub(crate) fn find(name: &str) -> Result<&'static State, Diagnostic> {
@@ -108,6 +113,19 @@ pub(crate) fn find(name: &str) -> Result<&'static State, Diagnostic> {
 }
 
 impl State {
+    /// Stands for one that converge lacks, so that a dry run can go on and show all the rest.
+    pub(crate) fn lacking(name: &str) -> &'static Self {
+        let refuse: Function = |work| {
+            let name = work.step.state.name;
+            Ok(Verdict::failed(format!("converge lacks the state `{name}`, and would apply none of this tree")))
+        };
+        Box::leak(Box::new(Self::new(name.to_owned().leak(), LACKING, refuse)))
+    }
+
+    pub(crate) fn is_lacking(&self) -> bool {
+        self.parameters == LACKING
+    }
+
     pub(crate) const fn new(
         name: &'static str,
         parameters: &'static [&'static str],

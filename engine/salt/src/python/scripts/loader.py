@@ -246,7 +246,12 @@ class Loader:
         )
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         vars(module).update(self.globals)
-        spec.loader.exec_module(module)
+        # As in Salt, a file can import those beside it.
+        sys.path.append(os.path.join(self.folder, kind))
+        try:
+            spec.loader.exec_module(module)
+        finally:
+            sys.path.remove(os.path.join(self.folder, kind))
         return module
 
     def virtual_name(self, module: Any, usual: str) -> str:
@@ -292,11 +297,12 @@ class Loader:
         found: dict[str, Any] = {}
         for function in self.loaded.get("_grains", {}).values():
             wants_grains = "grains" in inspect.signature(function).parameters
-            more = (
-                function(grains={**self.data["grains"], **found})
-                if wants_grains
-                else function()
-            )
+            known = {"grains": {**self.data["grains"], **found}} if wants_grains else {}
+            try:
+                more = function(**known)
+            except Exception as error:  # noqa: BLE001 - Salt goes on without these grains
+                message = f"a grain function failed: {self.describe(error)}"
+                more = self.function("log.warning")(message)
             found.update(more if isinstance(more, dict) else {})
         return found
 

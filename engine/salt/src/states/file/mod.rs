@@ -18,7 +18,7 @@ use converge_contract::{Failure, Result};
 use converge_host::read::{Query, Read, StatOf};
 use converge_modules::files::ManagedFile;
 pub(super) use edits::{text, write_text};
-pub(super) use source::{Place, Source, checksum, fetch, rendered};
+pub(super) use source::{Place, Source, checksum, fetch, inline, rendered};
 
 use super::{State, Verdict, Work};
 use crate::tree::Step;
@@ -53,7 +53,7 @@ pub const STATES: &[State] = &[
         &[
             OWNER,
             TREE,
-            "mode makedirs recurse force allow_symlink max_depth children_only backupname",
+            "mode makedirs recurse force allow_symlink max_depth children_only backupname follow_symlinks",
         ],
         directory::directory,
     ),
@@ -160,6 +160,16 @@ pub(crate) fn parent(path: &str) -> &str {
     }
 }
 
+/// A `file` step whose name starts with `~` or `~user`, with that home in its place.
+pub(crate) fn with_home(work: &Work) -> Result<Option<Step>> {
+    let step = work.step;
+    let Some(rest) = step.name.strip_prefix('~').filter(|_| step.module() == "file") else { return Ok(None) };
+    let (user, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let user = if user.is_empty() { work.grain("username") } else { user };
+    let found = work.read(converge_host::read::FindUser(user.into()))?;
+    Ok(found.map(|user| Step { name: format!("{}{rest}", user.home), ..step.clone() }))
+}
+
 /// The step's name as a path.
 pub(super) fn path<'a>(work: &Work<'a>) -> Result<&'a str> {
     let name = &work.step.name;
@@ -183,9 +193,9 @@ pub(super) fn literal(path: &str) -> Result<&str> {
     }
 }
 
-/// For a state that lacks a path or an account. In a dry run an earlier state may yet make that.
+/// For a state that does not find the file that it needs, which in a dry run may be yet to come.
 fn missing(work: &Work, comment: String) -> Verdict {
-    match work.is_test && work.follows_change() {
+    match work.is_test && work.is_in_doubt() {
         true => Verdict::pending(format!("{comment}, unless an earlier state sees to that")),
         false => Verdict::failed(comment),
     }
