@@ -51,8 +51,10 @@ impl Shell {
         const ENTER: &str =
             r#"if [ -n "$1" ]; then cd "$1" || exit; else cd 2>/dev/null; fi; shift; exec "$@""#;
         let folder = work.step.text("cwd").filter(|path| path.starts_with('/')).map(StatOf::target);
+        let needs = (work.step.text("runas").map(FindUser), folder);
+        // The guard really runs, so what a dry run only foresees is of no use to it.
         if let (Some(None), _) | (_, Some(None)) =
-            work.read((work.step.text("runas").map(FindUser), folder))?
+            work.minion.host.without_forecast(|| work.read(needs))?
         {
             return Ok(None);
         }
