@@ -2,7 +2,7 @@
 #
 #   make configure   apply site.yaml               make pve-upgrade       upgrade Proxmox, one node at a time
 #   make verify      its dry run                   make pve-cleanup-boot  purge old kernels
-#   make status      ping every host               make pve-nvidia        install the driver; REBOOT=1 allows a reboot
+#   make status      what each host has            make pve-nvidia        install the driver; REBOOT=1 allows a reboot
 #   make deploy      release the application       make pve-linstor       set up replicated storage
 #   make pve-linstor-upgrade  move a whole LINSTOR cluster to a newer version
 #   make vault       keep HashiCorp Vault's policies and its login for CI
@@ -46,7 +46,7 @@ verify:
 	$(CONVERGE) $(dry-run) $(FLEET)site.yaml $(hosts) $(ARGS)
 
 status:
-	$(CONVERGE) ping $(hosts) $(ARGS)
+	$(CONVERGE) status $(hosts) $(ARGS)
 
 one-host = -i $(call word-of,VM_IP), -t all $(login) -e compose_check_from_controller=true
 

@@ -1,5 +1,6 @@
 //! What every command that works on hosts does: prepare a runner, and drive it to its end.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use converge_host::journal;
@@ -17,6 +18,7 @@ use crate::STACK_SIZE;
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
+use crate::origin;
 use crate::program::{Invocation, Persona};
 
 const MANY_FILES: u64 = 65_536;
@@ -28,11 +30,15 @@ pub(crate) struct Changing {
     pub command: String,
     /// That of a run to go on with.
     pub id: Option<String>,
+    /// The command's own, for the journal. None may be a secret.
+    pub arguments: Vec<String>,
+    /// The playbook or the root of states, whose repository's commit the journal gets.
+    pub source: Option<PathBuf>,
 }
 
 impl Changing {
     pub fn new(kind: LedgerKind, command: impl Into<String>) -> Self {
-        Self { kind, command: command.into(), id: None }
+        Self { kind, command: command.into(), id: None, arguments: Vec::new(), source: None }
     }
 }
 
@@ -108,7 +114,7 @@ impl Context {
         args: &RunArgs,
         run: Changing,
     ) -> Result<String> {
-        let Changing { kind, command, id } = run;
+        let Changing { kind, command, id, mut arguments, source } = run;
         let id = id
             .map_or_else(journal::Run::new_id, Ok)
             .map_err(|error| Diagnostic::invalid(error.to_string()))?;
@@ -118,8 +124,12 @@ impl Context {
         options.ledger = Ledger::new(id.clone(), kind, command.clone()).map(Arc::new);
         let is_wanted = args.journal || self.persona == Persona::Converge && !args.no_journal;
         if is_wanted && kind != LedgerKind::Undo {
-            let run = Arc::new(journal::Run { id: id.clone(), command, by: operator() });
-            options.journal = Some(Journaling { run, is_local_too: args.journal });
+            arguments.extend(origin::arguments(args));
+            let (folder, commit) = origin::locate(source.as_deref());
+            let (id, by, is_ad_hoc) = (id.clone(), operator(), kind == LedgerKind::AdHoc);
+            let run = journal::Run { id, command, by, arguments, is_ad_hoc, folder, commit };
+            let is_local_too = args.journal || args.is_pull;
+            options.journal = Some(Journaling { run: Arc::new(run), is_local_too });
         }
         Ok(id)
     }
@@ -130,9 +140,8 @@ impl Context {
 
     pub fn add_passwords(&self, options: &mut Options) -> Result<()> {
         let settings = &self.settings;
-        let from_file = |path: &Option<std::path::PathBuf>| {
-            path.as_deref().map(secrets::password_from_file).transpose()
-        };
+        let from_file =
+            |path: &Option<PathBuf>| path.as_deref().map(secrets::password_from_file).transpose();
         let asked =
             settings.ask_pass.then(|| self.console.ask_secret("SSH password: ")).transpose()?;
         let question = if asked.is_some() {
@@ -162,7 +171,7 @@ pub(crate) fn operator() -> String {
     let machine = rustix::system::uname();
     format!(
         "{}@{}",
-        std::env::var("USER").unwrap_or_default(),
+        std::env::var("USER").ok().or_else(converge_host::ssh::local_user).unwrap_or_default(),
         machine.nodename().to_string_lossy()
     )
 }

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod exit;
 mod launch;
+mod origin;
 mod process;
 mod program;
 mod recording;

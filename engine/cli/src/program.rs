@@ -16,8 +16,8 @@ use crate::commands::handover::Handover;
 use crate::commands::plan::Intent;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
-    completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man, ping,
-    plan, playbook, pull, report, resume, salt, vault, verify,
+    blame, completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man,
+    ping, plan, playbook, pull, report, resume, salt, status, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -77,6 +77,10 @@ enum Command {
     Resume(resume::ResumeArgs),
     #[command(skip)]
     Resumed(playbook::PlaybookArgs, resume::Resumed),
+    /// Show for each host what was last applied, and what has been edited or is pending
+    Status(status::StatusArgs),
+    /// Show which run, commit and task last wrote a file, and whether it has been edited since
+    Blame(blame::BlameArgs),
     /// List the runs that changed the hosts
     History(journal::HistoryArgs),
     /// Take back what a run did to files and units
@@ -175,6 +179,8 @@ impl Command {
             Self::Plan(args) => plan::run(args, invocation),
             Self::Handover(handover) => handover.run(invocation),
             Self::Verify(args) => verify::run(args, invocation),
+            Self::Status(args) => status::run(args, invocation),
+            Self::Blame(args) => blame::run(args, invocation),
             Self::History(args) => journal::history(args, invocation),
             Self::Undo(args) => journal::undo(args, invocation),
             Self::Explain(args) => explain::run(args, invocation),
@@ -236,6 +242,8 @@ impl Command {
             Self::Verify(args) => Some((RunKind::Verify, &args.playbook.run)),
             Self::Plan(args) => args.on_hosts().map(|args| (RunKind::Verify, args)),
             Self::Held(command, _) => command.on_hosts(),
+            Self::Status(args) => Some((RunKind::Status, &args.run)),
+            Self::Blame(args) => Some((RunKind::Blame, &args.run)),
             Self::History(args) => Some((RunKind::History, &args.run)),
             Self::Undo(args) => Some((RunKind::Undo, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),

@@ -6,7 +6,7 @@ use converge_contract::Effect;
 use converge_contract::journal::is_reversible;
 use converge_host::journal::{Entry, Keeper, Pace, Run};
 use converge_host::{Endpoint, Writer};
-use converge_lang::secrets;
+use converge_lang::{Span, secrets};
 
 use crate::TaskResult;
 
@@ -21,14 +21,28 @@ pub struct Journaling {
 }
 
 impl Journaling {
-    pub fn covers(&self, host: &Writer) -> bool {
-        self.is_local_too || !matches!(host.endpoint(), Endpoint::Local(_))
+    pub fn covers(&self, endpoint: &Endpoint) -> bool {
+        self.is_local_too || !matches!(endpoint, Endpoint::Local(_))
     }
 
     /// For the task of this name, which notifies these handlers.
-    pub fn keeper(&self, task: &str, notifies: &[String], pace: Pace, is_hidden: bool) -> Keeper {
+    pub fn keeper(
+        &self,
+        task: &str,
+        span: &Span,
+        notifies: &[String],
+        pace: Pace,
+        is_hidden: bool,
+    ) -> Keeper {
         let notifies = notifies.iter().map(|name| secrets::redact(name)).collect();
-        Keeper::new(self.run.clone(), secrets::redact(task), notifies, pace, is_hidden)
+        Keeper::new(
+            self.run.clone(),
+            secrets::redact(task),
+            span.clone(),
+            notifies,
+            pace,
+            is_hidden,
+        )
     }
 }
 

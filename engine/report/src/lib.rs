@@ -7,6 +7,7 @@ mod diff;
 mod dry_run;
 mod log;
 mod profile;
+pub mod prometheus;
 mod prompt;
 mod python;
 mod recap;

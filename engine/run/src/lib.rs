@@ -4,6 +4,7 @@
 //! `task` runs one task on one host.
 
 mod direct;
+mod endings;
 mod event;
 mod explain;
 mod known_commands;

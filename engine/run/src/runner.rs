@@ -13,6 +13,7 @@ use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Semaphore, watch};
 
+use crate::endings::Endings;
 use crate::play::{self, Stop};
 use crate::resume::Checkpoint;
 use crate::task::{Connections, Provenance};
@@ -60,6 +61,7 @@ pub struct Runner {
     pub(crate) memory: Memory,
     pub(crate) connections: Connections,
     pub(crate) recap: Mutex<Recap>,
+    pub(crate) endings: Endings,
     pub(crate) unknowns: Unknowns,
     pub(crate) checkpoint: Checkpoint,
     pub(crate) provenance: Arc<Provenance>,
@@ -90,6 +92,7 @@ impl Runner {
             inventory: RwLock::new(inventory),
             connections: Connections::new(coordinator(&project, &options, &observer)),
             recap: Mutex::default(),
+            endings: Endings::default(),
             unknowns: Unknowns::default(),
             checkpoint: Checkpoint::new(project.warnings().clone()),
             provenance: Arc::default(),
@@ -118,6 +121,7 @@ impl Runner {
         if self.options.twice && matches!(ending, Ok(Ending::Succeeded)) {
             ending = self.run_again(playbooks).await;
         }
+        self.endings.note_stop(ending.is_err());
         self.finish().await;
         self.observer.finish();
         ending
@@ -139,7 +143,7 @@ impl Runner {
 
     /// Closes what the run has kept about its changes.
     pub(crate) async fn finish(&self) {
-        self.connections.finish_journals().await;
+        self.finish_journals().await;
         self.connections.log_round_trips();
         if let Some(Err(error)) = self.options.ledger.as_ref().map(|ledger| ledger.finish()) {
             self.project.warnings().warn(error);
@@ -180,6 +184,7 @@ impl Runner {
             self.notify(Event::PlaybookStarted { name: &playbook.name });
             for play in &playbook.plays {
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
+                    self.endings.note_stop(true);
                     break;
                 }
             }
@@ -191,6 +196,7 @@ impl Runner {
             }
             self.notify(Event::PlaybookFinished { recap: &recap });
             if is_last {
+                self.endings.note_stop(number < playbooks.len());
                 return Ok(ending);
             }
         }

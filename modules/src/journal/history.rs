@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
-use converge_host::journal::Entry;
+use converge_host::journal::{Entry, one_line};
 
 use super::parts::{self, Journals, Part};
+use super::summary::Summary;
 use crate::prelude::*;
 
 /// Lists the runs in the host's journal, newest first. `converge history` calls it.
@@ -13,16 +14,15 @@ pub struct History {}
 impl Module for History {
     async fn plan(self, task: &Task) -> Result<Plan> {
         let journals = Journals::read(task).await?;
-        for (user, error) in &journals.unreadable {
-            task.warn(format!("the journal of `{user}` cannot be read, and is left out: {error}"));
-        }
-        let runs: Vec<_> =
-            journals.runs.iter().rev().map(|(id, parts)| describe(id, parts)).collect();
+        journals.warn_of_unreadable(task);
+        let summaries = journals.runs.iter().rev().map(|(id, parts)| Summary::of(id, parts));
+        let summaries: Vec<_> = summaries.collect();
+        let runs: Vec<_> = summaries.iter().map(describe).collect();
         let latest = runs
             .iter()
             .find(|run| !matches!(run["state"].as_str(), Some("undone" | "partial")))
             .map(|run| run["id"].clone());
-        let rows: Vec<_> = runs.iter().map(row).collect();
+        let rows: Vec<_> = runs.iter().zip(&summaries).map(|(run, it)| rows(run, it)).collect();
         let text =
             if rows.is_empty() { "no run has left a journal".into() } else { rows.join("\n") };
         let values =
@@ -31,14 +31,11 @@ impl Module for History {
     }
 }
 
-fn describe(id: &str, parts: &[Part]) -> Map {
+fn describe(summary: &Summary) -> Map {
+    let (parts, mut about) = (summary.parts, summary.to_map());
     let (mut paths, mut units, mut others) = (BTreeSet::new(), BTreeSet::new(), 0);
-    let mut about = map! { "id" => id, "command" => "", "by" => "" };
     for line in parts.iter().flat_map(|part| &part.run.lines) {
         match &line.entry {
-            Entry::Started { command, by, .. } => {
-                about.extend(map! { "command" => command, "by" => by })
-            }
             Entry::File(file) => _ = paths.insert(&file.path),
             Entry::Unit { name, .. } => _ = units.insert(name),
             Entry::Irreversible { .. } | Entry::Omitted { .. } => others += 1,
@@ -69,7 +66,7 @@ fn pace(parts: &[Part]) -> Map {
         began.get_or_insert(line.at);
         match &line.entry {
             // That version did not say, and one at a time is safe.
-            Entry::Started { version: 1, .. } => limits.push(1),
+            Entry::Started(start) if start.version == 1 => limits.push(1),
             Entry::Pace(pace) => {
                 batches.extend(&pace.batch);
                 limits.extend(pace.at_once);
@@ -81,11 +78,9 @@ fn pace(parts: &[Part]) -> Map {
     map! { "batches" => batches, "at_once" => limits.into_iter().min(), "began" => began }
 }
 
-fn row(run: &Map) -> String {
-    let [id, state, paths, units, others, by, command] =
-        ["id", "state", "paths", "units", "irreversible", "by", "command"]
-            .map(|key| run[key].to_string());
-    format!(
-        "{id}  {state:7}  paths={paths:4} units={units:2} irreversible={others:3} {by}  {command}"
-    )
+fn rows(run: &Map, summary: &Summary) -> String {
+    let [id, state, paths, units, others] = ["id", "state", "paths", "units", "irreversible"]
+        .map(|key| one_line(&run[key].to_string()));
+    let counts = format!("paths={paths:4} units={units:2} irreversible={others}");
+    format!("{id}  {state:7}  {counts}\n  {}", summary.in_words())
 }

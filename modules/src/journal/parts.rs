@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use converge_host::journal::{Entry, KeptRun, KeptRuns, Line};
+use converge_host::journal::{Entry, FileEntry, KeptLogs, KeptRun, KeptRuns, Line, ROOTS_FOLDER};
+use converge_host::read::{Attempt, Query, StatOf};
 use converge_host::{Account, Reader};
 use converge_lang::secrets;
 
+use crate::files::paths;
 use crate::prelude::*;
+
+pub(super) const ROOT: &str = "root";
 
 pub(super) struct Part {
     pub account: Account,
@@ -27,16 +31,43 @@ pub(super) struct Journals {
 impl Journals {
     /// Those of the login account, of the task's own, and of all that those name.
     pub async fn read(task: &Task) -> Result<Self> {
+        let runs = task.host.for_account(Account::Login).read(KeptRuns).await?;
+        Self::follow(task, KeptRuns, runs, false).await
+    }
+
+    /// The logs of the same accounts, and root's wherever it has some, since pulls and other people's
+    /// runs leave no trace with the login account. `more` is asked of that in the same request.
+    pub async fn read_logs<Q: Query>(task: &Task, more: Q) -> Result<(Self, Q::Answer)> {
+        let query = (KeptLogs, Attempt(StatOf::target(ROOTS_FOLDER)), more);
+        let (runs, roots, more) = task.host.for_account(Account::Login).read(query).await?;
+        let has_roots = matches!(roots, Ok(Some(_)));
+        Ok((Self::follow(task, KeptLogs, runs, has_roots).await?, more))
+    }
+
+    /// Goes on from the login account's runs.
+    async fn follow<Q>(task: &Task, listing: Q, own: Vec<KeptRun>, has_roots: bool) -> Result<Self>
+    where
+        Q: Query<Answer = Vec<KeptRun>> + Copy,
+    {
         let (runs, unreadable, names) = Default::default();
         let mut journals = Self { runs, unreadable, names };
-        let own = task.host.login().await?;
-        let mut waiting = Vec::from_iter(own.is_escalated.then(|| own.user.clone()));
-        waiting.extend(journals.add(Account::Login, task).await?.1);
+        let (name, named) = journals.add(task.host.for_account(Account::Login), own).await?;
+        let mut waiting = Vec::from_iter((has_roots && name != ROOT).then(|| ROOT.to_owned()));
+        if *task.host.account() != Account::Login {
+            let login = task.host.login().await?;
+            waiting.extend(login.is_escalated.then(|| login.user.clone()));
+        }
+        waiting.extend(named);
         while let Some(user) = waiting.pop() {
             if journals.names.contains_key(&user) || journals.unreadable.contains_key(&user) {
                 continue;
             }
-            match journals.add(task.controller.becoming(&user)?, task).await {
+            let host = task.host.for_account(task.controller.becoming(&user)?);
+            let added = match host.read(listing).await {
+                Ok(runs) => journals.add(host, runs).await,
+                Err(error) => Err(error.into()),
+            };
+            match added {
                 Ok((name, named)) => {
                     journals.names.insert(user, name);
                     waiting.extend(named);
@@ -48,9 +79,8 @@ impl Journals {
     }
 
     /// Returns the account's name, and the other accounts that its journal names.
-    async fn add(&mut self, account: Account, task: &Task) -> Result<(String, Vec<String>)> {
-        let host = task.host.for_account(account.clone());
-        let (runs, user) = (host.read(KeptRuns).await?, host.login().await?.user.clone());
+    async fn add(&mut self, host: Reader, runs: Vec<KeptRun>) -> Result<(String, Vec<String>)> {
+        let (account, user) = (host.account(), host.login().await?.user.clone());
         let mut named = Vec::new();
         for run in runs {
             named.extend(accounts_in(&run).cloned());
@@ -66,6 +96,12 @@ impl Journals {
             }
         }
         Ok((user, named))
+    }
+
+    pub fn warn_of_unreadable(&self, task: &Task) {
+        for (user, error) in &self.unreadable {
+            task.warn(format!("the journal of `{user}` cannot be read, and is left out: {error}"));
+        }
     }
 
     /// In words, the parts of the run that should be there and are not.
@@ -133,4 +169,11 @@ pub(super) fn merged(parts: &[Part]) -> Vec<(usize, &Line)> {
     }
     lines.sort_by_key(|(_, line)| line.at);
     lines
+}
+
+/// A line's path without the links that led to it then, if the journal has that.
+pub(super) fn real_path(run: &KeptRun, line: &Line, file: &FileEntry) -> Option<String> {
+    let name = paths::name(paths::without_final_slash(&file.path));
+    let folder = run.place_of(line).filter(|_| ![".", ".."].contains(&name));
+    folder.map(|folder| paths::join(folder, name))
 }

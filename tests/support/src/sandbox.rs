@@ -103,6 +103,7 @@ impl Sandbox {
             .env("PWD", self.case())
             .env("HOME", self.home())
             .env("CONVERGE_LOCK_FOLDER", &self.root)
+            .env("CONVERGE_ROOT_STATE", self.root.join("root-state"))
             .env_remove("CI");
         command.envs([
             ("ANSIBLE_PIPELINING", "true"),

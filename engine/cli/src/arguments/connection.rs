@@ -47,6 +47,9 @@ pub(crate) struct RunArgs {
     /// Keep a journal also for the local connection, and under Ansible's names
     #[arg(long, conflicts_with = "no_journal")]
     pub journal: bool,
+    /// The machine applies a checkout to itself, and so keeps a journal of the local connection.
+    #[arg(skip)]
+    pub is_pull: bool,
     /// Do not mask vault values, passwords and private files; `no_log` still hides its task
     #[arg(long)]
     pub show_secrets: bool,

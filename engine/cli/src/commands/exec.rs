@@ -7,7 +7,7 @@ use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, j
 use converge_project::playbook::{Play, Playbook};
 use converge_project::{HostName, paths};
 use converge_report::{Format, Reporter, Tone};
-use converge_run::{LedgerKind, Options, Preview, Runner};
+use converge_run::{LedgerKind, Observer, Options, Preview, Runner};
 
 use crate::arguments::RunArgs;
 use crate::context::Context;
@@ -122,6 +122,16 @@ pub(crate) fn prepare(
     args: &RunArgs,
     context: &Context,
 ) -> Outcome<Option<Prepared>> {
+    prepare_observed(ad_hoc, args, context, |reporter| Arc::new(reporter))
+}
+
+/// For a command that wants to see the events on their way to the reporter.
+pub(crate) fn prepare_observed(
+    ad_hoc: AdHoc,
+    args: &RunArgs,
+    context: &Context,
+    observe: impl FnOnce(Reporter) -> Arc<dyn Observer>,
+) -> Outcome<Option<Prepared>> {
     let mut options = Options { reports_values: true, ..context.options(args) };
     if let Some(run) = ad_hoc.changing {
         context.record_changes(&mut options, args, run)?;
@@ -144,7 +154,7 @@ pub(crate) fn prepare(
         reporter = reporter.with_callbacks(&project, &options, &[]);
     }
     let reporter = reporter.with_profile(args.profile);
-    let runner = Runner::new(project, inventory, options, Arc::new(reporter))?;
+    let runner = Runner::new(project, inventory, options, observe(reporter))?;
     let Preview { hosts, has_hosts_elsewhere, .. } = runner.preview(&play)?;
     if args.list_hosts {
         let lines: String = hosts.iter().map(|host| format!("\n    {host}")).collect();

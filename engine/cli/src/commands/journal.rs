@@ -96,7 +96,7 @@ fn ask(UndoPreview { id, command, by, hosts }: &UndoPreview, console: &Console) 
     is_agreed
 }
 
-fn in_words(age: Duration) -> String {
+pub(crate) fn in_words(age: Duration) -> String {
     let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];
     let fitting = units.into_iter().find(|(_, seconds)| age.as_secs() >= *seconds);
     let (unit, seconds) = fitting.unwrap_or(("second", 1));

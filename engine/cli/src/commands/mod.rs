@@ -1,5 +1,6 @@
 //! One file for each command.
 
+pub mod blame;
 pub mod completions;
 pub mod doc;
 pub mod enroll;
@@ -19,5 +20,6 @@ pub mod pull;
 pub mod report;
 pub mod resume;
 pub mod salt;
+pub mod status;
 pub mod vault;
 pub mod verify;

@@ -88,7 +88,9 @@ fn launch(content: &Content, job: &PullJob, invocation: &Invocation) -> Outcome 
         Content::Playbooks { names, identity: None } => as_ansible(names, job, invocation),
         Content::States(tree) => {
             let flags = [&["--local".to_owned()], &tree.flags()[..], &job.passed.words()].concat();
-            salt::run(&parse(flags, &["state.highstate".into()])?, invocation)
+            let mut args: salt::SaltArgs = parse(flags, &["state.highstate".into()])?;
+            args.run.is_pull = true;
+            salt::run(&args, invocation)
         }
     }
 }
@@ -118,7 +120,9 @@ fn as_machine(
     let mut words: Vec<_> = sources.map(|source| format!("--inventory={source}")).collect();
     words.push(format!("--limit={OWN_GROUP},localhost"));
     words.extend(job.passed.without("inventory").without("connection").words());
-    let (exit, recap) = playbook::run_for(Purpose::Nested, &parse(words, names)?, invocation)?;
+    let mut args: playbook::PlaybookArgs = parse(words, names)?;
+    args.run.is_pull = true;
+    let (exit, recap) = playbook::run_for(Purpose::Nested, &args, invocation)?;
     if exit == Exit::Success && recap.hosts.is_empty() && !job.passed.has("list-hosts") {
         let roles = match &identity.roles[..] {
             [] => "no role".into(),

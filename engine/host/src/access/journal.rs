@@ -9,7 +9,7 @@ use converge_ops::{self as ops, JournalWork};
 
 use super::{Connection, Writer};
 use crate::error::Result;
-use crate::journal::{Entry, Journals, Keeper};
+use crate::journal::{End, Entry, HostResult, Journals, Keeper, Run, applied_work};
 use crate::read::{Attempt, Clock, StatOf};
 use crate::write::{FileAction, FileChange, Source};
 
@@ -161,10 +161,24 @@ impl Writer {
 
 impl Connection {
     /// Writes what is still waiting, and that the run has ended.
-    pub async fn finish_journals(self: &Arc<Self>) -> Result<()> {
+    pub async fn finish_journals(self: &Arc<Self>, end: &End) -> Result<()> {
         for account in &self.journals.accounts() {
-            self.journals.finish(account);
+            self.journals.finish(account, end);
             self.flush_journal(account).await?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the note that `status` reads. Root keeps it if the run is root already, so that it is
+    /// found whoever logs in.
+    pub async fn note_applied(self: &Arc<Self>, run: &Run, end: End) -> Result<()> {
+        if self.round_trips() == 0 || end.result == Some(HostResult::Unreachable) {
+            return Ok(());
+        }
+        let host = self.access(self.pool.idle_root().unwrap_or(Account::Login), Vec::new());
+        let work = applied_work(&*host.login().await?, run, end);
+        if let Err(error) = host.work_on_journal(work).await? {
+            tracing::info!("the run cannot be noted for `converge status`: {error}");
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use converge_connect::Account;
 use converge_ops::{JournalStep, JournalWork, Stat};
 
-use super::entry::VERSION;
+use super::place::{JOURNAL, Place};
 use super::{Entry, Keeper, Line, Pace, Run};
 use crate::command::bytes;
 use crate::login::Login;
@@ -16,8 +16,6 @@ const RUN_BYTES: u64 = 64 << 20;
 const ALL_BYTES: u64 = 256 << 20;
 /// No copy is made that would leave less than this free on the journal's disk.
 const RESERVE_BYTES: u64 = 256 << 20;
-/// Lower numbers belong to services.
-const FIRST_PERSON: u32 = 1000;
 
 pub(super) struct Journal {
     pub account: Account,
@@ -30,37 +28,18 @@ pub(super) struct Journal {
     kept_bytes: u64,
 }
 
-/// Where an account has its journal. `list.sh` looks in the same places.
-struct Place {
-    root: String,
-    is_exposed: bool,
-}
-
 impl Journal {
     pub fn new(account: Account, run: Arc<Run>) -> Self {
-        let started =
-            Entry::Started { version: VERSION, command: run.command.clone(), by: run.by.clone() };
+        let started = run.start();
         let (waiting, place, is_open, pace, kept_bytes) = Default::default();
         let mut journal = Self { account, run, waiting, place, is_open, pace, kept_bytes };
         journal.add_bare(started);
         journal
     }
 
-    /// A service may publish its home, so only someone who logs in has the journal there.
-    /// Returns whether that is news.
+    /// Returns whether the journal's place is news.
     pub fn locate(&mut self, login: &Login) -> bool {
-        let variable = |name| login.env.get(name).filter(|value| !value.is_empty());
-        let place = match login.uid {
-            0 => Place { root: "/var/lib/converge/journal".into(), is_exposed: false },
-            FIRST_PERSON.. if !login.is_escalated => {
-                let home = variable("HOME").map_or("/nonexistent", String::as_str);
-                let state = variable("XDG_STATE_HOME").cloned();
-                let state = state.unwrap_or_else(|| format!("{home}/.local/state"));
-                Place { root: format!("{state}/converge/journal"), is_exposed: false }
-            }
-            uid => Place { root: format!("/var/tmp/converge-journal-{uid}"), is_exposed: true },
-        };
-        self.place.replace(place).is_none()
+        self.place.replace(Place::of(login, JOURNAL)).is_none()
     }
 
     pub fn has_waiting(&self) -> bool {
@@ -78,7 +57,8 @@ impl Journal {
             self.add_bare(Entry::Pace(keeper.pace.clone()));
         }
         let notifies = if keeper.is_hidden { Vec::new() } else { keeper.notifies.clone() };
-        self.append(&Line { at, task: keeper.task.clone(), notifies, entry });
+        let (task, source) = (keeper.task.clone(), keeper.source());
+        self.append(&Line { at, task, source, notifies, entry });
     }
 
     fn append(&mut self, line: &Line) {
@@ -132,8 +112,6 @@ impl Journal {
     }
 
     fn work(&self, steps: Vec<JournalStep>) -> Option<JournalWork> {
-        let Place { root, is_exposed } = self.place.as_ref()?;
-        let run = self.run.id.clone();
-        Some(JournalWork { root: bytes(root), is_exposed: *is_exposed, run, steps })
+        Some(self.place.as_ref()?.work(&self.run, steps))
     }
 }

@@ -16,6 +16,9 @@ pub struct Line {
     pub at: u64,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub task: String,
+    /// The task's file and line.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub source: String,
     /// What the task notifies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notifies: Vec<String>,
@@ -26,12 +29,8 @@ pub struct Line {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "entry", rename_all = "snake_case")]
 pub enum Entry {
-    /// The first line, and again after `resume`. `command` has the playbooks, and no other argument.
-    Started {
-        version: u32,
-        command: String,
-        by: String,
-    },
+    /// The first line, and again after `resume`.
+    Started(Start),
     /// In the login account's journal: this account has one too.
     Account {
         user: String,
@@ -76,7 +75,7 @@ pub enum Entry {
     Secret {
         text: String,
     },
-    Finished,
+    Finished(End),
     /// `undo` has taken the files back. Units and handlers may be left to do.
     Restored,
     /// `undo` has run the handler of the line `of` again.
@@ -88,6 +87,58 @@ pub enum Entry {
         names: Vec<String>,
     },
     Undone,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Start {
+    pub version: u32,
+    /// The playbooks, or what was called in their place.
+    pub command: String,
+    pub by: String,
+    /// Those that choose hosts and tasks, and the names of the variables that were given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// One module or function was called, and nothing was applied.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ad_hoc: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Commit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Commit {
+    pub id: String,
+    pub dirty: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct End {
+    /// `None` on a host that only had tasks delegated to it.
+    pub result: Option<HostResult>,
+    /// How many tasks changed something.
+    pub changed: u32,
+    /// The notifications whose handlers have not run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<String>,
+    /// Those whose handlers have, whichever run notified them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answered: Vec<String>,
+    /// No change waits for Git, so the start may lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Commit>,
+}
+
+/// How a run went for a host. The worse come later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HostResult {
+    Ok,
+    /// The run ended early, through no fault of this host.
+    Stopped,
+    Interrupted,
+    Failed,
+    Unreachable,
 }
 
 /// With how many other hosts the run changed this one.
@@ -171,6 +222,25 @@ pub enum Origin {
     Generated,
 }
 
+impl Start {
+    /// Version 1 says so by the command alone.
+    pub fn is_ad_hoc(&self) -> bool {
+        self.ad_hoc || self.command == "exec"
+    }
+}
+
+impl HostResult {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Stopped => "stopped",
+            Self::Interrupted => "interrupted",
+            Self::Failed => "failed",
+            Self::Unreachable => "unreachable",
+        }
+    }
+}
+
 impl Entry {
     pub(crate) fn hidden_change() -> Self {
         Self::Omitted { why: "it has `no_log`".into() }
@@ -180,7 +250,8 @@ impl Entry {
 impl Line {
     /// One that belongs to no task.
     pub(crate) fn bare(entry: Entry) -> Self {
-        Self { at: super::next_moment(), task: String::new(), notifies: Vec::new(), entry }
+        let (task, source, notifies) = Default::default();
+        Self { at: super::next_moment(), task, source, notifies, entry }
     }
 
     /// A line that a killed back end left unended must not swallow this one.

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::account::Journal;
 use super::changes::Notes;
 use super::hidden::Hidden;
-use super::{Entry, Keeper, next_moment};
+use super::{End, Entry, Keeper, next_moment};
 use crate::login::Login;
 use crate::write::FileChange;
 
@@ -59,13 +59,13 @@ impl Journals {
         });
     }
 
-    pub fn finish(&self, account: &Account) {
+    pub fn finish(&self, account: &Account, end: &End) {
         self.with(account, |journal| {
             if self.has_gap.load(Ordering::Relaxed) {
                 let why = "a part of the journal could not be written".into();
                 journal.add_bare(Entry::Omitted { why });
             }
-            journal.add_bare(Entry::Finished);
+            journal.add_bare(Entry::Finished(end.clone()));
         });
     }
 

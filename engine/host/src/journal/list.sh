@@ -15,9 +15,23 @@ list() {
     done
 }
 
+# FOLDER: only the logs, each behind its name, by a single program. One may be rotated out meanwhile.
+logs() {
+    for log in "$1"/*/log; do [ ! -f "$log" ] || set -- "$@" "$log"; done
+    shift
+    [ $# -eq 0 ] || tail -v -n +1 -- "$@" || :
+}
+
+# ACTION NAME: calls the function for the account's folders of this name.
+places() {
+    [ "$uid" != 0 ] || { "$1" "${CONVERGE_ROOT_STATE:-/var/lib/converge}/$2"; return; }
+    "$1" "${XDG_STATE_HOME:-${HOME:-/nonexistent}/.local/state}/converge/$2" || return
+    aside=/var/tmp/converge-$2-$uid
+    # shellcheck disable=SC3067 # dash, ash and bash all have it.
+    [ -L "$aside" ] || [ ! -O "$aside" ] || "$1" "$aside"
+}
+
 uid=$(id -u)
-[ "$uid" != 0 ] || { list /var/lib/converge/journal; exit; }
-list "${XDG_STATE_HOME:-${HOME:-/nonexistent}/.local/state}/converge/journal" || exit
-aside=/var/tmp/converge-journal-$uid
-# shellcheck disable=SC3067 # dash, ash and bash all have it.
-[ -L "$aside" ] || [ ! -O "$aside" ] || list "$aside"
+[ "${1:-}" = logs ] || { places list journal; exit; }
+places logs journal
+places logs applied

@@ -8,18 +8,25 @@ mod changes;
 mod entry;
 mod hidden;
 mod keeping;
+mod place;
 mod reading;
 mod reversal;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-pub use entry::{After, Before, Entry, FileEntry, Kind, Left, Line, Origin, Pace};
+use converge_lang::{Span, secrets};
+pub use entry::{
+    After, Before, Commit, End, Entry, FileEntry, HostResult, Kind, Left, Line, Origin, Pace, Start,
+};
 pub(crate) use keeping::Journals;
 use parking_lot::Mutex;
-pub use reading::{KeptRun, KeptRuns};
+pub use place::ROOTS_FOLDER;
+pub(crate) use place::applied_work;
+pub use reading::{KeptLogs, KeptRun, KeptRuns};
 pub use reversal::{Reversal, ReversalKind};
 
 use crate::error::Result;
@@ -30,12 +37,19 @@ pub struct Run {
     pub id: String,
     pub command: String,
     pub by: String,
+    pub arguments: Vec<String>,
+    pub is_ad_hoc: bool,
+    /// Tasks' files are named from here.
+    pub folder: PathBuf,
+    /// Set once Git has answered.
+    pub commit: Arc<OnceLock<Option<Commit>>>,
 }
 
 /// One task's part in a run's journal.
 pub struct Keeper {
     run: Arc<Run>,
     task: String,
+    span: Span,
     notifies: Vec<String>,
     pace: Pace,
     /// With `no_log`, the journal says only that the task changed something.
@@ -51,12 +65,23 @@ impl Keeper {
     pub fn new(
         run: Arc<Run>,
         task: String,
+        span: Span,
         notifies: Vec<String>,
         pace: Pace,
         is_hidden: bool,
     ) -> Self {
         let (lines, sources, is_generated) = Default::default();
-        Self { run, task, notifies, pace, is_hidden, lines, sources, is_generated }
+        Self { run, task, span, notifies, pace, is_hidden, lines, sources, is_generated }
+    }
+
+    /// The task's file and line, or nothing.
+    fn source(&self) -> String {
+        let Some((file, (line, _))) = self.span.file().zip(self.span.line_and_column()) else {
+            return String::new();
+        };
+        let path = std::path::absolute(file.path()).unwrap_or_default();
+        let path = path.strip_prefix(&self.run.folder).unwrap_or(&path);
+        secrets::redact(&format!("{}:{line}", path.display()))
     }
 }
 
@@ -69,6 +94,17 @@ impl Run {
             chrono::Utc::now().format(ID_TIME),
             &converge_connect::random_token()?[..4]
         ))
+    }
+
+    fn start(&self) -> Entry {
+        Entry::Started(Start {
+            version: entry::VERSION,
+            command: secrets::redact(&self.command),
+            by: self.by.clone(),
+            arguments: self.arguments.iter().map(|word| secrets::redact(word)).collect(),
+            ad_hoc: self.is_ad_hoc,
+            commit: self.commit.get().cloned().flatten(),
+        })
     }
 
     /// When the run with this id began.
@@ -85,4 +121,14 @@ pub fn next_moment() -> u64 {
         SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64);
     LAST.fetch_max(now, Ordering::Relaxed);
     LAST.fetch_add(1, Ordering::Relaxed)
+}
+
+/// A host's text with its line breaks and other control characters spelled out.
+pub fn one_line(text: &str) -> String {
+    let turns_text = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let spell = |c: char| match c.is_control() || turns_text(c) {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    text.chars().map(spell).collect()
 }

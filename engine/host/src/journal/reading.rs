@@ -3,13 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use super::entry::VERSION;
+use super::place::APPLIED;
 use super::{After, Entry, FileEntry, Line};
 use crate::command::{Command, Output};
 use crate::error::{HostError, Result};
 use crate::read::ProbeQuery;
 
+/// As `tail -v` names a log.
+const HEADING_END: &str = "/log <==";
+
 /// The runs in the journal of the account that asks.
+#[derive(Clone, Copy)]
 pub struct KeptRuns;
+
+/// Their logs alone, at less cost, and the note of the last run that was applied.
+#[derive(Clone, Copy)]
+pub struct KeptLogs;
 
 #[derive(Clone, Default)]
 pub struct KeptRun {
@@ -32,6 +41,11 @@ impl KeptRun {
         format!("{}/log", self.folder)
     }
 
+    /// Whether it is the note of an applied run, and no part of the journal.
+    pub fn is_note(&self) -> bool {
+        self.folder.rsplit('/').nth(1).is_some_and(|root| root.contains(APPLIED))
+    }
+
     pub fn copy_of(&self, line: &Line) -> Option<String> {
         self.copies.contains(&line.at).then(|| format!("{}/{}", self.folder, line.at))
     }
@@ -46,8 +60,12 @@ impl KeptRun {
 
     /// Whether the run, or its last continuation, never came to write its end.
     pub fn is_cut_off(&self) -> bool {
-        let is_bound = |line: &&Line| matches!(line.entry, Entry::Started { .. } | Entry::Finished);
-        !self.lines.iter().rfind(is_bound).is_some_and(|line| matches!(line.entry, Entry::Finished))
+        let is_bound = |line: &&Line| matches!(line.entry, Entry::Started(_) | Entry::Finished(_));
+        !self
+            .lines
+            .iter()
+            .rfind(is_bound)
+            .is_some_and(|line| matches!(line.entry, Entry::Finished(_)))
     }
 
     /// Applies the lines that amend earlier ones.
@@ -77,19 +95,32 @@ impl ProbeQuery for KeptRuns {
     }
 
     fn parse(&self, output: &Output) -> Result<Vec<KeptRun>> {
-        let mut runs = parse_listing(&output.require("read the journal")?.stdout_text());
-        for run in &mut runs {
-            if run
-                .has(|entry| matches!(entry, Entry::Started { version, .. } if *version > VERSION))
-            {
-                let folder = &run.folder;
-                let problem = format!("the journal `{folder}` was written by a newer converge");
-                return Err(HostError::failed(problem));
-            }
-            run.amend();
-        }
-        Ok(runs)
+        parse_runs(output)
     }
+}
+
+impl ProbeQuery for KeptLogs {
+    type Answer = Vec<KeptRun>;
+
+    fn command(&self) -> Command {
+        KeptRuns.command().arg("logs")
+    }
+
+    fn parse(&self, output: &Output) -> Result<Vec<KeptRun>> {
+        parse_runs(output)
+    }
+}
+
+fn parse_runs(output: &Output) -> Result<Vec<KeptRun>> {
+    let mut runs = parse_listing(&output.require("read the journal")?.stdout_text());
+    for run in &mut runs {
+        if run.has(|entry| matches!(entry, Entry::Started(start) if start.version > VERSION)) {
+            let problem = format!("the journal `{}` was written by a newer converge", run.folder);
+            return Err(HostError::failed(problem));
+        }
+        run.amend();
+    }
+    Ok(runs)
 }
 
 fn parse_listing(listing: &str) -> Vec<KeptRun> {
@@ -98,6 +129,10 @@ fn parse_listing(listing: &str) -> Vec<KeptRun> {
         match (text.split_once(' '), runs.last_mut()) {
             (Some(("run", folder)), _) => {
                 runs.push(KeptRun { folder: folder.into(), ..KeptRun::default() });
+            }
+            (Some(("==>", heading)), _) if heading.ends_with(HEADING_END) => {
+                let folder = heading.trim_end_matches(HEADING_END).to_owned();
+                runs.push(KeptRun { identity: folder.clone(), folder, ..KeptRun::default() });
             }
             (Some(("identity", identity)), Some(run)) => run.identity = identity.into(),
             (Some(("copies", names)), Some(run)) => {

@@ -148,6 +148,12 @@ impl Pool {
         Ok(current.insert(self.endpoint.connect(&self.coordinator.network).await?).clone())
     }
 
+    /// The way to root for which a back end is at hand.
+    pub fn idle_root(&self) -> Option<Account> {
+        let idle = self.idle.lock();
+        idle.iter().rfind(|worker| worker.login().uid == 0).map(|worker| worker.account.clone())
+    }
+
     pub async fn close_idle(&self) {
         self.close_idle_if(|_| true).await;
     }

@@ -154,6 +154,8 @@ impl Digest {
             RunKind::Exec => "converge exec",
             RunKind::History => "converge history",
             RunKind::Undo => "converge undo",
+            RunKind::Status => "converge status",
+            RunKind::Blame => "converge blame",
         }
     }
 }

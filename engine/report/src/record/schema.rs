@@ -91,6 +91,8 @@ pub enum RunKind {
     Exec,
     History,
     Undo,
+    Status,
+    Blame,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -93,11 +93,13 @@ impl Direct {
             has_private_source: Arc::default(),
             ..self.task.clone()
         };
-        let journaling = options.journal.as_ref().filter(|journaling| journaling.covers(&host));
+        let journaling =
+            options.journal.as_ref().filter(|journaling| journaling.covers(host.endpoint()));
         if let Some(journaling) = journaling.filter(|_| !task.is_dry_run && !is_look) {
             let (name, at_once) = (step.as_ref().map_or("", |step| &step.name), self.at_once);
             host.keep_journal(journaling.keeper(
                 name,
+                &task.span,
                 notifies.as_slice(),
                 Pace { batch: None, at_once },
                 task.is_hidden,

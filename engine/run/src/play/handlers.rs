@@ -115,6 +115,7 @@ impl Batch {
         for (name, span) in notifications {
             let mut handlers = self.labelled_handlers()?;
             if !handlers.answering(name).is_empty() {
+                self.runner().endings.note_notified(host, name);
                 handlers
                     .notified
                     .entry(host.clone())
@@ -187,6 +188,7 @@ impl Batch {
             if !self.runner().is_interrupted() {
                 for host in self.among(&due, Standing::Active) {
                     let answered = self.handlers.lock().take_answered(&host);
+                    self.runner().endings.note_answered(&host, &answered);
                     self.runner().checkpoint.settle_handlers(
                         &self.variables.play,
                         &host,

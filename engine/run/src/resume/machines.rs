@@ -121,7 +121,7 @@ impl Runner {
         for run in &runs {
             let is_undone = run.has(|entry| matches!(entry, Entry::Restored | Entry::Undone));
             let is_ad_hoc =
-                run.has(|it| matches!(it, Entry::Started { command, .. } if command == "exec"));
+                run.has(|it| matches!(it, Entry::Started(start) if start.command == "exec"));
             if run.id() == id && is_undone {
                 return Err(doubt(format!("the run has been undone on {name}")));
             }

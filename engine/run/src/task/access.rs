@@ -9,13 +9,11 @@ use converge_lang::{Diagnostic, Kind, Result};
 use converge_lang::{Map, Node};
 use converge_project::HostName;
 use converge_project::playbook::Keyword;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 
 use super::TaskContext;
 use super::route::Route;
-
-const JOURNAL_LIMIT: std::time::Duration = std::time::Duration::from_secs(10);
 
 type Way = (Endpoint, BackendChoice);
 
@@ -32,6 +30,8 @@ pub(crate) struct Connections {
 struct Claims {
     connections: Vec<Arc<Connection>>,
     is_by_this_play: bool,
+    /// By the address of any connection, the plays' own hosts that it has served.
+    hosts: HashMap<usize, HashSet<HostName>>,
 }
 
 impl Connections {
@@ -64,8 +64,9 @@ impl Connections {
 
     /// Notes the connection to one of the play's own hosts. The controller stays locked only until
     /// a later play turns to other machines: a guard play must not hold it through a long rollout.
-    fn work_on(&self, connection: &Arc<Connection>) {
+    fn work_on(&self, host: &HostName, connection: &Arc<Connection>) {
         let mut claims = self.claims.lock();
+        claims.hosts.entry(Arc::as_ptr(connection).addr()).or_default().insert(host.clone());
         if matches!(connection.endpoint(), Endpoint::Local(_)) {
             connection.claim();
             claims.is_by_this_play = true;
@@ -89,13 +90,14 @@ impl Connections {
         }
     }
 
-    /// A host that is gone by now has had its failure reported.
-    pub async fn finish_journals(&self) {
-        let open: Vec<_> = self.open.lock().values().cloned().collect();
-        let finish = |connection| {
-            tokio::time::timeout(JOURNAL_LIMIT, Connection::finish_journals(connection))
+    /// Each connection, with the hosts whose own tasks have gone over it.
+    pub fn with_their_hosts(&self) -> Vec<(Arc<Connection>, Vec<HostName>)> {
+        let claims = self.claims.lock();
+        let with_hosts = |connection: &Arc<Connection>| {
+            let hosts = claims.hosts.get(&Arc::as_ptr(connection).addr()).into_iter().flatten();
+            (connection.clone(), hosts.cloned().collect())
         };
-        futures::future::join_all(open.iter().map(finish)).await;
+        self.open.lock().values().map(with_hosts).collect()
     }
 
     pub fn log_round_trips(&self) {
@@ -147,7 +149,7 @@ impl TaskContext<'_> {
         // Another host's task with a `connection` of its own is as good as delegated.
         let is_diverted = frame.own(Keyword::Connection).is_some() && &**host != "localhost";
         if host == self.host && !is_diverted {
-            runner.connections.work_on(&connection);
+            runner.connections.work_on(host, &connection);
         }
         Ok(connection.access(account, self.environment(module)?))
     }

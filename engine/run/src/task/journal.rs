@@ -25,13 +25,19 @@ impl TaskContext<'_> {
         arguments: &NodeMap,
     ) -> Option<Unjournaled> {
         let journaling = self.site.runner.options.journal.as_ref()?;
-        if !journaling.covers(writer) || self.is_look(module, arguments) {
+        if !journaling.covers(writer.endpoint()) || self.is_look(module, arguments) {
             return None;
         }
         let notifications = self.notifications().unwrap_or_default();
         let notifies: Vec<_> = notifications.into_iter().map(|(name, _)| name).collect();
-        let name = &self.site.info.name;
-        writer.keep_journal(journaling.keeper(name, &notifies, self.pace(), self.is_hidden()));
+        let (name, span) = (&self.site.info.name, &self.site.info.span);
+        writer.keep_journal(journaling.keeper(
+            name,
+            span,
+            &notifies,
+            self.pace(),
+            self.is_hidden(),
+        ));
         Some(Unjournaled { writer: writer.clone(), module, arguments: arguments.clone() })
     }
 

@@ -64,6 +64,11 @@ impl Salt {
         Ok(sources)
     }
 
+    /// The root of states that has precedence.
+    pub fn first_root(&self, env: Option<&str>) -> Option<PathBuf> {
+        self.files.of(env.unwrap_or(BASE)).first().map(|root| root.folder.clone())
+    }
+
     pub(crate) fn warnings(&self) -> &Warnings {
         self.engine.warnings()
     }

@@ -33,7 +33,8 @@ pub(super) async fn changes(parts: &[Part]) -> Result<Vec<Change<'_>>> {
     for part in parts {
         logs.push(part.host.read(StatOf::path(part.run.log())).await?);
     }
-    let is_old = parts::has(parts, |entry| matches!(entry, Entry::Started { version: 1, .. }));
+    let is_old =
+        parts::has(parts, |entry| matches!(entry, Entry::Started(start) if start.version == 1));
     let last = logs.iter().flatten().map(|log| log.changed).reduce(f64::max);
     let settled = last.filter(|_| is_old).map(|last| last + SETTLING);
     let mut changes = Vec::new();
@@ -42,9 +43,7 @@ pub(super) async fn changes(parts: &[Part]) -> Result<Vec<Change<'_>>> {
         let copy = run.copy_of(line).map(|path| Place { part, path });
         let (logged, is_cut_off) =
             (logs[part].as_ref().map_or(0.0, |log| log.modified), run.is_cut_off());
-        let name = paths::name(paths::without_final_slash(&file.path));
-        let real = run.place_of(line).filter(|_| ![".", ".."].contains(&name));
-        let real = real.map(|folder| paths::join(folder, name));
+        let real = parts::real_path(run, line, file);
         changes.push(Change { part, line, file, real, copy, logged, is_cut_off, settled });
     }
     Ok(changes)

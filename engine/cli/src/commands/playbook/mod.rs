@@ -22,6 +22,7 @@ use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
 use crate::launch::{self, Changing};
+use crate::origin;
 use crate::program::{Invocation, Persona};
 
 const USUAL_PLAYBOOKS: [&str; 4] =
@@ -118,7 +119,6 @@ pub(crate) fn run_with(
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
     let mut options = options(args, &context)?;
-    let id = context.record_changes(&mut options, &args.run, changing(purpose, args))?;
     if let Purpose::Verify(verify) = purpose {
         verify.amend(&mut options);
     }
@@ -137,6 +137,8 @@ pub(crate) fn run_with(
                 return Err(inventory.err().into_iter().chain(playbooks.err()).flatten().collect());
             }
         };
+    let id =
+        context.record_changes(&mut options, &args.run, changing(purpose, args, &playbooks))?;
     preflight::check_target_is_no_tag(args, invocation, &playbooks)?;
     launch::check_limits(&args.run, &inventory)?;
     let format = format(&context, &options);
@@ -178,14 +180,18 @@ pub(crate) fn run_with(
     Ok((exit, runner.recap()))
 }
 
-fn changing(purpose: Purpose, args: &PlaybookArgs) -> Changing {
-    let command = match args.playbooks.is_empty() {
-        true => "the usual playbook".into(),
-        false => args.playbooks.join(" "),
-    };
+fn changing(purpose: Purpose, args: &PlaybookArgs, playbooks: &[Playbook]) -> Changing {
+    let names: Vec<_> = playbooks.iter().map(|playbook| &*playbook.name).collect();
+    let TaskChoice { tags, skip_tags, start_at_task, .. } = &args.choice;
+    let arguments = [
+        origin::flag("--tags", tags),
+        origin::flag("--skip-tags", skip_tags),
+        origin::flag("--start-at-task", start_at_task),
+    ];
+    let (arguments, source) = (arguments.concat(), names.first().map(Into::into));
     let id =
         if let Purpose::Resume(resumed) = purpose { Some(resumed.saved.id.clone()) } else { None };
-    Changing { id, ..Changing::new(LedgerKind::Playbook, command) }
+    Changing { id, arguments, source, ..Changing::new(LedgerKind::Playbook, names.join(" ")) }
 }
 
 fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {

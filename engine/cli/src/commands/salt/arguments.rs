@@ -149,6 +149,18 @@ impl SaltArgs {
         Ok((Target { matcher: self.matcher.name().into(), expression: expression.into() }, call))
     }
 
+    /// The names of the states, and of the other arguments. Anything else may hold a secret.
+    pub fn for_journal(&self) -> Vec<String> {
+        let is_name = |it: &str| it.chars().all(|c| c.is_alphanumeric() || "._-,/".contains(c));
+        let shown = |(index, word): (usize, &String)| match word.split_once('=') {
+            Some(("mods" | "saltenv" | "pillarenv", value)) if is_name(value) => word.clone(),
+            Some((name, value)) if is_name(name) => crate::origin::masked(name, &value.into()),
+            None if index == 0 && is_name(word) => word.clone(),
+            _ => converge_lang::secrets::MASK.into(),
+        };
+        self.words.iter().skip(if self.local { 1 } else { 2 }).enumerate().map(shown).collect()
+    }
+
     pub fn folder(&self) -> PathBuf {
         self.config_dir.clone().unwrap_or("/etc/salt".into())
     }

@@ -100,11 +100,12 @@ impl Job {
         };
         if may_change {
             let kind = if acts { LedgerKind::AdHoc } else { LedgerKind::Playbook };
-            context.record_changes(
-                &mut options,
-                &args.run,
-                Changing::new(kind, format!("salt {}", call.function)),
-            )?;
+            let run = Changing {
+                arguments: if call.runs_states() { args.for_journal() } else { Vec::new() },
+                source: salt.first_root(call.env.as_deref()).filter(|_| !acts),
+                ..Changing::new(kind, format!("salt {}", call.function))
+            };
+            context.record_changes(&mut options, &args.run, run)?;
         }
         context.add_passwords(&mut options)?;
         Ok(options)

@@ -8,9 +8,8 @@ use super::super::obstacle::Obstacle;
 use super::super::tree::{Place, State, Thing};
 use super::Walk;
 use crate::files::paths;
+use crate::journal::edits::has_attributes;
 use crate::prelude::*;
-
-const SET_GROUP_ID: u32 = 0o2000;
 
 impl Walk<'_, '_> {
     /// Looks for reasons not to take away what is at the path.
@@ -171,22 +170,11 @@ impl Walk<'_, '_> {
         let Some(left) = change.file.left.as_ref().filter(|_| is_due && !is_untouched) else {
             return Ok(());
         };
-        let is = |wanted: &Option<String>, number: u32, name: &Option<String>| {
-            wanted.as_ref().is_none_or(|it| *it == number.to_string() || Some(it) == name.as_ref())
+        let folder = match self.tree.state(change.part, paths::parent(path)).await? {
+            State::Present(folder) => Some(folder.stat),
+            _ => None,
         };
-        // Something new takes the group of a folder that has this bit, and a new folder the bit.
-        let inherits = match self.tree.state(change.part, paths::parent(path)).await? {
-            State::Present(folder) => {
-                folder.stat.mode & SET_GROUP_ID != 0 && folder.stat.gid == stat.gid
-            }
-            _ => false,
-        };
-        let inherited = if inherits && stat.is_directory() { SET_GROUP_ID } else { 0 };
-        let has_mode = |mode: u32| stat.is_link() || mode | inherited == stat.mode | inherited;
-        if !is(&left.owner, stat.uid, &stat.owner)
-            || !(is(&left.group, stat.gid, &stat.group) || inherits)
-            || !left.mode.is_none_or(has_mode)
-        {
+        if !has_attributes(stat, left, folder.as_ref()) {
             self.block(path, Obstacle::Attributes);
         }
         Ok(())
