@@ -18,9 +18,9 @@ fn the_workload_converges_without_python_and_verify_finds_drift() -> Result {
     let (scene, workload) = (Scene::new(&[HOST])?, path_of("tests/workload/site.yml"));
     assert_eq!(scene.lab.sh(HOST, "find /usr/bin /usr/local/bin -name 'python*'")?, "");
     scene.converge(&[&workload])?.exits(0).counts(HOST, "ok=102 changed=70");
-    // One for the facts, one for the first site's reads, and one for each site's command. On a busy
-    // machine some answers age before their turn, and are asked for again.
-    for (flag, expected) in [("--no-lock", 12..=60), ("--no-lookahead", 101..=101)] {
+    // One for the facts, one for the first site's reads, one for each site's command and one to note the
+    // run. On a busy machine some answers age before their turn, and are asked for again.
+    for (flag, expected) in [("--no-lock", 12..=60), ("--no-lookahead", 102..=102)] {
         let converged = scene.converge(&[&workload, "-vvv", flag])?;
         let round_trips = converged.exits(0).counts(HOST, "ok=101 changed=0").round_trips();
         assert!(expected.contains(&round_trips), "{flag}: {round_trips}");

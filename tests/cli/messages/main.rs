@@ -32,6 +32,7 @@ mod resume;
 mod runs;
 mod secrets;
 mod slices;
+mod status;
 mod stray_bytes;
 mod supplied;
 mod targets;

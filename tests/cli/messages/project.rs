@@ -95,6 +95,7 @@ impl Project {
         command.current_dir(&folder).env_clear().env("ANSIBLE_FORKS", "1");
         command.envs([("PATH", Path::new("/usr/bin:/bin")), ("HOME", &folder)]);
         command.env("CONVERGE_LOCK_FOLDER", &folder);
+        command.env("CONVERGE_ROOT_STATE", folder.join(".local/state/converge"));
         command.envs(std::env::vars().filter(|(name, _)| name == "CONVERGE_HELPER"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

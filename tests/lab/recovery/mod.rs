@@ -4,6 +4,7 @@ mod interleaved;
 mod journal;
 mod refusals;
 mod resume;
+mod status;
 mod undo;
 
 use converge_test_support::{Output, Result};
@@ -15,7 +16,8 @@ use crate::scene::Scene;
 const HOST: &str = "web1";
 
 pub fn tests() -> Vec<Test> {
-    [undo::TESTS, refusals::TESTS, journal::TESTS, resume::TESTS, interleaved::TESTS].concat()
+    [undo::TESTS, refusals::TESTS, journal::TESTS, resume::TESTS, status::TESTS, interleaved::TESTS]
+        .concat()
 }
 
 impl Scene {

@@ -1,0 +1,11 @@
+lab:
+  copy: [tests/lab/recovery/released/journal.tar.gz]
+  # Only root's part of the run is left.
+  setup: |
+    tar -C / -xzpf /lab/journal.tar.gz
+    sed -i '/"entry":"account"/d' /var/lib/converge/journal/*/log
+    echo edited >/srv/old/setting
+tasks:
+  - converge_blame: {path: /srv/old/made}
+  - converge_blame: {path: /srv/old/gone/inside}
+  - converge_blame: {path: /srv/nothing}
