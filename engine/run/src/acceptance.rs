@@ -64,7 +64,7 @@ impl Acceptance {
 
     pub fn note(&mut self, event: &Event<'_>) {
         match *event {
-            Event::PlaybookStarted { name } => {
+            Event::PlaybookStarted { name, .. } => {
                 self.playbook = name.into();
                 self.entries
                     .iter_mut()

@@ -5,6 +5,7 @@
 
 mod acceptance;
 mod direct;
+mod endings;
 mod event;
 mod explain;
 mod known_commands;

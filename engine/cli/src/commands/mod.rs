@@ -1,6 +1,7 @@
 //! One file for each command.
 
 pub mod compare;
+pub mod blame;
 pub mod completions;
 pub mod doc;
 pub mod enroll;
@@ -20,5 +21,6 @@ pub mod pull;
 pub mod report;
 pub mod resume;
 pub mod salt;
+pub mod status;
 pub mod vault;
 pub mod verify;
