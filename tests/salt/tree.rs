@@ -24,12 +24,7 @@ impl Tree {
     }
 
     pub fn converge(&self, line: &str) -> Result<Output> {
-        self.0.run(
-            self.0
-                .command()
-                .env_remove("ANSIBLE_PIPELINING")
-                .args(shlex::split(line).ok_or("bad quotes")?),
-        )
+        self.0.run(self.0.command().args(shlex::split(line).ok_or("bad quotes")?))
     }
 
     /// Fails unless `converge salt` exits so and says all of `words`.

@@ -138,7 +138,7 @@ impl Context {
     }
 
     pub fn display(&self, args: &RunArgs) -> Display {
-        Display::new(&self.settings).streaming(args.reports.stream)
+        Display::new(&self.settings).streaming(args.reports.stream).brief(args.reports.brief)
     }
 
     pub fn add_passwords(&self, options: &mut Options) -> Result<()> {

@@ -16,8 +16,8 @@ use crate::commands::handover::Handover;
 use crate::commands::plan::Intent;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
-    blame, compare, completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man,
-    ping, plan, playbook, pull, report, resume, salt, status, vault, verify,
+    blame, compare, completions, doc, enroll, exec, explain, galaxy, init, inventory, journal,
+    lint, man, ping, plan, playbook, pull, report, resume, salt, status, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -306,7 +306,31 @@ fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
     })
 }
 
+/// A first word that is no file, and nearly a command, would else be taken for a playbook.
+fn check_spelling(words: &[OsString]) -> clap::error::Result<()> {
+    let is_bare = |word: &&str| {
+        !word.starts_with('-') && !word.contains(['.', '/']) && !Path::new(word).exists()
+    };
+    let Some(word) = words.get(1).and_then(|word| word.to_str()).filter(is_bare) else {
+        return Ok(());
+    };
+    let program = Cli::command();
+    let names = || program.get_subcommands().map(clap::Command::get_name);
+    match converge_lang::diagnostic::nearest(word, names()).first() {
+        Some(meant) if word != "help" && !names().any(|name| name == word) => {
+            Err(clap::Error::raw(
+                clap::error::ErrorKind::InvalidSubcommand,
+                format!(
+                    "there is no command or playbook `{word}`\n  = hint: did you mean `converge {meant}`?\n"
+                ),
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn as_converge(mut words: Vec<OsString>) -> clap::error::Result<Command> {
+    check_spelling(&words)?;
     let cli = Cli::try_parse_from(&words)?;
     // In `converge -t web verify` the command was taken for a playbook.
     let is_command = |name: &&String| {

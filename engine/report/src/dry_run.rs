@@ -1,6 +1,6 @@
 //! What `verify` found, by host: drift, what it could not predict, and what it really ran.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use converge_contract::Effect;
 use converge_lang::secrets::mask;
@@ -8,7 +8,7 @@ use converge_run::{Ending, Event, Excuse, Recap, TaskInfo, TaskResult};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::recap::banner;
-use crate::result::dependence;
+use crate::result::{aspects, dependence};
 use crate::views::{View, some_of};
 use crate::{Console, Tone};
 
@@ -23,8 +23,26 @@ const SIGNS: [(char, Tone, &str); 6] = [
 ];
 const MOST_LINES: usize = 200;
 
-/// What is affected, with the sign of all that happens to it.
-type Findings = IndexMap<String, char>;
+#[derive(Default)]
+struct Findings {
+    /// What is affected, with the sign of all that happens to it.
+    signs: IndexMap<String, char>,
+    /// What changes about each file.
+    aspects: HashMap<String, BTreeSet<&'static str>>,
+}
+
+impl Findings {
+    /// A change of content alone is the usual one, and goes without saying.
+    fn listed(&self) -> Vec<(String, char)> {
+        let line = |(what, sign): (&String, &char)| match self.aspects.get(what) {
+            Some(aspects) if *sign == '~' && aspects.iter().any(|aspect| *aspect != "content") => {
+                (format!("{what} ({})", Vec::from_iter(aspects.iter().copied()).join(", ")), *sign)
+            }
+            _ => (what.clone(), *sign),
+        };
+        self.signs.iter().map(line).collect()
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct DryRun {
@@ -49,7 +67,8 @@ impl View for DryRun {
     }
 }
 
-fn add(findings: &mut Findings, task: &TaskInfo, result: &TaskResult) {
+fn add(found: &mut Findings, task: &TaskInfo, result: &TaskResult) {
+    let findings = &mut found.signs;
     let name = format!("{} {}", if task.is_handler { "handler" } else { "task" }, task.name);
     if result.was_applied {
         findings.insert(name.clone(), '!');
@@ -70,17 +89,17 @@ fn add(findings: &mut Findings, task: &TaskInfo, result: &TaskResult) {
         return;
     }
     let effects = result.effects.iter().filter(|_| !result.hidden);
-    let known: Vec<_> = effects
-        .filter(|effect| matches!(effect, Effect::File(_) | Effect::State(_)))
-        .map(Effect::summary)
-        .collect();
+    let known: Vec<_> =
+        effects.filter(|effect| matches!(effect, Effect::File(_) | Effect::State(_))).collect();
     if known.is_empty() {
         findings.insert(name, '>');
     }
     let place =
         result.delegate.as_ref().map(|delegate| format!(" on {delegate}")).unwrap_or_default();
-    for (sign, what) in known {
+    for effect in known {
+        let (sign, what) = effect.summary();
         let what = format!("{}{place}", mask(&what));
+        found.aspects.entry(what.clone()).or_default().extend(aspects(effect));
         match (findings.get(&what), sign) {
             (Some('+'), '-') => _ = findings.shift_remove(&what),
             (Some('+'), _) => {}
@@ -94,8 +113,9 @@ impl DryRun {
     fn print(&self, console: &Console) {
         banner(console, "VERIFY");
         let mut alike = IndexMap::<Vec<_>, IndexSet<&String>>::new();
-        for (host, findings) in self.hosts.iter().filter(|(_, findings)| !findings.is_empty()) {
-            alike.entry(findings.iter().collect()).or_default().insert(host);
+        for (host, findings) in self.hosts.iter().filter(|(_, findings)| !findings.signs.is_empty())
+        {
+            alike.entry(findings.listed()).or_default().insert(host);
         }
         for (findings, hosts) in &alike {
             list(&some_of(hosts), findings, console);
@@ -130,8 +150,8 @@ fn conclude(ending: Ending, recap: &Recap, console: &Console) {
     console.say(tone, verdict);
 }
 
-fn list(hosts: &str, findings: &[(&String, &char)], console: &Console) {
-    let with = |wanted: char| findings.iter().filter(move |(_, sign)| **sign == wanted);
+fn list(hosts: &str, findings: &[(String, char)], console: &Console) {
+    let with = |wanted: char| findings.iter().filter(move |(_, sign)| *sign == wanted);
     let counts = SIGNS
         .iter()
         .map(|(sign, _, words)| (with(*sign).count(), words))

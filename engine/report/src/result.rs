@@ -1,6 +1,7 @@
 //! What may be shown of a result, and how it is written.
 
-use converge_contract::registry;
+use converge_contract::{Effect, registry};
+use converge_host::write::{FileAction, FileChange};
 use converge_lang::{Map, Result, Value, json, map, secrets, yaml};
 
 use converge_project::Settings;
@@ -35,6 +36,8 @@ pub struct Display {
     pub shows_ok: bool,
     /// Whether every line of a running command is wanted, and not only those of slow ones.
     pub streams: bool,
+    /// Whether only failures and the end are wanted.
+    pub is_brief: bool,
     pub shows_skipped: bool,
     pub shows_statistics: bool,
     diff_context: usize,
@@ -47,6 +50,7 @@ impl Display {
             verbosity: settings.verbosity,
             shows_ok: settings.display_ok_hosts,
             streams: false,
+            is_brief: false,
             shows_skipped: settings.display_skipped_hosts,
             shows_statistics: settings.show_custom_stats,
             diff_context: settings.diff_context,
@@ -66,6 +70,11 @@ impl Display {
     #[must_use]
     pub fn streaming(self, streams: bool) -> Self {
         Self { streams, ..self }
+    }
+
+    #[must_use]
+    pub fn brief(self, is_brief: bool) -> Self {
+        Self { is_brief, ..self }
     }
 
     /// What follows `=>`: on one line, unless it is meant to be read.
@@ -144,6 +153,33 @@ pub(crate) fn dependence(result: &TaskResult) -> Option<String> {
         ))
         .into_owned(),
     )
+}
+
+/// What changes about a file that is there and stays: `content`, `mode` or `owner`.
+pub(crate) fn aspects(effect: &Effect) -> Vec<&'static str> {
+    let Effect::File(FileChange { before: Some(before), action, .. }) = effect else {
+        return Vec::new();
+    };
+    let (has_content, set) = match action {
+        FileAction::Write(write) => (true, &write.attributes),
+        FileAction::SetAttributes(set) => (false, set),
+        _ => return Vec::new(),
+    };
+    let is_other = |wanted: &Option<String>, name: &Option<String>, id: u32| {
+        wanted
+            .as_ref()
+            .is_some_and(|wanted| Some(wanted) != name.as_ref() && *wanted != id.to_string())
+    };
+    let all = [
+        ("content", has_content),
+        ("mode", set.mode.is_some_and(|mode| mode != before.mode)),
+        (
+            "owner",
+            is_other(&set.owner, &before.owner, before.uid)
+                || is_other(&set.group, &before.group, before.gid),
+        ),
+    ];
+    all.into_iter().filter_map(|(aspect, changes)| changes.then_some(aspect)).collect()
 }
 
 /// `web` or `web -> db`.

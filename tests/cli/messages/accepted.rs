@@ -58,6 +58,24 @@ fn only_what_is_listed_is_accepted() {
 }
 
 #[test]
+fn metrics_say_what_is_not_accepted_and_never_stay_old() {
+    let project = Project::new(SITE)
+        .with("converge.yaml", "accept: [{drift: Greet, hosts: pve1, reason: a}]");
+    assert_eq!(project.run(&["verify", "--prometheus", "verify.prom"]).exit, 6);
+    let metrics = project.read("verify.prom");
+    for line in [
+        "exit_code 6",
+        "drifted_tasks{host=\"pve1\"} 0",
+        "drifted_tasks{host=\"pve2\"} 1",
+        "unknown_tasks{host=\"pve1\"} 1",
+    ] {
+        assert!(metrics.contains(&format!("\nconverge_verify_{line}\n")), "{line}: {metrics}");
+    }
+    project.run(&["verify", "--prometheus", "verify.prom", "missing.yaml"]);
+    assert!(project.read("verify.prom").contains("\nconverge_verify_exit_code 1\n"));
+}
+
+#[test]
 fn a_run_over_some_hosts_calls_no_entry_stale() {
     let project =
         Project::new(SITE).with("converge.yaml", "accept: [{drift: /etc/motd, reason: a}]");

@@ -37,5 +37,6 @@ mod status;
 mod stray_bytes;
 mod supplied;
 mod targets;
+mod terminal;
 mod verdicts;
 mod writes;

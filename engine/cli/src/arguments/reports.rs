@@ -21,6 +21,9 @@ pub(crate) struct ReportArgs {
     /// Write a page with every host's results, diffs and times to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Print only failures and what changed in the end, and no line for each task
+    #[arg(long, conflicts_with_all = ["output", "stream"])]
+    pub brief: bool,
     /// Print what commands print while they run
     #[arg(long)]
     pub stream: bool,

@@ -19,8 +19,8 @@ use crate::program::Invocation;
 
 #[derive(Args)]
 pub(crate) struct LintArgs {
-    /// Playbooks, the folders of roles, or Salt's state trees and SLS files [default: playbooks/site.yaml, then site.yaml]
-    #[arg(value_name = "PLAYBOOK|ROLE|TREE")]
+    /// Playbooks, folders of playbooks, roles, or Salt's state trees and SLS files [default: playbooks/site.yaml, then site.yaml]
+    #[arg(value_name = "FILE|FOLDER")]
     targets: Vec<String>,
     #[command(flatten)]
     project: ProjectArgs,
@@ -65,7 +65,18 @@ fn check(args: &LintArgs, context: &Context) -> Outcome<Report> {
     };
     let is_salt =
         |target: &String| target.ends_with(".sls") || converge_salt::lint::is_tree(target.as_ref());
-    let (trees, playbooks): (Vec<_>, Vec<_>) = targets.into_iter().partition(is_salt);
+    let (mut trees, mut playbooks) = (Vec::new(), Vec::new());
+    for target in targets {
+        let found = lint::playbooks_in(target.as_ref());
+        playbooks.extend(
+            found.iter().map(|path| path.strip_prefix(".").unwrap_or(path).display().to_string()),
+        );
+        if is_salt(&target) {
+            trees.push(target);
+        } else if found.is_empty() {
+            playbooks.push(target);
+        }
+    }
     let mut report = match playbooks.is_empty() {
         true => Report::default(),
         false => lint::check(&project, &playbooks, &context.inventory_sources(flags)),

@@ -1,7 +1,7 @@
 //! One file for each command.
 
-pub mod compare;
 pub mod blame;
+pub mod compare;
 pub mod completions;
 pub mod doc;
 pub mod enroll;

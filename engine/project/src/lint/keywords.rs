@@ -12,6 +12,10 @@ impl Linter<'_> {
     /// What the settings choose for plays and hosts that choose nothing.
     pub(super) fn settings(&mut self) {
         let (settings, warnings) = (&self.project.settings, self.project.warnings());
+        if !settings.without_effect.is_empty() {
+            let names = settings.without_effect.join(", ");
+            warnings.warn(Diagnostic::invalid(format!("settings without effect here: {names}")));
+        }
         let refusals = [
             Transport::named(&settings.transport).err(),
             become_method(&settings.become_method).err(),

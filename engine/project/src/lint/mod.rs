@@ -4,6 +4,7 @@
 //! role, since any of them may be behind a templated path.
 
 mod calls;
+mod discovery;
 mod handlers;
 mod keywords;
 mod known;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use converge_lang::template::{FileOptions, PluginKind};
 use converge_lang::{Diagnostic, Result, SourceFile, Span};
+pub use discovery::{is_playbook, playbooks_in};
 use indexmap::IndexMap;
 pub use plugins::Use;
 

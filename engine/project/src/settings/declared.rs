@@ -34,6 +34,8 @@ macro_rules! settings {
             pub config_file: Option<PathBuf>,
             /// The playbook that `converge.yaml` names.
             pub playbook: Option<PathBuf>,
+            /// The keys and variables that are set and change no result, for `lint` to mention.
+            pub without_effect: Vec<String>,
             /// What `converge.yaml` tells `verify` not to count.
             pub accepted: Vec<super::Accepted>,
             /// The servers of `galaxy_server_list`, in order, or else `galaxy_server`.
@@ -55,6 +57,7 @@ macro_rules! settings {
                     config_file: None,
                     playbook: None,
                     accepted: Vec::new(),
+                    without_effect: Vec::new(),
                     galaxy_servers: Vec::new(),
                     sops_environment: Vec::new(),
                     hashi_vault: Default::default(),

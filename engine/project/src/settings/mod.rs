@@ -84,7 +84,7 @@ impl Settings {
         settings.read_hashi_vault_options(&mut sources)?;
         settings.read_galaxy_servers(&mut sources)?;
         sources.check_fixed()?;
-        sources.warn_about_the_rest();
+        settings.without_effect = sources.sort_out_the_rest();
         Ok(settings)
     }
 

@@ -44,7 +44,7 @@ fn page() -> String {
     page += "\n`stdout_callback = yaml` sets the result format. `[community.sops]` and \
              `ANSIBLE_SOPS_*` also take ";
     page += &quoted(SOPS_OPTIONS.iter().map(|option| option.0));
-    page += ".\n\n## Without effect\n\nThese change no result. One warning a run names those that \
+    page += ".\n\n## Without effect\n\nThese change no result. `converge lint` names those that \
              are set, by key or by variable.\n\n| Section | Keys |\n|---|---|\n";
     for (section, keys) in HARMLESS_KEYS {
         page += &format!("| `{section}` | {} |\n", quoted(keys.split_whitespace()));

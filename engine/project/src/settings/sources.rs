@@ -95,8 +95,8 @@ impl<'a> Sources<'a> {
         Ok(())
     }
 
-    /// Warns about all that nobody asked for: once for the harmless, and once for each unknown key.
-    pub fn warn_about_the_rest(&self) {
+    /// Of all that nobody asked for, warns about each unknown key and returns the harmless ones.
+    pub fn sort_out_the_rest(&self) -> Vec<String> {
         let mut harmless = Vec::new();
         for (section, keys) in self.ini.sections.iter().filter(|(name, _)| *name != ini::INHERITED)
         {
@@ -116,11 +116,7 @@ impl<'a> Sources<'a> {
         variables.retain(|name| name.starts_with("ANSIBLE_") && !self.asked.contains(*name));
         variables.sort_unstable();
         harmless.extend(variables.into_iter().filter(|name| is_harmless(name)));
-        if !harmless.is_empty() {
-            let names = harmless.join(", ");
-            self.warnings
-                .warn(Diagnostic::invalid(format!("settings without effect here: {names}")));
-        }
+        harmless.into_iter().map(String::from).collect()
     }
 }
 

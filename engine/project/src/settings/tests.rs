@@ -42,12 +42,12 @@ fn paths_start_from_where_they_were_written() {
 #[test]
 fn nothing_is_silently_ignored() {
     let config = "[defaults]\nnocows=1\nforsk=2\nbecome=yes\n[ssh_connection]\npipelining=yes\n";
-    let (_, warnings, _) = load(&[("ansible.cfg", config)], &[("ANSIBLE_COLOR_OK", "red")]);
+    let (settings, warnings, _) = load(&[("ansible.cfg", config)], &[("ANSIBLE_COLOR_OK", "red")]);
+    assert_eq!(settings.unwrap().without_effect, ["nocows", "pipelining", "ANSIBLE_COLOR_OK"]);
     let expected = [
         "`forsk` is not a setting of `[defaults]`; did you mean `forks`?",
         "`become` is not a setting of `[defaults]`; \
          it is ignored here, and belongs in `[privilege_escalation]`",
-        "settings without effect here: nocows, pipelining, ANSIBLE_COLOR_OK",
     ];
     assert_eq!(warnings, expected);
 }

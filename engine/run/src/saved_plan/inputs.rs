@@ -78,9 +78,7 @@ fn walk(folder: &Path, depth: usize, files: &mut BTreeSet<PathBuf>) {
 fn is_task_file(path: &Path) -> bool {
     let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
     let text = is_yaml.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
-    text.lines().any(|line| line.starts_with("- "))
-        && !text.contains("hosts:")
-        && !text.contains("import_playbook")
+    text.lines().any(|line| line.starts_with("- ")) && !converge_project::lint::is_playbook(path)
 }
 
 pub(super) fn digests(

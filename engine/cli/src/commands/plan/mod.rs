@@ -89,13 +89,16 @@ pub(crate) fn run(args: &PlanArgs, invocation: &Invocation) -> Outcome {
             .into());
         }
         None => {
-            playbook::run_with(
-                Purpose::Verify(&args.verify),
-                intent,
-                &args.verify.as_dry_run(),
+            let verify = &args.verify;
+            verify.conclude(
+                playbook::run_with(
+                    Purpose::Verify(verify),
+                    intent,
+                    &verify.as_dry_run(),
+                    invocation,
+                ),
                 invocation,
             )?
-            .0
         }
     };
     let is_saved = file.exists() && matches!(exit, Exit::Drift | Exit::Unknown);

@@ -17,7 +17,9 @@ const OWN: [(&str, bool); 5] = [
     ("--run-probes", false),
 ];
 /// They say how one run is shown, and the job that applies the plan has its own.
-const FLEETING: [(&str, bool); 9] = [
+const FLEETING: [(&str, bool); 11] = [
+    ("--brief", false),
+    ("--prometheus", true),
     ("--output", true),
     ("--junit", true),
     ("--summary", true),
@@ -85,9 +87,11 @@ pub(super) fn with_more(heading: &Heading, mut asked: Vec<String>, more: &[Strin
     if let Some(pillar) = typed.get(PILLAR).map(Value::to_string) {
         asked = vec![format!("{PILLAR}{pillar}")];
     }
-    let end_of_flags = heading.words.iter().position(|word| word == "--").unwrap_or(heading.words.len());
+    let end_of_flags =
+        heading.words.iter().position(|word| word == "--").unwrap_or(heading.words.len());
     let (flags, others) = heading.words.split_at(end_of_flags);
-    let (pillar, more): (Vec<_>, Vec<_>) = [&asked, more].concat().into_iter().partition(|word| word.starts_with(PILLAR));
+    let (pillar, more): (Vec<_>, Vec<_>) =
+        [&asked, more].concat().into_iter().partition(|word| word.starts_with(PILLAR));
     [flags, &more, others, &pillar].concat()
 }
 

@@ -164,7 +164,7 @@ pub(crate) fn run_with(
         context.record_changes(&mut options, &args.run, changing(purpose, args, &playbooks))?;
     preflight::check_target_is_no_tag(args, invocation, &playbooks)?;
     launch::check_limits(&args.run, &inventory)?;
-    let format = format(&context, &options);
+    let format = format(args, &context, &options);
     options.streams |= format == Format::Live;
     let display = context.display(&args.run).with_extra_vars(&project)?;
     let mut reporter = Reporter::new(context.console.clone(), format, display);
@@ -241,9 +241,13 @@ pub(crate) fn options(args: &PlaybookArgs, context: &Context) -> Result<Options>
     })
 }
 
-fn format(context: &Context, options: &Options) -> Format {
+fn format(args: &PlaybookArgs, context: &Context, options: &Options) -> Format {
     let is_live = context.persona == Persona::Converge && options.verbosity == 0 && !options.step;
-    if is_live && context.console.is_interactive() { Format::Live } else { Format::Plain }
+    if args.run.reports.brief || (is_live && context.console.is_interactive()) {
+        Format::Live
+    } else {
+        Format::Plain
+    }
 }
 
 /// Loads them all, so that the mistakes of all are reported together.

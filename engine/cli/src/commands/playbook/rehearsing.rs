@@ -35,7 +35,7 @@ impl Subject for Loaded<'_> {
         let shown = || {
             let reporter = Reporter::new(
                 context.console.clone(),
-                super::format(context, &options),
+                super::format(args, context, &options),
                 context.display(&args.run),
             );
             Arc::new(reporter.with_dry_run_summary()) as Arc<dyn Observer>

@@ -56,7 +56,7 @@ fn perform(intent: Intent, args: &SaltArgs, invocation: &Invocation) -> Outcome 
         )
         .into());
     }
-    let presentation = args.presentation.with_defaults(&settings)?;
+    let presentation = args.presentation.brief(args.run.reports.brief).with_defaults(&settings)?;
     if args.run.reports.stream {
         context.warnings.warn(Diagnostic::invalid("`--stream` has no effect on Salt's output"));
     }

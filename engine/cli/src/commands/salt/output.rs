@@ -24,6 +24,15 @@ pub struct Presentation {
 }
 
 impl Presentation {
+    /// `--brief` leaves one line for each state that changed, and the failures in full.
+    pub fn brief(self, is_brief: bool) -> Self {
+        if is_brief {
+            Self { state_output: Some(StateOutput::MixedId), state_verbose: Some(false), ..self }
+        } else {
+            self
+        }
+    }
+
     pub fn with_defaults(self, settings: &Settings) -> Result<Self> {
         let parse = |text: String| {
             StateOutput::from_str(&text, true)

@@ -1,10 +1,14 @@
 //! `converge verify`: a dry run with diffs, whose exit code says whether anything has drifted.
 
+mod metrics;
+
+use std::path::PathBuf;
+
 use clap::Args;
-use converge_run::{Options, UnknownPolicy};
+use converge_run::{Options, Recap, UnknownPolicy};
 
 use super::playbook::{self, PlaybookArgs, Purpose};
-use crate::exit::Outcome;
+use crate::exit::{self, Exit, Outcome};
 use crate::program::Invocation;
 
 #[derive(Args)]
@@ -18,6 +22,9 @@ pub(crate) struct VerifyArgs {
     /// Really run the commands that have `changed_when: false`, to judge what depends on them
     #[arg(long)]
     run_probes: bool,
+    /// Write metrics to this file, for node_exporter's textfile collector
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    prometheus: Option<PathBuf>,
     #[command(flatten)]
     pub playbook: PlaybookArgs,
 }
@@ -27,6 +34,17 @@ impl VerifyArgs {
         let mut playbook = self.playbook.clone();
         (playbook.run.check, playbook.run.implies_diff) = (true, true);
         playbook
+    }
+
+    /// Writes the metrics however the run has ended, so that an old "no drift" does not stay.
+    pub fn conclude(&self, outcome: Outcome<(Exit, Recap)>, invocation: &Invocation) -> Outcome {
+        let (exit, recap) = outcome.unwrap_or_else(|errors| {
+            (exit::report(&errors, &invocation.console), Recap::default())
+        });
+        if let Some(path) = &self.prometheus {
+            metrics::of(exit, &recap).write(path)?;
+        }
+        Ok(exit)
     }
 
     pub fn amend(&self, options: &mut Options) {
@@ -40,5 +58,8 @@ impl VerifyArgs {
 }
 
 pub(crate) fn run(args: &VerifyArgs, invocation: &Invocation) -> Outcome {
-    Ok(playbook::run_for(Purpose::Verify(args), &args.as_dry_run(), invocation)?.0)
+    args.conclude(
+        playbook::run_for(Purpose::Verify(args), &args.as_dry_run(), invocation),
+        invocation,
+    )
 }
