@@ -151,7 +151,7 @@ hidden: {file.append: [name: <OUT>/private, text: second-hidden]}";
 fn lint() -> Result {
     const BLOCKED: &str = "{% if salt['disk.iostat']() %}
 db:
-  postgres_user.present:
+  rabbitmq_user.present:
     - name: {{ pillar.user | no_such_filter }}
 {% else %}
 conf:

@@ -140,7 +140,7 @@ fn mistakes() -> Result {
         ("a: {test.nop: [require: [b]]}\nb: {test.nop: [watch: [a]]}", "cycle: `a` -> `b` -> `a`"),
         ("a: {test.nop: [require: [file: firts]]}", "did you mean `first`?"),
         ("a: {test.nop: [listen_in: [first]]}", "`first` cannot listen"),
-        ("a: postgres_user.present", "lacks the state `postgres_user.present`"),
+        ("a: rabbitmq_user.present", "lacks the state `rabbitmq_user.present`"),
         ("a: {file.managed: [selinux: {seuser: x}]}", "lacks `selinux` of `file.managed`"),
         ("a: {test.nop: [unless: [fun: disk.iostat]]}", "lacks Salt's function `disk.iostat`"),
         ("a: {{ salt.disk.iostat() }}", "lacks Salt's function `disk.iostat`"),

@@ -26,12 +26,15 @@ fn refusals() -> Result {
             "import no_such_library\n".into(),
             "No module named 'no_such_library' (_grains/site.py:1)",
         ),
-        ("def find():\n  return {'a': 1 / 0}\n".into(), "division by zero (_grains/site.py:2)"),
         ("def find(:\n".into(), "SyntaxError"),
     ] {
         let tree = Tree::new(&[("salt/_grains/site.py", &source)])?;
         tree.expect("--local grains.get site", 1, &[words])?;
     }
+
+    // Salt goes on without such a grain too.
+    let tree = Tree::new(&[("salt/_grains/site.py", "def find():\n  return {'a': 1 / 0}\n")])?;
+    tree.expect("--local grains.get a", 0, &["warning: ", "division by zero (_grains/site.py:2)"])?;
 
     let tree = Tree::new(&[
         ("salt/_modules/unused.py", "def never():\n  pass\n"),

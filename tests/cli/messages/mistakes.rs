@@ -214,7 +214,7 @@ fn a_module_never_runs_without_its_action_plugin() {
 #[test]
 fn salt_refuses_what_it_would_pass_over() {
     for (state, complaint) in [
-        ("a: {test.nop: [name: \"{{ salt['mine.get']('*', 'b') }}\"]}", "into the pillar"),
+        ("a: {module.run: [mine.send: [b]]}", "lacks Salt's function `mine.send`"),
         (
             "a.example: {ssh_known_hosts.present: [config: HERE, key: AAAA, enc: ssh-rsa, fingerprint: b]}",
             "left out if there is a `key`",

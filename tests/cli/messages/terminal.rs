@@ -30,7 +30,7 @@ fn hosts_share_a_diff_and_failures_come_last() {
         "would change content: pve1, pve2, edge",
         "would change mode: pve1, pve2, edge",
         "1 task changed nothing, 1 task skipped",
-        "Failed:\r\n  pve1, pve2: Break  (site.yaml:9:",
+        "Failed:\r\n  pve1, pve2: Break  (site.yaml:9)",
         "5 tasks in ",
     ] {
         assert!(shown.contains(words), "{words}: {shown}");
@@ -68,7 +68,7 @@ fn lint_finds_the_playbooks_of_a_folder_and_mentions_harmless_settings() {
     let ran = project.run(&["lint", "."]);
     assert!(
         ran.stderr.contains("more/deep/other.yml:5")
-            && ran.stdout.contains("Checked 6 tasks: 1 error"),
+            && ran.stdout.contains("Checked 5 tasks: 1 error"),
         "{ran}"
     );
     assert!(ran.stderr.contains("without effect here: pipelining"), "{ran}");

@@ -126,12 +126,11 @@ fn variable(name: &str) -> Option<PathBuf> {
 
 fn pull_folder() -> PathBuf {
     let is_root = rustix::process::geteuid().is_root();
-    let usual = if is_root {
-        "/var/lib".into()
-    } else {
-        std::env::home_dir().unwrap_or_default().join(".local/state")
+    let usual = match is_root {
+        true => variable("CONVERGE_ROOT_STATE").unwrap_or("/var/lib/converge".into()),
+        false => std::env::home_dir().unwrap_or_default().join(".local/state/converge"),
     };
-    variable("XDG_STATE_HOME").unwrap_or(usual).join("converge/pull")
+    variable("XDG_STATE_HOME").map_or(usual, |state| state.join("converge")).join("pull")
 }
 
 fn usual_folder(job: &PullJob) -> PathBuf {
