@@ -160,7 +160,12 @@ fn render_any(renderer: &Renderer, mut args: Arguments) -> Result<Value> {
 }
 
 /// Through the renderers of the file's `#!` line, or else those of `pipe`.
-fn rendered(renderer: &Renderer, file: &Arc<SourceFile>, pipe: &str, variables: Map) -> Result<Value> {
+fn rendered(
+    renderer: &Renderer,
+    file: &Arc<SourceFile>,
+    pipe: &str,
+    variables: Map,
+) -> Result<Value> {
     let mut all = renderer.place("".as_ref(), "");
     all.extend(variables);
     let pipe = Pipe::of(file.clone(), Some(pipe), &renderer.minion.salt.settings)?;

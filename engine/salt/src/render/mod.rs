@@ -81,7 +81,8 @@ impl Lookups for Renderer {
     }
 
     fn may_apply(&self, kind: PluginKind, name: &str) -> bool {
-        (kind == PluginKind::Filter && filters::exists(name)) || (kind, name) == (PluginKind::Test, "list")
+        (kind == PluginKind::Filter && filters::exists(name))
+            || (kind, name) == (PluginKind::Test, "list")
     }
 
     fn apply(

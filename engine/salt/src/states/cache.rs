@@ -29,7 +29,8 @@ pub fn fresh(work: &Work, source: &Source) -> Result<Option<Cached>> {
 /// Salt's dry run fetches what it would need from the web, and fails if it cannot.
 pub fn try_download(work: &Work, url: &str) -> Result<()> {
     // For a folder the module has to ask the server, even to plan.
-    let arguments = map! { "url" => url, "dest" => "/", "validate_certs" => work.step.get("verify_ssl") };
+    let arguments =
+        map! { "url" => url, "dest" => "/", "validate_certs" => work.step.get("verify_ssl") };
     if work.is_test { work.predict("get_url", arguments).map(drop) } else { Ok(()) }
 }
 

@@ -15,6 +15,7 @@ mod file;
 mod fstab;
 mod git;
 mod grains;
+mod host_keys;
 mod hosts;
 mod ini;
 mod iptables;
@@ -117,7 +118,9 @@ impl State {
     pub(crate) fn lacking(name: &str) -> &'static Self {
         let refuse: Function = |work| {
             let name = work.step.state.name;
-            Ok(Verdict::failed(format!("converge lacks the state `{name}`, and would apply none of this tree")))
+            Ok(Verdict::failed(format!(
+                "converge lacks the state `{name}`, and would apply none of this tree"
+            )))
         };
         Box::leak(Box::new(Self::new(name.to_owned().leak(), LACKING, refuse)))
     }

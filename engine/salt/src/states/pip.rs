@@ -60,7 +60,8 @@ fn packages(work: &Work, is_wanted: bool) -> Result<Verdict> {
         arguments.set(if is_program { "executable" } else { "virtualenv" }, place);
     }
     let result = pip(work, arguments)?;
-    if !result.changed {
+    // Where pip cannot say what it would do, the plan has an effect and predicts no change.
+    if !result.changed && (!work.is_test || result.effects.is_empty()) {
         return Ok(Verdict::unchanged(format!("All packages were already {state}")));
     }
     let word = if is_wanted { "Installed" } else { "Removed" };

@@ -94,7 +94,7 @@ fn latest(work: &Work) -> Result<Verdict> {
 /// In a dry run, the first that apt's lists do not have, if there are any lists.
 fn unknown_package(work: &Work) -> Result<Option<String>> {
     const FIND: &str = r#"ls /var/lib/apt/lists/*_Packages* >/dev/null || exit
-        for name; do [ -n "$(apt-cache policy -- "$name")" ] || { echo "$name"; exit; }; done"#;
+        for name; do apt-cache policy -- "$name" | grep -q 'Candidate: [^(]' || { echo "$name"; exit; }; done"#;
     if !work.is_test || manager(work.minion)? != "apt" {
         return Ok(None);
     }

@@ -5,7 +5,7 @@ use converge_host::read::FindUser;
 use converge_lang::{Map, map, utf8};
 
 use super::changing::{TextFile, joined};
-use super::{State, Verdict, Work, file};
+use super::{State, Verdict, Work, file, host_keys};
 
 const KEY: &str = "user enc comment options source config fingerprint_hash_type";
 const HOST_KEY: &[&str] =
@@ -133,12 +133,22 @@ fn know_host(work: &Work, is_wanted: bool) -> Result<Verdict> {
         .map_or(step.name.clone(), |port| format!("[{}]:{port}", step.name));
     let mut arguments = map! { "name" => &host, "path" => &path, "state" => if is_wanted { "present" } else { "absent" } };
     if is_wanted {
-        if step.get("fingerprint").is_some() && step.get("key").is_some() {
-            return Err(step.wrong("fingerprint", "left out if there is a `key`").into());
-        }
-        let line = format!("{host} {} {}", key_kind(work), step.required("key")?);
-        arguments
-            .extend(map! { "key" => line, "hash_host" => step.flag("hash_known_hosts", true) });
+        let key = match step.text("key") {
+            Some(_) if step.get("fingerprint").is_some() => {
+                return Err(step.wrong("fingerprint", "left out if there is a `key`").into());
+            }
+            Some(key) => format!("{} {key}", key_kind(work)),
+            None if host_keys::is_known(work, &host, &path)? => {
+                return Ok(key_verdict(work, None, true));
+            }
+            None if work.is_test => {
+                work.expect_unknown(format!("asks {host} for its key"));
+                return Ok(key_verdict(work, Some(Map::new()), true));
+            }
+            None => host_keys::scan(work, &key_kind(work))?,
+        };
+        let is_hashed = step.flag("hash_known_hosts", true);
+        arguments.extend(map! { "key" => format!("{host} {key}"), "hash_host" => is_hashed });
     }
     let result = work.call("known_hosts", arguments)?;
     if let Some(user) = step.text("user").filter(|_| result.changed) {

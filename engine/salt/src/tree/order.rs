@@ -89,7 +89,8 @@ fn connect(steps: &mut [Step], high: &High) -> Result<(), Vec<Diagnostic>> {
             let Some((kind, is_reverse)) = key.as_str().and_then(kind_of) else { continue };
             for entry in list.one_or_many().iter() {
                 let found = targets(steps, own, entry, high, is_reverse).unwrap_or_else(|error| {
-                    errors.push(error);
+                    // Salt lets `use` name what is not there.
+                    errors.extend((kind != Requisite::Use).then_some(error));
                     vec![]
                 });
                 for other in found {

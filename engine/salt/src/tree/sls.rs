@@ -201,7 +201,8 @@ impl Block {
     }
 
     fn to_map(&self) -> Map {
-        let mut all = Map::from_iter(self.states.iter().map(|(module, state)| (module, state.to_value())));
+        let mut all =
+            Map::from_iter(self.states.iter().map(|(module, state)| (module, state.to_value())));
         all.extend(map! { "__sls__" => &self.sls, "__env__" => &self.env });
         all
     }

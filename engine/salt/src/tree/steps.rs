@@ -118,7 +118,11 @@ impl Step {
 
 /// The steps in the order in which they run, or every mistake that was found.
 /// In a dry run a state that converge lacks is no mistake, but a step that fails.
-pub(crate) fn compile(high: &High, salt: &Salt, is_test: bool) -> Result<Vec<Step>, Vec<Diagnostic>> {
+pub(crate) fn compile(
+    high: &High,
+    salt: &Salt,
+    is_test: bool,
+) -> Result<Vec<Step>, Vec<Diagnostic>> {
     let (mut steps, mut errors) = (Vec::new(), Vec::new());
     for (id, block) in &high.blocks {
         for (module, declaration) in &block.states {

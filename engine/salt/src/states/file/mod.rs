@@ -163,7 +163,9 @@ pub(crate) fn parent(path: &str) -> &str {
 /// A `file` step whose name starts with `~` or `~user`, with that home in its place.
 pub(crate) fn with_home(work: &Work) -> Result<Option<Step>> {
     let step = work.step;
-    let Some(rest) = step.name.strip_prefix('~').filter(|_| step.module() == "file") else { return Ok(None) };
+    let Some(rest) = step.name.strip_prefix('~').filter(|_| step.module() == "file") else {
+        return Ok(None);
+    };
     let (user, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let user = if user.is_empty() { work.grain("username") } else { user };
     let found = work.read(converge_host::read::FindUser(user.into()))?;

@@ -84,7 +84,11 @@ fn settle(work: &Work, statements: &[String], outcome: impl Into<Value>) -> Resu
         query(work, &statements.join(";\n"))?;
     }
     let changes: Map = map! { name => outcome.into() };
-    Ok(work.changed_quietly(changes, format!("{subject} has been changed"), format!("{subject} is set to be changed")))
+    Ok(work.changed_quietly(
+        changes,
+        format!("{subject} has been changed"),
+        format!("{subject} is set to be changed"),
+    ))
 }
 
 /// Drops the step's object, if the catalogue has it. `place` is a table and its column of names.
@@ -92,5 +96,9 @@ fn remove(work: &Work, kind: &str, [table, column]: [&str; 2]) -> Result<Verdict
     let name = &work.step.name;
     let found = look(work, &format!("SELECT 1 FROM {table} WHERE {column} = {}", quoted(name)))?;
     let reach = if work.step.flag("cascade", false) { " CASCADE" } else { "" };
-    settle(work, &Vec::from_iter(found.map(|_| format!("DROP {kind} {}{reach}", named(name)))), "Absent")
+    settle(
+        work,
+        &Vec::from_iter(found.map(|_| format!("DROP {kind} {}{reach}", named(name)))),
+        "Absent",
+    )
 }

@@ -11,11 +11,12 @@ use super::{ACCESS, look, named, quoted, remove, settle};
 use crate::render::shared;
 use crate::states::{State, Verdict, Work};
 
-const ROLE: &str =
-    "createdb createroles encrypted superuser inherit login replication password refresh_password groups";
+const ROLE: &str = "createdb createroles encrypted superuser inherit login replication password refresh_password groups";
 
 pub const STATES: &[State] = &[
-    State::new("postgres_user.present", &[ACCESS, ROLE, "default_password valid_until"], |work| present(work, "USER")),
+    State::new("postgres_user.present", &[ACCESS, ROLE, "default_password valid_until"], |work| {
+        present(work, "USER")
+    }),
     State::new("postgres_user.absent", &[ACCESS], absent),
     State::new("postgres_group.present", &[ACCESS, ROLE], |work| present(work, "ROLE")),
     State::new("postgres_group.absent", &[ACCESS], absent),
@@ -46,7 +47,10 @@ fn present(work: &Work, kind: &str) -> Result<Verdict> {
     columns.extend(groups.iter().map(|group| {
         format!("EXISTS (SELECT FROM pg_auth_members JOIN pg_roles g ON g.oid = roleid WHERE member = r.oid AND g.rolname = {})", quoted(group))
     }));
-    let row = look(work, &format!("SELECT {} FROM pg_roles r WHERE rolname = {}", columns.join(", "), quoted(name)))?;
+    let row = look(
+        work,
+        &format!("SELECT {} FROM pg_roles r WHERE rolname = {}", columns.join(", "), quoted(name)),
+    )?;
     let holds = |column: usize| Some(row.as_ref()?.get(column)? == "t");
 
     let mut options = String::new();
@@ -58,14 +62,18 @@ fn present(work: &Work, kind: &str) -> Result<Verdict> {
     }
     let until = until.filter(|_| holds(RIGHTS.len()) != Some(true));
     options.extend(until.map(|until| format!(" VALID UNTIL {until}")));
-    options.extend(new_password(work, row.is_some())?.map(|hash| format!(" PASSWORD {}", quoted(&hash))));
+    options.extend(
+        new_password(work, row.is_some())?.map(|hash| format!(" PASSWORD {}", quoted(&hash))),
+    );
     let mut statements = match &row {
         None => vec![format!("CREATE {kind} {}{options}", named(name))],
         Some(_) if options.is_empty() => vec![],
         Some(_) => vec![format!("ALTER ROLE {}{options}", named(name))],
     };
-    let lacking = groups.iter().zip(RIGHTS.len() + 1..).filter(|(_, column)| holds(*column) != Some(true));
-    statements.extend(lacking.map(|(group, _)| format!("GRANT {} TO {}", named(group), named(name))));
+    let lacking =
+        groups.iter().zip(RIGHTS.len() + 1..).filter(|(_, column)| holds(*column) != Some(true));
+    statements
+        .extend(lacking.map(|(group, _)| format!("GRANT {} TO {}", named(group), named(name))));
     let verdict = settle(work, &statements, if row.is_some() { "Updated" } else { "Present" })?;
     // Salt's dry run lists the changes of a role only if that is there already.
     let is_listed = work.is_test && row.is_some() && !statements.is_empty();
@@ -79,8 +87,10 @@ fn new_password(work: &Work, exists: bool) -> Result<Option<String>> {
     let Some(password) = given else { return Ok(None) };
     let sql = format!("SELECT rolpassword FROM pg_authid WHERE rolname = {}", quoted(name));
     let compares = exists && !step.flag("refresh_password", false);
-    let stored = if compares { look(work, &sql)?.unwrap_or_default().concat() } else { String::new() };
-    let is_hash = password.starts_with("SCRAM-SHA-256$") || (password.starts_with("md5") && password.len() == 35);
+    let stored =
+        if compares { look(work, &sql)?.unwrap_or_default().concat() } else { String::new() };
+    let is_hash = password.starts_with("SCRAM-SHA-256$")
+        || (password.starts_with("md5") && password.len() == 35);
     let hash = match step.text("encrypted").as_deref() {
         _ if is_hash => password,
         Some("scram-sha-256" | "False") => scram(&password, &stored)?,
@@ -94,12 +104,18 @@ fn new_password(work: &Work, exists: bool) -> Result<Option<String>> {
 fn scram(password: &str, stored: &str) -> Result<String> {
     let known = || {
         let (rounds, salt) = stored.split('$').nth(1)?.split_once(':')?;
-        Some((rounds.parse().ok().filter(|rounds| *rounds <= 1 << 20)?, BASE64_STANDARD.decode(salt).ok()?))
+        Some((
+            rounds.parse().ok().filter(|rounds| *rounds <= 1 << 20)?,
+            BASE64_STANDARD.decode(salt).ok()?,
+        ))
     };
     let (rounds, salt) = known().unwrap_or((4096, random_bytes::<16>()?.to_vec()));
     let key = pbkdf2::pbkdf2_hmac_array::<Sha256, 32>(password.as_bytes(), &salt, rounds);
-    let signer = Hmac::<Sha256>::new_from_slice(&key).map_err(|error| Failure::new(error.to_string()))?;
-    let [client, server] = ["Client Key", "Server Key"].map(|text| signer.clone().chain_update(text).finalize().into_bytes());
-    let [salt, client, server] = [&salt[..], &Sha256::digest(client), &server].map(|bytes| BASE64_STANDARD.encode(bytes));
+    let signer =
+        Hmac::<Sha256>::new_from_slice(&key).map_err(|error| Failure::new(error.to_string()))?;
+    let [client, server] = ["Client Key", "Server Key"]
+        .map(|text| signer.clone().chain_update(text).finalize().into_bytes());
+    let [salt, client, server] =
+        [&salt[..], &Sha256::digest(client), &server].map(|bytes| BASE64_STANDARD.encode(bytes));
     Ok(format!("SCRAM-SHA-256${rounds}:{salt}${client}:{server}"))
 }

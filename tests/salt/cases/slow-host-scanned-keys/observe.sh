@@ -1,0 +1,1 @@
+cut -d" " -f1,2 /srv/any /srv/right /srv/wrong /root/at-home
