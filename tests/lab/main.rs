@@ -3,6 +3,7 @@
 mod awkward;
 mod callers;
 mod ci;
+mod compare;
 mod escalation;
 mod faults;
 mod first_boot;
@@ -17,6 +18,7 @@ mod logins;
 mod losses;
 mod packages;
 mod page;
+mod plans;
 mod prefetch;
 mod processes;
 mod python;
@@ -61,6 +63,8 @@ fn main() -> ExitCode {
         routes::TESTS,
         guests::TESTS,
         awkward::TESTS,
+        compare::TESTS,
+        plans::TESTS,
         prefetch::TESTS,
         escalation::TESTS,
         faults::TESTS,

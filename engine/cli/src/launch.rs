@@ -1,6 +1,8 @@
 //! What every command that works on hosts does: prepare a runner, and drive it to its end.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use converge_host::journal;
 use converge_lang::secrets::hide;
@@ -10,6 +12,7 @@ use converge_project::{HostName, Inventory, secrets};
 use converge_report::Display;
 use converge_run::{Journaling, Ledger, LedgerKind, Options, Runner, UnknownPolicy};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -17,6 +20,7 @@ use crate::STACK_SIZE;
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
+use crate::origin;
 use crate::program::{Invocation, Persona};
 
 const MANY_FILES: u64 = 65_536;
@@ -28,11 +32,15 @@ pub(crate) struct Changing {
     pub command: String,
     /// That of a run to go on with.
     pub id: Option<String>,
+    /// The command's own, for the journal. None may be a secret.
+    pub arguments: Vec<String>,
+    /// The playbook or the root of states, whose repository's commit the journal gets.
+    pub source: Option<PathBuf>,
 }
 
 impl Changing {
     pub fn new(kind: LedgerKind, command: impl Into<String>) -> Self {
-        Self { kind, command: command.into(), id: None }
+        Self { kind, command: command.into(), id: None, arguments: Vec::new(), source: None }
     }
 }
 
@@ -77,6 +85,7 @@ impl Context {
             verifies: false,
             unknowns: UnknownPolicy::default(),
             runs_probes: false,
+            forces_check: false,
             twice: false,
             streams: args.reports.stream,
             journal: None,
@@ -108,7 +117,7 @@ impl Context {
         args: &RunArgs,
         run: Changing,
     ) -> Result<String> {
-        let Changing { kind, command, id } = run;
+        let Changing { kind, command, id, mut arguments, source } = run;
         let id = id
             .map_or_else(journal::Run::new_id, Ok)
             .map_err(|error| Diagnostic::invalid(error.to_string()))?;
@@ -118,26 +127,24 @@ impl Context {
         options.ledger = Ledger::new(id.clone(), kind, command.clone()).map(Arc::new);
         let is_wanted = args.journal || self.persona == Persona::Converge && !args.no_journal;
         if is_wanted && kind != LedgerKind::Undo {
-            let by = format!(
-                "{}@{}",
-                std::env::var("USER").unwrap_or_default(),
-                rustix::system::uname().nodename().to_string_lossy()
-            );
-            let run = Arc::new(journal::Run { id: id.clone(), command, by });
-            options.journal = Some(Journaling { run, is_local_too: args.journal });
+            arguments.extend(origin::arguments(args));
+            let (folder, commit) = origin::locate(source.as_deref());
+            let (id, by, is_ad_hoc) = (id.clone(), operator(), kind == LedgerKind::AdHoc);
+            let run = journal::Run { id, command, by, arguments, is_ad_hoc, folder, commit };
+            let is_local_too = args.journal || args.is_pull;
+            options.journal = Some(Journaling { run: Arc::new(run), is_local_too });
         }
         Ok(id)
     }
 
     pub fn display(&self, args: &RunArgs) -> Display {
-        Display::new(&self.settings).streaming(args.reports.stream)
+        Display::new(&self.settings).streaming(args.reports.stream).brief(args.reports.brief)
     }
 
     pub fn add_passwords(&self, options: &mut Options) -> Result<()> {
         let settings = &self.settings;
-        let from_file = |path: &Option<std::path::PathBuf>| {
-            path.as_deref().map(secrets::password_from_file).transpose()
-        };
+        let from_file =
+            |path: &Option<PathBuf>| path.as_deref().map(secrets::password_from_file).transpose();
         let asked =
             settings.ask_pass.then(|| self.console.ask_secret("SSH password: ")).transpose()?;
         let question = if asked.is_some() {
@@ -160,6 +167,16 @@ impl Context {
             .for_each(|password| hide(password));
         Ok(())
     }
+}
+
+/// Who runs this, and where.
+pub(crate) fn operator() -> String {
+    let machine = rustix::system::uname();
+    format!(
+        "{}@{}",
+        std::env::var("USER").ok().or_else(converge_host::ssh::local_user).unwrap_or_default(),
+        machine.nodename().to_string_lossy()
+    )
 }
 
 /// A misspelt `--target` or an empty `--limit` must never pass for "nothing to do".
@@ -204,6 +221,17 @@ pub(crate) fn drive(runner: &Arc<Runner>, playbooks: &[Playbook], context: &Cont
     drive_work(runner, context, async { runner.run(playbooks).await.map(Exit::from) })
 }
 
+/// For what waits after a run. That has taken over the signals, which would now be lost.
+pub(crate) fn interruptible<T>(wait: impl FnOnce() -> T) -> T {
+    let is_waiting = Arc::new(AtomicBool::new(true));
+    for signal in [SIGINT, SIGTERM] {
+        _ = signal_hook::flag::register_conditional_default(signal, is_waiting.clone());
+    }
+    let done = wait();
+    is_waiting.store(false, Ordering::Relaxed);
+    done
+}
+
 pub(crate) fn runtime() -> Result<Runtime, Diagnostic> {
     Builder::new_multi_thread().thread_stack_size(STACK_SIZE).enable_all().build().map_err(unusable)
 }
@@ -213,6 +241,17 @@ fn unusable(error: std::io::Error) -> Diagnostic {
 }
 
 pub(crate) fn drive_work(
+    runner: &Runner,
+    context: &Context,
+    work: impl Future<Output = Outcome>,
+) -> Outcome {
+    let outcome = drive_aside(runner, context, work);
+    context.console.record_recap(&runner.recap());
+    outcome
+}
+
+/// For a run that only prepares the one that the reports are about.
+pub(crate) fn drive_aside(
     runner: &Runner,
     context: &Context,
     work: impl Future<Output = Outcome>,
@@ -242,6 +281,5 @@ pub(crate) fn drive_work(
     });
     runtime.shutdown_background();
     console.end_progress();
-    console.record_recap(&runner.recap());
     outcome
 }

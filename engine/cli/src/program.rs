@@ -8,14 +8,16 @@ use std::sync::Arc;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use converge_report::{Console, RunKind};
 use converge_run::ANSIBLE_VERSION;
+use converge_run::saved_plan::SavedPlan;
 
 use crate::StarterFile;
 use crate::arguments::RunArgs;
 use crate::commands::handover::Handover;
+use crate::commands::plan::Intent;
 use crate::commands::playbook::Purpose;
 use crate::commands::{
-    completions, doc, enroll, exec, explain, galaxy, init, inventory, journal, lint, man, ping,
-    playbook, pull, report, resume, salt, vault, verify,
+    blame, compare, completions, doc, enroll, exec, explain, galaxy, init, inventory, journal,
+    lint, man, ping, plan, playbook, pull, report, resume, salt, status, vault, verify,
 };
 use crate::exit::{self, Exit, Outcome};
 use crate::recording::{self, EarlySignals};
@@ -33,7 +35,7 @@ Exit codes:
   1   An error, such as a missing file, role or target
   2   A host failed
   4   A host was unreachable, or a file could not be parsed
-  6   `verify` found drift
+  6   `verify` found drift, or `compare` a difference
   7   `verify` found none, but could not judge every task that may change a host
   99  Interrupted";
 
@@ -64,10 +66,23 @@ enum Command {
     Handover(Handover),
     /// Show what a playbook would change, with diffs; exit 6 if anything would, and 7 if that is unknown
     Verify(verify::VerifyArgs),
+    /// Do what `verify` does, and save it as a plan
+    Plan(Box<plan::PlanArgs>),
+    /// Do what a saved plan shows, and nothing else
+    Apply(plan::ApplyArgs),
+    /// A playbook or Salt's states, with the plan that they are held to.
+    #[command(skip)]
+    Held(Box<Command>, Box<SavedPlan>),
+    /// Run the installed Ansible's dry run and converge's, and list the tasks that differ
+    Compare(compare::CompareArgs),
     /// Continue the run that failed or was interrupted here
     Resume(resume::ResumeArgs),
     #[command(skip)]
     Resumed(playbook::PlaybookArgs, resume::Resumed),
+    /// Show for each host what was last applied, and what has been edited or is pending
+    Status(status::StatusArgs),
+    /// Show which run, commit and task last wrote a file, and whether it has been edited since
+    Blame(blame::BlameArgs),
     /// List the runs that changed the hosts
     History(journal::HistoryArgs),
     /// Take back what a run did to files and units
@@ -136,6 +151,9 @@ pub(crate) fn run(words: Vec<OsString>, supplied: Supplied, starter: &'static [S
     let (console, early_signals) = Default::default();
     let invocation =
         Invocation { console, persona, words, supplied: supplied.into(), starter, early_signals };
+    if persona == Persona::Ansible {
+        invocation.console.speak_as_ansible();
+    }
     let command = match command.with_saved_run(&invocation.console) {
         Ok(command) => command,
         Err(errors) => return exit::report(&errors, &invocation.console).code(),
@@ -161,9 +179,14 @@ impl Command {
             Self::Resumed(args, resumed) => {
                 Ok(playbook::run_for(Purpose::Resume(resumed), args, invocation)?.0)
             }
-            Self::Resume(_) => Ok(Exit::Success),
+            Self::Held(command, plan) => command.apply(plan, invocation),
+            Self::Resume(_) | Self::Apply(_) => Ok(Exit::Success),
+            Self::Plan(args) => plan::run(args, invocation),
+            Self::Compare(args) => compare::run(args, invocation),
             Self::Handover(handover) => handover.run(invocation),
             Self::Verify(args) => verify::run(args, invocation),
+            Self::Status(args) => status::run(args, invocation),
+            Self::Blame(args) => blame::run(args, invocation),
             Self::History(args) => journal::history(args, invocation),
             Self::Undo(args) => journal::undo(args, invocation),
             Self::Explain(args) => explain::run(args, invocation),
@@ -184,25 +207,37 @@ impl Command {
         }
     }
 
-    /// `resume` becomes the command that it continues, unless it only had to forget that.
-    fn with_saved_run(self, console: &Console) -> Outcome<Self> {
-        let Self::Resume(args) = &self else { return Ok(self) };
-        let Some(resumed) = resume::load(args, console)? else { return Ok(self) };
-        let words = ["converge"]
-            .into_iter()
-            .chain(resumed.saved.command_line.words.iter().map(String::as_str))
-            .map(OsString::from);
-        match as_converge(words.collect()) {
-            Ok(Self::Playbook(args)) => Ok(Self::Resumed(args, resumed)),
-            other => {
-                let problem = other.err().map(|usage| usage.to_string()).unwrap_or_default();
-                let problem =
-                    problem.lines().next().unwrap_or_default().trim_start_matches("error: ");
-                Err(converge_lang::Diagnostic::invalid(format!(
-                    "the run cannot take these flags: {problem}"
-                ))
-                .into())
+    fn apply(&self, plan: &SavedPlan, invocation: &Invocation) -> Outcome {
+        let intent = Intent::Apply(plan);
+        match self {
+            Self::Playbook(args) => {
+                Ok(playbook::run_with(Purpose::Nested, intent, args, invocation)?.0)
             }
+            Self::Salt(args) => salt::run_for(intent, args, invocation),
+            _ => Err(converge_lang::Diagnostic::invalid(
+                "the plan is for neither playbooks nor states",
+            )
+            .into()),
+        }
+    }
+
+    /// `resume` becomes the command that it continues, unless it only had to forget that, and
+    /// `apply` the one that was planned.
+    fn with_saved_run(self, console: &Console) -> Outcome<Self> {
+        match &self {
+            Self::Apply(args) => {
+                let (plan, words) = plan::load(args, console)?;
+                Ok(Self::Held(Box::new(from_saved(&words)?), Box::new(plan)))
+            }
+            Self::Resume(args) => {
+                let Some(resumed) = resume::load(args, console)? else { return Ok(self) };
+                match from_saved(&resumed.saved.command_line.words)? {
+                    Self::Playbook(args) => Ok(Self::Resumed(args, resumed)),
+                    _ => Err(converge_lang::Diagnostic::invalid("the run cannot take these flags")
+                        .into()),
+                }
+            }
+            _ => Ok(self),
         }
     }
 
@@ -211,6 +246,10 @@ impl Command {
         match self {
             Self::Playbook(args) | Self::Resumed(args, _) => Some((RunKind::Apply, &args.run)),
             Self::Verify(args) => Some((RunKind::Verify, &args.playbook.run)),
+            Self::Plan(args) => args.on_hosts().map(|args| (RunKind::Verify, args)),
+            Self::Held(command, _) => command.on_hosts(),
+            Self::Status(args) => Some((RunKind::Status, &args.run)),
+            Self::Blame(args) => Some((RunKind::Blame, &args.run)),
             Self::History(args) => Some((RunKind::History, &args.run)),
             Self::Undo(args) => Some((RunKind::Undo, &args.run)),
             Self::Ping(args) => Some((RunKind::Ping, &args.run)),
@@ -220,6 +259,16 @@ impl Command {
             _ => None,
         }
     }
+}
+
+fn from_saved(words: &[String]) -> Result<Command, converge_lang::Diagnostic> {
+    let words =
+        ["converge"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from);
+    as_converge(words.collect()).map_err(|usage| {
+        let usage = usage.to_string();
+        let problem = usage.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        converge_lang::Diagnostic::invalid(format!("the run cannot take these flags: {problem}"))
+    })
 }
 
 fn explain_usage(usage: &clap::Error, persona: Persona) -> Exit {
@@ -257,7 +306,31 @@ fn as_ansible(words: &[OsString]) -> Option<clap::error::Result<Command>> {
     })
 }
 
+/// A first word that is no file, and nearly a command, would else be taken for a playbook.
+fn check_spelling(words: &[OsString]) -> clap::error::Result<()> {
+    let is_bare = |word: &&str| {
+        !word.starts_with('-') && !word.contains(['.', '/']) && !Path::new(word).exists()
+    };
+    let Some(word) = words.get(1).and_then(|word| word.to_str()).filter(is_bare) else {
+        return Ok(());
+    };
+    let program = Cli::command();
+    let names = || program.get_subcommands().map(clap::Command::get_name);
+    match converge_lang::diagnostic::nearest(word, names()).first() {
+        Some(meant) if word != "help" && !names().any(|name| name == word) => {
+            Err(clap::Error::raw(
+                clap::error::ErrorKind::InvalidSubcommand,
+                format!(
+                    "there is no command or playbook `{word}`\n  = hint: did you mean `converge {meant}`?\n"
+                ),
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn as_converge(mut words: Vec<OsString>) -> clap::error::Result<Command> {
+    check_spelling(&words)?;
     let cli = Cli::try_parse_from(&words)?;
     // In `converge -t web verify` the command was taken for a playbook.
     let is_command = |name: &&String| {

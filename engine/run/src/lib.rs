@@ -3,7 +3,9 @@
 //! `runner` goes through the plays, `play` takes a batch of hosts through one in lock step, and
 //! `task` runs one task on one host.
 
+mod acceptance;
 mod direct;
+mod endings;
 mod event;
 mod explain;
 mod known_commands;
@@ -13,6 +15,7 @@ mod play;
 mod recap;
 mod resume;
 mod runner;
+pub mod saved_plan;
 mod secrets;
 mod slice;
 mod state_files;
@@ -22,6 +25,7 @@ mod undo;
 mod unknowns;
 mod variables;
 
+pub use acceptance::{Excuse, Tally};
 pub use converge_execute::{Executed, Journaling, Status, TaskResult};
 pub use direct::{Direct, Manner, Request, Resident, UpcomingReads};
 pub use event::{Event, Observer, TaskInfo};

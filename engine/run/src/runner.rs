@@ -1,8 +1,8 @@
 //! A whole run: the plays in order, and the state that outlives each.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use converge_contract::Prompt;
@@ -13,6 +13,8 @@ use converge_project::{HostName, Inventory};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Semaphore, watch};
 
+use crate::acceptance::Acceptance;
+use crate::endings::Endings;
 use crate::play::{self, Stop};
 use crate::resume::Checkpoint;
 use crate::task::{Connections, Provenance};
@@ -60,9 +62,13 @@ pub struct Runner {
     pub(crate) memory: Memory,
     pub(crate) connections: Connections,
     pub(crate) recap: Mutex<Recap>,
+    pub(crate) endings: Endings,
     pub(crate) unknowns: Unknowns,
+    /// `None` unless the run is `verify`.
+    acceptance: Option<Mutex<Acceptance>>,
     pub(crate) checkpoint: Checkpoint,
     pub(crate) provenance: Arc<Provenance>,
+    pub(crate) saved_plan: OnceLock<crate::saved_plan::Role>,
     /// In the second pass of `--twice`, the tasks that changed something, with their hosts.
     pub(crate) changed_again: Mutex<Option<ChangedTasks>>,
     pub(crate) lost: Mutex<HashMap<HostName, Loss>>,
@@ -83,15 +89,20 @@ impl Runner {
         options: Options,
         observer: Arc<dyn Observer>,
     ) -> Result<Arc<Self>> {
+        let acceptance =
+            options.verifies.then(|| Acceptance::new(&project.settings.accepted, &inventory));
         Ok(Arc::new(Self {
+            acceptance: acceptance.transpose()?.map(Mutex::new),
             memory: Memory::new(&project, options.flush_cache)?,
             elsewhere: options.slice.map(|slice| slice.others(&inventory)).unwrap_or_default(),
             inventory: RwLock::new(inventory),
             connections: Connections::new(coordinator(&project, &options, &observer)),
             recap: Mutex::default(),
+            endings: Endings::default(),
             unknowns: Unknowns::default(),
             checkpoint: Checkpoint::new(project.warnings().clone()),
             provenance: Arc::default(),
+            saved_plan: OnceLock::new(),
             changed_again: Mutex::default(),
             lost: Mutex::default(),
             start_at: Mutex::new(options.start_at_task.clone()),
@@ -116,6 +127,7 @@ impl Runner {
         if self.options.twice && matches!(ending, Ok(Ending::Succeeded)) {
             ending = self.run_again(playbooks).await;
         }
+        self.endings.note_stop(ending.is_err());
         self.finish().await;
         self.observer.finish();
         ending
@@ -137,7 +149,7 @@ impl Runner {
 
     /// Closes what the run has kept about its changes.
     pub(crate) async fn finish(&self) {
-        self.connections.finish_journals().await;
+        self.finish_journals().await;
         self.connections.log_round_trips();
         if let Some(Err(error)) = self.options.ledger.as_ref().map(|ledger| ledger.finish()) {
             self.project.warnings().warn(error);
@@ -175,24 +187,45 @@ impl Runner {
     /// Runs the playbooks in order, and stops after the first in which a host was lost.
     async fn run_once(self: &Arc<Self>, playbooks: &[Playbook]) -> Flow<Ending> {
         for (number, playbook) in (1..).zip(playbooks) {
-            self.notify(Event::PlaybookStarted { name: &playbook.name });
+            self.notify(Event::PlaybookStarted {
+                name: &playbook.name,
+                plays: playbook.plays.len(),
+            });
             for play in &playbook.plays {
                 if self.is_interrupted() || play::run(self, play).await? == Some(Stop::Playbook) {
+                    self.endings.note_stop(true);
                     break;
                 }
             }
             let (ending, recap) = (self.ending(), self.recap());
             let is_last = number == playbooks.len() || ending != Ending::Succeeded;
+            if is_last && ending == Ending::Succeeded {
+                self.warn_of_stale_entries(&recap);
+            }
             let ending = self.verdict(ending, &recap);
             if is_last && self.options.verifies {
                 self.notify(Event::Verified { ending, recap: &recap });
             }
             self.notify(Event::PlaybookFinished { recap: &recap });
             if is_last {
+                self.endings.note_stop(number < playbooks.len());
                 return Ok(ending);
             }
         }
         Ok(self.ending())
+    }
+
+    fn warn_of_stale_entries(&self, recap: &Recap) {
+        let Options { tags, start_at_task, limits, target, slice, .. } = &self.options;
+        let Some(acceptance) =
+            self.acceptance.as_ref().filter(|_| tags.is_everything() && start_at_task.is_none())
+        else {
+            return;
+        };
+        let is_limited = !limits.is_empty() || target.is_some() || slice.is_some();
+        for warning in acceptance.lock().stale(recap, is_limited) {
+            self.project.warnings().warn(warning);
+        }
     }
 
     /// Tells the ways apart in which `verify` can get to its end.
@@ -200,8 +233,8 @@ impl Runner {
         match self.options.unknowns {
             _ if !self.options.verifies || ending != Ending::Succeeded => ending,
             _ if recap.has_changes() => Ending::Drifted,
-            UnknownPolicy::Drift if recap.unknowns > 0 => Ending::Drifted,
-            UnknownPolicy::Reported if recap.unjudged > 0 => Ending::Undecided,
+            UnknownPolicy::Drift if recap.has_unknowns() => Ending::Drifted,
+            UnknownPolicy::Reported if recap.has_unjudged() => Ending::Undecided,
             _ => ending,
         }
     }
@@ -213,6 +246,7 @@ impl Runner {
 
     /// Also kills what the running tasks are doing on their hosts.
     pub fn kill(&self) {
+        self.observer.kill();
         self.interruption.send_replace(Interruption::Kill);
     }
 
@@ -221,7 +255,11 @@ impl Runner {
     }
 
     pub fn recap(&self) -> Recap {
-        self.recap.lock().clone()
+        let mut recap = self.recap.lock().clone();
+        if let Some(acceptance) = &self.acceptance {
+            acceptance.lock().add_to(&mut recap);
+        }
+        recap
     }
 
     /// Playbooks that choose their hosts by `target` keep their plays for localhost, as with `-e target=`.
@@ -259,6 +297,12 @@ impl Runner {
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {
+        if let Some(acceptance) = &self.acceptance {
+            acceptance.lock().note(&event);
+        }
+        if let Some(recorder) = self.recorder() {
+            recorder.note_event(&event);
+        }
         if !self.checkpoint.is_checking() {
             self.observer.notify(event);
         }

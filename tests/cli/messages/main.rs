@@ -1,6 +1,7 @@
 //! What converge says in its own words, as snapshots of whole commands on the local connection.
 #![cfg(test)]
 
+mod accepted;
 mod callbacks;
 mod compose;
 mod enroll;
@@ -20,6 +21,7 @@ mod locks;
 mod losses;
 mod meddling;
 mod mistakes;
+mod plans;
 mod private_files;
 mod project;
 mod prompts;
@@ -31,8 +33,10 @@ mod resume;
 mod runs;
 mod secrets;
 mod slices;
+mod status;
 mod stray_bytes;
 mod supplied;
 mod targets;
+mod terminal;
 mod verdicts;
 mod writes;

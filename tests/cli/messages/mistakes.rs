@@ -177,7 +177,7 @@ fn the_url_lookup_heeds_its_variables() {
 fn an_include_that_is_looked_into_early_keeps_its_warnings() {
     let project = Project::of_tasks("edge", "include_tasks: more.yaml");
     let ran = project.with("more.yaml", "- debug: {msg: a, msg: b}").run(&[]);
-    assert_eq!(ran.stderr.matches("the key `msg` is repeated").count(), 1, "{ran}");
+    assert_eq!(ran.stderr.matches("duplicate mapping key `msg`").count(), 1, "{ran}");
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn a_module_never_runs_without_its_action_plugin() {
 #[test]
 fn salt_refuses_what_it_would_pass_over() {
     for (state, complaint) in [
-        ("a: {test.nop: [name: \"{{ salt['mine.get']('*', 'b') }}\"]}", "into the pillar"),
+        ("a: {module.run: [mine.send: [b]]}", "lacks Salt's function `mine.send`"),
         (
             "a.example: {ssh_known_hosts.present: [config: HERE, key: AAAA, enc: ssh-rsa, fingerprint: b]}",
             "left out if there is a `key`",

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use clap::Args;
+use converge_lang::node::has_template;
 use converge_lang::{Diagnostic, Kind, Node, NodeMap, Result, SourceFile, Span, json, map, shell};
 use converge_project::playbook::{Play, Playbook};
 use converge_project::{HostName, paths};
 use converge_report::{Format, Reporter, Tone};
-use converge_run::{LedgerKind, Options, Preview, Runner};
+use converge_run::{LedgerKind, Observer, Options, Preview, Runner};
 
 use crate::arguments::RunArgs;
 use crate::context::Context;
@@ -99,7 +100,15 @@ fn task(args: &ExecArgs, context: &Context) -> Result<NodeMap> {
         }
         None => (&**module, Node::data(None::<bool>)),
     };
-    task.insert(Node::data(module), arguments);
+    if has_template(module) {
+        let words = format!("{module} {}", arguments.as_str().unwrap_or_default());
+        task.set("action", Node::text(words, &Span::default()));
+        if arguments.as_map().is_some() {
+            task.set("args", arguments);
+        }
+    } else {
+        task.insert(Node::data(module), arguments);
+    }
     Ok(task)
 }
 
@@ -122,6 +131,16 @@ pub(crate) fn prepare(
     args: &RunArgs,
     context: &Context,
 ) -> Outcome<Option<Prepared>> {
+    prepare_observed(ad_hoc, args, context, |reporter| Arc::new(reporter))
+}
+
+/// For a command that wants to see the events on their way to the reporter.
+pub(crate) fn prepare_observed(
+    ad_hoc: AdHoc,
+    args: &RunArgs,
+    context: &Context,
+    observe: impl FnOnce(Reporter) -> Arc<dyn Observer>,
+) -> Outcome<Option<Prepared>> {
     let mut options = Options { reports_values: true, ..context.options(args) };
     if let Some(run) = ad_hoc.changing {
         context.record_changes(&mut options, args, run)?;
@@ -134,7 +153,8 @@ pub(crate) fn prepare(
     launch::check_limits(args, &inventory)?;
     let nothing_matches = inventory.no_match(ad_hoc.pattern);
     let nowhere = Span::default();
-    let mut play = NodeMap::from_data(&map! { "hosts" => ad_hoc.pattern, "gather_facts" => false });
+    let mut play = NodeMap::from_data(&map! { "gather_facts" => false });
+    play.set("hosts", Node::text(ad_hoc.pattern, &nowhere));
     play.set("tasks", Node::list(ad_hoc.tasks, &nowhere));
     let folder = context.settings.playbook_dir.clone().unwrap_or_else(|| paths::from_argument("."));
     let play = Arc::new(project.load_play(&Node::map(play, &nowhere), &folder)?);
@@ -144,7 +164,7 @@ pub(crate) fn prepare(
         reporter = reporter.with_callbacks(&project, &options, &[]);
     }
     let reporter = reporter.with_profile(args.profile);
-    let runner = Runner::new(project, inventory, options, Arc::new(reporter))?;
+    let runner = Runner::new(project, inventory, options, observe(reporter))?;
     let Preview { hosts, has_hosts_elsewhere, .. } = runner.preview(&play)?;
     if args.list_hosts {
         let lines: String = hosts.iter().map(|host| format!("\n    {host}")).collect();

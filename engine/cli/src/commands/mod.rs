@@ -1,5 +1,7 @@
 //! One file for each command.
 
+pub mod blame;
+pub mod compare;
 pub mod completions;
 pub mod doc;
 pub mod enroll;
@@ -13,10 +15,12 @@ pub mod journal;
 pub mod lint;
 pub mod man;
 pub mod ping;
+pub mod plan;
 pub mod playbook;
 pub mod pull;
 pub mod report;
 pub mod resume;
 pub mod salt;
+pub mod status;
 pub mod vault;
 pub mod verify;

@@ -34,6 +34,10 @@ macro_rules! settings {
             pub config_file: Option<PathBuf>,
             /// The playbook that `converge.yaml` names.
             pub playbook: Option<PathBuf>,
+            /// The keys and variables that are set and change no result, for `lint` to mention.
+            pub without_effect: Vec<String>,
+            /// What `converge.yaml` tells `verify` not to count.
+            pub accepted: Vec<super::Accepted>,
             /// The servers of `galaxy_server_list`, in order, or else `galaxy_server`.
             pub galaxy_servers: Vec<GalaxyServer>,
             /// The variables to give the `sops` program.
@@ -52,6 +56,8 @@ macro_rules! settings {
                 Self {
                     config_file: None,
                     playbook: None,
+                    accepted: Vec::new(),
+                    without_effect: Vec::new(),
                     galaxy_servers: Vec::new(),
                     sops_environment: Vec::new(),
                     hashi_vault: Default::default(),
@@ -330,6 +336,12 @@ settings! {
     /// Warn about forms that Ansible is dropping.
     deprecation_warnings: bool = "true", DEPRECATION_WARNINGS,
         "defaults.deprecation_warnings ANSIBLE_DEPRECATION_WARNINGS";
+    /// Take conditions that are empty or no booleans with `--strict` too, as only deprecated.
+    allow_broken_conditionals: bool = "false", ALLOW_BROKEN_CONDITIONALS,
+        "defaults.allow_broken_conditionals ANSIBLE_ALLOW_BROKEN_CONDITIONALS";
+    /// The modules that gather facts, with commas between. `smart` is `setup`, or a router's own.
+    facts_modules: Vec<String> = "smart", FACTS_MODULES,
+        "defaults.facts_modules ANSIBLE_FACTS_MODULES";
 
     /// A file or script that gives the vault password.
     vault_password_file: Option<PathBuf>, DEFAULT_VAULT_PASSWORD_FILE,

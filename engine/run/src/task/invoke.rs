@@ -6,7 +6,7 @@ use std::time::Duration;
 use converge_contract::{Background, Declaration, Effect, Failure, Plan, Task, Update, registry};
 use converge_execute::{Call, Caller, Executed, Work};
 use converge_host::Account;
-use converge_host::Writer;
+use converge_host::{Endpoint, Writer};
 use converge_lang::{Diagnostic, Kind, NodeMap, Result};
 use converge_project::HostName;
 use converge_project::playbook::{Keyword, ModuleCall};
@@ -19,7 +19,8 @@ use super::unknowns::Grounds;
 use super::{Finished, TaskContext};
 use crate::Status;
 use crate::runner::Interruption;
-use crate::{Event, secrets};
+use crate::saved_plan::PlannedCall;
+use crate::{Event, TaskResult, secrets};
 
 const LONGEST_TIMEOUT: u64 = 100_000_000;
 
@@ -31,6 +32,7 @@ struct Invocation<'a> {
     host: &'a Writer,
     /// The access that is asked which machine this is.
     informant: &'a Writer,
+    task: &'a Task,
     assumes: OnceLock<Option<Diagnostic>>,
 }
 
@@ -41,6 +43,21 @@ impl Caller for Invocation<'_> {
             _ = self.assumes.set(self.context.assumption(plan, grounds)?);
         }
         Ok(())
+    }
+
+    async fn admit(&self, effects: &[Effect]) -> Result<(), Failure> {
+        let Self { context, arguments, task, .. } = self;
+        let call = PlannedCall {
+            host: context.host,
+            delegate: task.delegate.as_ref(),
+            task: &context.site.info,
+            arguments,
+            effects,
+            reader: &task.host,
+            is_dry_run: task.is_dry_run,
+            is_hidden: task.is_hidden,
+        };
+        context.site.runner.admit(call).await
     }
 
     async fn begin(&self, effects: &[Effect]) -> Result<bool, Failure> {
@@ -101,7 +118,7 @@ impl TaskContext<'_> {
                 Work::Planning(python.plan(rendered.unrendered(), &task).boxed())
             }
             Some(PythonTask::Action(plugin)) => {
-                let plan = self.plan_action(plugin, rendered.unrendered(), &task, &writer);
+                let plan = self.plan_action(plugin, rendered.clone(), &task, &writer);
                 Work::Planning(std::future::ready(Ok(plan)).boxed())
             }
             None => Work::Module(module, &rendered),
@@ -111,9 +128,20 @@ impl TaskContext<'_> {
             .then(|| writer.as_other(Account::Login, checks));
         let (arguments, host, assumes) = (&rendered, &writer, OnceLock::new());
         let informant = login.as_ref().unwrap_or(host);
-        let invocation = Invocation { context: self, module, arguments, host, informant, assumes };
+        let invocation =
+            Invocation { context: self, module, arguments, host, informant, task: &task, assumes };
         let execution = Call { about: &module.about, task: &task, host, time_limit };
-        let executed = execution.execute(work, &invocation).await?;
+        let mut executed = execution.execute(work, &invocation).await?;
+        if let Some(hold) = self
+            .site
+            .runner
+            .hold()
+            .filter(|_| python.is_some() && !checks && executed.result.changed)
+            && let Err(failure) = hold.check_reported_change(self.host, &self.site.info)
+        {
+            executed = Executed::from(Err(failure));
+            executed.result.changed = true;
+        }
         let mut finished = self.accept(executed, module, delegate.as_ref())?;
         if let Some(server) = registry::secret_server().filter(|_| !checks && python.is_some()) {
             server.forget_stored();
@@ -136,9 +164,22 @@ impl TaskContext<'_> {
         if self.site.runner.options.journal.is_some() {
             self.site.runner.provenance.add(&result.values, self.is_registered());
         }
+        result.connection = Some(connection_name(writer.endpoint()));
         self.note_applied(result, &writer).await;
         if is_hidden {
             self.hide(&finished);
+        }
+        let is_polled = !checks && task.background.is_some_and(|job| job.poll.is_some());
+        if is_polled
+            && finished.result.values.contains_key("ansible_job_id")
+            && !self.site.is_unseen
+        {
+            let result = &TaskResult { hidden: is_hidden, ..finished.result.clone() };
+            self.site.runner.notify(Event::JobEnded {
+                task: &self.site.info,
+                host: self.host,
+                result,
+            });
         }
         Ok(finished)
     }
@@ -183,10 +224,10 @@ impl TaskContext<'_> {
     }
 
     pub(super) fn checks(&self) -> Result<bool> {
-        if self.dry.is_some() {
+        let options = &self.site.runner.options;
+        if self.dry.is_some() || options.forces_check {
             return Ok(true);
         }
-        let options = &self.site.runner.options;
         let by_default = options.check && !(options.runs_probes && self.is_probe());
         Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(by_default))
     }
@@ -297,5 +338,13 @@ fn is_aborted(failure: &Failure, module: &Declaration) -> Result<bool> {
         // `include_vars` returns a missing file as its result, which a playbook may accept.
         Kind::NotFound if !module.about.on_controller => Ok(true),
         _ => Ok(failure.is_aborted),
+    }
+}
+
+fn connection_name(endpoint: &Endpoint) -> &'static str {
+    match endpoint {
+        Endpoint::Ssh(_) => "ansible.builtin.ssh",
+        Endpoint::Local(_) => "ansible.builtin.local",
+        Endpoint::Guest(_) => "guest",
     }
 }

@@ -4,6 +4,7 @@ mod consent;
 mod listings;
 mod missing;
 mod preflight;
+mod rehearsing;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,12 +15,14 @@ use converge_project::playbook::{Playbook, Project, TagFilter};
 use converge_report::{Format, Reporter};
 use converge_run::{LedgerKind, Options, Recap, Runner};
 
+use super::plan::{Intent, Rehearsal};
 use super::resume;
 use super::verify::VerifyArgs;
 use crate::arguments::RunArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Outcome};
 use crate::launch::{self, Changing};
+use crate::origin;
 use crate::program::{Invocation, Persona};
 
 const USUAL_PLAYBOOKS: [&str; 4] =
@@ -37,6 +40,9 @@ pub(crate) struct PlaybookArgs {
     /// Apply, apply again, and fail if that changes anything
     #[arg(long, conflicts_with = "check", help_heading = "Running")]
     twice: bool,
+    /// Show what would change, ask, and then apply exactly that
+    #[arg(long, conflicts_with_all = ["check", "step", "output", "junit", "summary", "html"], help_heading = "Running")]
+    confirm: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +83,29 @@ struct TaskChoice {
     list_tags: bool,
 }
 
+impl PlaybookArgs {
+    /// Refuses the flags that list, ask or report, for a command that has no use for them.
+    pub fn check_is_plain_run(&self, command: &str) -> Result<()> {
+        let has_other = listings::Wanted::from(self).is_any() || self.choice.step || self.confirm;
+        if has_other || self.run.reports.destinations().is_some() {
+            let message = format!("`{command}` takes no flag that lists, asks or writes a report");
+            return Err(Diagnostic::new(Kind::Usage, message));
+        }
+        Ok(())
+    }
+
+    /// The flags that choose tasks, variables and logins, as `ansible-playbook` takes them.
+    pub fn ansible_words(&self) -> Vec<String> {
+        let TaskChoice { tags, skip_tags, start_at_task, force_handlers, .. } = &self.choice;
+        let mut words = self.run.ansible_words();
+        words.extend(tags.iter().map(|tag| format!("--tags={tag}")));
+        words.extend(skip_tags.iter().map(|tag| format!("--skip-tags={tag}")));
+        words.extend(start_at_task.iter().map(|name| format!("--start-at-task={name}")));
+        words.extend(force_handlers.then(|| "--force-handlers".into()));
+        words
+    }
+}
+
 /// There, `-t` means tags and a playbook must be named.
 pub(crate) fn as_ansible(command: clap::Command) -> clap::Command {
     command
@@ -93,10 +122,26 @@ pub(crate) fn run_for(
     args: &PlaybookArgs,
     invocation: &Invocation,
 ) -> Outcome<(Exit, Recap)> {
+    match args.confirm {
+        true if args.run.check => Err(Diagnostic::new(
+            Kind::Usage,
+            "`--confirm` applies a playbook, which a dry run does not",
+        )
+        .into()),
+        true => run_with(Purpose::Nested, Intent::confirm(invocation)?, args, invocation),
+        false => run_with(purpose, Intent::Run, args, invocation),
+    }
+}
+
+pub(crate) fn run_with(
+    purpose: Purpose,
+    intent: Intent,
+    args: &PlaybookArgs,
+    invocation: &Invocation,
+) -> Outcome<(Exit, Recap)> {
     let mut context = Context::for_run(invocation, &args.run)?;
     context.settings.force_handlers |= args.choice.force_handlers;
     let mut options = options(args, &context)?;
-    let id = context.record_changes(&mut options, &args.run, changing(purpose, args))?;
     if let Purpose::Verify(verify) = purpose {
         verify.amend(&mut options);
     }
@@ -115,11 +160,14 @@ pub(crate) fn run_for(
                 return Err(inventory.err().into_iter().chain(playbooks.err()).flatten().collect());
             }
         };
+    let id =
+        context.record_changes(&mut options, &args.run, changing(purpose, args, &playbooks))?;
     preflight::check_target_is_no_tag(args, invocation, &playbooks)?;
     launch::check_limits(&args.run, &inventory)?;
-    let format = format(&context, &options);
+    let format = format(args, &context, &options);
     options.streams |= format == Format::Live;
-    let mut reporter = Reporter::new(context.console.clone(), format, context.display(&args.run));
+    let display = context.display(&args.run).with_extra_vars(&project)?;
+    let mut reporter = Reporter::new(context.console.clone(), format, display);
     if !listing.is_any() {
         reporter = reporter.with_callbacks(&project, &options, &args.playbooks);
     }
@@ -127,7 +175,8 @@ pub(crate) fn run_for(
     if options.verifies {
         reporter = reporter.with_dry_run_summary();
     }
-    let runner = Runner::new(project, inventory, options.clone(), Arc::new(reporter))?;
+    let kept = intent.rehearses().then(|| inventory.clone());
+    let runner = Runner::new(project.clone(), inventory, options.clone(), Arc::new(reporter))?;
     runner.aim(&playbooks);
     if args.choice.syntax_check {
         preflight::check_modules_exist(&context, &playbooks, &runner, &options.tags)?;
@@ -140,24 +189,36 @@ pub(crate) fn run_for(
     if matches!(purpose, Purpose::Apply) {
         consent::ask(args, &options, &context, &playbooks, &runner)?;
     }
-    let checkpoint =
-        resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, &context)?;
-    let outcome = launch::drive(&runner, &playbooks, &context);
-    checkpoint.leave(&outcome, &runner, &context);
-    Ok((outcome?, runner.recap()))
+    let (context, project, extra_vars) = (&context, &project, &args.run.project.extra_vars);
+    let subject =
+        &rehearsing::Loaded { args, context, project, playbooks: &playbooks, inventory: kept };
+    let rehearsal =
+        Rehearsal { intent, subject, project, context, invocation, options: &options, extra_vars };
+    let exit = rehearsal.around(&runner, || {
+        let checkpoint =
+            resume::Checkpoint::take_up(purpose, &id, &args.run, invocation, &runner, context)?;
+        let outcome = launch::drive(&runner, &playbooks, context);
+        checkpoint.leave(&outcome, &runner, context);
+        outcome
+    })?;
+    Ok((exit, runner.recap()))
 }
 
-fn changing(purpose: Purpose, args: &PlaybookArgs) -> Changing {
-    let command = match args.playbooks.is_empty() {
-        true => "the usual playbook".into(),
-        false => args.playbooks.join(" "),
-    };
+fn changing(purpose: Purpose, args: &PlaybookArgs, playbooks: &[Playbook]) -> Changing {
+    let names: Vec<_> = playbooks.iter().map(|playbook| &*playbook.name).collect();
+    let TaskChoice { tags, skip_tags, start_at_task, .. } = &args.choice;
+    let arguments = [
+        origin::flag("--tags", tags),
+        origin::flag("--skip-tags", skip_tags),
+        origin::flag("--start-at-task", start_at_task),
+    ];
+    let (arguments, source) = (arguments.concat(), names.first().map(Into::into));
     let id =
         if let Purpose::Resume(resumed) = purpose { Some(resumed.saved.id.clone()) } else { None };
-    Changing { id, ..Changing::new(LedgerKind::Playbook, command) }
+    Changing { id, arguments, source, ..Changing::new(LedgerKind::Playbook, names.join(" ")) }
 }
 
-fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {
+pub(crate) fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {
     if args.twice && args.run.check {
         return Err(Diagnostic::new(
             Kind::Usage,
@@ -180,9 +241,13 @@ fn options(args: &PlaybookArgs, context: &Context) -> Result<Options> {
     })
 }
 
-fn format(context: &Context, options: &Options) -> Format {
+fn format(args: &PlaybookArgs, context: &Context, options: &Options) -> Format {
     let is_live = context.persona == Persona::Converge && options.verbosity == 0 && !options.step;
-    if is_live && context.console.is_interactive() { Format::Live } else { Format::Plain }
+    if args.run.reports.brief || (is_live && context.console.is_interactive()) {
+        Format::Live
+    } else {
+        Format::Plain
+    }
 }
 
 /// Loads them all, so that the mistakes of all are reported together.

@@ -50,6 +50,9 @@ pub(crate) struct SaltArgs {
     /// Stop a host at its first state that fails, and with `--batch-size` start no more hosts
     #[arg(long)]
     pub failhard: bool,
+    /// Show what the states would change, ask, and then apply exactly that
+    #[arg(long, conflicts_with_all = ["check", "output", "junit", "summary", "html"])]
+    pub confirm: bool,
     /// Accepted from scripts for `salt-call`: a failure always gives exit code 1
     #[arg(long, hide = true)]
     retcode_passthrough: bool,
@@ -144,6 +147,18 @@ impl SaltArgs {
         let mut call = Call::parse(function, arguments)?;
         call.is_test |= self.run.check;
         Ok((Target { matcher: self.matcher.name().into(), expression: expression.into() }, call))
+    }
+
+    /// The names of the states, and of the other arguments. Anything else may hold a secret.
+    pub fn for_journal(&self) -> Vec<String> {
+        let is_name = |it: &str| it.chars().all(|c| c.is_alphanumeric() || "._-,/".contains(c));
+        let shown = |(index, word): (usize, &String)| match word.split_once('=') {
+            Some(("mods" | "saltenv" | "pillarenv", value)) if is_name(value) => word.clone(),
+            Some((name, value)) if is_name(name) => crate::origin::masked(name, &value.into()),
+            None if index == 0 && is_name(word) => word.clone(),
+            _ => converge_lang::secrets::MASK.into(),
+        };
+        self.words.iter().skip(if self.local { 1 } else { 2 }).enumerate().map(shown).collect()
     }
 
     pub fn folder(&self) -> PathBuf {
