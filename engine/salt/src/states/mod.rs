@@ -15,6 +15,7 @@ mod file;
 mod fstab;
 mod git;
 mod grains;
+mod host_keys;
 mod hosts;
 mod ini;
 mod iptables;
