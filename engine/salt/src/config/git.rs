@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use converge_lang::regex::{Flags, Regex, fnmatch};
 use converge_lang::{Diagnostic, Kind, Result};
 use converge_project::git::{self, Git};
 use indexmap::IndexMap;
@@ -102,12 +103,11 @@ impl Remote {
     }
 
     fn allows(&self, env: &str) -> bool {
-        use converge_lang::regex::{Flags, Regex, fnmatch};
-        let is_whole_match =
-            |pattern: &str| Ok(Regex::new(pattern, Flags::NONE)?.fullmatch(env)?.is_some());
-        let fits = |pattern: &String| {
-            fnmatch(pattern, env) || is_whole_match(pattern).unwrap_or_else(|_: Diagnostic| false)
+        let is_whole_match = |pattern: &str| {
+            Regex::new(pattern, Flags::NONE)
+                .is_ok_and(|pattern| matches!(pattern.fullmatch(env), Ok(Some(_))))
         };
+        let fits = |pattern: &String| fnmatch(pattern, env) || is_whole_match(pattern);
         (self.allowed.is_empty() || self.allowed.iter().any(fits)) && !self.denied.iter().any(fits)
     }
 

@@ -33,6 +33,9 @@ pub(crate) enum Origin {
     Git(Box<Remote>),
 }
 
+/// The root of each environment that an origin serves, and what keeps a checkout on the disk.
+type Opened = (Vec<(String, Root)>, Option<TempDir>);
+
 impl Origin {
     pub fn parse(env: &str, root: String) -> Self {
         match git::is_url(&root) {
@@ -41,8 +44,7 @@ impl Origin {
         }
     }
 
-    /// The root of each environment that it serves, and what keeps a checkout on the disk.
-    fn open(&self) -> Result<(Vec<(String, Root)>, Option<TempDir>)> {
+    fn open(&self) -> Result<Opened> {
         match self {
             Self::Folder { env, name } => {
                 let folder = std::path::absolute(name)

@@ -5,12 +5,11 @@ use converge_host::{Command, Output};
 use converge_lang::library::Arguments;
 use converge_lang::{Diagnostic, Result, Value, map, shell, utf8};
 
-use converge_run::Manner;
-
 use super::{Function, only};
 use crate::data;
 use crate::minion::Minion;
 use crate::render::Renderer;
+use crate::states::Shell;
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("cmd.has_exec", |renderer, args| {
@@ -75,12 +74,10 @@ pub fn run_command(
         .optional_text()?
         .into_iter()
         .fold(command, |command, input| command.stdin(input.as_bytes()));
-    let manner = Manner {
-        user: runas.optional_text()?.map(|user| user.to_string()),
-        environment: data::flattened(&env.or(Value::Null)),
-        timeout: timeout.optional_count()?.map(|seconds| seconds as u64),
-        check: false,
-    };
+    let circumstances =
+        map! { "runas" => runas.value, "env" => env.value, "timeout" => timeout.value };
+    let manner = Shell::manner_of_call(minion, &circumstances)
+        .map_err(|failure| minion.explain(&failure))?;
     minion.ask(command, &manner)
 }
 

@@ -36,7 +36,7 @@ pub(crate) fn apply(minion: &Minion, steps: &[Step]) -> Map {
     let (verdicts, coming, has_fresh_lists, results) = Default::default();
     let mut run = Run { minion, steps, verdicts, coming, has_fresh_lists, results };
     run.coming.reads =
-        steps.iter().map(|step| run.work(step, false).as_trial().first_reads()).collect();
+        steps.iter().map(|step| run.work(step, false).into_trial().first_reads()).collect();
     for (index, step) in steps.iter().enumerate() {
         let calm = steps[index + 1..].iter().take_while(|later| !runs_command(later)).count();
         run.coming.next = index + 1..index + 1 + calm;

@@ -106,7 +106,7 @@ impl Run<'_> {
         let mut would_change = false;
         for link in step.links.iter().filter(|link| link.kind == Prereq) {
             let target = &self.steps[link.target];
-            let work = self.work(target, false).as_trial();
+            let work = self.work(target, false).into_trial();
             let verdict = self.decide(&work).unwrap_or_else(|failure| work.verdict_of(&failure));
             if verdict.has_failed() {
                 return Some(Verdict::failed(format!(

@@ -3,11 +3,15 @@
 use converge_contract::{Failure, Result};
 use converge_host::Command;
 use converge_host::read::{FindUser, StatOf};
-use converge_lang::{Map, Value, shell};
+use converge_lang::{Map, NodeMap, Value, shell};
 use converge_run::Manner;
 
 use super::Work;
+use crate::config::BASE;
 use crate::data;
+use crate::minion::Minion;
+use crate::render::Renderer;
+use crate::tree::Step;
 
 /// Salt sets these to `C`, so that output can be parsed.
 const LOCALE: &str = "LANGUAGE LC_ADDRESS LC_COLLATE LC_CTYPE LC_IDENTIFICATION LC_MEASUREMENT \
@@ -39,6 +43,15 @@ impl Shell {
             prelude: joining.into_iter().chain(umask).chain(path).collect(),
             successes: step.get("success_retcodes").unwrap_or_default().one_or_many().to_vec(),
             program,
+        })
+    }
+
+    /// The functions `cmd.*` get the account, variables and locale that the states do.
+    pub fn manner_of_call(minion: &Minion, arguments: &Map) -> Result<Manner> {
+        let step =
+            Step::undeclared(super::module::RUN, "cmd.run", NodeMap::from_data(arguments), BASE);
+        Work::outside(&Renderer::new(minion, BASE), "cmd.run", |work| {
+            Ok(Self::of(&work.with_step(&step))?.manner)
         })
     }
 

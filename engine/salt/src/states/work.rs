@@ -77,14 +77,14 @@ impl<'a> Work<'a> {
     }
 
     /// Changes nothing, not even what the rest of a dry run sees.
-    pub fn as_trial(self) -> Self {
+    pub fn into_trial(self) -> Self {
         Self { is_test: true, is_trial: true, ..self }
     }
 
     /// The same circumstances, to find out what another step manages.
     pub fn for_step(&self, step: &'a Step) -> Self {
         Self::new(self.minion, self.steps, step, false, self.coming.clone(), self.has_fresh_lists)
-            .as_trial()
+            .into_trial()
     }
 
     /// Another step that does this one's work, and is reported and journaled as part of it.

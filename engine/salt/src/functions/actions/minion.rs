@@ -118,7 +118,8 @@ fn single(work: &Work, mut args: Arguments) -> Result<Value> {
     let [state, name] = args.bind(["fun", "name"])?;
     let (state, name) = (state.text()?, name.required()?.to_string());
     let inner = work.with_step(work.step);
-    let verdict = if is_trial { inner.as_trial() } else { inner }.state(&state, &name, keywords)?;
+    let verdict =
+        if is_trial { inner.into_trial() } else { inner }.state(&state, &name, keywords)?;
     let (module, function) = state.split_once('.').unwrap_or_default();
     Ok(map! { [module, &name, &name, function].join("_|-") => verdict.to_value(&name) }.into())
 }
