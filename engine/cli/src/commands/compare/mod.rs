@@ -57,7 +57,7 @@ pub(crate) fn run(args: &CompareArgs, invocation: &Invocation) -> Outcome {
     let comparison = Comparison { context: &context, project, playbooks, inventory };
 
     let Some(mut own) = comparison.ours(&options)? else { return Ok(Exit::Interrupted) };
-    if agrees_to_run(&own.0.unchecked, args.run_unchecked, &context.console) {
+    if agrees_to_run(&own.0, args.run_unchecked, &context.console) {
         options.forces_check = false;
         let Some(again) = comparison.ours(&options)? else { return Ok(Exit::Interrupted) };
         own = again;
@@ -115,13 +115,17 @@ impl Comparison<'_> {
     }
 }
 
-fn agrees_to_run(unchecked: &BTreeSet<String>, is_asked_for: bool, console: &Console) -> bool {
+fn agrees_to_run(found: &Found, is_asked_for: bool, console: &Console) -> bool {
+    let Found { unchecked, results, .. } = found;
     if unchecked.is_empty() {
         return false;
     }
     console.remark("These tasks have `check_mode: false`, so a dry run would really run them:");
     for task in unchecked {
         console.remark(&secrets::mask(&format!("  {task}")));
+    }
+    if results.all.values().any(differences::has_stopped) {
+        console.remark("  and any that come after a task that has failed without them");
     }
     let agrees = is_asked_for
         || (console.is_attended() && launch::interruptible(|| confirm("Let both sides run them?")));
