@@ -264,3 +264,22 @@ fn states_are_planned_and_applied_too() {
     expect(&project.run(&["apply", "site.plan", pillar]), 0, &["Succeeded: 3 (changed=3)"]);
     assert!(project.read("out/conf") == "correct-horse\nmore\n" && project.has("out/reloaded"));
 }
+
+#[test]
+fn the_time_that_pamd_notes_refuses_no_plan() {
+    let site = "
+- hosts: edge
+  gather_facts: false
+  tasks:
+    - pamd: {path: pam, name: login, type: auth, control: optional, module_path: '{{ item }}', state: absent}
+      loop: [a.so, b.so]
+";
+    let rules = "auth optional a.so\nauth optional b.so\nauth optional c.so\nauth optional d.so\n";
+    let project = Project::new(site).with("pam/login", rules);
+    plan(&project, &[]);
+    let project = project.with("pam/login", rules.replace("d.so", "e.so"));
+    expect(&project.run(&["apply", "site.plan"]), 1, &["changed on the host"]);
+    let project = project.with("pam/login", rules);
+    expect(&project.run(&["apply", "site.plan"]), 0, &[]);
+    assert!(!project.read("pam/login").contains("b.so"));
+}

@@ -1,6 +1,7 @@
 //! One effect as a saved plan has it.
 
 use std::fmt;
+use std::ops::Range;
 
 use converge_contract::{Effect, Failure, StateChange, Subject};
 use converge_host::Reader;
@@ -14,6 +15,8 @@ use super::digest::{self, Digest, Key};
 
 /// In a folder that is removed, more files than this count by their sizes and times.
 const MOST_DIGESTED: usize = 2000;
+/// `pamd` writes the time after this, as Ansible's does.
+const STAMP: &[u8] = b"# Updated by Ansible - ";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -156,10 +159,31 @@ fn of_file(change: &FileChange, contents: Contents) -> Result<Parts, Failure> {
 
 fn content(source: &Source, on_host: Option<String>) -> Result<String, Failure> {
     Ok(match source {
-        Source::Bytes(bytes) => digest::sha256(&bytes[..]).unwrap_or_default(),
+        Source::Bytes(bytes) => timeless_digest(bytes),
         Source::Controller(path) => digest::sha256_of_file(path)?,
         Source::Host(path) => on_host.unwrap_or(path.clone()),
     })
+}
+
+/// The stamp differs in every run, and would refuse every plan.
+fn timeless_digest(bytes: &[u8]) -> String {
+    let Some(time) = stamped_time(bytes) else { return digest::sha256(bytes).unwrap_or_default() };
+    digest::sha256(&*[&bytes[..time.start], &bytes[time.end..]].concat()).unwrap_or_default()
+}
+
+/// It stands in the second line.
+fn stamped_time(bytes: &[u8]) -> Option<Range<usize>> {
+    let second = bytes.iter().position(|byte| *byte == b'\n')? + 1;
+    let time = bytes[second..].strip_prefix(STAMP)?;
+    let length = time.iter().take_while(|byte| b"0123456789-T:.".contains(byte)).count();
+    let start = second + STAMP.len();
+    Some(start..start + length)
+}
+
+/// Then the old content may have a stamp too, from an earlier task of the same run.
+fn writes_stamp(change: &FileChange) -> bool {
+    let FileAction::Write(write) = &change.action else { return false };
+    matches!(&write.content, Source::Bytes(bytes) if stamped_time(bytes).is_some())
 }
 
 /// Without times and inode, which a file that is only planned does not have yet.
@@ -211,6 +235,10 @@ impl Contents {
         for (change, (file, link, listing, source)) in changes.iter().zip(answers) {
             let old = match listing {
                 Some((entries, _)) => tree(host, &change.path, &entries).await?,
+                None if file.is_some() && writes_stamp(change) => {
+                    let old = host.read(Attempt(read::Content(change.path.clone()))).await?;
+                    timeless_digest(&old.ok().flatten().unwrap_or_default())
+                }
                 None => file
                     .and_then(Result::ok)
                     .flatten()

@@ -71,7 +71,9 @@ impl Hold {
         if let Some(reason) = changes.iter().find_map(|change| allowance.objection(change)) {
             // A dry run foresees some failures that a real one meets only in the attempt.
             return Err(match self.step(call.host, &id).is_some_and(|step| step.fails) {
-                true => Failure::new(format!("the plan has this task fail, so it was not tried: {reason}")),
+                true => Failure::new(format!(
+                    "the plan has this task fail, so it was not tried: {reason}"
+                )),
                 false => self.stray(call.host, reason),
             });
         }

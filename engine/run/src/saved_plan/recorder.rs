@@ -111,7 +111,9 @@ impl Recorder {
     }
 
     fn note_result(&self, host: &HostName, task: &TaskInfo, result: &TaskResult) {
-        if result.is_unknown {
+        // A module that lacks what an earlier task brings may not get as far as its effects.
+        let is_blank = result.changed && result.depends_on.is_some() && result.effects.is_empty();
+        if result.is_unknown || is_blank {
             self.note_unknown(host, task);
         }
         if (result.failed || result.unreachable) && !result.ignored && !result.rescued {
