@@ -8,7 +8,7 @@ const COMMANDS: &str = "
 - hosts: edge
   gather_facts: false
   tasks:
-    - {name: Ask, command: echo yes, register: answer, changed_when: false}
+    - {name: Ask, command: env echo yes, register: answer, changed_when: false}
     - {name: Keep it, set_fact: {word: '{{ answer.stdout }}'}}
     - {name: Insist, assert: {that: word | default('') == 'yes'}}
     - {name: Write it, copy: {dest: word, content: '{{ word }}'}, notify: Greet}

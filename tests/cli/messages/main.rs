@@ -18,6 +18,7 @@ mod legacy;
 mod limits;
 mod lint;
 mod locks;
+mod looks;
 mod losses;
 mod meddling;
 mod mistakes;

@@ -10,7 +10,7 @@ const DRIFT: i32 = 6;
 const UNKNOWN: i32 = 7;
 const FAILED: i32 = 2;
 
-const PROBE: &str = "{name: Ask, command: grep -q right conf, register: found, \
+const PROBE: &str = "{name: Ask, command: env grep -q right conf, register: found, \
                      changed_when: false, failed_when: false}";
 const MEND: &str = "{name: Mend, copy: {content: right, dest: conf}, when: found.rc != 0}";
 const WRITE: &str = "{name: Write, copy: {content: a, dest: written}}";

@@ -213,7 +213,7 @@ impl TaskContext<'_> {
     pub(super) fn checks(&self) -> Result<bool> {
         let options = &self.site.runner.options;
         if self.dry.is_some() || options.forces_check {
-            return Ok(true);
+            return Ok(!self.looks);
         }
         let by_default = options.check && !(options.runs_probes && self.is_probe());
         Ok(self.keywords().flag(Keyword::CheckMode)?.unwrap_or(by_default))

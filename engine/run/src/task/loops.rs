@@ -184,6 +184,7 @@ impl TaskContext<'_> {
             footprint: self.footprint.clone(),
             progress: Progress::of_item(value).into(),
             dry: None,
+            looks: false,
             pretends: self.pretends.load(Ordering::Relaxed).into(),
         })
     }

@@ -112,6 +112,8 @@ struct TaskContext<'a> {
     pretends: AtomicBool,
     /// The variables of the dry run, while `templar` has those of a real one.
     dry: Option<Templar>,
+    /// Whether it is a command that only looks, and so runs in `verify` too.
+    looks: bool,
     delegation: Arc<delegation::Delegation>,
     /// Every attempt has the arguments of the first.
     choice: std::sync::OnceLock<choice::Choice>,
@@ -218,6 +220,7 @@ impl<'a> TaskContext<'a> {
             progress,
             pretends,
             dry,
+            looks: false,
             delegation,
             choice,
         }

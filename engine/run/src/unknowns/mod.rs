@@ -24,6 +24,8 @@ pub(crate) struct HostUnknowns {
     /// It may leave anything anywhere, as a command or a package does.
     pub opaque: Option<Diagnostic>,
     pub installs: Option<Diagnostic>,
+    /// Whether a real run may have done anything here by now, even under `changed_when: false`.
+    pub is_behind: bool,
     /// The changes whose reach is known.
     pub traces: Vec<Arc<Trace>>,
     /// It may define variables.

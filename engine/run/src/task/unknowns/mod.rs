@@ -3,6 +3,7 @@
 //! What depends on them must show neither as fine nor as a failure.
 
 mod causes;
+mod looks;
 mod nature;
 mod pretence;
 
@@ -163,6 +164,7 @@ impl TaskContext<'_> {
         if self.may_define_variables() {
             self.site.runner.unknowns.of(self.host).defines = Some(self.site.cause());
         }
+        self.note_omission();
         if !self.leaves_nothing() {
             self.note(|unknowns, cause| unknowns.opaque = Some(cause));
         }
@@ -206,6 +208,9 @@ impl TaskContext<'_> {
                 unknowns.traces.push(Arc::new(trace));
             }
         });
+        if result.effects.iter().any(|effect| !matches!(effect, Effect::Refresh)) {
+            self.note_omission();
+        }
         let register = self.site.task.frame.own(Keyword::Register).and_then(Node::as_str);
         if let Some(name) = register.filter(|_| result.changed) {
             let mut unknowns = self.site.runner.unknowns.of(self.host);

@@ -44,7 +44,7 @@ impl TaskContext<'_> {
             && !self.site.info.is_handler
     }
 
-    fn only_reads(&self) -> bool {
+    pub(super) fn only_reads(&self) -> bool {
         self.module().is_some_and(|module| module.about.only_reads)
     }
 

@@ -23,7 +23,9 @@ impl TaskContext<'_> {
         // Python code really runs, and may be relying on the variable to hold back.
         let only_plans = call.module.is_some() && !on_controller;
         if only_plans && self.checks()? {
-            return self.for_real().invoke(call).await;
+            let mut real = self.for_real();
+            real.looks = real.may_look(call)?;
+            return real.invoke(call).await;
         }
         let question = Question::default();
         let context = self.with_templar(question.watch(&self.templar));
@@ -116,6 +118,7 @@ impl TaskContext<'_> {
         }
         if !result.skipped || self.site.would_run(&self.templar) {
             (result.is_unknown, result.may_change) = (true, true);
+            self.note_omission();
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The few commands of which the text alone says what they do.
 
+mod steady;
+
 use converge_lang::{NodeMap, shell};
+pub(crate) use steady::is_steady_look;
 
 /// None of them changes anything, whatever words follow.
 const LOOKS: [&str; 27] = [
