@@ -9,8 +9,9 @@ fn ask(how: &str) -> String {
 }
 
 fn project(tasks: &[&str]) -> Project {
-    let site = format!("- {{hosts: edge, gather_facts: false, tasks: [{}]}}", tasks.join(", "));
-    Project::new(&site).with("conf", "right").with("cat", "#!/bin/sh\ntouch written")
+    Project::of_tasks("edge", &tasks.join(", "))
+        .with("conf", "right")
+        .with("cat", "#!/bin/sh\ntouch written")
 }
 
 #[track_caller]

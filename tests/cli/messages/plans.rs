@@ -283,3 +283,28 @@ fn the_time_that_pamd_notes_refuses_no_plan() {
     expect(&project.run(&["apply", "site.plan"]), 0, &[]);
     assert!(!project.read("pam/login").contains("b.so"));
 }
+
+#[test]
+fn a_temporary_name_refuses_no_plan() {
+    let project = Project::of_tasks(
+        "edge",
+        "{tempfile: {path: .}, register: made}, file: {path: '{{ made.path }}', state: absent}",
+    );
+    plan(&project, &[]);
+    expect(&project.run(&["apply", "site.plan"]), 0, &["could not tell"]);
+}
+
+#[test]
+fn an_edit_is_made_in_a_file_that_a_command_brought() {
+    let tasks = "shell: echo first >conf, \
+                 {name: Edit, lineinfile: {path: conf, line: a, create: true}}, \
+                 lineinfile: {path: conf, line: b, create: true}";
+    let project = Project::of_tasks("edge", tasks);
+    plan(&project, &[]);
+    expect(&project.run(&["apply", "site.plan"]), 0, &["? `Edit`"]);
+    assert_eq!(project.read("conf"), "first\na\nb\n");
+
+    let project = Project::of_tasks("edge", tasks).with("conf", "reviewed\n");
+    plan(&project, &[]);
+    expect(&project.run(&["apply", "site.plan"]), 2, &["not as it was reviewed"]);
+}

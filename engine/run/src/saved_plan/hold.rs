@@ -11,16 +11,21 @@ use parking_lot::Mutex;
 
 use super::PlannedCall;
 use super::change::{self, Change, ChangeKind};
-use super::digest::Key;
+use super::digest::{Digest, Key};
 use super::format::{SavedPlan, Step};
 use super::recorder::{arguments_digest, name_of, task_id};
 use crate::TaskInfo;
+
+/// What these leave depends on what the file had.
+const EDITORS: [&str; 3] = ["lineinfile", "blockinfile", "ini_file"];
 
 pub struct Hold {
     plan: SavedPlan,
     key: Key,
     /// The machines on which something has run whose every consequence no plan can list.
     disturbed: Mutex<HashSet<String>>,
+    /// The files that the plan has as new, and that such a run has brought, with their machines.
+    brought: Mutex<HashSet<(String, Digest)>>,
     /// The hosts that have left the plan. Nothing more is changed on them.
     strayed: Mutex<HashSet<HostName>>,
     /// The tasks that ran although the plan could not tell what they do, with their hosts.
@@ -29,8 +34,8 @@ pub struct Hold {
 
 impl Hold {
     pub fn new(plan: SavedPlan, key: Key) -> Arc<Self> {
-        let (disturbed, strayed, unreviewed) = Default::default();
-        Arc::new(Self { plan, key, disturbed, strayed, unreviewed })
+        let (disturbed, brought, strayed, unreviewed) = Default::default();
+        Arc::new(Self { plan, key, disturbed, brought, strayed, unreviewed })
     }
 
     pub fn unreviewed(&self) -> IndexMap<String, BTreeSet<HostName>> {
@@ -53,11 +58,7 @@ impl Hold {
         let id = task_id(call.task, &self.key);
         let machine = call.shared_machine().unwrap_or(call.host.to_string());
         if self.is_unknown(call.host, &id) {
-            self.unreviewed
-                .lock()
-                .entry(name_of(call.task).to_string())
-                .or_default()
-                .insert(call.host.clone());
+            self.note_unreviewed(call);
             self.disturbed.lock().insert(machine);
             return Ok(());
         }
@@ -68,7 +69,12 @@ impl Hold {
             is_disturbed: self.disturbed.lock().contains(&machine),
         };
         let changes = change::of_call(call, &self.key).await?;
-        if let Some(reason) = changes.iter().find_map(|change| allowance.objection(change)) {
+        for change in &changes {
+            let Some(reason) = allowance.objection(change) else { continue };
+            if self.edits_brought_file(call, &machine, change, &allowance) {
+                self.note_unreviewed(call);
+                continue;
+            }
             // A dry run foresees some failures that a real one meets only in the attempt.
             return Err(match self.step(call.host, &id).is_some_and(|step| step.fails) {
                 true => Failure::new(format!(
@@ -81,6 +87,30 @@ impl Hold {
             self.disturbed.lock().insert(machine);
         }
         Ok(())
+    }
+
+    fn note_unreviewed(&self, call: &PlannedCall<'_>) {
+        let task = name_of(call.task).to_string();
+        self.unreviewed.lock().entry(task).or_default().insert(call.host.clone());
+    }
+
+    /// The reviewed edit, in a file that came with a package or an account and so has more lines.
+    fn edits_brought_file(
+        &self,
+        call: &PlannedCall<'_>,
+        machine: &str,
+        change: &Change,
+        allowance: &Allowance<'_>,
+    ) -> bool {
+        let is_reviewed_edit = EDITORS.contains(&call.module_name()) && allowance.has_arguments();
+        if !is_reviewed_edit || !allowance.is_disturbed || change.sign != '~' {
+            return false;
+        }
+        let (file, mut brought) = ((machine.into(), change.subject.clone()), self.brought.lock());
+        let mut kin = allowance.planned().filter(|planned| planned.subject == change.subject);
+        let is_brought = kin.any(|planned| planned.sign == '+' || brought.contains(&file));
+        brought.extend(is_brought.then_some(file));
+        is_brought
     }
 
     /// Only running a Python module shows what it does, so it is held to the plan afterwards.
@@ -147,10 +177,14 @@ impl Allowance<'_> {
         self.steps.iter().flat_map(|step| &step.changes)
     }
 
+    fn has_arguments(&self) -> bool {
+        self.steps.iter().any(|step| step.arguments.contains(&self.arguments))
+    }
+
     fn objection(&self, change: &Change) -> Option<String> {
         let kin: Vec<_> =
             self.planned().filter(|planned| planned.subject == change.subject).collect();
-        let has_arguments = self.steps.iter().any(|step| step.arguments.contains(&self.arguments));
+        let has_arguments = self.has_arguments();
         let is_exact = kin
             .iter()
             .any(|planned| (&planned.before, &planned.action) == (&change.before, &change.action));

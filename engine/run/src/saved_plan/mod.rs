@@ -46,6 +46,10 @@ pub(crate) struct PlannedCall<'a> {
 }
 
 impl PlannedCall<'_> {
+    fn module_name(&self) -> &str {
+        self.task.action.rsplit('.').next().unwrap_or_default()
+    }
+
     /// The machine that it acts on, if other hosts' tasks may act on that too. Which of them comes
     /// first, and so has the work to do, differs from run to run.
     fn shared_machine(&self) -> Option<String> {

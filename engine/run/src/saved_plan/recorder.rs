@@ -74,8 +74,9 @@ impl Recorder {
         if call.effects.is_empty() {
             return Ok(());
         }
-        // What really runs in a dry run may find its work done the next time.
-        if !call.is_dry_run {
+        // What really runs in a dry run may find its work done the next time,
+        // and a temporary file has another name each time.
+        if !call.is_dry_run || call.module_name() == "tempfile" {
             self.note_unknown(call.host, call.task);
             return Ok(());
         }
