@@ -264,3 +264,47 @@ fn states_are_planned_and_applied_too() {
     expect(&project.run(&["apply", "site.plan", pillar]), 0, &["Succeeded: 3 (changed=3)"]);
     assert!(project.read("out/conf") == "correct-horse\nmore\n" && project.has("out/reloaded"));
 }
+
+#[test]
+fn the_time_that_pamd_notes_refuses_no_plan() {
+    let site = "
+- hosts: edge
+  gather_facts: false
+  tasks:
+    - pamd: {path: pam, name: login, type: auth, control: optional, module_path: '{{ item }}', state: absent}
+      loop: [a.so, b.so]
+";
+    let rules = "auth optional a.so\nauth optional b.so\nauth optional c.so\nauth optional d.so\n";
+    let project = Project::new(site).with("pam/login", rules);
+    plan(&project, &[]);
+    let project = project.with("pam/login", rules.replace("d.so", "e.so"));
+    expect(&project.run(&["apply", "site.plan"]), 1, &["changed on the host"]);
+    let project = project.with("pam/login", rules);
+    expect(&project.run(&["apply", "site.plan"]), 0, &[]);
+    assert!(!project.read("pam/login").contains("b.so"));
+}
+
+#[test]
+fn a_temporary_name_refuses_no_plan() {
+    let project = Project::of_tasks(
+        "edge",
+        "{tempfile: {path: .}, register: made}, file: {path: '{{ made.path }}', state: absent}",
+    );
+    plan(&project, &[]);
+    expect(&project.run(&["apply", "site.plan"]), 0, &["could not tell"]);
+}
+
+#[test]
+fn an_edit_is_made_in_a_file_that_a_command_brought() {
+    let tasks = "shell: echo first >conf, \
+                 {name: Edit, lineinfile: {path: conf, line: a, create: true}}, \
+                 lineinfile: {path: conf, line: b, create: true}";
+    let project = Project::of_tasks("edge", tasks);
+    plan(&project, &[]);
+    expect(&project.run(&["apply", "site.plan"]), 0, &["? `Edit`"]);
+    assert_eq!(project.read("conf"), "first\na\nb\n");
+
+    let project = Project::of_tasks("edge", tasks).with("conf", "reviewed\n");
+    plan(&project, &[]);
+    expect(&project.run(&["apply", "site.plan"]), 2, &["not as it was reviewed"]);
+}

@@ -74,8 +74,9 @@ impl Recorder {
         if call.effects.is_empty() {
             return Ok(());
         }
-        // What really runs in a dry run may find its work done the next time.
-        if !call.is_dry_run {
+        // What really runs in a dry run may find its work done the next time,
+        // and a temporary file has another name each time.
+        if !call.is_dry_run || call.module_name() == "tempfile" {
             self.note_unknown(call.host, call.task);
             return Ok(());
         }
@@ -111,7 +112,9 @@ impl Recorder {
     }
 
     fn note_result(&self, host: &HostName, task: &TaskInfo, result: &TaskResult) {
-        if result.is_unknown {
+        // A module that lacks what an earlier task brings may not get as far as its effects.
+        let is_blank = result.changed && result.depends_on.is_some() && result.effects.is_empty();
+        if result.is_unknown || is_blank {
             self.note_unknown(host, task);
         }
         if (result.failed || result.unreachable) && !result.ignored && !result.rescued {
