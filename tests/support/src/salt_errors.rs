@@ -84,9 +84,10 @@ const CLASSES: &[(&str, &[&str], &[&str])] = &[
     ("refused rule", &["Failed to set iptables rule"], &["iptables"]),
     (
         "package",
-        &["Problem encountered installing", "failed to install"],
-        &["No package matching", "is not the package"],
+        &["Problem encountered installing", "failed to install", "No information found"],
+        &["No package matching", "is not the package", "No information found"],
     ),
+    ("wrong fingerprint", &["none of their fingerprints"], &["not have that fingerprint"]),
     (
         "service",
         &["The named service", "failed to start", "is dead"],
