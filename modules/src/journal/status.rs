@@ -114,11 +114,12 @@ async fn edited(runs: &[Summary<'_>]) -> Result<Vec<Map>> {
     Ok(edited.into_iter().map(describe).collect())
 }
 
-/// Any change to a file moves its status time on, so most need not be read.
+/// Any change to a file moves its status time on, so most need not be read. Nor must a folder or link.
 fn is_untouched(expected: &Expected, now: &Inspected, times: &LogTimes) -> bool {
     let Some(stat) = &now.stat else { return *expected.after() == After::Absent };
     let first = expected.written.unwrap_or(expected.last);
     times.end_after(first.part, first.line).is_some_and(|end| stat.changed < end)
+        || !stat.is_file() && expected.compare(now, None, None).is_none()
 }
 
 /// Logs that were made empty fill up, and backups and scratch files are cleared away.

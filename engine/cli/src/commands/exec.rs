@@ -71,7 +71,8 @@ pub(crate) fn run(args: &ExecArgs, invocation: &Invocation) -> Outcome {
     let pattern = args.pattern.as_deref().or(args.run.target.as_deref()).unwrap_or_default();
     let format = if args.one_line { Format::OneLine } else { Format::AdHoc };
     let tasks = vec![Node::map(task(args, &context)?, &Span::default())];
-    let changing = Some(Changing::new(LedgerKind::AdHoc, "exec"));
+    let arguments = crate::origin::flag("-m", &args.module_name);
+    let changing = Some(Changing { arguments, ..Changing::new(LedgerKind::AdHoc, "exec") });
     run_tasks(AdHoc { pattern, tasks, changing, format }, &args.run, &context)
 }
 

@@ -10,8 +10,9 @@ use crate::commands::journal::in_words;
 
 const HEADINGS: [&str; 9] =
     ["HOST", "RESULT", "COMMIT", "WHEN", "BY", "PLAYBOOK", "HANDLERS", "EDITED", "REBOOT"];
-/// The columns that a narrow terminal cuts, and then does without, in that order.
-const DISPENSABLE: [&str; 2] = ["PLAYBOOK", "BY"];
+/// The columns that a narrow terminal cuts, and then does without, in that order. The details
+/// repeat the last three.
+const DISPENSABLE: [&str; 5] = ["PLAYBOOK", "BY", "REBOOT", "EDITED", "HANDLERS"];
 const NARROWEST: usize = 10;
 const GAP: usize = 2;
 const SHORT_COMMIT: usize = 8;
