@@ -4,7 +4,6 @@ lab:
   setup: |
     tar -C / -xzpf /lab/journal.tar.gz
     sed -i '/"entry":"account"/d' /var/lib/converge/journal/*/log
-    echo edited >/srv/old/setting
     touch /run/reboot-required
 tasks:
   - converge_status: {}
@@ -33,7 +32,7 @@ files:
   /proc/uptime:
     mode: '444'
     content: |
-      6695.31 1742.48
+      6744.34 1742.48
   /run/reboot-required: ''
   /srv/old/link:
     kind: Link
@@ -43,7 +42,7 @@ files:
     uid: 1001
   /srv/old/secret: ''
   /srv/old/setting: |
-    edited
+    new
   /srv/old/setting.1329000.2027-01-02@16:11:24~: |
     old
   /var/lib/converge:
