@@ -79,6 +79,8 @@ git init -q -b master && commit first";
 fn remotes() -> Result {
     let tree = Tree::new(&[
         ("repository/states/app.sls", "a: {test.nop: [name: first]}"),
+        ("repository/states/marked.sls", "a: {test.nop: [name: '$Id$']}"),
+        ("repository/.gitattributes", "*.sls ident"),
         ("salt/app.sls", "a: {test.nop: [name: folder]}"),
     ])?;
     let url = commit(
@@ -103,6 +105,7 @@ fn remotes() -> Result {
     run("gitfs", "saltenv: [prod: [ref: v1]]", "app saltenv=prod", 0, "Name: first")?;
     run("gitfs", "saltenv_blacklist: ['d*']", "app saltenv=dev", 1, "no SLS `app`")?;
     run("gitfs", "mountpoint: 'salt://a/b'", "a.b.app", 0, "Name: second")?;
+    run("gitfs", "", "marked", 0, "Name: $Id$")?;
     run("gitfs", "base: main", "app", 1, "no branch, tag or commit `main`")?;
     run("gitfs", "root: ../..", "app", 1, "leads out of it")?;
     run("s3fs", "", "app", 1, "lacks the file server `s3fs`")
@@ -208,7 +211,7 @@ watching: {cmd.wait: [name: 'cat <OUT>/conf >>$LOG', env: {LOG: <OUT>/watched}, 
 changing: {cmd.run: [name: 'cat <OUT>/conf >><OUT>/changed', onchanges: [conf]]}
 listening: {cmd.wait: [name: 'cat <OUT>/conf >><OUT>/listened', listen: [conf]]}
 asleep: {cmd.wait: [name: 'touch <OUT>/asleep', watch: [same]]}
-always: {cmd.run: [name: 'echo once >><OUT>/always']}";
+always: {cmd.run: [name: 'echo once >><OUT>/always', onchanges: [conf], onlyif: 'grep new <OUT>/conf']}";
     let tree = Tree::new(&[("hosts", "web1 ansible_connection=local"), ("salt/main.sls", STATES)])?;
     let read = |name: &str| fs::read_to_string(tree.0.out().join(name));
     for name in ["conf", "same"] {
@@ -239,9 +242,12 @@ fn pull() -> Result {
     tree.expect("--local pillar.get word unmask=True", 0, &["pulled"])?;
 
     fs::remove_file(&made)?;
+    tree.write("repository/pillar/words.sls", "word: later")?;
+    commit(&tree, "repository", "true")?;
     assert!(tree.converge("pull --check")?.exit == 0 && !made.exists());
+    tree.expect("--local pillar.get word unmask=True", 0, &["pulled"])?;
     let again = tree.converge("pull")?;
-    assert_eq!(fs::read_to_string(made)?, "pulled\n", "{}", again.text);
+    assert_eq!(fs::read_to_string(made)?, "later\n", "{}", again.text);
     Ok(())
 }
 

@@ -15,6 +15,7 @@ pub fn trials() -> Vec<Trial> {
         Trial::test("own_mistakes_stop_the_run_before_any_state", mistakes),
         Trial::test("own_unknown_arguments_warn_or_fail_one_state", arguments),
         Trial::test("own_edits_keep_bytes_that_are_not_utf8", stray_bytes),
+        Trial::test("own_what_cannot_be_done_fails_and_loses_nothing", failures),
         Trial::test("own_git_roots_are_searched_in_order", git_roots),
         Trial::test("own_id_and_grains_come_from_the_settings_folder", identity),
         Trial::test("own_targets_choose_among_an_inventory", targets),
@@ -160,6 +161,30 @@ fn mistakes() -> Result {
     tree.expect("--local --file-root nowhere state.apply", 1, &["`nowhere` is no folder"])?;
     tree.write("etc/minion", "ext_pillar: [vault]")?;
     tree.expect("--local pillar.items", 1, &["lacks Salt's setting `ext_pillar`"]).map(drop)
+}
+
+/// Salt fails each of these with a traceback.
+fn failures() -> Result {
+    for (state, words) in [
+        (
+            "file.serialize: [name: <OUT>/kept, dataset: {a: 1}, merge_if_exists: true]",
+            "only mappings",
+        ),
+        (
+            "file.managed: [name: <OUT>/kept, contents: '__slot__:salt:cmd.run(nothing)']",
+            "no program `nothing`",
+        ),
+        (
+            "module.run: [cmd.shell: ['rm <OUT>/kept', cwd: /nowhere]]",
+            "`/nowhere` cannot be entered",
+        ),
+    ] {
+        let tree = Tree::new(&[("salt/main.sls", &format!("a: {{{state}}}"))])?;
+        fs::write(tree.0.out().join("kept"), "- a list\n")?;
+        tree.expect("--local state.apply main", 1, &[words])?;
+        assert_eq!(fs::read_to_string(tree.0.out().join("kept"))?, "- a list\n");
+    }
+    Ok(())
 }
 
 fn git_roots() -> Result {

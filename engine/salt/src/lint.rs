@@ -205,6 +205,13 @@ impl Linter<'_> {
         if self.salt.extensions.state(&name).is_some() {
             self.needs_python(&name, span.clone());
         }
+        for guard in body.iter().filter(|line| line.key().0 == "fun") {
+            if let Some(function) =
+                guard.value().filter(|value| is_word(value) && value.contains('.'))
+            {
+                self.function(function, Span::new(file, guard.key().1));
+            }
+        }
         let argument = |item: &&Line| {
             let ((key, place), value) = (item.key(), item.value()?);
             let span = Span::new(file, place);

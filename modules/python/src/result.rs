@@ -30,8 +30,13 @@ pub fn outcome_of(mut values: Map, task: &Task) -> Result<Outcome> {
     for key in &["invocation", "exception"] {
         values.take(key);
     }
+    let deprecations = values.get("deprecations").map(Value::one_or_many).unwrap_or_default();
+    let deprecations: Vec<_> = deprecations.iter().map(deprecation).collect();
     for warning in warning_texts(&mut values) {
         task.warn(warning);
+    }
+    if !deprecations.is_empty() {
+        values.set("deprecations", deprecations);
     }
     let has_bad_status =
         values.get("rc").is_some_and(|rc| rc.is_truthy() && rc.as_str() != Some("0"));
@@ -47,6 +52,20 @@ pub fn outcome_of(mut values: Map, task: &Task) -> Result<Outcome> {
         ..Outcome::new(values)
     };
     if failed { Err(failure(outcome, task)) } else { Ok(outcome) }
+}
+
+/// As a registered result has it. Modules print another form since 2.19.
+fn deprecation(entry: &Value) -> Value {
+    let deprecator = entry.get("deprecator");
+    let collection = deprecator.and_then(|it| it.get("resolved_name"));
+    let fields = [
+        ("collection_name", collection.or(entry.get("collection_name"))),
+        ("msg", entry.get("event").unwrap_or(entry).get("msg").or(Some(entry))),
+        ("date", entry.get("date")),
+        ("version", entry.get("version")),
+    ];
+    let given = fields.into_iter().filter_map(|(name, value)| Some((name, value?.clone())));
+    given.filter(|(_, value)| !value.is_null()).collect::<Map>().into()
 }
 
 /// As `tell_secrets` in `serve.py` prints them.

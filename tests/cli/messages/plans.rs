@@ -113,11 +113,34 @@ fn any_edit_since_refuses_the_plan_before_anything_changes() {
 }
 
 #[test]
+fn what_only_an_unknown_task_uses_counts_too() {
+    let tasks = "{command: 'echo hidden-token', register: asked}, {script: scripts/run.sh}, \
+        {include_role: {name: later}, when: asked.rc == 0}, \
+        {template: {src: conf/a.j2, dest: out}, when: asked.rc == 0}";
+    for name in
+        ["scripts/run.sh", "roles/later/tasks/main.yaml", "roles/later/files/a", "conf/a.j2"]
+    {
+        let project = Project::of_tasks("edge", tasks)
+            .with("scripts/run.sh", "#!/bin/sh")
+            .with("roles/later/tasks/main.yaml", "- ping:")
+            .with("roles/later/files/a", "")
+            .with("conf/a.j2", "");
+        plan(&project, &[]);
+        assert!(!project.read("site.plan").contains("hidden-token"));
+        expect(
+            &project.with(name, "# edited").run(&["apply", "site.plan"]),
+            1,
+            &[&format!("`{name}` has changed")],
+        );
+    }
+}
+
+#[test]
 fn further_flags_cannot_widen_a_plan() {
     let project = fleet();
     plan(&project, &["--limit", "pve1"]);
     expect(&project.run(&["apply", "site.plan", "--limit", "all"]), 1, &["the host pve2 is new"]);
-    expect(&project.run(&["apply", "site.plan", "-e", "port=1000"]), 1, &["other content"]);
+    expect(&project.run(&["apply", "site.plan", "-e", "port=1000"]), 1, &["`port` is new"]);
     expect(
         &project.run(&["apply", "site.plan", "--check"]),
         1,
@@ -188,7 +211,7 @@ fn a_plan_holds_no_secret_and_applies_from_another_checkout() {
     expect(
         &second.run(&["apply", "site.plan", "-e", "db_password=other-secret"]),
         1,
-        &["other content"],
+        &["`db_password` has changed"],
     );
     expect(&second.run(&["apply", "site.plan", "-e", "db_password=battery-staple"]), 0, &[]);
     assert_eq!(

@@ -98,6 +98,10 @@ impl Checkout {
             .find_map(|name| self.git.commit_of(&format!("{}/{name}", self.refs)))
     }
 
+    pub fn commit(&self) -> Option<String> {
+        self.git.commit_of("HEAD")
+    }
+
     fn checks_signatures(&self) -> bool {
         self.job.allowed_signers.is_some() || self.job.verify_commit
     }

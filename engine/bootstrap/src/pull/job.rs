@@ -44,6 +44,10 @@ impl PullJob {
         Ok(())
     }
 
+    pub(super) fn is_real(&self) -> bool {
+        !self.passed.has("check") && !self.passed.has("list-hosts")
+    }
+
     pub(super) fn has_inline_secrets(&self) -> bool {
         self.password().is_some()
             || self.passed.values("extra-vars").iter().any(|text| !text.starts_with('@'))

@@ -10,7 +10,7 @@ mod passed;
 mod units;
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use converge_lang::{Diagnostic, Kind, Result};
@@ -34,6 +34,8 @@ pub struct Pull<'a> {
     /// The job as a later pull repeats it.
     lasting: PullJob,
     checkout: Checkout,
+    /// The commit to go back to after a dry run, since `converge salt --local` uses this checkout.
+    in_use: Option<String>,
     console: &'a Console,
 }
 
@@ -57,7 +59,13 @@ impl<'a> Pull<'a> {
         }
         let folder = job.directory.as_ref().map_or_else(|| usual_folder(&job), PathBuf::from);
         let lock = Lock::take(&folder, job.patience(), console)?;
-        Ok(Self { args, lasting, checkout: Checkout::open(folder, job, lock)?, console })
+        let tree = Memory::recall().ok().flatten().and_then(|memory| memory.tree);
+        let is_in_use = tree.is_some_and(|tree| {
+            folder.canonicalize().is_ok_and(|own| Path::new(&tree.file_root).starts_with(own))
+        });
+        let checkout = Checkout::open(folder, job, lock)?;
+        let in_use = checkout.commit().filter(|_| is_in_use && !args.job.is_real());
+        Ok(Self { args, lasting, checkout, in_use, console })
     }
 
     /// Returns the commit that is now checked out.
@@ -91,8 +99,8 @@ impl<'a> Pull<'a> {
         content: &Content,
         run: impl FnOnce() -> Result<bool, E>,
     ) -> Result<(), E> {
-        let Self { args: PullArgs { job, identity, .. }, lasting, checkout, console } = self;
-        let is_real = !job.passed.has("check") && !job.passed.has("list-hosts");
+        let Self { args: PullArgs { job, identity, .. }, lasting, checkout, console, .. } = self;
+        let is_real = job.is_real();
         if is_real
             && !job.is_ansible
             && let Err(error) = memory::keep(lasting, identity.words(), content)
@@ -116,6 +124,9 @@ impl<'a> Pull<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
+        if let Some(commit) = &self.in_use {
+            self.checkout.take(commit)?;
+        }
         if self.args.job.purge { self.checkout.purge() } else { Ok(()) }
     }
 }

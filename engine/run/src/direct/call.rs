@@ -27,6 +27,8 @@ pub struct Request {
     pub notifies: Option<String>,
     /// The names of the steps whose changes the call reacts to. Undoing those repeats it.
     pub answers: Vec<String>,
+    /// Whether a condition let the call through, which `undo` could not ask again.
+    pub is_guarded: bool,
 }
 
 /// A call under way.
@@ -129,7 +131,8 @@ fn reaction(module: &Declaration, arguments: &Map, request: &Request) -> Option<
         return None;
     }
     let arguments = json::dump(&arguments.clone().into(), &json::Style::default());
-    let is_plain = !secrets::is_in_text(&arguments)
+    let is_plain = !request.is_guarded
+        && !secrets::is_in_text(&arguments)
         && !secrets::is_in_value(&request.manner.environment.clone().into());
     Some(Entry::Handler {
         answers: request.answers.iter().map(|name| secrets::redact(name)).collect(),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use converge_contract::{Effect, Failure, StateChange, Subject};
 use converge_host::Reader;
 use converge_host::read::{self, Algorithm, Attempt, Entries, Entry, Stat, VisibleEntries};
-use converge_host::write::{FileAction, FileChange, Source};
+use converge_host::write::{Basis, FileAction, FileChange, Source};
 use converge_lang::{Map, Value, secrets};
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,9 @@ pub(super) struct Change {
     /// `None` if the plan cannot tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Digest>,
+    /// Whether the new content is worked out from the old.
+    #[serde(skip)]
+    pub is_edit: bool,
 }
 
 impl fmt::Display for Change {
@@ -101,8 +104,14 @@ impl Parts {
             kind: self.kind,
             sign,
             subject: key.digest([&what]),
-            what: if is_hidden { "(hidden by no_log)".into() } else { secrets::redact(&what) },
+            what: match self.kind {
+                // A command line or a URL may hold a token that nothing has marked as a secret.
+                ChangeKind::Opaque => "its command or other work".into(),
+                _ if is_hidden => "(hidden by no_log)".into(),
+                _ => secrets::redact(&what),
+            },
             on: None,
+            is_edit: matches!(effect, Effect::File(FileChange { basis: Basis::Content(_), .. })),
             before: key.digest([&what, &self.before]),
             action: key.digest([&what, &self.action]),
             outcome: self.outcome.map(|outcome| key.digest([&what, &outcome])),

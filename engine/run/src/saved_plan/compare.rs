@@ -28,8 +28,8 @@ impl SavedPlan {
     }
 
     /// Needs no host either. `now` has only seen its inventory.
-    pub fn changed_groups(&self, now: &Self) -> Vec<String> {
-        differing(&self.groups, &now.groups, |name| format!("the inventory's group `{name}`"))
+    pub fn changed_variables(&self, now: &Self) -> Vec<String> {
+        differing(&self.variables, &now.variables, str::to_owned)
     }
 
     pub fn differences(&self, now: &Self) -> Vec<String> {

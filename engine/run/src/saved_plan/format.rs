@@ -10,7 +10,7 @@ use converge_project::files::write_atomically;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::change::Change;
+use super::change::{Change, ChangeKind};
 use super::digest::{Digest, Key};
 
 const VERSION: u32 = 1;
@@ -27,8 +27,8 @@ pub struct SavedPlan {
     pub read: BTreeSet<String>,
     /// Those, and the files around them that an unknown task may use.
     pub(super) inputs: BTreeMap<String, Digest>,
-    /// The members of each group of the inventory.
-    pub(super) groups: BTreeMap<String, Digest>,
+    /// The inventory's groups and variables and the extra variables, by how a message names them.
+    pub(super) variables: BTreeMap<String, Digest>,
     /// Those that change something or are unknown on some host, by their ids.
     pub(super) tasks: BTreeMap<Digest, TaskName>,
     pub(super) hosts: BTreeMap<String, Host>,
@@ -150,8 +150,12 @@ impl SavedPlan {
             steps.sort_by_key(|(id, _)| self.name_of(id).order);
             let listed = |(id, step): (&Digest, &Step)| {
                 let TaskName { name, place, .. } = self.name_of(id);
-                let changes =
-                    indexmap::IndexSet::<_>::from_iter(step.changes.iter().map(Change::to_string));
+                let changes = indexmap::IndexSet::<_>::from_iter(
+                    step.changes
+                        .iter()
+                        .filter(|change| change.kind != ChangeKind::Opaque || !step.is_unknown)
+                        .map(Change::to_string),
+                );
                 PlannedTask {
                     name,
                     place,

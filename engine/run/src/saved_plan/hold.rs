@@ -16,9 +16,6 @@ use super::format::{SavedPlan, Step};
 use super::recorder::{arguments_digest, name_of, task_id};
 use crate::TaskInfo;
 
-/// What these leave depends on what the file had.
-const EDITORS: [&str; 3] = ["lineinfile", "blockinfile", "ini_file"];
-
 pub struct Hold {
     plan: SavedPlan,
     key: Key,
@@ -71,7 +68,7 @@ impl Hold {
         let changes = change::of_call(call, &self.key).await?;
         for change in &changes {
             let Some(reason) = allowance.objection(change) else { continue };
-            if self.edits_brought_file(call, &machine, change, &allowance) {
+            if self.edits_brought_file(&machine, change, &allowance) {
                 self.note_unreviewed(call);
                 continue;
             }
@@ -97,12 +94,11 @@ impl Hold {
     /// The reviewed edit, in a file that came with a package or an account and so has more lines.
     fn edits_brought_file(
         &self,
-        call: &PlannedCall<'_>,
         machine: &str,
         change: &Change,
         allowance: &Allowance<'_>,
     ) -> bool {
-        let is_reviewed_edit = EDITORS.contains(&call.module_name()) && allowance.has_arguments();
+        let is_reviewed_edit = change.is_edit && allowance.has_arguments();
         if !is_reviewed_edit || !allowance.is_disturbed || change.sign != '~' {
             return false;
         }

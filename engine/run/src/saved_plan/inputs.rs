@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use converge_lang::Result;
+use converge_lang::regex::{Flags, Regex};
 
 use super::digest::{self, Digest, Key};
 
@@ -51,8 +52,59 @@ pub fn around(read: &[String]) -> Vec<(String, PathBuf)> {
         }
         files.extend(entries(&home).filter(|path| is_task_file(path)));
     }
+    add_named(&mut files);
     files.extend(SETTINGS.map(|name| PROJECT.join(name)));
     files.into_iter().filter(|path| path.is_file()).map(|path| (name(&path), path)).collect()
+}
+
+/// Adds the files, folders and roles that the YAML files name, and those that these name in turn.
+/// It goes by their text, since a dry run never loads what lies behind an unknown condition.
+fn add_named(files: &mut BTreeSet<PathBuf>) {
+    const FILE: &str = r#"(?:\b(?:src|script|cmd|file|include_tasks|import_tasks|include_vars)["']?\s*[:=]|["'](?:file|template)["'],)\s*["']?(?:\{\{\s*(?:playbook_dir|role_path)\s*\}\}/)?([\w.][\w./-]*)"#;
+    const ROLE: &str = r#"(?:\b(?:name|role)["']?\s*[:=]|-)\s*["']?([\w][\w./-]*)"#;
+    let (Ok(file_names), Ok(role_names)) =
+        (Regex::new(FILE, Flags::NONE), Regex::new(ROLE, Flags::NONE))
+    else {
+        return;
+    };
+    let mut waiting = Vec::from_iter(files.iter().cloned());
+    while let Some(source) = waiting.pop() {
+        let (text, mut found) = (yaml_text(&source), BTreeSet::new());
+        let names = |pattern: &Regex| {
+            BTreeSet::from_iter(
+                pattern.find_all(&text).unwrap_or_default().iter().filter_map(|it| it.group(1)),
+            )
+        };
+        let (named_files, named_roles) = (names(&file_names), names(&role_names));
+        for folder in source
+            .ancestors()
+            .skip(1)
+            .take(3)
+            .filter(|it| it.starts_with(&*PROJECT))
+            .chain([&**PROJECT])
+        {
+            let roles =
+                if folder.ends_with("roles") { folder.to_owned() } else { folder.join("roles") };
+            let places = named_files
+                .iter()
+                .map(|name| folder.join(name))
+                .chain(named_roles.iter().map(|name| roles.join(name)));
+            for place in places
+                .filter(|place| place.canonicalize().is_ok_and(|real| !PROJECT.starts_with(real)))
+            {
+                walk(&place, DEEPEST, &mut found);
+                found.extend(place.is_file().then_some(place));
+            }
+        }
+        let found = found.into_iter().map(|path| converge_project::paths::absolute(&PROJECT, path));
+        waiting.extend(found.filter(|path| files.insert(path.clone())));
+    }
+}
+
+/// Empty for another kind of file.
+fn yaml_text(path: &Path) -> String {
+    let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
+    is_yaml.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default()
 }
 
 /// Without what editors and Python leave.
@@ -76,9 +128,8 @@ fn walk(folder: &Path, depth: usize, files: &mut BTreeSet<PathBuf>) {
 
 /// A list in YAML that is no playbook.
 fn is_task_file(path: &Path) -> bool {
-    let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
-    let text = is_yaml.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
-    text.lines().any(|line| line.starts_with("- ")) && !converge_project::lint::is_playbook(path)
+    yaml_text(path).lines().any(|line| line.starts_with("- "))
+        && !converge_project::lint::is_playbook(path)
 }
 
 pub(super) fn digests(

@@ -63,7 +63,7 @@ impl PlannedCall<'_> {
 impl Runner {
     /// For a dry run, before it starts.
     pub fn record_plan(&self, recorder: Arc<Recorder>) {
-        recorder.note_inventory(&self.inventory.read());
+        recorder.note_variables(&self.inventory.read(), &self.project.extra_vars);
         _ = self.saved_plan.set(Role::Recording(recorder));
     }
 

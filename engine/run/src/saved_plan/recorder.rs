@@ -1,5 +1,6 @@
 //! Makes a plan from what a dry run's calls would do, and from how its tasks end.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -49,14 +50,25 @@ impl Recorder {
         Ok(plan)
     }
 
-    pub(super) fn note_inventory(&self, inventory: &Inventory) {
-        let groups = inventory.groups();
-        let members = |(group, hosts): (&Value, &Value)| {
-            let mut hosts: Vec<_> = hosts.one_or_many().iter().map(Value::to_string).collect();
-            hosts.sort();
-            (group.to_string(), self.key.digest(hosts))
-        };
-        self.plan.lock().groups = groups.as_map().into_iter().flatten().map(members).collect();
+    /// An unknown task may use any of them, and so does not show that one has changed.
+    pub(super) fn note_variables(&self, inventory: &Inventory, extra_vars: &NodeMap) {
+        let (groups, mut all) = (inventory.groups(), BTreeMap::new());
+        for (group, hosts) in groups.as_map().into_iter().flatten() {
+            let hosts = BTreeSet::from_iter(hosts.one_or_many().iter().map(Value::to_string));
+            all.insert(format!("the inventory's group `{group}`"), self.key.digest(hosts));
+        }
+        for host in inventory.host_names() {
+            let layers = inventory.layers(host, &[]).unwrap_or_default();
+            let texts = layers
+                .iter()
+                .flat_map(|layer| lasting(layer))
+                .map(|(name, text)| format!("{name}={text}"));
+            all.insert(format!("a variable of {host}"), self.key.digest(texts));
+        }
+        for (name, text) in lasting(extra_vars) {
+            all.insert(format!("the extra variable `{name}`"), self.key.digest([text]));
+        }
+        self.plan.lock().variables = all;
     }
 
     pub(super) async fn note_call(&self, call: &PlannedCall<'_>) -> Result<(), Failure> {
@@ -146,6 +158,19 @@ impl Recorder {
         plan.tasks.entry(id.clone()).or_insert_with(|| TaskName { order, ..name_of(task) });
         amend(plan.hosts.entry(host.to_string()).or_default().steps.entry(id).or_default());
     }
+}
+
+/// Each variable as text, but for those that only say how a job logs in.
+fn lasting(variables: &NodeMap) -> BTreeMap<String, String> {
+    let is_for_login = |name: &str| {
+        name.starts_with("ansible_")
+            && ["key_file", "_args", "pass", "password"].iter().any(|end| name.ends_with(end))
+    };
+    let texts = variables
+        .unrendered()
+        .into_iter()
+        .map(|(name, value)| (name.to_string(), inputs::without_folder(&value.to_string())));
+    texts.filter(|(name, _)| !is_for_login(name)).collect()
 }
 
 /// A playbook's task is known by its place, since its name may be rendered from what is unknown.

@@ -15,6 +15,8 @@ use super::BASE;
 pub(crate) struct Remote {
     pub url: String,
     pub ssh_command: Option<String>,
+    /// Whether files are served as they were committed, without the conversions of `.gitattributes`.
+    pub is_verbatim: bool,
     /// For the environments that `named` does not have.
     pub usual: Part,
     /// By environment. These must exist.
@@ -71,6 +73,13 @@ impl Remote {
         let outside = Git { ssh_command: self.ssh_command.clone(), ..Git::at(Path::new(".")) };
         outside.clone_to(&git.folder, &self.url, &["--bare", "--depth=1", "--no-single-branch"])?;
 
+        if self.is_verbatim {
+            let (info, unset) =
+                (git.folder.join("info"), "* -text -eol -ident -filter -working-tree-encoding\n");
+            std::fs::create_dir_all(&info)
+                .and_then(|()| std::fs::write(info.join("attributes"), unset))
+                .map_err(|error| Diagnostic::io("write in", &info, &error))?;
+        }
         let mut folders = Vec::new();
         for (env, part) in self.parts(&git)? {
             let folder =

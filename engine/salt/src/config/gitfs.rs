@@ -78,6 +78,7 @@ fn remote(entry: &Node, settings: &Settings) -> Result<Remote> {
     let usual = part(&options, &Part::default(), &entry.span)?;
     let mut remote = Remote {
         url: url.to_string(),
+        is_verbatim: true,
         ssh_command: text("privkey")
             .map(|key| shell::join(["ssh", "-o", "IdentitiesOnly=yes", "-i", &key])),
         serves_branches: !options.flag("disable_saltenv_mapping"),

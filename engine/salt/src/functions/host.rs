@@ -42,6 +42,21 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     }),
 ];
 
+/// Takes a folder, whether to join the two streams, and a command. What keeps that from starting
+/// must not pass for its output.
+const START: &str = r#"
+if [ -z "$1" ]; then cd 2>/dev/null || cd /; else cd -- "$1" 2>/dev/null || { printf '\000no folder'; exit; }; fi
+[ -z "$2" ] || exec 2>&1
+shift 2
+is_program() {
+    case $1 in */*) [ -f "$1" ] && [ -x "$1" ]; return ;; esac
+    set -f; IFS=:
+    for folder in $PATH; do [ ! -f "$folder/$1" ] || [ ! -x "$folder/$1" ] || return 0; done
+    return 1
+}
+is_program "$1" || { printf '\000no program'; exit; }
+exec "$@""#;
+
 /// `has_shell` is the default of `python_shell`. Without a shell, `|` and `;` are ordinary words.
 pub fn run_command(
     minion: &Minion,
@@ -64,12 +79,9 @@ pub fn run_command(
         None => shell::split(&line.to_string())
             .map_err(|error| Diagnostic::invalid(format!("in the command, {error}")))?,
     };
-    let script = if joins_errors {
-        r#"cd ${1:+"$1"} && shift && exec "$@" 2>&1"#
-    } else {
-        r#"cd ${1:+"$1"} && shift && exec "$@""#
-    };
-    let command = Command::script(script).arg(&*cwd.text_or("")?).args(words);
+    let (folder, program) = (cwd.text_or("")?, words.first().cloned().unwrap_or_default());
+    let command =
+        Command::script(START).args([&*folder, if joins_errors { "join" } else { "" }]).args(words);
     let command = stdin
         .optional_text()?
         .into_iter()
@@ -78,7 +90,14 @@ pub fn run_command(
         map! { "runas" => runas.value, "env" => env.value, "timeout" => timeout.value };
     let manner = Shell::manner_of_call(minion, &circumstances)
         .map_err(|failure| minion.explain(&failure))?;
-    minion.ask(command, &manner)
+    let output = minion.ask(command, &manner)?;
+    match &output.stdout[..] {
+        b"\0no folder" => {
+            Err(Diagnostic::invalid(format!("the folder `{folder}` cannot be entered")))
+        }
+        b"\0no program" => Err(Diagnostic::invalid(format!("there is no program `{program}`"))),
+        _ => Ok(output),
+    }
 }
 
 fn text(bytes: &[u8]) -> Value {

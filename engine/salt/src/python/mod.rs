@@ -3,6 +3,7 @@
 
 mod extensions;
 mod session;
+mod wire;
 
 use converge_contract::{Failure, Result};
 use converge_lang::library::Arguments;

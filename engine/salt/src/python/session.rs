@@ -10,6 +10,7 @@ use converge_python::Interpreter;
 use converge_run::Resident;
 use parking_lot::Mutex;
 
+use super::wire;
 use crate::minion::Minion;
 use crate::render::Renderer;
 use crate::states::Work;
@@ -71,14 +72,14 @@ impl Session {
 
     /// After a failure the next request starts Python afresh.
     fn exchange(&self, minion: &Minion, resident: &Resident, message: Map) -> Result<Map> {
-        let line = json::dump(&message.into(), &json::Style::default());
+        let line = json::dump(&wire::tagged(&message.into()), &json::Style::default());
         let reply = minion.host.converse(resident, &line).and_then(|answer| match answer {
             Answer::NotStarted(refusal) => Err(not_started(minion, &refusal).into()),
             Answer::Sections(sections) => {
                 let parsed =
                     sections.first().and_then(|section| json::parse(&section.stdout_text()).ok());
                 parsed
-                    .and_then(|reply| reply.as_map().cloned())
+                    .and_then(|reply| wire::untagged(&reply).as_map().cloned())
                     .ok_or_else(|| HostError::garbled("the tree's Python").into())
             }
         });

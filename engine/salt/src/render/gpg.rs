@@ -5,7 +5,7 @@ use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
-use converge_lang::{Diagnostic, Node, NodeKind, NodeMap, Result, Span, secrets, utf8};
+use converge_lang::{Diagnostic, Node, NodeKind, NodeMap, Result, Span, Value, secrets, utf8};
 use converge_project::program;
 use parking_lot::Mutex;
 
@@ -30,7 +30,8 @@ impl Gpg {
     /// Every string in the data, with its messages decrypted.
     pub fn in_data(&self, node: &Node) -> Result<Node> {
         if let Some(text) = node.as_str().filter(|text| text.contains(BEGIN)) {
-            return Ok(Node::data(self.in_text(text, &node.span)?).at(&node.span));
+            let plain = utf8::encode(&self.in_text(text, &node.span)?).into_owned();
+            return Ok(Node::data(Value::from_bytes(plain)).at(&node.span));
         }
         Ok(match (&node.kind, node.as_list(), node.as_map()) {
             (NodeKind::Text(_), ..) => node.clone(),

@@ -45,6 +45,7 @@ fn calls(step: &Step) -> Vec<Call> {
 }
 
 fn by_name(step: &Step, mut keywords: Map) -> Call {
+    keywords.retain(|name, value| name.as_str() != Some("returner") || !value.is_null());
     // Here these are the function's, although every state takes them for its guards.
     for name in ["cwd", "env", "shell", "timeout", "runas"] {
         keywords.extend(step.get(name).map(|value| (name.into(), value)));

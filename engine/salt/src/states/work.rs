@@ -296,6 +296,9 @@ impl<'a> Work<'a> {
             coming: self.coming.clone(),
             notifies: Some(self.label.clone()),
             answers: self.answers.borrow().clone(),
+            is_guarded: ["onlyif", "unless", "creates"]
+                .iter()
+                .any(|guard| self.declared.contains(guard)),
         }
     }
 

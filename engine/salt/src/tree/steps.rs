@@ -143,6 +143,20 @@ pub(crate) fn compile(
 pub(crate) fn check(step: &Step, salt: &Salt) -> Vec<Diagnostic> {
     let mut errors = step.state.check(step, salt);
     errors.extend(slots::check(step, salt).err());
+    let engine = step
+        .arguments
+        .get("template")
+        .filter(|_| step.state.takes("template") && step.state.name != "file.absent");
+    if let Some((node, name)) = engine
+        .and_then(|node| Some((node, node.as_str()?)))
+        .filter(|(_, name)| !["jinja", ""].contains(name))
+    {
+        let error = Diagnostic::new(
+            Kind::Unsupported,
+            format!("converge lacks the template engine `{name}`"),
+        );
+        errors.push(error.at(&node.span).hint("there is `jinja`"));
+    }
     errors.extend(states::module::check(step, salt).err());
 
     errors

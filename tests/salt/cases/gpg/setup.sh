@@ -10,3 +10,4 @@ encrypt() { gpg --homedir $keys --quiet --armor --encrypt --recipient salt; }
     echo 'plain: {{ 1 + 1 }}'
 } >../case/pillar/secret.sls
 echo "gpg_keydir: $(cd $keys && pwd)" >>../case/etc/minion
+{ echo 'raw: |' && printf '\377\376\000abc' | encrypt | sed 's/^/  /'; } >>../case/pillar/secret.sls

@@ -29,6 +29,18 @@ def texts(result: dict[str, Any]) -> list[dict[str, Any]]:
     return [diff for diff in diffs if isinstance(diff, dict)]
 
 
+def items(result: dict[str, Any]) -> list[str]:
+    """The status of each item of a loop. Some modules have `results` of their own."""
+    found = result.get("results")
+    return [
+        next(
+            (word for word in ("failed", "skipped", "changed") if item.get(word)), "ok"
+        )
+        for item in (found if isinstance(found, list) else [])
+        if isinstance(item, dict) and "ansible_loop_var" in item
+    ]
+
+
 def plain(value: Any) -> Any:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
@@ -52,6 +64,7 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]
             "message": values.get("msg")
             if status in ("failed", "unreachable")
             else None,
+            "items": items(values),
             "diffs": texts(values) if status == "changed" else [],
         }
         sys.stdout.write(f"\n{MARK}{json.dumps(line, default=plain)}\n")

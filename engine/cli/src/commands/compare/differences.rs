@@ -105,7 +105,8 @@ fn reason((ours, theirs): (&Outcome, &Outcome)) -> Option<&'static str> {
 /// Many of Ansible's modules have no diff, so only what both sides show is compared.
 fn diffs(ours: &Outcome, theirs: &Outcome) -> Vec<String> {
     let mut details = Vec::new();
-    if let (Some(own), Some(other)) = (&ours.lines, &theirs.lines) {
+    if let Some((own, other)) = lines(ours).zip(lines(theirs)) {
+        let (own, other) = (&own, &other);
         for (side, lines) in [("Ansible", surplus(other, own)), ("converge", surplus(own, other))] {
             details
                 .extend(lines.iter().take(MOST_LINES).map(|line| format!("only {side}: {line}")));
@@ -113,6 +114,24 @@ fn diffs(ours: &Outcome, theirs: &Outcome) -> Vec<String> {
         if !details.is_empty() && !ours.is_public && !secrets::shows_private_files() {
             details = vec!["the diffs differ; the file is private, and `--diff` shows them".into()];
         }
+    }
+    let is_ours =
+        |path: &&String| ours.paths.iter().any(|own| own.ends_with(*path) || path.ends_with(own));
+    if let Some(path) = theirs
+        .paths
+        .iter()
+        .find(|path| !is_ours(path))
+        .filter(|_| is_whole_file(ours) && !ours.paths.is_empty())
+    {
+        details.push(format!("Ansible changes {path}, and converge {}", ours.paths.join(", ")));
+    }
+    // Ansible lists no items of a task with `no_log`, nor of a loop that it makes one call of.
+    if !ours.items.is_empty() && !theirs.items.is_empty() && ours.items != theirs.items {
+        details.push(format!(
+            "the items: {} in Ansible, {} in converge",
+            theirs.items.join(" "),
+            ours.items.join(" ")
+        ));
     }
     for (name, other) in &theirs.attributes {
         if let Some(own) = ours
@@ -128,6 +147,19 @@ fn diffs(ours: &Outcome, theirs: &Outcome) -> Vec<String> {
         }
     }
     details
+}
+
+/// Other modules of Ansible's show a part of a file, or something else.
+fn is_whole_file(outcome: &Outcome) -> bool {
+    ["copy", "template", "lineinfile", "blockinfile", "replace", "ini_file"]
+        .contains(&&*outcome.action)
+}
+
+fn lines(outcome: &Outcome) -> Option<Vec<String>> {
+    let line = |(text, place): &(String, String)| {
+        if is_whole_file(outcome) { format!("{text}{place}") } else { text.clone() }
+    };
+    Some(outcome.lines.as_ref()?.iter().map(line).collect())
 }
 
 /// The lines that are in `all` more often than in `other`.

@@ -43,13 +43,12 @@ impl Observer for Collector {
         let blank = || Outcome { is_public: true, ..Outcome::default() };
         match event {
             Event::ItemFinished { task, host, result } => {
-                add_diffs(
-                    found
-                        .loops
-                        .entry((host.clone(), Arc::as_ptr(task).addr()))
-                        .or_insert_with(blank),
-                    result,
-                );
+                let outcome = found
+                    .loops
+                    .entry((host.clone(), Arc::as_ptr(task).addr()))
+                    .or_insert_with(blank);
+                outcome.items.push(status(result).into());
+                add_diffs(outcome, result);
             }
             Event::HostFinished { task, host, result } => {
                 let mut outcome = found
@@ -91,14 +90,18 @@ fn is_unchecked(task: &TaskInfo) -> bool {
     written.is_some_and(|value| value.unrendered().to_flag() != Some(true))
 }
 
-fn described(outcome: Outcome, task: &TaskInfo, result: &TaskResult) -> Outcome {
-    let status = match result.status() {
+fn status(result: &TaskResult) -> &'static str {
+    match result.status() {
         Status::Ok => "ok",
         Status::Changed => "changed",
         Status::Skipped => "skipped",
         Status::Failed => "failed",
         Status::Unreachable => "unreachable",
-    };
+    }
+}
+
+fn described(outcome: Outcome, task: &TaskInfo, result: &TaskResult) -> Outcome {
+    let status = status(result);
     let has_message = (result.failed || result.unreachable) && !result.hidden;
     let message = result.values.get("msg").filter(|_| has_message).map(Value::to_string);
     Outcome {
@@ -124,6 +127,7 @@ fn add_diffs(outcome: &mut Outcome, result: &TaskResult) {
             let Diff::Text { subject, before, after } = diff else { continue };
             if path.is_none_or(|path| *path == subject) {
                 outcome.add_content(&before, &after);
+                outcome.paths.extend(path.cloned());
                 outcome.is_public &= path.is_some_and(|path| result.public_files.contains(path));
                 continue;
             }

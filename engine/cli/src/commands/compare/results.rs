@@ -27,9 +27,13 @@ pub(super) struct Outcome {
     pub action: String,
     pub status: String,
     pub message: Option<String>,
-    /// The lines that files gain and lose, with their signs. `None` if no diff has content.
-    pub lines: Option<Vec<String>>,
-    /// The new owners, groups and modes.
+    /// The lines that files gain and lose, with their signs and places. `None` if no diff has content.
+    pub lines: Option<Vec<(String, String)>>,
+    /// The files that those are in, as far as the diffs say.
+    pub paths: Vec<String>,
+    /// The status of each item of its loop.
+    pub items: Vec<String>,
+    /// The new modes and links' targets.
     pub attributes: BTreeMap<String, Vec<String>>,
     /// Whether its diff may be shown unasked.
     pub is_public: bool,
@@ -62,9 +66,15 @@ impl Outcome {
             .timeout(std::time::Duration::from_secs(2))
             .diff_lines(before, after);
         let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
-        let lines: Vec<_> = changed
-            .map(|change| format!("{}{}", change.tag(), change.value().trim_end_matches('\n')))
-            .collect();
+        let line = |change: similar::Change<&str>| {
+            let ending = if change.missing_newline() { " (with no line end)" } else { "" };
+            let number = change.new_index().or(change.old_index()).unwrap_or_default() + 1;
+            (
+                format!("{}{}", change.tag(), change.value().trim_end_matches('\n')),
+                format!("{ending}, in line {number}"),
+            )
+        };
+        let lines: Vec<_> = changed.map(line).collect();
         if !lines.is_empty() {
             self.lines.get_or_insert_default().extend(lines);
         }
@@ -72,8 +82,13 @@ impl Outcome {
 
     /// Only a value that replaces another counts, since Ansible lists none for what is new.
     pub fn add_attribute(&mut self, name: &str, old: &str, new: &str) {
-        if name == "mode" && old != new {
-            self.attributes.entry(name.into()).or_default().push(format!("{:0>4}", new));
+        let (name, value) = match name {
+            "mode" => (name, format!("{new:0>4}")),
+            "src" | "target" => ("target", new.into()),
+            _ => return,
+        };
+        if old != new {
+            self.attributes.entry(name.into()).or_default().push(value);
         }
     }
 }

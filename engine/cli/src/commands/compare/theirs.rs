@@ -92,10 +92,17 @@ fn add(results: &mut Results, line: &Value) {
         ["name", "action", "status", "host", "place"].map(|key| text(key).unwrap_or_default());
     let mut outcome =
         Outcome { name, action, status, message: text("message"), ..Outcome::default() };
+    outcome.items =
+        line.get("items").into_iter().flat_map(Value::one_or_many).map(Value::to_string).collect();
     for diff in line.get("diffs").into_iter().flat_map(Value::one_or_many) {
         match (diff.get("before"), diff.get("after")) {
             (Some(Value::Str(before)), Some(Value::Str(after))) => {
-                outcome.add_content(before, after)
+                outcome.add_content(before, after);
+                let header =
+                    diff.get("before_header").and_then(Value::as_str).filter(|_| before != after);
+                outcome
+                    .paths
+                    .extend(header.map(|header| header.trim_end_matches(" (content)").to_owned()));
             }
             (Some(Value::Map(before)), Some(Value::Map(after))) => {
                 for (name, new) in after.iter() {

@@ -195,7 +195,7 @@ impl Rehearsal<'_> {
         let runner = self.subject.dry_runner(self.dry(plan.heading.runs_probes), Some(unseen))?;
         runner.record_plan(recorder.clone());
         let so_far = || recorder.finish(Heading::default(), Vec::new(), &[]);
-        refuse("its inventory has changed", plan.changed_groups(&so_far()?))?;
+        refuse("its inventory or variables have changed", plan.changed_variables(&so_far()?))?;
 
         self.context.console.remark("Checking that the hosts are as the plan found them.");
         let exit = self.subject.rehearse(&runner, false)?;

@@ -115,7 +115,8 @@ fn set(work: &Work, path: Value, mut attributes: Map) -> Result<Value> {
 }
 
 fn write(work: &Work, mut args: Arguments, appends: bool) -> Result<Value> {
-    let mut lines = args.positional.split_off(args.positional.len().min(1));
+    let has_path = !args.positional.is_empty() && !args.keywords.contains_key("path");
+    let mut lines = args.positional.split_off(usize::from(has_path));
     lines.extend(args.keyword("args").value.iter().flat_map(|more| more.one_or_many().to_vec()));
     let path = only(args, "path")?;
     let found = work.read(Content(path.clone()))?;

@@ -8,6 +8,7 @@ The first message brings the other files.
 
 from __future__ import annotations
 
+import base64
 import importlib
 import json
 import os
@@ -17,6 +18,7 @@ import sys
 from typing import Any
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
+TAGS = PAIRS, TUPLE, BYTES = "__pairs__", "__tuple__", "__bytes__"
 
 
 class Channel:
@@ -42,23 +44,39 @@ class Channel:
         return f"{self.marker}:{tag}\n".encode()
 
     def send(self, message: dict[str, Any]) -> None:
-        self.frame(json.dumps(message, default=plain).encode())
+        self.frame(json.dumps(tagged(message)).encode())
 
     def receive(self) -> Any:
         for line in iter(self.input.readline, b""):
             self.marker, text = line.decode().split(" ", 1)
             if text.strip():
-                return json.loads(text)
+                return json.loads(text, object_hook=untagged)
             self.frame(None)
         end()
 
 
-def plain(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
+def tagged(value: Any) -> Any:
+    """JSON has no form for bytes, tuples, or keys that are not text."""
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, (bytes, bytearray)):
+        return {BYTES: base64.b64encode(value).decode()}
     if hasattr(value, "keys"):
-        return dict(value)
-    return list(value) if hasattr(value, "__iter__") else str(value)
+        if all(isinstance(key, str) and key not in TAGS for key in value):
+            return {key: tagged(value[key]) for key in value}
+        return {PAIRS: [[tagged(key), tagged(value[key])] for key in value]}
+    if not hasattr(value, "__iter__"):
+        return str(value)
+    items = [tagged(item) for item in value]
+    return {TUPLE: items} if isinstance(value, tuple) else items
+
+
+def untagged(entries: dict[str, Any]) -> Any:
+    if BYTES in entries:
+        return base64.b64decode(entries[BYTES])
+    if TUPLE in entries:
+        return tuple(entries[TUPLE])
+    return dict(entries.get(PAIRS, entries))
 
 
 def unpack(files: dict[str, str]) -> None:

@@ -1,2 +1,4 @@
 <OUT>/secrets:
   file.managed: [source: salt://text, template: jinja]
+<OUT>/raw:
+  file.managed: [contents_pillar: raw]

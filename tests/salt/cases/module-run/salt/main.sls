@@ -23,3 +23,4 @@ linked: {module.run: [file.symlink: [moved, <OUT>/link], creates: <OUT>/link]}
 fetched: {module.run: [cp.get_file: [salt://served, <OUT>/served]]}
 removed: {module.run: [file.remove: [<OUT>/a/b]]}
 removed-again: {module.run: [file.remove: [<OUT>/a/b]]}
+appended-by-name: {module.run: [name: file.append, path: <OUT>/a/text, args: [four, five], returner: null]}

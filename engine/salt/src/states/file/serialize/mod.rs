@@ -30,6 +30,12 @@ pub fn serialize(work: &Work) -> Result<Verdict> {
         let old = parse(&format, &encoding::decode(work, &bytes)?).map_err(|error| {
             Failure::new(format!("Failed to deserialize existing data: {}", error.message))
         })?;
+        if !old.is_null() && (old.as_map().is_none() || dataset.as_map().is_none()) {
+            return Err(Failure::new(format!(
+                "Failed to merge with {path}: it holds {}, and only mappings can be merged",
+                old.describe()
+            )));
+        }
         dataset = data::merge(&old, &dataset, false);
         if dataset == old {
             return managed::conclude(

@@ -21,3 +21,7 @@ def list_():
 
 def fail():
     raise CommandExecutionError("on purpose")
+
+
+def typed(table):
+    return {80: table.get(10), "pair": (1, b"\xff"), "kind": type(table).__name__}
