@@ -9,7 +9,7 @@ const CLASSES: &[(&str, &[&str], &[&str])] = &[
         &["No matching sls", "is not available on the salt master"],
         &["there is no SLS"],
     ),
-    ("repeated ID", &["conflicting ID"], &["is declared twice", "is repeated"]),
+    ("repeated ID", &["conflicting ID"], &["is declared twice", "duplicate mapping key"]),
     ("no ID to extend", &["Cannot extend ID"], &["to extend"]),
     ("repeated module", &["multiple state declarations"], &["one ID cannot have two"]),
     ("no mapping", &["does not render to a dictionary"], &["must be a mapping"]),
