@@ -14,8 +14,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Renders what a task wrote. A value that is `omit` leaves the one beneath it, unless that is
-    /// in the first layer, which has the `module_defaults`.
+    /// Renders what a task wrote. A value that is `omit` also hides those beneath it, as in
+    /// `module_defaults`.
     pub fn render(
         signature: &Signature,
         layers: &[&NodeMap],

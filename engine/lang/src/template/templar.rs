@@ -50,6 +50,15 @@ impl Templar {
         self.result(&self.object(node), Flattening::default(), &node.span)
     }
 
+    /// As [`Templar::render_or_omit`], with the keys of a mapping that were left out for `omit`.
+    pub fn render_with_omitted_keys(&self, node: &Node) -> Result<(Option<Value>, Vec<Value>)> {
+        let object = self.object(node);
+        let value = self.result(&object, Flattening::default(), &node.span)?;
+        let Object::Dict(dict) = object else { return Ok((value, Vec::new())) };
+        let omitted = dict.iter().filter(|(_, value)| matches!(value, Object::Omit));
+        Ok((value, omitted.map(|(key, _)| key).collect()))
+    }
+
     /// The value of a task's `loop`, in which the author's own plain strings are still text, so
     /// that they can serve as conditions. Keys that `dict2items` gives are rendered, as in Ansible.
     pub fn render_loop(&self, node: &Node) -> Result<Node> {

@@ -91,7 +91,11 @@ impl TaskContext<'_> {
                 layers.push(NodeMap::clone(&arguments));
                 continue;
             }
-            match self.templar.render_or_omit(node)? {
+            let (rendered, omitted) = self.templar.render_with_omitted_keys(node)?;
+            for name in omitted.iter().filter_map(Value::as_str) {
+                layers.iter_mut().for_each(|lower| _ = lower.remove(name));
+            }
+            match rendered {
                 Some(Value::Map(arguments)) => layers.push(NodeMap::from_data(&arguments)),
                 None | Some(Value::Null) => {}
                 Some(other) => {
