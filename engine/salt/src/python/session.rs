@@ -1,4 +1,4 @@
-//! Talking to `scripts/serve.py`. While it works on a request it may ask back, to any depth.
+//! Talking to `scripts/tree_session.py`. While it works on a request it may ask back, to any depth.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::render::Renderer;
 use crate::states::Work;
 use crate::{data, functions};
 
-const SERVE: &str = include_str!("scripts/serve.py");
+const SERVE: &str = include_str!("scripts/tree_session.py");
 const LIBRARY: [(&str, &str); 2] = [
     ("loader.py", include_str!("scripts/loader.py")),
     ("salt_library.py", include_str!("scripts/salt_library.py")),

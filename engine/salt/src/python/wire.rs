@@ -1,4 +1,4 @@
-//! Values as JSON for `scripts/serve.py`, with tags for what JSON has no form of.
+//! Values as JSON for `scripts/tree_session.py`, with tags for what JSON has no form of.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
