@@ -170,6 +170,7 @@ impl Acceptance {
 impl Entry {
     fn is_for_playbook(&self, name: &str) -> bool {
         let fits = |pattern: &String| {
+            let pattern = pattern.trim_start_matches("./");
             fnmatch(pattern, name) || std::path::Path::new(name).ends_with(pattern)
         };
         self.written.playbook.as_ref().is_none_or(fits)

@@ -42,6 +42,7 @@ fn only_what_is_listed_is_accepted() {
             "Accepted on pve1: Greet",
         ),
         (format!("{{drift: Greet, playbook: other.yaml, reason: a}}, {PROBE}"), "", 6, "pve1-motd"),
+        (format!("{{drift: Greet, playbook: ./site.yaml, reason: a}}, {PROBE}"), "", 0, "Greet"),
         (
             "{drift: Greet, reason: a}, {drift: Probe, reason: b}".into(),
             "",

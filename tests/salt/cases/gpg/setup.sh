@@ -1,3 +1,4 @@
+#!/bin/sh
 keys=../case/etc/gpgkeys
 mkdir -m 700 $keys
 gpg --homedir $keys --quiet --batch --passphrase '' --quick-generate-key salt future-default default never

@@ -1,3 +1,4 @@
+#!/bin/sh
 mkdir -p /t/d/e /srv/releases
 printf 'one\ntwo words\n' >/t/f
 printf '\0\1' >/t/bin

@@ -1,3 +1,4 @@
+#!/bin/sh
 su - postgres -c 'psql -At' <<'SQL'
 select rolname, rolsuper, rolcreatedb, rolcanlogin, left(rolpassword, 13) from pg_authid where rolname !~ '^pg_' order by 1;
 select roleid::regrole, member::regrole from pg_auth_members where member > 16000;

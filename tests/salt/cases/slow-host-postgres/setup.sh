@@ -1,3 +1,4 @@
+#!/bin/sh
 pg_ctlcluster 15 main start || :
 for _ in $(seq 60); do pg_isready -q && break; sleep 1; done
 install -d -o postgres /srv/space

@@ -1,6 +1,6 @@
 #!/bin/sh
 mkdir -p /srv/tidy/keep /srv/wheels /srv/origin
-cd /srv
+cd /srv || exit
 printf 'a\nb\n' >patched
 cp patched unpatchable
 touch -d '10 days ago' tidy/old.log tidy/old.txt tidy/keep/old.log
@@ -15,7 +15,7 @@ with zipfile.ZipFile("wheels/tiny-1.0-py3-none-any.whl", "w") as wheel:
     wheel.writestr("tiny-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
     wheel.writestr("tiny-1.0.dist-info/RECORD", "")
 END
-cd origin
+cd origin || exit
 git init -qb main
 for version in 1 2; do
     echo $version >version

@@ -1,4 +1,5 @@
-cd "$(dirname "$0")/salt"
+#!/bin/sh
+cd "$(dirname "$0")/salt" || exit
 printf '\357\273\277a={{ 1 }}\n' >mark
 printf '\357\273\277b\n' >marked-part
 printf '{%% include "marked-part" %%}\n' >included-mark
