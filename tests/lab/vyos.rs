@@ -53,6 +53,7 @@ router_forwards: [{rule: 100, name: 'Traefik $(id) `id` \"TLS\"', port: 443, to:
     assert_eq!(state(scene)?, before);
 
     fleet.make("configure ARGS=--twice")?.exits(0);
+    fleet.make("status")?.exits(0).says("site.yaml");
     let configured = state(scene)?;
     assert_eq!(
         configured.matches("rule 100 description Traefik $(id) `id` \"TLS\"\n").count(),

@@ -18,7 +18,8 @@ const EMPTY_SHA256: &str = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495
 #[derive(Params)]
 #[module(
     name = "converge.journal.converge_status",
-    returns("applied", "edited", "pending_handlers", "reboot", "unreadable")
+    returns("applied", "edited", "pending_handlers", "reboot", "unreadable"),
+    on_router = OnRouter::Itself
 )]
 pub struct Status {}
 

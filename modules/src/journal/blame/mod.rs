@@ -12,7 +12,7 @@ use crate::prelude::*;
 
 /// Says which runs changed a path, and whether it has been edited since. `converge blame` calls it.
 #[derive(Params)]
-#[module(name = "converge.journal.converge_blame", returns("msg", "paths"))]
+#[module(name = "converge.journal.converge_blame", returns("msg", "paths"), on_router = OnRouter::Itself)]
 pub struct Blame {
     /// The file, folder or link.
     path: HostPath,
