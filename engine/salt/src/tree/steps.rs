@@ -143,23 +143,23 @@ pub(crate) fn compile(
 pub(crate) fn check(step: &Step, salt: &Salt) -> Vec<Diagnostic> {
     let mut errors = step.state.check(step, salt);
     errors.extend(slots::check(step, salt).err());
-    let engine = step
-        .arguments
-        .get("template")
-        .filter(|_| step.state.takes("template") && step.state.name != "file.absent");
-    if let Some((node, name)) = engine
-        .and_then(|node| Some((node, node.as_str()?)))
-        .filter(|(_, name)| !["jinja", ""].contains(name))
-    {
-        let error = Diagnostic::new(
-            Kind::Unsupported,
-            format!("converge lacks the template engine `{name}`"),
-        );
-        errors.push(error.at(&node.span).hint("there is `jinja`"));
-    }
+    errors.extend(check_template_engine(step).err());
     errors.extend(states::module::check(step, salt).err());
-
     errors
+}
+
+fn check_template_engine(step: &Step) -> Result<()> {
+    // A database's `template` is another database.
+    let renders = step.state.takes("template")
+        && !["file.absent", "postgres_database.present"].contains(&step.state.name);
+    let Some(node) = step.arguments.get("template").filter(|_| renders) else { return Ok(()) };
+    match node.as_str() {
+        None | Some("jinja" | "") => Ok(()),
+        Some(name) => {
+            let message = format!("converge lacks the template engine `{name}`");
+            Err(Diagnostic::new(Kind::Unsupported, message).at(&node.span).hint("there is `jinja`"))
+        }
+    }
 }
 
 /// The tree's own outranks converge's.
