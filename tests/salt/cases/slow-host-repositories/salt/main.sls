@@ -36,4 +36,7 @@ unserved {{ time }}:
     - key_url: {{ web }}/key.gpg
     - file: {{ lists }}/unserved.list
 {% endfor %}
+# Only converge's dry run would see the list that the states above are to write.
+{% if not opts['test'] %}
 {{ lists }}/unserved.list: file.absent
+{% endif %}
