@@ -143,6 +143,8 @@ fn mistakes() -> Result {
         ("a: {test.nop: [listen_in: [first]]}", "`first` cannot listen"),
         ("a: rabbitmq_user.present", "lacks the state `rabbitmq_user.present`"),
         ("a: {file.managed: [selinux: {seuser: x}]}", "lacks `selinux` of `file.managed`"),
+        ("a: {test.nop: [reload_grains: true]}", "lacks `reload_grains` of `test.nop`"),
+        ("a: {test.nop: [reload_pillar: true]}", "lacks `reload_pillar` of `test.nop`"),
         ("a: {test.nop: [unless: [fun: disk.iostat]]}", "lacks Salt's function `disk.iostat`"),
         ("a: {{ salt.disk.iostat() }}", "lacks Salt's function `disk.iostat`"),
         ("a: {test.nop: [name: '__slot__:salt:no.such()']}", "lacks Salt's function `no.such`"),

@@ -13,7 +13,7 @@ pub(crate) const ANY: &[&str] = &["*"];
 const COMMON: &str = "name order failhard unless onlyif creates retry check_cmd saltenv \
     runas cwd env shell timeout prepend_path success_retcodes output_loglevel use_vt";
 const WITHOUT_EFFECT: &str = "parallel fire_event aggregate \
-    reload_modules force_reload_modules reload_grains reload_pillar";
+    reload_modules force_reload_modules";
 
 /// The states that pass over what they do not know. For any other that is a mistake.
 const LENIENT: &str = "archive.* cmd.* cron.absent debconf.* file.absent file.accumulated file.copy \
@@ -29,7 +29,7 @@ const TEMPLATING: &str = "cmd.script cmd.wait_script debconf.set_file file.manag
 /// What Salt honours and converge cannot, by state. Each may be given as its default, which is
 /// false or empty unless it follows a `=`.
 const LACKING: &[(&str, &str)] = &[
-    ("*", "umask no_log runas_password cmd_opts_exclude"),
+    ("*", "umask no_log runas_password cmd_opts_exclude reload_grains reload_pillar"),
     (
         "archive.extracted file.managed",
         "signature source_hash_sig signed_by_any signed_by_all keyring gnupghome",
